@@ -1,0 +1,1 @@
+"""Monte-Carlo and temporal-difference learning, made visible."""

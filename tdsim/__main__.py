@@ -1,0 +1,5 @@
+import sys
+
+from tdsim.cli import main
+
+sys.exit(main())

@@ -1,0 +1,28 @@
+"""List the environments, algorithms and lessons."""
+
+import argparse
+
+from tdsim.cli.options import Parser, add_json
+from tdsim.cli.output import print_json, print_table
+from tdsim.model.environments import RECIPES
+from tdsim.model.learners import ALGORITHMS
+from tdsim.model.parameters import Parameter
+
+
+def configure(parser: Parser) -> None:
+    add_json(parser)
+
+
+def execute(options: argparse.Namespace) -> None:
+    if options.json:
+        print_json({"environments": list(RECIPES), "algorithms": list(ALGORITHMS), "lessons": []})
+        return
+    rows = [("Environments", "", "--set")]
+    rows += [(f"  {r.name}", r.title, _names(r.parameters)) for r in RECIPES.values()]
+    rows += [("", "", ""), ("Algorithms", "", "options")]
+    rows += [(f"  {a.name}", a.title, _names(a.parameters)) for a in ALGORITHMS.values()]
+    print_table(rows, numbers_from=3)
+
+
+def _names(parameters: tuple[Parameter, ...]) -> str:
+    return ", ".join(parameter.name for parameter in parameters)

@@ -1,0 +1,88 @@
+"""Options that several commands share."""
+
+import argparse
+from typing import Any, NoReturn
+
+from tdsim import api
+from tdsim.model.environment import Environment
+from tdsim.model.errors import InputError
+from tdsim.model.learners import ALGORITHM, ALGORITHMS
+from tdsim.model.parameters import EPISODES, GAMMA, INITIAL, RUNS, SEED, Parameter
+
+# Where algorithms differ in what they allow, the first to use a parameter describes it.
+LEARNER_PARAMETERS: dict[str, Parameter] = {}
+for _algorithm in ALGORITHMS.values():
+    for _parameter in _algorithm.parameters:
+        LEARNER_PARAMETERS.setdefault(_parameter.name, _parameter)
+
+
+class Parser(argparse.ArgumentParser):
+    """Complains in one line, as the rest of the program does."""
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see '{self.prog} --help')")
+
+
+def add_parameter(parser: Parser, parameter: Parameter, default: object = None) -> None:
+    """An option that stays None if it is not given, and is checked by whoever uses it."""
+    shown = parameter.default if default is None else default
+    parser.add_argument(
+        f"--{parameter.name}", help=f"{parameter.meaning}: {parameter.allowed} (default: {shown})"
+    )
+
+
+def add_environment(parser: Parser, *, or_data: bool) -> None:
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--env", help="an environment's name, from 'tdsim list'")
+    if or_data:
+        source.add_argument("--data", metavar="FILE", help="episodes, one to a line: A,0,B,1")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="one of the environment's own parameters",
+    )
+    add_parameter(parser, GAMMA, "the environment's")
+
+
+def add_learner(parser: Parser) -> None:
+    add_parameter(parser, ALGORITHM, "td0")
+    for parameter in LEARNER_PARAMETERS.values():
+        add_parameter(parser, parameter, "the environment's" if parameter is INITIAL else None)
+
+
+def add_runs(parser: Parser) -> None:
+    add_parameter(parser, EPISODES, "100, or all the data")
+    add_parameter(parser, RUNS)
+    add_parameter(parser, SEED)
+
+
+def add_json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
+
+
+def chosen_environment(options: argparse.Namespace) -> Environment:
+    settings = {}
+    for setting in options.set:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set needs NAME=VALUE, not {setting!r}")
+        settings[name.strip()] = value.strip()
+    if options.env is not None:
+        return api.environment(options.env, **settings)
+    if settings:
+        raise InputError("--set changes an environment's parameters, and --data has none")
+    return api.read_episodes(options.data)
+
+
+def learner_options(options: argparse.Namespace) -> dict[str, Any]:
+    return _given(options, ALGORITHM.name, *LEARNER_PARAMETERS)
+
+
+def run_options(options: argparse.Namespace) -> dict[str, Any]:
+    return _given(options, GAMMA.name, EPISODES.name, RUNS.name, SEED.name)
+
+
+def _given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(options, name)) is not None}

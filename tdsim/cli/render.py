@@ -1,0 +1,37 @@
+"""Draw the window into a PNG or PDF file, without a display."""
+
+import argparse
+import re
+from pathlib import Path
+
+from tdsim.cli.options import Parser
+from tdsim.model.errors import InputError
+
+_SMALLEST, _LARGEST = (1024, 720), (7680, 4320)
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("--size", default="1600x900", metavar="WxH", help="default: 1600x900")
+    parser.add_argument("--theme", choices=("light", "dark"), default="light")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.png|.pdf")
+
+
+def execute(options: argparse.Namespace) -> None:
+    from tdsim.ui.system import require_qt
+
+    size = _parse_size(options.size)
+    if options.output.suffix.lower() not in (".png", ".pdf"):
+        raise InputError(f"-o must name a .png or .pdf file, not {options.output}")
+    require_qt(display=False)
+    from tdsim.ui.app import render
+
+    render(options.output, size, dark=options.theme == "dark")
+
+
+def _parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text.strip())
+    width, height = map(int, match.groups()) if match else (0, 0)
+    if not (_SMALLEST[0] <= width <= _LARGEST[0] and _SMALLEST[1] <= height <= _LARGEST[1]):
+        low, high = ("{}x{}".format(*size) for size in (_SMALLEST, _LARGEST))
+        raise InputError(f"--size must be WIDTHxHEIGHT, from {low} to {high}, not {text!r}")
+    return width, height

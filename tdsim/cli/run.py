@@ -1,0 +1,48 @@
+"""Learn from episodes, and print the estimates and their error."""
+
+import argparse
+
+from tdsim import api
+from tdsim.cli import options as shared
+from tdsim.cli.output import by_state, cell, number_or_null, print_json, print_table
+from tdsim.model.learner import Learner
+
+
+def configure(parser: shared.Parser) -> None:
+    shared.add_environment(parser, or_data=True)
+    shared.add_learner(parser)
+    shared.add_runs(parser)
+    shared.add_json(parser)
+
+
+def execute(options: argparse.Namespace) -> None:
+    learner = Learner.from_options(shared.learner_options(options))
+    result = api.run(shared.chosen_environment(options), learner, **shared.run_options(options))
+    if options.json:
+        errors = result.rms_error
+        print_json(
+            {
+                "values": by_state(result.states, result.values),
+                "true_values": by_state(result.states, result.true_values),
+                "rms_error": None if errors is None else list(map(number_or_null, errors.tolist())),
+            }
+        )
+    else:
+        _print_readably(result)
+
+
+def _print_readably(result: api.Run) -> None:
+    columns = [["state", *result.states], ["estimate", *map(cell, result.values)]]
+    if result.true_values is not None:
+        columns.append(["true value", *(cell(value, "none") for value in result.true_values)])
+    print_table(zip(*columns, strict=True))
+    if result.diverged_runs == 1:
+        print(f"\nA run diverged at episode {result.first_divergence:,}.")
+    elif result.diverged_runs:
+        print(
+            f"\n{result.diverged_runs:,} runs diverged, "
+            f"the first at episode {result.first_divergence:,}."
+        )
+    elif (errors := result.rms_error) is not None:
+        first, last, episodes = cell(errors[0]), cell(errors[-1]), len(errors) - 1
+        print(f"\nRMS error: {first} at first, {last} after episode {episodes:,}")

@@ -1,0 +1,22 @@
+"""Print an environment's true values."""
+
+import argparse
+
+from tdsim import api
+from tdsim.cli.options import Parser, add_environment, add_json, chosen_environment
+from tdsim.cli.output import by_state, cell, print_json, print_table
+
+
+def configure(parser: Parser) -> None:
+    add_environment(parser, or_data=False)
+    add_json(parser)
+
+
+def execute(options: argparse.Namespace) -> None:
+    environment = chosen_environment(options)
+    values = api.true_values(environment, options.gamma)
+    if options.json:
+        print_json({"true_values": by_state(environment.states, values)})
+    else:
+        cells = (cell(value, "none") for value in values)
+        print_table([("state", "true value"), *zip(environment.states, cells, strict=True)])

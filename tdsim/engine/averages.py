@@ -1,0 +1,79 @@
+"""The mean error curve of many runs, for a scene's learners."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+
+from tdsim.engine.recent import Recent
+from tdsim.engine.recorder import SAMPLE
+from tdsim.engine.replay import Replayer
+from tdsim.engine.runs import Block, record_block, split_runs, summarise
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.environment import Environment
+from tdsim.model.learner import Learner
+from tdsim.model.scene import Scene
+from tdsim.model.truth import mean_length, true_values_if_any
+
+_RUN_COUNTS = (100, 50, 20, 10, 5, 2)
+_STEPS_IN_A_FRAME = 1_500_000  # what two cores replay while a slider still feels live
+_EVEN_MARKS = 200
+_EARLY_MARKS = 50  # more, for a logarithmic axis
+
+
+@dataclass(frozen=True, eq=False)
+class Average:
+    runs: int
+    marks: Ints
+    mean: Floats  # NaN once any run has diverged
+    standard_error: Floats
+    diverged_runs: int
+
+
+def average_key(scene: Scene, learner: Learner) -> tuple[object, ...]:
+    """All that a learner's average depends on."""
+    return scene.environment, scene.seed, scene.horizon, scene.gamma, *learner.options.items()
+
+
+def affordable_runs(environment: Environment, episodes: int, cost_of_a_step: float = 1) -> int:
+    """100, or fewer where that would be slow; 0 where not even two runs fit."""
+    steps = (mean_length(environment) + 1) * episodes * cost_of_a_step
+    return next((runs for runs in _RUN_COUNTS if runs * steps <= _STEPS_IN_A_FRAME), 0)
+
+
+class Averager:
+    """Keeps recent tapes and results, so that a slider re-learns only what it changed."""
+
+    def __init__(self) -> None:
+        self._blocks: Recent[list[Callable[[], Block]]] = Recent(2)
+        self._averages: Recent[Average | None] = Recent(64)
+
+    def average(self, scene: Scene, learner: Learner) -> Average | None:
+        """None where there is no truth to measure against, or runs are too long to average."""
+        return self._averages.get(average_key(scene, learner), lambda: self._learn(scene, learner))
+
+    def _learn(self, scene: Scene, learner: Learner) -> Average | None:
+        environment, episodes = scene.environment, scene.horizon
+        runs = affordable_runs(environment, episodes)
+        if not runs or true_values_if_any(environment, scene.gamma) is None:
+            return None
+        replayer = Replayer(environment, scene.gamma, learner)
+        replayer.load()  # interpreting this much would starve the window of the GIL
+        SAMPLE.load()
+        blocks = self._blocks.get(
+            (environment, scene.seed, episodes, runs),
+            lambda: [
+                cache(partial(record_block, environment, scene.seed, block, episodes))
+                for block in split_runs(environment, runs, episodes)
+            ],
+        )
+        marks = _plotted_marks(episodes)
+        summary = summarise(replayer, marks, blocks)
+        errors = summary.errors
+        return Average(runs, marks, errors.mean, errors.standard_error, summary.diverged_runs)
+
+
+def _plotted_marks(episodes: int) -> Ints:
+    even, early = np.linspace(0, episodes, _EVEN_MARKS + 1), np.geomspace(1, episodes, _EARLY_MARKS)
+    return np.unique(np.concatenate((even, early)).round().astype(np.int64))

@@ -1,0 +1,34 @@
+"""Means and variances over runs, gathered a block at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tdsim.model.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Of an array that each run yields. A NaN in any run leaves that place NaN."""
+
+    runs: int
+    mean: Floats
+    squares: Floats  # summed squared distances from the mean
+
+    @classmethod
+    def of(cls, by_run: Floats) -> "Moments":
+        mean = by_run.mean(axis=0)
+        return cls(len(by_run), mean, np.square(by_run - mean).sum(axis=0))
+
+    def __add__(self, other: "Moments") -> "Moments":
+        """Chan, Golub and LeVeque's pairwise update, which does not cancel."""
+        runs, gap = self.runs + other.runs, other.mean - self.mean
+        squares = self.squares + other.squares + gap**2 * (self.runs * other.runs / runs)
+        return Moments(runs, self.mean + gap * (other.runs / runs), squares)
+
+    @property
+    def standard_error(self) -> Floats:
+        """Of the mean; NaN for a single run."""
+        if self.runs < 2:
+            return np.full_like(self.mean, np.nan)
+        return np.sqrt(self.squares / (self.runs - 1) / self.runs)

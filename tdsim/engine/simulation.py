@@ -1,0 +1,110 @@
+"""Turns a scene into a frame: every number that the window shows for it."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from tdsim.engine.history import History, Track
+from tdsim.engine.recent import Recent
+from tdsim.engine.recorder import TOO_LONG, Recorder
+from tdsim.engine.replay import Replayer
+from tdsim.model.arrays import Floats, Indices
+from tdsim.model.errors import LimitError, NoAnswerError
+from tdsim.model.learner import Learner
+from tdsim.model.limits import MAX_LEARNERS
+from tdsim.model.scene import Position, Scene
+from tdsim.model.tape import Episode, Tape
+from tdsim.model.truth import true_values
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Between episodes, a frame shows the end of the one just finished."""
+
+    scene: Scene  # with its position settled on the tape
+    tape: Tape
+    number: int  # of the episode shown, from 0
+    episode: Episode  # all of it, the steps still to come included
+    step: int
+    tracks: Mapping[int, Track]  # by the learners' numbers
+    truth: Floats | None
+    why_no_truth: str
+    why_stopped: str  # set if the scene asked to go past a limit
+
+    @property
+    def track(self) -> Track:
+        return self.tracks[self.scene.chosen]
+
+    @property
+    def rows(self) -> Indices:
+        """The process's outcomes that make up the episode."""
+        return self.tape.rows_of(self.number)
+
+    @property
+    def at_end(self) -> bool:
+        return self.step == self.episode.steps
+
+    @property
+    def cut_off(self) -> bool:
+        return bool(self.episode.states[-1] != self.scene.environment.end)
+
+
+class Simulation:
+    """What it keeps between frames only makes them quicker, never different."""
+
+    def __init__(self) -> None:
+        self._recorders: Recent[Recorder] = Recent(1)
+        self._histories: Recent[History] = Recent(3 * MAX_LEARNERS)
+
+    def frame(self, scene: Scene) -> Frame:
+        environment = scene.environment
+        experience = (environment, scene.seed)
+        recorder = self._recorders.get(experience, lambda: Recorder(environment, scene.seed))
+        position, stopped = _settle(recorder, scene.position)
+        scene = replace(scene, position=position, horizon=_horizon_for(scene, position))
+
+        tape = recorder.tape
+        between_episodes = position.steps == 0 and position.episodes > 0
+        number = position.episodes - between_episodes
+        episode = tape.episode(number)
+        step = episode.steps if between_episodes else position.steps
+
+        def track(learner: Learner) -> Track:
+            key = (*experience, scene.gamma, *learner.options.items())
+            history = self._histories.get(
+                key, lambda: History(Replayer(environment, scene.gamma, learner))
+            )
+            return history.track(tape, number, episode, step)
+
+        tracks = {each: track(learner) for each, learner in scene.learners.items()}
+        try:
+            truth = true_values(environment, scene.gamma)[environment.phase_of(number)]
+            why_no_truth = ""
+        except NoAnswerError as error:
+            truth, why_no_truth = None, str(error)
+        why_stopped = TOO_LONG if stopped else ""
+        return Frame(scene, tape, number, episode, step, tracks, truth, why_no_truth, why_stopped)
+
+
+def _settle(recorder: Recorder, wanted: Position) -> tuple[Position, bool]:
+    """The position with its steps carried over, and whether a limit held it back."""
+    tape = recorder.reach(episodes=max(1, wanted.episodes))
+    if tape.episodes == 0:
+        raise LimitError(f"{TOO_LONG}, and the first episode here is longer than that")
+    if wanted.episodes > tape.episodes:
+        return Position(tape.episodes), True
+    steps = max(0, tape.steps_before(wanted.episodes) + wanted.steps)
+    tape = recorder.reach(steps=steps)
+    if steps > tape.steps_before(tape.episodes):
+        return Position(tape.episodes), True
+    episodes = bisect_right(range(tape.episodes + 1), steps, key=tape.steps_before) - 1
+    return Position(episodes, steps - tape.steps_before(episodes)), False
+
+
+def _horizon_for(scene: Scene, position: Position) -> int:
+    """The scene's horizon, or past it the next round number, so that axes seldom move."""
+    needed = position.episodes + (position.steps > 0)
+    if needed <= scene.horizon:
+        return scene.horizon
+    decade: int = 10 ** (len(str(needed)) - 1)
+    return next(factor * decade for factor in (1, 2, 3, 5, 10) if factor * decade >= needed)

@@ -1,0 +1,18 @@
+"""Names for the array types that the layers pass around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Records = NDArray[np.void]
+
+# Unsigned, so that compiled code need not check for an index that counts from the end.
+Index = np.uint32
+Indices = NDArray[np.uint32]
+
+
+def totals(groups: Indices | Ints, amounts: Floats, count: int = 0) -> Floats:
+    """The sum of `amounts` in each group, for at least `count` groups."""
+    return np.bincount(groups, amounts, count).astype(np.float64, copy=False)

@@ -1,0 +1,121 @@
+"""An environment is data: a process or fixed episodes, with defaults and a hint for drawing."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from tdsim.model.arrays import Flags, Floats, Index, Indices
+from tdsim.model.drawings import Drawing
+from tdsim.model.learner import Learner
+from tdsim.model.limits import MAX_STEPS, check_state_count
+from tdsim.model.parameters import Parameter, Value
+from tdsim.model.process import Process
+from tdsim.model.sampling import Odds, odds_of
+from tdsim.model.tape import Episode, Tape, bounds_from, tape_of
+
+ENDLESS_TIME_LIMIT = 100
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Environment:
+    """Where episodes come from. Exactly one of `process` and `data` is given."""
+
+    title: str
+    description: str
+    states: tuple[str, ...]  # as learners see them
+    process: Process | None = None
+    data: Tape | None = None
+    seen_as: Mapping[str, str] = field(default_factory=dict)  # hidden state → observed state
+    phase_length: int = 1  # episodes before the process moves to its next phase
+    opening: tuple[tuple[int, ...], ...] = ()  # the rows of episodes that begin every run
+    gamma: float = 1.0
+    initial: float | tuple[float, ...] = 0.0
+    episodes: int = 100  # how long a run is at first
+    learners: tuple[Learner, ...] = (Learner("td-lambda"), Learner("mc"))
+    drawing: Drawing = field(default_factory=Drawing)
+    name: str = ""  # with `settings`, what makes a built-in environment again
+    settings: Mapping[str, Value] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_state_count(len(self.states))
+
+    def __repr__(self) -> str:
+        return f"<Environment {self.title!r}>"
+
+    @property
+    def end(self) -> int:
+        """The state number that stands for an episode's end."""
+        return len(self.states)
+
+    def initial_values(self, learner: Learner | None = None) -> Floats:
+        own = learner.initial if learner else None
+        return np.full(self.end, self.initial if own is None else own, np.float64)
+
+    def phase_of(self, episode: int) -> int:
+        phases = len(self.process.probability) if self.process else 1
+        return episode // self.phase_length % phases
+
+    @cached_property
+    def observed(self) -> Indices:
+        """The observed state's number, for each state of the process and for its end."""
+        assert self.process
+        number = {name: i for i, name in enumerate(self.states)}
+        seen = [number[self.seen_as.get(name, name)] for name in self.process.states]
+        return np.array([*seen, self.end], Index)
+
+    @cached_property
+    def reachable(self) -> Flags:
+        """For each observed state, whether some episode can get there."""
+        if not self.process:
+            return np.ones(self.end, np.bool_)
+        return np.isin(np.arange(self.end), self.observed[:-1][self.process.reachable])
+
+    @cached_property
+    def time_limit(self) -> int | None:
+        """Only a process that may never end is cut off: any other limit would bias Monte-Carlo."""
+        if self.process and (self.process.endless & self.process.reachable).any():
+            return ENDLESS_TIME_LIMIT
+        return None
+
+    @cached_property
+    def odds(self) -> Odds:
+        assert self.process
+        return odds_of(self.process, self.phase_length, self.time_limit or 2 * MAX_STEPS)
+
+    @cached_property
+    def given(self) -> Tape:
+        """The episodes that take no draws: all of the data, or the scripted opening."""
+        if self.data is not None:
+            return self.data
+        assert self.process
+        rows = np.array([row for episode in self.opening for row in episode], Index)
+        bounds = bounds_from(len(episode) for episode in self.opening)
+        return Tape(rows, bounds, self.observed[self.process.target], self.process.reward)
+
+
+def of_data(title: str, episodes: Sequence[tuple[Sequence[str], Sequence[float]]]) -> Environment:
+    """Fixed episodes, each as states and rewards. One with a state to spare was cut off there."""
+    names = tuple(dict.fromkeys(state for states, _ in episodes for state in states))
+    number = {name: i for i, name in enumerate(names)}
+    tape = tape_of(
+        [
+            Episode(
+                np.array([*map(number.get, states), len(names)][: len(rewards) + 1], Index),
+                np.array([0.0, *rewards]),
+            )
+            for states, rewards in episodes
+        ]
+    )
+    return Environment(title, "Given episodes.", names, data=tape, episodes=tape.episodes)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A built-in environment: its name, its own parameters and how to build it from them."""
+
+    name: str
+    title: str
+    build: Callable[..., Environment]
+    parameters: tuple[Parameter, ...] = ()

@@ -1,0 +1,35 @@
+"""The built-in environments, one to a file. To add one, write its file and list it here."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from tdsim.model.environment import Environment, Recipe
+from tdsim.model.environments import random_walk
+from tdsim.model.errors import InputError
+from tdsim.model.parameters import Choice, Value
+
+RECIPES: dict[str, Recipe] = {
+    recipe.name: recipe
+    for recipe in (
+        random_walk.FIVE_STATES,
+        random_walk.NINETEEN_STATES,
+    )
+}
+
+
+def built_in(name: str, settings: Mapping[str, object] | None = None) -> Environment:
+    """The named environment, with any of its own parameters changed."""
+    recipe = RECIPES[Choice("environment", "", tuple(RECIPES)).check(name)]
+    given = dict(settings or {})
+    chosen = tuple((p.name, p.check(given.pop(p.name, p.default))) for p in recipe.parameters)
+    if given:
+        known = ", ".join(dict(chosen)) or "none"
+        raise InputError(f"{name} has no parameter {next(iter(given))!r}; it has {known}")
+    return _build(name, chosen)
+
+
+@lru_cache(maxsize=64)  # equal settings give the same object, and so share every cached result
+def _build(name: str, chosen: tuple[tuple[str, Value], ...]) -> Environment:
+    environment = RECIPES[name].build(**{key.replace("-", "_"): value for key, value in chosen})
+    return replace(environment, name=name, settings=dict(chosen))

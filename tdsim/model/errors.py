@@ -1,0 +1,13 @@
+"""Errors whose message is written for the user, and is shown without a traceback."""
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used."""
+
+
+class LimitError(InputError):
+    """A request goes past one of the stated limits."""
+
+
+class NoAnswerError(InputError):
+    """The question is well put, but mathematics has no answer to it."""

@@ -1,0 +1,113 @@
+"""A learner: an algorithm together with its settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tdsim.model.algorithm import Algorithm
+from tdsim.model.errors import InputError
+from tdsim.model.learners import ALGORITHM, ALGORITHMS
+from tdsim.model.memory import Settings
+from tdsim.model.parameters import (
+    ALPHA,
+    LAMBDA,
+    ONE_OVER_N,
+    TRACE,
+    UPDATES,
+    VISITS,
+    N,
+    Number,
+    Parameter,
+)
+
+
+@dataclass(frozen=True)
+class Learner:
+    """Settings that the algorithm has no use for are kept, so that switching back restores them."""
+
+    algorithm: str = "td0"
+    alpha: float | str = ALPHA.default
+    lam: float = LAMBDA.default
+    n: int = int(N.default)
+    initial: float | None = None  # None: the environment's own
+    visits: str = VISITS.default
+    trace: str = TRACE.default
+    updates: str = UPDATES.default
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, object]) -> "Learner":
+        """A learner from options named as on the command line, each checked."""
+        learner = cls(ALGORITHM.check(options.get("algorithm", cls.algorithm)))
+        # `updates` goes first, because it decides which of the others apply.
+        for name in sorted(options, key=lambda name: name != "updates"):
+            if name != "algorithm":
+                learner = learner.set(name, options[name])
+        return learner
+
+    @property
+    def method(self) -> Algorithm:
+        return ALGORITHMS[self.algorithm]
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """The parameters that have an effect on this learner."""
+        return {parameter.name: parameter for parameter in self.method.parameters}
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """What `from_options` needs to make a learner that behaves as this one does."""
+        chosen = {name: self.get(name) for name in ("algorithm", *self.parameters)}
+        return {name: value for name, value in chosen.items() if value is not None}
+
+    def get(self, name: str) -> Any:
+        return getattr(self, _field(name))
+
+    def set(self, name: str, given: object) -> "Learner":
+        if name not in self.parameters:
+            raise InputError(
+                f"{self.algorithm} does not use {name}; it takes {', '.join(self.parameters)}"
+            )
+        change: dict[str, Any] = {_field(name): self.parameters[name].check(given)}
+        return replace(self, **change)
+
+    def using(self, algorithm: str) -> "Learner":
+        """This learner under another algorithm; a setting which that one refuses is reset."""
+        switched = replace(self, algorithm=ALGORITHM.check(algorithm))
+        for parameter in switched.method.parameters:
+            try:
+                if (value := self.get(parameter.name)) is not None:
+                    parameter.check(value)
+            except InputError:
+                switched = switched.set(parameter.name, parameter.default)
+        return switched
+
+    def settings(self, gamma: float) -> Settings:
+        used = self.options
+        averaging = used.get("alpha") == ONE_OVER_N
+        return Settings(
+            gamma=float(gamma),
+            alpha=0.0 if averaging else float(used.get("alpha", 0)),
+            averaging=averaging,
+            lam=float(used.get("lambda", 0)),
+            n=int(used.get("n", 1)),
+            first_visit=used.get("visits") == "first",
+            replacing=used.get("trace") == "replacing",
+            offline=used.get("updates") == "offline",
+        )
+
+    @property
+    def summary(self) -> str:
+        """The learner in a few words, such as 'TD(λ), α 0.1, λ 0.8, offline'."""
+        words = [self.method.title]
+        for name, parameter in self.parameters.items():
+            value = self.get(name)
+            if isinstance(parameter, Number) and value is not None:
+                shown = value if isinstance(value, str) else f"{value:g}"
+                words.append(f"{parameter.symbol} {shown}")
+            elif value not in (None, parameter.default):
+                words.append(f"{value} visit" if parameter is VISITS else value)
+        return ", ".join(words)
+
+
+def _field(name: str) -> str:
+    return "lam" if name == "lambda" else name  # `lambda` is a keyword

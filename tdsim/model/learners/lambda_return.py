@@ -1,0 +1,54 @@
+"""The λ-return algorithm: the forward view (Sutton and Barto, section 12.1).
+
+The book calls it off-line because it waits for the episode's end. It then applies its updates in
+order, which is `online` here; `offline` sums them.
+"""
+
+from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.compilable import compilable
+from tdsim.model.formula import Update, Working, brief, figure, one_step_target, term
+from tdsim.model.memory import Memory, compare, update
+from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA, UPDATES
+from tdsim.model.tape import Episode
+
+
+@compilable
+def lambda_return(episode: Episode, memory: Memory) -> None:
+    """V(S_t) ← V(S_t) + α [G_t − V(S_t)], where G_t = R_{t+1} + γ [(1 − λ) V(S_{t+1}) + λ G_{t+1}].
+
+    This recursion gives the n-step return the weight (1 − λ) λⁿ⁻¹, and the longest all the rest.
+    """
+    S, R, V, G = episode.states, episode.rewards, memory.values, memory.returns
+    T, gamma, lam = len(S) - 1, memory.settings.gamma, memory.settings.lam
+
+    G[T] = V[S[T]]
+    for t in range(T - 1, -1, -1):
+        G[t] = R[t + 1] + gamma * ((1 - lam) * V[S[t + 1]] + lam * G[t + 1])
+
+    for t in range(T):
+        error = compare(memory, episode, t, G[t], now=T, bootstrap=G[t + 1])
+        update(memory, S[t], error, 1.0)
+
+
+def show_target(shown: Update) -> Working:
+    t, (S, R) = shown.time, shown.episode
+    if t + 1 == shown.episode.steps:
+        return one_step_target(shown)
+    gamma, lam = shown.settings.gamma, shown.settings.lam
+    estimate, later = term(figure(shown.starting_values[S[t + 1]])), term(figure(shown.bootstrap))
+    blend = f"{brief(1 - lam)} × {estimate} + {brief(lam)} × {later}"
+    return Working(
+        f"R + γ [(1 − λ) V(S′) + λ G^{{λ}}_{{{t + 1}}}]",
+        f"{brief(R[t + 1])} + {brief(gamma)} [{blend}]",
+    )
+
+
+ALGORITHM = SamplingAlgorithm(
+    name="lambda-return",
+    title="λ-return",
+    description="The forward view: moves a state towards a blend of all its n-step returns.",
+    parameters=(ALPHA, LAMBDA, INITIAL, UPDATES),
+    learn=lambda_return,
+    show_target=show_target,
+    waits_for="the episode to end: its target blends returns of every length",
+)

@@ -1,0 +1,42 @@
+"""Monte-Carlo prediction (Sutton and Barto, section 5.1 and equation 6.1)."""
+
+from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.compilable import compilable
+from tdsim.model.formula import Update, Working, reward_sum
+from tdsim.model.memory import Memory, compare, terminated, update
+from tdsim.model.parameters import ALPHA, INITIAL, UPDATES, VISITS
+from tdsim.model.tape import Episode
+
+
+@compilable
+def monte_carlo(episode: Episode, memory: Memory) -> None:
+    """V(S_t) ← V(S_t) + α [G_t − V(S_t)], where G_t = R_{t+1} + γ G_{t+1}."""
+    if not terminated(episode, memory):
+        return  # a cut-off episode has no return
+    S, R, G = episode.states, episode.rewards, memory.returns
+    T, gamma = len(S) - 1, memory.settings.gamma
+
+    G[T] = 0.0
+    for t in range(T - 1, -1, -1):
+        G[t] = R[t + 1] + gamma * G[t + 1]
+
+    for t in range(T):
+        if memory.settings.first_visit and memory.visited[S[t]]:
+            continue
+        error = compare(memory, episode, t, G[t], now=T, bootstrap=0.0)
+        update(memory, S[t], error, 1.0)
+
+
+def show_target(shown: Update) -> Working:
+    return Working(f"G_{{{shown.time}}}", reward_sum(shown, shown.episode.steps - shown.time))
+
+
+ALGORITHM = SamplingAlgorithm(
+    name="mc",
+    title="Monte-Carlo",
+    description="Moves each visited state towards the return that followed it.",
+    parameters=(ALPHA, INITIAL, VISITS, UPDATES),
+    learn=monte_carlo,
+    show_target=show_target,
+    waits_for="the episode to end: only then is the return known",
+)

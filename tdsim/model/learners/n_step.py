@@ -1,0 +1,51 @@
+"""n-step TD (Sutton and Barto, section 7.1)."""
+
+from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.compilable import compilable
+from tdsim.model.formula import Update, Working, discounted, figure, reward_sum
+from tdsim.model.memory import Memory, compare, update
+from tdsim.model.parameters import ALPHA, INITIAL, UPDATES, N
+from tdsim.model.tape import Episode
+
+
+@compilable
+def n_step_td(episode: Episode, memory: Memory) -> None:
+    """V(S_t) ← V(S_t) + α [R_{t+1} + … + γⁿ⁻¹ R_{t+n} + γⁿ V(S_{t+n}) − V(S_t)].
+
+    The update for time t is made at step t + n, or when the episode ends if that is sooner.
+    """
+    S, R, V = episode.states, episode.rewards, memory.values
+    T, gamma, n = len(S) - 1, memory.settings.gamma, memory.settings.n
+
+    for t in range(T):
+        horizon = min(t + n, T)
+        rewards, discount = 0.0, 1.0
+        for reward in R[t + 1 : horizon + 1]:
+            rewards += discount * reward
+            discount *= gamma
+        target = rewards + discount * V[S[horizon]]
+        error = compare(memory, episode, t, target, now=horizon, bootstrap=V[S[horizon]])
+        update(memory, S[t], error, 1.0)
+
+
+def show_target(shown: Update) -> Working:
+    t = shown.time
+    n = min(shown.settings.n, shown.episode.steps - t)
+    rewards = [f"R_{{{t + 1}}}", "…"][:n]
+    power = f"^{{{n}}}" if n > 1 else ""
+    bootstrap = discounted(figure(shown.bootstrap), shown.settings.gamma, n)
+    return Working(
+        f"{' + '.join(rewards)} + γ{power} V(S_{{{t + n}}})",
+        f"{reward_sum(shown, n)} + {bootstrap}",
+    )
+
+
+ALGORITHM = SamplingAlgorithm(
+    name="n-step",
+    title="n-step TD",
+    description="Moves a state towards n rewards plus the estimate n steps on.",
+    parameters=(ALPHA, N, INITIAL, UPDATES),
+    learn=n_step_td,
+    show_target=show_target,
+    waits_for="step {n}: its first target needs {n} rewards",
+)

@@ -1,0 +1,30 @@
+"""One-step temporal-difference learning (Sutton and Barto, equation 6.2)."""
+
+from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.compilable import compilable
+from tdsim.model.formula import one_step_target
+from tdsim.model.memory import Memory, compare, update
+from tdsim.model.parameters import ALPHA, INITIAL, UPDATES
+from tdsim.model.tape import Episode
+
+
+@compilable
+def td0(episode: Episode, memory: Memory) -> None:
+    """V(S_t) ← V(S_t) + α [R_{t+1} + γ V(S_{t+1}) − V(S_t)]."""
+    S, R, V = episode.states, episode.rewards, memory.values
+    T, gamma = len(S) - 1, memory.settings.gamma
+
+    for t in range(T):
+        target = R[t + 1] + gamma * V[S[t + 1]]
+        delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
+        update(memory, S[t], delta, 1.0)
+
+
+ALGORITHM = SamplingAlgorithm(
+    name="td0",
+    title="TD(0)",
+    description="Moves a state towards one reward plus the next state's estimate.",
+    parameters=(ALPHA, INITIAL, UPDATES),
+    learn=td0,
+    show_target=one_step_target,
+)

@@ -1,0 +1,36 @@
+"""TD(λ): the backward view (Sutton and Barto, section 12.2)."""
+
+from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.compilable import compilable
+from tdsim.model.formula import one_step_target
+from tdsim.model.memory import Memory, compare, update
+from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA, TRACE, UPDATES
+from tdsim.model.tape import Episode
+from tdsim.model.traces import decay, eligible, set_trace
+
+
+@compilable
+def td_lambda(episode: Episode, memory: Memory) -> None:
+    """E ← γλE; E(S_t) ← E(S_t) + 1, or 1 if replacing; V ← V + α δ_t E."""
+    S, R, V, E = episode.states, episode.rewards, memory.values, memory.traces.levels
+    T, gamma, lam = len(S) - 1, memory.settings.gamma, memory.settings.lam
+
+    for t in range(T):
+        target = R[t + 1] + gamma * V[S[t + 1]]
+        delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
+        decay(memory.traces, gamma * lam)
+        set_trace(memory.traces, S[t], 1.0 if memory.settings.replacing else E[S[t]] + 1)
+        for s in eligible(memory.traces):
+            update(memory, s, delta, E[s])
+
+
+ALGORITHM = SamplingAlgorithm(
+    name="td-lambda",
+    title="TD(λ)",
+    description="The backward view: spreads each step's error over recently visited states.",
+    parameters=(ALPHA, LAMBDA, INITIAL, TRACE, UPDATES),
+    learn=td_lambda,
+    show_target=one_step_target,
+    increment="α δ E(s)",
+    has_traces=True,
+)

@@ -1,0 +1,47 @@
+"""True online TD(λ), for a table of values (Sutton and Barto, section 12.5)."""
+
+from dataclasses import replace
+
+from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.compilable import compilable
+from tdsim.model.formula import one_step_target
+from tdsim.model.memory import Memory, compare, update
+from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA
+from tdsim.model.tape import Episode
+from tdsim.model.traces import decay, eligible, set_trace
+
+
+@compilable
+def true_online_td(episode: Episode, memory: Memory) -> None:
+    """E ← γλE; E(S_t) ← (1 − α) E(S_t) + 1; V ← V + α (δ_t + Δ) E; V(S_t) ← V(S_t) − αΔ.
+
+    Δ is how far V(S_t) moved in the previous step's update.
+    """
+    S, R, V, E = episode.states, episode.rewards, memory.values, memory.traces.levels
+    T, gamma, lam = len(S) - 1, memory.settings.gamma, memory.settings.lam
+    alpha = memory.settings.alpha
+
+    old_value = V[S[0]]
+    for t in range(T):
+        moved = V[S[t]] - old_value
+        old_value = V[S[t + 1]]
+        target = R[t + 1] + gamma * V[S[t + 1]]
+        delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
+        decay(memory.traces, gamma * lam)
+        set_trace(memory.traces, S[t], (1 - alpha) * E[S[t]] + 1)
+        for s in eligible(memory.traces):
+            update(memory, s, delta + moved, E[s])
+        update(memory, S[t], -moved, 1.0)
+
+
+ALGORITHM = SamplingAlgorithm(
+    name="true-online",
+    title="True online TD(λ)",
+    description="TD(λ) with Dutch traces, equal at every step to the online λ-return algorithm.",
+    parameters=(replace(ALPHA, word=None), LAMBDA, INITIAL),
+    learn=true_online_td,
+    show_target=one_step_target,
+    increment="α (δ + Δ) E(s) − α Δ [s = S]",
+    has_traces=True,
+    remark="Δ is how far the previous step moved V(S).",
+)

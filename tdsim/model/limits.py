@@ -1,0 +1,13 @@
+"""The stated limits. Past one comes a quick refusal, never a slow death."""
+
+from tdsim.model.errors import LimitError
+
+MAX_STATES = 2_000
+MAX_STEPS = 20_000_000
+MAX_LEARNERS = 4
+MAX_FILE_BYTES = 100_000_000
+
+
+def check_state_count(count: int) -> None:
+    if count > MAX_STATES:
+        raise LimitError(f"there are {count:,} states, and the limit is {MAX_STATES:,}")

@@ -1,0 +1,121 @@
+"""What a learner did during an episode. Explanations only display this, so they cannot lie."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tdsim.model.arrays import Floats, Ints, Records
+from tdsim.model.compilable import compilable
+
+COMPARISON = np.dtype(
+    [
+        ("step", np.int64),  # steps taken when it was made
+        ("time", np.int64),  # the t of the S_t that it is about
+        ("target", np.float64),
+        ("estimate", np.float64),
+        ("bootstrap", np.float64),  # the estimate inside the target, if any
+    ]
+)
+CHANGE = np.dtype(
+    [
+        ("step", np.int64),
+        ("cause", np.int64),  # the comparison's number, or SUMMED
+        ("state", np.int64),
+        ("error", np.float64),
+        ("weight", np.float64),  # the state's trace, or 1
+        ("step_size", np.float64),  # NaN: the increment is held back, and V is untouched
+        ("before", np.float64),  # V, or for a held increment the state's running sum
+        ("after", np.float64),
+    ]
+)
+SUMMED = -1  # the cause of a change that applies an offline episode's sum
+
+# Places in `Log.cursor`.
+STEP, CAUSE, COMPARISONS, CHANGES = range(4)
+
+
+class Log(NamedTuple):
+    """Covers steps `first` to `last` only, so that a long episode stays cheap."""
+
+    first: int
+    last: int
+    opening: Floats  # V just before step `first`
+    comparisons: Records
+    changes: Records
+    cursor: Ints
+
+    def until(self, step: int) -> "Log":
+        """The entries made by the time `step` steps had been taken."""
+        comparisons = self.comparisons[: self.cursor[COMPARISONS]]
+        changes = self.changes[: self.cursor[CHANGES]]
+        return self._replace(
+            last=step,
+            comparisons=comparisons[: np.searchsorted(comparisons["step"], step, "right")],
+            changes=changes[: np.searchsorted(changes["step"], step, "right")],
+        )
+
+    def values_after(self, step: int) -> Floats:
+        changes = self.until(step).changes
+        newest_first = changes[~np.isnan(changes["step_size"])][::-1]
+        states, newest = np.unique(newest_first["state"], return_index=True)
+        values = self.opening.copy()
+        values[states] = newest_first["after"][newest]
+        return values
+
+
+def new_log(values: Floats, steps: int, first: int, last: int) -> Log:
+    """An empty log with room for anything a learner can do in an episode of `steps` steps."""
+    touched = min(len(values), steps)
+    changes = (last - first + 1) * (touched + 1) + steps + touched
+    return Log(
+        first,
+        last,
+        values.copy(),
+        np.empty(steps, COMPARISON),
+        np.empty(changes, CHANGE),
+        np.zeros(4, np.int64),
+    )
+
+
+@compilable
+def note_comparison(
+    log: Log | None, step: int, time: int, target: float, estimate: float, bootstrap: float
+) -> None:
+    if log is None:
+        return
+    log.cursor[STEP] = step
+    if log.first <= step <= log.last:
+        log.cursor[CAUSE] = log.cursor[COMPARISONS]
+        log.cursor[COMPARISONS] += 1
+        entry = log.comparisons[log.cursor[CAUSE]]
+        entry["step"], entry["time"] = step, time
+        entry["target"], entry["estimate"], entry["bootstrap"] = target, estimate, bootstrap
+
+
+@compilable
+def note_ending(log: Log | None, step: int) -> None:
+    if log is not None:
+        log.cursor[STEP], log.cursor[CAUSE] = step, SUMMED
+
+
+@compilable
+def note_change(
+    log: Log | None,
+    state: int,
+    error: float,
+    weight: float,
+    step_size: float,
+    before: float,
+    after: float,
+) -> None:
+    if log is None:
+        return
+    step = log.cursor[STEP]
+    if step < log.first and not np.isnan(step_size):
+        log.opening[state] = after
+    elif log.first <= step <= log.last:
+        entry = log.changes[log.cursor[CHANGES]]
+        log.cursor[CHANGES] += 1
+        entry["step"], entry["cause"], entry["state"] = step, log.cursor[CAUSE], state
+        entry["error"], entry["weight"], entry["step_size"] = error, weight, step_size
+        entry["before"], entry["after"] = before, after

@@ -1,0 +1,94 @@
+"""Parameters, declared once. Controls, the command line and file checks derive from these."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from tdsim.model.errors import InputError
+
+Value = float | int | str
+
+
+@dataclass(frozen=True)
+class Number:
+    name: str
+    symbol: str
+    meaning: str
+    default: float
+    low: float
+    high: float
+    stops: tuple[float, ...]  # where a slider rests; anything between them can be typed
+    whole: bool = False
+    word: str | None = None  # accepted in place of a number, as 1/N is for α
+
+    def check(self, given: object) -> Any:
+        """`given`, typed or not, as this parameter's value; or an error that says what fits."""
+        if self.word and str(given).strip().casefold() == self.word.casefold():
+            return self.word
+        number = _read_number(given)
+        if not self.low <= number <= self.high or (self.whole and number != int(number)):
+            raise InputError(f"{self.name} must be {self.allowed}, not {given!r}")
+        return int(number) if self.whole else number
+
+    @property
+    def allowed(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        otherwise = f", or {self.word}" if self.word else ""
+        return f"{kind} from {self.low:,.12g} to {self.high:,.12g}{otherwise}"
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    meaning: str
+    options: tuple[str, ...]
+
+    @property
+    def default(self) -> str:
+        return self.options[0]
+
+    def check(self, given: object) -> str:
+        if given not in self.options:
+            raise InputError(f"{self.name} must be {self.allowed}, not {given!r}")
+        return str(given)
+
+    @property
+    def allowed(self) -> str:
+        *others, last = self.options
+        return f"{', '.join(others)} or {last}" if others else last
+
+
+Parameter = Number | Choice
+
+
+def spaced(first: float, last: float, gap: float) -> tuple[float, ...]:
+    """Round numbers from `first` to `last`, both included."""
+    return tuple(round(first + i * gap, 10) for i in range(round((last - first) / gap) + 1))
+
+
+def _read_number(given: object) -> float:
+    try:
+        return float(str(given).replace("−", "-")) + 0.0  # adding zero turns −0 into 0
+    except ValueError:
+        return math.nan
+
+
+ONE_OVER_N = "1/N"
+
+# Each power of ten gets a third of α's slider; γ and λ get finer where a little matters a lot.
+_BY_DECADE = spaced(0.001, 0.0095, 0.0005) + spaced(0.01, 0.095, 0.005) + spaced(0.1, 1, 0.05)
+_FINE_NEAR_ONE = spaced(0, 0.9, 0.02) + spaced(0.905, 1, 0.005)
+_LOOKAHEADS = (*range(1, 11), 12, 16, 24, 32, 64, 128, 256, 512)
+
+ALPHA = Number("alpha", "α", "step size", 0.1, 0, 1, _BY_DECADE, word=ONE_OVER_N)
+LAMBDA = Number("lambda", "λ", "decay of credit", 0.8, 0, 1, _FINE_NEAR_ONE)
+GAMMA = Number("gamma", "γ", "discount", 1.0, 0, 1, _FINE_NEAR_ONE)
+N = Number("n", "n", "steps to look ahead", 4, 1, 10_000, _LOOKAHEADS, whole=True)
+INITIAL = Number("initial", "V₀", "initial value", 0.0, -1e9, 1e9, spaced(-1, 1, 0.05))
+VISITS = Choice("visits", "which visits count", ("every", "first"))
+TRACE = Choice("trace", "what a visit does to the trace", ("accumulating", "replacing"))
+UPDATES = Choice("updates", "when increments are applied", ("online", "offline"))
+
+SEED = Number("seed", "Seed", "seed of the episodes", 0, 0, 2**32 - 1, (), whole=True)
+EPISODES = Number("episodes", "Episodes", "episodes in a run", 100, 0, 10**7, (), whole=True)
+RUNS = Number("runs", "Runs", "independent runs", 1, 1, 10**6, (), whole=True)

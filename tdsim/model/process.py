@@ -1,0 +1,99 @@
+"""A Markov reward process, as a table of outcomes."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tdsim.model.arrays import Flags, Floats, Index, Indices, totals
+from tdsim.model.errors import InputError
+
+_SUM_TOLERANCE = 1e-6
+
+
+class Outcome(NamedTuple):
+    """One thing that can happen in `state`."""
+
+    state: str | None  # None: this is a way for an episode to start
+    probability: float | tuple[float, ...]  # a tuple gives one for each phase
+    reward: float
+    next_state: str | None  # None: the episode ends
+    label: str = ""
+
+
+def start_in(state: str, probability: float = 1.0, label: str = "") -> Outcome:
+    return Outcome(None, probability, 0.0, state, label)
+
+
+class Process:
+    """Outcomes sorted by state into numbered rows.
+
+    State number `end`, one past the last, is where episodes end and also where they come from:
+    its rows are the ways to start.
+    """
+
+    def __init__(self, states: Sequence[str], outcomes: Iterable[Outcome]) -> None:
+        self.states = tuple(states)
+        self.end = len(self.states)
+        number = {name: i for i, name in enumerate((*self.states, None))}
+        self.outcomes = tuple(sorted(outcomes, key=lambda outcome: number[outcome.state]))
+        self.source = np.array([number[row.state] for row in self.outcomes], Index)
+        self.target = np.array([number[row.next_state] for row in self.outcomes], Index)
+        self.reward = np.array([row.reward for row in self.outcomes], np.float64)
+        self.first_row = np.searchsorted(self.source, np.arange(self.end + 2))
+        self.probability = _by_phase([row.probability for row in self.outcomes])  # [phase, row]
+        self._normalise()
+
+    def rows_from(self, state: int) -> range:
+        return range(self.first_row[state], self.first_row[state + 1])
+
+    def transitions(self, phase: int = 0) -> Floats:
+        """P[s, s′], with the end's column and, as its row, the start distribution."""
+        matrix = np.zeros((self.end + 1, self.end + 1))
+        np.add.at(matrix, (self.source, self.target), self.probability[phase])
+        return matrix
+
+    def expected_rewards(self, phase: int = 0) -> Floats:
+        return totals(self.source, self.probability[phase] * self.reward)[: self.end]
+
+    @cached_property
+    def reachable(self) -> Flags:
+        """For each state, whether some episode can get there."""
+        possible = self.probability.any(axis=0)
+        starts = np.arange(self.end + 1) == self.end
+        return spread(starts, self.source[possible], self.target[possible])[: self.end]
+
+    @cached_property
+    def endless(self) -> Flags:
+        """For each state, whether an episode that gets there may never end."""
+        possible = self.probability.any(axis=0) & (self.source != self.end)
+        return may_never_end(self.end, self.source[possible], self.target[possible])
+
+    def _normalise(self) -> None:
+        for probability in self.probability:
+            sums = totals(self.source, probability, self.end + 1)
+            for state in np.flatnonzero(~(abs(sums - 1) <= _SUM_TOLERANCE)):
+                where = "of starting" if state == self.end else f"from {self.states[state]!r}"
+                raise InputError(f"the probabilities {where} sum to {sums[state]:.7g}, not 1")
+            probability /= sums[self.source]
+
+
+def spread(marked: Flags, sources: Indices, targets: Indices) -> Flags:
+    """The marked states, and all that the links from `sources` to `targets` lead to from them."""
+    marked = marked.copy()
+    while len(new := targets[marked[sources] & ~marked[targets]]):
+        marked[new] = True
+    return marked
+
+
+def may_never_end(end: int, sources: Indices, targets: Indices) -> Flags:
+    """The states from which these links lead to one that has no way to the end."""
+    can_end = spread(np.arange(end + 1) == end, targets, sources)
+    return spread(~can_end, targets, sources)[:end]
+
+
+def _by_phase(probabilities: list[float | tuple[float, ...]]) -> Floats:
+    phases = max((len(p) for p in probabilities if isinstance(p, tuple)), default=1)
+    table = [p if isinstance(p, tuple) else (p,) * phases for p in probabilities]
+    return np.array(table, np.float64).reshape(-1, phases).T.copy()

@@ -1,0 +1,83 @@
+"""Exact true values, and what an estimate is judged by."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tdsim.model.arrays import Floats, totals
+from tdsim.model.environment import Environment
+from tdsim.model.errors import NoAnswerError
+
+DIVERGENCE_FACTOR = 1e6
+
+
+@lru_cache(maxsize=64)
+def true_values(environment: Environment, gamma: float) -> Floats:
+    """v[phase, state], from the Bellman equations v = r + γPv.
+
+    A state that no episode reaches and that has no value is NaN.
+    """
+    process = environment.process
+    if process is None:
+        raise NoAnswerError("these episodes come without a process, so there are no true values")
+    if gamma == 1 and environment.time_limit:
+        raise NoAnswerError(
+            "episodes here may never end, so with γ = 1 the return is an endless sum "
+            "and there are no true values; choose γ below 1"
+        )
+    solvable = np.flatnonzero(~process.endless | (gamma < 1))
+    hidden = np.full((len(process.probability), process.end), np.nan)
+    for phase, values in enumerate(hidden):
+        P = process.transitions(phase)[np.ix_(solvable, solvable)]
+        r = process.expected_rewards(phase)[solvable]
+        values[solvable] = np.linalg.solve(np.eye(len(P)) - gamma * P, r)
+    truth = np.array([as_observed(environment, v, phase) for phase, v in enumerate(hidden)]) + 0.0
+    truth.flags.writeable = False  # the cache hands the same array to everyone
+    return truth
+
+
+def true_values_if_any(environment: Environment, gamma: float) -> Floats | None:
+    try:
+        return true_values(environment, gamma)
+    except NoAnswerError:
+        return None
+
+
+def as_observed(environment: Environment, hidden_values: Floats, phase: int) -> Floats:
+    """Each observed state's mean over its hidden states, weighted by their expected visits."""
+    observed = environment.observed[:-1]
+    weights = _visit_shares(environment, phase) if environment.seen_as else 1.0
+    return totals(observed, weights * hidden_values, environment.end)
+
+
+@lru_cache(maxsize=16)
+def _visit_shares(environment: Environment, phase: int) -> Floats:
+    assert environment.process
+    transitions = environment.process.transitions(phase)
+    P, start = transitions[:-1, :-1], transitions[-1, :-1]
+    visits = np.linalg.solve((np.eye(len(P)) - P).T, start)
+    observed = environment.observed[:-1]
+    visits[~environment.reachable[observed]] = 1  # with no visits to weigh by, weigh equally
+    return visits / totals(observed, visits)[observed]
+
+
+def divergence_bound(environment: Environment, gamma: float, initial: Floats) -> float:
+    """The |V| past which a run has diverged: far beyond anything in the problem itself."""
+    truth = true_values_if_any(environment, gamma)
+    sizes = [environment.given.reward_of_row, initial, *([] if truth is None else truth)]
+    return DIVERGENCE_FACTOR * float(np.nanmax(np.abs(np.concatenate(sizes)), initial=1.0))
+
+
+@lru_cache(maxsize=16)
+def mean_length(environment: Environment) -> float:
+    """The expected number of steps in an episode, or for one that may not end, its limit."""
+    process = environment.process
+    if process is None:
+        data = environment.given
+        return data.steps_before(data.episodes) / data.episodes
+    if environment.time_limit:
+        return environment.time_limit
+    used = np.flatnonzero(process.reachable)
+    transitions = process.transitions()
+    P, start = transitions[np.ix_(used, used)], transitions[-1, used]
+    return float(start @ np.linalg.solve(np.eye(len(P)) - P, np.ones(len(P))))

@@ -1,0 +1,31 @@
+import os
+import shutil
+import subprocess
+import sys
+
+from tdsim.engine.cache import DIRECTORY_VARIABLE
+from tests.support import ROOT
+
+LEARN_COMPILED = """
+from tdsim import api
+from tdsim.engine.compiler import Kernel
+from tdsim.model.environment import of_data
+from tdsim.model.learner import Learner
+Kernel.interpreter_limit = -1
+print(api.run(of_data("", [("A", [1.0])]), Learner("td0", 0.5)).values[0])
+"""
+
+
+def test_a_change_to_a_helper_in_another_file_is_never_served_stale(tmp_path):
+    shutil.copytree(ROOT / "tdsim", tmp_path / "tdsim", ignore=shutil.ignore_patterns("*.pyc"))
+    environment = {**os.environ, DIRECTORY_VARIABLE: str(tmp_path / "cache")}
+
+    def learn():
+        command = [sys.executable, "-B", "-c", LEARN_COMPILED]
+        return float(subprocess.check_output(command, cwd=tmp_path, env=environment))
+
+    assert learn() == 0.5
+    helper = tmp_path / "tdsim" / "model" / "memory.py"
+    source = helper.read_text(encoding="utf-8")
+    helper.write_text(source.replace("before + step_size", "before - step_size"), encoding="utf-8")
+    assert learn() == -0.5
