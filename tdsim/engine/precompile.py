@@ -3,8 +3,10 @@
 import os
 import subprocess
 import sys
+import time
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from tdsim.engine.cache import DIRECTORY_VARIABLE, cache_directory
@@ -42,6 +44,25 @@ class ChildCompiler:
         if self._child:
             self._child.kill()
             self._child.wait()
+
+
+@contextmanager
+def compiling_elsewhere() -> Iterator[ChildCompiler]:
+    """Within this, no kernel is compiled in this process."""
+    child = ChildCompiler()
+    Kernel.compile_elsewhere = child.compile
+    try:
+        yield child
+    finally:
+        child.close()
+
+
+def load_all() -> None:
+    """Get every kernel ready before it is needed. Meant for a background thread."""
+    with suppress(CancelledError):
+        for kernel in list(Kernel.ALL.values()):
+            kernel.load()
+            time.sleep(0.02)  # lets a kernel that someone is waiting for go first
 
 
 def _serve() -> None:

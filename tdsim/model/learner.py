@@ -6,6 +6,7 @@ from typing import Any
 
 from tdsim.model.algorithm import Algorithm
 from tdsim.model.errors import InputError
+from tdsim.model.formula import brief
 from tdsim.model.learners import ALGORITHM, ALGORITHMS
 from tdsim.model.memory import Settings
 from tdsim.model.parameters import (
@@ -95,18 +96,12 @@ class Learner:
             offline=used.get("updates") == "offline",
         )
 
-    @property
-    def summary(self) -> str:
-        """The learner in a few words, such as 'TD(λ), α 0.1, λ 0.8, offline'."""
-        words = [self.method.title]
-        for name, parameter in self.parameters.items():
-            value = self.get(name)
-            if isinstance(parameter, Number) and value is not None:
-                shown = value if isinstance(value, str) else f"{value:g}"
-                words.append(f"{parameter.symbol} {shown}")
-            elif value not in (None, parameter.default):
-                words.append(f"{value} visit" if parameter is VISITS else value)
-        return ", ".join(words)
+    def phrase(self, name: str) -> str:
+        """One of its settings in a word or two, such as 'α 0.1' or 'first visit'."""
+        parameter, value = self.parameters[name], self.get(name)
+        if isinstance(parameter, Number):
+            return f"{parameter.symbol} {value if isinstance(value, str) else brief(value)}"
+        return f"{value} visit" if parameter is VISITS else str(value)
 
 
 def _field(name: str) -> str:

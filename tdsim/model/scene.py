@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tdsim.model.environment import Environment
 from tdsim.model.errors import LimitError
@@ -52,6 +52,14 @@ class Scene:
 
     def stepped(self, steps: int) -> "Scene":
         return self.at(self.position.episodes, self.position.steps + steps)
+
+    def toggled(self, switch: str) -> "Scene":
+        change: dict[str, Any] = {switch: not getattr(self, switch)}
+        return replace(self, **change)
+
+    def moved_to(self, environment: Environment) -> "Scene":
+        """Another environment with its own defaults, seen in the same way."""
+        return replace(Scene.of(environment, self.seed), panels=self.panels)
 
     def with_seed(self, seed: int) -> "Scene":
         """Other episodes, and as many of them."""

@@ -55,7 +55,7 @@ def _visit_shares(environment: Environment, phase: int) -> Floats:
     assert environment.process
     transitions = environment.process.transitions(phase)
     P, start = transitions[:-1, :-1], transitions[-1, :-1]
-    visits = np.linalg.solve((np.eye(len(P)) - P).T, start)
+    visits = np.linalg.solve((np.eye(len(P)) - P).T, start).astype(np.float64)
     observed = environment.observed[:-1]
     visits[~environment.reachable[observed]] = 1  # with no visits to weigh by, weigh equally
     return visits / totals(observed, visits)[observed]

@@ -1,0 +1,1 @@
+"""Widgets that turn the user's actions into new scenes. None holds simulation state."""

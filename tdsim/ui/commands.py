@@ -1,0 +1,73 @@
+"""Commands as data, so that menus, shortcuts and the help sheet have one source."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    enabled: Callable[[], bool] = lambda: True
+    checked: Callable[[], bool] | None = None
+
+
+@dataclass(frozen=True)
+class Submenu:
+    """Its commands are asked for each time that it opens."""
+
+    text: str
+    commands: Callable[[], Iterable[Command]]
+
+
+Entry = Command | Submenu | None  # None is a separator
+Menus = Mapping[str, Sequence[Entry]]
+
+
+def key_names(keys: Iterable[str]) -> str:
+    native = QKeySequence.SequenceFormat.NativeText
+    return "  or  ".join(QKeySequence(key).toString(native) for key in keys)
+
+
+def install(menus: Menus, bar: QMenuBar, window: QWidget) -> None:
+    for title, entries in menus.items():
+        menu = bar.addMenu(title)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Submenu):
+                submenu = menu.addMenu(entry.text)
+                submenu.aboutToShow.connect(partial(_fill, submenu, entry))
+            else:
+                action = _add(menu, entry)
+                window.addAction(action)  # shortcuts then work while the bar is hidden
+                menu.aboutToShow.connect(partial(_refresh, action, entry))
+                # Whether a shortcut applies is asked when it is pressed, so it is never stale.
+                menu.aboutToHide.connect(partial(action.setEnabled, True))
+
+
+def _fill(menu: QMenu, submenu: Submenu) -> None:
+    menu.clear()
+    for command in submenu.commands():
+        _refresh(_add(menu, command), command)
+    if menu.isEmpty():
+        menu.addAction("None").setEnabled(False)
+
+
+def _add(menu: QMenu, command: Command) -> QAction:
+    action = menu.addAction(command.text)
+    action.setShortcuts([QKeySequence(key) for key in command.keys])
+    action.setCheckable(command.checked is not None)
+    action.triggered.connect(lambda: command.enabled() and command.run())
+    return action
+
+
+def _refresh(action: QAction, command: Command) -> None:
+    action.setEnabled(command.enabled())
+    if command.checked:
+        action.setChecked(command.checked())

@@ -1,0 +1,22 @@
+"""Rare controls, one click away."""
+
+from PySide6.QtWidgets import QWidget
+
+from tdsim.ui.controls.basics import Button, Caption
+from tdsim.ui.controls.layout import column, row
+
+
+class Disclosure(QWidget):
+    """A "More" button, a line that sums up what it hides, and the column that it shows."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.button = Button("More", self._toggle, "quiet", name=name).with_icon("right")
+        self.summary = Caption()
+        self._body = QWidget(visible=False)
+        self.controls = column(self._body, gap=5)
+        column(self, row(None, self.button, self.summary), self._body, gap=5)
+
+    def _toggle(self) -> None:
+        self._body.setVisible(self._body.isHidden())
+        self.button.with_icon("right" if self._body.isHidden() else "down")

@@ -1,0 +1,125 @@
+"""One learner's algorithm and settings. Only those that have an effect are shown."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy, QWidget
+
+from tdsim.model.learner import Learner
+from tdsim.model.learners import ALGORITHMS
+from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice, Number, Parameter
+from tdsim.model.scene import Scene
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Button, Menu
+from tdsim.ui.controls.disclosure import Disclosure
+from tdsim.ui.controls.layout import column, row
+from tdsim.ui.controls.scene_controls import LearnerControl
+from tdsim.ui.painting import LEFT, draw_marker, draw_text
+from tdsim.ui.store import Store
+from tdsim.ui.style import with_role
+from tdsim.ui.theme import px
+
+
+class LearnerName(QWidget):
+    """A learner's marker and name, in its colour."""
+
+    def __init__(self, number: int, text: str, size: float = theme.TITLE) -> None:
+        super().__init__()
+        self._number, self._text, self._size = number, text, size
+        self.setAccessibleName(text)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(110), px(self._size + 6))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font, middle = theme.font(self._size, bold=True), self.height() / 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_marker(painter, QPointF(px(8), middle), self._number)
+            colour = theme.learner_colour(self._number)
+            draw_text(painter, QPointF(px(25), middle), self._text, font, colour, LEFT)
+
+
+class LearnerCard(QFrame):
+    def __init__(self, store: Store, number: int) -> None:
+        super().__init__()
+        self._store, self._number = store, number
+        self._chosen = False
+        self._controls: dict[Parameter, LearnerControl] = {}
+        name = f"Learner {number}"
+        self._remove = Button(
+            "✕",
+            lambda: store.edit(store.scene.without_learner(number)),
+            "quiet",
+            name=f"Remove learner {number}",
+            tip="Remove this learner",
+        )
+        self._algorithm = Menu(f"{name} algorithm", {n: a.title for n, a in ALGORITHMS.items()})
+        self._algorithm.chosen.connect(lambda chosen: self._edit(self._learner.using(chosen)))
+        self._averaging = QCheckBox("Average: 1/N in place of α")
+        self._averaging.setAccessibleName(f"{name} 1/N")
+        self._averaging.clicked.connect(
+            lambda on: self._edit(self._learner.set("alpha", ONE_OVER_N if on else ALPHA.default))
+        )
+        self._sliders = column(None, gap=4)
+        self._more = Disclosure(f"More about learner {number}")
+        self._more.controls.addWidget(with_role(self._averaging, "note"))
+        header = row(None, LearnerName(number, name), self._remove)
+        items = (header, self._algorithm, self._sliders, self._more)
+        column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
+
+    @property
+    def _learner(self) -> Learner:
+        return self._store.scene.learners[self._number]
+
+    def show_scene(self, scene: Scene) -> None:
+        learner = scene.learners[self._number]
+        self._algorithm.show_choice(learner.algorithm)
+        self._algorithm.setToolTip(learner.method.description)
+        self._remove.setEnabled(len(scene.learners) > 1)
+        self._show_controls(scene, learner)
+
+        alpha = learner.parameters.get(ALPHA.name)
+        can_average = isinstance(alpha, Number) and alpha.word is not None
+        self._averaging.setVisible(can_average)
+        self._averaging.setChecked(learner.alpha == ONE_OVER_N)
+        choices = [p for p in learner.parameters.values() if isinstance(p, Choice)]
+        self._more.summary.set_text(", ".join(learner.phrase(choice.name) for choice in choices))
+        self._more.setVisible(can_average or bool(choices))
+        if self._chosen != (chosen := scene.chosen == self._number and len(scene.learners) > 1):
+            self._chosen = chosen
+            self.update()
+
+    def _show_controls(self, scene: Scene, learner: Learner) -> None:
+        wanted = list(learner.parameters.values())
+        if wanted != list(self._controls):
+            for parameter in set(self._controls) - set(wanted):
+                self._controls[parameter].hide()
+                self._controls[parameter].deleteLater()
+            self._controls = {
+                each: self._controls.get(each) or LearnerControl(self._store, self._number, each)
+                for each in wanted
+            }
+            for parameter, control in self._controls.items():
+                home = self._sliders if isinstance(parameter, Number) else self._more.controls
+                home.removeWidget(control)
+                home.addWidget(control)
+        for control in self._controls.values():
+            control.show_scene(scene)
+
+    def _edit(self, learner: Learner) -> None:
+        self._store.edit(self._store.scene.with_learner(self._number, learner), ghost=True)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._store.edit(replace(self._store.scene, chosen=self._number), "choose")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._chosen:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(theme.pen(theme.learner_colour(self._number), theme.THIN))
+                outline = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+                painter.drawRoundedRect(outline, px(theme.CORNER), px(theme.CORNER))

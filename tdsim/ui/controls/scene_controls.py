@@ -1,0 +1,88 @@
+"""Single controls tied to the store. Cards and lesson pages are both made of these."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from tdsim.model.environments import built_in
+from tdsim.model.parameters import GAMMA, INITIAL, Parameter, Value, spaced
+from tdsim.model.scene import Scene
+from tdsim.ui.controls.layout import row
+from tdsim.ui.controls.parameter import NumberControl, control_for
+from tdsim.ui.scales import environment_range, round_up
+from tdsim.ui.store import Store
+
+
+class SceneControl(QWidget):
+    """Shows one value of the scene, and edits it."""
+
+    def __init__(
+        self,
+        store: Store,
+        parameter: Parameter,
+        read: Callable[[Scene], Value],
+        write: Callable[[Scene, Value], Scene],
+        *,
+        learner: int | None = None,
+        ghost: bool = True,
+    ) -> None:
+        super().__init__()
+        self._read = read
+        self.control = control_for(parameter, f"Learner {learner}" if learner else "", learner)
+        self.control.changed.connect(
+            lambda value: store.edit(write(store.scene, value), self, ghost=ghost)
+        )
+        self.control.finished.connect(store.end_gesture)
+        row(self, self.control)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.control.show_value(self._read(scene))
+
+
+def gamma_control(store: Store) -> SceneControl:
+    return SceneControl(
+        store, GAMMA, lambda scene: scene.gamma, lambda scene, g: replace(scene, gamma=float(g))
+    )
+
+
+def environment_control(store: Store, parameter: Parameter) -> SceneControl:
+    def write(scene: Scene, value: Value) -> Scene:
+        name, settings = scene.environment.name, scene.environment.settings
+        return scene.with_environment(built_in(name, {**settings, parameter.name: value}))
+
+    def read(scene: Scene) -> Value:
+        return scene.environment.settings[parameter.name]
+
+    return SceneControl(store, parameter, read, write, ghost=False)
+
+
+class LearnerControl(SceneControl):
+    def __init__(self, store: Store, number: int, parameter: Parameter) -> None:
+        self._number, self._name = number, parameter.name
+        super().__init__(store, parameter, self._value, self._with_value, learner=number)
+
+    def show_scene(self, scene: Scene) -> None:
+        if self._name == INITIAL.name and isinstance(self.control, NumberControl):
+            self.control.set_stops(_initial_stops(scene))
+        super().show_scene(scene)
+
+    def _value(self, scene: Scene) -> Value:
+        value: Value | None = scene.learners[self._number].get(self._name)
+        if value is None:
+            own = np.unique(scene.environment.initial_values())
+            return float(own[0]) if len(own) == 1 else "own"
+        return value
+
+    def _with_value(self, scene: Scene, value: Value) -> Scene:
+        return scene.with_learner(self._number, scene.learners[self._number].set(self._name, value))
+
+
+def _initial_stops(scene: Scene) -> tuple[float, ...]:
+    """Across the environment's values, and half as far again on either side."""
+    low, high = environment_range(scene.environment, scene.environment.gamma)
+    gap = round_up((high - low) / 20)
+    reach = round((high - low) / 2 / gap) * gap
+    stops = spaced(round(low / gap) * gap - reach, high + reach, gap)
+    return tuple(min(max(stop, INITIAL.low), INITIAL.high) for stop in stops)

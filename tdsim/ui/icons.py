@@ -1,0 +1,46 @@
+"""The few icons, as polygons: common fonts lack them, and an icon font would slow the launch."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+
+_Polygon = tuple[tuple[float, float], ...]
+
+
+def _bar(left: float, right: float) -> _Polygon:
+    return (left, 1), (right, 1), (right, 9), (left, 9)
+
+
+def _triangle(base: float, tip: float) -> _Polygon:
+    return (base, 1), (tip, 5), (base, 9)
+
+
+# On a grid of 10 × 10.
+_SHAPES: dict[str, tuple[_Polygon, ...]] = {
+    "reset": (_bar(0, 1.3), _triangle(5.7, 1.3), _triangle(10, 5.6)),
+    "back": (_triangle(6.3, 0.5), _bar(7.4, 9)),
+    "play": (_triangle(1.5, 9),),
+    "pause": (_bar(1.5, 4), _bar(6, 8.5)),
+    "step": (_bar(1, 2.6), _triangle(3.7, 9.5)),
+    "episode": (_triangle(0, 4.4), _triangle(4.3, 8.7), _bar(8.7, 10)),
+    "left": (_triangle(8, 2),),
+    "right": (_triangle(2, 8),),
+    "down": (((1, 3), (9, 3), (5, 8)),),
+}
+
+
+def draw_icon(painter: QPainter, box: QRectF, name: str, colour: str) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    unit = box.width() / 10
+    for polygon in _SHAPES[name]:
+        painter.drawConvexPolygon([box.topLeft() + QPointF(x, y) * unit for x, y in polygon])
+
+
+def icon(name: str, colour: str) -> QIcon:
+    """With a margin on the right, since buttons leave none before their text."""
+    pixmap = QPixmap(80, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        draw_icon(painter, QRectF(0, 0, 64, 64), name, colour)
+    return QIcon(pixmap)

@@ -1,0 +1,178 @@
+"""Every colour, size and font."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPen
+
+from tdsim.files.places import resource
+
+# Sizes are in pixels of a 1600×900 window, and scale with the real one.
+DESIGN_SIZE = (1600, 900)
+SMALLEST_SCALE = 0.85
+SMALL, BODY, TITLE, FORMULA, HEADLINE = 14, 16, 18, 23, 26
+HAIRLINE, THIN, MEDIUM, THICK = 1.0, 1.6, 2.4, 3.6
+GAP, PADDING, CORNER = 10, 12, 8
+MARKER = 13
+SIDEBAR = 296
+
+
+@dataclass(frozen=True)
+class Palette:
+    page: str
+    card: str
+    ink: str
+    muted: str
+    axis: str
+    border: str
+    grid: str
+    accent: str
+    warning: str
+    learners: tuple[str, ...]  # after Okabe and Ito, for colour-blind viewers
+    heat: tuple[str, ...]  # from nothing to most
+    signed: tuple[str, ...]  # from most negative to most positive
+
+
+LIGHT = Palette(
+    page="#f2f4f7",
+    card="#ffffff",
+    ink="#1b2330",
+    muted="#566175",
+    axis="#9aa4b4",
+    border="#d6dbe3",
+    grid="#eaedf2",
+    accent="#0072b2",
+    warning="#b42318",
+    learners=("#0072b2", "#d55e00", "#00875f", "#b5478c"),
+    heat=("#fafafd", "#d5d3ea", "#9e9ac8", "#6a51a3", "#3f007d"),
+    signed=("#8c510a", "#dfb56b", "#f5f5f2", "#6cc2b7", "#01665e"),
+)
+DARK = Palette(
+    page="#11151c",
+    card="#1b212b",
+    ink="#edf0f5",
+    muted="#a3adbd",
+    axis="#66728a",
+    border="#364050",
+    grid="#272f3c",
+    accent="#56b4e9",
+    warning="#ff8a80",
+    learners=("#56b4e9", "#ff9a4a", "#3ad0a0", "#eb9fcd"),
+    heat=("#202733", "#3f3870", "#6f5bb8", "#a994ea", "#e4dbff"),
+    signed=("#f0c274", "#8f6526", "#272d36", "#1f8279", "#7fe0d3"),
+)
+
+
+@dataclass(frozen=True)
+class Theme:
+    palette: Palette = LIGHT
+    scale: float = 1.0
+    line_scale: float = 1.0  # on top of `scale`
+
+
+class _Current(QObject):
+    changed = Signal()
+    theme = Theme()
+
+
+_current = _Current()
+changed = _current.changed
+
+
+def current() -> Theme:
+    return _current.theme
+
+
+def use(theme: Theme) -> None:
+    if theme != _current.theme:
+        _current.theme = theme
+        _current.changed.emit()
+
+
+def palette() -> Palette:
+    return _current.theme.palette
+
+
+def scale_for(width: int, height: int) -> float:
+    """In coarse steps, so that resizing a window seldom restyles it."""
+    fits = min(width / DESIGN_SIZE[0], height / DESIGN_SIZE[1])
+    return max(SMALLEST_SCALE, round(fits * 10) / 10)
+
+
+def px(size: float) -> int:
+    return round(size * _current.theme.scale)
+
+
+def learner_colour(number: int) -> str:
+    return palette().learners[number - 1]
+
+
+@cache
+def blend(colour: str, background: str, share: float) -> str:
+    """`share` of `colour` on `background`, but opaque, which is quicker to paint."""
+    front, back = QColor(colour), QColor(background)
+    channels = (
+        (front.red(), back.red()),
+        (front.green(), back.green()),
+        (front.blue(), back.blue()),
+    )
+    return "#" + "".join(f"{round(share * f + (1 - share) * b):02x}" for f, b in channels)
+
+
+def faint(colour: str, share: float = 0.3) -> str:
+    return blend(colour, palette().card, share)
+
+
+def pen(colour: str, width: float = HAIRLINE, *, dashed: bool = False) -> QPen:
+    theme = _current.theme
+    return _pen(colour, 1 if width == HAIRLINE else width * theme.scale * theme.line_scale, dashed)
+
+
+@cache
+def _pen(colour: str, width: float, dashed: bool) -> QPen:
+    made = QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        made.setCapStyle(Qt.PenCapStyle.FlatCap)
+        made.setDashPattern([3.5, 2.0])
+    return made
+
+
+def font(size: float = BODY, *, bold: bool = False) -> QFont:
+    return _font(text_family(), px(size), bold)
+
+
+def formula_font(pixels: int) -> QFont:
+    return _font(_formula_family(), pixels, False)
+
+
+@cache
+def _font(family: str, pixels: int, bold: bool) -> QFont:
+    made = QFont(family)
+    made.setPixelSize(pixels)
+    made.setBold(bold)
+    made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    made.setFeature(QFont.Tag("tnum"), 1)  # digits of one width: changing numbers hold still
+    made.setFeature(QFont.Tag("calt"), 0)  # or a user's "->" would turn into an arrow
+    return made
+
+
+@cache
+def text_family() -> str:
+    """Shipped with tdsim, so that a layout that fits here fits everywhere."""
+    return [_load(file) for file in resource("fonts").glob("*.otf")][0]  # noqa: RUF015
+
+
+@cache
+def _formula_family() -> str:
+    """The face that ziamath typesets in, found without paying for its import."""
+    package = find_spec("ziamath")
+    assert package and package.origin
+    return _load(Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf")
+
+
+def _load(file: Path) -> str:
+    return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(file)))[0]

@@ -1,0 +1,214 @@
+"""RMS error against episodes: this run, and the mean of many."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.averages import Average
+from tdsim.engine.history import Track
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.formula import figure
+from tdsim.model.scene import Scene
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Button, Caption
+from tdsim.ui.painting import LEFT, RIGHT, Line, draw_marker, draw_message, draw_text
+from tdsim.ui.scales import round_up, value_range
+from tdsim.ui.store import Store
+from tdsim.ui.style import follow_theme
+from tdsim.ui.theme import px
+from tdsim.ui.views.legend import learner_names
+from tdsim.ui.views.plot import Axis, Plot
+from tdsim.ui.views.view import Table, View
+
+_MOST_POINTS = 200
+_ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)
+
+
+class ErrorView(View):
+    title = "RMS error"
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._heights: tuple[object, float, float] = (None, 0.0, 0.0)
+        self.key = Caption(LEFT)
+        follow_theme(self.key, lambda: self.key.setFixedHeight(px(21)))
+        self.body.insertWidget(1, self.key)
+        self._switches = {
+            "log_episodes": self._switch("log x", "log_episodes", "Logarithmic episode axis"),
+            "log_error": self._switch("log y", "log_error", "Logarithmic error axis"),
+        }
+
+    def _switch(self, text: str, field: str, name: str) -> Button:
+        button = Button(
+            text,
+            lambda: self.store.edit(self.store.scene.toggled(field)),
+            "quiet",
+            name=name,
+            tip=name,
+        )
+        self.header.addWidget(button.checkable())
+        return button
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return 1.0, 1.6
+
+    def make_surface(self) -> QWidget:
+        self.plot = Plot(self)
+        return self.plot
+
+    def redraw(self) -> None:
+        scene, picture = self.scene, self.picture
+        for field, button in self._switches.items():
+            button.setChecked(getattr(scene, field))
+        last = max(scene.horizon, 2)
+        across = Axis("episode", int(scene.log_episodes), last, scene.log_episodes, whole=True)
+        self.plot.begin(across, Axis("RMS error", *self._error_range(), scene.log_error))
+        if self.frame.truth is not None:
+            for number, track in picture.ghosts.items():
+                colour = theme.faint(theme.learner_colour(number))
+                self._draw_run(("ghost", number), track, colour, 0)
+                self._draw_mean(("ghost", number), picture.ghost_averages.get(number), colour, 0)
+            for number, track in self.frame.tracks.items():
+                colour, average = theme.learner_colour(number), picture.averages.get(number)
+                self._draw_band(number, average, colour)
+                self._draw_mean(number, average, colour, 1)
+                self._draw_run(number, track, colour, 2 + (number == scene.chosen))
+        self.plot.end()
+        self.key.set_text(*self._key_wordings())
+
+    def _draw_run(self, name: object, track: Track, colour: str, layer: int) -> None:
+        marks, errors = track.marks, track.errors
+        if track.diverged_at:  # the curve leaves through the top
+            before = marks < track.diverged_at
+            marks = np.append(marks[before], track.diverged_at)
+            errors = np.append(errors[before], self.plot.axes[1].high * 1e3)
+        shown = self._visible(marks)
+        pen = theme.pen(colour, theme.THICK)
+        self.plot.curve(("run", name), marks[shown], errors[shown], pen, layer)
+
+    def _draw_mean(self, name: object, average: Average | None, colour: str, layer: int) -> None:
+        if average:
+            shown, pen = self._visible(average.marks), theme.pen(colour, theme.THIN)
+            x, y = average.marks[shown], average.mean[shown]
+            self.plot.curve(("mean", name), x, y, pen, layer, source=average)
+
+    def _draw_band(self, number: int, average: Average | None, colour: str) -> None:
+        if average:
+            shown = self._visible(average.marks)
+            mean, reach = average.mean[shown], 2 * average.standard_error[shown]
+            x = average.marks[shown]
+            self.plot.band(("band", number), x, mean - reach, mean + reach, colour, source=average)
+
+    def _visible(self, marks: Ints) -> Ints:
+        """Which marks to draw: the first in each small stretch of the axis, and the last."""
+        axis = self.plot.axes[0]
+        on_axis = np.flatnonzero(marks >= axis.low)
+        stretches = axis.place(marks[on_axis]) * _MOST_POINTS // axis.place(axis.high)
+        return np.union1d(on_axis[np.unique(stretches, return_index=True)[1]], on_axis[-1:])
+
+    def _error_range(self) -> tuple[float, float]:
+        """From the first errors and the averages, which do not change during play."""
+        scene, averages = self.scene, self.picture.averages
+        low, high = value_range(scene)
+        firsts = [track.errors[0] for track in self.frame.tracks.values()]
+        means = [average.mean for average in averages.values() if average]
+        # One wild learner must not flatten the others' curves.
+        tame = np.concatenate([firsts, *(mean for mean in means if np.all(mean < high - low))])
+        tame = tame[tame > 0]
+        top = round_up(max(tame.max(initial=0) * 1.2, (high - low) / 20), _ROUND_TOPS)
+        least = tame.min(initial=top) / 2 if means else top / 100
+        bottom = min(10.0 ** np.floor(np.log10(max(least, top * 1e-5))), top / 10)
+        if len(averages) < len(scene.learners) and self._heights[0] is scene.environment:
+            bottom, top = self._heights[1], max(top, self._heights[2])  # until they all arrive
+        self._heights = (scene.environment, bottom, top)
+        return (bottom, round_up(top)) if scene.log_error else (0, top)
+
+    def _key_wordings(self) -> tuple[str, ...]:
+        if self.frame.truth is None:
+            return ("",)
+        averages = self.picture.averages
+        runs = sorted({average.runs for average in averages.values() if average})
+        if not runs:
+            pending = len(averages) < len(self.scene.learners)
+            return (
+                f"this run; {'computing the mean of many…' if pending else 'too long to average'}",
+            )
+        count = "–".join(map(str, dict.fromkeys((runs[0], runs[-1]))))
+        return (
+            f"thick: this run    thin and shaded: mean of {count} runs ± 2 s.e.",
+            f"thick: this run   thin: mean of {count} runs ± 2 s.e.",
+            f"thick: this run   thin: mean of {count}",
+        )
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        area, (across, up), colours = self.plot.area, self.plot.axes, theme.palette()
+        if self.frame.truth is None:
+            painter.fillRect(box, colours.card)
+            draw_message(painter, box, f"No error can be measured: {self.frame.why_no_truth}.")
+            return
+        now = self.scene.position.episodes
+        if now >= across.low:
+            painter.setPen(theme.pen(colours.muted))
+            painter.drawLine(self.plot.to_pixels(now, up.low), self.plot.to_pixels(now, up.high))
+            for number, track in self.frame.tracks.items():
+                if up.low <= track.errors[-1] <= up.high:
+                    draw_marker(painter, self.plot.to_pixels(now, track.errors[-1]), number)
+        font = theme.font(theme.SMALL, bold=True)
+        for i, line in enumerate(self._warnings()):
+            at = area.topRight() + QPointF(-px(4), px(10 + 19 * i))
+            draw_text(painter, at, line.text, font, theme.learner_colour(line.learner or 1), RIGHT)
+
+    def _warnings(self) -> list[Line]:
+        lines = []
+        for number, track in self.frame.tracks.items():
+            if track.diverged_at:
+                lines.append(Line(f"diverged at episode {track.diverged_at:,}", number))
+            elif track.errors[-1] > self.plot.axes[1].high:
+                lines.append(Line(f"off the scale: {figure(track.errors[-1], 2)}", number))
+            if (average := self.picture.averages.get(number)) and average.diverged_runs:
+                lines.append(
+                    Line(f"{average.diverged_runs} of {average.runs} runs diverge", number)
+                )
+        return lines
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        if self.frame.truth is None or not self.plot.area.contains(at):
+            return ()
+        pointed = self.plot.from_pixels(at)[0]
+        tracks, averages = self.frame.tracks.values(), self.picture.averages.values()
+        known = [each.marks for each in (*tracks, *averages) if each]
+        marks = known[0] if pointed <= known[0][-1] else np.concatenate(known)
+        return self._lines_at(int(marks[np.abs(marks - pointed).argmin()]))
+
+    def _lines_at(self, episodes: int) -> list[Line]:
+        lines = [Line(f"After {episodes:,} episodes")]
+        for number, name in learner_names(self.scene).items():
+            track, average = self.frame.tracks[number], self.picture.averages.get(number)
+            said = [figure(error) for error in track.errors[track.marks == episodes]]
+            if average:
+                said += [f"mean {figure(mean)}" for mean in average.mean[average.marks == episodes]]
+            lines.append(Line(f"{name}: {', '.join(said) or '–'}", number))
+        return lines
+
+    def describe(self) -> str:
+        if self.frame.truth is None:
+            return f"No error can be measured: {self.frame.why_no_truth}."
+        lines = self._lines_at(self.scene.position.episodes) + self._warnings()
+        return "; ".join(line.text for line in lines) + "."
+
+    def table(self) -> Table:
+        columns: dict[str, tuple[Ints, Floats]] = {}
+        for number, name in learner_names(self.scene).items():
+            track = self.frame.tracks[number]
+            columns[f"{number}: {name}, this run"] = (track.marks, track.errors)
+            if average := self.picture.averages.get(number):
+                of_runs = f"{number}: {name}, mean of {average.runs} runs"
+                columns[of_runs] = (average.marks, average.mean)
+                columns[f"{of_runs}, standard error"] = (average.marks, average.standard_error)
+        found = [dict(zip(x.tolist(), y.tolist(), strict=True)) for x, y in columns.values()]
+        marks = sorted({mark for column in found for mark in column})
+        return [("episodes", *columns), *((m, *(each.get(m) for each in found)) for m in marks)]

@@ -1,0 +1,249 @@
+"""The heat strip: states by steps of this episode, with δ beneath."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from tdsim.engine.simulation import Frame
+from tdsim.engine.strip import Strip, colour_top, strip_of
+from tdsim.model.formula import brief, figure, signed
+from tdsim.model.scene import Scene
+from tdsim.ui import theme
+from tdsim.ui.painting import (
+    LEFT,
+    RIGHT,
+    ColourScale,
+    Line,
+    draw_message,
+    draw_text,
+    elided,
+    ink_on,
+    width_of,
+)
+from tdsim.ui.scales import linear_ticks, round_up
+from tdsim.ui.theme import px
+from tdsim.ui.views.legend import learner_names
+from tdsim.ui.views.view import Table, View
+
+_MOST_BARS_IN_A_STEP = 60
+
+
+class _Geometry:
+    def __init__(self, box: QRectF, strip: Strip, names: Sequence[str]) -> None:
+        font = theme.font(theme.SMALL)
+        left = min(max(width_of(max(names, key=len), font), px(34)), px(150)) + px(10)
+        bars = max(px(28), box.height() * 0.16)
+        self.rows, self.columns = strip.cells.shape
+        self.cells = box.adjusted(left, px(7), -px(72), -bars - px(24))
+        self.bars = QRectF(self.cells.left(), self.cells.bottom() + px(4), self.cells.width(), bars)
+        self.width = self.cells.width() / self.columns
+        self.height = self.cells.height() / self.rows
+
+    def cell(self, row: int, column: int) -> QRectF:
+        corner = self.cells.topLeft() + QPointF(column * self.width, row * self.height)
+        return QRectF(corner.x(), corner.y(), self.width, self.height)
+
+    def find(self, at: QPointF) -> tuple[int, int]:
+        offset = at - self.cells.topLeft()
+        return int(offset.y() // self.height), int(offset.x() // self.width)
+
+
+class TracesView(View):
+    title = "Eligibility traces"
+
+    @staticmethod
+    def prepare(frame: Frame) -> Strip | None:
+        return strip_of(frame)
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return 1.0, (1.25 if 8 < scene.environment.end <= 100 else 1.1)
+
+    def redraw(self) -> None:
+        scene, strip = self.scene, self.prepared
+        name = learner_names(scene)[scene.chosen]
+        if strip and not strip.of_traces:
+            self.heading.setText("States updated")
+            wordings = (
+                f"{name} keeps no traces: cells show which states each step's update reached",
+                f"{name} has no traces: states that each step updated",
+                "no traces: states updated",
+            )
+        else:
+            self.heading.setText(self.title)
+            decay = f"γλ = {scene.gamma * scene.learner.lam:.3g}" if strip else ""
+            wordings = (f"Learner {scene.chosen}, {name}   {decay}", f"{name}   {decay}", decay)
+        self.caption.set_text(*wordings, learner=scene.chosen)
+        self.surface.update()
+
+    def _geometry(self) -> _Geometry:
+        return _Geometry(QRectF(self.surface.rect()), self.prepared, self.scene.environment.states)
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        strip: Strip | None = self.prepared
+        if strip is None:
+            draw_message(painter, box, self.describe())
+            return
+        geometry, colours = self._geometry(), theme.palette()
+        scale = ColourScale(colours.heat, 0, colour_top(self.frame, strip.cells.max()))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        scale.draw_cells(painter, geometry.cells, strip.cells)
+        self._paint_key(painter, geometry, scale, strip)
+        self._paint_errors(painter, geometry, strip)
+        self._paint_labels(painter, geometry, strip)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint_contents(painter, geometry, scale, strip)
+        if taken := len(strip.visits):
+            painter.setPen(theme.pen(colours.ink, theme.THIN))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(
+                geometry.cell(0, taken - 1) | geometry.cell(geometry.rows - 1, taken - 1)
+            )
+
+    def _paint_contents(
+        self, painter: QPainter, geometry: _Geometry, scale: ColourScale, strip: Strip
+    ) -> None:
+        """Numbers where they fit; and without traces to show it, the agent's path."""
+        font = theme.font(theme.SMALL)
+        sample = "0.00" if strip.of_traces else "×9"
+        fits = geometry.width >= width_of(sample, font) + px(4) and geometry.height >= px(14)
+        if not strip.of_traces:
+            path = [geometry.cell(row, c).center() for c, row in enumerate(strip.visits.tolist())]
+            radius = max(1.5, min(geometry.width / 4, geometry.height / 4, px(4)))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.palette().axis))
+            for column, point in enumerate(path):
+                if not (fits and strip.cells[strip.visits[column], column]):
+                    painter.drawEllipse(point, radius, radius)
+        if fits:
+            for row, column in np.argwhere(strip.cells >= 0.005).tolist():
+                level = strip.cells[row, column]
+                text = figure(level, 2) if strip.of_traces else f"×{level:.0f}"
+                draw_text(
+                    painter, geometry.cell(row, column), text, font, ink_on(scale.colour(level))
+                )
+
+    def _paint_key(
+        self, painter: QPainter, geometry: _Geometry, scale: ColourScale, strip: Strip
+    ) -> None:
+        cells = geometry.cells
+        bar = QRectF(cells.right() + px(14), cells.top(), px(14), cells.height())
+        scale.draw_key(painter, bar, (0, scale.high / 2, scale.high) if scale.high > 1 else (0, 1))
+        painter.save()
+        painter.translate(bar.right() + px(35), bar.center().y())
+        painter.rotate(-90)
+        name = "E(s)" if strip.of_traces else "updates"
+        draw_text(painter, QPointF(), name, theme.font(theme.SMALL), theme.palette().muted)
+        painter.restore()
+
+    def _paint_errors(self, painter: QPainter, geometry: _Geometry, strip: Strip) -> None:
+        """One bar for each update; a step with several shares its column among them."""
+        bars, colours = geometry.bars, theme.palette()
+        middle = round(bars.center().y())
+        painter.setPen(theme.pen(colours.axis))
+        painter.drawLine(QPointF(bars.left(), middle), QPointF(bars.right(), middle))
+        draw_text(
+            painter, QPointF(bars.left() - px(8), middle), "δ", theme.font(), colours.ink, RIGHT
+        )
+        errors = np.nan_to_num(strip.comparisons["target"] - strip.comparisons["estimate"])
+        if not errors.any():
+            return
+        reach = round_up(min(float(np.abs(errors).max()), 1e300), (1, 1.5, 2, 3, 4, 6, 8))
+        at = QPointF(bars.right() + px(12), middle)
+        draw_text(painter, at, f"±{brief(reach)}", theme.font(theme.SMALL), colours.muted, LEFT)
+
+        steps = strip.comparisons["step"]
+        firsts = np.searchsorted(steps, steps)
+        sharing, nth = (
+            np.searchsorted(steps, steps, "right") - firsts,
+            np.arange(len(steps)) - firsts,
+        )
+        shown = nth % -(-sharing // _MOST_BARS_IN_A_STEP) == 0
+        widths = geometry.width * 0.7 / sharing
+        lefts = bars.left() + geometry.width * (steps - strip.first_step + 0.15) + nth * widths
+        heights = -errors / reach * bars.height() / 2
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.learner_colour(self.scene.chosen)))
+        shapes = np.column_stack((lefts, np.maximum(widths * 0.85, 1), heights))[shown].tolist()
+        painter.drawRects(
+            [QRectF(x, middle, width, height).normalized() for x, width, height in shapes]
+        )
+
+    def _paint_labels(self, painter: QPainter, geometry: _Geometry, strip: Strip) -> None:
+        font, colours = theme.font(theme.SMALL), theme.palette()
+        cells, names = geometry.cells, self.scene.environment.states
+        painter.setPen(theme.pen(colours.axis))
+        painter.drawPolyline([cells.topLeft(), cells.bottomLeft(), cells.bottomRight()])
+        # A row that is kept for a state still to come must not give it away.
+        known = strip.cells.any(axis=1) | (geometry.rows == len(names))
+        known[strip.visits] = True
+        for row in range(0, geometry.rows, int(px(14) // geometry.height) + 1):
+            if known[row]:
+                name = elided(names[strip.states[row]], font, cells.left() - px(9))
+                at = QPointF(cells.left() - px(8), geometry.cell(row, 0).center().y())
+                draw_text(painter, at, name, font, colours.muted, RIGHT)
+
+        y, last = geometry.bars.bottom() + px(11), strip.first_step + geometry.columns - 1
+        most = cells.width() / (width_of(str(last), font) + px(26))
+        for step, text in linear_ticks(strip.first_step, last, most + 1, whole=True):
+            x = geometry.cell(0, int(step) - strip.first_step).center().x()
+            draw_text(painter, QPointF(x, y), text, font, colours.muted)
+        draw_text(painter, QPointF(cells.right() + px(24), y), "step", font, colours.muted, LEFT)
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        strip: Strip | None = self.prepared
+        if strip is None:
+            return ()
+        row, column = self._geometry().find(at)
+        if not 0 <= column < len(strip.visits):
+            return ()
+        step = strip.first_step + column
+        lines = [Line(f"Step {step:,}")]
+        if 0 <= row < len(strip.states):
+            name, level = self.scene.environment.states[strip.states[row]], strip.cells[row, column]
+            text = (
+                f"E({name}) = {figure(level)}"
+                if strip.of_traces
+                else f"{name}: {level:.0f} updates"
+            )
+            lines.append(Line(text))
+        made = strip.comparisons[strip.comparisons["step"] == step]
+        if len(made) == 1:
+            lines.append(Line(f"δ = {signed(made[0]['target'] - made[0]['estimate'])}"))
+        return lines
+
+    def press(self, at: QPointF) -> None:
+        """Go back to the step that was clicked."""
+        if self.prepared:
+            column = self._geometry().find(at)[1]
+            if 0 <= column < len(self.prepared.visits):
+                step = self.prepared.first_step + column
+                self.store.edit(self.store.scene.at(self.frame.number, step), "move")
+
+    def describe(self) -> str:
+        strip: Strip | None = self.prepared
+        if strip is None:
+            return f"{self.scene.learner.method.title} has diverged, so there is nothing to show."
+        if not len(strip.visits):
+            return "No step has been taken yet."
+        names, levels = self.scene.environment.states, strip.cells[:, len(strip.visits) - 1]
+        said = [
+            f"{names[s]} {level:.2f}"
+            for s, level in zip(strip.states, levels, strict=True)
+            if level
+        ]
+        kind = "Traces" if strip.of_traces else "Updates"
+        return f"{kind} at step {self.frame.step}: {', '.join(said[:25]) or 'none'}."
+
+    def table(self) -> Table:
+        strip: Strip | None = self.prepared
+        if strip is None:
+            return [("step",)]
+        names = (self.scene.environment.states[state] for state in strip.states)
+        columns = strip.cells.T[: len(strip.visits)].tolist()
+        return [
+            ("step", *names),
+            *((strip.first_step + c, *each) for c, each in enumerate(columns)),
+        ]

@@ -1,0 +1,115 @@
+"""The rule with this step's numbers in it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.explanation import Explanation, explain
+from tdsim.engine.simulation import Frame
+from tdsim.model.formula import plain, signed
+from tdsim.model.scene import Scene
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Button, Caption
+from tdsim.ui.controls.layout import row
+from tdsim.ui.painting import CENTRE, LEFT, draw_message, draw_text, elided, width_of
+from tdsim.ui.store import Store
+from tdsim.ui.style import follow_theme
+from tdsim.ui.theme import px
+from tdsim.ui.typesetting import draw_formula, formula_width
+from tdsim.ui.views.legend import learner_names
+from tdsim.ui.views.view import Table, View
+
+_LINES = 4
+_LEADING = 1.22
+_USUAL_WIDTH = 20.5  # of a line, in ems: sizing for it keeps the type from pulsing
+
+
+class UpdateView(View):
+    title = "This update"
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._count = Caption(CENTRE)
+        follow_theme(self._count, lambda: self._count.setFixedWidth(px(76)))
+        earlier = Button("", lambda: self.inspect(-1), "quiet", name="Previous update")
+        later = Button("", lambda: self.inspect(1), "quiet", name="Next update")
+        self._pager = QWidget()
+        row(self._pager, earlier.with_icon("left"), self._count, later.with_icon("right"), gap=0)
+        for button in (earlier, later):
+            button.setAutoRepeat(True)
+            button.setToolTip(button.accessibleName())
+        self.header.insertWidget(1, self._pager)
+
+    @staticmethod
+    def prepare(frame: Frame) -> Explanation:
+        return explain(frame)
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return 0.88, 1.12
+
+    def inspect(self, offset: int) -> None:
+        """Move among the present step's updates, round from the last to the first."""
+        shown: Explanation = self.prepared
+        if shown.count:
+            index = (shown.index + offset) % shown.count
+            self.store.edit(replace(self.store.scene, inspected=index), "inspect")
+
+    def redraw(self) -> None:
+        shown: Explanation = self.prepared
+        chosen = self.scene.chosen
+        name = learner_names(self.scene)[chosen]
+        self.caption.set_text(f"Learner {chosen}, {name}", name, f"{chosen}", learner=chosen)
+        self._pager.setVisible(shown.count > 1)
+        self._count.set_text(*(f"{shown.index + 1}{of}{shown.count}" for of in (" of ", "/")))
+        self.surface.update()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        shown: Explanation = self.prepared
+        if not shown.result:
+            draw_message(painter, box, shown.note)
+            return
+        footer = px(21) * (2 if shown.increments else 1)
+        formulas = box.adjusted(0, 0, 0, -px(42))
+        self._paint_formulas(painter, formulas, shown)
+        top = max(formulas.bottom(), box.bottom() - footer)
+        font, colours = theme.font(theme.SMALL), theme.palette()
+        note = elided(shown.note, font, box.width())
+        draw_text(painter, QPointF(0, top + px(11)), note, font, colours.muted, LEFT)
+        x, font = 0.0, theme.font(theme.BODY - 1)
+        for state, increment in shown.increments:
+            text = f"{state} {signed(increment)}"
+            if x + width_of(text, font) > box.width():
+                break
+            draw_text(painter, QPointF(x, top + px(32)), text, font, colours.ink, LEFT)
+            x += width_of(text, font) + px(16)
+
+    def _paint_formulas(self, painter: QPainter, box: QRectF, shown: Explanation) -> None:
+        fitting = min(box.height() / _LINES / _LEADING, box.width() / _USUAL_WIDTH)
+        size = max(8, int(min(fitting, px(theme.FORMULA) * 2)))
+        leading = min(box.height() / _LINES, size * 1.9)
+        top = box.top() + (box.height() - leading * _LINES) / 2
+        colours = [theme.palette().ink] * len(shown.working)
+        colours += [theme.learner_colour(self.scene.chosen)] * len(shown.result)
+        for i, (line, colour) in enumerate(zip(shown.working + shown.result, colours, strict=True)):
+            indent = formula_width("δ ", size) if line.startswith("=") else 0
+            squeeze = min(1, (box.width() - indent - 2) / formula_width(line, size))
+            baseline = QPointF(indent, top + leading * (i + 0.5) + size * 0.3)
+            draw_formula(painter, baseline, line, max(8, int(size * squeeze)), colour)
+
+    def describe(self) -> str:
+        shown: Explanation = self.prepared
+        increments = (f"{state} {signed(increment)}" for state, increment in shown.increments)
+        return " ".join(
+            [*map(plain, shown.working + shown.result), shown.note, *increments]
+        ).strip()
+
+    def table(self) -> Table:
+        """The chosen learner's log of this episode, as far back as it is kept."""
+        header = ("episode", "step", "state", "error", "trace", "step size", "before", "after")
+        log, states = self.frame.track.log, self.scene.environment.states
+        changes = log.changes.tolist() if log else []
+        rows = ((self.frame.number + 1, step, states[s], *rest) for step, _, s, *rest in changes)
+        return [header, *rows]

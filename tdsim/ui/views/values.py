@@ -1,0 +1,114 @@
+"""Each learner's estimates against the truth, state by state."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Floats
+from tdsim.model.formula import figure
+from tdsim.model.scene import Scene
+from tdsim.ui import theme
+from tdsim.ui.painting import Line, draw_arrow, draw_marker
+from tdsim.ui.scales import value_range
+from tdsim.ui.store import Store
+from tdsim.ui.views.legend import Legend, learner_lines, learner_names
+from tdsim.ui.views.plot import Axis, Plot
+from tdsim.ui.views.view import Table, View
+
+_MOST_MARKERS = 60
+_MOST_POINTS = 300
+_MOST_DESCRIBED = 25
+
+
+def state_readout(frame: Frame, state: int) -> list[Line]:
+    lines = [Line(frame.scene.environment.states[state])]
+    if frame.truth is not None:
+        lines.append(Line(f"True: {figure(frame.truth[state])}"))
+    for number, name in learner_names(frame.scene).items():
+        lines.append(Line(f"{name}: {figure(frame.tracks[number].values[state])}", number))
+    return lines
+
+
+def value_table(frame: Frame) -> Table:
+    names = learner_names(frame.scene)
+    columns = {f"{n}: {names[n]}": track.values for n, track in frame.tracks.items()}
+    if frame.truth is not None:
+        columns["true value"] = frame.truth
+    numbers = (column.tolist() for column in columns.values())
+    return [("state", *columns), *zip(frame.scene.environment.states, *numbers, strict=True)]
+
+
+def describe_values(frame: Frame) -> str:
+    count = frame.scene.environment.end
+    states = range(0, count, -(-count // _MOST_DESCRIBED))
+    return " ".join("; ".join(line.text for line in state_readout(frame, s)) + "." for s in states)
+
+
+class ValuesView(View):
+    title = "Value estimates"
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self.legend = Legend()
+        self.body.insertWidget(1, self.legend)
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return 1.0, 1.6
+
+    def make_surface(self) -> QWidget:
+        self.plot = Plot(self)
+        return self.plot
+
+    def redraw(self) -> None:
+        frame, states = self.frame, self.scene.environment.states
+        low, high = value_range(self.scene)
+        margin = (high - low) * 0.03  # room for a marker on the edge
+        across = Axis("state", -0.5, len(states) - 0.5, names=states)
+        self.plot.begin(across, Axis("V(s)", low - margin, high + margin))
+        if frame.truth is not None:
+            pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
+            self.plot.curve("truth", *_thinned(frame.truth), pen, 1)
+        for number, track in self.picture.ghosts.items():
+            pen = theme.pen(theme.faint(theme.learner_colour(number)), theme.THICK)
+            self.plot.curve(("ghost", number), *_thinned(track.values), pen)
+        for number, track in frame.tracks.items():
+            pen = theme.pen(theme.learner_colour(number), theme.THICK)
+            self.plot.curve(number, *_thinned(track.values), pen, 2 + (number == self.scene.chosen))
+        self.plot.end()
+        self.legend.set_lines([Line("True")] * (frame.truth is not None) + learner_lines(frame))
+        self.caption.set_text("faint: before this change" if self.picture.ghosts else "")
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        count, up = self.scene.environment.end, self.plot.axes[1]
+        if count > _MOST_MARKERS:
+            return
+        size = min(theme.MARKER, self.plot.area.width() / count / theme.current().scale * 0.5)
+        for number in sorted(self.frame.tracks, key=lambda number: number == self.scene.chosen):
+            for state, value in enumerate(self.frame.tracks[number].values.tolist()):
+                if up.low <= value <= up.high:
+                    draw_marker(painter, self.plot.to_pixels(state, value), number, size)
+                elif not np.isnan(value):  # off the scale: point to where it went
+                    edge = self.plot.to_pixels(state, up.high if value > up.high else up.low)
+                    tail = edge + QPointF(0, theme.px(18) * (1 if value > up.high else -1))
+                    draw_arrow(painter, tail, edge, theme.learner_colour(number), theme.THICK)
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        state = round(self.plot.from_pixels(at)[0])
+        inside = self.plot.area.contains(at) and 0 <= state < self.scene.environment.end
+        return state_readout(self.frame, state) if inside else ()
+
+    def describe(self) -> str:
+        return describe_values(self.frame)
+
+    def table(self) -> Table:
+        return value_table(self.frame)
+
+
+def _thinned(values: Floats) -> tuple[Floats, Floats]:
+    states = np.linspace(0, len(values) - 1, min(len(values), _MOST_POINTS)).round()
+    return states, values[states.astype(int)]

@@ -1,0 +1,90 @@
+"""Launch time against a bare pyqtgraph window, and stalls while compiled code loads."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from tests.benchmarks.report import Report
+
+BARE = """
+from PySide6.QtCore import QTimer
+import pyqtgraph as pg
+app = pg.mkQApp()
+plot = pg.PlotWidget()
+plot.plot([0, 1])
+plot.resize(1728, 972)
+class Watch(pg.QtCore.QObject):
+    def eventFilter(self, watched, event):
+        if event.type() == event.Type.Paint:
+            QTimer.singleShot(0, lambda: (print(flush=True), app.quit()))
+        return False
+watch = Watch()
+plot.viewport().installEventFilter(watch)
+plot.show()
+app.exec()
+"""
+
+# The real entry point, which says when its plots have first been painted and then quits.
+TDSIM = """
+from tdsim.cli import main
+from tdsim.ui.views.error import ErrorView
+from PySide6.QtCore import QTimer
+paint = ErrorView.paint
+def paint_and_tell(view, *arguments):
+    paint(view, *arguments)
+    QTimer.singleShot(0, lambda: (print(flush=True), view.window().close()))
+ErrorView.paint = paint_and_tell
+main([])
+"""
+
+STALLS = """
+from tdsim.engine.compiler import Kernel
+from tests.benchmarks.live import StallWatch, idle, live_window
+import time
+with live_window(warm=False) as app:
+    idle(0.05)
+    watch, started, averaged = StallWatch(), time.perf_counter(), None
+    app.bench.player.play()
+    while not all(kernel.loaded for kernel in Kernel.ALL.values()):
+        idle(0.05)
+        if averaged is None and len(app.bench.feed.picture.averages) == 2:
+            averaged = time.perf_counter() - started
+    print(watch.longest, averaged or time.perf_counter() - started)
+"""
+
+
+def start(program, cache):
+    with tempfile.TemporaryDirectory() as state:
+        environment = os.environ | {"TDSIM_CACHE_DIR": cache, "TDSIM_STATE_DIR": state}
+        started = time.perf_counter()
+        command = [sys.executable, "-c", program]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as child:
+            said = child.stdout.readline()
+            taken = time.perf_counter() - started
+        assert child.returncode == 0 and said
+    return taken * 1e3, said
+
+
+def launches(report, cache, kind):
+    pairs = [(start(BARE, cache)[0], start(TDSIM, cache)[0]) for _ in range(7)]
+    bare, ours = (statistics.median(times) for times in zip(*pairs, strict=True))
+    report.note("bare pyqtgraph window", bare)
+    report.at_most(f"{kind} launch, {ours:.0f} ms, against that", ours / bare, 1.5, "×")
+
+
+def loading(report, cache, kind):
+    stall, averaged = map(float, start(STALLS, cache)[1].split())
+    report.at_most(f"longest stall while compiled code loads, {kind} launch", stall, 250)
+    report.note(f"averages appear, {kind} launch", averaged, "s")
+
+
+if __name__ == "__main__":
+    results = Report()
+    with tempfile.TemporaryDirectory() as folder:
+        for which in ("first", "later"):
+            launches(results, folder, which)
+            loading(results, folder, which)
+    results.finish()

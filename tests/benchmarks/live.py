@@ -1,0 +1,100 @@
+"""A real window on a real X server, and ways to time it with painting included."""
+
+import time
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QSlider
+
+from tdsim.engine.precompile import load_all
+from tdsim.ui.app import application, first_scene, running
+from tdsim.ui.window import Window
+from tests.benchmarks.report import milliseconds
+from tests.driver import LEFT_BUTTON, Driver
+
+SIZE = (1920, 1080)
+
+
+@contextmanager
+def live_window(warm=True):
+    app = application()
+    assert app.platformName() != "offscreen", "run this under a display, such as xvfb-run"
+    window = Window(first_scene(), SIZE, dark=False)
+    with running(window):
+        window.show()
+        if warm:
+            load_all()
+            idle(0.5)
+        try:
+            yield Driver(window)
+        finally:
+            window.close()
+
+
+def idle(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(int(seconds * 1e3), loop.quit)
+    loop.exec()
+
+
+def until_painted(app, action):
+    """Milliseconds from an action until all that follows from it, averages too, is on screen."""
+
+    def act_and_paint():
+        action()
+        app.rest()
+        QApplication.sync()
+
+    return milliseconds(act_and_paint)
+
+
+def drag_times(app, name, stops):
+    slider = app.find(name, QSlider)
+    places = [slider.place_of(stop).toPoint() for stop in stops]
+    QTest.mousePress(slider, LEFT_BUTTON, pos=slider.place_of(slider.value()).toPoint())
+    times = [until_painted(app, lambda p=place: QTest.mouseMove(slider, p)) for place in places]
+    QTest.mouseRelease(slider, LEFT_BUTTON, pos=places[-1])
+    return times
+
+
+def playback_times(app, speed, frames=150):
+    """For each frame, milliseconds from the player's tick until its picture is on screen."""
+    player, feed, times = app.bench.player, app.bench.feed, []
+    app.choose("Speed", speed)
+    player.play()
+    player._timer.stop()  # ticks are given here, so that each can be timed to its end
+
+    def frame():
+        player._tick()
+        feed.settle()
+        QApplication.processEvents()
+        QApplication.sync()
+
+    for _ in range(frames):
+        player._due = max(player._due, 1)  # every frame moves, even at a slow speed
+        times.append(milliseconds(frame))
+        time.sleep(max(0, 16 - times[-1]) / 1e3)
+    player.changed.emit()
+    return times
+
+
+class StallWatch:
+    """The longest time for which the event loop did not turn."""
+
+    def __init__(self):
+        self.longest = 0.0
+        self._last = time.perf_counter()
+        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._turn)
+        self._timer.start()
+
+    def _turn(self):
+        now = time.perf_counter()
+        self.longest, self._last = max(self.longest, (now - self._last) * 1e3), now
+
+    def during(self, action, seconds=0.15):
+        self.longest, self._last = 0.0, time.perf_counter()
+        action()
+        idle(seconds)
+        return self.longest

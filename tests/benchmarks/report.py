@@ -1,0 +1,39 @@
+"""Prints figures beside their budgets."""
+
+import sys
+import time
+
+import numpy as np
+
+
+class Report:
+    def __init__(self):
+        self.missed = 0
+
+    def at_most(self, what, figure, budget, unit="ms"):
+        self._line(what, figure, unit, f"≤ {budget:g}", figure <= budget)
+
+    def at_least(self, what, figure, budget, unit="×"):
+        self._line(what, figure, unit, f"≥ {budget:g}", figure >= budget)
+
+    def note(self, what, figure, unit="ms"):
+        print(f"{what:68} {figure:9.1f} {unit}", flush=True)
+
+    def finish(self):
+        sys.exit(f"{self.missed} over budget" if self.missed else 0)
+
+    def _line(self, what, figure, unit, budget, met):
+        self.missed += not met
+        print(
+            f"{what:68} {figure:9.1f} {unit:2} {budget:8} {'ok' if met else 'MISSED'}", flush=True
+        )
+
+
+def milliseconds(work):
+    started = time.perf_counter()
+    work()
+    return (time.perf_counter() - started) * 1e3
+
+
+def p95(times):
+    return float(np.percentile(times, 95))

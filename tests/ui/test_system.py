@@ -1,0 +1,44 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtGui import QImage
+
+from tdsim.model.errors import InputError
+from tdsim.ui import system
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems ship what Qt needs")
+
+
+def tdsim_without_display(*words, **variables):
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {k: v for k, v in os.environ.items() if k not in unset} | variables
+    command = [sys.executable, "-m", "tdsim", *map(str, words)]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+
+
+@on_linux
+def test_no_display_gets_a_message_and_no_abort():
+    finished = tdsim_without_display()
+    assert finished.returncode == 2
+    assert "there is no display" in finished.stderr
+
+
+@on_linux
+def test_the_library_that_is_really_missing_is_named(monkeypatch):
+    monkeypatch.delenv("QT_QPA_PLATFORM")
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.setattr(system, "_loads", lambda library: "icccm" not in library)
+    with pytest.raises(InputError, match="apt-get install libxcb-icccm4\n") as caught:
+        system.require_qt(display=True)
+    assert "cursor" not in str(caught.value)
+
+
+def test_render_needs_no_display(tmp_path):
+    finished = tdsim_without_display("render", "--size", "1024x768", "-o", tmp_path / "a.png")
+    assert (finished.returncode, finished.stderr) == (0, "")
+    image = QImage(tmp_path / "a.png")
+    assert image.size().toTuple() == (1024, 768)
+    assert len({image.pixel(x, 400) for x in range(1024)}) > 20

@@ -1,0 +1,91 @@
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLabel
+
+from tdsim.model.learners import ALGORITHMS
+
+
+def hover(view, point):
+    surface = view.surface.viewport() if hasattr(view.surface, "viewport") else view.surface
+    QTest.mouseMove(surface, point.toPoint())
+    return [line.text for line in view.readout(view.surface.pointer.at)]
+
+
+def test_the_strip_holds_each_visit_decayed_by_its_age(app):
+    app.click("Step", times=3)  # C, B, C
+    header, *rows = app.view("traces").table()
+    assert dict(zip(header, rows[-1], strict=True)) == pytest.approx(
+        {"step": 3, "A": 0, "B": 0.6, "C": 1.36, "D": 0, "E": 0}
+    )
+
+
+def test_without_traces_the_strip_counts_updates_and_says_so(app):
+    app.press("L", "Right")
+    assert "waits for the episode to end" in app.view("update").describe()
+    app.press("E")
+    strip = app.view("traces")
+    assert "no traces" in strip.caption.text()
+    header, *rows = strip.table()
+    path = "CBCBABABABCBCDCDEDCBABA"
+    assert rows[-1][1:] == tuple(path.count(state) for state in header[1:])
+    assert not any(any(row[1:]) for row in rows[:-1])
+
+
+def test_each_update_at_an_episodes_end_can_be_inspected(app):
+    app.press("L", "E")
+    assert "V(C) ← 0.500 + 0.03 × (−0.500) = 0.485" in app.view("update").describe()
+    app.click("Next update", times=2)
+    assert "V(C) ← 0.485 + 0.03 × (−0.485) = 0.470" in app.view("update").describe()
+
+
+def test_hovering_reads_out_values(app):
+    values, error = app.view("values"), app.view("error")
+    assert hover(values, values.plot.to_pixels(4, 0.3))[:3] == ["E", "True: 0.833", "TD(λ): 0.500"]
+    assert (
+        hover(error, error.plot.to_pixels(0, 0.1) + QPointF(1, 0))[1] == "TD(λ): 0.236, mean 0.236"
+    )
+
+
+def test_log_axes_put_a_decade_at_equal_distances(app):
+    app.click("Logarithmic episode axis")
+    app.click("Logarithmic error axis")
+    plot = app.view("error").plot
+    a, b, c = (plot.to_pixels(x, x / 1000) for x in (1, 10, 100))
+    assert (b.x(), b.y()) == pytest.approx(((a.x() + c.x()) / 2, (a.y() + c.y()) / 2))
+
+
+def test_axes_hold_still_while_the_run_goes_on(app):
+    axes = [app.view(panel).plot.axes for panel in ("values", "error")]
+    for episodes in (1, 37, 100):
+        app.drag("Timeline", episodes)
+        assert [app.view(panel).plot.axes for panel in ("values", "error")] == axes
+
+
+def test_divergence_is_shown_and_the_app_carries_on(app):
+    app.choose("Environment", "Long random walk")
+    scale = app.view("error").plot.axes[1]
+    app.type("Learner 1 alpha", "1")
+    app.type("Learner 1 lambda", "1")
+    app.click("+100")
+    assert "diverged at episode" in app.view("error").describe()
+    assert "diverged at episode" in app.view("values").legend.accessibleName()
+    assert "diverged at episode" in app.view("update").describe()
+    assert app.view("error").plot.axes[1] == scale
+    for _ in range(app.picture.frame.track.diverged_at + 1):  # through the blow-up itself
+        app.press("E" if app.scene.position < (100, 0) else "Home")
+        app.window.grab()
+    app.type("Learner 1 alpha", "0.01")
+    assert app.picture.frame.track.diverged_at is None
+
+
+@pytest.mark.parametrize("size", [(1024, 700), (1366, 768), (1920, 1080), (3840, 2160)])
+def test_no_label_or_button_is_clipped(open_window, size):
+    app = open_window(size=size)
+    app.press("A", "A", "E")
+    for title in (algorithm.title for algorithm in ALGORITHMS.values()):
+        app.choose("Learner 1 algorithm", title)
+        assert (app.window.width(), app.window.height()) == size
+        for widget in app.window.findChildren(QLabel) + app.window.findChildren(QAbstractButton):
+            if widget.isVisible() and not (isinstance(widget, QLabel) and widget.wordWrap()):
+                assert widget.width() >= widget.sizeHint().width(), widget.text()
