@@ -31,9 +31,9 @@ class Average:
     diverged_runs: int
 
 
-def average_key(scene: Scene, learner: Learner) -> tuple[object, ...]:
-    """All that a learner's average depends on."""
-    return scene.environment, scene.seed, scene.horizon, scene.gamma, *learner.options.items()
+def curve_key(scene: Scene, learner: Learner) -> tuple[object, ...]:
+    """All that a learner's mean curve depends on, apart from how far it goes."""
+    return scene.environment, scene.seed, scene.gamma, *learner.options.items()
 
 
 def affordable_runs(environment: Environment, episodes: int, cost_of_a_step: float = 1) -> int:
@@ -51,7 +51,8 @@ class Averager:
 
     def average(self, scene: Scene, learner: Learner) -> Average | None:
         """None where there is no truth to measure against, or runs are too long to average."""
-        return self._averages.get(average_key(scene, learner), lambda: self._learn(scene, learner))
+        key = (scene.horizon, curve_key(scene, learner))
+        return self._averages.get(key, lambda: self._learn(scene, learner))
 
     def _learn(self, scene: Scene, learner: Learner) -> Average | None:
         environment, episodes = scene.environment, scene.horizon

@@ -12,8 +12,9 @@ import numpy as np
 from tdsim.engine.cache import cache_directory, fingerprint
 from tdsim.model.compilable import COMPILABLE
 
-# `error_model`: a possible exception keeps reference counting in inner loops, at 40 times the cost.
-_OPTIONS = {"error_model": "numpy"}
+# Reference counting in an inner loop costs 5 to 40 times the arithmetic, and whether Numba manages
+# to prune it turns on trifles. Compiled code here never allocates, so `_nrt` switches it off.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 _loading = threading.Lock()
 _known_to_numba: set[Callable[..., Any]] = set()

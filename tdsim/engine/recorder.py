@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tdsim.engine.compiler import Kernel
 from tdsim.model.arrays import Index
@@ -33,7 +34,8 @@ class Recorder:
         self._environment = environment
         self._seed = seed
         self._run = run
-        self.tape = environment.given
+        given = environment.given
+        self.tape = given._replace(rows=given.rows.copy(), bounds=given.bounds.copy())
         self.full = False  # the next episode would pass the limit
 
     def reach(self, episodes: int = 0, steps: int = 0) -> Tape:
@@ -45,8 +47,7 @@ class Recorder:
                 break
             per_episode = len(self.tape.rows) / have if have else 2
             wanted = max((episodes - have) * per_episode, missing_steps) * 1.1
-            # Growing by a share of what there is keeps the total cost of copying linear.
-            self._extend(int(max(_FEWEST_DRAWS, min(wanted, _MOST_DRAWS), len(self.tape.rows) / 4)))
+            self._extend(int(np.clip(wanted, _FEWEST_DRAWS, _MOST_DRAWS)))
         return self.tape
 
     def _extend(self, places: int) -> None:
@@ -56,7 +57,10 @@ class Recorder:
             steps = more.bounds - np.arange(len(more.bounds))
             more = more.first(int(np.searchsorted(steps, room, "right")) - 1)
             self.full = True
-        self.tape = join([self.tape, more])
+        rows, bounds = self.tape.rows, self.tape.bounds
+        self.tape = more._replace(
+            rows=_appended(rows, more.rows), bounds=_appended(bounds, more.bounds[1:] + len(rows))
+        )
 
     def _repeat_data(self, places: int) -> Tape:
         data = self._environment.given
@@ -73,6 +77,17 @@ class Recorder:
             if episodes or count > MAX_STEPS:
                 return tape._replace(rows=rows, bounds=bounds).first(episodes)
             count = min(4 * count, MAX_STEPS + 1)
+
+
+def _appended(array: NDArray[Any], more: NDArray[Any]) -> NDArray[Any]:
+    """Uses the spare room behind `array` if it has any: copying on every frame would stutter."""
+    length = len(array) + len(more)
+    buffer = array if array.base is None else array.base
+    if len(buffer) < length:
+        buffer = np.empty(2 * length, array.dtype)
+        buffer[: len(array)] = array
+    buffer[len(array) : length] = more
+    return buffer[:length]
 
 
 def record(environment: Environment, seed: int, run: int, episodes: int) -> Tape:

@@ -9,6 +9,9 @@ COMPILABLE: list[Callable[..., Any]] = []
 
 
 def compilable(function: Function) -> Function:
-    """Promise that `function` uses only numbers, named tuples and arrays that it was given."""
+    """Promise that `function` works on numbers, arrays and named tuples, and makes no array.
+
+    It may return a slice of one only inside a tuple.
+    """
     COMPILABLE.append(function)
     return function

@@ -21,20 +21,29 @@ def new_traces(states: int) -> Traces:
 
 
 @compilable
-def eligible(traces: Traces) -> Indices:
-    return traces.states[: traces.live[0]]
+def eligible(traces: Traces) -> Traces:
+    """The same traces, listing only the live states."""
+    return Traces(traces.levels, traces.states[: traces.live[0]], traces.live)
 
 
 @compilable
 def decay(traces: Traces, factor: float) -> None:
     """E ← factor × E, dropping what has become negligible."""
+    any_negligible = False
+    for state in eligible(traces).states:
+        traces.levels[state] *= factor
+        any_negligible |= traces.levels[state] < NEGLIGIBLE
+    if any_negligible:
+        _drop_negligible(traces)
+
+
+@compilable
+def _drop_negligible(traces: Traces) -> None:
     kept = 0
-    for state in eligible(traces):
-        level = traces.levels[state] * factor
-        if level < NEGLIGIBLE:
+    for state in eligible(traces).states:
+        if traces.levels[state] < NEGLIGIBLE:
             traces.levels[state] = 0.0
         else:
-            traces.levels[state] = level
             traces.states[kept] = state
             kept += 1
     traces.live[0] = kept

@@ -3,17 +3,18 @@
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.files.writing import write_atomically
+from tdsim.ui.views.plot import Plot
 
 
 def image_of(widget: QWidget, magnification: float = 1) -> QImage:
     """Drawn afresh at that size, so lines and type grow with it and stay sharp."""
     image = QImage(widget.size() * magnification, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(magnification)
-    widget.render(image)
+    _render(widget, image)
     image.setDevicePixelRatio(1)
     return image
 
@@ -37,5 +38,11 @@ def _write_pdf(widget: QWidget, buffer: QBuffer) -> None:
         QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
     writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
+    _render(widget, writer)
+
+
+def _render(widget: QWidget, device: QPaintDevice) -> None:
+    for plot in widget.findChildren(Plot):
+        plot.forget_pixels()
+    with QPainter(device) as painter:
         widget.render(painter, QPoint())

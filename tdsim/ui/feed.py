@@ -1,41 +1,37 @@
 """Keeps a picture of the store's scene, computed off the GUI thread."""
 
 import time
-from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from tdsim.engine.averages import Average, Averager, average_key
 from tdsim.engine.simulation import Simulation
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
+from tdsim.ui.averaging import Averaging
 from tdsim.ui.jobs import Worker
 from tdsim.ui.picture import Picture
 from tdsim.ui.store import Store
 from tdsim.ui.views import views_for
 
 # Waiting this long for the workers lets most changes appear whole, in a single frame.
-_PATIENCE = 0.024
-
-_Key = tuple[object, ...]
+_PATIENCE = 0.03
 
 
 class Feed(QObject):
     changed = Signal()  # the picture, or whether it is current
+    framed = Signal()  # all but the averages is ready, and can be painted while they are computed
 
     def __init__(self, store: Store, parent: QObject) -> None:
         super().__init__(parent)
         self.picture: Picture | None = None
         self.problem = ""  # why the scene has no picture
         self._store = store
-        self._simulation, self._averager = Simulation(), Averager()
+        self._simulation = Simulation()
         self._framing = Worker(self._take_picture, self)
-        self._averaging = Worker(self._take_averages, self)
-        self._averages: dict[_Key, Average | None] = {}
-        self._awaited: set[_Key] = set()
+        self._averaging = Averaging(self)
+        self._averaging.arrived.connect(self._announce)
         self._averages_on = False
         self._waiting = False
         store.changed.connect(self.refresh)
@@ -62,11 +58,13 @@ class Feed(QObject):
     def finish(self) -> None:
         """Wait until the picture is complete, however long that takes."""
         self.start_averaging()
+        self.settle()
+        self._averaging.hurry()
         self._wait(None, for_averages=True)
 
     def close(self) -> None:
         self._framing.close()
-        self._averaging.close()
+        self._averaging.worker.close()
 
     def _wait(self, seconds: float | None, *, for_averages: bool) -> None:
         started = time.perf_counter()
@@ -74,7 +72,10 @@ class Feed(QObject):
         try:
             self._framing.wait(seconds)
             if for_averages:
-                self._averaging.wait(seconds and max(0, seconds + started - time.perf_counter()))
+                if self.current and self._averaging.worker.busy:
+                    self.framed.emit()
+                spent = time.perf_counter() - started
+                self._averaging.worker.wait(seconds and max(0, seconds - spent))
         finally:
             self._waiting = False
         self._announce()
@@ -99,52 +100,21 @@ class Feed(QObject):
             self._announce()
 
     def _request_averages(self) -> bool:
-        """Ask for the averages that are missing, and say whether that is a new request."""
         scene = self._store.scene
         if not self._averages_on or "error" not in scene.panels:
-            return False
-        wanted = _averaged(scene) | _averaged(_as_it_was(scene, self._store.ghost))
-        self._averages = {key: self._averages[key] for key in wanted if key in self._averages}
-        missing = {key: wanted[key] for key in wanted if key not in self._averages}
-        if missing.keys() == self._awaited:
-            return False
-        self._awaited = set(missing)
-        self._averaging.submit(
-            lambda: {key: self._averager.average(*each) for key, each in missing.items()}
-        )
-        return True
-
-    def _take_averages(self, outcome: Future[dict[_Key, Average | None]]) -> None:
-        awaited, self._awaited = self._awaited, set()
-        self._averages |= dict.fromkeys(awaited)  # a failure is not tried again on every frame
-        self._averages |= outcome.result()
-        self._announce()
+            return self._averaging.want([])
+        earlier = _as_it_was(scene, self._store.ghost)
+        return self._averaging.want([scene, earlier] if earlier else [scene])
 
     def _announce(self) -> None:
         if self._waiting:
             return
-        if self.picture and self.current:
-            scene = self.picture.scene
-            self.picture = replace(
-                self.picture,
-                averages=self._ready_averages(scene),
-                ghost_averages=self._ready_averages(_as_it_was(scene, self._store.ghost)),
-            )
+        if (picture := self.picture) and self.current:
+            averages = self._averaging.ready_for(picture.scene)
+            ghosts = self._averaging.ready_for(_as_it_was(picture.scene, self._store.ghost))
+            if (averages, ghosts) != (picture.averages, picture.ghost_averages):
+                self.picture = replace(picture, averages=averages, ghost_averages=ghosts)
         self.changed.emit()
-
-    def _ready_averages(self, scene: Scene | None) -> Mapping[int, Average | None]:
-        if scene is None:
-            return {}
-        keys = {number: average_key(scene, each) for number, each in scene.learners.items()}
-        return {
-            number: self._averages[key] for number, key in keys.items() if key in self._averages
-        }
-
-
-def _averaged(scene: Scene | None) -> dict[_Key, tuple[Scene, Learner]]:
-    if scene is None:
-        return {}
-    return {average_key(scene, each): (scene, each) for each in scene.learners.values()}
 
 
 def _as_it_was(scene: Scene, ghost: Scene | None) -> Scene | None:

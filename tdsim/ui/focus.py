@@ -30,7 +30,7 @@ def _tab_stops(parent: QWidget) -> Iterator[QWidget]:
         and not child.isWindow()
     ]
     for child in _in_reading_order(children):
-        if child.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        if child.focusPolicy() & Qt.FocusPolicy.TabFocus and not child.focusProxy():
             yield child
         else:
             yield from _tab_stops(child)

@@ -19,6 +19,8 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
+_ONE_LINE = int(Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)
+
 _MARKER_CORNERS = {
     2: ((-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)),
     3: ((0, -1.2), (1.15, 0.85), (-1.15, 0.85)),
@@ -53,7 +55,7 @@ def draw_text(
     box = QRectF(where, where) if isinstance(where, QPointF) else where
     painter.setFont(font)
     painter.setPen(theme.pen(colour))
-    painter.drawText(box, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, text)
+    painter.drawText(box, int(align) | _ONE_LINE, text)
 
 
 def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None = None) -> None:
@@ -75,6 +77,17 @@ def draw_marker(
         painter.drawConvexPolygon([at + QPointF(x, y) * radius for x, y in corners])
     else:
         painter.drawEllipse(at, radius, radius)
+
+
+def draw_disc(
+    painter: QPainter, at: QPointF, radius: float, fill: str, rim: str, rim_width: float
+) -> None:
+    """Two fills, which are quicker than a fill and a stroke."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    half = theme.pen(rim, rim_width).widthF() / 2
+    for colour, reach in ((rim, radius + half), (fill, radius - half)):
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(at, reach, reach)
 
 
 def draw_arrow(

@@ -13,7 +13,7 @@ from tdsim.ui.store import Store
 
 _TICK_MILLISECONDS = 16
 _LONGEST_TICK = 0.1  # seconds that a late tick may make up for
-_LEARNING_IN_A_TICK = 0.005  # seconds; the rest of a frame is for painting
+_LEARNING_IN_A_TICK = 0.003  # seconds; the rest of a frame is for painting
 
 
 class Speed(NamedTuple):
@@ -127,7 +127,7 @@ class Player(QObject):
             self._store.show(self._advanced(whole))
             quick = time.perf_counter() - now < _LEARNING_IN_A_TICK
             if math.isinf(rate):
-                self._stride = max(1.0, self._stride * (1.05 if quick else 0.9))
+                self._stride = max(1.0, self._stride * (1.04 if quick else 0.9))
 
     def _stop_if_stuck(self) -> None:
         picture = self._feed.picture

@@ -2,9 +2,9 @@
 
 from itertools import accumulate, groupby, pairwise
 
-from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QRect, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
@@ -32,9 +32,14 @@ class Stage(QWidget):
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MILLISECONDS)
         self._slow.timeout.connect(lambda: self._veil("Computing…"))
         feed.changed.connect(self._show_picture)
+        feed.framed.connect(self._paint_ahead)
         follow_theme(self, self._arrange)
 
-    def _show_picture(self) -> None:
+    def _paint_ahead(self) -> None:
+        self._show_picture(averages_too=False)
+        QApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
+
+    def _show_picture(self, averages_too: bool = True) -> None:
         picture = self._feed.picture
         if picture and self._feed.current:
             self._slow.stop()
@@ -42,7 +47,8 @@ class Stage(QWidget):
             self._choose_views(picture.scene)
             self._arrange()
             for view in self.views.values():
-                view.show_picture(picture)
+                if view.is_behind(picture) and (averages_too or not view.shows_averages):
+                    view.show_picture(picture)
         elif self._feed.problem:
             self._veil(self._feed.problem)
         elif not self._slow.isActive():

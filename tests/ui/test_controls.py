@@ -106,10 +106,11 @@ def test_the_walk_can_be_made_longer(app):
 
 def test_tab_reaches_every_control_in_reading_order(app):
     names = []
-    for _ in range(40):
+    for _ in range(45):
         app.press("Tab")
         names.append(QApplication.focusWidget().accessibleName().split(",")[0])
     wanted = ["Environment", "gamma", "Learner 1 alpha", "Learner 2 alpha", "Play", "Timeline"]
+    assert set(wanted) <= set(names)
     assert sorted(wanted, key=names.index) == wanted
     assert all(names)
 

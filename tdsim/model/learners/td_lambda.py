@@ -20,7 +20,7 @@ def td_lambda(episode: Episode, memory: Memory) -> None:
         delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
         decay(memory.traces, gamma * lam)
         set_trace(memory.traces, S[t], 1.0 if memory.settings.replacing else E[S[t]] + 1)
-        for s in eligible(memory.traces):
+        for s in eligible(memory.traces).states:
             update(memory, s, delta, E[s])
 
 

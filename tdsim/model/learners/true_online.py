@@ -29,7 +29,7 @@ def true_online_td(episode: Episode, memory: Memory) -> None:
         delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
         decay(memory.traces, gamma * lam)
         set_trace(memory.traces, S[t], (1 - alpha) * E[S[t]] + 1)
-        for s in eligible(memory.traces):
+        for s in eligible(memory.traces).states:
             update(memory, s, delta + moved, E[s])
         update(memory, S[t], -moved, 1.0)
 

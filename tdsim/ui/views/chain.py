@@ -9,7 +9,7 @@ from tdsim.model.drawings import Chain
 from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
-from tdsim.ui.painting import Line, draw_arrow, draw_text, ink_on, width_of
+from tdsim.ui.painting import Line, draw_arrow, draw_disc, draw_text, ink_on, width_of
 from tdsim.ui.theme import px
 from tdsim.ui.views.experience import ExperienceView, reward_text
 from tdsim.ui.views.values import state_readout
@@ -90,12 +90,10 @@ class ChainView(ExperienceView):
         widest = width_of(names[-1], font)
         inside = widest <= 2 * radius - 2
         stride = 1 if inside else int((widest + px(8)) // geometry.pitch) + 1
-        outline = theme.pen(theme.palette().muted, theme.THIN if large else theme.HAIRLINE)
+        rim = theme.THIN if large else theme.HAIRLINE
         for state, name in enumerate(names):
             centre, fill = geometry.centre(state), scale.colour(levels[state])
-            painter.setPen(outline)
-            painter.setBrush(QColor(fill))
-            painter.drawEllipse(centre, radius, radius)
+            draw_disc(painter, centre, radius, fill, theme.palette().muted, rim)
             if inside:
                 draw_text(painter, centre, name, font, ink_on(fill))
             elif state % stride == 0:

@@ -23,12 +23,13 @@ from tdsim.ui.views.legend import learner_names
 from tdsim.ui.views.plot import Axis, Plot
 from tdsim.ui.views.view import Table, View
 
-_MOST_POINTS = 200
+_MOST_POINTS = 160
 _ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)
 
 
 class ErrorView(View):
     title = "RMS error"
+    shows_averages = True
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -94,21 +95,24 @@ class ErrorView(View):
         if average:
             shown, pen = self._visible(average.marks), theme.pen(colour, theme.THIN)
             x, y = average.marks[shown], average.mean[shown]
-            self.plot.curve(("mean", name), x, y, pen, layer, source=average)
+            self.plot.curve(("mean", name), x, y, pen, layer)
 
     def _draw_band(self, number: int, average: Average | None, colour: str) -> None:
         if average:
             shown = self._visible(average.marks)
             mean, reach = average.mean[shown], 2 * average.standard_error[shown]
             x = average.marks[shown]
-            self.plot.band(("band", number), x, mean - reach, mean + reach, colour, source=average)
+            self.plot.band(("band", number), x, mean - reach, mean + reach, colour)
 
     def _visible(self, marks: Ints) -> Ints:
         """Which marks to draw: the first in each small stretch of the axis, and the last."""
         axis = self.plot.axes[0]
         on_axis = np.flatnonzero(marks >= axis.low)
+        if len(on_axis) <= _MOST_POINTS:
+            return on_axis
         stretches = axis.place(marks[on_axis]) * _MOST_POINTS // axis.place(axis.high)
-        return np.union1d(on_axis[np.unique(stretches, return_index=True)[1]], on_axis[-1:])
+        stretches[-1] += 1
+        return on_axis[np.diff(stretches, prepend=-1) > 0]
 
     def _error_range(self) -> tuple[float, float]:
         """From the first errors and the averages, which do not change during play."""

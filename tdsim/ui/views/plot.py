@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsView
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsView
 
 from tdsim.model.arrays import Floats
 from tdsim.ui import theme
@@ -19,6 +19,7 @@ from tdsim.ui.theme import px
 from tdsim.ui.views.surface import Painter, Pointer
 
 _BAND_OPACITY = 45
+_CACHED, _UNCACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache, QGraphicsItem.CacheMode.NoCache
 
 
 @dataclass(frozen=True)
@@ -54,14 +55,16 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, view: Painter) -> None:
         self._axes: tuple[Axis, Axis] | None = None
         self._laid_out_for: Hashable = None
+        self._area = QRectF()
         super().__init__(enableMenu=False)
         self._items: dict[Hashable, Any] = {}
-        self._sources: dict[Hashable, Hashable] = {}
+        self._contents: dict[Hashable, object] = {}
         self._drawn: set[Hashable] = set()
         self._grid: list[float] = []
         self.pointer = Pointer(self.viewport(), view)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        # `end` asks for the one repaint. Left to themselves, the items would cause a second.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
@@ -72,8 +75,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     @property
     def area(self) -> QRectF:
         """The part inside the axes."""
-        area: QRectF = self.plotItem.vb.sceneBoundingRect()
-        return area
+        return self._area
 
     @property
     def axes(self) -> tuple[Axis, Axis]:
@@ -101,27 +103,19 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             item.setVisible(name in self._drawn)
         self.viewport().update()
 
-    def curve(
-        self, name: Hashable, x: Any, y: Floats, pen: QPen, layer: int = 0, source: Hashable = None
-    ) -> None:
-        """Draw a line, broken at NaN. It is left as it is while `source` stays the same."""
-        if item := self._item(name, _new_curve, layer, source):
+    def curve(self, name: Hashable, x: Any, y: Floats, pen: QPen, layer: int = 0) -> None:
+        """Draw a line, broken at NaN."""
+        content = (np.asarray(x).tobytes(), y.tobytes(), pen)
+        if item := self._changed_item(name, _new_curve, layer, content):
             cosmetic = QPen(pen)
             cosmetic.setCosmetic(True)
-            # Separate segments are several times quicker, but would restart a dash pattern.
-            item.setSegmentedLineMode("on" if pen.style() == Qt.PenStyle.SolidLine else "off")
+            if pen.capStyle() == Qt.PenCapStyle.RoundCap:
+                cosmetic.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
             item.setData(*self._placed(x, y), pen=cosmetic, connect="finite", antialias=True)
 
-    def band(
-        self,
-        name: Hashable,
-        x: Any,
-        low: Floats,
-        high: Floats,
-        colour: str,
-        source: Hashable = None,
-    ) -> None:
-        if item := self._item(name, _new_band, -10, source):
+    def band(self, name: Hashable, x: Any, low: Floats, high: Floats, colour: str) -> None:
+        content = (np.asarray(x).tobytes(), low.tobytes(), high.tobytes(), colour)
+        if item := self._changed_item(name, _new_band, -10, content):
             known = np.isfinite(low) & np.isfinite(high)
             x, low, high = np.asarray(x)[known], low[known], high[known]
             item.setPath(pg.arrayToQPath(*self._placed(np.r_[x, x[::-1]], np.r_[low, high[::-1]])))
@@ -129,17 +123,25 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             fill.setAlpha(_BAND_OPACITY)
             item.setBrush(fill)
 
-    def _item(self, name: Hashable, make: Callable[[], Any], layer: int, source: Hashable) -> Any:
-        """The named item, or None if it already shows `source`."""
+    def forget_pixels(self) -> None:
+        """Paint every curve afresh next time, as a vector picture needs."""
+        for item in self._items.values():
+            item.setCacheMode(_UNCACHED)
+
+    def _changed_item(
+        self, name: Hashable, make: Callable[[], Any], layer: int, content: object
+    ) -> Any:
+        """The named item, or None if it shows `content` already. Then its pixels are kept."""
         self._drawn.add(name)
         if name not in self._items:
             self._items[name] = make()
             self.plotItem.vb.addItem(self._items[name], ignoreBounds=True)
-        elif source is not None and self._sources.get(name) == source:
-            return None
-        self._sources[name] = source
-        self._items[name].setZValue(layer)
-        return self._items[name]
+        item, same = self._items[name], self._contents.get(name) == content
+        self._contents[name] = content
+        if item.cacheMode() != (mode := _CACHED if same else _UNCACHED):
+            item.setCacheMode(mode)
+        item.setZValue(layer)
+        return None if same else item
 
     def _placed(self, x: Any, y: Floats) -> tuple[Floats, Floats]:
         """Far beyond the axes a line is bent back, out of sight: Qt crawls on huge coordinates."""
@@ -152,7 +154,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         state = (self._axes, theme.current(), self.width(), self.height())
         if self._axes is None or state == self._laid_out_for:
             return
-        self._laid_out_for, self._sources = state, {}
+        self._laid_out_for, self._contents = state, {}
         (across, up), font = self._axes, theme.font(theme.SMALL + 1)
         bottom = px(46 if across.label else 26)
         rows = up.ticks(self.height() - bottom, px(32))
@@ -167,6 +169,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         ranges = ([axis.place(axis.low), axis.place(axis.high)] for axis in self._axes)
         self.plotItem.vb.setRange(None, *ranges, padding=0)
         self.plotItem.layout.activate()
+        self._area = self.plotItem.vb.sceneBoundingRect()
 
     def _dress(self, side: str, axis: Axis, ticks: Ticks) -> Any:
         item, colours = self.plotItem.getAxis(side), theme.palette()
@@ -200,7 +203,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
 
 def _new_curve() -> Any:
-    return pg.PlotCurveItem()
+    curve = pg.PlotCurveItem()
+    curve.setSegmentedLineMode("on")  # Qt is slow to join thick segments
+    return curve
 
 
 def _new_band() -> QGraphicsPathItem:

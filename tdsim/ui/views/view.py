@@ -27,6 +27,7 @@ class View(QFrame):
     """A subclass paints in `paint`, or makes its surface a `Plot` and feeds that in `redraw`."""
 
     title: ClassVar[str]
+    shows_averages: ClassVar[bool] = False
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(parent)
@@ -78,6 +79,11 @@ class View(QFrame):
     @property
     def prepared(self) -> Any:
         return self.picture.prepared[self.panel]
+
+    def is_behind(self, picture: Picture) -> bool:
+        if self._picture is None or self.shows_averages:
+            return self._picture is not picture
+        return self._picture.frame is not picture.frame
 
     def show_picture(self, picture: Picture) -> None:
         self._picture = picture
