@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tdsim.engine.replay import Replayer
+from tdsim.engine.replay import replayer_for
 from tdsim.engine.runs import record_block, split_runs, summarise
 from tdsim.files.notation import parse_notation
 from tdsim.files.text import about, read_text
@@ -14,6 +14,7 @@ from tdsim.model import truth
 from tdsim.model.arrays import Floats
 from tdsim.model.environment import Environment
 from tdsim.model.environments import built_in
+from tdsim.model.errors import NoAnswerError
 from tdsim.model.learner import Learner
 from tdsim.model.parameters import EPISODES, GAMMA, RUNS, SEED
 
@@ -61,13 +62,15 @@ def run(
     if episodes is None:
         episodes = env.given.episodes if env.data else int(EPISODES.default)
     episodes = EPISODES.check(episodes)
-    replayer = Replayer(env, gamma, learner)
+    replayer = replayer_for(env, gamma, learner)
     blocks = split_runs(env, RUNS.check(runs), episodes)
     summary = summarise(
         replayer,
         np.arange(episodes + 1),
         (partial(record_block, env, seed, block, episodes) for block in blocks),
     )
+    if not summary.diverged_runs and np.isnan(summary.values.mean).all():
+        raise NoAnswerError(replayer.why_no_values)
     exact = truth.true_values_if_any(env, gamma)
     return Run(
         env.states,

@@ -8,16 +8,17 @@ import numpy as np
 
 from tdsim.engine.recent import Recent
 from tdsim.engine.recorder import SAMPLE
-from tdsim.engine.replay import Replayer
+from tdsim.engine.replay import replayer_for
+from tdsim.engine.replayer import Replayer
 from tdsim.engine.runs import Block, record_block, split_runs, summarise
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.environment import Environment
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
 from tdsim.model.truth import mean_length, true_values_if_any
 
 _RUN_COUNTS = (100, 50, 20, 10, 5, 2)
 _STEPS_IN_A_FRAME = 1_500_000  # what two cores replay while a slider still feels live
+_MEASURING_ALLOWANCE = 35_000_000  # for solving at every mark, which no α or λ slider repeats
 _EVEN_MARKS = 200
 _EARLY_MARKS = 50  # more, for a logarithmic axis
 
@@ -36,10 +37,12 @@ def curve_key(scene: Scene, learner: Learner) -> tuple[object, ...]:
     return scene.environment, scene.seed, scene.gamma, *learner.options.items()
 
 
-def affordable_runs(environment: Environment, episodes: int, cost_of_a_step: float = 1) -> int:
+def affordable_runs(replayer: Replayer, episodes: int, marks: int) -> int:
     """100, or fewer where that would be slow; 0 where not even two runs fit."""
-    steps = (mean_length(environment) + 1) * episodes * cost_of_a_step
-    return next((runs for runs in _RUN_COUNTS if runs * steps <= _STEPS_IN_A_FRAME), 0)
+    steps = (mean_length(replayer.environment) + 1) * episodes
+    measuring = marks * replayer.cost_of_a_mark
+    fitting = min(_STEPS_IN_A_FRAME / steps, _MEASURING_ALLOWANCE / measuring)
+    return next((runs for runs in _RUN_COUNTS if runs <= fitting), 0)
 
 
 class Averager:
@@ -56,10 +59,11 @@ class Averager:
 
     def _learn(self, scene: Scene, learner: Learner) -> Average | None:
         environment, episodes = scene.environment, scene.horizon
-        runs = affordable_runs(environment, episodes)
-        if not runs or true_values_if_any(environment, scene.gamma) is None:
+        if true_values_if_any(environment, scene.gamma) is None:
             return None
-        replayer = Replayer(environment, scene.gamma, learner)
+        replayer, marks = replayer_for(environment, scene.gamma, learner), _plotted_marks(episodes)
+        if not (runs := affordable_runs(replayer, episodes, len(marks))):
+            return None
         replayer.load()  # interpreting this much would starve the window of the GIL
         SAMPLE.load()
         blocks = self._blocks.get(
@@ -69,7 +73,6 @@ class Averager:
                 for block in split_runs(environment, runs, episodes)
             ],
         )
-        marks = _plotted_marks(episodes)
         summary = summarise(replayer, marks, blocks)
         errors = summary.errors
         return Average(runs, marks, errors.mean, errors.standard_error, summary.diverged_runs)

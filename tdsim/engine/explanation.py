@@ -1,35 +1,31 @@
 """Spells out a step's update from the log: the rule, with that step's numbers in it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from tdsim.engine.simulation import Frame
+from tdsim.engine.solver_explanation import explain_backup, explain_batch
 from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.arrays import Records
-from tdsim.model.formula import Update, brief, figure, signed, term, upright
+from tdsim.model.formula import Explanation, Update, brief, figure, signed, term, upright
 from tdsim.model.log import SUMMED
-
-
-@dataclass(frozen=True)
-class Explanation:
-    working: tuple[str, ...] = ()  # formulas that lead to the error
-    result: tuple[str, ...] = ()  # formulas that apply it
-    note: str = ""
-    increments: tuple[tuple[str, float], ...] = ()  # by state, largest first
-    index: int = 0  # which of the step's `count` updates this is
-    count: int = 0
 
 
 def explain(frame: Frame) -> Explanation:
     """The scene's inspected update by its chosen learner, or why there is none."""
     track, method = frame.track, frame.scene.learner.method
-    assert isinstance(method, SamplingAlgorithm)
+    if why := track.why_no_values:
+        return Explanation(note=f"{why[0].upper()}{why[1:]}.")
     if track.log is None:
         return Explanation(
             note=f"{method.title} diverged at episode {track.diverged_at:,}: its estimates grew "
             "without bound. Lower α, or go back to watch it happen."
         )
+    if frame.scene.learner.is_batch:
+        return explain_batch(frame)
+    if not isinstance(method, SamplingAlgorithm):
+        return explain_backup(frame)
     changes = track.log.changes[np.searchsorted(track.log.changes["step"], frame.step) :]
     # An update is all the changes that one error causes, or one state's sum being applied.
     causes = changes["cause"]

@@ -11,7 +11,7 @@ import numpy as np
 from tdsim.engine.moments import Moments
 from tdsim.engine.parallel import in_order
 from tdsim.engine.recorder import TOO_LONG, record
-from tdsim.engine.replay import Replayer
+from tdsim.engine.replayer import Replayer
 from tdsim.model.arrays import Ints
 from tdsim.model.environment import Environment
 from tdsim.model.errors import LimitError

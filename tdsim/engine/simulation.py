@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from tdsim.engine.history import History, Track
+from tdsim.engine.history import History, Track, track_without_values
 from tdsim.engine.recent import Recent
 from tdsim.engine.recorder import TOO_LONG, Recorder
-from tdsim.engine.replay import Replayer
+from tdsim.engine.replay import replayer_for
 from tdsim.model.arrays import Floats, Indices
 from tdsim.model.errors import LimitError, NoAnswerError
 from tdsim.model.learner import Learner
@@ -45,6 +45,15 @@ class Frame:
         return self.step == self.episode.steps
 
     @property
+    def steered(self) -> bool:
+        return any(each.episode == self.number for each in self.scene.steered)
+
+    @property
+    def shown_truth(self) -> Floats | None:
+        """The truth, unless the lecturer is keeping it back."""
+        return None if self.scene.truth_hidden else self.truth
+
+    @property
     def cut_off(self) -> bool:
         return bool(self.episode.states[-1] != self.scene.environment.end)
 
@@ -58,8 +67,10 @@ class Simulation:
 
     def frame(self, scene: Scene) -> Frame:
         environment = scene.environment
-        experience = (environment, scene.seed)
-        recorder = self._recorders.get(experience, lambda: Recorder(environment, scene.seed))
+        experience = (environment, scene.seed, scene.steered)
+        recorder = self._recorders.get(
+            experience, lambda: Recorder(environment, scene.seed, steered=scene.steered)
+        )
         position, stopped = _settle(recorder, scene.position)
         scene = replace(scene, position=position, horizon=_horizon_for(scene, position))
 
@@ -71,10 +82,13 @@ class Simulation:
 
         def track(learner: Learner) -> Track:
             key = (*experience, scene.gamma, *learner.options.items())
-            history = self._histories.get(
-                key, lambda: History(Replayer(environment, scene.gamma, learner))
-            )
-            return history.track(tape, number, episode, step)
+            try:
+                history = self._histories.get(
+                    key, lambda: History(replayer_for(environment, scene.gamma, learner))
+                )
+                return history.track(tape, number, episode, step)
+            except NoAnswerError as error:
+                return track_without_values(learner, environment.end, str(error))
 
         tracks = {each: track(learner) for each, learner in scene.learners.items()}
         try:
@@ -88,13 +102,13 @@ class Simulation:
 
 def _settle(recorder: Recorder, wanted: Position) -> tuple[Position, bool]:
     """The position with its steps carried over, and whether a limit held it back."""
-    tape = recorder.reach(episodes=max(1, wanted.episodes))
+    tape = recorder.reach(episodes=wanted.episodes + 1)
     if tape.episodes == 0:
         raise LimitError(f"{TOO_LONG}, and the first episode here is longer than that")
     if wanted.episodes > tape.episodes:
         return Position(tape.episodes), True
     steps = max(0, tape.steps_before(wanted.episodes) + wanted.steps)
-    tape = recorder.reach(steps=steps)
+    tape = recorder.reach(steps=steps + 1)
     if steps > tape.steps_before(tape.episodes):
         return Position(tape.episodes), True
     episodes = bisect_right(range(tape.episodes + 1), steps, key=tape.steps_before) - 1

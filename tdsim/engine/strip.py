@@ -10,7 +10,7 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.arrays import Floats, Ints, Records
 from tdsim.model.drawings import Chain
-from tdsim.model.log import SUMMED
+from tdsim.model.log import RECOMPUTED, SUMMED
 from tdsim.model.truth import mean_length
 
 _ROUND_WIDTHS = (4, 8, 12, 16, 24, 32, 48, 64, 96, 128, RECENT_STEPS)
@@ -46,6 +46,7 @@ def strip_of(frame: Frame) -> Strip | None:
     changes = log.changes[(log.changes["step"] >= first) & (log.changes["cause"] != SUMMED)]
 
     states = _rows(frame, changes, first, columns)
+    changes = changes[np.isin(changes["state"], states)]
     row_of = np.zeros(frame.scene.environment.end, np.int64)
     row_of[states] = np.arange(len(states))
     cells = np.zeros((len(states), columns))
@@ -86,6 +87,8 @@ def _rows(frame: Frame, changes: Records, first: int, columns: int) -> Ints:
     if environment.end <= _MOST_ROWS_FOR_ALL:
         return np.arange(environment.end)[:: -1 if in_a_row else 1]
     visited = frame.episode.states[:-1][first - 1 : first - 1 + columns]
-    met = np.concatenate((visited, changes["state"])).astype(np.int64)
+    met = np.concatenate((visited, changes["state"][changes["cause"] != RECOMPUTED])).astype(
+        np.int64
+    )
     states, first_met = np.unique(met, return_index=True)
     return states[::-1] if in_a_row else states[np.argsort(first_met)]

@@ -1,6 +1,9 @@
 """Hints for drawing an environment. They say what kind of picture fits, not how to paint it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+from tdsim.model.grid import Grid
 
 
 @dataclass(frozen=True)
@@ -14,3 +17,44 @@ class Chain(Drawing):
 
     left_reward: float
     right_reward: float
+
+
+@dataclass(frozen=True)
+class Graph(Drawing):
+    """The process's states at given places, as (x, y) from 0 to 1 with y downwards.
+
+    The key None places the end.
+    """
+
+    places: Mapping[str | None, tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Trip(Drawing):
+    """Stops along a road, in order; rewards are the minutes that each leg takes."""
+
+    destination: str
+
+
+@dataclass(frozen=True)
+class Cues(Drawing):
+    """Signals in time, ending in an event that one of them must take the blame for."""
+
+    event: str
+
+
+@dataclass(frozen=True)
+class Cells(Drawing):
+    """States are the open cells of a grid."""
+
+    grid: Grid
+
+
+@dataclass(frozen=True)
+class Cards(Drawing):
+    """Blackjack."""
+
+    threshold: int
+    cards: Mapping[
+        str, tuple[int, ...]
+    ]  # by an outcome's label: those the player gets; 1 is an ace

@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from tdsim.model.arrays import Flags, Floats, Index, Indices
-from tdsim.model.drawings import Drawing
+from tdsim.model.drawings import Cells, Drawing
+from tdsim.model.grid import Grid
 from tdsim.model.learner import Learner
 from tdsim.model.limits import MAX_STEPS, check_state_count
+from tdsim.model.panels import FOR_DATA, FOR_GRIDS, OVERVIEW, Panels
 from tdsim.model.parameters import Parameter, Value
 from tdsim.model.process import Process
 from tdsim.model.sampling import Odds, odds_of
@@ -35,6 +37,7 @@ class Environment:
     episodes: int = 100  # how long a run is at first
     learners: tuple[Learner, ...] = (Learner("td-lambda"), Learner("mc"))
     drawing: Drawing = field(default_factory=Drawing)
+    panels: Panels = OVERVIEW
     name: str = ""  # with `settings`, what makes a built-in environment again
     settings: Mapping[str, Value] = field(default_factory=dict)
 
@@ -64,6 +67,15 @@ class Environment:
         number = {name: i for i, name in enumerate(self.states)}
         seen = [number[self.seen_as.get(name, name)] for name in self.process.states]
         return np.array([*seen, self.end], Index)
+
+    @cached_property
+    def source_of_row(self) -> Indices:
+        """For each outcome, the observed state that it leaves; the end's number for a start."""
+        if self.process:
+            return self.observed[self.process.source]
+        sources = np.roll(self.given.state_of_row, 1)
+        sources[self.given.bounds[:-1]] = self.end
+        return sources
 
     @cached_property
     def reachable(self) -> Flags:
@@ -108,7 +120,29 @@ def of_data(title: str, episodes: Sequence[tuple[Sequence[str], Sequence[float]]
             for states, rewards in episodes
         ]
     )
-    return Environment(title, "Given episodes.", names, data=tape, episodes=tape.episodes)
+    return of_tape(title, names, tape)
+
+
+def of_tape(title: str, states: Sequence[str], tape: Tape) -> Environment:
+    """Fixed episodes, on a tape where every step is an outcome of its own."""
+    count = f"{tape.episodes:,} given episode{'s' * (tape.episodes > 1)}"
+    description = f"{count}, without a process behind them."
+    return Environment(
+        title, description, tuple(states), data=tape, episodes=tape.episodes, panels=FOR_DATA
+    )
+
+
+def of_grid(title: str, grid: Grid) -> Environment:
+    process = grid.process()
+    return Environment(
+        title,
+        f"A grid of {grid.rows} × {grid.columns} cells.",
+        process.states,
+        process,
+        learners=(Learner("td-lambda", alpha=0.05, lam=0.8), Learner("mc", alpha=0.02)),
+        drawing=Cells(grid),
+        panels=FOR_GRIDS,
+    )
 
 
 @dataclass(frozen=True)

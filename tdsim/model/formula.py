@@ -5,6 +5,7 @@ Letters are variables; `_{…}` and `^{…}` are lowered and raised; `upright` p
 
 import math
 import re
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from tdsim.model.arrays import Floats
@@ -86,3 +87,15 @@ def one_step_target(update: Update) -> Working:
     reward, gamma = update.episode.rewards[update.time + 1], update.settings.gamma
     numbers = f"{brief(reward)} + {brief(gamma)} × {term(figure(update.bootstrap))}"
     return Working("R + γ V(S′)", numbers)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """One update spelled out, or in `note` alone, why there is none."""
+
+    working: tuple[str, ...] = ()  # formulas that lead to the error
+    result: tuple[str, ...] = ()  # formulas that apply it
+    note: str = ""
+    increments: tuple[tuple[str, float], ...] = ()  # by state, largest first
+    index: int = 0  # which of the step's `count` updates this is
+    count: int = 0

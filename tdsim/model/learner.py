@@ -11,10 +11,12 @@ from tdsim.model.learners import ALGORITHM, ALGORITHMS
 from tdsim.model.memory import Settings
 from tdsim.model.parameters import (
     ALPHA,
+    BATCH,
     LAMBDA,
     ONE_OVER_N,
     TRACE,
     UPDATES,
+    UPDATES_OR_BATCH,
     VISITS,
     N,
     Number,
@@ -52,7 +54,18 @@ class Learner:
     @property
     def parameters(self) -> dict[str, Parameter]:
         """The parameters that have an effect on this learner."""
-        return {parameter.name: parameter for parameter in self.method.parameters}
+        used = {parameter.name: parameter for parameter in self.method.parameters}
+        if self.is_batch:
+            del used[ALPHA.name]
+        return used
+
+    @property
+    def is_batch(self) -> bool:
+        return self.updates == BATCH and UPDATES_OR_BATCH in self.method.parameters
+
+    @property
+    def title(self) -> str:
+        return f"Batch {self.method.title}" if self.is_batch else self.method.title
 
     @property
     def options(self) -> dict[str, Any]:
@@ -66,7 +79,8 @@ class Learner:
     def set(self, name: str, given: object) -> "Learner":
         if name not in self.parameters:
             raise InputError(
-                f"{self.algorithm} does not use {name}; it takes {', '.join(self.parameters)}"
+                f"{'batch ' * self.is_batch}{self.algorithm} does not use {name}; "
+                f"it takes {', '.join(self.parameters)}"
             )
         change: dict[str, Any] = {_field(name): self.parameters[name].check(given)}
         return replace(self, **change)
@@ -84,7 +98,7 @@ class Learner:
 
     def settings(self, gamma: float) -> Settings:
         used = self.options
-        averaging = used.get("alpha") == ONE_OVER_N
+        averaging = used.get("alpha") == ONE_OVER_N or self.is_batch
         return Settings(
             gamma=float(gamma),
             alpha=0.0 if averaging else float(used.get("alpha", 0)),

@@ -19,7 +19,7 @@ COMPARISON = np.dtype(
 CHANGE = np.dtype(
     [
         ("step", np.int64),
-        ("cause", np.int64),  # the comparison's number, or SUMMED
+        ("cause", np.int64),  # the comparison's number, SUMMED or RECOMPUTED
         ("state", np.int64),
         ("error", np.float64),
         ("weight", np.float64),  # the state's trace, or 1
@@ -29,6 +29,7 @@ CHANGE = np.dtype(
     ]
 )
 SUMMED = -1  # the cause of a change that applies an offline episode's sum
+RECOMPUTED = -2  # the cause of a change by a learner that sets its values outright
 
 # Places in `Log.cursor`.
 STEP, CAUSE, COMPARISONS, CHANGES = range(4)
@@ -75,6 +76,15 @@ def new_log(values: Floats, steps: int, first: int, last: int) -> Log:
         np.empty(changes, CHANGE),
         np.zeros(4, np.int64),
     )
+
+
+def log_of_recomputing(before: Floats, after: Floats, states: Ints, step: int) -> Log:
+    """The log of a learner that sets these states' values at `step`, the episode's last."""
+    changes = np.zeros(len(states), CHANGE)
+    changes["step"], changes["cause"], changes["state"] = step, RECOMPUTED, states
+    changes["before"], changes["after"] = before[states], after[states]
+    changes["error"], changes["weight"], changes["step_size"] = (after - before)[states], 1, 1
+    return Log(1, step, before, np.empty(0, COMPARISON), changes, np.array([0, 0, 0, len(states)]))
 
 
 @compilable

@@ -88,6 +88,8 @@ INITIAL = Number("initial", "V₀", "initial value", 0.0, -1e9, 1e9, spaced(-1, 
 VISITS = Choice("visits", "which visits count", ("every", "first"))
 TRACE = Choice("trace", "what a visit does to the trace", ("accumulating", "replacing"))
 UPDATES = Choice("updates", "when increments are applied", ("online", "offline"))
+BATCH = "batch"
+UPDATES_OR_BATCH = Choice(UPDATES.name, UPDATES.meaning, (*UPDATES.options, BATCH))
 
 SEED = Number("seed", "Seed", "seed of the episodes", 0, 0, 2**32 - 1, (), whole=True)
 EPISODES = Number("episodes", "Episodes", "episodes in a run", 100, 0, 10**7, (), whole=True)

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from tdsim.model.arrays import totals
 from tdsim.model.environment import Environment
 from tdsim.model.errors import LimitError
 from tdsim.model.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
-
-DEFAULT_PANELS = ("experience", "update", "values", "error", "traces")
+from tdsim.model.panels import OVERVIEW, Panels
 
 
 class Position(NamedTuple):
@@ -23,6 +23,13 @@ class Position(NamedTuple):
     steps: int = 0
 
 
+class Steered(NamedTuple):
+    """Stands in for a sampled episode. It opens with chosen outcomes; chance does the rest."""
+
+    episode: int
+    rows: tuple[int, ...]
+
+
 @dataclass(frozen=True)
 class Scene:
     environment: Environment
@@ -33,7 +40,14 @@ class Scene:
     position: Position = Position()  # noqa: RUF009 (a named tuple is immutable)
     chosen: int = 1  # the learner that single-learner panels are about
     inspected: int = 0  # which of the present step's updates is explained
-    panels: tuple[str, ...] = DEFAULT_PANELS
+    steered: tuple[Steered, ...] = ()  # in the order of their episodes
+    steering: bool = False  # the class is asked for each next outcome
+    panels: Panels = OVERVIEW
+    enlarged: str | None = None  # a panel that fills the stage for now
+    state: str | None = None  # the one that single-state panels are about; None: a typical one
+    moment: int = 0  # the time t of the episode whose returns are taken apart
+    truth_hidden: bool = False
+    surfaces: bool = False  # Blackjack's values as surfaces, not heat maps
     log_episodes: bool = False
     log_error: bool = False
 
@@ -41,7 +55,27 @@ class Scene:
     def of(cls, environment: Environment, seed: int = 0) -> "Scene":
         """The environment with its own defaults, before anything has happened."""
         learners = dict(enumerate(environment.learners, start=1))
-        return cls(environment, environment.gamma, learners, environment.episodes, seed)
+        episodes, panels = environment.episodes, environment.panels
+        return cls(environment, environment.gamma, learners, episodes, seed, panels=panels)
+
+    @property
+    def visible_panels(self) -> Panels:
+        return ((self.enlarged,),) if self.enlarged else self.panels
+
+    def shows(self, panel: str) -> bool:
+        return any(panel in row for row in self.visible_panels)
+
+    @property
+    def state_number(self) -> int:
+        """The chosen state's number; by default, that of the likeliest state to start in."""
+        environment = self.environment
+        if self.state in environment.states:
+            return environment.states.index(self.state)
+        if process := environment.process:
+            starts = process.rows_from(process.end)
+            chances = totals(environment.given.state_of_row[starts], process.probability[0, starts])
+            return int(chances.argmax())
+        return 0
 
     @property
     def learner(self) -> Learner:
@@ -58,16 +92,20 @@ class Scene:
         return replace(self, **change)
 
     def moved_to(self, environment: Environment) -> "Scene":
-        """Another environment with its own defaults, seen in the same way."""
-        return replace(Scene.of(environment, self.seed), panels=self.panels)
+        """Another environment, with its own defaults."""
+        return replace(Scene.of(environment, self.seed), truth_hidden=self.truth_hidden)
 
     def with_seed(self, seed: int) -> "Scene":
         """Other episodes, and as many of them."""
-        return replace(self.at(self.position.episodes), seed=seed)
+        return replace(self.at(self.position.episodes), seed=seed, steered=())
 
     def with_environment(self, environment: Environment) -> "Scene":
         """The same learners and moment, in a variant of the environment."""
-        return replace(self.at(self.position.episodes), environment=environment)
+        return replace(self.at(self.position.episodes), environment=environment, steered=())
+
+    def with_steered(self, steered: Steered) -> "Scene":
+        others = (each for each in self.steered if each.episode != steered.episode)
+        return replace(self, steered=tuple(sorted((*others, steered))))
 
     def with_learner(self, number: int, learner: Learner) -> "Scene":
         learners = dict(sorted({**self.learners, number: learner}.items()))

@@ -53,6 +53,13 @@ class Tape(NamedTuple):
         bounds = self.bounds[: episodes + 1]
         return self._replace(rows=self.rows[: bounds[-1]], bounds=bounds)
 
+    def replacing(self, episode: int, rows: Indices) -> "Tape":
+        start, stop = self.bounds[episode : episode + 2]
+        bounds = self.bounds.copy()
+        bounds[episode + 1 :] += len(rows) - (stop - start)
+        spliced = np.concatenate((self.rows[:start], rows, self.rows[stop:]))
+        return self._replace(rows=spliced, bounds=bounds)
+
 
 @compilable
 def read_episode(tape: Tape, episode: int, buffer: Episode) -> Episode:

@@ -1,6 +1,6 @@
 """Lays out the scene's panels, and hands each of them the picture."""
 
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QEvent, QRect, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
@@ -12,7 +12,7 @@ from tdsim.ui.controls.basics import label
 from tdsim.ui.feed import Feed
 from tdsim.ui.store import Store
 from tdsim.ui.style import follow_theme
-from tdsim.ui.views import PANELS, views_for
+from tdsim.ui.views import views_for
 from tdsim.ui.views.view import View
 
 _SLOW_MILLISECONDS = 150  # after which an old picture is marked as old
@@ -24,6 +24,7 @@ class Stage(QWidget):
         self.views: dict[str, View] = {}  # those on show, by panel
         self._store, self._feed = store, feed
         self._made: dict[tuple[str, type[View]], View] = {}
+        self._scene: Scene | None = None  # the one that `views` are for
         self._arranged: object = None
         self.notice = label(role="veil", wrap=True)
         self.notice.setParent(self)
@@ -62,7 +63,7 @@ class Stage(QWidget):
         self.notice.show()
 
     def _choose_views(self, scene: Scene) -> None:
-        wanted = views_for(scene)
+        self._scene, wanted = scene, views_for(scene)
         for panel, kind in wanted.items():
             if (panel, kind) not in self._made:
                 self._made[panel, kind] = kind(self._store, panel, self)
@@ -70,16 +71,14 @@ class Stage(QWidget):
 
     def _arrange(self) -> None:
         """Rows of panels, each as high and wide as its share of the room that they ask for."""
-        if not (picture := self._feed.picture):
+        if not (scene := self._scene):
             return
-        rooms = {view: view.room(picture.scene) for view in self.views.values()}
-        if self._arranged == (state := (rooms, self.size(), theme.current().scale)):
+        rooms = {view: view.room(scene) for view in self.views.values()}
+        panels = scene.visible_panels
+        if self._arranged == (state := (panels, rooms, self.size(), theme.current().scale)):
             return
         self._arranged = state
-        in_order = sorted(rooms, key=lambda view: PANELS[view.panel].row)
-        rows = [list(row) for _, row in groupby(in_order, lambda view: PANELS[view.panel].row)]
-        if len(rooms) == 2 and self.width() < 1.5 * self.height():
-            rows = [[view] for view in in_order]
+        rows = [[self.views[panel] for panel in row] for row in panels]
         heights = _split(self.height(), [max(rooms[view][1] for view in row) for row in rows])
         for row, (top, height) in zip(rows, heights, strict=True):
             widths = _split(self.width(), [rooms[view][0] for view in row])

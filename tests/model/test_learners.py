@@ -9,7 +9,7 @@ from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
 from tests.support import data, learned, reference
 
-CASES = [case for case in reference("learners.json") if case["options"].get("updates") != "batch"]
+CASES = reference("learners.json")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: str(list(case["options"].values())))

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from tdsim.model.environment import Environment
-from tdsim.model.environments import RECIPES, built_in
+from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.model.process import Outcome, Process, start_in
 from tdsim.model.truth import mean_length, true_values
 from tests.support import data, reference
 
-CASES = [case for case in reference("true_values.json") if case["env"] in RECIPES]
+CASES = reference("true_values.json")
 
 
 def environment_of(states, *outcomes, **more):
@@ -20,7 +20,11 @@ def environment_of(states, *outcomes, **more):
 def test_reference_values(case):
     environment = built_in(case["env"])
     values = dict(zip(environment.states, true_values(environment, case["gamma"])[0], strict=True))
-    assert values == pytest.approx(case["true_values"], abs=1e-8)
+    if "rows" in case:
+        cells = {f"r{r}c{c}": value for (r, c), value in np.ndenumerate(case["rows"])}
+        assert dict.fromkeys(cells, 0) | values == pytest.approx(cells, abs=1e-8)
+    else:
+        assert values == pytest.approx(case["true_values"], abs=1e-8)
 
 
 def test_a_biased_walk_follows_the_gamblers_ruin():

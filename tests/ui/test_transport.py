@@ -76,7 +76,7 @@ def test_playing_past_the_end_extends_the_run(app, qtbot, speed):
 
 def test_play_stops_at_the_limit_and_says_why(app, qtbot, monkeypatch):
     monkeypatch.setattr(recorder, "MAX_STEPS", 3000)
-    app.show(replace(app.scene, panels=("values",)))  # averages never come near the real limit
+    app.show(replace(app.scene, panels=(("values",),)))  # averages never come near the real limit
     app.choose("Speed", "Fastest")
     app.click("Play")
     qtbot.waitUntil(lambda: not app.bench.player.playing, timeout=20_000)

@@ -5,7 +5,18 @@ from dataclasses import replace
 from functools import lru_cache
 
 from tdsim.model.environment import Environment, Recipe
-from tdsim.model.environments import random_walk
+from tdsim.model.environments import (
+    ab,
+    aliased_corridor,
+    bell_light,
+    blackjack,
+    drifting_walk,
+    driving_home,
+    gridworlds,
+    loop,
+    random_walk,
+    student,
+)
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import Choice, Value
 
@@ -14,6 +25,16 @@ RECIPES: dict[str, Recipe] = {
     for recipe in (
         random_walk.FIVE_STATES,
         random_walk.NINETEEN_STATES,
+        blackjack.RECIPE,
+        driving_home.RECIPE,
+        ab.RECIPE,
+        bell_light.RECIPE,
+        loop.RECIPE,
+        drifting_walk.RECIPE,
+        aliased_corridor.RECIPE,
+        student.RECIPE,
+        gridworlds.EPISODIC,
+        gridworlds.CONTINUING,
     )
 }
 

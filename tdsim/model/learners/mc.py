@@ -4,7 +4,7 @@ from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.compilable import compilable
 from tdsim.model.formula import Update, Working, reward_sum
 from tdsim.model.memory import Memory, compare, terminated, update
-from tdsim.model.parameters import ALPHA, INITIAL, UPDATES, VISITS
+from tdsim.model.parameters import ALPHA, INITIAL, UPDATES_OR_BATCH, VISITS
 from tdsim.model.tape import Episode
 
 
@@ -35,7 +35,7 @@ ALGORITHM = SamplingAlgorithm(
     name="mc",
     title="Monte-Carlo",
     description="Moves each visited state towards the return that followed it.",
-    parameters=(ALPHA, INITIAL, VISITS, UPDATES),
+    parameters=(ALPHA, INITIAL, VISITS, UPDATES_OR_BATCH),
     learn=monte_carlo,
     show_target=show_target,
     waits_for="the episode to end: only then is the return known",

@@ -4,7 +4,7 @@ from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.compilable import compilable
 from tdsim.model.formula import one_step_target
 from tdsim.model.memory import Memory, compare, update
-from tdsim.model.parameters import ALPHA, INITIAL, UPDATES
+from tdsim.model.parameters import ALPHA, INITIAL, UPDATES_OR_BATCH
 from tdsim.model.tape import Episode
 
 
@@ -24,7 +24,7 @@ ALGORITHM = SamplingAlgorithm(
     name="td0",
     title="TD(0)",
     description="Moves a state towards one reward plus the next state's estimate.",
-    parameters=(ALPHA, INITIAL, UPDATES),
+    parameters=(ALPHA, INITIAL, UPDATES_OR_BATCH),
     learn=td0,
     show_target=one_step_target,
 )

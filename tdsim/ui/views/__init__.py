@@ -1,34 +1,66 @@
-"""The panels, one view to a file. To add one, write its file and list it here."""
+"""The panels' views, one to a file. To add one, write its file and list it here."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
-from tdsim.model.drawings import Chain, Drawing
+from tdsim.model.drawings import Cards, Cells, Chain, Cues, Drawing, Trip
 from tdsim.model.scene import Scene
+from tdsim.ui.views.backup import BackupView
+from tdsim.ui.views.blackjack_hand import HandView
+from tdsim.ui.views.blackjack_values import BlackjackValuesView
 from tdsim.ui.views.chain import ChainView
+from tdsim.ui.views.cue_traces import CueTracesView
+from tdsim.ui.views.cues import CuesView
+from tdsim.ui.views.equivalence import EquivalenceView
 from tdsim.ui.views.error import ErrorView
+from tdsim.ui.views.graph import GraphView
+from tdsim.ui.views.grid import GridView
+from tdsim.ui.views.grid_values import GridValuesView
+from tdsim.ui.views.inferred import InferredView
+from tdsim.ui.views.returns import ReturnsView
+from tdsim.ui.views.road import RoadView
+from tdsim.ui.views.targets import TargetsView
 from tdsim.ui.views.traces import TracesView
+from tdsim.ui.views.trip_values import TripValuesView
+from tdsim.ui.views.unified_map import UnifiedMapView
+from tdsim.ui.views.unordered_values import UnorderedValuesView
 from tdsim.ui.views.update import UpdateView
 from tdsim.ui.views.values import ValuesView
 from tdsim.ui.views.view import View
+from tdsim.ui.views.weights import WeightsView
 
-
-class Panel(NamedTuple):
-    row: int  # of the stage, from the top
-    views: Mapping[type[Drawing], type[View]]  # by the environment's drawing; `Drawing` is for any
-
-
-PANELS = {
-    "experience": Panel(0, {Chain: ChainView}),
-    "update": Panel(0, {Drawing: UpdateView}),
-    "values": Panel(1, {Drawing: ValuesView}),
-    "error": Panel(1, {Drawing: ErrorView}),
-    "traces": Panel(2, {Drawing: TracesView}),
+# For each panel, by the environment's drawing; `Drawing` stands for any other.
+VIEWS: Mapping[str, Mapping[type[Drawing], type[View]]] = {
+    "experience": {
+        Chain: ChainView,
+        Cards: HandView,
+        Cells: GridView,
+        Cues: CuesView,
+        Trip: RoadView,
+        Drawing: GraphView,
+    },
+    "values": {
+        Chain: ValuesView,
+        Cards: BlackjackValuesView,
+        Cells: GridValuesView,
+        Trip: TripValuesView,
+        Drawing: UnorderedValuesView,
+    },
+    "update": {Drawing: UpdateView},
+    "error": {Drawing: ErrorView},
+    "traces": {Drawing: TracesView},
+    "inferred": {Drawing: InferredView},
+    "cues": {Drawing: CueTracesView},
+    "weights": {Drawing: WeightsView},
+    "returns": {Drawing: ReturnsView},
+    "equivalence": {Drawing: EquivalenceView},
+    "targets": {Drawing: TargetsView},
+    "map": {Drawing: UnifiedMapView},
+    "backup": {Drawing: BackupView},
 }
 
 
 def views_for(scene: Scene) -> dict[str, type[View]]:
-    """The view that draws each of the scene's panels."""
+    """The view that draws each of the scene's visible panels."""
     kind = type(scene.environment.drawing)
-    choices = {name: PANELS[name].views for name in scene.panels}
-    return {name: views.get(kind) or views[Drawing] for name, views in choices.items()}
+    panels = (panel for row in scene.visible_panels for panel in row)
+    return {panel: VIEWS[panel].get(kind) or VIEWS[panel][Drawing] for panel in panels}

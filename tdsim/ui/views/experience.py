@@ -76,12 +76,14 @@ class ExperienceView(View):
     def _narration(self) -> tuple[str, ...]:
         frame = self.frame
         (states, rewards), step = frame.episode, frame.step
-        where = f"episode {frame.number + 1:,}"
+        where = f"episode {frame.number + 1:,}" + " (steered, not sampled)" * frame.steered
         if step == 0:
             return (f"{where} starts in {state_name(frame, states[0])}", where)
         move = f"{state_name(frame, states[step - 1])} → {state_name(frame, states[step])}"
         event = f"{move}, reward {reward_text(rewards[step])}"
         event += ", cut off" * (frame.at_end and frame.cut_off)
+        if frame.steered:
+            return (f"{where}, step {step:,}: {event}", where, "steered, not sampled")
         return (
             f"{where}, step {step:,}: {event}",
             f"step {step:,}: {event}",

@@ -20,21 +20,23 @@ def learner_names(scene: Scene) -> dict[int, str]:
     """Each learner's method, and whatever tells it from another with the same one."""
     names = {}
     for number, learner in scene.learners.items():
-        alike = [each for each in scene.learners.values() if each.algorithm == learner.algorithm]
+        alike = [each for each in scene.learners.values() if each.title == learner.title]
         differing = [
             learner.phrase(name)
             for name in learner.options
             if any(other.get(name) != learner.get(name) for other in alike)
         ]
-        names[number] = ", ".join([learner.method.title, *differing])
+        names[number] = ", ".join([learner.title, *differing])
     return names
 
 
 def learner_lines(frame: Frame) -> list[Line]:
     lines = []
     for number, name in learner_names(frame.scene).items():
-        when = frame.tracks[number].diverged_at
-        lines.append(Line(f"{name}: diverged at episode {when:,}" if when else name, number))
+        track = frame.tracks[number]
+        if track.diverged_at:
+            name += f": diverged at episode {track.diverged_at:,}"
+        lines.append(Line(name + ": no answer" * bool(track.why_no_values), number))
     return lines
 
 

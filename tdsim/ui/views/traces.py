@@ -225,7 +225,7 @@ class TracesView(View):
     def describe(self) -> str:
         strip: Strip | None = self.prepared
         if strip is None:
-            return f"{self.scene.learner.method.title} has diverged, so there is nothing to show."
+            return f"{self.scene.learner.title} has no estimates, so there is nothing to show."
         if not len(strip.visits):
             return "No step has been taken yet."
         names, levels = self.scene.environment.states, strip.cells[:, len(strip.visits) - 1]

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.explanation import Explanation, explain
+from tdsim.engine.explanation import explain
 from tdsim.engine.simulation import Frame
-from tdsim.model.formula import plain, signed
+from tdsim.model.formula import Explanation, plain, signed
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Caption

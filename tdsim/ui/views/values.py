@@ -26,8 +26,8 @@ _MOST_DESCRIBED = 25
 
 def state_readout(frame: Frame, state: int) -> list[Line]:
     lines = [Line(frame.scene.environment.states[state])]
-    if frame.truth is not None:
-        lines.append(Line(f"True: {figure(frame.truth[state])}"))
+    if frame.shown_truth is not None:
+        lines.append(Line(f"True: {figure(frame.shown_truth[state])}"))
     for number, name in learner_names(frame.scene).items():
         lines.append(Line(f"{name}: {figure(frame.tracks[number].values[state])}", number))
     return lines
@@ -36,8 +36,8 @@ def state_readout(frame: Frame, state: int) -> list[Line]:
 def value_table(frame: Frame) -> Table:
     names = learner_names(frame.scene)
     columns = {f"{n}: {names[n]}": track.values for n, track in frame.tracks.items()}
-    if frame.truth is not None:
-        columns["true value"] = frame.truth
+    if frame.shown_truth is not None:
+        columns["true value"] = frame.shown_truth
     numbers = (column.tolist() for column in columns.values())
     return [("state", *columns), *zip(frame.scene.environment.states, *numbers, strict=True)]
 
@@ -70,9 +70,9 @@ class ValuesView(View):
         margin = (high - low) * 0.03  # room for a marker on the edge
         across = Axis("state", -0.5, len(states) - 0.5, names=states)
         self.plot.begin(across, Axis("V(s)", low - margin, high + margin))
-        if frame.truth is not None:
+        if frame.shown_truth is not None:
             pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
-            self.plot.curve("truth", *_thinned(frame.truth), pen, 1)
+            self.plot.curve("truth", *_thinned(frame.shown_truth), pen, 1)
         for number, track in self.picture.ghosts.items():
             pen = theme.pen(theme.faint(theme.learner_colour(number)), theme.THICK)
             self.plot.curve(("ghost", number), *_thinned(track.values), pen)
@@ -80,7 +80,9 @@ class ValuesView(View):
             pen = theme.pen(theme.learner_colour(number), theme.THICK)
             self.plot.curve(number, *_thinned(track.values), pen, 2 + (number == self.scene.chosen))
         self.plot.end()
-        self.legend.set_lines([Line("True")] * (frame.truth is not None) + learner_lines(frame))
+        self.legend.set_lines(
+            [Line("True")] * (frame.shown_truth is not None) + learner_lines(frame)
+        )
         self.caption.set_text("faint: before this change" if self.picture.ghosts else "")
 
     def paint(self, painter: QPainter, box: QRectF) -> None:

@@ -1,0 +1,109 @@
+"""Spells out a value that is computed outright: from the process, or from counts."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Floats, totals
+from tdsim.model.formula import Explanation, brief, discounted, figure, term, upright
+
+_MOST_TERMS = 2
+
+
+def explain_backup(frame: Frame) -> Explanation:
+    """Dynamic programming's backup of the inspected state."""
+    scene, hidden = frame.scene, frame.track.evidence
+    environment, process = scene.environment, scene.environment.process
+    assert process and hidden is not None
+    if not frame.at_end:
+        return Explanation(
+            note="Dynamic programming ignores the experience. It sweeps all states once an "
+            "episode, and waits for this one to end."
+        )
+    index = scene.inspected % environment.end
+    state = (scene.state_number + index) % environment.end
+    behind = np.flatnonzero(environment.observed == state)
+    probability = process.probability[environment.phase_of(frame.number)]
+    terms = [
+        _weighted(brief(probability[row]), process.reward[row], hidden[process.target[row]], frame)
+        for row in process.rows_from(behind[0])
+        if probability[row]
+    ]
+    name, value = upright(environment.states[state]), figure(frame.track.values[state])
+    note = f"Sweep {frame.number + 1:,} weighs all {len(terms)} outcomes by their true chances."
+    result = f"V({name}) ← {value}"
+    if len(behind) > 1:
+        note = f"Shown: {process.states[behind[0]]}. {len(behind)} look-alike states are averaged."
+    return Explanation(
+        ("V(s) ← Σ p(s′, r | s) [r + γ V(s′)]", f"= {_sum(terms)}"),
+        (result,),
+        note,
+        index=index,
+        count=environment.end,
+    )
+
+
+def explain_batch(frame: Frame) -> Explanation:
+    """The counts behind a batch estimate of the inspected state."""
+    scene, title = frame.scene, frame.scene.learner.title
+    if not frame.at_end:
+        return Explanation(
+            note=f"{title} waits for the episode to end, and then fits all the episodes so far."
+        )
+    if frame.track.evidence is None and frame.cut_off:
+        return Explanation(note=f"This episode was cut off, so it gives {title} no return.")
+    of_returns = frame.track.evidence is None
+    visits = _returns_counted(frame) if of_returns else _departures(frame)
+    states = list(dict.fromkeys([*frame.episode.states[:-1].tolist(), *np.flatnonzero(visits)]))
+    index = scene.inspected % len(states)
+    state = states[index]
+    name, value = upright(scene.environment.states[state]), frame.track.values[state]
+    count = round(visits[state])
+    if of_returns:
+        working = ("V(s) = Σ G / N(s)", f"= {term(figure(value * count))} / {count}")
+        note = f"The mean of the {count:,} return{'s' * (count > 1)} seen from this state."
+    else:
+        working = (
+            "V(s) = Σ N(s′, r) / N(s) [r + γ V(s′)]",
+            f"= {_counted_sum(frame, state, count)}",
+        )
+        note = "The Bellman equation of the process that the counts suggest."
+    result = (f"V({name}) = {figure(value)}",)
+    return Explanation(working, result, note, index=index, count=len(states))
+
+
+def _returns_counted(frame: Frame) -> Floats:
+    assert frame.track.log
+    counted = np.bincount(frame.track.log.changes["state"], minlength=frame.scene.environment.end)
+    return frame.track.start.counts + counted
+
+
+def _departures(frame: Frame) -> Floats:
+    environment, counts = frame.scene.environment, frame.track.evidence
+    assert counts is not None
+    return totals(environment.source_of_row, counts)[: environment.end]
+
+
+def _counted_sum(frame: Frame, state: int, departures: int) -> str:
+    environment, counts = frame.scene.environment, frame.track.evidence
+    assert counts is not None
+    seen: Counter[tuple[int, float]] = Counter()
+    for row in np.flatnonzero((environment.source_of_row == state) & (counts > 0)).tolist():
+        seen[frame.tape.state_of_row[row], frame.tape.reward_of_row[row]] += int(counts[row])
+    values = np.append(frame.track.values, 0.0)
+    return _sum(
+        [
+            _weighted(f"{times}/{departures}", reward, values[to], frame)
+            for (to, reward), times in seen.most_common(_MOST_TERMS + 1)
+        ]
+    )
+
+
+def _weighted(weight: str, reward: float, value: float, frame: Frame) -> str:
+    return f"{weight} [{brief(reward)} + {discounted(figure(value), frame.scene.gamma, 1)}]"
+
+
+def _sum(terms: Sequence[str]) -> str:
+    return " + ".join(terms if len(terms) <= _MOST_TERMS else [*terms[:_MOST_TERMS], "…"])

@@ -1,0 +1,53 @@
+"""Batch TD(0): the values of the process that the data makes most likely (section 6.3).
+
+Batch Monte-Carlo needs nothing of its own: the mean return is what Monte-Carlo finds with 1/N.
+"""
+
+import numpy as np
+
+from tdsim.model.arrays import Floats, Ints, totals
+from tdsim.model.environment import Environment
+from tdsim.model.process import may_never_end
+from tdsim.model.tape import Tape
+
+NO_ANSWER = (
+    "batch TD has no answer yet: the data holds a closed loop that never ends, and with γ = 1 its "
+    "rewards add up for ever; choose γ below 1, or add an episode that leaves the loop"
+)
+
+
+def row_counts(tape: Tape, first: int, last: int) -> Ints:
+    """How often each outcome occurs in episodes `first` to `last` − 1."""
+    rows = tape.rows[tape.bounds[first] : tape.bounds[last]]
+    return np.bincount(rows, minlength=len(tape.state_of_row))
+
+
+def tally(environment: Environment, counts: Ints) -> tuple[Floats, Floats]:
+    """From counts of outcomes: N[s, s′] with the end's column, and each state's summed reward."""
+    end, given = environment.end, environment.given
+    seen = np.flatnonzero((counts > 0) & (environment.source_of_row != end))
+    sources, times = (
+        environment.source_of_row[seen].astype(np.int64),
+        counts[seen].astype(np.float64),
+    )
+    moves = totals(sources * (end + 1) + given.state_of_row[seen], times, end * (end + 1))
+    return moves.reshape(end, end + 1), totals(sources, times * given.reward_of_row[seen], end)
+
+
+def batch_td_values(moves: Floats, rewards: Floats, gamma: float, initial: Floats) -> Floats:
+    """Solves N(s) V(s) = Σ r + γ Σ N(s, s′) V(s′). All NaN where that has no one solution."""
+    visits = moves.sum(axis=1)
+    left = np.flatnonzero(visits)
+    values = np.where(visits > 0, 0.0, initial)  # a state that was never left keeps its value
+    within = moves[np.ix_(left, left)]
+    if gamma == 1 and _has_closed_loop(within, visits[left]):
+        return np.full(len(initial), np.nan)
+    known = rewards[left] + gamma * (moves[left, :-1] @ values)
+    values[left] = np.linalg.solve(np.diag(visits[left]) - gamma * within, known)
+    return values
+
+
+def _has_closed_loop(within: Floats, visits: Floats) -> bool:
+    links = np.column_stack((within, visits - within.sum(axis=1)))
+    sources, targets = (ends.astype(np.uint32) for ends in np.nonzero(links))
+    return bool(may_never_end(len(within), sources, targets).any())

@@ -1,0 +1,130 @@
+"""Blackjack under a fixed policy (Sutton and Barto, Example 5.1).
+
+The deck is infinite. The player draws without a decision below 12, and sticks from `threshold`
+on. The dealer sticks on every 17. A natural wins unless the dealer has one too, which is a draw;
+a drawn 21 ties any 21 of the dealer's. Naturals are states of their own, but are seen as soft 21.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from tdsim.model.drawings import Cards
+from tdsim.model.environment import Environment, Recipe
+from tdsim.model.learner import Learner
+from tdsim.model.parameters import ONE_OVER_N, Number
+from tdsim.model.process import Outcome, Process, start_in
+
+ACE, BUST = 1, 22
+DECK = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}
+TOTALS = range(12, 22)
+THRESHOLD = Number("threshold", "Stick at", "lowest sum to stick on", 20, 12, 21, (*TOTALS,), True)
+
+
+class Hand(NamedTuple):
+    total: int = 0
+    soft: bool = False  # an ace is counting as 11
+
+    def plus(self, card: int) -> "Hand":
+        hard_total = self.total - 10 * self.soft + card
+        soft = (self.soft or card == ACE) and hard_total <= 11
+        return Hand(hard_total + 10 * soft, soft)
+
+
+def card_name(card: int) -> str:
+    return "A" if card == ACE else str(card)
+
+
+def state_name(hand: Hand, shown: int) -> str:
+    return f"{'soft' if hand.soft else 'hard'} {hand.total} v {card_name(shown)}"
+
+
+def blackjack(threshold: int) -> Environment:
+    """States are ordered so that values reshape to [soft, the player's sum, the dealer's card]."""
+    situations = [
+        (Hand(t, soft), shown) for soft in (False, True) for t in TOTALS for shown in DECK
+    ]
+    states = tuple(state_name(*situation) for situation in situations)
+    naturals = {_natural(shown): state_name(Hand(21, True), shown) for shown in DECK}
+    cards: dict[str, tuple[int, ...]] = {_draw_label(card): (card,) for card in DECK}
+    outcomes = [outcome for shown in DECK for outcome in _natural_outcomes(shown)]
+    for hand, shown in situations:
+        outcomes += _stick(hand, shown) if hand.total >= threshold else _hit(hand, shown)
+    for (dealt, hand), chance in _deals().items():
+        label = "is dealt " + ", ".join(map(card_name, dealt))
+        cards[label] = dealt
+        is_natural = len(dealt) == 2 and hand.total == 21
+        for shown, its_chance in DECK.items():
+            state = _natural(shown) if is_natural else state_name(hand, shown)
+            outcomes.append(start_in(state, chance * its_chance, label))
+    return Environment(
+        title="Blackjack",
+        description=f"The player sticks on {threshold} or more. A win pays +1, a loss −1.",
+        states=states,
+        process=Process((*states, *naturals), outcomes),
+        seen_as=naturals,
+        episodes=10_000,
+        learners=(Learner("mc", ONE_OVER_N), Learner("td-lambda", alpha=0.02, lam=0.8)),
+        drawing=Cards(threshold, cards),
+        panels=(("experience", "update"), ("values",), ("traces", "error")),
+    )
+
+
+@cache
+def _deals() -> dict[tuple[tuple[int, ...], Hand], float]:
+    """The cards held at the first decision. All but the last are sorted, to keep this short."""
+    deals: dict[tuple[tuple[int, ...], Hand], float] = defaultdict(float)
+
+    def draw(held: tuple[int, ...], hand: Hand, chance: float) -> None:
+        for card, its_chance in DECK.items():
+            if (bigger := hand.plus(card)).total < 12:
+                draw((*held, card), bigger, chance * its_chance)
+            else:
+                deals[(*sorted(held), card), bigger] += chance * its_chance
+
+    draw((), Hand(), 1.0)
+    return deals
+
+
+@cache
+def _dealer_finishes(hand: Hand) -> dict[int, float]:
+    if hand.total >= 17:
+        return {min(hand.total, BUST): 1.0}
+    finishes: dict[int, float] = defaultdict(float)
+    for card, chance in DECK.items():
+        for total, later_chance in _dealer_finishes(hand.plus(card)).items():
+            finishes[total] += chance * later_chance
+    return dict(sorted(finishes.items()))
+
+
+def _hit(hand: Hand, shown: int) -> Iterator[Outcome]:
+    for card, chance in DECK.items():
+        bust = (bigger := hand.plus(card)).total > 21
+        next_state = None if bust else state_name(bigger, shown)
+        yield Outcome(state_name(hand, shown), chance, -int(bust), next_state, _draw_label(card))
+
+
+def _stick(hand: Hand, shown: int) -> Iterator[Outcome]:
+    for total, chance in _dealer_finishes(Hand().plus(shown)).items():
+        reward = 1 if total == BUST else (hand.total > total) - (hand.total < total)
+        label = "dealer busts" if total == BUST else f"dealer makes {total}"
+        yield Outcome(state_name(hand, shown), chance, reward, None, label)
+
+
+def _natural_outcomes(shown: int) -> Iterator[Outcome]:
+    matched = {ACE: DECK[10], 10: DECK[ACE]}.get(shown, 0)
+    yield Outcome(_natural(shown), 1 - matched, 1, None, "dealer has no natural")
+    if matched:
+        yield Outcome(_natural(shown), matched, 0, None, "dealer has a natural too")
+
+
+def _natural(shown: int) -> str:
+    return f"natural v {card_name(shown)}"
+
+
+def _draw_label(card: int) -> str:
+    return {ACE: "draws an ace", 8: "draws an 8"}.get(card, f"draws a {card}")
+
+
+RECIPE = Recipe("blackjack", "Blackjack", blackjack, (THRESHOLD,))

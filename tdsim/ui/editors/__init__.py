@@ -1,0 +1,1 @@
+"""Editors for episodes, processes and grids of the user's own."""

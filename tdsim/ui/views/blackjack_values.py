@@ -1,0 +1,7 @@
+"""Not drawn yet."""
+
+from tdsim.ui.views.values import ValuesView
+
+
+class BlackjackValuesView(ValuesView):
+    pass
