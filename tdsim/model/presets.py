@@ -1,0 +1,81 @@
+"""The experiments of Sutton and Barto's book, as studies that can then be changed."""
+
+from typing import NamedTuple
+
+from tdsim.model.environments import built_in
+from tdsim.model.learner import Learner
+from tdsim.model.lists import read_list
+from tdsim.model.parameters import ALPHA, N
+from tdsim.model.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, Series, Study
+
+# Finer near 0, where the longest lookaheads do best.
+ALPHAS = read_list(ALPHA, "0, 0.01, ..., 0.1, 0.15, ..., 1")
+LAMBDAS = (0, 0.4, 0.8, 0.9, 0.95, 0.975, 0.99, 1)
+STEPS = read_list(N, "1, 2, 4, ..., 512")
+
+
+class Preset(NamedTuple):
+    title: str
+    description: str
+    study: Study
+
+
+def _short_walk(figure: str, *series: Series) -> Study:
+    return Study(built_in("random-walk"), 1, series, figure, episodes=100)
+
+
+def _long_walk(figure: str, *series: Series) -> Study:
+    return Study(built_in("random-walk-19"), 1, series, figure, episodes=10)
+
+
+_FORWARD, _BACKWARD, _TRUE_ONLINE = (
+    Series(Learner(name), ALPHAS, LAMBDAS) for name in ("lambda-return", "td-lambda", "true-online")
+)
+_SUMMED = Series(Learner("lambda-return", updates="offline"), ALPHAS, LAMBDAS)
+
+PRESETS = {
+    "example-6.2": Preset(
+        "Example 6.2: TD and MC",
+        "Learning curves of TD(0) and Monte-Carlo on the five-state walk.",
+        _short_walk(
+            CURVES,
+            Series(Learner("td0"), (0.05, 0.1, 0.15)),
+            Series(Learner("mc"), (0.01, 0.02, 0.03, 0.04)),
+        ),
+    ),
+    "figure-6.2": Preset(
+        "Figure 6.2: batch",
+        "TD(0) and Monte-Carlo, each replaying all episodes so far until it converges.",
+        _short_walk(CURVES, *(Series(Learner(name, updates="batch")) for name in ("td0", "mc"))),
+    ),
+    "figure-7.2": Preset(
+        "Figure 7.2: n-step TD",
+        "Looking a few steps ahead beats both one step and the whole episode.",
+        _long_walk(AGAINST_ALPHA, Series(Learner("n-step"), ALPHAS, STEPS)),
+    ),
+    "figure-12.3": Preset(
+        "Figure 12.3: λ-return",
+        "The book’s “off-line” λ-return waits for the end, then updates in order.",
+        _long_walk(AGAINST_ALPHA, _FORWARD, Series(Learner("n-step"), ALPHAS, STEPS)),
+    ),
+    "figure-12.6": Preset(
+        "Figure 12.6: TD(λ)",
+        "The backward view matches the forward view until α is too large.",
+        _long_walk(AGAINST_ALPHA, _BACKWARD, _FORWARD),
+    ),
+    "figure-12.8": Preset(
+        "Figure 12.8: true online",
+        "Dutch traces do slightly better than the λ-return itself.",
+        _long_walk(AGAINST_ALPHA, _TRUE_ONLINE, _FORWARD),
+    ),
+    "best-lambda": Preset(
+        "Which λ is best?",
+        "Four methods, each at its best α for every λ.",
+        _long_walk(BEST, _BACKWARD, _TRUE_ONLINE, _FORWARD, _SUMMED),
+    ),
+    "bias-variance": Preset(
+        "Bias and variance",
+        "Looking further ahead sheds bias sooner, and pays for it in variance.",
+        _short_walk(BIAS_VARIANCE, Series(Learner("lambda-return"), (0.1,), (0, 0.4, 0.8, 0.9, 1))),
+    ),
+}
