@@ -1,11 +1,27 @@
 """Gets the text out of a file that a user names."""
 
-from collections.abc import Iterator
+import math
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import StringIO
+from itertools import chain
 from pathlib import Path
 
 from tdsim.model.errors import InputError, LimitError
 from tdsim.model.limits import MAX_FILE_BYTES
+
+# Told the share of a file that has been read. It may raise an exception, to give up.
+Progress = Callable[[float], None]
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
+_LINE_END = re.compile(r"\r\n?|\n")
+_BLOCK = 1 << 16
+
+
+def unwatched(share: float) -> None:
+    """The progress that nobody follows."""
 
 
 def read_text(path: Path) -> str:
@@ -13,14 +29,32 @@ def read_text(path: Path) -> str:
 
     try:
         if (size := path.stat().st_size) > MAX_FILE_BYTES:
-            raise LimitError(f"it is {size / 1e6:,.0f} MB; the limit is {MAX_FILE_BYTES // 10**6}")
+            limit = MAX_FILE_BYTES // 10**6
+            raise LimitError(f"it is {size / 1e6:,.1f} MB, and the limit is {limit} MB")
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from error
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None or "\0" in str(text):
-        raise InputError("this is not a text file")
-    return str(text)
+    # A table of numbers is unlike any language, so readings are ranked by encoding, not by looks.
+    readings = from_bytes(content, threshold=math.inf, cp_isolation=_ENCODINGS)
+    reading = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    if reading is None or "\0" in (text := str(reading)) or _CONTROL.search(text, 0, _BLOCK):
+        raise InputError("this is not a text file; from a spreadsheet, save it as CSV")
+    return text
+
+
+def lines_of(text: str, progress: Progress = unwatched) -> Iterator[str]:
+    """Each line with a plain line end. A block at a time: other threads run, and memory is low."""
+
+    def blocks() -> Iterator[StringIO]:
+        start = 0
+        while start < len(text):
+            progress(start / len(text))
+            line_end = _LINE_END.search(text, start + _BLOCK)
+            stop = line_end.end() if line_end else len(text)
+            yield StringIO(text[start:stop], newline=None)
+            start = stop
+
+    return chain.from_iterable(blocks())
 
 
 @contextmanager

@@ -8,12 +8,13 @@ import numpy as np
 
 from tdsim.model.arrays import Flags, Floats, Index, Indices
 from tdsim.model.drawings import Cells, Drawing
+from tdsim.model.errors import LimitError
 from tdsim.model.grid import Grid
 from tdsim.model.learner import Learner
 from tdsim.model.limits import MAX_STEPS, check_state_count
 from tdsim.model.panels import FOR_DATA, FOR_GRIDS, OVERVIEW, Panels
 from tdsim.model.parameters import Parameter, Value
-from tdsim.model.process import Process
+from tdsim.model.process import Outcome, Process
 from tdsim.model.sampling import Odds, odds_of
 from tdsim.model.tape import Episode, Tape, bounds_from, tape_of
 
@@ -40,6 +41,8 @@ class Environment:
     panels: Panels = OVERVIEW
     name: str = ""  # with `settings`, what makes a built-in environment again
     settings: Mapping[str, Value] = field(default_factory=dict)
+    typed: str = ""  # episodes as their author wrote them, comments and all
+    table: tuple[Outcome, ...] = ()  # a process as its author listed it, with its ends' names
 
     def __post_init__(self) -> None:
         check_state_count(len(self.states))
@@ -107,6 +110,10 @@ class Environment:
         return Tape(rows, bounds, self.observed[self.process.target], self.process.reward)
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
 def of_data(title: str, episodes: Sequence[tuple[Sequence[str], Sequence[float]]]) -> Environment:
     """Fixed episodes, each as states and rewards. One with a state to spare was cut off there."""
     names = tuple(dict.fromkeys(state for states, _ in episodes for state in states))
@@ -125,8 +132,13 @@ def of_data(title: str, episodes: Sequence[tuple[Sequence[str], Sequence[float]]
 
 def of_tape(title: str, states: Sequence[str], tape: Tape) -> Environment:
     """Fixed episodes, on a tape where every step is an outcome of its own."""
-    count = f"{tape.episodes:,} given episode{'s' * (tape.episodes > 1)}"
-    description = f"{count}, without a process behind them."
+    if (steps := tape.steps_before(tape.episodes)) > MAX_STEPS:
+        raise LimitError(f"there are {steps:,} steps, and the limit is {MAX_STEPS:,}")
+    cut_off = int((tape.state_of_row[tape.rows[tape.bounds[1:] - 1]] != len(states)).sum())
+    description = (
+        f"{counted(tape.episodes, 'episode')}, {counted(steps, 'step')}"
+        f" and {counted(len(states), 'state')}; {f'{cut_off:,}' if cut_off else 'none'} cut off."
+    )
     return Environment(
         title, description, tuple(states), data=tape, episodes=tape.episodes, panels=FOR_DATA
     )

@@ -9,7 +9,7 @@ import numpy as np
 from tdsim.model.arrays import Flags, Floats, Index, Indices, totals
 from tdsim.model.errors import InputError
 
-_SUM_TOLERANCE = 1e-6
+SUM_TOLERANCE = 1e-6
 
 
 class Outcome(NamedTuple):
@@ -73,7 +73,7 @@ class Process:
     def _normalise(self) -> None:
         for probability in self.probability:
             sums = totals(self.source, probability, self.end + 1)
-            for state in np.flatnonzero(~(abs(sums - 1) <= _SUM_TOLERANCE)):
+            for state in np.flatnonzero(~(abs(sums - 1) <= SUM_TOLERANCE)):
                 where = "of starting" if state == self.end else f"from {self.states[state]!r}"
                 raise InputError(f"the probabilities {where} sum to {sums[state]:.7g}, not 1")
             probability /= sums[self.source]

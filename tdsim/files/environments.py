@@ -1,0 +1,67 @@
+"""An environment from what a user calls it: a built-in's name, a file, or `gym:ID`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from tdsim.files.columns import PROCESS, Kind, Placement
+from tdsim.files.episode_table import parse_episode_table
+from tdsim.files.episodes import lists_a_process
+from tdsim.files.gym import from_gym
+from tdsim.files.names import tidy
+from tdsim.files.notation import parse_notation
+from tdsim.files.policy import read_policy
+from tdsim.files.process_table import actions_of, read_moves, require_sheet, under_policy
+from tdsim.files.sheet import sheet_in
+from tdsim.files.text import Progress, about, read_text, unwatched
+from tdsim.model.environment import Environment
+from tdsim.model.environments import RECIPES, built_in
+from tdsim.model.errors import InputError
+
+GYM = "gym:"
+
+
+def load_environment(spec: str, settings: Mapping[str, object]) -> Environment:
+    """Tables and Gymnasium's environments take the settings `start` and `policy`, a file."""
+    path = Path(spec)
+    is_file = spec not in RECIPES and (path.suffix or len(path.parts) > 1 or _exists(path))
+    if not is_file and not spec.startswith(GYM):
+        return built_in(spec, settings)
+    others = dict(settings)
+    start = tidy(str(others.pop("start"))) if "start" in others else None
+    policy = Path(str(others.pop("policy"))) if "policy" in others else None
+    with about(spec):
+        if spec.startswith(GYM):
+            options = {name.replace("-", "_"): value for name, value in others.items()}
+            return from_gym(spec.removeprefix(GYM), start, policy, options)
+        if others:
+            raise InputError(f"there is no parameter {next(iter(others))!r}; use start or policy")
+        moves = read_moves(require_sheet(read_text(path)))
+        if policy and not any(move.action for move in moves):
+            raise InputError("a policy is given, but the table has no action column")
+        actions = actions_of(moves)
+        for _, row in moves:
+            actions.setdefault(str(row.next_state), {})
+        chosen = read_policy(policy, actions) if policy else None
+        starts = {} if start is None else {start: 1.0}
+        return under_policy(path.name, moves, starts, chosen)
+
+
+def read_either(
+    path: Path, chosen: tuple[Kind, Placement] | None = None, progress: Progress = unwatched
+) -> Environment:
+    """Episodes or a process, told apart by content unless the user has `chosen` the columns."""
+    with about(path.name):
+        text = read_text(path)
+        if (sheet := sheet_in(text)) is None:
+            return parse_notation(text, path.name, progress)
+        kind, placed = chosen or (None, None)
+        if kind is PROCESS or (kind is None and lists_a_process(sheet)):
+            return under_policy(path.name, read_moves(sheet, placed, progress), {})
+        return parse_episode_table(sheet, path.name, placed, progress)
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # such as a name that is too long to be one
+        return False

@@ -1,0 +1,34 @@
+"""Episodes from a file, in the book's notation or as a table."""
+
+from pathlib import Path
+
+from tdsim.files.columns import PROCESS, Placement, candidates
+from tdsim.files.episode_table import parse_episode_table
+from tdsim.files.notation import parse_notation
+from tdsim.files.sheet import Sheet, sheet_in
+from tdsim.files.text import Progress, about, read_text, unwatched
+from tdsim.model.environment import Environment
+from tdsim.model.errors import InputError
+
+
+def read_episodes(
+    path: Path, placed: Placement | None = None, progress: Progress = unwatched
+) -> Environment:
+    """`placed` says which column is which, where their names do not."""
+    with about(path):
+        text = read_text(path)
+        if (sheet := sheet_in(text)) is None:
+            return parse_notation(text, path.name, progress)
+        if not placed and lists_a_process(sheet):
+            raise InputError(
+                f"line {sheet.header_line}: with a probability column and none for episodes, "
+                "this table is a process: use it as an environment"
+            )
+        return parse_episode_table(sheet, path.name, placed, progress)
+
+
+def lists_a_process(sheet: Sheet) -> bool:
+    """A log of episodes may note each step's probability too, but then it marks its episodes."""
+    roles = set(candidates(sheet.names))
+    of_logs = {"episode", "step", "terminated", "done", "truncated"}
+    return "probability" in roles and len(roles & set(PROCESS.required)) > 2 and not roles & of_logs

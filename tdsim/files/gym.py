@@ -1,0 +1,103 @@
+"""Gymnasium's tabular environments, read from their table of transitions, `P`."""
+
+import json
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from tdsim.files.policy import read_policy
+from tdsim.files.process_table import Move, under_policy
+from tdsim.model.environment import Environment
+from tdsim.model.errors import InputError
+from tdsim.model.learner import Learner
+from tdsim.model.limits import check_state_count
+from tdsim.model.listed import name_for_end
+from tdsim.model.process import Outcome
+
+ABSENT = "Gymnasium is not installed; it comes with the gym extra: pip install 'tdsim[gym]'"
+TABULAR = ("FrozenLake", "FrozenLake8x8", "CliffWalking", "CliffWalkingSlippery", "Taxi")
+
+
+def gym_installed() -> bool:
+    return find_spec("gymnasium") is not None
+
+
+def from_gym(
+    name: str, start: str | None, policy: Path | None, options: Mapping[str, object]
+) -> Environment:
+    """`options` go to the environment's own constructor. Its time limit is ignored."""
+    made = _make(name, options)
+    table = made.P
+    starts = {s: float(p) for s, p in enumerate(made.initial_state_distrib) if p}
+    if start is not None:
+        if not start.isdecimal() or int(start) not in table:
+            raise InputError(f"start must be a state from 0 to {len(table) - 1}, not {start!r}")
+        if all(_stays_ended(int(start), each) for each in table[int(start)].values()):
+            raise InputError(f"the start, {start}, is a terminal state")
+    live = _occupied(table, {*starts, *([] if start is None else [int(start)])})
+    check_state_count(len(live))
+    end = name_for_end(())
+    moves = [
+        # Ending belongs to the transition: the state that it leads into may have moves of its own.
+        Move(str(a), Outcome(str(s), float(p), float(r), end if ends and to in live else str(to)))
+        for s in sorted(live)
+        for a, transitions in table[s].items()
+        for p, to, r, ends in transitions
+        if p
+    ]
+    actions = {str(s): [*map(str, table[s])] if s in live else [] for s in table}
+    environment = under_policy(
+        made.spec.id,
+        moves,
+        {str(s): p for s, p in starts.items()} if start is None else {str(int(start)): 1.0},
+        read_policy(policy, actions) if policy else None,
+    )
+    return replace(environment, learners=(Learner("td0", alpha=0.1), Learner("mc", alpha=0.01)))
+
+
+def _make(name: str, options: Mapping[str, object]) -> Any:
+    if not gym_installed():
+        raise InputError(ABSENT)
+    import gymnasium  # optional, and slow to import
+
+    if ":" in name:  # Gymnasium would import the module before the colon
+        raise InputError(f"{name!r} is not the name of a registered environment")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            made = gymnasium.make(name, **{key: _typed(v) for key, v in options.items()}).unwrapped
+    except (gymnasium.error.Error, ImportError, KeyError, TypeError, ValueError) as error:
+        raise InputError(f"Gymnasium could not make it: {error}") from error
+    made.close()
+    if not hasattr(made, "P") or not hasattr(made, "initial_state_distrib"):
+        raise InputError(f"it has no table of transitions; these do: {', '.join(TABULAR)}")
+    if getattr(made, "fickle_passenger", False):
+        raise InputError("a fickle passenger is not in Taxi's table of transitions")
+    return made
+
+
+def _typed(value: object) -> Any:
+    """On the command line every value is text, and to Python the text "false" is true."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return json.loads(value.lower() if value.isalpha() else value)
+    except ValueError:
+        return value
+
+
+def _stays_ended(state: int, transitions: list[tuple[float, int, float, bool]]) -> bool:
+    return all(ends and to == state for _, to, _, ends in transitions)
+
+
+def _occupied(table: Any, starts: set[int]) -> set[int]:
+    """The states in which some policy could find itself with a move to make."""
+    found, waiting = set(starts), list(starts)
+    while waiting:
+        for transitions in table[waiting.pop()].values():
+            new = {int(to) for p, to, _, ends in transitions if p and not ends} - found
+            found |= new
+            waiting += new
+    return found

@@ -1,0 +1,151 @@
+"""A table as people really save it: finds its header, and hands out its rows a block at a time."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
+
+from tdsim.files.columns import Kind, Placement, UnplacedColumns, candidates, role_of
+from tdsim.files.numbers import is_number, quoted
+from tdsim.files.text import Progress, lines_of, unwatched
+from tdsim.model.errors import InputError
+
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN = 100  # lines
+_LONGEST_HEADER = 20_000  # characters
+_BLOCK = 1_000  # rows: each call on a block holds up other threads for under a millisecond
+
+
+class Block(NamedTuple):
+    lines: Sequence[int]
+    cells: dict[str, Sequence[str]]  # by their column's role
+
+
+@dataclass(frozen=True)
+class Sheet:
+    text: str
+    header_line: int  # from 1
+    delimiter: str
+    names: tuple[str, ...]
+
+    def place(self, kind: Kind) -> Placement:
+        found = {role: each for role, each in candidates(self.names).items() if role in kind.roles}
+        placed = {role: columns[0] for role, columns in found.items()}
+        for role in kind.roles:
+            if len(found.get(role, ())) > 1:
+                raise self.unplaced(f"more than one column could be the {role}", kind, placed)
+            if role in kind.required and role not in placed:
+                raise self.unplaced(f"no column is named {role}", kind, placed)
+        return placed
+
+    def unplaced(self, cause: str, kind: Kind, placed: Placement) -> UnplacedColumns:
+        shown = ", ".join(quoted(name) for name in self.names[:12] if name)
+        message = f"line {self.header_line}: {cause}; the columns are {shown}"
+        return UnplacedColumns(message, kind, self.names, placed)
+
+    def blocks(self, placed: Placement, progress: Progress = unwatched) -> Iterator[Block]:
+        below = islice(lines_of(self.text, progress), self.header_line, None)
+        reader = csv.reader(below, delimiter=self.delimiter, skipinitialspace=True)
+        state, width, empty = placed["state"], len(self.names), True
+        while True:
+            first = self.header_line + reader.line_num + 1
+            try:
+                rows = list(islice(reader, _BLOCK))
+            except csv.Error as error:
+                line = self.header_line + reader.line_num
+                raise InputError(f"line {line}: {error}; is a quotation mark left open?") from error
+            if not rows:
+                break
+            lines: Sequence[int] = range(first, first + len(rows))
+            regular = self.header_line + reader.line_num == lines[-1]
+            columns = list(zip(*rows, strict=True)) if set(map(len, rows)) == {width} else []
+            if not (regular and columns and self._all_data(columns, state)):
+                lines, rows = self._tidied(first, rows, placed)
+                columns = list(zip(*rows, strict=True))
+            if rows:
+                empty = False
+                yield Block(lines, {role: columns[number] for role, number in placed.items()})
+        if empty:
+            raise InputError(f"line {self.header_line}: there is a header, but no rows below it")
+
+    def _all_data(self, columns: list[tuple[str, ...]], state: int) -> bool:
+        """A quick look for what `_tidied` deals with."""
+        states = {cell.strip() for cell in set(columns[state])}
+        return not (states & {"", self.names[state]} or "#" in "".join(columns[0]))
+
+    def _tidied(
+        self, first: int, rows: list[list[str]], placed: Placement
+    ) -> tuple[list[int], list[list[str]]]:
+        """Without blank rows, comments and repeats of the header, and all of one width."""
+        heights = (1 + "".join(row).count("\n") for row in rows)
+        width, lines, kept = len(self.names), [], []
+        for line, row in zip(accumulate(heights, initial=first), rows, strict=False):
+            cells = [cell.strip() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if not cells or (cells[0].startswith("#") and len(row) < width):
+                continue
+            if cells[0].startswith("# ") or cells[0] == "#":
+                continue
+            if len(cells) > width:
+                raise InputError(
+                    f"line {line}: there are {len(cells)} cells, but the header has {width}; "
+                    f"a cell with {self.delimiter!r} in it needs quotation marks"
+                )
+            if any(cell.count(self.delimiter) >= width - 1 and "\n" in cell for cell in row):
+                raise InputError(f"line {line}: a quotation mark is not closed")
+            cells += [""] * (width - len(cells))
+            if any(cells[number] != self.names[number] for number in placed.values()):
+                lines.append(line)
+                kept.append(cells)
+        return lines, kept
+
+
+def sheet_in(text: str) -> Sheet | None:
+    """The table in `text`, if there is a header near its top."""
+    top = [line[:_LONGEST_HEADER] for line in islice(lines_of(text), _HEADER_WITHIN)]
+    number = _header_among(top)
+    if number is None:
+        return None
+    header = top[number].rstrip("\n")
+    try:
+        delimiter = csv.Sniffer().sniff(header, _DELIMITERS).delimiter
+    except csv.Error as error:
+        raise InputError(f"line {number + 1}: what separates the columns is unclear") from error
+    cells = next(csv.reader([header], delimiter=delimiter, skipinitialspace=True))
+    names = [cell.strip() for cell in cells]
+    while not names[-1]:
+        names.pop()
+    return Sheet(text, number + 1, delimiter, tuple(names))
+
+
+def _header_among(lines: list[str]) -> int | None:
+    """The line with the most usual names; failing that, one of words above one with numbers."""
+    words = {
+        number: fields
+        for number, line in enumerate(lines)
+        if (fields := [each for each in re.split(f"[{_DELIMITERS}]", line) if each.strip(' "\n')])
+    }
+    # An episode's second field is a reward, even if its states are named s and r.
+    known = {
+        number: len({role_of(field) for field in fields} - {None})
+        for number, fields in words.items()
+        if len(fields) > 1
+        and not is_number(fields[1].strip(' "\n'))
+        and not lines[number].lstrip().startswith("#")
+    }
+    if known and max(known.values()) >= 3:
+        return max(known, key=known.__getitem__)
+    content = [number for number in words if not lines[number].lstrip().startswith("#")]
+    for number, below in pairwise([*content, None]):
+        assert number is not None
+        if any(is_number(field.strip(' "\n')) for field in words[number]):
+            break
+        under = [] if below is None else [field.strip(' "\n') for field in words[below]]
+        if known.get(number, 0) >= 2 and (not under or len(under) > 1):
+            return number
+        if number in known and any(map(is_number, under)) and len(under) >= len(words[number]):
+            return number
+    return None
