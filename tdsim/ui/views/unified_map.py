@@ -26,6 +26,7 @@ from tdsim.ui.controls.layout import STRETCH, row
 from tdsim.ui.controls.parameter import complain
 from tdsim.ui.painting import LEFT, RIGHT, draw_disc, draw_marker, draw_text, width_of
 from tdsim.ui.store import Store
+from tdsim.ui.style import follow_theme
 from tdsim.ui.theme import px
 from tdsim.ui.views.analysis import AnalysisView, Dial, Spot
 from tdsim.ui.views.charting import fill, first_fitting, stroke, write, write_upwards
@@ -49,11 +50,12 @@ class UnifiedMapView(AnalysisView):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self.square = QRectF()
-        self._menu = Menu("Method on the map", _TITLES).fitted()
+        self._menu = Menu("Method on the map", _TITLES)
+        follow_theme(self._menu, lambda: self._menu.setMaximumWidth(px(220)))
         self._menu.chosen.connect(self._choose)
         self._dials = [Dial(store, N), Dial(store, LAMBDA)]
         dials = ((dial, 9) for dial in self._dials)
-        self.body.addLayout(row(None, self._menu, *dials, STRETCH))
+        self.body.addLayout(row(None, (self._menu, 9), *dials, STRETCH))
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
