@@ -34,7 +34,7 @@ class Average:
 
 def curve_key(scene: Scene, learner: Learner) -> tuple[object, ...]:
     """All that a learner's mean curve depends on, apart from how far it goes."""
-    return scene.environment, scene.seed, scene.gamma, *learner.options.items()
+    return scene.environment, scene.seed, scene.gamma, learner.key
 
 
 def affordable_runs(replayer: Replayer, episodes: int, marks: int) -> int:
@@ -53,13 +53,13 @@ class Averager:
         self._averages: Recent[Average | None] = Recent(64)
 
     def average(self, scene: Scene, learner: Learner) -> Average | None:
-        """None where there is no truth to measure against, or runs are too long to average."""
+        """None where there is no truth, where runs are too long, and for a student's own code."""
         key = (scene.horizon, curve_key(scene, learner))
         return self._averages.get(key, lambda: self._learn(scene, learner))
 
     def _learn(self, scene: Scene, learner: Learner) -> Average | None:
         environment, episodes = scene.environment, scene.horizon
-        if true_values_if_any(environment, scene.gamma) is None:
+        if learner.code or true_values_if_any(environment, scene.gamma) is None:
             return None
         replayer, marks = replayer_for(environment, scene.gamma, learner), _plotted_marks(episodes)
         if not (runs := affordable_runs(replayer, episodes, len(marks))):

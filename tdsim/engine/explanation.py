@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tdsim.engine.check import verdict_on
 from tdsim.engine.simulation import Frame
 from tdsim.engine.solver_explanation import explain_backup, explain_batch
 from tdsim.model.algorithm import SamplingAlgorithm
@@ -15,6 +16,8 @@ from tdsim.model.log import SUMMED
 def explain(frame: Frame) -> Explanation:
     """The scene's inspected update by its chosen learner, or why there is none."""
     track, method = frame.track, frame.scene.learner.method
+    if frame.scene.learner.code:
+        return Explanation(note=verdict_on(frame))
     if why := track.why_no_values:
         return Explanation(note=f"{why[0].upper()}{why[1:]}.")
     if track.log is None:

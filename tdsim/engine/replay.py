@@ -1,5 +1,6 @@
 """Picks the way to run a learner. Stepping, averages and the command line all come through here."""
 
+from tdsim.engine.own_replayer import OwnCodeReplayer
 from tdsim.engine.replayer import Replayer
 from tdsim.engine.sampling_replayer import SamplingReplayer
 from tdsim.engine.solvers import BatchTD, DynamicProgramming
@@ -9,6 +10,8 @@ from tdsim.model.learner import Learner
 
 def replayer_for(environment: Environment, gamma: float, learner: Learner) -> Replayer:
     """Raises NoAnswerError if this learner cannot work in this environment."""
+    if learner.code:
+        return OwnCodeReplayer(environment, gamma, learner)
     if learner.algorithm == "dp":
         return DynamicProgramming(environment, gamma, learner)
     if learner.algorithm == "td0" and learner.is_batch:

@@ -41,6 +41,11 @@ class Frame:
         return self.tape.rows_of(self.number)
 
     @property
+    def steps_taken(self) -> int:
+        """In the whole run."""
+        return self.tape.steps_before(self.number) + self.step
+
+    @property
     def at_end(self) -> bool:
         return self.step == self.episode.steps
 
@@ -81,7 +86,7 @@ class Simulation:
         step = episode.steps if between_episodes else position.steps
 
         def track(learner: Learner) -> Track:
-            key = (*experience, scene.gamma, *learner.options.items())
+            key = (*experience, scene.gamma, learner.key)
             try:
                 history = self._histories.get(
                     key, lambda: History(replayer_for(environment, scene.gamma, learner))

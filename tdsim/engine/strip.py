@@ -31,7 +31,9 @@ class Strip:
 
 def has_traces(frame: Frame) -> bool:
     method = frame.scene.learner.method
-    return isinstance(method, SamplingAlgorithm) and method.has_traces
+    return (
+        isinstance(method, SamplingAlgorithm) and method.has_traces and not frame.scene.learner.code
+    )
 
 
 def strip_of(frame: Frame) -> Strip | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from tdsim.model.algorithm import Algorithm
@@ -25,6 +26,14 @@ from tdsim.model.parameters import (
 
 
 @dataclass(frozen=True)
+class OwnCode:
+    """A student's file, which stands in for the algorithm that it means to be."""
+
+    path: Path
+    source: str | None = None  # None until the user chooses to run it
+
+
+@dataclass(frozen=True)
 class Learner:
     """Settings that the algorithm has no use for are kept, so that switching back restores them."""
 
@@ -36,6 +45,7 @@ class Learner:
     visits: str = VISITS.default
     trace: str = TRACE.default
     updates: str = UPDATES.default
+    code: OwnCode | None = None
 
     @classmethod
     def from_options(cls, options: Mapping[str, object]) -> "Learner":
@@ -65,7 +75,14 @@ class Learner:
 
     @property
     def title(self) -> str:
+        if self.code:
+            return self.code.path.name
         return f"Batch {self.method.title}" if self.is_batch else self.method.title
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Equal for learners that behave alike."""
+        return self.code, *self.options.items()
 
     @property
     def options(self) -> dict[str, Any]:

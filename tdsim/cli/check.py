@@ -1,0 +1,54 @@
+"""Compare your own function with the method that it means to be."""
+
+import argparse
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from tdsim.cli import options as shared
+from tdsim.cli.output import number_or_null, print_json
+from tdsim.engine.check import Parting, check
+from tdsim.files.code import read_code, write_template
+from tdsim.model.errors import InputError
+from tdsim.model.learner import Learner
+from tdsim.model.parameters import EPISODES, GAMMA, SEED
+
+
+def configure(parser: shared.Parser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE.py")
+    parser.add_argument("--new", action="store_true", help="first write the template to FILE.py")
+    shared.add_environment(parser, or_data=True)
+    shared.add_learner(parser)
+    shared.add_parameter(parser, EPISODES, "100, or all the data")
+    shared.add_parameter(parser, SEED)
+    shared.add_json(parser)
+
+
+def execute(options: argparse.Namespace) -> int:
+    """The exit status is 1 if they differ."""
+    learner = Learner.from_options(shared.learner_options(options))
+    environment = shared.chosen_environment(options)
+    if options.new:
+        if options.file.exists():
+            raise InputError(f"{options.file} exists already; --new would overwrite it")
+        write_template(options.file)
+    usual = environment.episodes if environment.data else EPISODES.default
+    verdict = check(
+        replace(learner, code=read_code(options.file)),
+        environment,
+        GAMMA.check(options.gamma or environment.gamma),
+        SEED.check(options.seed or SEED.default),
+        EPISODES.check(options.episodes or usual),
+        quiet=False,
+    )
+    if verdict.problem and not (verdict.in_run or verdict.example):
+        raise InputError(verdict.problem)
+    if options.json:
+        partings = {"in_run": _described(verdict.in_run), "example": _described(verdict.example)}
+        print_json({"agrees": verdict.agrees, **partings})
+    else:
+        print("\n".join(verdict.sentences()))
+    return int(not verdict.agrees)
+
+
+def _described(parting: Parting | None) -> dict[str, object] | None:
+    return asdict(parting) | {"yours": number_or_null(parting.yours)} if parting else None
