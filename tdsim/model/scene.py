@@ -47,6 +47,7 @@ class Scene:
     state: str | None = None  # the one that single-state panels are about; None: a typical one
     moment: int = 0  # the time t of the episode whose returns are taken apart
     truth_hidden: bool = False
+    means_hidden: bool = False  # mean curves give away how a run will go
     surfaces: bool = False  # Blackjack's values as surfaces, not heat maps
     log_episodes: bool = False
     log_error: bool = False

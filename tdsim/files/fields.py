@@ -1,0 +1,45 @@
+"""Checks a TOML table's shape, and says in plain words which field is wrong."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from tdsim.model.errors import InputError
+
+
+class Fields(BaseModel):
+    """In a file, field names have hyphens where these have underscores."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        strict=True,
+        defer_build=True,
+        alias_generator=lambda name: name.replace("_", "-"),
+    )
+
+    @classmethod
+    def read(cls, table: object) -> Self:
+        if not isinstance(table, Mapping):
+            raise InputError(f"should be a table, not {table!r:.60}")
+        try:
+            return cls.model_validate(dict(table))
+        except ValidationError as error:
+            # A mistyped name also leaves a field missing, but is the more useful complaint.
+            worst = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+            raise InputError(cls._complaint(worst)) from None
+
+    @classmethod
+    def _complaint(cls, problem: Mapping[str, Any]) -> str:
+        name, *inside = problem["loc"]
+        place = f"{name}" + "".join(f"[{i + 1}]" for i in inside if isinstance(i, int))
+        if problem["type"] == "missing":
+            return f"{place} is missing"
+        if problem["type"] == "extra_forbidden":
+            known = [str(field.alias) for field in cls.model_fields.values()]
+            close = get_close_matches(name, known, 1)
+            hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(known)}"
+            return f"there is no field {name!r}; {hint}"
+        wanted = problem["msg"].removeprefix("Input ").replace("a valid dictionary", "a table")
+        return f"{place} {wanted[0].lower()}{wanted[1:]}, not {problem['input']!r:.60}"
