@@ -3,7 +3,17 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QSlider,
+    QWidget,
+)
 
 LEFT_BUTTON = Qt.MouseButton.LeftButton
 
@@ -26,8 +36,8 @@ class Driver:
         return self.bench.feed.picture
 
     def rest(self):
-        if self.bench:
-            self.bench.finish()
+        self.window.saver.finish()
+        self.window.finish()
         QApplication.processEvents()
 
     def show(self, scene):
@@ -73,6 +83,35 @@ class Driver:
             QTest.mouseMove(slider, slider.place_of(stop).toPoint())
         if release:
             QTest.mouseRelease(slider, LEFT_BUTTON, pos=slider.place_of(stops[-1]).toPoint())
+        self.rest()
+
+    def use_menu(self, *path):
+        """Each word of the path is part of an entry's text."""
+        menu = self.window.header.menu_bar
+        for words in path:
+            action = next(a for a in menu.actions() if words in a.text().replace("&", ""))
+            if menu := QMenu.menuInAction(action):
+                menu.aboutToShow.emit()
+                menu.aboutToHide.emit()
+        action.trigger()
+        self.rest()
+
+    def answer_file_dialog(self, path):
+        [dialog] = (each for each in self.window.findChildren(QFileDialog) if each.isVisible())
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self._come_back()
+
+    def dismiss_message(self):
+        QApplication.processEvents()
+        [box] = (each for each in self.window.findChildren(QMessageBox) if each.isVisible())
+        text = box.text()
+        box.close()
+        self._come_back()
+        return text
+
+    def _come_back(self):
+        self.window.activateWindow()
         self.rest()
 
     def press(self, *keys):

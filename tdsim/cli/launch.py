@@ -1,18 +1,42 @@
 """Open the simulator of Monte-Carlo and temporal-difference learning."""
 
 import argparse
+from pathlib import Path
 
 from tdsim.cli.options import Parser
+from tdsim.files.course import find_lesson
+from tdsim.model.errors import InputError
 
 
 def configure(parser: Parser) -> None:
-    """The window takes no options."""
+    add_source(
+        parser, "FILE", "a scene, study or lesson (.tdsim), or a table of episodes or outcomes"
+    )
+
+
+def add_source(parser: Parser, name: str, meaning: str) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("file", nargs="?", type=Path, metavar=name, help=meaning)
+    source.add_argument(
+        "--lesson", metavar="NAME", help="a lesson's name or number, from 'tdsim list'"
+    )
+    parser.add_argument("--present", action="store_true", help="large type, for a projector")
+
+
+def chosen_source(options: argparse.Namespace) -> Path | None:
+    if options.lesson is not None:
+        return find_lesson(options.lesson)
+    path: Path | None = options.file
+    if path and not path.exists():
+        raise InputError(f"{path} is neither a file nor a command (see 'tdsim --help')")
+    return path
 
 
 def execute(options: argparse.Namespace) -> int:
     from tdsim.ui.system import require_qt
 
+    source = chosen_source(options)
     require_qt(display=True)
     from tdsim.ui.app import open_window
 
-    return open_window()
+    return open_window(source, present=options.present)

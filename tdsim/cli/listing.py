@@ -4,6 +4,7 @@ import argparse
 
 from tdsim.cli.options import Parser, add_json
 from tdsim.cli.output import print_json, print_table
+from tdsim.files.course import course
 from tdsim.model.environments import RECIPES
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.parameters import Parameter
@@ -15,12 +16,15 @@ def configure(parser: Parser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     if options.json:
-        print_json({"environments": list(RECIPES), "algorithms": list(ALGORITHMS), "lessons": []})
+        lessons = [each.name for each in course()]
+        print_json({"environments": [*RECIPES], "algorithms": [*ALGORITHMS], "lessons": lessons})
         return
     rows = [("Environments", "", "--set")]
     rows += [(f"  {r.name}", r.title, _names(r.parameters)) for r in RECIPES.values()]
     rows += [("", "", ""), ("Algorithms", "", "options")]
     rows += [(f"  {a.name}", a.title, _names(a.parameters)) for a in ALGORITHMS.values()]
+    rows += [("", "", ""), ("Lessons", "", "")]
+    rows += [(f"  {each.name}", f"{each.number}. {each.title}", "") for each in course()]
     print_table(rows, numbers_from=3)
 
 

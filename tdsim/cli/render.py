@@ -4,13 +4,19 @@ import argparse
 import re
 from pathlib import Path
 
+from tdsim.cli.launch import add_source, chosen_source
 from tdsim.cli.options import Parser
 from tdsim.model.errors import InputError
 
-_SMALLEST, _LARGEST = (1024, 720), (7680, 4320)
+_SMALLEST, _LARGEST = (1000, 660), (7680, 4320)
 
 
 def configure(parser: Parser) -> None:
+    add_source(parser, "SCENE", "a scene, study or lesson (.tdsim)")
+    parser.add_argument("--page", type=int, metavar="P", help="the lesson's page (default: 1)")
+    parser.add_argument(
+        "--revealed", action="store_true", help="the page after its question is run"
+    )
     parser.add_argument("--size", default="1600x900", metavar="WxH", help="default: 1600x900")
     parser.add_argument("--theme", choices=("light", "dark"), default="light")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.png|.pdf")
@@ -19,13 +25,21 @@ def configure(parser: Parser) -> None:
 def execute(options: argparse.Namespace) -> None:
     from tdsim.ui.system import require_qt
 
-    size = _parse_size(options.size)
+    size, source = _parse_size(options.size), chosen_source(options)
     if options.output.suffix.lower() not in (".png", ".pdf"):
         raise InputError(f"-o must name a .png or .pdf file, not {options.output}")
     require_qt(display=False)
     from tdsim.ui.app import render
 
-    render(options.output, size, dark=options.theme == "dark")
+    render(
+        options.output,
+        size,
+        source,
+        page=options.page,
+        revealed=options.revealed,
+        dark=options.theme == "dark",
+        present=options.present,
+    )
 
 
 def _parse_size(text: str) -> tuple[int, int]:

@@ -5,19 +5,29 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from tdsim.engine.precompile import compiling_elsewhere, load_all
+from tdsim.engine.simulation import Simulation
+from tdsim.files.places import resource
 from tdsim.model.environments import built_in
+from tdsim.model.errors import InputError
+from tdsim.model.lesson import Lesson
 from tdsim.model.scene import Scene
+from tdsim.model.study import Study
 from tdsim.ui import theme
+from tdsim.ui.autosave import Autosave, last_scene_path
+from tdsim.ui.crashes import CrashReporter
+from tdsim.ui.documents import SUFFIX
 from tdsim.ui.export import save_picture
 from tdsim.ui.window import Window
 
+_QUICKLY_READ_BYTES = 200_000
 _FIRST_PAINT_MILLISECONDS = 100
 _COLLECTION_MILLISECONDS = 500
 
@@ -30,13 +40,29 @@ def application() -> QApplication:
     return app
 
 
-def open_window() -> int:
+def open_window(path: Path | None = None, *, present: bool = False) -> int:
+    """A tdsim file that cannot be opened is an error before any window appears."""
+    document = _read(path) if path and path.suffix.lower() == SUFFIX else None
     app = application()
+    app.setWindowIcon(QIcon(str(resource("icon.png"))))
     room = app.primaryScreen().availableSize()
-    window = Window(first_scene(), (room.width() * 9 // 10, room.height() * 9 // 10))
+    last = _last_scene()
+    window = Window(last or first_scene(), (room.width() * 9 // 10, room.height() * 9 // 10))
+    window.header.point_to_lessons_if_new()
+    window.closing.connect(Autosave(window.explore.store, window).close)
+    sys.excepthook = CrashReporter(window).report
     signal.signal(signal.SIGINT, lambda *_: window.close())
     with running(window):
         window.show()
+        if present:
+            window.look.present()
+        if path and document:
+            window.documents.note(document, path)
+            window.show_document(document)
+        elif path:
+            window.documents.open(path)
+        elif not last and last_scene_path().exists():
+            window.documents.open(last_scene_path(), remember=False)
         return app.exec()
 
 
@@ -64,17 +90,69 @@ def running(window: Window) -> Iterator[None]:
         loader.join()
 
 
-def render(path: Path, size: tuple[int, int], *, dark: bool) -> None:
+def render(
+    output: Path,
+    size: tuple[int, int],
+    source: Path | None = None,
+    *,
+    page: int | None = None,
+    revealed: bool = False,
+    dark: bool = False,
+    present: bool = False,
+) -> None:
+    """Without a source, the first screen after twenty episodes. `page` counts from 1."""
+    document = _read(source) if source else first_scene().at(20)
+    if not isinstance(document, Lesson) and (page is not None or revealed):
+        raise InputError("--page and --revealed are for lessons")
     app = application()
-    scene = first_scene()
-    window = Window(scene.at(20), size, dark=dark)
+    window = Window(first_scene(), size, dark=dark)
     try:
+        window.look.dress_for_presenting(present)
         window.show()
-        window.explore.finish()
-        app.processEvents()
-        save_picture(window, path)
+        if isinstance(document, Lesson):
+            _show_page(window, document, 1 if page is None else page, revealed)
+        else:
+            window.show_document(document)
+        window.finish()
+        if (bench := window.workbench) and bench.feed.problem:
+            raise InputError(bench.feed.problem)
+        window.setFocus()
+        for _ in range(3):  # a layout that wraps text settles over several turns
+            app.processEvents()
+        save_picture(window, output)
     finally:
         window.close()
+
+
+def _show_page(window: Window, lesson: Lesson, page: int, revealed: bool) -> None:
+    from tdsim.engine.pages import false_claims, prepare
+
+    if not 1 <= page <= len(lesson.pages):
+        raise InputError(f"--page must be from 1 to {len(lesson.pages)}, not {page}")
+    window.show_tab("Lessons")
+    reader = window.lessons.read(lesson, page - 1, for_a_picture=True)
+    reader.finish()
+    if reader.problem:
+        raise InputError(f"page {page}: {reader.problem}")
+    if wrong := false_claims(prepare(lesson.pages[page - 1], Simulation()), Simulation()):
+        raise InputError(f"page {page}: the claim {wrong[0]!r} is false")
+    if revealed:
+        reader.explain()
+
+
+def _read(path: Path) -> Scene | Study | Lesson:
+    from tdsim.files.documents import open_document  # slow to import
+
+    return open_document(path)
+
+
+def _last_scene() -> Scene | None:
+    """None also if it is large or damaged: the window then opens it, or says why it cannot."""
+    with suppress(OSError, InputError):
+        if last_scene_path().stat().st_size < _QUICKLY_READ_BYTES:
+            scene = _read(last_scene_path())
+            return scene if isinstance(scene, Scene) else None
+    return None
 
 
 def first_scene() -> Scene:

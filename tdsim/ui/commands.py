@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 
@@ -22,10 +22,19 @@ class Submenu:
     """Its commands are asked for each time that it opens."""
 
     text: str
-    commands: Callable[[], Iterable[Command]]
+    commands: Callable[[], "Iterable[Command | Submenu]"]
 
 
-Entry = Command | Submenu | None  # None is a separator
+@dataclass(frozen=True)
+class KeyRow:
+    """Keys that choose among things on screen. The help sheet lists it; no menu does."""
+
+    text: str
+    keys: tuple[str, ...]
+    run: Callable[[int], object]
+
+
+Entry = Command | Submenu | KeyRow | None  # None is a separator
 Menus = Mapping[str, Sequence[Entry]]
 
 
@@ -41,8 +50,10 @@ def install(menus: Menus, bar: QMenuBar, window: QWidget) -> None:
             if entry is None:
                 menu.addSeparator()
             elif isinstance(entry, Submenu):
-                submenu = menu.addMenu(entry.text)
-                submenu.aboutToShow.connect(partial(_fill, submenu, entry))
+                _add_submenu(menu, entry)
+            elif isinstance(entry, KeyRow):
+                for i, key in enumerate(entry.keys):
+                    QShortcut(QKeySequence(key), window).activated.connect(partial(entry.run, i))
             else:
                 action = _add(menu, entry)
                 window.addAction(action)  # shortcuts then work while the bar is hidden
@@ -51,10 +62,20 @@ def install(menus: Menus, bar: QMenuBar, window: QWidget) -> None:
                 menu.aboutToHide.connect(partial(action.setEnabled, True))
 
 
-def _fill(menu: QMenu, submenu: Submenu) -> None:
+def _add_submenu(menu: QMenu, entry: Submenu) -> None:
+    submenu = menu.addMenu(entry.text)
+    submenu.aboutToShow.connect(lambda: fill(submenu, entry.commands()))
+
+
+def fill(menu: QMenu, entries: Iterable[Command | Submenu]) -> None:
+    for stale in menu.findChildren(QMenu):
+        stale.deleteLater()
     menu.clear()
-    for command in submenu.commands():
-        _refresh(_add(menu, command), command)
+    for entry in entries:
+        if isinstance(entry, Submenu):
+            _add_submenu(menu, entry)
+        else:
+            _refresh(_add(menu, entry), entry)
     if menu.isEmpty():
         menu.addAction("None").setEnabled(False)
 

@@ -1,11 +1,13 @@
 """The sheet of keyboard shortcuts, generated from the menus."""
 
+from collections.abc import Iterable, Iterator
 from html import escape
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QWidget
 
 from tdsim.ui import theme
-from tdsim.ui.commands import Command, Menus, key_names
+from tdsim.ui.commands import Command, Entry, KeyRow, Menus, key_names
 from tdsim.ui.controls.layout import column
 
 _IN_CONTROLS = (
@@ -19,12 +21,9 @@ class HelpSheet(QDialog):
     def __init__(self, menus: Menus, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keyboard shortcuts")
-        sections = {
-            title: [
-                (e.text, key_names(e.keys)) for e in entries if isinstance(e, Command) and e.keys
-            ]
-            for title, entries in menus.items()
-        } | {"Controls": list(_IN_CONTROLS)}
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sections = {title: list(_rows(entries)) for title, entries in menus.items()}
+        sections["Controls"] = list(_IN_CONTROLS)
         tables = [_table(title, rows) for title, rows in sections.items() if rows]
         half = len(tables) // 2
         halves = "".join(f"<td>{''.join(part)}</td>" for part in (tables[:half], tables[half:]))
@@ -36,6 +35,14 @@ class HelpSheet(QDialog):
         buttons.rejected.connect(self.reject)
         column(self, self.sheet, buttons, margin=theme.PADDING)
         self.resize(theme.px(1060), theme.px(800))
+
+
+def _rows(entries: Iterable[Entry]) -> Iterator[tuple[str, str]]:
+    for entry in entries:
+        if isinstance(entry, KeyRow):
+            yield entry.text, ", ".join(entry.keys[:3]) + "…"
+        elif isinstance(entry, Command) and entry.keys:
+            yield entry.text, key_names(entry.keys)
 
 
 def _table(title: str, rows: list[tuple[str, str]]) -> str:

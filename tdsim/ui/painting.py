@@ -60,10 +60,14 @@ def draw_text(
 
 def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None = None) -> None:
     """A wrapped sentence or two, such as why a panel is empty."""
-    painter.setFont(theme.font())
-    painter.setPen(theme.pen(colour or theme.palette().muted))
+    flags = CENTRE | Qt.TextFlag.TextWordWrap
     inset = box.adjusted(px(theme.PADDING), 0, -px(theme.PADDING), 0)
-    painter.drawText(inset, CENTRE | Qt.TextFlag.TextWordWrap, text)
+    painter.setFont(theme.font())
+    if painter.boundingRect(inset, flags, text).height() > box.height():
+        painter.setFont(theme.font(theme.SMALL))
+        inset = box
+    painter.setPen(theme.pen(colour or theme.palette().muted))
+    painter.drawText(inset, flags, text)
 
 
 def draw_marker(

@@ -13,6 +13,7 @@ from tdsim.ui.store import Store
 
 _TICK_MILLISECONDS = 16
 _LONGEST_TICK = 0.1  # seconds that a late tick may make up for
+_CALM_PACE, _LONGEST_RUN = 2.5, 3.0  # steps a second, and seconds
 _LEARNING_IN_A_TICK = 0.003  # seconds; the rest of a frame is for painting
 
 
@@ -47,6 +48,8 @@ class Player(QObject):
         self._last_tick = 0.0
         self._due = 0.0  # steps or episodes
         self._stride = 1.0  # episodes in a tick, at the fastest speed
+        self._steps_left: int | None = None  # with `_pace`, only during `run_for`
+        self._pace: Speed | None = None
         feed.changed.connect(self._stop_if_stuck)
 
     @property
@@ -65,7 +68,15 @@ class Player(QObject):
         self.changed.emit()
         self._store.edit(self._advanced(1), "move")
 
+    def run_for(self, steps: int) -> None:
+        """Play so many steps and then pause, taking a few seconds at most."""
+        self._steps_left, self._pace = steps, Speed("", max(_CALM_PACE, steps / _LONGEST_RUN))
+        self._last_tick, self._due = time.perf_counter(), 1.0
+        self._timer.start()
+        self.changed.emit()
+
     def pause(self) -> None:
+        self._steps_left, self._pace = None, None
         if self.playing:
             self._timer.stop()
             self.changed.emit()
@@ -113,21 +124,28 @@ class Player(QObject):
         return scene.at(scene.position.episodes + count)
 
     def _advanced(self, count: int) -> Scene:
-        return self._store.scene.stepped(count) if self.speed.steps else self._episodes_on(count)
+        by_steps = (self._pace or self.speed).steps
+        return self._store.scene.stepped(count) if by_steps else self._episodes_on(count)
 
     def _tick(self) -> None:
         now = time.perf_counter()
         elapsed, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
         if not self._feed.current:
             return
-        rate = self.speed.steps or self.speed.episodes
+        speed = self._pace or self.speed
+        rate = speed.steps or speed.episodes
         self._due += self._stride if math.isinf(rate) else elapsed * rate
         if whole := int(self._due):
             self._due -= whole
+            if self._steps_left is not None:
+                whole = min(whole, self._steps_left)
+                self._steps_left -= whole
             self._store.show(self._advanced(whole))
             quick = time.perf_counter() - now < _LEARNING_IN_A_TICK
             if math.isinf(rate):
                 self._stride = max(1.0, self._stride * (1.04 if quick else 0.9))
+            if self._steps_left == 0:
+                self.pause()
 
     def _stop_if_stuck(self) -> None:
         picture = self._feed.picture

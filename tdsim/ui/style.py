@@ -72,6 +72,8 @@ def _sheet() -> str:
     [role="header"] {{ background: {c.card}; border-bottom: 1px solid {c.border}; }}
     [role="footer"] {{ background: {c.card}; border-top: 1px solid {c.border}; }}
     [role="title"] {{ font-size: {px(theme.TITLE)}px; font-weight: bold; }}
+    [role="heading"] {{ font-size: {px(theme.TITLE + 3)}px; font-weight: bold; }}
+    [role="headline"] {{ font-size: {px(theme.HEADLINE)}px; font-weight: bold; }}
     [role="note"] {{ font-size: {px(theme.SMALL)}px; color: {c.muted}; }}
     [role="toast"] {{
         background: {c.ink}; color: {c.card}; border-radius: {px(8)}px; padding: {px(11)}px; }}
@@ -93,13 +95,18 @@ def _sheet() -> str:
     QPushButton[role="link"]:hover, QPushButton[role="quiet"]:hover {{ background: {hover}; }}
     QPushButton[role="quiet"]:checked {{
         background: {theme.faint(c.accent, 0.15)}; color: {c.accent}; }}
+    QPushButton[role="pill"] {{
+        background: transparent; border-color: transparent; padding: {px(3)}px {px(8)}px;
+        font-size: {px(theme.BODY - 1)}px; color: {c.muted}; }}
+    QPushButton[role="pill"]:hover {{ background: {c.card}; }}
+    QPushButton[role="pill"]:checked {{ background: {c.accent}; color: {c.card}; }}
     QPushButton[role="tab"] {{
         background: transparent; border: none; border-bottom: {px(4)}px solid transparent;
         border-radius: 0; padding: {px(10)}px {px(14)}px {px(7)}px; color: {c.muted};
         font-size: {px(theme.TITLE)}px; font-weight: bold; }}
     QPushButton[role="tab"]:checked {{ color: {c.accent}; border-color: {c.accent}; }}
     QPushButton[role="tab"]:hover, QPushButton[role="tab"]:focus {{ background: {hover}; }}
-    QPushButton:focus {{ border-color: {c.ink}; }}
+    QPushButton:focus, QPushButton[role]:focus {{ border-color: {c.ink}; }}
 
     QLineEdit {{ {box} padding: {px(3)}px {px(2)}px; }}
     QComboBox {{ {box} padding: {px(4)}px {px(24)}px {px(4)}px {px(8)}px; combobox-popup: 0; }}

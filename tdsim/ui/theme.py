@@ -1,6 +1,6 @@
 """Every colour, size and font."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -30,6 +30,7 @@ class Palette:
     border: str
     grid: str
     accent: str
+    success: str
     warning: str
     learners: tuple[str, ...]  # after Okabe and Ito, for colour-blind viewers
     heat: tuple[str, ...]  # from nothing to most
@@ -45,6 +46,7 @@ LIGHT = Palette(
     border="#d6dbe3",
     grid="#eaedf2",
     accent="#0072b2",
+    success="#0b7a45",
     warning="#b42318",
     learners=("#0072b2", "#d55e00", "#00875f", "#b5478c"),
     heat=("#fafafd", "#d5d3ea", "#9e9ac8", "#6a51a3", "#3f007d"),
@@ -59,10 +61,24 @@ DARK = Palette(
     border="#364050",
     grid="#272f3c",
     accent="#56b4e9",
+    success="#5fd99b",
     warning="#ff8a80",
     learners=("#56b4e9", "#ff9a4a", "#3ad0a0", "#eb9fcd"),
     heat=("#202733", "#3f3870", "#6f5bb8", "#a994ea", "#e4dbff"),
     signed=("#f0c274", "#8f6526", "#272d36", "#1f8279", "#7fe0d3"),
+)
+
+# A projector washes out greys and tints.
+PROJECTED = replace(
+    LIGHT,
+    page="#ffffff",
+    ink="#000000",
+    muted="#262d3a",
+    axis="#5d6778",
+    border="#98a1b0",
+    grid="#d9dde5",
+    accent="#005a96",
+    learners=("#005fa3", "#c44d00", "#00754f", "#a3307a"),
 )
 
 
@@ -100,6 +116,12 @@ def scale_for(width: int, height: int) -> float:
     """In coarse steps, so that resizing a window seldom restyles it."""
     fits = min(width / DESIGN_SIZE[0], height / DESIGN_SIZE[1])
     return max(SMALLEST_SCALE, round(fits * 10) / 10)
+
+
+def for_presenting(width: int, height: int, zoom: float) -> Theme:
+    """At a zoom of 1, the smallest text is 20 pixels high on a 1080p screen."""
+    fits = min(width / DESIGN_SIZE[0], height / DESIGN_SIZE[1])
+    return Theme(PROJECTED, round(max(0.95, fits * 1.17) * zoom * 20) / 20, line_scale=1.25)
 
 
 def px(size: float) -> int:

@@ -1,82 +1,185 @@
-"""The main window."""
+"""The main window: three tabs, and what they share."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QFrame, QMenuBar, QSizePolicy, QWidget
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from tdsim.files.course import course
+from tdsim.model.lesson import Lesson
 from tdsim.model.scene import Scene
-from tdsim.ui import commands, theme
-from tdsim.ui.controls.basics import Button
-from tdsim.ui.controls.layout import STRETCH, column, row
-from tdsim.ui.controls.sidebar import Sidebar
+from tdsim.model.study import Study
+from tdsim.ui import commands
+from tdsim.ui.controls.layout import column
+from tdsim.ui.documents import Documents
+from tdsim.ui.explore import ExplorePage
+from tdsim.ui.exporting import Exporter, Panel
 from tdsim.ui.focus import move_focus
-from tdsim.ui.help_sheet import HelpSheet
+from tdsim.ui.header import Header
+from tdsim.ui.look import Look
 from tdsim.ui.menus import menus_of
-from tdsim.ui.preferences import preferences
-from tdsim.ui.style import dress, follow_theme, with_role
+from tdsim.ui.saving import Saver
+from tdsim.ui.style import dress, follow_theme
 from tdsim.ui.toast import Toast
 from tdsim.ui.workbench import Workbench
+
+if TYPE_CHECKING:
+    from tdsim.ui.lessons.page import LessonsPage
+    from tdsim.ui.lessons.reader import Reader
+    from tdsim.ui.study.page import StudyPage
+
+Page = TypeVar("Page", "ExplorePage", "StudyPage", "LessonsPage")
 
 SMALLEST_SIZE = (1000, 660)  # what a 1024×768 desktop leaves for a window
 
 
 class Window(QWidget):
+    """Study and Lessons are imported and made when first needed, to keep the launch quick."""
+
     closing = Signal()
 
     def __init__(self, scene: Scene, size: tuple[int, int], *, dark: bool | None = None) -> None:
         super().__init__()
-        self.dark = _prefers_dark() if dark is None else dark
         self.setWindowTitle("tdsim")
         self.setMinimumSize(*SMALLEST_SIZE)
         self.resize(*size)
+        self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click elsewhere frees the arrow keys
-        self._use_theme()
+        self.look = Look(self, dark)
+        self.look.apply()
         follow_theme(self, lambda: dress(self))
 
-        self.explore = Workbench(scene, Sidebar)
+        self.tab = "Explore"
         self.toast = Toast(self)
-        self.explore.said.connect(self.toast.say)
+        self.header = Header(self.show_tab, self.start_first_lesson, self.look.toggle_presenting)
+        self._stack, self._pages = QStackedWidget(), list[Any]()
+        self.explore: ExplorePage = self._add_page(ExplorePage(scene))
+        self.saver = Saver(self)
+        self.documents = Documents(self, self.saver, self._open_table)
+        self.exporter = Exporter(self, self.saver, self.toast, self.finish)
         self.menus = menus_of(self)
-        bar = QMenuBar()
-        bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        commands.install(self.menus, bar, self)
-        tab = Button("Explore", lambda: tab.setChecked(True), "tab").checkable()
-        tab.setChecked(True)
-        header = with_role(QFrame(), "header")
-        row(header, tab, STRETCH, bar, margin=(theme.PADDING, 0))
-        column(self, header, (self.explore, 1), gap=0)
-        self.setFocus()
+        commands.install(self.menus, self.header.menu_bar, self)
+        column(self, self.header, (self._stack, 1), gap=0)
+
+        self.saver.said.connect(self.toast.say)
+        self.documents.opened.connect(self.show_document)
+        self.look.changed.connect(self._follow_presenting)
+        self.explore.controls_changed.connect(self._show_header)
+        self.show_tab("Explore")
+
+    @cached_property
+    def study(self) -> "StudyPage":
+        from tdsim.ui.study.page import StudyPage
+
+        page = StudyPage()
+        page.explore.connect(self.show_document)
+        return self._add_page(page)
+
+    @cached_property
+    def lessons(self) -> "LessonsPage":
+        from tdsim.ui.lessons.page import LessonsPage
+
+        page = LessonsPage()
+        page.explore.connect(self.show_document)
+        page.currentChanged.connect(self._show_header)
+        return self._add_page(page)
+
+    @property
+    def reader(self) -> "Reader | None":
+        """The lesson on show, if any."""
+        return self.lessons.reader if self.tab == "Lessons" else None
 
     @property
     def workbench(self) -> Workbench | None:
         """The live scene on show, if any."""
-        return self.explore
+        return self.explore if self.tab == "Explore" else self.reader
 
-    def toggle_dark(self) -> None:
-        self.dark = not self.dark
-        preferences().setValue("dark", self.dark)
-        self._use_theme()
+    def panels(self) -> list[Panel]:
+        if self.tab == "Study":
+            return [self.study.figure]
+        return self.workbench.panels() if self.workbench else []
 
-    def show_help(self) -> None:
-        sheet = HelpSheet(self.menus, self)
-        sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        sheet.open()
+    def show_tab(self, name: str) -> None:
+        self.tab = name
+        if name == "Study":
+            self.study.offer_environment(self.explore.store.scene.environment)
+        elif name == "Lessons":
+            self.header.drop_pointer()
+        self._stack.setCurrentWidget(getattr(self, name.lower()))
+        self.header.show_tab(name)
+        self._show_header()
+        self.setFocus()
 
-    def _use_theme(self) -> None:
-        palette = theme.DARK if self.dark else theme.LIGHT
-        theme.use(theme.Theme(palette, theme.scale_for(self.width(), self.height())))
+    def show_document(self, document: Scene | Study | Lesson) -> None:
+        if isinstance(document, Scene):
+            self.explore.show_scene(document)
+            self.show_tab("Explore")
+        elif isinstance(document, Study):
+            self.study.show_study(document)
+            self.show_tab("Study")
+        else:
+            self.show_tab("Lessons")
+            self.lessons.read(document)
+
+    def start_first_lesson(self) -> None:
+        self.show_tab("Lessons")
+        self.lessons.open_listed(course()[0].path)
+
+    def finish(self) -> None:
+        """Wait until what is on show is complete."""
+        self.documents.worker.wait(None)
+        getattr(self, self.tab.lower()).finish()
+
+    def _add_page(self, page: Page) -> Page:
+        self._pages.append(page)
+        self._stack.addWidget(page)
+        page.said.connect(self.toast.say)
+        page.set_presenting(self.look.presenting)
+        return page
+
+    def _open_table(self, path: Path) -> None:
+        self.show_tab("Explore")
+        self.explore.sidebar.open_file(path)
+
+    def _follow_presenting(self) -> None:
+        for page in self._pages:
+            page.set_presenting(self.look.presenting)
+        self.header.present.setText("Leave" if self.look.presenting else "Present")
+        self._show_header()
+
+    def _show_header(self) -> None:
+        """While presenting, a lesson or a bare stage gets the whole screen."""
+        bare = self.reader or (self.tab == "Explore" and self.explore.sidebar.isHidden())
+        self.header.setVisible(not (self.look.presenting and bare))
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return move_focus(self, forwards)
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        for panel in self.panels():
+            if panel.rect().contains(panel.mapFrom(self, event.pos())):
+                menu = QMenu(self)
+                menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+                commands.fill(menu, self.exporter.commands_for(panel))
+                menu.popup(event.globalPos())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        self.documents.open(Path(files[0]))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._use_theme()
+        self.look.apply()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closing.emit()
-        self.explore.shut_down()
-
-
-def _prefers_dark() -> bool:
-    desktop = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    return bool(preferences().value("dark", desktop, bool))
+        for page in self._pages:
+            page.shut_down()
+        self.documents.worker.close()
+        self.saver.close()

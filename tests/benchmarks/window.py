@@ -40,7 +40,7 @@ def stalls(app, report):
         "new experience": app.find("New experience").click,
         "adding a learner": app.find("Add learner").click,
         "undo": app.bench.undo,
-        "changing theme": window.toggle_dark,
+        "changing theme": window.look.toggle_dark,
     }.items():
         report.at_most(f"longest stall: {what}", watch.during(action), 50)
 

@@ -106,7 +106,7 @@ def test_the_walk_can_be_made_longer(app):
 
 def test_tab_reaches_every_control_in_reading_order(app):
     names = []
-    for _ in range(45):
+    for _ in range(70):
         app.press("Tab")
         names.append(QApplication.focusWidget().accessibleName().split(",")[0])
     wanted = ["Environment", "gamma", "Learner 1 alpha", "Learner 2 alpha", "Play", "Timeline"]
@@ -128,4 +128,4 @@ def test_the_help_sheet_lists_every_shortcut_and_none_is_used_twice(app):
 def test_the_dark_theme_is_painted_and_remembered(app, open_window):
     app.press("Ctrl+D")
     assert app.view("values").grab().toImage().pixelColor(8, 60).name() == theme.DARK.card
-    assert open_window(dark=None).window.dark
+    assert open_window(dark=None).window.look.dark

@@ -12,6 +12,7 @@ from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice, Number, Parameter
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Menu
+from tdsim.ui.controls.code_row import CodeRow
 from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import column, row
 from tdsim.ui.controls.scene_controls import LearnerControl
@@ -28,10 +29,10 @@ class LearnerName(QWidget):
         super().__init__()
         self._number, self._text, self._size = number, text, size
         self.setAccessibleName(text)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(px(110), px(self._size + 6))
+        return QSize(px(110 if self._text else 22), px(self._size + 6))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         font, middle = theme.font(self._size, bold=True), self.height() / 2
@@ -63,11 +64,12 @@ class LearnerCard(QFrame):
         self._averaging.clicked.connect(
             lambda on: self._edit(self._learner.set("alpha", ONE_OVER_N if on else ALPHA.default))
         )
+        self._code = CodeRow(store, number)
         self._sliders = column(None, gap=4)
         self._more = Disclosure(f"More about learner {number}")
         self._more.controls.addWidget(with_role(self._averaging, "note"))
-        header = row(None, LearnerName(number, name), self._remove)
-        items = (header, self._algorithm, self._sliders, self._more)
+        header = row(None, (LearnerName(number, name), 1), self._remove)
+        items = (header, self._code, self._algorithm, self._sliders, self._more)
         column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
 
     @property
@@ -78,6 +80,7 @@ class LearnerCard(QFrame):
         learner = scene.learners[self._number]
         self._algorithm.show_choice(learner.algorithm)
         self._algorithm.setToolTip(learner.method.description)
+        self._code.show_code(learner.code)
         self._remove.setEnabled(len(scene.learners) > 1)
         self._show_controls(scene, learner)
 

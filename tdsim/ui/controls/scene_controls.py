@@ -60,13 +60,16 @@ def environment_control(store: Store, parameter: Parameter) -> SceneControl:
 
 class LearnerControl(SceneControl):
     def __init__(self, store: Store, number: int, parameter: Parameter) -> None:
-        self._number, self._name = number, parameter.name
+        self._number, self._name, self._parameter = number, parameter.name, parameter
         super().__init__(store, parameter, self._value, self._with_value, learner=number)
 
     def show_scene(self, scene: Scene) -> None:
         if self._name == INITIAL.name and isinstance(self.control, NumberControl):
             self.control.set_stops(_initial_stops(scene))
         super().show_scene(scene)
+
+    def applies_to(self, scene: Scene) -> bool:
+        return self._parameter in scene.learners[self._number].parameters.values()
 
     def _value(self, scene: Scene) -> Value:
         value: Value | None = scene.learners[self._number].get(self._name)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from tdsim.ui import theme
@@ -17,6 +18,7 @@ from tdsim.ui.player import SPEEDS, Player
 from tdsim.ui.store import Store
 from tdsim.ui.style import follow_theme, with_role
 
+_ROOM_FOR_WORDS = 1120
 _SHORT_RUN = 20  # episodes; in such a run the timeline also stops inside them
 _STOPS_IN_AN_EPISODE = 40
 
@@ -43,6 +45,7 @@ class TransportBar(QFrame):
     def __init__(self, store: Store, feed: Feed, player: Player) -> None:
         super().__init__()
         self._store, self._feed, self._player = store, feed, player
+        self._compact = False
         self.buttons = {
             move.name: Button(
                 move.name,
@@ -69,11 +72,18 @@ class TransportBar(QFrame):
         follow_theme(self, self._restyle)
         feed.changed.connect(self._show_position)
         player.changed.connect(self._show_player)
-        self._show_player()
 
     def _restyle(self) -> None:
-        self.buttons["Play"].setFixedWidth(theme.px(104))
+        """Where words would crowd out the timeline, buttons keep only their icons."""
+        self._compact = self.width() < theme.px(_ROOM_FOR_WORDS)
+        for move in MOVES:
+            self.buttons[move.name].setText("" if self._compact and move.icon else move.name)
+        self.buttons["Play"].setFixedWidth(theme.px(56 if self._compact else 104))
         self._place.setFixedWidth(theme.px(158))
+        self._show_player()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._restyle()
 
     @property
     def _stops(self) -> int:
@@ -102,6 +112,6 @@ class TransportBar(QFrame):
     def _show_player(self) -> None:
         name = "Pause" if self._player.playing else "Play"
         button = self.buttons["Play"].with_icon(name.lower())
-        button.setText(name)
+        button.setText("" if self._compact else name)
         button.setAccessibleName(name)
         self._speed.show_choice(SPEEDS.index(self._player.speed))

@@ -126,7 +126,8 @@ class ErrorView(View):
         top = round_up(max(tame.max(initial=0) * 1.2, (high - low) / 20), _ROUND_TOPS)
         least = tame.min(initial=top) / 2 if means else top / 100
         bottom = min(10.0 ** np.floor(np.log10(max(least, top * 1e-5))), top / 10)
-        if len(averages) < len(scene.learners) and self._heights[0] is scene.environment:
+        pending = len(averages) < len(scene.learners) and not scene.means_hidden
+        if pending and self._heights[0] is scene.environment:
             bottom, top = self._heights[1], max(top, self._heights[2])  # until they all arrive
         self._heights = (scene.environment, bottom, top)
         return (bottom, round_up(top)) if scene.log_error else (0, top)
@@ -134,6 +135,8 @@ class ErrorView(View):
     def _key_wordings(self) -> tuple[str, ...]:
         if self.frame.truth is None:
             return ("",)
+        if self.scene.means_hidden:
+            return ("this run",)
         averages = self.picture.averages
         runs = sorted({average.runs for average in averages.values() if average})
         if not runs:

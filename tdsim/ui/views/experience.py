@@ -42,7 +42,7 @@ class ExperienceView(View):
         return float(self._glide.currentValue()) if gliding else 1.0
 
     def show_picture(self, picture: Picture) -> None:
-        before, after = (_steps_taken(each.frame) for each in (self._picture or picture, picture))
+        before, after = (each.frame.steps_taken for each in (self._picture or picture, picture))
         if after != before:
             hurried = self.progress < 1  # steps come faster than it can glide
             self._glide.stop()
@@ -104,7 +104,3 @@ class ExperienceView(View):
 
     def _repaint(self) -> None:
         self.surface.update()
-
-
-def _steps_taken(frame: Frame) -> int:
-    return frame.tape.steps_before(frame.number) + frame.step

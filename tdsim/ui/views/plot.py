@@ -63,6 +63,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._grid: list[float] = []
         self.pointer = Pointer(self.viewport(), view)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)  # drops and right clicks are the window's
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         # `end` asks for the one repaint. Left to themselves, the items would cause a second.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)

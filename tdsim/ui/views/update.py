@@ -48,7 +48,7 @@ class UpdateView(View):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        return 0.88, 1.12
+        return 1.0, 1.12
 
     def inspect(self, offset: int) -> None:
         """Move among the present step's updates, round from the last to the first."""
@@ -62,6 +62,7 @@ class UpdateView(View):
         chosen = self.scene.chosen
         name = learner_names(self.scene)[chosen]
         self.caption.set_text(f"Learner {chosen}, {name}", name, f"{chosen}", learner=chosen)
+        self.heading.setText("Check my algorithm" if self.scene.learner.code else self.title)
         self._pager.setVisible(shown.count > 1)
         self._count.set_text(*(f"{shown.index + 1}{of}{shown.count}" for of in (" of ", "/")))
         self.surface.update()
@@ -69,7 +70,7 @@ class UpdateView(View):
     def paint(self, painter: QPainter, box: QRectF) -> None:
         shown: Explanation = self.prepared
         if not shown.result:
-            draw_message(painter, box, shown.note)
+            draw_message(painter, box, shown.note, theme.palette().ink)
             return
         footer = px(21) * (2 if shown.increments else 1)
         formulas = box.adjusted(0, 0, 0, -px(42))

@@ -1,6 +1,7 @@
 """What every panel has in common: a titled card around a surface that draws a picture."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QPointF, QRectF, QTimer
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from tdsim.engine.simulation import Frame
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
-from tdsim.ui.controls.basics import Caption, label
+from tdsim.ui.controls.basics import Button, Caption, label
 from tdsim.ui.controls.layout import column, row
 from tdsim.ui.painting import Line
 from tdsim.ui.picture import Picture
@@ -36,11 +37,15 @@ class View(QFrame):
         self.heading = label(self.title, "title")
         self.caption = Caption()
         self.header = row(None, self.heading, (self.caption, 1), gap=6)
+        self._enlarge = Button("", self.enlarge, "quiet", name=f"Enlarge {panel}").with_icon(
+            "enlarge"
+        )
+        self._enlarge.setToolTip("Let this panel fill the window, or put it back (Z)")
         self.surface = self.make_surface()
         self.surface.setAccessibleName(self.title)
         self.body = column(
             with_role(self, "card"),
-            self.header,
+            row(None, (self.header, 1), self._enlarge, gap=2),
             (self.surface, 1),
             gap=3,
             margin=(theme.PADDING, 8),
@@ -87,6 +92,7 @@ class View(QFrame):
 
     def show_picture(self, picture: Picture) -> None:
         self._picture = picture
+        self._enlarge.with_icon("shrink" if picture.scene.enlarged else "enlarge")
         self.redraw()
         self._describer.start()
 
@@ -117,6 +123,11 @@ class View(QFrame):
     def table(self) -> Table:
         """The numbers that it draws."""
         raise NotImplementedError
+
+    def enlarge(self) -> None:
+        """Fill the stage, or stop doing so."""
+        scene = self.store.scene
+        self.store.edit(replace(scene, enlarged=None if scene.enlarged else self.panel))
 
     def _describe(self) -> None:
         self.surface.setAccessibleDescription(self.describe())

@@ -1,0 +1,68 @@
+"""The part of a learner's card about a student's own file, which it reloads when it is saved."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from tdsim.files.code import read_code
+from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.errors import InputError
+from tdsim.model.learner import Learner, OwnCode
+from tdsim.model.scene import Scene
+from tdsim.ui.controls.basics import Button, Caption
+from tdsim.ui.controls.layout import row
+from tdsim.ui.dialogs import ask_file, telling
+from tdsim.ui.painting import LEFT
+from tdsim.ui.store import Store
+
+PYTHON_FILES = "Python files (*.py)"
+_LOOK_MILLISECONDS = 400  # a watcher would lose the file when an editor saves by renaming
+
+
+def add_own_learner(store: Store, path: Path, twin: Learner | None = None) -> None:
+    """By default it is meant to be the chosen learner's twin: their curves should coincide."""
+    twin = twin or store.scene.learner
+    if twin.is_batch or not isinstance(twin.method, SamplingAlgorithm):
+        twin = Learner()
+    store.edit(store.scene.with_new_learner(replace(twin, code=read_code(path))))
+
+
+class CodeRow(QWidget):
+    def __init__(self, store: Store, number: int) -> None:
+        super().__init__()
+        self._store, self._number = store, number
+        self._name = Caption(LEFT)
+        self._choose = Button("", self._ask, "link", name=f"Choose learner {number}'s file")
+        row(self, (self._name, 1), self._choose)
+        self._timer = QTimer(self, interval=_LOOK_MILLISECONDS)
+        self._timer.timeout.connect(self._reload)
+
+    def show_code(self, code: OwnCode | None) -> None:
+        self.setVisible(code is not None)
+        self._timer.stop()
+        if code:
+            self._name.set_text(f"{code.path.name}, meant to be:", code.path.name)
+            self._choose.setText("Run…" if code.source is None else "Change…")
+            if code.source is not None:
+                self._timer.start()
+
+    def _ask(self) -> None:
+        ask_file(self, "Run your algorithm", PYTHON_FILES, self._use)
+
+    def _use(self, path: Path) -> None:
+        with telling(self.window(), "The file could not be used"):
+            self._store.edit(self._with_code(read_code(path)))
+
+    def _reload(self) -> None:
+        learner = self._store.scene.learners.get(self._number)
+        if learner and learner.code and learner.code.source is not None:
+            with suppress(InputError):  # it may be gone for a moment, in the middle of a save
+                if (latest := read_code(learner.code.path)) != learner.code:
+                    self._store.show(self._with_code(latest))
+
+    def _with_code(self, code: OwnCode) -> Scene:
+        scene = self._store.scene
+        return scene.with_learner(self._number, replace(scene.learners[self._number], code=code))

@@ -1,0 +1,64 @@
+"""A prediction to choose."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Button
+from tdsim.ui.lessons.prose import Paragraphs, as_high_as_needed, paragraphs
+from tdsim.ui.painting import draw_text
+from tdsim.ui.theme import px
+
+_KEY_ROOM, _PAD = 34, 6
+
+
+class ChoiceButton(Button):
+    def __init__(self, number: int, pressed: Callable[[], None]) -> None:
+        super().__init__("", pressed, name=f"Choice {number}")
+        self._number, self._words = number, ""
+        self._mark, self._tone = "", ""
+        as_high_as_needed(self)
+
+    def show_choice(self, words: str, *, chosen: bool, right: bool | None) -> None:
+        """`right` is None until the answer is out."""
+        self._words = words
+        if right:
+            self._mark, self._tone = "✓", "success"
+        elif chosen and right is False:
+            self._mark, self._tone = "✕", "warning"
+        else:
+            self._mark, self._tone = str(self._number), "accent" * chosen
+        verdict = {"success": ", right", "warning": ", wrong"}.get(self._tone, "")
+        self.setAccessibleDescription(words + ", your choice" * chosen + verdict)
+        self.updateGeometry()
+        self.update()
+
+    def _laid_out(self, width: int) -> Paragraphs:
+        return paragraphs(self._words, width - px(_KEY_ROOM + _PAD), theme.BODY + 1)
+
+    def heightForWidth(self, width: int) -> int:
+        return round(self._laid_out(width).height) + 2 * px(_PAD) + 1
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.width(), self.heightForWidth(self.width()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.palette()
+        tone = getattr(colours, self._tone) if self._tone else None
+        hovered = self.underMouse() and self.isEnabled()
+        fill = theme.faint(tone or colours.accent, 0.12) if tone or hovered else colours.card
+        rim = colours.ink if self.hasFocus() else tone or colours.border
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.pen(rim, theme.THIN))
+            painter.setBrush(QColor(fill))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(2, 2, -2, -2), px(6), px(6))
+            key = QRectF(0, 0, px(_KEY_ROOM), self.height())
+            draw_text(painter, key, self._mark, theme.font(bold=True), tone or colours.muted)
+            corner = QPointF(px(_KEY_ROOM), px(_PAD))
+            self._laid_out(self.width()).draw(painter, corner, colours.ink)

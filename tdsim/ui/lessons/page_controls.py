@@ -1,0 +1,77 @@
+"""The few controls that a page asks for."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from tdsim.model.environments import RECIPES
+from tdsim.model.learners import ALGORITHMS
+from tdsim.model.lesson import Control
+from tdsim.model.scene import Scene
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Button, Menu
+from tdsim.ui.controls.environment_card import new_experience
+from tdsim.ui.controls.layout import STRETCH, clear, column, row
+from tdsim.ui.controls.learner_card import LearnerName
+from tdsim.ui.controls.scene_controls import LearnerControl, environment_control, gamma_control
+from tdsim.ui.store import Store
+
+
+class PageControls(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._followers: list[Callable[[Scene], None]] = []
+        self._column = column(self, gap=3)
+        store.changed.connect(self._show_scene)
+
+    def set_controls(self, controls: Sequence[Control]) -> None:
+        """They must suit the store's scene, so clear them before that changes page."""
+        clear(self._column)
+        self._followers = []
+        for control in controls:
+            if control.name != "transport":
+                self._column.addWidget(self._make(control))
+        self.setVisible(self._column.count() > 0)
+        self._show_scene()
+
+    def _make(self, control: Control) -> QWidget:
+        store, line = self._store, QWidget()
+        if control.learner:
+            return self._for_learner(control.learner, control.name)
+        if control.name == "seed":
+            row(line, Button("New experience", lambda: new_experience(store), "link"), STRETCH)
+            return line
+        if control.name == "gamma":
+            made = gamma_control(store)
+        else:
+            parameters = RECIPES[store.scene.environment.name].parameters
+            made = environment_control(store, next(p for p in parameters if p.name == control.name))
+        self._followers.append(made.show_scene)
+        return made
+
+    def _for_learner(self, number: int, name: str) -> QWidget:
+        store, line = self._store, QWidget()
+        if name == "algorithm":
+            menu = Menu(f"Learner {number} algorithm", {n: a.title for n, a in ALGORITHMS.items()})
+            menu.chosen.connect(lambda chosen: self._use_algorithm(number, chosen))
+            self._followers.append(lambda scene: menu.show_choice(scene.learners[number].algorithm))
+            made: QWidget = menu
+        else:
+            made = control = LearnerControl(
+                store, number, store.scene.learners[number].parameters[name]
+            )
+            self._followers.append(control.show_scene)
+            self._followers.append(lambda scene: line.setVisible(control.applies_to(scene)))
+        row(line, LearnerName(number, "", theme.BODY), (made, 1), gap=2)
+        return line
+
+    def _use_algorithm(self, number: int, algorithm: str) -> None:
+        scene = self._store.scene
+        self._store.edit(
+            scene.with_learner(number, scene.learners[number].using(algorithm)), ghost=True
+        )
+
+    def _show_scene(self) -> None:
+        for follow in self._followers:
+            follow(self._store.scene)

@@ -1,0 +1,217 @@
+"""Takes a student through a lesson: predict, run, then read why."""
+
+import secrets
+from concurrent.futures import Future
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+
+from tdsim.engine.expressions import show
+from tdsim.engine.pages import Prepared, Solution, prepare, solve
+from tdsim.engine.simulation import Simulation
+from tdsim.model.errors import InputError
+from tdsim.model.lesson import Control, Lesson, Page
+from tdsim.model.parameters import Number
+from tdsim.ui.jobs import Worker
+from tdsim.ui.lessons.pane import LessonPane, Phase
+from tdsim.ui.lessons.progress import note_finished
+from tdsim.ui.lessons.prose import typeset_ahead
+from tdsim.ui.store import Store
+from tdsim.ui.workbench import Workbench
+
+_PATIENCE = 0.02
+_ANSWER = Number("your answer", "", "", 0, -1e9, 1e9, ())
+
+
+class Reader(Workbench):
+    explore = Signal(object)  # a scene
+    left = Signal(bool)  # whether the lesson was finished
+
+    def __init__(self, lesson: Lesson) -> None:
+        store = Store(lesson.pages[0].scene)
+        self.pane = pane = LessonPane(store)
+        super().__init__(store, pane)
+        self.lesson, self.page, self.phase = lesson, 0, Phase.EXPLAIN
+        self.presenting = False
+        self.problem = ""  # why the page cannot be shown
+        self._attempt, self._for_a_picture = 0, False
+        self._prepared: Prepared | None = None
+        self._solution: Solution | None = None
+        self._choice: int | None = None
+        self._typed: float | None = None
+        # Each simulation is used by one worker alone.
+        self._preparing, self._preparer = Worker(self._take_page, self), Simulation()
+        self._solving, self._solver = Worker(self._take_solution, self), Simulation()
+
+        pane.chosen.connect(self.choose)
+        pane.advanced.connect(self.advance)
+        pane.went_back.connect(self.go_back)
+        pane.renewed.connect(lambda: self.turn_to(self.page))
+        pane.explored.connect(self.open_in_explore)
+        pane.left.connect(lambda: self.left.emit(False))
+
+    @property
+    def locked(self) -> bool:
+        """The scene holds still until the student has committed to an answer."""
+        return self.phase is not Phase.EXPLAIN
+
+    def open(self, lesson: Lesson, page: int, *, for_a_picture: bool = False) -> None:
+        """In a picture, a calculation always has the same numbers, and no progress is made."""
+        self.lesson, self._for_a_picture = lesson, for_a_picture
+        self._attempt = -1 if for_a_picture else secrets.randbelow(10**6)
+        self.turn_to(page)
+
+    def turn_to(self, number: int) -> None:
+        self.player.pause()
+        self.page, self._attempt, self.problem = number, self._attempt + 1, ""
+        self._prepared = self._solution = self._choice = self._typed = None
+        self._solving.abandon()
+        page, attempt = self.lesson.pages[number], self._attempt
+        self.pane.show_heading(self.lesson.title, page.title, number, len(self.lesson.pages))
+        self.pane.controls.set_controls(())
+        self._preparing.submit(lambda: self._prepare(page, attempt))
+        self._preparing.wait(_PATIENCE)
+        if self._preparing.busy:
+            self.pane.show_problem("")
+
+    def choose(self, index: int) -> None:
+        if self.phase is Phase.PREDICT and self._prepared and index < len(self._prepared.choices):
+            self._choice = index
+            self._show()
+
+    def advance(self) -> None:
+        """What a clicker's one button does."""
+        if self._preparing.busy:
+            return
+        if self.phase is Phase.PREDICT:
+            self._commit()
+        elif self.phase is Phase.WATCH:
+            self.explain()
+        else:
+            self.skip()
+
+    def skip(self) -> None:
+        if self.page + 1 < len(self.lesson.pages):
+            self.turn_to(self.page + 1)
+        else:
+            self.left.emit(True)
+
+    def go_back(self) -> None:
+        """To the start of this page if it has been run, and otherwise to the one before."""
+        answered = (
+            self._prepared and self._prepared.page.question and self.phase is not Phase.PREDICT
+        )
+        if answered:
+            self._attempt -= 1
+        if answered or self.page:
+            self.turn_to(self.page - (not answered))
+        else:
+            self.left.emit(False)
+
+    def explain(self) -> None:
+        assert self._prepared
+        self.player.pause()
+        self.phase = Phase.EXPLAIN
+        self.store.reset(self._prepared.result)
+        self.pane.controls.set_controls(self._prepared.page.controls)
+        if not self._for_a_picture:
+            note_finished(self.lesson.title, self.page)
+        self._show()
+
+    def open_in_explore(self) -> None:
+        self.explore.emit(replace(self.store.scene, means_hidden=False))
+
+    def finish(self) -> None:
+        self._preparing.wait(None)
+        self._solving.wait(None)
+        super().finish()
+
+    def shut_down(self) -> None:
+        self._preparing.close()
+        self._solving.close()
+        super().shut_down()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.pane.fit()
+
+    def _prepare(self, page: Page, attempt: int) -> Prepared:
+        prepared = prepare(page, self._preparer, attempt)
+        for text in (prepared.text, prepared.prompt, *prepared.choices):
+            typeset_ahead(text)
+        return prepared
+
+    def _solve(self, prepared: Prepared) -> Solution:
+        solution = solve(prepared, self._solver)
+        typeset_ahead(solution.why)
+        return solution
+
+    def _take_page(self, outcome: Future[Prepared]) -> None:
+        try:
+            self._prepared = prepared = outcome.result()
+        except InputError as error:
+            self._give_up(error)
+            return
+        self.pane.answer.clear()
+        self.transport.setVisible(Control("transport") in prepared.page.controls)
+        if prepared.page.question is None:
+            self._prepared = replace(prepared, result=prepared.scene)
+            self.explain()
+            return
+        self.phase = Phase.PREDICT
+        self.store.reset(prepared.scene)
+        self._show()
+        self._solving.submit(lambda: self._solve(prepared))  # while the student thinks
+        if prepared.page.question.answer and not self.presenting:
+            self.pane.answer.setFocus()
+
+    def _take_solution(self, outcome: Future[Solution]) -> None:
+        try:
+            self._solution = outcome.result()
+        except InputError as error:
+            self._give_up(error)
+        else:
+            self._show()
+
+    def _give_up(self, error: InputError) -> None:
+        self.phase, self._prepared, self.problem = Phase.EXPLAIN, None, str(error)
+        self.pane.show_problem(f"This page cannot be shown: {error}")
+
+    def _commit(self) -> None:
+        """A class answers aloud, so while presenting no answer has to be entered."""
+        assert self._prepared
+        prepared, typed = self._prepared, self.pane.answer.text().strip()
+        try:
+            self._typed = _ANSWER.check(typed.replace(",", ".")) if typed else None
+        except InputError:
+            self.pane.feedback.set_text("Type a number, such as 0.125.", "warning")
+            return
+        if self._choice is None and self._typed is None and not self.presenting:
+            how = "Choose a prediction" if prepared.choices else "Type your answer"
+            self.pane.feedback.set_text(f"{how} first. A guess will do.", "warning")
+            return
+        self.window().setFocus()
+        self.phase = Phase.WATCH
+        self._show()
+        self.store.reset(prepared.result.at(*prepared.scene.position))
+        self.feed.settle()
+        if (steps := prepared.steps) > 0:
+            self.player.run_for(steps)
+        else:
+            self.store.reset(prepared.result)
+        if not prepared.choices and self._typed is not None:
+            self.explain()  # a calculation is marked at once
+
+    def _show(self) -> None:
+        assert self._prepared
+        self.transport.setEnabled(not self.locked)
+        self.pane.show_page(self._prepared, self.phase, self._choice, self._solution)
+        right, said = True, ""
+        if (solution := self._solution) and self.phase is Phase.EXPLAIN:
+            if self._typed is not None:
+                right, said = solution.judge(self._typed)
+            elif self._choice is not None:
+                right, said = self._choice == solution.right_choice, solution.feedback[self._choice]
+            elif solution.answer is not None:
+                said = f"It is {show(solution.answer, '3')}."
+        self.pane.feedback.set_text(said, "success" if right else "warning")

@@ -1,0 +1,172 @@
+"""Saving, opening and exporting, through the window."""
+
+import csv
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+
+from tdsim.files.documents import open_document
+from tdsim.files.places import STATE_VARIABLE, resource, state_directory
+from tdsim.model.environments import built_in
+from tdsim.model.scene import Scene
+from tdsim.ui.autosave import Autosave, last_scene_path
+from tdsim.ui.crashes import CrashReporter
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_saved_scene_reopens_from_the_recent_files_with_the_same_numbers(app, tmp_path):
+    app.press("N", "H", "Right", "Right")
+    saved = app.view("values").table()
+    app.press("Ctrl+S")
+    app.answer_file_dialog(tmp_path / "walk")
+    app.choose("Environment", "Loop")
+    app.use_menu("File", "Open recent", "walk.tdsim")
+    assert app.view("values").table() == saved
+    app.press("Ctrl+Z")
+    assert app.scene.environment.name == "loop"
+
+
+def test_saving_again_reuses_the_file_only_in_the_same_environment(app, tmp_path):
+    app.press("Ctrl+S")
+    app.answer_file_dialog(tmp_path / "walk.tdsim")
+    app.press("H", "Ctrl+S")
+    assert open_document(tmp_path / "walk.tdsim").position == (100, 0)
+    app.choose("Environment", "Loop")
+    app.press("Ctrl+S")
+    app.answer_file_dialog(tmp_path / "loop.tdsim")
+    assert open_document(tmp_path / "walk.tdsim").environment.name == "random-walk"
+
+
+def test_a_dropped_file_opens_and_a_damaged_one_leaves_the_scene_alone(app, tmp_path):
+    def drop(text):
+        (tmp_path / "a.tdsim").write_text(text, encoding="utf-8")
+        content = QMimeData()
+        content.setUrls([QUrl.fromLocalFile(tmp_path / "a.tdsim")])
+        no_keys = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+        app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, *no_keys))
+        app.rest()
+
+    drop('format = 1\n[scene]\nenvironment = { name = "student" }')
+    opened = app.scene
+    assert opened.environment.name == "student"
+    drop('format = 1\n[scene]\nenvironment = { name = "loop" }\nseed = "<b>x</b>"')
+    assert "seed should be a valid integer, not '<b>x</b>'" in app.dismiss_message()
+    assert app.scene is opened
+
+
+def test_a_failed_save_says_so(app, tmp_path):
+    (tmp_path / "gone").mkdir()
+    app.press("Ctrl+S")
+    app.answer_file_dialog(tmp_path / "gone" / "a.tdsim")
+    (tmp_path / "gone").rename(tmp_path / "elsewhere")
+    app.press("Ctrl+S")
+    assert "could not be written" in app.dismiss_message()
+
+
+def test_the_scene_is_kept_without_closing_as_a_crash_needs(app, qtbot):
+    autosave = Autosave(app.bench.store, app.window)
+    app.press("H")
+    qtbot.waitUntil(last_scene_path().exists, timeout=20_000)
+    assert open_document(last_scene_path()) == app.scene
+    app.press("N")
+    autosave.close()
+    assert open_document(last_scene_path()).seed == 1
+
+
+def test_nothing_needs_a_place_to_keep_things(open_window, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv(STATE_VARIABLE, str(tmp_path / "file" / "cannot be made"))
+    app = open_window()
+    autosave = Autosave(app.bench.store, app.window)
+    app.press("H", "Ctrl+D")
+    autosave.close()
+    assert app.window.look.dark and app.scene.position == (100, 0)
+
+
+def test_a_panel_exports_as_a_slide_a_vector_pdf_and_its_numbers(app, tmp_path):
+    app.press("H")
+    for command, name in (("PNG", "a.png"), ("PDF", "a.pdf"), ("CSV", "a.csv")):
+        app.use_menu("File", "Export a panel", "RMS error", command)
+        app.answer_file_dialog(tmp_path / name)
+    width, height = Image.open(tmp_path / "a.png").size
+    assert width == 1920 or height == 1080
+    pdf = (tmp_path / "a.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF") and b"/FontFile" in pdf
+    errors = [float(row["1: TD(λ), this run"]) for row in rows_of(tmp_path / "a.csv")]
+    assert errors == app.picture.frame.track.errors.tolist()
+    app.use_menu("File", "Export a panel", "RMS error", "Copy")
+    assert QGuiApplication.clipboard().image().size().toTuple() == (width, height)
+
+
+def test_the_update_log_replays_to_the_values_on_screen(app, tmp_path):
+    app.press("E", "E", "E", "Right", "Right")
+    app.use_menu("File", "Update log")
+    app.answer_file_dialog(tmp_path / "log.csv")
+    values = {number: dict.fromkeys("ABCDE", 0.5) for number in "12"}
+    for row in rows_of(tmp_path / "log.csv"):
+        increment = float(row["step size"]) * float(row["weight"]) * float(row["error"])
+        values[row["learner"]][row["state"]] += increment
+    for number, track in app.picture.frame.tracks.items():
+        np.testing.assert_allclose(list(values[str(number)].values()), track.values)
+
+
+def test_playback_is_recorded_as_a_gif(app, qtbot, tmp_path):
+    app.choose("Speed", "15 steps / s")
+    app.use_menu("File", "Record playback")
+    app.answer_file_dialog(tmp_path / "a.gif")
+    qtbot.waitUntil(lambda: app.scene.position > (0, 8), timeout=20_000)
+    app.click("Pause")
+    gif = Image.open(tmp_path / "a.gif")
+    assert gif.n_frames >= 3 and gif.width == 1280
+
+
+def test_an_unexpected_error_is_told_once_logged_and_keeps_the_scene(app):
+    app.press("H")
+    reporter = CrashReporter(app.window)
+    for _ in range(2):
+        try:
+            {}["oops"]
+        except KeyError:
+            reporter.report(*sys.exc_info())
+    assert "KeyError: 'oops'" in app.dismiss_message()
+    assert (state_directory() / "errors.log").read_text(encoding="utf-8").count("KeyError") == 1
+    assert app.scene.position == (100, 0)
+
+
+def test_a_students_file_is_plotted_checked_and_reloaded(app, qtbot, tmp_path):
+    path = tmp_path / "mine.py"
+    app.show(Scene.of(built_in("random-walk")).at(30))
+    app.use_menu("Edit", "Start my algorithm")
+    app.answer_file_dialog(path)
+    app.press("A")  # a built-in TD(0) would be the first suggestion, were it not there already
+    app.choose("Learner 4 algorithm", "TD(0)")
+    tracks = app.picture.frame.tracks
+    np.testing.assert_allclose(tracks[3].values, tracks[4].values)
+    app.press("L", "L", "L")
+    assert "It agrees with TD(0)" in app.view("update").describe()
+
+    path.write_text(resource("my_algorithm.py").read_text("utf-8").replace("+=", "-="), "utf-8")
+    qtbot.waitUntil(lambda: "It parts from" in app.view("update").describe(), timeout=20_000)
+
+
+@pytest.mark.parametrize("key", ["Right", "H"])
+def test_opening_a_scene_runs_no_code(app, tmp_path, key):
+    (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')", encoding="utf-8")
+    (tmp_path / "a.tdsim").write_text(
+        f"format = 1\n[scene]\nenvironment = {{ name = 'loop' }}\n"
+        f"learners = [{{ code = '{tmp_path / 'mine.py'}' }}]",
+        encoding="utf-8",
+    )
+    app.press("Ctrl+O")
+    app.answer_file_dialog(tmp_path / "a.tdsim")
+    app.press(key)
+    assert "has not been run" in app.view("update").describe()
+    assert not (tmp_path / "ran").exists()

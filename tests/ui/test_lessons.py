@@ -1,0 +1,135 @@
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tdsim.engine.pages import false_claims, prepare, solve
+from tdsim.engine.simulation import Simulation
+from tdsim.files.course import course, find_lesson
+from tdsim.files.documents import open_lesson, parse_document
+from tdsim.ui.lessons.formulas import typeset
+from tdsim.ui.lessons.pane import Phase
+from tdsim.ui.lessons.prose import formulas_in
+from tests.support import ROOT
+
+every_lesson = pytest.mark.parametrize("listing", course(), ids=lambda listing: listing.name)
+SAMPLE = ROOT / "tests" / "samples" / "format-1-lesson.tdsim"
+
+
+@every_lesson
+def test_every_claim_holds_and_every_formula_can_be_set(listing):
+    lesson, simulation = open_lesson(listing.path), Simulation()
+    assert any(page.question and page.question.choices for page in lesson.pages)
+    for page in lesson.pages:
+        calculation = page.question and page.question.answer
+        assert page.claims or calculation, f"{page.title} makes no checked claim"
+        for attempt in range(8 if calculation else 1):
+            prepared = prepare(page, simulation, attempt)
+            assert false_claims(prepared, simulation) == [], page.title
+            texts = [prepared.text, prepared.prompt, *prepared.choices]
+            if page.question:
+                solution = solve(prepared, simulation)
+                texts += [solution.why, *solution.feedback, *(said for _, said in solution.slips)]
+            assert not any("{{" in text or "no number" in text for text in texts)
+            assert all(typeset(*each) for text in texts for each in formulas_in(text))
+
+
+@every_lesson
+def test_a_clicker_runs_it_and_every_page_fits_a_small_projector(open_window, listing):
+    app = open_window(size=(1024, 768))
+    app.window.look.dress_for_presenting(True)
+    app.window.show_document(lesson := open_lesson(listing.path))
+    app.rest()
+    reader = app.window.reader
+    for number, page in enumerate(lesson.pages):
+        for phase in list(Phase) if page.question else [Phase.EXPLAIN]:
+            QApplication.processEvents()
+            assert (reader.page, reader.phase, reader.problem) == (number, phase, "")
+            assert reader.pane.scroller.verticalScrollBar().maximum() == 0, (page.title, phase)
+            assert all(view.describe() for view in reader.panels())
+            app.window.grab()
+            app.press("PgDown")
+    assert app.window.reader is None or app.window.reader.lesson is not lesson
+
+
+@pytest.fixture
+def reading(app):
+    app.window.show_document(open_lesson(SAMPLE))
+    app.rest()
+    return app
+
+
+def test_nothing_moves_until_the_student_has_committed(reading):
+    pane = reading.window.reader.pane
+    reading.press("Right", "H", "PgDown")
+    assert reading.scene.position == (0, 0) and not reading.picture.averages
+    assert "Choose a prediction first" in pane.feedback.text
+    reading.press("2", "PgDown", "PgDown")
+    assert reading.scene.position == (1, 0)
+    assert pane.feedback.text == "That is Monte-Carlo's answer."
+    assert pane.why.text == "The target is 5 + 35 = 40."
+    assert reading.find("Choice 1").accessibleDescription().endswith("right")
+    reading.press("Right")
+    assert reading.scene.position == (1, 1)
+
+
+def test_a_calculation_has_fresh_numbers_and_knows_the_usual_slips(reading):
+    reading.press("Ctrl+PgDown")
+    pane, seeds = reading.window.reader.pane, set()
+    for gamma, verdict in ((0.5, "Right"), (1, "You left out the discount.")):
+        frame = reading.picture.frame
+        here, there = frame.track.values[frame.episode.states[1:3]]
+        QTest.keyClicks(pane.answer, f"{0.5 * here + 0.5 * gamma * there:.3f}".replace(".", ","))
+        reading.press("Return")
+        assert verdict in pane.feedback.text
+        seeds.add(reading.scene.seed)
+        reading.click("New numbers")
+    assert len(seeds) == 2
+
+
+def test_a_page_opens_in_explore(reading):
+    reading.press("O")
+    assert reading.window.tab == "Explore"
+    assert reading.scene.environment.name == "driving-home" and reading.picture.averages
+
+
+def test_progress_is_remembered(app, open_window):
+    app.window.show_document(open_lesson(find_lesson("4")))
+    app.rest()
+    app.press("1", "PgDown", "PgDown")
+    later = open_window()
+    later.press("Ctrl+3")
+    assert " 1 of " in later.find("Lesson 4").accessibleDescription()
+    later.click("Lesson 4")
+    assert later.window.reader.page == 1
+
+
+def test_the_first_launch_points_to_lesson_1_once(app, open_window):
+    app.window.header.point_to_lessons_if_new()
+    app.press("Right")
+    assert app.scene.position == (0, 1)
+    app.click("Start lesson 1")
+    assert app.window.reader.lesson.title == course()[0].title
+    later = open_window()
+    later.window.header.point_to_lessons_if_new()
+    assert not later.all("Start lesson 1")
+
+
+def test_text_stays_text_and_a_broken_page_says_why(app):
+    lesson = parse_document("""format = 1
+        [lesson]
+        title = "<i>Mine</i>"
+        scene = { environment = { name = "loop" } }
+        [[lesson.pages]]
+        title = "<img src='a.png'>"
+        text = '<b>It costs $5 and $10</b>, or $\\frac{$'
+        [[lesson.pages]]
+        title = "Broken"
+        text = "{{ value('Z') }}"
+    """)
+    app.window.show_document(lesson)
+    app.rest()
+    pane = app.window.reader.pane
+    assert [typeset(*each) for each in formulas_in(pane.text.text)] == [None]
+    app.window.grab()
+    app.press("PgDown")
+    assert "there is no state 'Z'" in pane.feedback.text
