@@ -1,39 +1,47 @@
 """The Python interface. It needs no Qt, and the command line is a thin layer over it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from tdsim.engine.compiler import Kernel
+from tdsim.engine.experiment import Experiment, Report
 from tdsim.engine.replay import replayer_for
-from tdsim.engine.runs import record_block, split_runs, summarise
+from tdsim.engine.results import Curves, Sweep
+from tdsim.engine.results import Run as Run
+from tdsim.engine.runs import check_work, expect_runs, record_block, split_runs, summarise, work_of
+from tdsim.engine.scores import Measures
 from tdsim.files.notation import parse_notation
+from tdsim.files.python_data import parse_data
 from tdsim.files.text import about, read_text
 from tdsim.model import truth
-from tdsim.model.arrays import Floats
+from tdsim.model.arrays import Floats, Ints
 from tdsim.model.environment import Environment
 from tdsim.model.environments import built_in
-from tdsim.model.errors import NoAnswerError
+from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.model.learner import Learner
-from tdsim.model.parameters import EPISODES, GAMMA, RUNS, SEED
+from tdsim.model.lists import read_list
+from tdsim.model.parameters import EPISODES, GAMMA, RUNS, SEED, Number
+from tdsim.model.study import STUDY_EPISODES, Series, check_setting_count, checked
 
+Values = float | str | Iterable[float | str]  # text is read as on the command line
 
-@dataclass(frozen=True)
-class Run:
-    """What a learner came to, as means over its runs. A diverged number is NaN."""
-
-    states: tuple[str, ...]
-    values: Floats  # [state], after the last episode
-    true_values: Floats | None
-    rms_error: Floats | None  # after 0, 1, … episodes
-    diverged_runs: int
-    first_divergence: int | None  # the earliest episode at which any run diverged
+_THREADS = Number("threads", "", "", 1, 1, 1_024, (), whole=True)
 
 
 def environment(name: str, /, **settings: object) -> Environment:
     """A built-in environment, with any of its own parameters changed."""
     return built_in(name, {key.replace("_", "-"): value for key, value in settings.items()})
+
+
+def from_episodes(episodes: str | Iterable[Iterable[Any]]) -> Environment:
+    """Episodes as text, `A,0,B,1` to a line, or as lists such as `["A", 0, "B", 1]`."""
+    if isinstance(episodes, str):
+        return parse_notation(episodes, "Episodes")
+    return parse_data(episodes, "Episodes")
 
 
 def read_episodes(path: str | Path) -> Environment:
@@ -44,7 +52,8 @@ def read_episodes(path: str | Path) -> Environment:
 
 def true_values(env: Environment, gamma: float | None = None) -> Floats:
     """The exact value of each of `env.states`."""
-    values: Floats = truth.true_values(env, _gamma(env, gamma))[0].copy()
+    gamma = _gamma(env, gamma)
+    values: Floats = truth.true_values(env, gamma)[0].copy()
     return values
 
 
@@ -58,12 +67,14 @@ def run(
     seed: int = 0,
 ) -> Run:
     """Learn from `episodes` episodes, `runs` times over."""
-    gamma, seed = _gamma(env, gamma), SEED.check(seed)
-    if episodes is None:
-        episodes = env.given.episodes if env.data else int(EPISODES.default)
-    episodes = EPISODES.check(episodes)
-    replayer = replayer_for(env, gamma, learner)
-    blocks = split_runs(env, RUNS.check(runs), episodes)
+    gamma, seed, runs = _gamma(env, gamma), SEED.check(seed), RUNS.check(runs)
+    episodes = _episodes(env, episodes, EPISODES)
+    replayer = replayer_for(env, gamma, checked(learner))
+    blocks = split_runs(env, runs, episodes)
+    check_work(work := work_of(replayer, runs, episodes))
+    expect_runs(env, runs, episodes)
+    if work > Kernel.interpreter_limit:
+        replayer.load()
     summary = summarise(
         replayer,
         np.arange(episodes + 1),
@@ -82,5 +93,106 @@ def run(
     )
 
 
-def _gamma(env: Environment, gamma: float | None) -> float:
+def curves(
+    env: Environment,
+    learners: Learner | Iterable[Learner],
+    *,
+    gamma: float | None = None,
+    episodes: int | None = None,
+    runs: int = 1,
+    seed: int = 0,
+    at: Iterable[int] | None = None,
+    threads: int | None = None,
+    progress: Report | None = None,
+) -> Curves:
+    """Learning curves on shared episodes, with bias² and variance across the runs.
+
+    They are measured after every episode, or only after the numbers of episodes in `at`.
+    """
+    chosen = tuple(map(checked, learners if isinstance(learners, Iterable) else [learners]))
+    if not chosen:
+        raise InputError("curves need at least one learner")
+    check_setting_count(len(chosen))
+    gamma, episodes = _gamma(env, gamma), _episodes(env, episodes, STUDY_EPISODES)
+    measures = Measures(episodes, _marks(at, episodes), env.end)
+    experiment = Experiment(env, gamma, chosen, measures, RUNS.check(runs), SEED.check(seed))
+    scores = experiment.finish(_threads(threads), progress)
+    bias_squared, variance = experiment.bias_and_variance(scores)
+    return Curves(
+        chosen,
+        env.states,
+        measures.marks,
+        scores.errors.mean,
+        scores.errors.standard_error,
+        experiment.over_states(bias_squared),
+        experiment.over_states(variance),
+        scores.values.mean,
+        bias_squared,
+        variance,
+        scores.diverged_runs,
+    )
+
+
+def sweep(
+    env: Environment,
+    learner: Learner,
+    *,
+    alpha: Values | None = None,
+    lam: Values | None = None,
+    n: Values | None = None,
+    gamma: float | None = None,
+    episodes: int | None = None,
+    runs: int = 1,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Report | None = None,
+) -> Sweep:
+    """The learner's mean error at every α with every λ or n, all on the same episodes."""
+    learner = checked(learner)
+    lookaheads = _values(learner, "lambda", lam) + _values(learner, "n", n)
+    series = Series(learner, _values(learner, "alpha", alpha), lookaheads)
+    gamma, episodes = _gamma(env, gamma), _episodes(env, episodes, STUDY_EPISODES)
+    measures, settings = Measures(episodes, np.arange(0), 0), series.learners
+    experiment = Experiment(env, gamma, settings, measures, RUNS.check(runs), SEED.check(seed))
+    scores = experiment.finish(_threads(threads), progress)
+    columns = series.shape[1]
+    return Sweep(
+        tuple(settings[first : first + columns] for first in range(0, len(settings), columns)),
+        scores.overall.mean.reshape(series.shape),
+        scores.overall.standard_error.reshape(series.shape),
+        scores.diverged_runs.reshape(series.shape),
+        experiment.why_no_error,
+    )
+
+
+def _gamma(env: object, gamma: float | None) -> float:
+    if not isinstance(env, Environment):
+        raise InputError(
+            f"env must come from environment(), from_episodes() or read_episodes(), not {env!r:.60}"
+        )
     return float(GAMMA.check(env.gamma if gamma is None else gamma))
+
+
+def _episodes(env: Environment, episodes: int | None, allowed: Number) -> int:
+    usual = env.given.episodes if env.data else allowed.default
+    return int(allowed.check(usual if episodes is None else episodes))
+
+
+def _threads(threads: int | None) -> int | None:
+    return None if threads is None else _THREADS.check(threads)
+
+
+def _marks(at: Iterable[int] | None, episodes: int) -> Ints:
+    if at is None:
+        return np.arange(episodes + 1)
+    return np.sort(read_list(Number("at", "", "", 0, 0, episodes, (), whole=True), at))
+
+
+def _values(learner: Learner, name: str, given: Values | None) -> tuple[Any, ...]:
+    if given is None:
+        return ()
+    parameter = learner.parameters.get(name)
+    if not isinstance(parameter, Number):
+        learner.set(name, given)  # refuses it, and says what the method does take
+    assert isinstance(parameter, Number)
+    return read_list(parameter, given)

@@ -4,11 +4,11 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from tdsim.cli import launch, listing, render, run, solve
+from tdsim.cli import launch, listing, render, run, solve, sweep
 from tdsim.cli.options import Parser
 from tdsim.model.errors import InputError
 
-COMMANDS = {"list": listing, "solve": solve, "run": run, "render": render}
+COMMANDS = {"list": listing, "solve": solve, "run": run, "sweep": sweep, "render": render}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

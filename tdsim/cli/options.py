@@ -23,11 +23,15 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see '{self.prog} --help')")
 
 
-def add_parameter(parser: Parser, parameter: Parameter, default: object = None) -> None:
+def add_parameter(
+    parser: Parser, parameter: Parameter, default: object = None, *, several: bool = False
+) -> None:
     """An option that stays None if it is not given, and is checked by whoever uses it."""
     shown = parameter.default if default is None else default
+    allowed = f"a list such as a,b,c or a,b,...,z, each {parameter.allowed}" if several else None
     parser.add_argument(
-        f"--{parameter.name}", help=f"{parameter.meaning}: {parameter.allowed} (default: {shown})"
+        f"--{parameter.name}",
+        help=f"{parameter.meaning}: {allowed or parameter.allowed} (default: {shown})",
     )
 
 
@@ -46,10 +50,11 @@ def add_environment(parser: Parser, *, or_data: bool) -> None:
     add_parameter(parser, GAMMA, "the environment's")
 
 
-def add_learner(parser: Parser) -> None:
+def add_learner(parser: Parser, lists: tuple[str, ...] = ()) -> None:
     add_parameter(parser, ALGORITHM, "td0")
     for parameter in LEARNER_PARAMETERS.values():
-        add_parameter(parser, parameter, "the environment's" if parameter is INITIAL else None)
+        default = "the environment's" if parameter is INITIAL else None
+        add_parameter(parser, parameter, default, several=parameter.name in lists)
 
 
 def add_runs(parser: Parser) -> None:

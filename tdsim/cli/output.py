@@ -2,7 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from tdsim.model.arrays import Floats
 
@@ -33,3 +35,16 @@ def number_or_null(number: float) -> float | None:
 
 def by_state(states: Sequence[str], values: Floats | None) -> dict[str, float | None] | None:
     return None if values is None else dict(zip(states, map(number_or_null, values), strict=True))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[float], object] | None]:
+    """Takes the share that is done. There is no bar unless standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}% {bar} {elapsed} so far, {remaining} to go"
+    with tqdm(total=1_000, bar_format=layout, leave=False, file=sys.stderr) as bar:
+        yield lambda share: bar.update(int(1_000 * share) - bar.n)

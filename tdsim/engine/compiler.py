@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from types import FunctionType
 from typing import Any, ClassVar
 
@@ -21,7 +22,10 @@ _known_to_numba: set[Callable[..., Any]] = set()
 
 
 class Kernel:
-    """A compilable function. `example` makes arguments of the types that it will be given."""
+    """A compilable function. `example` makes arguments of the types that it will be given.
+
+    `needs` names a module that extends Numba with any of those types.
+    """
 
     ALL: ClassVar[dict[str, "Kernel"]] = {}
 
@@ -32,20 +36,32 @@ class Kernel:
     compile_elsewhere: ClassVar[Callable[["Kernel"], None] | None] = None
 
     def __init__(
-        self, name: str, function: Callable[..., Any], example: Callable[[], tuple[Any, ...]]
+        self,
+        name: str,
+        function: Callable[..., Any],
+        example: Callable[[], tuple[Any, ...]],
+        needs: str = __name__,
     ) -> None:
         self.name = name
         self._function = function
         self._example = example
+        self._needs = needs
         self._compiled: Callable[..., Any] | None = None
         Kernel.ALL[name] = self
 
     def __call__(self, *arguments: Any, steps: float) -> Any:
         """Run it; `steps` is roughly how much work this call and those that follow will be."""
-        if Kernel.interpreter_limit != np.inf and (
-            self._compiled or steps > self.interpreter_limit
-        ):
-            return self.load()(*arguments)
+        return (self.load() if self.expect(steps) else self.interpret)(*arguments)
+
+    def expect(self, steps: float) -> bool:
+        """Load the compiled code if so much work is worth it. Returns whether it will be used."""
+        if Kernel.interpreter_limit == np.inf:
+            return False
+        if steps > Kernel.interpreter_limit:
+            self.load()
+        return self.loaded
+
+    def interpret(self, *arguments: Any) -> Any:
         with np.errstate(all="ignore"):  # divergence is a result, not a fault
             return self._function(*arguments)
 
@@ -69,6 +85,7 @@ class Kernel:
         import numba
         from numba.extending import register_jitable
 
+        import_module(self._needs)
         for helper in set(COMPILABLE) - _known_to_numba:
             register_jitable(forceinline=True, **_OPTIONS)(helper)
             _known_to_numba.add(helper)
@@ -89,7 +106,8 @@ class Kernel:
 
     def _modules(self) -> set[str]:
         enclosed = [cell.cell_contents for cell in self._function.__closure__ or ()]
-        return {__name__, *(function.__module__ for function in (self._function, *enclosed))}
+        functions = (self._function, *enclosed)
+        return {__name__, self._needs, *(function.__module__ for function in functions)}
 
 
 @contextmanager

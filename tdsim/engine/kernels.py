@@ -74,7 +74,7 @@ def many_runs(learn: Learn) -> Callable[..., None]:
                 learn(episode, memory)
                 end_episode(episode, memory)
                 done += 1
-                if has_diverged(episode, memory.values, yardstick.bound):
+                if not within_bound(episode, memory.values, yardstick.bound):
                     outcomes.diverged_at[run] = done
                     break
 
@@ -89,12 +89,12 @@ def restore(memory: Memory, checkpoint: Checkpoint) -> None:
 
 
 @compilable
-def has_diverged(episode: Episode, values: Floats, bound: float) -> bool:
+def within_bound(episode: Episode, values: Floats, bound: float) -> bool:
     """Only the episode's own states can have changed, so only they are looked at."""
-    for state in episode.states:  # noqa: SIM110 (generators do not compile)
-        if not abs(values[state]) <= bound:
-            return True
-    return False
+    within = True
+    for state in episode.states:
+        within &= abs(values[state]) <= bound
+    return within
 
 
 @compilable

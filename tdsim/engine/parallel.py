@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -11,11 +11,15 @@ Result = TypeVar("Result")
 
 
 def in_order(
-    work: Callable[[Task], Result], tasks: Iterable[Task], threads: int | None = None
-) -> Iterator[Result]:
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    threads: int | None = None,
+    hurry: Callable[[], None] = lambda: None,
+) -> Generator[Result, None, None]:
     """Results in the tasks' order, so that sums do not depend on the number of threads.
 
-    Only a few tasks are under way at once: memory stays flat, and stopping early is quick.
+    Only a few tasks are under way at once: memory stays flat, and stopping early is quick. If it
+    comes to that, `hurry` is called to tell those tasks that nobody is waiting for them.
     """
     threads = threads or os.cpu_count() or 1
     pool = ThreadPoolExecutor(threads)
@@ -27,5 +31,8 @@ def in_order(
                 yield under_way.popleft().result()
         while under_way:
             yield under_way.popleft().result()
+    except BaseException:
+        hurry()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from tdsim.engine.moments import Moments
 from tdsim.engine.parallel import in_order
-from tdsim.engine.recorder import TOO_LONG, record
+from tdsim.engine.recorder import SAMPLE, TOO_LONG, record
 from tdsim.engine.replayer import Replayer
 from tdsim.model.arrays import Ints
 from tdsim.model.environment import Environment
@@ -21,6 +21,8 @@ from tdsim.model.truth import mean_length
 
 _STEPS_IN_A_BLOCK = 250_000
 _MOST_RUNS_IN_A_BLOCK = 50
+_STEPS_TO_START_A_RUN = 2_000  # the recorder draws about this many, however few are needed
+MOST_WORK = 50_000_000_000  # steps of learning: several minutes
 
 
 class Block(NamedTuple):
@@ -55,6 +57,25 @@ def split_runs(environment: Environment, runs: int, episodes: int) -> list[range
         raise LimitError(f"{TOO_LONG}, and {episodes:,} episodes here take about {steps:,.0f}")
     size = int(np.clip(_STEPS_IN_A_BLOCK // steps, 1, _MOST_RUNS_IN_A_BLOCK))
     return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+
+
+def work_of(replayer: Replayer, runs: int, episodes: int) -> float:
+    """Steps of learning, with the measuring after every episode counted as more of them."""
+    return runs * episodes * (mean_length(replayer.environment) + 1 + replayer.cost_of_a_mark)
+
+
+def check_work(steps: float) -> None:
+    if steps > MOST_WORK:
+        raise LimitError(
+            f"this is as much work as {steps / 1e9:,.0f} billion steps of learning, and the limit "
+            f"is {MOST_WORK // 10**9} billion; ask for fewer runs, episodes or settings"
+        )
+
+
+def expect_runs(environment: Environment, runs: int, episodes: int) -> None:
+    """Load the compiled sampler if all the runs together are worth it, though no one run is."""
+    if environment.process:
+        SAMPLE.expect(runs * max(_STEPS_TO_START_A_RUN, mean_length(environment) * episodes))
 
 
 def record_block(environment: Environment, seed: int, runs: range, episodes: int) -> Block:

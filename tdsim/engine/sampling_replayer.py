@@ -62,31 +62,31 @@ class SamplingReplayer(Replayer):
 
 
 @cache
-def _tiny_replayer() -> SamplingReplayer:
+def tiny_replayer() -> SamplingReplayer:
     data = tape_of([Episode(np.array([0, 1], Index), np.zeros(2))])
     return SamplingReplayer(Environment("", "", ("A",), data=data), 1.0, Learner())
 
 
 def _replay_example() -> tuple[Any, ...]:
-    replayer = _tiny_replayer()
+    replayer = tiny_replayer()
     return replayer._replay_arguments(
         replayer.environment.given, np.arange(2), 1, replayer.start, 1
     )
 
 
 def _logged_example() -> tuple[Any, ...]:
-    replayer = _tiny_replayer()
+    replayer = tiny_replayer()
     _, values, counts = replayer.start
     memory = new_memory(replayer.settings, values, counts, 1, new_log(values, 1, 1, 1))
     return replayer.environment.given.episode(0), memory
 
 
-_LEARN = {name: a.learn for name, a in ALGORITHMS.items() if isinstance(a, SamplingAlgorithm)}
+LEARN = {name: a.learn for name, a in ALGORITHMS.items() if isinstance(a, SamplingAlgorithm)}
 REPLAY = {
     name: Kernel(f"replay-{name}", many_runs(learn), _replay_example)
-    for name, learn in _LEARN.items()
+    for name, learn in LEARN.items()
 }
 LOGGED = {
     name: Kernel(f"logged-{name}", one_episode(learn), _logged_example)
-    for name, learn in _LEARN.items()
+    for name, learn in LEARN.items()
 }

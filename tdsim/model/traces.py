@@ -1,4 +1,7 @@
-"""Eligibility traces, kept so that a step costs only as much as there are live ones."""
+"""Eligibility traces, kept so that a step costs only as much as there are live ones.
+
+In a sweep a level is several settings' at once, and a comparison holds if it does for any of them.
+"""
 
 from typing import NamedTuple
 
@@ -41,9 +44,8 @@ def decay(traces: Traces, factor: float) -> None:
 def _drop_negligible(traces: Traces) -> None:
     kept = 0
     for state in eligible(traces).states:
-        if traces.levels[state] < NEGLIGIBLE:
-            traces.levels[state] = 0.0
-        else:
+        traces.levels[state] *= traces.levels[state] >= NEGLIGIBLE
+        if traces.levels[state] > 0:
             traces.states[kept] = state
             kept += 1
     traces.live[0] = kept
@@ -51,7 +53,7 @@ def _drop_negligible(traces: Traces) -> None:
 
 @compilable
 def set_trace(traces: Traces, state: int, level: float) -> None:
-    if traces.levels[state] < NEGLIGIBLE:
+    if not traces.levels[state] > 0:
         traces.states[traces.live[0]] = state
         traces.live[0] += 1
     traces.levels[state] = level

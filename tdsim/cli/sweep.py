@@ -1,0 +1,68 @@
+"""Try every α with every λ or n on the same episodes, and print the mean errors."""
+
+import argparse
+import math
+from collections.abc import Iterator
+
+from tdsim import api
+from tdsim.cli import options as shared
+from tdsim.cli.output import cell, number_or_null, print_json, print_table, progress_bar
+from tdsim.engine.results import Sweep
+from tdsim.model.learner import Learner
+
+_KEYWORDS = {"alpha": "alpha", "lambda": "lam", "n": "n"}  # options that take lists
+
+
+def configure(parser: shared.Parser) -> None:
+    shared.add_environment(parser, or_data=True)
+    shared.add_learner(parser, lists=tuple(_KEYWORDS))
+    shared.add_runs(parser)
+    shared.add_json(parser)
+
+
+def execute(options: argparse.Namespace) -> None:
+    given = shared.learner_options(options)
+    lists = {keyword: given.pop(name) for name, keyword in _KEYWORDS.items() if name in given}
+    learner, environment = Learner.from_options(given), shared.chosen_environment(options)
+    with progress_bar() as progress:
+        result = api.sweep(
+            environment, learner, progress=progress, **lists, **shared.run_options(options)
+        )
+    if options.json:
+        results = [
+            {
+                "alpha": None,
+                **_swept(each),
+                "rms_error": number_or_null(error),
+                "diverged_runs": lost,
+            }
+            for each, error, _, lost in _settings(result)
+        ]
+        print_json({"results": results})
+    else:
+        _print_readably(result)
+
+
+def _settings(result: Sweep) -> Iterator[tuple[Learner, float, float, int]]:
+    learners = (learner for row in result.learners for learner in row)
+    diverged = result.diverged_runs.ravel().tolist()
+    return zip(learners, result.rms_error.flat, result.standard_error.flat, diverged, strict=True)
+
+
+def _swept(learner: Learner) -> dict[str, object]:
+    return {name: learner.get(name) for name in _KEYWORDS if name in learner.parameters}
+
+
+def _print_readably(result: Sweep) -> None:
+    names = list(_swept(result.learners[0][0]))[::-1]
+    rows = [(*names, "RMS error", "standard error", "diverged runs")]
+    for learner, error, spread, lost in _settings(result):
+        setting = (str(learner.get(name)).removesuffix(".0") for name in names)
+        shown = cell(error, "diverged" if lost else "none")
+        rows.append((*setting, shown, cell(spread, "-"), f"{lost:,}"))
+    print_table(rows, numbers_from=len(names))
+    if result.why_no_error:
+        print(f"\nThere is no error to measure: {result.why_no_error}.")
+    elif len(rows) > 2 and (errors := [e for e in result.rms_error.flat if math.isfinite(e)]):
+        where = ", ".join(result.best.phrase(name) for name in names)
+        print(f"\nLeast error: {cell(min(errors))}, at {where}")
