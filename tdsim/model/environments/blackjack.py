@@ -32,6 +32,10 @@ class Hand(NamedTuple):
         return Hand(hard_total + 10 * soft, soft)
 
 
+# By state, so that values reshape to [soft, the player's sum, the dealer's card].
+SITUATIONS = [(Hand(t, soft), shown) for soft in (False, True) for t in TOTALS for shown in DECK]
+
+
 def card_name(card: int) -> str:
     return "A" if card == ACE else str(card)
 
@@ -41,15 +45,11 @@ def state_name(hand: Hand, shown: int) -> str:
 
 
 def blackjack(threshold: int) -> Environment:
-    """States are ordered so that values reshape to [soft, the player's sum, the dealer's card]."""
-    situations = [
-        (Hand(t, soft), shown) for soft in (False, True) for t in TOTALS for shown in DECK
-    ]
-    states = tuple(state_name(*situation) for situation in situations)
+    states = tuple(state_name(*situation) for situation in SITUATIONS)
     naturals = {_natural(shown): state_name(Hand(21, True), shown) for shown in DECK}
     cards: dict[str, tuple[int, ...]] = {_draw_label(card): (card,) for card in DECK}
     outcomes = [outcome for shown in DECK for outcome in _natural_outcomes(shown)]
-    for hand, shown in situations:
+    for hand, shown in SITUATIONS:
         outcomes += _stick(hand, shown) if hand.total >= threshold else _hit(hand, shown)
     for (dealt, hand), chance in _deals().items():
         label = "is dealt " + ", ".join(map(card_name, dealt))

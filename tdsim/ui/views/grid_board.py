@@ -3,35 +3,22 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath
 
 from tdsim.model.arrays import Ints
 from tdsim.model.grid import MOVES, Cell, Grid
 from tdsim.ui import theme
-from tdsim.ui.painting import draw_arrow, draw_text, width_of
+from tdsim.ui.painting import RIGHT, draw_arrow, draw_text, width_of
+from tdsim.ui.scales import round_up
 from tdsim.ui.theme import px
+from tdsim.ui.views.cell_maps import Pixels, draw_pixels, pixel
 from tdsim.ui.views.experience import reward_text
 
-Pixels = NDArray[np.uint32]
-
 _LARGEST_CELL = 150
-_THINNEST_ROW = 22  # the cells of a long, narrow grid are stretched to this, if there is room
-_SMALLEST_RULED, _SMALLEST_DETAILED = 5, 26
+_THINNEST = 30  # the cells of a long, narrow grid are stretched to make it this thick
+_SMALLEST_RULED, _SMALLEST_ARROWED, _SMALLEST_DETAILED = 5, 8, 26
 _MOST_LABELLED_JUMPS = 12
-
-
-def pixel(colour: str) -> np.uint32:
-    return np.uint32(QColor(colour).rgb())
-
-
-def draw_pixels(painter: QPainter, box: QRectF, pixels: Pixels) -> None:
-    """`pixels[row, column]` as sharp cells, with row 0 at the top."""
-    rows, columns = pixels.shape
-    data = np.ascontiguousarray(pixels).data
-    image = QImage(data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
-    painter.drawImage(box, image.copy())
 
 
 class Board:
@@ -45,9 +32,8 @@ class Board:
         self.grid = grid
         across, down = max(box.width(), 1) / grid.columns, max(box.height(), 1) / grid.rows
         side = min(across, down, px(_LARGEST_CELL))
-        tiny = side < px(_SMALLEST_RULED)
-        self.cell_width = _crisp(min(across, px(_THINNEST_ROW) if tiny else side * stretch))
-        self.cell_height = _crisp(min(down, px(_THINNEST_ROW) if tiny else side))
+        self.cell_width = _crisp(min(across, max(side * stretch, px(_THINNEST) / grid.columns)))
+        self.cell_height = _crisp(min(down, max(side, px(_THINNEST) / grid.rows)))
         self.side = min(self.cell_width, self.cell_height)
         width, height = self.cell_width * grid.columns, self.cell_height * grid.rows
         corner = box.center() - QPointF(width, height) / 2
@@ -116,7 +102,8 @@ class Board:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, self._detailed)
         bold = self._detailed and len(self.grid.arrows) <= 100  # thick strokes are slow
-        painter.setPen(theme.pen(colours.muted, theme.THIN if bold else theme.HAIRLINE))
+        colour = colours.muted if self.side >= px(16) else colours.axis
+        painter.setPen(theme.pen(colour, theme.THIN if bold else theme.HAIRLINE))
         painter.drawPath(self._arrows)
         painter.restore()
         self._paint_rewards(painter)
@@ -125,9 +112,25 @@ class Board:
         for cell, (to, reward) in self.grid.jumps.items():
             self._paint_jump(painter, cell, to, reward)
 
+    def paint_names(self, painter: QPainter) -> None:
+        """Rows' names to the left and columns' beneath, in the room that `within_names` leaves."""
+        font, colour = theme.font(theme.SMALL), theme.palette().muted
+        rows, columns = self.grid.rows, self.grid.columns
+        for row in range(0, rows, _stride(px(18), self.cell_height)):
+            at = QPointF(self.rect.left() - px(4), self.centre((row, 0)).y())
+            draw_text(painter, at, f"r{row}", font, colour, RIGHT)
+        widest = width_of(f"c{columns - 1}", font) + px(6)
+        for column in range(0, columns, _stride(widest, self.cell_width)):
+            at = QPointF(self.centre((0, column)).x(), self.rect.bottom() + px(11))
+            draw_text(painter, at, f"c{column}", font, colour)
+
     @property
     def _detailed(self) -> bool:
         return self.side >= px(_SMALLEST_DETAILED)
+
+    @property
+    def _font(self) -> QFont:
+        return theme.font(theme.TITLE if self.side >= px(56) else theme.SMALL, bold=True)
 
     @cached_property
     def _ruling(self) -> list[QLineF]:
@@ -147,7 +150,7 @@ class Board:
     def _arrows(self) -> QPainterPath:
         """Where a cell also has a reward to show, only the arrow's head, at the cell's edge."""
         path, size = QPainterPath(), self.side
-        if size < px(_SMALLEST_RULED):
+        if size < px(_SMALLEST_ARROWED):
             return path
         for cell, move in self.grid.arrows.items():
             if self.states[cell] < 0 or cell in self.grid.jumps:
@@ -167,14 +170,13 @@ class Board:
     def _paint_rewards(self, painter: QPainter) -> None:
         """As numbers; or where they do not fit, as signs."""
         colours = theme.palette()
-        font = theme.font(theme.TITLE if self.side >= px(56) else theme.SMALL, bold=True)
         for cell, reward in self.grid.rewards.items():
             if cell in self.grid.walls:
                 continue
             text, centre = reward_text(reward), self.centre(cell)
             colour = colours.signed[-1 if reward > 0 else 0] if reward else colours.ink
-            if self.side >= px(16) and width_of(text, font) <= self.cell_width - 2:
-                draw_text(painter, centre, text, font, colour)
+            if self.side >= px(16) and width_of(text, self._font) <= self.cell_width - 2:
+                self._paint_label(painter, cell, text, colour)
             elif reward:
                 bar = QRectF(-0.35, -0.11, 0.7, 0.22)
                 for each in (bar, QRectF(-0.11, -0.35, 0.22, 0.7))[: 1 + (reward > 0)]:
@@ -195,12 +197,31 @@ class Board:
         labelled = self._detailed and len(self.grid.jumps) <= _MOST_LABELLED_JUMPS
         if cell != to:
             along = (end - start) / QLineF(start, end).length() * self.side
-            width = theme.MEDIUM if labelled else theme.HAIRLINE
+            width = theme.MEDIUM if labelled else theme.THIN
             tail = start + along * 0.3 * labelled
             draw_arrow(painter, tail, end - along * 0.1, colours.signed[-1], width, self.side * 0.3)
         if labelled:
-            font = theme.font(theme.TITLE if self.side >= px(56) else theme.SMALL, bold=True)
-            draw_text(painter, start, reward_text(reward), font, colours.signed[-1])
+            self._paint_label(painter, cell, reward_text(reward), colours.signed[-1])
+
+    def _paint_label(self, painter: QPainter, cell: Cell, text: str, colour: str) -> None:
+        """On a plate, where the cell beneath may be any colour."""
+        plate = QRectF(0, 0, width_of(text, self._font) + px(4), self._font.pixelSize() + px(2))
+        plate.moveCenter(self.centre(cell))
+        if cell not in self.grid.terminals:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.palette().heat[0]))
+            painter.drawRoundedRect(plate, px(4), px(4))
+        draw_text(painter, plate, text, self._font, colour)
+
+
+def within_names(grid: Grid, box: QRectF) -> QRectF:
+    """What is left of `box` for a board whose rows and columns are named."""
+    left = width_of(f"r{grid.rows - 1}", theme.font(theme.SMALL)) + px(6)
+    return box.adjusted(left, px(3), -px(3), -px(21))
+
+
+def _stride(needed: float, pitch: float) -> int:
+    return max(1, int(round_up(needed / pitch)))
 
 
 def _crisp(length: float) -> float:
