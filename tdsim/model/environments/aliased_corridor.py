@@ -36,6 +36,7 @@ def aliased_corridor() -> Environment:
         episodes=200,
         learners=(Learner("td0", alpha=0.05), Learner("mc", alpha=0.05)),
         drawing=Graph({None: (0.9, 0.5)} | places),
+        panels=(("experience", "update"), ("values", "error")),
     )
 
 

@@ -20,6 +20,7 @@ def loop() -> Environment:
         process=Process(["S"], outcomes),
         learners=(Learner("mc", ONE_OVER_N, visits="first"), Learner("mc", ONE_OVER_N)),
         drawing=Graph({"S": (0.3, 0.6), None: (0.8, 0.6)}),
+        panels=(("experience", "update"), ("values", "error")),
     )
 
 

@@ -1,7 +1,54 @@
-"""Not drawn yet."""
+"""Estimates against the truth where states have no order, so that no line may join them."""
 
-from tdsim.ui.views.values import ValuesView
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from tdsim.model.arrays import Floats
+from tdsim.ui import theme
+from tdsim.ui.theme import px
+from tdsim.ui.views.values import MOST_MARKERS, ValuesView, draw_estimate, side_by_side
+
+_LARGEST_MARKER = theme.MARKER + 4
 
 
 class UnorderedValuesView(ValuesView):
-    pass
+    def draw_curves(self) -> None:
+        truth = self.frame.shown_truth
+        if truth is not None and len(truth) <= MOST_MARKERS:
+            half = 0.42 if len(truth) > 2 else 0.25
+            x = (np.arange(len(truth))[:, None] + (-half, half, half)).ravel()
+            y = (truth[:, None] * (1, 1, np.nan)).ravel()
+            self.plot.curve(
+                "truth", x, y, theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
+            )
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        count, ghosts = self.scene.environment.end, self.picture.ghosts
+        layers = [(n, t.values, theme.faint(theme.learner_colour(n))) for n, t in ghosts.items()]
+        layers += [(n, t.values, theme.learner_colour(n)) for n, t in self.frame.tracks.items()]
+        if count > MOST_MARKERS:
+            if self.frame.shown_truth is not None:
+                self._paint_dots(painter, self.frame.shown_truth, theme.palette().ink)
+            for _, values, colour in layers:
+                self._paint_dots(painter, values, colour)
+            return
+        each = max(self.plot.area.width(), 1) / count / theme.current().scale
+        pitch = min(0.8 / len(self.scene.learners), (_LARGEST_MARKER + 5) / each)
+        size, shifts = max(5, min(_LARGEST_MARKER, pitch * each)), side_by_side(self.scene, pitch)
+        for number, values, colour in layers:
+            for state, value in enumerate(values.tolist()):
+                x = state + shifts.get(number, 0)
+                draw_estimate(painter, self.plot, x, value, number, size, colour)
+
+    def _paint_dots(self, painter: QPainter, values: Floats, colour: str) -> None:
+        """Too many states for markers: a dot for each, on the edge if it is off the scale."""
+        area, up = self.plot.area, self.plot.axes[1]
+        known = np.flatnonzero(~np.isnan(values))
+        shares = (np.clip(values[known], up.low, up.high) - up.low) / (up.high - up.low)
+        size = px(5 if len(values) < 200 else 3 if len(values) < 800 else 2)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(QColor(colour), size, c=Qt.PenCapStyle.SquareCap))
+        x = area.left() + area.width() * (known + 0.5) / len(values)
+        painter.drawPointsNp(x, area.bottom() - area.height() * shares)  # type: ignore[arg-type]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)

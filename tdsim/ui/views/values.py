@@ -19,7 +19,7 @@ from tdsim.ui.views.legend import Legend, learner_lines, learner_names
 from tdsim.ui.views.plot import Axis, Plot
 from tdsim.ui.views.view import Table, View
 
-_MOST_MARKERS = 60
+MOST_MARKERS = 60
 _MOST_POINTS = 300
 _MOST_DESCRIBED = 25
 
@@ -48,6 +48,31 @@ def describe_values(frame: Frame) -> str:
     return " ".join("; ".join(line.text for line in state_readout(frame, s)) + "." for s in states)
 
 
+def draw_estimate(
+    painter: QPainter,
+    plot: Plot,
+    x: float,
+    value: float,
+    learner: int,
+    size: float,
+    colour: str = "",
+) -> None:
+    """The learner's marker, or if that is off the scale, an arrow to where it went."""
+    up, colour = plot.axes[1], colour or theme.learner_colour(learner)
+    if up.low <= value <= up.high:
+        draw_marker(painter, plot.to_pixels(x, value), learner, size, colour)
+    elif not np.isnan(value):
+        edge = plot.to_pixels(x, up.high if value > up.high else up.low)
+        tail = edge + QPointF(0, theme.px(18) * (1 if value > up.high else -1))
+        draw_arrow(painter, tail, edge, colour, theme.THICK)
+
+
+def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:
+    """How far each learner's marker is from its state's place, when they are `pitch` apart."""
+    middle = (len(scene.learners) - 1) / 2
+    return {number: (place - middle) * pitch for place, number in enumerate(scene.learners)}
+
+
 class ValuesView(View):
     title = "Value estimates"
 
@@ -70,6 +95,15 @@ class ValuesView(View):
         margin = (high - low) * 0.03  # room for a marker on the edge
         across = Axis("state", -0.5, len(states) - 0.5, names=states)
         self.plot.begin(across, Axis("V(s)", low - margin, high + margin))
+        self.draw_curves()
+        self.plot.end()
+        self.legend.set_lines(
+            [Line("True")] * (frame.shown_truth is not None) + learner_lines(frame)
+        )
+        self.caption.set_text("faint: before this change" if self.picture.ghosts else "")
+
+    def draw_curves(self) -> None:
+        frame = self.frame
         if frame.shown_truth is not None:
             pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
             self.plot.curve("truth", *_thinned(frame.shown_truth), pen, 1)
@@ -79,25 +113,15 @@ class ValuesView(View):
         for number, track in frame.tracks.items():
             pen = theme.pen(theme.learner_colour(number), theme.THICK)
             self.plot.curve(number, *_thinned(track.values), pen, 2 + (number == self.scene.chosen))
-        self.plot.end()
-        self.legend.set_lines(
-            [Line("True")] * (frame.shown_truth is not None) + learner_lines(frame)
-        )
-        self.caption.set_text("faint: before this change" if self.picture.ghosts else "")
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        count, up = self.scene.environment.end, self.plot.axes[1]
-        if count > _MOST_MARKERS:
+        count = self.scene.environment.end
+        if count > MOST_MARKERS:
             return
         size = min(theme.MARKER, self.plot.area.width() / count / theme.current().scale * 0.5)
         for number in sorted(self.frame.tracks, key=lambda number: number == self.scene.chosen):
             for state, value in enumerate(self.frame.tracks[number].values.tolist()):
-                if up.low <= value <= up.high:
-                    draw_marker(painter, self.plot.to_pixels(state, value), number, size)
-                elif not np.isnan(value):  # off the scale: point to where it went
-                    edge = self.plot.to_pixels(state, up.high if value > up.high else up.low)
-                    tail = edge + QPointF(0, theme.px(18) * (1 if value > up.high else -1))
-                    draw_arrow(painter, tail, edge, theme.learner_colour(number), theme.THICK)
+                draw_estimate(painter, self.plot, state, value, number, size)
 
     def readout(self, at: QPointF) -> Sequence[Line]:
         state = round(self.plot.from_pixels(at)[0])

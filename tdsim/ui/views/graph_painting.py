@@ -1,0 +1,183 @@
+"""Paints a network that has been laid out: cards for states, and labelled arrows."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
+
+from tdsim.engine.links import Network
+from tdsim.engine.placement import Points
+from tdsim.model.formula import figure
+from tdsim.model.scene import Scene
+from tdsim.ui import theme
+from tdsim.ui.painting import LEFT, RIGHT, draw_text, elided, ink_on, width_of
+from tdsim.ui.scales import value_range
+from tdsim.ui.theme import px
+from tdsim.ui.views.experience import reward_text
+from tdsim.ui.views.graph_layout import Card, Layout, point, rectangle, route
+from tdsim.ui.views.graph_routing import Box
+
+KEY_HEIGHT = 19
+
+Wording = Callable[[Network, int], str]  # how much passes along a link
+
+
+class Number(NamedTuple):
+    text: str
+    colour: str
+
+
+class Arrow(NamedTuple):
+    curve: Points
+    shaft: list[QLineF]
+    label: QRectF | None
+    amount: str
+    reward: str
+
+
+def widest_value(scene: Scene) -> str:
+    """Cards are sized for this, so that they hold still."""
+    low, high = value_range(scene)
+    return "−" * (low < 0) + figure(max(-low, high, 1) * 0.99, 2)
+
+
+def link_reward(network: Network, link: int) -> str:
+    if network.links.source[link] == network.links.end:
+        return ""
+    return "mean " * bool(network.links.mixed[link]) + reward_text(network.reward(link))
+
+
+@lru_cache(maxsize=8)
+def arrows_of(
+    layout: Layout, network: Network, wording: Wording, reserved: tuple[Box, ...] = ()
+) -> dict[int, Arrow]:
+    """For the links in use."""
+    used = [link for link in layout.links if network.amounts[link] > 0]
+    texts = {link: (wording(network, link), link_reward(network, link)) for link in used}
+    sizes = tuple(_label_size(layout, *texts[k]) if k in texts else 0j for k in layout.links)
+    routes, size_of = (
+        route(layout, network.links, sizes, reserved),
+        dict(zip(layout.links, sizes, strict=True)),
+    )
+    arrows = {}
+    for link in used:
+        curve, centre = routes[link]
+        label = None if centre is None else rectangle(Box(centre, size_of[link]))
+        arrows[link] = Arrow(curve, _shaft(curve), label, *texts[link])
+    return arrows
+
+
+def _label_size(layout: Layout, amount: str, reward: str) -> complex:
+    width = width_of(amount, theme.font(layout.label_size))
+    if reward:
+        width += px(7) + width_of(reward, theme.font(layout.label_size, bold=True))
+    return complex(width + 2, px(layout.label_size + 2))
+
+
+def _shaft(curve: Points) -> list[QLineF]:
+    """Up to the head, in as few pieces as look smooth."""
+    kept = curve[: max(2, np.flatnonzero(abs(curve - curve[-1]) > px(6)).max(initial=0) + 1)]
+    turning = abs(np.angle(np.diff(kept)[1:] / np.diff(kept)[:-1])).sum()
+    corners = kept[np.linspace(0, len(kept) - 1, 2 + int(turning * 4.5)).round().astype(int)]
+    return [QLineF(point(a), point(b)) for a, b in pairwise(corners)]
+
+
+def draw_arrows(painter: QPainter, arrows: Sequence[Arrow], colour: str, width: float) -> None:
+    pen = theme.pen(colour, width)
+    painter.setPen(pen)
+    painter.drawLines([line for arrow in arrows for line in arrow.shaft])
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    size = px(7) + 2 * pen.widthF()
+    for arrow in arrows:
+        tip = complex(arrow.curve[-1])
+        back = complex(arrow.curve[max(0, len(arrow.curve) - 5)]) - tip
+        back *= size / abs(back)
+        corners = (tip - back * 0.15, tip + back * (0.9 + 0.45j), tip + back * (0.9 - 0.45j))
+        painter.drawConvexPolygon(QPolygonF([point(corner) for corner in corners]))
+
+
+def draw_links(
+    painter: QPainter, layout: Layout, arrows: dict[int, Arrow], latest: int | None
+) -> None:
+    colours = theme.palette()
+    draw_arrows(painter, [a for k, a in arrows.items() if k != latest], colours.axis, theme.THIN)
+    draw_arrows(painter, [a for k, a in arrows.items() if k == latest], colours.ink, theme.THICK)
+    plain, bold = theme.font(layout.label_size), theme.font(layout.label_size, bold=True)
+    for link, arrow in arrows.items():
+        if arrow.label is not None:
+            painter.fillRect(arrow.label, QColor(colours.card))
+            colour = colours.ink if link == latest else colours.muted
+            draw_text(painter, arrow.label, arrow.amount, plain, colour, LEFT)
+            draw_text(painter, arrow.label, arrow.reward, bold, colours.ink, RIGHT)
+
+
+def draw_card(
+    painter: QPainter,
+    card: Card,
+    box: Box,
+    name: str,
+    numbers: Sequence[Number],
+    tint: str,
+    *,
+    chosen: bool = False,
+) -> None:
+    colours, outline = theme.palette(), rectangle(box)
+    rim = colours.accent if chosen else colours.muted
+    inside = _draw_tile(painter, outline, tint, rim, px(3 if chosen else 1.4))
+    font = theme.font(card.type_size, bold=True)
+    title = QRectF(outline.left(), outline.top(), outline.width(), card.name_height)
+    # Long names tend to begin alike, and to differ at the end.
+    name = QFontMetricsF(font).elidedText(name, Qt.TextElideMode.ElideMiddle, title.width() - px(9))
+    draw_text(painter, title, name, font, ink_on(tint))
+    if not card.rows:
+        return
+    inside.setTop(title.bottom())
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colours.card))
+    painter.drawRoundedRect(inside, px(6), px(6))
+    width = inside.width() / card.columns
+    for place, number in enumerate(numbers):
+        row, column = divmod(place, card.columns)
+        at = inside.topLeft() + QPointF(width * (column + 0.5), card.row_height * (row + 0.55))
+        draw_text(painter, at, elided(number.text, font, width), font, number.colour)
+
+
+def draw_end(painter: QPainter, card: Card, box: Box) -> None:
+    colours = theme.palette()
+    _draw_tile(painter, rectangle(box), colours.grid, colours.muted, px(1.4), corner=2)
+    draw_text(painter, rectangle(box), "end", theme.font(card.type_size), colours.ink)
+
+
+def _draw_tile(
+    painter: QPainter, box: QRectF, fill: str, rim: str, width: float, corner: float = 8
+) -> QRectF:
+    """Two fills, which are quicker than a fill and a stroke. Returns the inner one."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    inside = box.adjusted(width, width, -width, -width)
+    for colour, part, radius in ((rim, box, px(corner)), (fill, inside, px(corner) - width)):
+        painter.setBrush(QColor(colour))
+        painter.drawRoundedRect(part, radius, radius)
+    return inside
+
+
+def draw_key(painter: QPainter, box: QRectF, *wordings: str, colour: str = "") -> None:
+    """Along the bottom, the first of the wordings that fits."""
+    font = theme.font(theme.SMALL)
+    fitting = (text for text in wordings if width_of(text, font) <= box.width())
+    text = next(fitting, None) or elided(wordings[-1], font, box.width())
+    at = QPointF(box.left(), box.bottom() - px(KEY_HEIGHT) / 2 + 1)
+    draw_text(painter, at, text, font, colour or theme.palette().muted, LEFT)
+
+
+def arrow_at(arrows: dict[int, Arrow], at: QPointF) -> int | None:
+    """The link whose arrow or label is under the pointer."""
+    place = complex(at.x(), at.y())
+    for link, arrow in arrows.items():
+        if (arrow.label and arrow.label.contains(at)) or abs(arrow.curve - place).min() < px(7):
+            return link
+    return None
