@@ -84,7 +84,7 @@ def read_moves(
         marks.vouch(block.cells["probability"])
         lines += block.lines
     marks.settle()
-    moves = [Move(action, _respelled(row, names)) for action, row in moves]
+    moves = [Move(action, respelled(row, names)) for action, row in moves]
     groups = [
         f"from {row.state!r}" + (f" under action {action!r}" if action else "")
         for action, row in moves
@@ -94,7 +94,7 @@ def read_moves(
     return moves
 
 
-def _respelled(row: Outcome, names: Names) -> Outcome:
+def respelled(row: Outcome, names: Names) -> Outcome:
     """A later row may have shown that 1.0 is the state 1."""
     state, to = (names.spelled[names[str(name)]] for name in (row.state, row.next_state))
     return Outcome(state, row.probability, row.reward, to, row.label)

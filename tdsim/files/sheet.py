@@ -30,6 +30,10 @@ class Sheet:
     delimiter: str
     names: tuple[str, ...]
 
+    @property
+    def has_usual_names(self) -> bool:
+        return len(candidates(self.names)) >= 2
+
     def place(self, kind: Kind) -> Placement:
         found = {role: each for role, each in candidates(self.names).items() if role in kind.roles}
         placed = {role: columns[0] for role, columns in found.items()}

@@ -1,8 +1,8 @@
 """A gridworld with a fixed policy, and the reward process that it makes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count
@@ -44,6 +44,18 @@ class Grid:
         row, column = cell[0] + MOVES[move][0], cell[1] + MOVES[move][1]
         inside = 0 <= row < self.rows and 0 <= column < self.columns
         return (row, column) if inside and (row, column) not in self.walls else cell
+
+    def keeping(self, kept: Callable[[Cell], bool]) -> "Grid":
+        """With nothing special about the other cells."""
+        return replace(
+            self,
+            walls=frozenset(filter(kept, self.walls)),
+            terminals=frozenset(filter(kept, self.terminals)),
+            rewards={cell: reward for cell, reward in self.rewards.items() if kept(cell)},
+            jumps={cell: jump for cell, jump in self.jumps.items() if kept(cell) and kept(jump[0])},
+            arrows={cell: move for cell, move in self.arrows.items() if kept(cell)},
+            start=self.start if self.start and kept(self.start) else None,
+        )
 
     def process(self) -> Process:
         cells = self.cells

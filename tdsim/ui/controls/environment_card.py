@@ -1,5 +1,6 @@
 """Chooses the environment, γ and the seed."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tdsim.model.environment import Environment
@@ -12,8 +13,25 @@ from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import STRETCH, clear, column, row
 from tdsim.ui.controls.parameter import NumberBox
 from tdsim.ui.controls.scene_controls import SceneControl, environment_control, gamma_control
+from tdsim.ui.editors.kinds import editor_for
 from tdsim.ui.store import Store
 from tdsim.ui.style import with_role
+
+_WAYS_TO_BRING_ONE = {
+    "episodes": "Type episodes…",
+    "process": "Edit a process…",
+    "grid": "Paint a grid…",
+    "file": "Open a file…",
+    "gym": "From Gymnasium…",
+}
+_MOST_OWN = 6  # of the user's own environments stay in the menu
+
+
+def move_to(store: Store, environment: Environment) -> None:
+    """A user's own episodes are shown learned to their end."""
+    scene = store.scene.moved_to(environment)
+    own_data = environment.data is not None and not environment.name
+    store.edit(scene.at(environment.episodes) if own_data else scene)
 
 
 def new_experience(store: Store) -> None:
@@ -21,10 +39,15 @@ def new_experience(store: Store) -> None:
 
 
 class EnvironmentCard(QFrame):
+    asked = Signal(str)  # for one of the ways to bring an environment
+    edit_asked = Signal()
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
         self._shown: Environment | None = None
+        self._own: dict[str, Environment] = {}  # the latest under each title
+        self._edit = Button("Edit…", self.edit_asked.emit, "link", name="Edit the environment")
         self._own_controls: list[SceneControl] = []
         self._menu = Menu("Environment")
         self._menu.chosen.connect(self._choose)
@@ -43,7 +66,7 @@ class EnvironmentCard(QFrame):
         self._more = Disclosure("More about the environment")
         column(
             with_role(self, "card"),
-            label("Environment", "title"),
+            row(None, label("Environment", "title"), STRETCH, self._edit),
             self._menu,
             self._description,
             self._gamma,
@@ -70,13 +93,27 @@ class EnvironmentCard(QFrame):
                 self._more.controls.addWidget(control)
             self._more.setVisible(bool(parameters))
         self._shown = environment
-        titles = {name: each.title for name, each in RECIPES.items()}
-        self._menu.set_options(titles if recipe else titles | {environment.name: environment.title})
-        self._menu.show_choice(environment.name)
+        if not recipe:
+            self._own.pop(environment.title, None)
+            self._own = dict([*self._own.items(), (environment.title, environment)][-_MOST_OWN:])
+        self._show_menu(environment)
+        self._edit.setVisible(editor_for(environment) is not None)
+        self._edit.setToolTip("Edit a copy" if recipe else "")
         self._description.setText(environment.description)
         self._more.summary.set_text(f"{environment.end:,} state{'s' * (environment.end > 1)}")
         self._seed_row.setVisible(environment.process is not None)
 
-    def _choose(self, name: str) -> None:
-        if name in RECIPES:
-            self._store.edit(self._store.scene.moved_to(built_in(name)))
+    def _show_menu(self, environment: Environment) -> None:
+        titles = {name: each.title for name, each in RECIPES.items()}
+        own = {each: title for title, each in self._own.items()}
+        self._menu.set_options(titles | own | _WAYS_TO_BRING_ONE)
+        self._menu.show_choice(environment.name or environment)
+
+    def _choose(self, choice: str | Environment) -> None:
+        if isinstance(choice, Environment):
+            move_to(self._store, choice)
+        elif choice in RECIPES:
+            move_to(self._store, built_in(choice))
+        else:
+            self._show_menu(self._store.scene.environment)
+            self.asked.emit(choice)

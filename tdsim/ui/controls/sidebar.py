@@ -1,21 +1,31 @@
-"""Explore's column of cards."""
+"""Explore's column of cards, or the editor that stands in for them."""
 
 from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from tdsim.model.environment import Environment
 from tdsim.model.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.scene import Position, Scene
 from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button
-from tdsim.ui.controls.environment_card import EnvironmentCard
+from tdsim.ui.controls.environment_card import EnvironmentCard, move_to
 from tdsim.ui.controls.layout import STRETCH, column
 from tdsim.ui.controls.learner_card import LearnerCard
+from tdsim.ui.dialogs import ask_file
+from tdsim.ui.editors.kinds import TABLES, editor_for
 from tdsim.ui.store import Store
 from tdsim.ui.style import follow_theme
 
+if TYPE_CHECKING:
+    from tdsim.ui.editors.editor import Editor
+    from tdsim.ui.editors.opener import Opener
+
+_EDITOR_WIDTHS = {"episodes": 370, "process": 500, "grid": 450}
 _SUGGESTED = ("td0", "mc", "td-lambda", "n-step")
 
 
@@ -36,28 +46,134 @@ class SideColumn(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        follow_theme(self, lambda: self.setFixedWidth(theme.px(width)))
+        self._width = width
+        follow_theme(self, lambda: self.set_width(self._width))
+
+    def set_width(self, width: float) -> None:
+        self._width = width
+        self.setFixedWidth(theme.px(width))
 
 
 class Sidebar(SideColumn):
+    """Editors are imported and made when first needed, to keep the launch quick."""
+
+    said = Signal(str)
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
         self._shown: Scene | None = None
+        self._editors: dict[str, Editor[Any]] = {}
+        self._editor: Editor[Any] | None = None  # the one on show
+        self._opener: Opener | None = None
         self.environment = EnvironmentCard(store)
+        self.environment.asked.connect(self._bring)
+        self.environment.edit_asked.connect(self._edit_present)
         self._cards: dict[int, LearnerCard] = {}
         self._learners = column(None, gap=theme.GAP)
         self._add = Button("+  Add learner", lambda: add_learner(store), name="Add learner")
-        column(self.content, self.environment, self._learners, self._add, STRETCH, gap=theme.GAP)
+        self._home = QWidget()
+        column(self._home, self.environment, self._learners, self._add, STRETCH, gap=theme.GAP)
+        self._column = column(self.content, (self._home, 1), gap=theme.GAP)
         store.changed.connect(self._show_scene)
         self._show_scene()
+
+    def edit_episodes(self) -> None:
+        self._edit("episodes")
+
+    def edit_process(self) -> None:
+        self._edit("process")
+
+    def edit_grid(self) -> None:
+        self._edit("grid")
+
+    def choose_gym(self) -> None:
+        self._ready_opener().choose_gym()
+
+    def open_file(self, path: Path) -> None:
+        """Episodes or a process. The scene changes only if all goes well."""
+        self._ready_opener().open_file(path)
+
+    def finish(self) -> None:
+        """Wait until whatever is being read or judged has reached the store."""
+        if self._opener:
+            self._opener.worker.wait(None)
+        for editor in self._editors.values():
+            editor.finish()
+
+    def shut_down(self) -> None:
+        if self._opener:
+            self._opener.shut_down()
+        for editor in self._editors.values():
+            editor.shut_down()
+
+    def _bring(self, way: str) -> None:
+        if way == "file":
+            ask_file(self, "Open episodes or a process", TABLES, self.open_file)
+        elif way == "gym":
+            self.choose_gym()
+        else:
+            self._edit(way)
+
+    def _edit_present(self) -> None:
+        if kind := editor_for(self._store.scene.environment):
+            self._edit(kind, resume=False)
+
+    def _edit(self, kind: str, *, resume: bool = True) -> None:
+        if kind not in self._editors:
+            from tdsim.ui.editors.catalogue import EDITORS
+
+            self._editors[kind] = made = EDITORS[kind](self._store)
+            made.done.connect(lambda: self._show_editor(None))
+            self._column.addWidget(made, 1)
+        editor = self._editors[kind]
+        self._show_editor(editor)
+        editor.open(resume=resume)
+        editor.first_focus.setFocus()
+
+    def _show_editor(self, editor: "Editor[Any] | None") -> None:
+        self._editor = editor
+        self._store.end_gesture()
+        if any(
+            each.isAncestorOf(self.window().focusWidget() or self)
+            for each in self._editors.values()
+        ):
+            self.window().setFocus()  # or it would fall to a control that takes the arrow keys
+        for each in self._editors.values():
+            each.setVisible(each is editor)
+        self._home.setVisible(editor is None)
+        self.set_width(_EDITOR_WIDTHS[editor.kind] if editor else theme.SIDEBAR)
+
+    def _ready_opener(self) -> "Opener":
+        if self._opener is None:
+            from tdsim.ui.editors.opener import Opener
+
+            self._opener = Opener()
+            self._opener.opened.connect(self._take_opened)
+            self._opener.failed.connect(self.said)
+            self._column.insertWidget(0, self._opener)
+        self.verticalScrollBar().setValue(0)
+        return self._opener
+
+    def _take_opened(self, environment: Environment) -> None:
+        self._show_editor(None)
+        move_to(self._store, environment)
+        self.said.emit(f"{environment.title}: {environment.description}")
 
     def _show_scene(self) -> None:
         scene = self._store.scene
         timeless = replace(scene, position=Position(), horizon=0)
         if timeless == self._shown:
             return  # as on every frame of playback
+        moved = self._shown is None or self._shown.environment is not scene.environment
         self._shown = timeless
+        for editor in self._editors.values() if moved else ():
+            if editor is not self._editor:
+                editor.let_go()
+            elif not editor.follow():
+                self._show_editor(None)
+        if self._editor:
+            self._editor.show_scene(scene)
         self.environment.show_scene(scene)
         for number in set(self._cards) - set(scene.learners):
             self._learners.removeWidget(gone := self._cards.pop(number))

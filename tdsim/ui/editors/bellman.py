@@ -1,0 +1,154 @@
+"""The Bellman equation of each state, beside the value that solves it."""
+
+from concurrent.futures import Future
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from tdsim.model.arrays import Floats
+from tdsim.model.environment import Environment
+from tdsim.model.equations import bellman_equation
+from tdsim.model.errors import NoAnswerError
+from tdsim.model.formula import figure, plain
+from tdsim.model.listed import can_be_listed
+from tdsim.model.scene import Scene
+from tdsim.model.truth import true_values
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import label
+from tdsim.ui.controls.layout import STRETCH, column, row
+from tdsim.ui.controls.parameter import tooltip
+from tdsim.ui.editors.table import Index, claims_plain_keys
+from tdsim.ui.jobs import Worker
+from tdsim.ui.painting import RIGHT, draw_text
+from tdsim.ui.style import follow_theme
+from tdsim.ui.theme import px
+from tdsim.ui.typesetting import draw_formula, formula_width
+
+_TOP = QModelIndex()
+_MOST_TERMS, _MOST_TERMS_ON_HOVER = 5, 40
+_VALUE_WIDTH = 68
+
+
+class BellmanList(QWidget):
+    """Only the lines in view are ever written out."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.worker = Worker(self._take_solution, self)
+        self._shown: tuple[Environment, float, bool] | None = None
+        self._equations = _Equations(self)
+        self._list = _List(self._equations)
+        self._why_none = label(role="note", wrap=True)
+        self._why_none.hide()
+        heading = row(None, label("Bellman equations", "title"), STRETCH, label("Solution", "note"))
+        column(self, heading, self._why_none, (self._list, 1), gap=4)
+
+    def show_scene(self, scene: Scene) -> None:
+        environment, gamma = scene.environment, scene.gamma
+        shown = environment, gamma, scene.truth_hidden
+        if shown == self._shown or not can_be_listed(environment):
+            return
+        self._shown = shown
+        place = self._list.verticalScrollBar().value()
+        self._equations.show(environment, gamma, "?" if scene.truth_hidden else "…")
+        self._list.verticalScrollBar().setValue(place)
+        self.worker.abandon()
+        if not scene.truth_hidden:
+            self.worker.submit(lambda: true_values(environment, gamma)[0])
+            self.worker.wait(0.005)
+
+    def _take_solution(self, outcome: Future[Floats]) -> None:
+        try:
+            self._equations.values, why = outcome.result(), ""
+        except NoAnswerError as error:
+            self._equations.no_value, why = "–", f"No solution: {error}."
+        self._why_none.setText(why)
+        self._why_none.setVisible(bool(why))
+        self._list.viewport().update()
+
+
+class _Equations(QAbstractListModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._environment: Environment | None = None
+        self._gamma = 1.0
+        self.values: Floats | None = None
+        self.no_value = ""
+
+    def show(self, environment: Environment, gamma: float, no_value: str) -> None:
+        resized = environment.end != self.rowCount()
+        if resized:
+            self.beginResetModel()
+        self._environment, self._gamma = environment, gamma
+        self.values, self.no_value = None, no_value
+        if resized:
+            self.endResetModel()
+        else:
+            self.dataChanged.emit(self.index(0), self.index(environment.end - 1))
+
+    def formula(self, state: int, terms: int) -> str:
+        assert self._environment and self._environment.process
+        return bellman_equation(self._environment.process, state, self._gamma, terms)
+
+    def value(self, state: int) -> str:
+        return self.no_value if self.values is None else figure(self.values[state])
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return self._environment.end if self._environment else 0
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role not in (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        text = (
+            f"{plain(self.formula(index.row(), _MOST_TERMS_ON_HOVER))} = {self.value(index.row())}"
+        )
+        return tooltip(text) if role == Qt.ItemDataRole.ToolTipRole else text
+
+
+class _Line(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, px(28))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        equations, state, box = index.model(), index.row(), QRectF(option.rect)
+        assert isinstance(equations, _Equations)
+        room = box.adjusted(0, 0, -px(_VALUE_WIDTH), 0)
+        # Smaller type before fewer terms; the whole equation shows on hovering.
+        ways = [(_MOST_TERMS, px(theme.TITLE + 1))]
+        ways += [(terms, px(theme.BODY)) for terms in range(_MOST_TERMS, -1, -1)]
+        for terms, size in ways:
+            if formula_width(formula := equations.formula(state, terms), size) <= room.width():
+                break
+        ink = theme.palette().ink
+        painter.save()
+        draw_text(painter, box, equations.value(state), theme.font(bold=True), ink, RIGHT)
+        painter.setClipRect(room)
+        draw_formula(
+            painter, QPointF(box.left(), box.center().y() + size * 0.3), formula, size, ink
+        )
+        painter.restore()
+
+
+class _List(QListView):
+    def __init__(self, equations: _Equations) -> None:
+        super().__init__()
+        self.setModel(equations)
+        self.setItemDelegate(_Line(self))
+        self.setUniformItemSizes(True)
+        self.setAccessibleName("Bellman equations")
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        follow_theme(self, self._restyle)
+
+    def event(self, event: QEvent) -> bool:
+        return claims_plain_keys(event) or super().event(event)
+
+    def _restyle(self) -> None:
+        colours = theme.palette()
+        self.setStyleSheet(
+            f"QListView {{ background: transparent; border: 1px solid {colours.card}; }}"
+            f"QListView:focus {{ border-color: {colours.accent}; }}"
+        )
+        self.reset()  # it remembers the height of a line

@@ -1,0 +1,126 @@
+"""A gridworld, painted cell by cell."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QButtonGroup, QLayout
+
+from tdsim.model.drawings import Cells
+from tdsim.model.environment import Environment, counted, of_grid
+from tdsim.model.grid import MOVES, Grid, cell_name
+from tdsim.model.parameters import INITIAL, Number, spaced
+from tdsim.ui.controls.basics import Button, label
+from tdsim.ui.controls.layout import STRETCH, row
+from tdsim.ui.controls.parameter import NumberBox, NumberControl
+from tdsim.ui.editors.brushes import Brush, within_bounds
+from tdsim.ui.editors.canvas import Canvas
+from tdsim.ui.editors.editor import Editor, Verdict
+from tdsim.ui.store import Store
+
+_FIRST_DRAFT = Grid(
+    4,
+    5,
+    walls=frozenset({(1, 1), (1, 2)}),
+    terminals=frozenset({(0, 4)}),
+    rewards={(0, 4): 10.0},
+    start=(3, 0),
+)
+_HINT = (
+    "Click or drag to paint, and again to take off. With the keyboard: arrows move, "
+    "W, T, R, S and E paint, and Shift with an arrow sets the policy."
+)
+_TOOLS = {
+    "wall": ("Wall", "Cannot be entered"),
+    "terminal": ("Terminal", "Entering it ends the episode"),
+    "start": ("Start", "Without one, episodes start anywhere"),
+    "reward": ("Reward", "Paid for entering the cell, in place of the step's"),
+    "erase": ("Erase", "So does the right mouse button"),
+    **{
+        move: (arrow, "The policy's move. Without an arrow, all four are as likely")
+        for move, arrow in zip(MOVES, "↑→↓←", strict=True)
+    },
+}
+_LONGEST_SIDE = 200
+
+
+def _reward(name: str, meaning: str) -> Number:
+    return Number(name, "", meaning, 0, INITIAL.low, INITIAL.high, ())
+
+
+_NUMBERS = {  # by the grid's field
+    "rows": Number("rows", "", "rows", 1, 1, _LONGEST_SIDE, (), whole=True),
+    "columns": Number("columns", "", "columns", 1, 1, _LONGEST_SIDE, (), whole=True),
+    "step_reward": _reward("step reward", "reward for an ordinary move"),
+    "bump_reward": _reward("bump reward", "reward for a move into a wall or the edge"),
+}
+_PAINTED = _reward("reward to paint", "reward that the Reward tool paints")
+_SLIP = Number("slip", "Slip", "chance of veering to either side", 0, 0, 1, spaced(0, 1, 0.05))
+
+
+class GridEditor(Editor[Grid]):
+    kind, heading = "grid", "Gridworld"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, _FIRST_DRAFT)
+        self._brush = Brush("wall", 1.0)
+        self._canvas = Canvas(self.draft, lambda: self._brush)
+        self._canvas.painted.connect(self.change)
+        self._boxes = {
+            field: NumberBox(number, number.name.capitalize(), 52)
+            for field, number in _NUMBERS.items()
+        }
+        for field, box in self._boxes.items():
+            box.entered.connect(partial(self._set, field))
+        self._slip = NumberControl(_SLIP, "", None)
+        self._slip.changed.connect(partial(self._set, "slip", gesture="slip"))
+        self._slip.finished.connect(store.end_gesture)
+        rows, columns, step, bump = self._boxes.values()
+        size = label("Size", "note"), rows, label("×", "note"), columns
+        pay = label("A step pays", "note"), step, label("a bump", "note"), bump
+        above = label(_HINT, "note", wrap=True), *self._tool_rows(), (self._canvas, 1)
+        self.lay_out(above, [row(None, *size, STRETCH, *pay, gap=5), self._slip], self._canvas)
+
+    def draft_of(self, environment: Environment) -> Grid:
+        assert isinstance(environment.drawing, Cells)
+        return environment.drawing.grid
+
+    def show_draft(self) -> None:
+        self._canvas.show_grid(self.draft)
+        self._slip.show_value(self.draft.slip)
+        for field, box in self._boxes.items():
+            box.show_value(getattr(self.draft, field))
+
+    def judge(self, draft: Grid, title: str) -> Verdict:
+        grid = within_bounds(draft)
+        made = of_grid(title, grid)
+        start = f"in {cell_name(grid.start)}" if grid.start else "anywhere"
+        description = f"{counted(made.end, 'state')}. Episodes start {start}."
+        if made.time_limit:
+            description += f" Some may never end, so all are cut off at {made.time_limit} steps."
+        return Verdict(replace(made, description=description))
+
+    def _tool_rows(self) -> tuple[QLayout, QLayout]:
+        group, self._tools = QButtonGroup(self), dict[str, Button]()
+        for tool, (text, tip) in _TOOLS.items():
+            name = f"Arrow {tool}" if tool in MOVES else text
+            button = Button(text, partial(self._pick, tool), name=name, tip=tip).checkable()
+            group.addButton(button)
+            self._tools[tool] = button
+        self._painted = NumberBox(_PAINTED, "Reward to paint", 60)
+        self._painted.entered.connect(partial(self._pick, "reward"))
+        self._pick(*self._brush)
+        wall, terminal, start, reward, erase, *arrows = self._tools.values()
+        return (
+            row(None, wall, terminal, start, erase, gap=5),
+            row(None, (reward, 2), self._painted, *((arrow, 1) for arrow in arrows), gap=5),
+        )
+
+    def _pick(self, tool: str, reward: float | None = None) -> None:
+        self._brush = Brush(tool, self._brush.reward if reward is None else reward)
+        self._tools[tool].setChecked(True)
+        self._painted.show_value(self._brush.reward)
+
+    def _set(self, field: str, value: Any, gesture: str | None = None) -> None:
+        self.change(replace(self.draft, **{field: value}), gesture)
+        self.show_draft()

@@ -1,0 +1,142 @@
+"""Reads a file or a Gymnasium environment off the GUI thread, and says how that is going."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+
+from tdsim.files.columns import Kind, Placement, UnplacedColumns
+from tdsim.files.environments import GYM, load_environment, read_either
+from tdsim.files.text import Progress
+from tdsim.model.environment import Environment
+from tdsim.model.errors import InputError
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Button, label
+from tdsim.ui.controls.layout import clear, column, row
+from tdsim.ui.editors.questions import ColumnQuestions, GymQuestions
+from tdsim.ui.jobs import Worker
+from tdsim.ui.style import follow_theme, with_role
+
+_PATIENCE = 0.03  # a small file opens without this card ever showing
+_TICK_MILLISECONDS = 50
+
+
+class _Reading:
+    """Shared with the worker thread."""
+
+    share = 0.0
+    cancelled = False
+
+    def progress(self, share: float) -> None:
+        if self.cancelled:
+            raise CancelledError
+        self.share = share
+
+
+class Opener(QFrame):
+    opened = Signal(object)  # an environment
+    failed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.worker = Worker(self._take, self)
+        self._reading = _Reading()
+        self._path = Path()
+        self._title = label(role="title", wrap=True)
+        self._problem = label(role="warning", wrap=True)
+        self._questions = column(None)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        self._ticker = QTimer(self, interval=_TICK_MILLISECONDS)
+        self._ticker.timeout.connect(lambda: self._bar.setValue(round(100 * self._reading.share)))
+        self._cancel = Button("Cancel", self.cancel, "link")
+        top = row(None, (self._title, 1), self._cancel)
+        items = top, self._bar, self._problem, self._questions
+        column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
+        follow_theme(self, self._restyle)
+
+    def open_file(self, path: Path) -> None:
+        self._begin("Open a file")
+        self._path = path
+        self._read(partial(read_either, path, None))
+
+    def choose_gym(self) -> None:
+        self._begin("Gymnasium")
+        self._ask(questions := GymQuestions())
+        questions.answered.connect(self._load_gym)
+
+    def cancel(self) -> None:
+        self._stop()
+        self.hide()
+
+    def shut_down(self) -> None:
+        self._stop()
+        self.worker.close()
+
+    def _begin(self, title: str) -> None:
+        self.cancel()
+        clear(self._questions)
+        self._title.setText(title)
+        self._complain("")
+
+    def _stop(self) -> None:
+        self._reading.cancelled = True
+        self.worker.abandon()
+        self._ticker.stop()
+        self._bar.hide()
+
+    def _ask(self, questions: QWidget) -> None:
+        clear(self._questions)
+        self._questions.addWidget(questions)
+        self.show()
+
+    def _complain(self, problem: str) -> None:
+        self._problem.setText(problem)
+        self._problem.setVisible(bool(problem))
+        self._cancel.setText("Close" if problem and not self._questions.count() else "Cancel")
+
+    def _load_gym(self, name: str, settings: dict[str, object]) -> None:
+        self._read(lambda _: load_environment(GYM + name, settings), measured=False)
+
+    def _read_with(self, kind: Kind, placed: Placement) -> None:
+        self._read(partial(read_either, self._path, (kind, placed)))
+
+    def _read(self, read: Callable[[Progress], Environment], *, measured: bool = True) -> None:
+        self._stop()
+        self._complain("")
+        self._reading = _Reading()
+        self.worker.submit(partial(read, self._reading.progress))
+        self.worker.wait(_PATIENCE)
+        if self.worker.busy:
+            self._bar.setRange(0, 100 * measured)
+            self._bar.setValue(0)
+            self._bar.show()
+            self._ticker.start()
+            self.show()
+
+    def _take(self, outcome: Future[Environment]) -> None:
+        self._stop()
+        try:
+            environment = outcome.result()
+        except UnplacedColumns as doubt:
+            self._ask(questions := ColumnQuestions(doubt))
+            questions.answered.connect(self._read_with)
+            self._complain(f"{doubt}.")
+        except InputError as error:
+            self._complain(f"{error}.")
+            self.show()
+            self.failed.emit(f"{error}.")
+        else:
+            self.hide()
+            self.opened.emit(environment)
+
+    def _restyle(self) -> None:
+        colours, shape = theme.palette(), f"border: none; border-radius: {theme.px(4)}px;"
+        self._bar.setFixedHeight(theme.px(9))
+        self._bar.setStyleSheet(
+            f"QProgressBar {{ background: {colours.grid}; {shape} }}"
+            f"QProgressBar::chunk {{ background: {colours.accent}; {shape} }}"
+        )

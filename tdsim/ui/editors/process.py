@@ -1,0 +1,158 @@
+"""A reward process as a table of outcomes, above its Bellman equations."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QSizePolicy
+
+from tdsim.files.columns import PROCESS
+from tdsim.files.names import Names
+from tdsim.files.process_table import COLUMNS, CellError, read_row, respelled, write_row
+from tdsim.files.sheet import sheet_in
+from tdsim.model.environment import Environment
+from tdsim.model.errors import InputError
+from tdsim.model.listed import chance_of, of_table, table_of, wrong_sums
+from tdsim.model.process import Outcome, start_in
+from tdsim.model.scene import Scene
+from tdsim.ui.controls.basics import Button, Menu, label
+from tdsim.ui.controls.layout import row
+from tdsim.ui.editors.bellman import BellmanList
+from tdsim.ui.editors.editor import Editor, Verdict
+from tdsim.ui.editors.table import Place, Rows, Table
+from tdsim.ui.store import Store
+
+Starts = tuple[tuple[str, float], ...] | None  # (): the first listed; None: any state, equally
+
+_HEADINGS = ("State", "Next state", "Probability", "Reward", "Label")
+_HINT = "A row for each outcome. A next state without rows of its own is terminal."
+
+
+class Listing(NamedTuple):
+    rows: Rows
+    starts: Starts = ()
+
+
+_FIRST_DRAFT = Listing(
+    (
+        ("A", "B", "2/3", "0", ""),
+        ("A", "end", "1/3", "1", ""),
+        ("B", "A", "1/2", "0", ""),
+        ("B", "end", "1/2", "4", ""),
+    )
+)
+
+
+class ProcessEditor(Editor[Listing]):
+    kind, heading = "process", "Reward process"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, _FIRST_DRAFT)
+        self._table = _OutcomeTable("Outcomes", _HEADINGS)
+        self._table.cells.edited.connect(self._take_rows)
+        self._start = Menu("Start state")
+        self._start.chosen.connect(lambda starts: self.change(self.draft._replace(starts=starts)))
+        self._equations = BellmanList()
+        for each in (self._table, self._equations):
+            each.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        tools = row(
+            None,
+            label("Start in", "note"),
+            (self._start, 1),
+            Button("Add row", self._table.add_row, "link"),
+            Button("Remove row", self._table.remove_rows, "link"),
+        )
+        above = label(_HINT, "note", wrap=True), (self._table, 3), tools
+        self.lay_out(above, [(self._equations, 2)], self._table)
+
+    def draft_of(self, environment: Environment) -> Listing:
+        table = table_of(environment)
+        starts = tuple((str(each.next_state), chance_of(each)) for each in table if not each.state)
+        rows = tuple(write_row(_without_usual_label(each)) for each in table if each.state)
+        if starts == ((environment.states[0], 1.0),):
+            return Listing(rows)
+        return Listing(rows, None if starts == _equally(environment.states) else starts)
+
+    def show_draft(self) -> None:
+        cells, place = self._table.cells, self._table.currentIndex()
+        top, left = max(place.row(), 0), max(place.column(), 0)
+        cells.show_rows(self.draft.rows)
+        self._table.setCurrentIndex(cells.index(min(top, len(cells.rows)), left))
+
+    def show_scene(self, scene: Scene) -> None:
+        super().show_scene(scene)
+        self._equations.show_scene(scene)
+
+    def judge(self, draft: Listing, title: str) -> Verdict:
+        outcomes, mistakes = _read(draft.rows)
+        if mistakes:
+            (number, _), cause = min(mistakes.items())
+            return Verdict(problem=f"row {number + 1}: {cause}", mistakes=list(mistakes.items()))
+        states = list(dict.fromkeys(str(each.state) for each in outcomes))
+        starts = _equally(states) if draft.starts is None else draft.starts
+        return Verdict(of_table(title, [*(start_in(*start) for start in starts), *outcomes]))
+
+    def mark(self, verdict: Verdict) -> None:
+        self._table.cells.mark(dict(verdict.mistakes))
+        self._table.viewport().update()
+        starts, listed = self.draft.starts, (cells[0].strip() for cells in self.draft.rows)
+        options: dict[Starts, str] = {(): "the first state listed", None: "any state, equally"}
+        if starts:
+            options[starts] = f"one of {len(starts):,} states" if starts[1:] else starts[0][0]
+        states = verdict.environment.states if verdict.environment else dict.fromkeys(listed)
+        self._start.set_options(options | {((name, 1.0),): name for name in states if name})
+        self._start.show_choice(starts)
+
+    def finish(self) -> None:
+        super().finish()
+        self._equations.worker.wait(None)
+
+    def shut_down(self) -> None:
+        super().shut_down()
+        self._equations.worker.close()
+
+    def _take_rows(self, place: Place | None) -> None:
+        self.change(self.draft._replace(rows=self._table.cells.rows), place)
+
+
+class _OutcomeTable(Table):
+    def cells_in(self, text: str) -> Sequence[Sequence[str]]:
+        """A table with its header is pasted by the columns' names."""
+        try:
+            if sheet := sheet_in(text):
+                placed, rows = sheet.place(PROCESS), list[Sequence[str]]()
+                for block in sheet.blocks(placed):
+                    rows += zip(*(block.cells[c] for c in COLUMNS if c in placed), strict=True)
+                return rows
+        except InputError:
+            pass  # then it is pasted as it stands, and its mistakes are marked
+        return super().cells_in(text)
+
+
+def _read(rows: Rows) -> tuple[list[Outcome], dict[Place, str]]:
+    names, outcomes, mistakes = Names(), dict[int, Outcome](), dict[Place, str]()
+    for number, cells in enumerate(rows):
+        try:
+            if "".join(cells).strip():
+                outcomes[number] = read_row(cells, names)
+        except CellError as error:
+            mistakes[number, error.column] = str(error)
+    read = [respelled(each, names) for each in outcomes.values()]
+    # A state with a row that cannot be read has no sum to complain of yet.
+    unsure = {names.spelled[names[rows[number][0]]] for number, _ in mistakes}
+    groups = [f"from {each.state!r}" for each in read]
+    causes = {
+        read[first].state: cause for first, cause in wrong_sums(groups, [*map(chance_of, read)])
+    }
+    for number, each in zip(outcomes, read, strict=True):
+        if each.state in causes and each.state not in unsure:
+            mistakes[number, COLUMNS.index("probability")] = causes[each.state]
+    return read, mistakes
+
+
+def _equally(states: Sequence[str]) -> tuple[tuple[str, float], ...]:
+    return tuple((state, 1 / len(states)) for state in states)
+
+
+def _without_usual_label(outcome: Outcome) -> Outcome:
+    """It would go stale when the next state is edited."""
+    return outcome._replace(label="") if outcome.label == f"to {outcome.next_state}" else outcome
