@@ -8,7 +8,8 @@ import numpy as np
 from tdsim.model.arrays import Flags, Floats, Indices, Ints, totals
 from tdsim.model.environment import Environment
 
-_MOST_SIDE_BY_SIDE = 3  # more rewards than this between two states share one link
+# Each reward has its own link, as long as that makes no more than so many.
+_MOST_SIDE_BY_SIDE, _MOST_IN_ALL = 3, 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,8 @@ def merge(end: int, sources: Indices, targets: Indices, rewards: Floats) -> Link
     new_pair = np.diff(pairs, prepend=-1) != 0
     new_reward = new_pair | (rewards != np.roll(rewards, 1))
     pair = np.cumsum(new_pair) - 1
-    mixed = (np.bincount(pair[new_reward]) > _MOST_SIDE_BY_SIDE)[pair]
+    most = _MOST_SIDE_BY_SIDE if new_reward.sum() <= _MOST_IN_ALL else 1
+    mixed = (np.bincount(pair[new_reward]) > most)[pair]
     new_link = new_pair | (new_reward & ~mixed)
     of_row = np.empty(len(order), np.int64)
     of_row[order] = np.cumsum(new_link) - 1

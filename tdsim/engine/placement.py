@@ -14,7 +14,7 @@ from tdsim.model.environment import Environment
 Places = Mapping[int, complex]
 Points = NDArray[np.complex128]
 
-MOST_STATES, MOST_LINKS = 24, 64  # beyond which no drawing of the whole can be read
+_MOST_STATES, _MOST_LINKS, _MOST_LINKS_EACH = 24, 64, 4  # more make a tangle
 _TURNS, _ROUNDS = 12, 150
 
 
@@ -26,7 +26,8 @@ def placements(environment: Environment, links: Links, *, hidden: bool) -> tuple
     """
     if isinstance(environment.drawing, Graph) and environment.process:
         return (_hinted(environment, environment.drawing, hidden),)
-    if links.end > MOST_STATES or np.count_nonzero(links.source != links.end) > MOST_LINKS:
+    most_links = min(_MOST_LINKS, _MOST_LINKS_EACH * (links.end + 1))
+    if links.end > _MOST_STATES or np.count_nonzero(links.source != links.end) > most_links:
         return ()
     count = links.end + bool((links.target == links.end).any())
     distances = _distances(links)[:count, :count]

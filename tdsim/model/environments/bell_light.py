@@ -13,7 +13,7 @@ def bell_and_light() -> Environment:
         description="Three bells, a light, then a shock of −1. Which cue is to blame?",
         learners=(Learner("td-lambda", alpha=0.5, lam=0.8),),
         drawing=Cues("shock"),
-        panels=(("experience", "update"), ("cues",), ("traces", "values")),
+        panels=(("experience", "update"), ("cues",), ("traces",)),
     )
 
 

@@ -39,6 +39,7 @@ def student() -> Environment:
         gamma=0.9,
         learners=(Learner("td-lambda", alpha=0.05, lam=0.6), Learner("mc", alpha=0.03)),
         drawing=Graph(_PLACES),
+        panels=(("experience", "update"), ("values", "error")),
     )
 
 

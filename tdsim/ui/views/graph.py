@@ -1,7 +1,6 @@
 """Any environment: its process as a graph, or without one, the episodes themselves."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -18,6 +17,7 @@ from tdsim.model.scene import Scene
 from tdsim.ui import theme
 from tdsim.ui.painting import Line, draw_text, elided
 from tdsim.ui.theme import px
+from tdsim.ui.views.choosing import choose_state
 from tdsim.ui.views.episode_list import EpisodeList
 from tdsim.ui.views.experience import ExperienceView
 from tdsim.ui.views.graph_layout import Layout, Room, neighbourhood, point, rectangle, whole_graph
@@ -31,6 +31,7 @@ from tdsim.ui.views.graph_painting import (
     draw_end,
     draw_key,
     draw_links,
+    link_readout,
     widest_value,
 )
 from tdsim.ui.views.graph_routing import Box
@@ -55,7 +56,7 @@ class GraphView(ExperienceView):
         if environment.process is None:
             return 1.0, 1.3
         count = environment.process.end
-        return (1.0, 1.3) if count < 3 else (1.2, 1.6) if count < 5 else (1.3, 2.1)
+        return (1.0, 1.3) if count < 3 else (1.2, 1.5) if count < 5 else (1.3, 2.1)
 
     @property
     def _process(self) -> Process:
@@ -110,8 +111,9 @@ class GraphView(ExperienceView):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.grid))
             painter.drawRoundedRect(band, px(12), px(12))
-            text = elided(f"seen as one: {name}", font, band.width() - px(4))
-            draw_text(painter, point(note.centre), text, font, colours.ink)
+            for line, text in ((-0.6, "seen as one:"), (0.6, name)):
+                at = point(note.centre + 1j * line * px(layout.label_size))
+                draw_text(painter, at, elided(text, font, band.width()), font, colours.ink)
 
     def _paint_states(self, painter: QPainter, layout: Layout) -> None:
         environment, (levels, scale) = self.scene.environment, self.trace_colours()
@@ -152,17 +154,13 @@ class GraphView(ExperienceView):
             return state_readout(self.frame, state)
         if self.prepared is None:
             return ()
-        arrows, links = self.arrows(self.graph()), self.prepared.links
-        if (link := arrow_at(arrows, at)) is None:
+        if (link := arrow_at(self.arrows(self.graph()), at)) is None:
             return ()
-        names, arrow = self._process.states, arrows[link]
-        source, target = (*names, "start")[links.source[link]], (*names, "end")[links.target[link]]
-        lines = [f"{source} → {target}", f"Chance: {self.prepared.amounts[link]:.4g}"]
-        return [Line(text) for text in lines + [f"Reward: {arrow.reward}"] * bool(arrow.reward)]
+        chance = f"Chance: {self.prepared.amounts[link]:.4g}"
+        return link_readout(self.prepared, link, self._process.states, chance)
 
     def press(self, at: QPointF) -> None:
-        if (state := self._state_at(at)) is not None:
-            self.store.edit(replace(self.store.scene, state=self.scene.environment.states[state]))
+        choose_state(self, self._state_at(at))
 
 
 def _chance(network: Network, link: int) -> str:
@@ -187,6 +185,6 @@ def _aliases(environment: Environment, layout: Layout) -> list[tuple[str, QRectF
         others = (rectangle(box) for node, box in layout.nodes.items() if node not in group)
         if len(group) > 1 and not any(band.intersects(other) for other in others):
             first, second = (layout.nodes[node].centre for node in group[:2])
-            note = Box((first + second) / 2, complex(band.width(), px(layout.label_size)))
+            note = Box((first + second) / 2, complex(band.width(), px(layout.label_size * 2)))
             aliases.append((environment.states[state], band, note))
     return aliases

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from tdsim.engine.links import Links, Network
 from tdsim.engine.placement import Places, Points, placements
+from tdsim.model.arrays import Floats
 from tdsim.model.environment import Environment
 from tdsim.ui import theme
 from tdsim.ui.painting import width_of
@@ -32,7 +33,8 @@ class Card(NamedTuple):
     """The measurements that all nodes share: a name, above a little table of numbers."""
 
     type_size: float
-    width: float
+    narrowest: float
+    widest: float
     columns: int
     rows: int
 
@@ -44,11 +46,15 @@ class Card(NamedTuple):
     def row_height(self) -> float:
         return px(self.type_size * 1.25)
 
-    def size(self, *, is_end: bool = False) -> complex:
-        if is_end:
-            return px(self.type_size * 3) + 1j * px(self.type_size * 2.2)
-        table = self.rows * self.row_height + px(4) * bool(self.rows)
-        return complex(self.width, self.name_height + table)
+    def size(self, names: Sequence[str], node: int) -> complex:
+        if node == len(names):
+            return px(self.type_size * 2.7) + 1j * px(self.type_size * 2.2)
+        named = width_of(names[node], theme.font(self.type_size, bold=True)) + px(self.type_size)
+        return complex(max(self.narrowest, min(named, self.widest)), self.height)
+
+    @property
+    def height(self) -> float:
+        return self.name_height + self.rows * self.row_height + px(4) * bool(self.rows)
 
 
 class Room(NamedTuple):
@@ -59,6 +65,7 @@ class Room(NamedTuple):
     numbers: int  # on each card
     sample: str  # as wide as the widest of them
     look: theme.Theme
+    stacked: bool = False  # the numbers go one above another
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,22 +89,28 @@ def whole_graph(
     environment: Environment, links: Links, room: Room, *, hidden: bool
 ) -> Layout | None:
     """With the largest type that leaves room for the arrows; None if none does."""
-    moves = links.source != links.end
-    looped = set(links.source[moves & (links.source == links.target)].tolist())
     options = placements(environment, links, hidden=hidden)
-    longest = max(room.names, key=len)
-    roomy = [(size, room.numbers, size / theme.SMALL * 1.6) for size in _TYPE_SIZES]
-    for size, numbers, spacing in (*roomy, (theme.SMALL, room.numbers, 1), (theme.SMALL, 0, 1)):
-        card = _card(room._replace(numbers=numbers), size, longest, px(size * 11))
-        # Where room is short, loops go to the side.
-        overhead = looped if spacing > 1 else set()
-        fitted = [_fit(places, card, room.size, links, overhead) for places in options]
-        clearances = [min(_clearance(nodes), 1.3 * spacing) for nodes in fitted]
-        if max(clearances, default=0) >= spacing:
-            nodes = fitted[int(np.argmax(clearances))]
-            drawn = np.isin(links.target, list(nodes))
-            every = tuple(np.flatnonzero(drawn).tolist())
-            return Layout(card, Box(room.size / 2, room.size), nodes, every)
+    stacked, bare = room._replace(stacked=True), room._replace(numbers=0)
+    roomy = [(_card(room, size, px(size * 11)), size / theme.SMALL * 1.6) for size in _TYPE_SIZES]
+    tight = [
+        (_card(each, theme.SMALL, px(widest)), spacing)
+        for each, widest, spacing in (
+            (stacked, 150, 1.4),
+            (room, 150, 1),
+            (stacked, 150, 1),
+            (stacked, 90, 1),
+            (bare, 150, 1),
+            (bare, 90, 0.8),
+        )
+    ]
+    for choices, cards in ((options[:1], roomy), (options, roomy + tight)):
+        for card, spacing in cards:
+            fitted = [_fit(places, card, room, links, roomy=spacing > 1.5) for places in choices]
+            clearances = [_clearance(nodes) for nodes in fitted]
+            if max(clearances, default=0) >= spacing:
+                nodes = fitted[int(np.argmax(clearances))]
+                drawn = np.flatnonzero(np.isin(links.target, list(nodes)))
+                return Layout(card, Box(room.size / 2, room.size), nodes, tuple(drawn.tolist()))
     return None
 
 
@@ -114,16 +127,19 @@ def neighbourhood(network: Network, room: Room, focus: int, link_taken: int | No
 
     size = theme.TITLE + 2 if width > px(1000) and height > px(450) else theme.SMALL
     room = room._replace(numbers=room.numbers * (height > px(110)))
-    card = _card(room, size, max(room.names, key=len), width * 0.24)
-    fits = min(5, max(1, int((height + px(6)) // (card.size().imag + px(6)))))
+    card = _card(room, size, width * 0.25)
+    fits = min(5, max(1, int((height + px(6)) // (card.height + px(6)))))
     right, left = after[:fits], (came_from + after[fits:] + before[len(came_from) :])[:fits]
-    nodes = {focus: Box(room.size / 2, card.size())}
-    for column, x in ((left, card.width / 2 + px(6)), (right, width - card.width / 2 - px(6))):
-        pitch = min(height / max(len(column), 1), card.size().imag * 2)
+    nodes = {focus: Box(room.size / 2, card.size(room.names, focus))}
+    for column, side in ((left, -1), (right, 1)):
+        sizes = [card.size(room.names, node) for node in column]
+        reach = (width - max((each.real for each in sizes), default=0)) / 2 - px(6)
+        pitch = min(height / max(len(column), 1), card.height * 2)
         for row, node in enumerate(column):
-            y = height / 2 + pitch * (row - (len(column) - 1) / 2)
-            nodes[node] = Box(complex(x, y), card.size(is_end=node == links.end))
-    inward = [k for k in entering if links.source[k] in (links.end, *left, *right)]
+            offset = complex(side * reach, pitch * (row - (len(column) - 1) / 2))
+            nodes[node] = Box(room.size / 2 + offset, sizes[row])
+    inward = [k for k in entering if links.source[k] in (links.end, *left)]
+    inward = [k for k in inward if links.source[k] not in after or links.source[k] == links.end]
     outward = [k for k in leaving if links.target[k] in nodes]
     left_out = len(after) + len(before) - len(right) - len(left)
     return Layout(card, Box(room.size / 2, room.size), nodes, (*outward, *inward), left_out)
@@ -133,45 +149,40 @@ def _distinct(states: Sequence[int], *but: int) -> list[int]:
     return [state for state in dict.fromkeys(states) if state not in but]
 
 
-def _card(room: Room, size: float, name: str, widest: float) -> Card:
-    font = theme.font(size, bold=True)
-    named = min(width_of(name, font) + px(size * 1.1), widest)
-    number = width_of(room.sample, font) + px(size * 0.5)
-    columns = max(1, min(room.numbers, 2 if 2 * number < widest * 0.85 else 1))
-    columns = max(columns, min(room.numbers, int(named // number)))
-    width = max(named, px(size * 3), columns * number * bool(room.numbers) + px(6))
-    return Card(size, width, columns, -(-room.numbers // columns))
+def _card(room: Room, size: float, widest: float) -> Card:
+    number = width_of(room.sample, theme.font(size, bold=True)) + px(size * 0.5)
+    columns = 1 if room.stacked or room.numbers < 2 or 2 * number > widest else 2
+    narrowest = max(px(size * 2.6), columns * number * bool(room.numbers) + px(4))
+    return Card(size, narrowest, widest, columns, -(-room.numbers // columns))
 
 
-def _fit(
-    places: Places, card: Card, room: complex, links: Links, looped: set[int]
-) -> dict[int, Box]:
-    """The places spread over the room, less a margin for starts and loops."""
-    top = any(places[node].imag < 0.1 for node in looped if node in places)
-    several_starts = np.count_nonzero(links.source == links.end) > 1
-    left = max(START_REACH + 12, card.type_size * (5.5 if several_starts else 2.4))
-    above = LOOP_REACH + card.type_size + 12 if top else 6
-    corner = complex(px(left), px(above)) + card.size() / 2
-    span = room - corner - card.size() / 2 - px(6) * (1 + 1j)
-    columns, rows = (len({round(xy, 1) for xy in each}) for each in _coordinates(places))
-    used = complex(
-        min(max(span.real, 0), (columns - 1) * (card.width + px(card.type_size * 12))),
-        min(max(span.imag, 0), (rows - 1) * (card.size().imag + px(card.type_size * 7))),
-    )
-    corner += (span - used) / 2
-    if min(span.real, span.imag) < 0:
+def _fit(places: Places, card: Card, room: Room, links: Links, *, roomy: bool) -> dict[int, Box]:
+    """The places spread over the room, less margins for starts and loops. Empty if they cannot."""
+    points = np.array(list(places.values()))
+    sizes = np.array([card.size(room.names, node) for node in places])
+    starts = links.target[links.source == links.end].tolist()
+    looped = links.source[links.source == links.target].tolist()
+    overhead = looped + [node for node in starts if places[node].real > 0.1]
+    above = roomy and any(places[node].imag < points.imag.min() + 0.1 for node in overhead)
+    before = START_REACH + 8 + roomy * card.type_size * (4.4 if len(starts) > 1 else 2.4)
+    corner = complex(px(before), px(LOOP_REACH + card.type_size + 14 if above else 6))
+    span = room.size - corner - px(6) * (1 + 1j)
+    x = _spread(points.real, sizes.real, span.real, px(card.type_size * 12))
+    y = _spread(points.imag, sizes.imag, span.imag, px(card.type_size * 7))
+    if x is None or y is None:
         return {}
-    return {
-        node: Box(
-            corner + complex(at.real * used.real, at.imag * used.imag),
-            card.size(is_end=node == links.end),
-        )
-        for node, at in places.items()
-    }
+    return dict(zip(places, map(Box, (corner + x + 1j * y).tolist(), sizes.tolist()), strict=True))
 
 
-def _coordinates(places: Places) -> tuple[list[float], list[float]]:
-    return [at.real for at in places.values()], [at.imag for at in places.values()]
+def _spread(shares: Floats, sizes: Floats, span: float, longest_gap: float) -> Floats | None:
+    """Centres along one direction, at these shares of as much of the span as looks well."""
+    first, last = (sizes[abs(shares - edge) <= 0.1].max(initial=0) / 2 for edge in (0, 1))
+    if span < max(first + last, sizes.max()):
+        return None
+    gaps = len(np.unique(shares.round(1))) - 1
+    used = min(span - first - last, gaps * (sizes.max() + longest_gap))
+    centres: Floats = first + (span - first - last - used) / 2 + shares * used
+    return centres.clip(sizes / 2, span - sizes / 2)
 
 
 def _clearance(nodes: Mapping[int, Box]) -> float:
@@ -212,6 +223,11 @@ def route(
     curves |= {k: router.entrance(to) for k, (source, to) in ends.items() if source == links.end}
     size_of = dict(zip(layout.links, sizes, strict=True))
     return {
-        link: (curve, router.label(curve, size_of[link]) if size_of[link] else None)
-        for link, curve in curves.items()
+        k: (
+            curve,
+            router.label(curve, size_of[k], at_tail=ends[k][0] == links.end)
+            if size_of[k]
+            else None,
+        )
+        for k, curve in curves.items()
     }

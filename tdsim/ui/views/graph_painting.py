@@ -14,7 +14,7 @@ from tdsim.engine.placement import Points
 from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
-from tdsim.ui.painting import LEFT, RIGHT, draw_text, elided, ink_on, width_of
+from tdsim.ui.painting import LEFT, RIGHT, Line, draw_text, elided, ink_on, width_of
 from tdsim.ui.scales import value_range
 from tdsim.ui.theme import px
 from tdsim.ui.views.experience import reward_text
@@ -49,6 +49,12 @@ def link_reward(network: Network, link: int) -> str:
     if network.links.source[link] == network.links.end:
         return ""
     return "mean " * bool(network.links.mixed[link]) + reward_text(network.reward(link))
+
+
+def link_readout(network: Network, link: int, names: Sequence[str], amount: str) -> list[Line]:
+    source = (*names, "start")[network.links.source[link]]
+    target, reward = (*names, "end")[network.links.target[link]], link_reward(network, link)
+    return [Line(f"{source} → {target}"), Line(amount), *[Line(f"Reward: {reward}")] * bool(reward)]
 
 
 @lru_cache(maxsize=8)
@@ -132,7 +138,7 @@ def draw_card(
     font = theme.font(card.type_size, bold=True)
     title = QRectF(outline.left(), outline.top(), outline.width(), card.name_height)
     # Long names tend to begin alike, and to differ at the end.
-    name = QFontMetricsF(font).elidedText(name, Qt.TextElideMode.ElideMiddle, title.width() - px(9))
+    name = QFontMetricsF(font).elidedText(name, Qt.TextElideMode.ElideMiddle, title.width() - px(8))
     draw_text(painter, title, name, font, ink_on(tint))
     if not card.rows:
         return

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.engine.placement import Points
-from tdsim.model.arrays import Flags
+from tdsim.model.arrays import Flags, Floats
 from tdsim.ui.theme import px
 
 _ALONG = np.linspace(0, 1, 65)
@@ -61,22 +61,27 @@ class Router:
         return self._on_freest_side(box, shape, (-1j, 1, -1, 1j))
 
     def entrance(self, node: int) -> Points:
-        inwards = px(4) + px(START_REACH) * (1 - _ALONG) + 0j
+        inwards = np.asarray(px(4) + px(START_REACH) * (1 - _ALONG), np.complex128)
         return self._on_freest_side(self._nodes[node], inwards, (-1, -1j, 1j, 1))
 
-    def label(self, curve: Points, size: complex) -> complex | None:
+    def label(self, curve: Points, size: complex, *, at_tail: bool) -> complex | None:
         """The centre of a free place beside the curve, or failing that on it."""
         at = (_LABEL_PLACES * (len(curve) - 2)).round().astype(int)
         heading = curve[at + 1] - curve[at]
-        normal = -1j * heading / abs(heading)
-        reach = (abs(normal.real) * size.real + abs(normal.imag) * size.imag) / 2 + px(5)
-        beside = np.column_stack((curve[at] + normal * reach, curve[at] - normal * reach))
-        slid = (beside[0, :, None] + np.array([-0.5, 0.5]) * size.real).ravel()
-        options = np.append(beside.ravel(), slid)
+        heading /= abs(heading)
+        anchors = np.append(curve[:1], np.repeat(curve[at], 2))
+        aside = np.append(-heading[0], heading[:, None] * (-1j, 1j))
+        reach = (abs(aside.real) * size.real + abs(aside.imag) * size.imag) / 2 + px(5)
+        options = (anchors + aside * reach)[not at_tail :]
+        # If an arrow is shorter than its label, there may be room past the nodes' corners.
+        further = (anchors + aside * reach)[1:3] + aside[1:3] * px(12) * np.arange(1, 4)[:, None]
+        options = np.concatenate((options, options[:3] - size.real / 3, further.ravel()))
         free = self._bounds.holds(options, -size / 2)
         for box in self._taken:
             free &= ~box.holds(options, size / 2 + self._gap)
-        free &= ~Box(0, size).holds(options[:, None] - self._inked, px(2) * (1 + 1j)).any(axis=1)
+        # Nearer to another arrow than to its own, it would be read as that one's.
+        own, nearest = (_gaps(options, size, points) for points in (curve, self._inked))
+        free &= (nearest > 1) & (nearest >= own)
         if not free.any():
             return self._label_across(curve, curve[at], size)
         return self.reserve(Box(complex(options[free.argmax()]), size))
@@ -100,8 +105,8 @@ class Router:
         options = np.array([box.centre + side * (box.reach(side) + shape) for side in sides])
         others = (each for each in self._taken if each is not box)
         costs = self._clashes(options, others).sum(axis=1)
-        near = Box(0, px(30) * (1 + 1j)).holds(options[:, ::8, None] - self._inked[::2])
-        return self._ink(options[(costs + 3 * near.any(axis=2).sum(axis=1)).argmin()])
+        crowding = (abs(options[:, ::8, None] - self._inked[::2]) < px(14)).any(axis=2).sum(axis=1)
+        return self._ink(options[(costs + 9 * crowding).argmin()])
 
     def _clashes(self, points: Points, obstacles: Iterable[Box]) -> Flags:
         clashes = ~self._bounds.holds(points, -self._gap)
@@ -112,3 +117,11 @@ class Router:
     def _ink(self, curve: Points) -> Points:
         self._inked = np.concatenate((self._inked, curve))
         return curve
+
+
+def _gaps(centres: Points, size: complex, points: Points) -> Floats:
+    """From a box of that size, at each of the centres, to the nearest of the points."""
+    apart = centres[:, None] - points
+    across, down = abs(apart.real) - size.real / 2, abs(apart.imag) - size.imag / 2
+    gaps: Floats = np.hypot(np.maximum(across, 0), np.maximum(down, 0)).min(axis=1)
+    return gaps

@@ -7,21 +7,24 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from tdsim.model.arrays import Floats
 from tdsim.ui import theme
 from tdsim.ui.theme import px
+from tdsim.ui.views.plot import Axis
 from tdsim.ui.views.values import MOST_MARKERS, ValuesView, draw_estimate, side_by_side
 
 _LARGEST_MARKER = theme.MARKER + 4
 
 
 class UnorderedValuesView(ValuesView):
+    def state_axis(self) -> Axis:
+        """A few names out of very many would say nothing about the states between them."""
+        axis = super().state_axis()
+        if len(axis.names) <= MOST_MARKERS:
+            return axis
+        return Axis("state number (point to one for its name)", axis.low, axis.high, whole=True)
+
     def draw_curves(self) -> None:
         truth = self.frame.shown_truth
         if truth is not None and len(truth) <= MOST_MARKERS:
-            half = 0.42 if len(truth) > 2 else 0.25
-            x = (np.arange(len(truth))[:, None] + (-half, half, half)).ravel()
-            y = (truth[:, None] * (1, 1, np.nan)).ravel()
-            self.plot.curve(
-                "truth", x, y, theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
-            )
+            self.draw_truth_marks(truth, 0.42 if len(truth) > 2 else 0.25)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         count, ghosts = self.scene.environment.end, self.picture.ghosts

@@ -90,17 +90,20 @@ class ValuesView(View):
         return self.plot
 
     def redraw(self) -> None:
-        frame, states = self.frame, self.scene.environment.states
+        frame = self.frame
         low, high = value_range(self.scene)
         margin = (high - low) * 0.03  # room for a marker on the edge
-        across = Axis("state", -0.5, len(states) - 0.5, names=states)
-        self.plot.begin(across, Axis("V(s)", low - margin, high + margin))
+        self.plot.begin(self.state_axis(), Axis("V(s)", low - margin, high + margin))
         self.draw_curves()
         self.plot.end()
         self.legend.set_lines(
             [Line("True")] * (frame.shown_truth is not None) + learner_lines(frame)
         )
         self.caption.set_text("faint: before this change" if self.picture.ghosts else "")
+
+    def state_axis(self) -> Axis:
+        states = self.scene.environment.states
+        return Axis("state", -0.5, len(states) - 0.5, names=states)
 
     def draw_curves(self) -> None:
         frame = self.frame
@@ -113,6 +116,12 @@ class ValuesView(View):
         for number, track in frame.tracks.items():
             pen = theme.pen(theme.learner_colour(number), theme.THICK)
             self.plot.curve(number, *_thinned(track.values), pen, 2 + (number == self.scene.chosen))
+
+    def draw_truth_marks(self, truth: Floats, half_width: float) -> None:
+        """A dashed mark for each state, in place of a line through them."""
+        x = (np.arange(len(truth))[:, None] + (-half_width, half_width, half_width)).ravel()
+        pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
+        self.plot.curve("truth", x, (truth[:, None] * (1, 1, np.nan)).ravel(), pen)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         count = self.scene.environment.end
