@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -111,7 +112,7 @@ def test_cells_are_where_the_axes_say_and_unvisited_ones_are_hatched(open_window
         return {image.pixelColor(each, int(y + height / 2)).name() for each in across}
 
     assert colours(13, 2) == {theme.LIGHT.signed[-1]}  # its one return was +1
-    assert theme.LIGHT.axis in colours(15, 5)
+    assert theme.LIGHT.muted in colours(15, 5)
 
 
 def test_hovering_reads_out_and_clicking_or_arrows_choose(open_window):
@@ -180,6 +181,7 @@ def test_four_learners_export_as_vectors(open_window, tmp_path, surfaces):
     scene = BLACKJACK.with_new_learner(Learner("dp")).with_new_learner(Learner("td0", initial=1e6))
     view = open_window(replace(scene.at(50), surfaces=surfaces), (1024, 700)).view("values")
     assert np.max(view.frame.tracks[4].values) == 1e6
-    save_picture(view, tmp_path / "maps.pdf")
+    save_picture(view.surface, tmp_path / "maps.pdf")
     written = (tmp_path / "maps.pdf").read_bytes()
-    assert b"/Font" in written and b"/SMask " not in written.replace(b"/SMask /None", b"")
+    widths = {int(width) for width in re.findall(rb"/Width (\d+)", written)}
+    assert b"/Font" in written and widths == {10, 64}  # the only images are cells and colour bars

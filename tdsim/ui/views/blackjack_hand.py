@@ -19,11 +19,11 @@ from tdsim.ui.painting import (
     Line,
     draw_marker,
     draw_text,
-    elided,
     ink_on,
     width_of,
 )
 from tdsim.ui.theme import px
+from tdsim.ui.views.cell_maps import fitting_text
 from tdsim.ui.views.experience import ExperienceView, reward_text
 from tdsim.ui.views.legend import learner_names
 from tdsim.ui.views.values import state_readout
@@ -109,8 +109,7 @@ class HandView(ExperienceView):
         self, painter: QPainter, box: QRectF, wordings: Sequence[str], *, bold: bool = False
     ) -> None:
         font = self._font(theme.BODY, bold=bold)
-        fitting = (text for text in wordings if width_of(text, font) <= box.width())
-        text = next(fitting, None) or elided(wordings[-1], font, box.width())
+        text = fitting_text(font, box.width(), *wordings)
         draw_text(painter, box, text, font, theme.palette().ink, LEFT)
 
     def _paint_player(self, painter: QPainter, zone: QRectF, card_width: float) -> None:
@@ -216,9 +215,10 @@ class HandView(ExperienceView):
                 painter.drawLine(start, start + QPointF(px(marker) * 1.3, 0))
             text, named = signed(value), line.adjusted(px(marker * 1.65), 0, 0, 0)
             room = named.width() - width_of(text, bold) - px(5)
-            if number and width_of(name, font) > room:
-                name = self.scene.learners[number].title
-            draw_text(painter, named, elided(name, font, room), font, colours.ink, LEFT)
+            short = self.scene.learners[number].title if number else name
+            draw_text(
+                painter, named, fitting_text(font, room, name, short), font, colours.ink, LEFT
+            )
             draw_text(painter, line, text, bold, colour, RIGHT)
 
     def readout(self, at: QPointF) -> Sequence[Line]:

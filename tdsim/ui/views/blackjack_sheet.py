@@ -1,20 +1,23 @@
 """Where Blackjack's maps go: a column for each quantity, and a row for each kind of hand."""
 
 import math
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QFont, QPainter
 
 from tdsim.model.environments.blackjack import DECK, TOTALS, card_name
+from tdsim.model.formula import signed
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
 from tdsim.ui.painting import RIGHT, ColourScale, draw_text, width_of
 from tdsim.ui.scales import Ticks
 from tdsim.ui.theme import px
-from tdsim.ui.views.cell_maps import TITLE_HEIGHT, draw_key, draw_title, signed_scale
+from tdsim.ui.views.cell_maps import TITLE_HEIGHT, draw_key, draw_title, fitting_font, signed_scale
 from tdsim.ui.views.legend import learner_names
 from tdsim.ui.views.relief import Camera, Relief, Side
 
@@ -38,7 +41,8 @@ class Column(NamedTuple):
     learner: int | None = None
 
 
-class Tile(NamedTuple):
+@dataclass(frozen=True)
+class Tile:
     column: Column
     soft: bool
     box: QRectF
@@ -58,6 +62,17 @@ class Tile(NamedTuple):
     @property
     def first_state(self) -> int:
         return self.soft * SIDE**2
+
+    @cached_property
+    def hatching(self) -> list[QLineF]:
+        """A stroke for each cell."""
+        cells = map(self.rect_of, range(SIDE**2))
+        return [QLineF(cell.bottomLeft(), cell.topRight()) for cell in cells]
+
+    @cached_property
+    def font(self) -> QFont | None:
+        """For numbers in the cells, if they fit."""
+        return fitting_font("−0.00", self.box.width() / SIDE, self.box.height() / SIDE)
 
 
 def scale_of(kind: Kind, decades: int) -> ColourScale:
@@ -190,8 +205,11 @@ class Sheet:
             stride = 1 if width >= px(36) * decades else decades
             ticks = [(power, count_text(10**power)) for power in range(0, decades + 1, stride)]
         else:
-            ends = ("−1 lose", "+1 win") if width >= px(130) else ("−1", "+1")
-            low, high = ends if kind is Kind.VALUES else (f"−{scale.high}", f"+{scale.high}")
+            low, high = signed(scale.low, 1), signed(scale.high, 1)
+            if kind is Kind.VALUES:
+                low, high = ("−1 lose", "+1 win") if width >= px(130) else ("−1", "+1")
+            elif width >= px(130):
+                low, high = f"≤ {low}", f"≥ {high}"
             ticks = [(scale.low, low), (scale.high, high), (0, "0")][: 2 + (width >= px(90))]
         draw_key(painter, bar, scale, (scale.low, scale.high), ticks)
 

@@ -3,9 +3,10 @@
 import math
 from collections import defaultdict
 from functools import partial
+from itertools import compress
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -27,7 +28,6 @@ from tdsim.ui.views.cell_maps import (
     draw_outline,
     draw_pixels,
     fills_for,
-    fitting_font,
     why_blank,
     why_no_truth,
 )
@@ -47,7 +47,7 @@ class BlackjackValuesView(StateMapsView):
         super().__init__(store, panel, parent)
         self.camera = Camera()
         self._kept: tuple[object, Sheet] | None = None
-        self._labels = Layer()
+        self._labels = Layer(opaque=True)
         self._layers: defaultdict[tuple[Column, bool], Layer] = defaultdict(Layer)
         self._jumps = {hands: self._jump_button(hands) for hands in _MILESTONES}
         self._switch = Button(
@@ -162,10 +162,11 @@ class BlackjackValuesView(StateMapsView):
         painter.setPen(theme.pen(theme.palette().axis))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box)
-        hatched = map(tile.rect_of, np.flatnonzero(unknown).tolist())
-        painter.drawLines([QLineF(cell.bottomLeft(), cell.topRight()) for cell in hatched])
+        if box.height() >= px(16) * SIDE:  # sparser strokes need to be stronger
+            painter.setPen(theme.pen(theme.palette().muted))
+        painter.drawLines(list(compress(tile.hatching, unknown.ravel().tolist())))
         painter.restore()
-        if font := fitting_font("−0.00", box.width() / SIDE, box.height() / SIDE):
+        if font := tile.font:
             known = np.flatnonzero(~unknown & (counted | (abs(numbers) < 10))).tolist()
             text = count_text if counted else partial(figure, decimals=2)
             cells = (

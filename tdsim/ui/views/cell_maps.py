@@ -64,6 +64,12 @@ def fitting_font(sample: str, width: float, height: float) -> QFont | None:
     return None
 
 
+def fitting_text(font: QFont, room: float, *wordings: str) -> str:
+    """The first that fits, or else the last, cut short."""
+    fitting = (text for text in wordings if width_of(text, font) <= room)
+    return next(fitting, None) or elided(wordings[-1], font, room)
+
+
 def draw_numbers(
     painter: QPainter, font: QFont, numbers: Iterable[tuple[QPointF, str, int]]
 ) -> None:
@@ -88,9 +94,7 @@ def _laid_out(text: str, pixels: int) -> tuple[QStaticText, QPointF]:
 def draw_title(painter: QPainter, box: QRectF, *wordings: str, learner: int | None = None) -> None:
     """The first wording that fits, centred; a learner's is in its colour, after its marker."""
     font, indent = theme.font(theme.SMALL + 1, bold=True), px(17) * bool(learner)
-    room = box.width() - indent
-    fitting = (text for text in wordings if width_of(text, font) <= room)
-    text = next(fitting, None) or elided(wordings[-1], font, room)
+    text = fitting_text(font, box.width() - indent, *wordings)
     start = box.center() - QPointF((width_of(text, font) + indent) / 2, 0)
     if learner:
         draw_marker(painter, start + QPointF(px(6), 0), learner, 11)

@@ -18,7 +18,7 @@ from tdsim.ui import theme
 from tdsim.ui.painting import Line, draw_arrow, draw_disc
 from tdsim.ui.store import Store
 from tdsim.ui.theme import px
-from tdsim.ui.views.cell_maps import KEY_WIDTH, Pixels, draw_numbers, draw_upright_key
+from tdsim.ui.views.cell_maps import KEY_WIDTH, Pixels, draw_numbers, draw_upright_key, fitting_font
 from tdsim.ui.views.experience import ExperienceView, reward_text
 from tdsim.ui.views.grid_board import Board, within_names
 from tdsim.ui.views.layer import Layer
@@ -26,7 +26,6 @@ from tdsim.ui.views.values import state_readout
 
 GRID_HEIGHT = 2.1  # for `room`
 _FRESH_STEPS = 8  # the end of the path, which is drawn boldly
-_SMALLEST_NUMBERED = 68
 
 
 def grid_of(scene: Scene) -> Grid:
@@ -82,8 +81,7 @@ class GridView(ExperienceView):
         board.paint_ground(painter, fills)
         self._paint_path(painter, board)
         self._markings.paint(painter, box, (board, traced, scale), paint_markings)
-        if board.side >= px(_SMALLEST_NUMBERED):
-            self._paint_levels(painter, board, levels, fills)
+        self._paint_levels(painter, board, levels, fills)
         self._paint_step(painter, board)
 
     def _paint_path(self, painter: QPainter, board: Board) -> None:
@@ -106,13 +104,15 @@ class GridView(ExperienceView):
         painter.restore()
 
     def _paint_levels(self, painter: QPainter, board: Board, levels: Floats, fills: Pixels) -> None:
-        """In the corner, clear of the path."""
-        inset = QPointF(px(18), px(10))
+        """In the corner, clear of the path, if they fit there."""
+        if not (font := fitting_font("0.00", board.side / 2, board.side * 0.3)):
+            return
+        inset = QPointF(font.pixelSize() * 1.35, font.pixelSize() * 0.75)
         numbers = (
             (board.rect_of(board.cells[s]).bottomRight() - inset, figure(levels[s], 2), fills[s])
             for s in (levels >= 0.005).nonzero()[0]
         )
-        draw_numbers(painter, theme.font(theme.SMALL), numbers)
+        draw_numbers(painter, font, numbers)
 
     def _paint_step(self, painter: QPainter, board: Board) -> None:
         step, colours = self.frame.step, theme.palette()

@@ -53,15 +53,17 @@ def _arranged(grid: Grid, box: QRectF, count: int, columns: int) -> list[Board]:
     return boards
 
 
-def _room_for_numbers(boards: list[Board]) -> float:
-    return min(boards[0].cell_width / _STRETCH, boards[0].cell_height)
+def _merit(boards: list[Board]) -> tuple[bool, float]:
+    """Room for numbers comes first, and then size."""
+    board = boards[0]
+    return fitting_font("−0.0", board.cell_width, board.cell_height) is not None, board.side
 
 
 class GridValuesView(StateMapsView):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._kept: tuple[object, list[Board]] = None, []
-        self._labels, self._truth = Layer(), Layer()
+        self._labels, self._truth = Layer(opaque=True), Layer()
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -75,7 +77,7 @@ class GridValuesView(StateMapsView):
         if self._kept[0] != key:
             box = QRectF(self.surface.rect()).adjusted(0, 0, -px(KEY_WIDTH), 0)
             ways = (_arranged(grid_of(self.scene), box, count, n) for n in range(count, 0, -1))
-            self._kept = key, max(ways, key=_room_for_numbers)
+            self._kept = key, max(ways, key=_merit)
         return self._kept[1]
 
     def paint(self, painter: QPainter, box: QRectF) -> None:

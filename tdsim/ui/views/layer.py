@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPaintEngine, QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 
 from tdsim.ui import theme
 
 
 class Layer:
-    def __init__(self) -> None:
+    """An opaque one covers its box with the card's colour, and is quicker to paint."""
+
+    def __init__(self, *, opaque: bool = False) -> None:
+        self._opaque = opaque
         self._key: object = None
         self._image = QImage()
 
@@ -25,9 +28,11 @@ class Layer:
             return
         if self._key != (whole_key := (area, ratio, theme.current(), key)):
             self._key = whole_key
-            self._image = QImage(area.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+            kinds = QImage.Format
+            kind = kinds.Format_RGB32 if self._opaque else kinds.Format_ARGB32_Premultiplied
+            self._image = QImage(area.size() * ratio, kind)
             self._image.setDevicePixelRatio(ratio)
-            self._image.fill(Qt.GlobalColor.transparent)
+            self._image.fill(QColor(theme.palette().card if self._opaque else "transparent"))
             with QPainter(self._image) as own:
                 own.setRenderHints(painter.renderHints())
                 own.translate(-area.topLeft())

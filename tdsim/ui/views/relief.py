@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from tdsim.model.arrays import Flags, Floats
 from tdsim.ui import theme
-from tdsim.ui.painting import RIGHT, ColourScale, draw_text, width_of
+from tdsim.ui.painting import RIGHT, ColourScale, draw_text
 from tdsim.ui.theme import px
-from tdsim.ui.views.cell_maps import fills_for
+from tdsim.ui.views.cell_maps import fills_for, fitting_text
 
 _LOWEST, _HIGHEST = 5.0, 85.0
 _TALLNESS = 0.62  # of the box, whose floor is 1 × 1
@@ -107,16 +107,16 @@ class Relief:
         font, colour, ends = theme.font(theme.SMALL), theme.palette().muted, [side.first, side.last]
         if edge.dx() < 0:
             edge, ends = QLineF(edge.p2(), edge.p1()), ends[::-1]
-        length, inset = edge.length(), px(13)
-        if length < px(48):
+        length, inset = edge.length(), px(9)
+        if length < px(40):
             return
         painter.save()
         painter.translate(edge.p1())
         painter.rotate(-edge.angle())
         for x, text in zip((inset, length - inset), ends, strict=True):
             draw_text(painter, QPointF(x, px(10)), text, font, colour)
-        fitting = (name for name in side.names if width_of(name, font) <= length - px(56))
-        draw_text(painter, QPointF(length / 2, px(10)), next(fitting, ""), font, colour)
+        name = fitting_text(font, length - px(44), *side.names, "")
+        draw_text(painter, QPointF(length / 2, px(10)), name, font, colour)
         painter.restore()
 
     def paint_surface(
@@ -131,7 +131,7 @@ class Relief:
             fills[_by_facet(unknown.astype(np.float64)) > 0] = QColor(colours.border).rgb()
         order = np.argsort(-_by_facet(away), axis=None)
         firsts = (order + order // (columns - 1)).tolist()
-        painter.setPen(theme.pen(colours.muted))
+        painter.setPen(theme.pen(theme.blend(colours.muted, colours.axis, 0.35)))
         for i, fill in zip(firsts, fills.ravel()[order].tolist(), strict=True):
             painter.setBrush(QColor(fill))
             j = i + columns
