@@ -14,13 +14,13 @@ from tdsim.engine.results import Curves, Sweep
 from tdsim.engine.results import Run as Run
 from tdsim.engine.runs import check_work, expect_runs, record_block, split_runs, summarise, work_of
 from tdsim.engine.scores import Measures
+from tdsim.files import episodes as episode_files
+from tdsim.files.environments import load_environment
 from tdsim.files.notation import parse_notation
 from tdsim.files.python_data import parse_data
-from tdsim.files.text import about, read_text
 from tdsim.model import truth
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.environment import Environment
-from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.model.learner import Learner
 from tdsim.model.lists import read_list
@@ -32,9 +32,10 @@ Values = float | str | Iterable[float | str]  # text is read as on the command l
 _THREADS = Number("threads", "", "", 1, 1, 1_024, (), whole=True)
 
 
-def environment(name: str, /, **settings: object) -> Environment:
-    """A built-in environment, with any of its own parameters changed."""
-    return built_in(name, {key.replace("_", "-"): value for key, value in settings.items()})
+def environment(name: str | Path, /, **settings: object) -> Environment:
+    """A built-in's name, a process's file or `gym:ID`, with any of its own parameters changed."""
+    named = {key.replace("_", "-"): value for key, value in settings.items()}
+    return load_environment(str(name), named)
 
 
 def from_episodes(episodes: str | Iterable[Iterable[Any]]) -> Environment:
@@ -45,9 +46,8 @@ def from_episodes(episodes: str | Iterable[Iterable[Any]]) -> Environment:
 
 
 def read_episodes(path: str | Path) -> Environment:
-    """The episodes in a file."""
-    with about(path):
-        return parse_notation(read_text(Path(path)), Path(path).name)
+    """The episodes in a file: one to a line as in the book, or a table with a row for each step."""
+    return episode_files.read_episodes(Path(path))
 
 
 def true_values(env: Environment, gamma: float | None = None) -> Floats:

@@ -37,15 +37,21 @@ def add_parameter(
 
 def add_environment(parser: Parser, *, or_data: bool) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--env", help="an environment's name, from 'tdsim list'")
+    source.add_argument(
+        "--env", help="a name from 'tdsim list', a file with a process's table, or gym:ID"
+    )
     if or_data:
-        source.add_argument("--data", metavar="FILE", help="episodes, one to a line: A,0,B,1")
+        source.add_argument(
+            "--data",
+            metavar="FILE",
+            help="episodes, one to a line (A,0,B,1) or as a table (episode,state,reward)",
+        )
     parser.add_argument(
         "--set",
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="one of the environment's own parameters",
+        help="one of the environment's own parameters; for a file or gym:ID, start or policy",
     )
     add_parameter(parser, GAMMA, "the environment's")
 

@@ -21,7 +21,7 @@ from tdsim.engine.solver_scorer import SolverScorer
 from tdsim.engine.solvers import Solver
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.environment import Environment
-from tdsim.model.errors import LimitError, NoAnswerError
+from tdsim.model.errors import InputError, LimitError, NoAnswerError
 from tdsim.model.learner import Learner
 from tdsim.model.truth import true_values, true_values_if_any
 
@@ -45,6 +45,8 @@ class Experiment:
     seed: int
 
     def __post_init__(self) -> None:
+        if any(learner.code for learner in self.learners):
+            raise InputError("a study runs the built-in methods only, not code of your own")
         _, marks, states = self.measures
         if (kept := len(self.learners) * len(marks) * max(states, 1)) > MOST_KEPT:
             raise LimitError(

@@ -1,11 +1,12 @@
 """The experiments of Sutton and Barto's book, as studies that can then be changed."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
 from tdsim.model.lists import read_list
-from tdsim.model.parameters import ALPHA, N
+from tdsim.model.parameters import ALPHA, ONE_OVER_N, N
 from tdsim.model.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, Series, Study
 
 # Finer near 0, where the longest lookaheads do best.
@@ -20,8 +21,8 @@ class Preset(NamedTuple):
     study: Study
 
 
-def _short_walk(figure: str, *series: Series) -> Study:
-    return Study(built_in("random-walk"), 1, series, figure, episodes=100)
+def _short_walk(figure: str, *series: Series, episodes: int = 100, runs: int = 100) -> Study:
+    return Study(built_in("random-walk"), 1, series, figure, episodes, runs)
 
 
 def _long_walk(figure: str, *series: Series) -> Study:
@@ -76,6 +77,44 @@ PRESETS = {
     "bias-variance": Preset(
         "Bias and variance",
         "Looking further ahead sheds bias sooner, and pays for it in variance.",
-        _short_walk(BIAS_VARIANCE, Series(Learner("lambda-return"), (0.1,), (0, 0.4, 0.8, 0.9, 1))),
+        _short_walk(
+            BIAS_VARIANCE,
+            Series(Learner("lambda-return"), (0.1,), (0, 0.4, 0.8, 0.9, 1)),
+            episodes=40,
+            runs=500,
+        ),
     ),
 }
+FIRST_PRESET = "figure-12.6"
+
+
+def preset_of(study: Study) -> str | None:
+    """The preset whose experiment this is, on any seed and however it is drawn."""
+    for name, (_, _, preset) in PRESETS.items():
+        if replace(study, figure=preset.figure, seed=0, state=None, every_alpha=False) == preset:
+            return name
+    return None
+
+
+def carried_over(series: Series, learner: Learner, study: Study) -> Series:
+    """Another learner on the series's grid. An axis new to it gets the book's values to sweep."""
+    bare, sweeping = Series(learner), study.figure not in (CURVES, BIAS_VARIANCE)
+    alphas, lookaheads = series.alphas, series.lookaheads
+    if bare.alpha is None:
+        alphas = ()
+    elif series.alpha is None:
+        alphas = ALPHAS * sweeping
+    elif not bare.alpha.word:
+        alphas = tuple(alpha for alpha in alphas if alpha != ONE_OVER_N)
+    if bare.lookahead != series.lookahead:
+        books = STEPS if bare.lookahead == N else LAMBDAS
+        lookaheads = books if bare.lookahead and sweeping else ()
+    return Series(learner, alphas, lookaheads)
+
+
+def with_another_method(study: Study) -> Study:
+    """With a method that is not there yet, on the last one's grid."""
+    present, last = {each.learner.algorithm for each in study.series}, study.series[-1]
+    suggested = ("td-lambda", "true-online", "lambda-return", "n-step")
+    learner = Learner(next(n for n in suggested if n not in present), initial=last.learner.initial)
+    return study.with_series(len(study.series), carried_over(last, learner, study))

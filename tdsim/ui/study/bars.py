@@ -1,0 +1,126 @@
+"""The bars above and below the figure: what to draw, and how far the work has come."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from tdsim.model.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, HEAT_MAP, Study
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Button, Caption, Menu
+from tdsim.ui.controls.layout import STRETCH, row
+from tdsim.ui.study.runner import Runner
+from tdsim.ui.study.store import StudyStore
+from tdsim.ui.style import follow_theme, with_role
+from tdsim.ui.theme import px
+
+_FIGURES = {
+    AGAINST_ALPHA: "Against α",
+    HEAT_MAP: "Heat map",
+    BEST: "Best λ or n",
+    CURVES: "Learning curves",
+    BIAS_VARIANCE: "Bias and variance",
+}
+
+
+class FigureBar(QWidget):
+    def __init__(self, store: StudyStore) -> None:
+        super().__init__()
+        self._store = store
+        self._buttons = {
+            kind: Button(name, partial(self._choose, kind)).checkable()
+            for kind, name in _FIGURES.items()
+        }
+        row(self, *self._buttons.values(), STRETCH, gap=5)
+        store.changed.connect(self._show_study)
+        self._show_study()
+
+    def _choose(self, kind: str) -> None:
+        self._store.change(lambda study: replace(study, figure=kind))
+        self._show_study()  # a second click would have let the button up
+
+    def _show_study(self) -> None:
+        for kind, button in self._buttons.items():
+            chosen = kind == self._store.study.figure
+            button.setChecked(chosen)
+            if chosen != (button.property("role") == "primary"):
+                button.style().unpolish(with_role(button, "primary" * chosen))
+                button.style().polish(button)
+
+
+class Gauge(QWidget):
+    """The share of the work that is done."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.share = 0.0
+        self.setAccessibleName("Progress")
+        follow_theme(self, lambda: self.setFixedSize(px(130), px(14)))
+
+    def set_share(self, share: float) -> None:
+        self.share = share
+        self.setAccessibleDescription(f"{share:.0%}")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, start = theme.palette(), QPointF(px(5), self.height() / 2)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for colour, share in ((colours.border, 1.0), (colours.accent, self.share)):
+                painter.setPen(theme.pen(colour, 6))
+                painter.drawLine(start, start + QPointF(share * (self.width() - px(10)), 0))
+
+
+class StatusBar(QWidget):
+    """Also holds the options that only some figures have."""
+
+    def __init__(self, store: StudyStore, runner: Runner) -> None:
+        super().__init__()
+        self._store, self._runner = store, runner
+        self._state = Menu("State for bias and variance")
+        self._state.setMinimumContentsLength(10)
+        self._state.chosen.connect(lambda state: store.change(lambda s: replace(s, state=state)))
+        self._every = with_role(QCheckBox("Every α"), "note")
+        self._every.setAccessibleName("Every α")
+        self._every.setToolTip("Draw every setting, not only each λ or n at its best α")
+        self._every.clicked.connect(lambda on: store.change(lambda s: replace(s, every_alpha=on)))
+        self._status, self._gauge = Caption(), Gauge()
+        self._button = Button("Cancel", self._press)
+        follow_theme(self, lambda: self._button.setMinimumWidth(px(110)))
+        row(self, self._state, self._every, (self._status, 1), self._gauge, self._button, gap=10)
+
+    def refresh(self) -> None:
+        study, runner = self._store.study, self._runner
+        self._show_options(study)
+        runs = runner.findings.scores.overall.runs if runner.findings else 0
+        size = f"{_count(len(study.learners), 'setting')} × {_count(study.runs, 'run')}"
+        if runner.cancelled:
+            self._status.set_text(f"Cancelled after {runs:,} of {_count(study.runs, 'run')}")
+        else:
+            self._status.set_text(f"{size} × {_count(study.episodes, 'episode')}", size)
+        self._gauge.set_share(runner.share)
+        self._button.setText("Run again" if runner.cancelled else "Cancel")
+        self._button.setAccessibleName(self._button.text())
+        self._button.setEnabled(runner.busy or runner.cancelled)
+
+    def _show_options(self, study: Study) -> None:
+        self._state.setVisible(study.figure == BIAS_VARIANCE)
+        if study.figure == BIAS_VARIANCE:
+            states = {state: f"State {state}" for state in study.environment.states}
+            self._state.set_options({None: "All states", **states})
+            self._state.show_choice(study.state)
+        has_grid = any(min(series.shape) > 1 for series in study.series)
+        self._every.setVisible(has_grid and study.figure in (CURVES, BIAS_VARIANCE))
+        self._every.setChecked(study.every_alpha)
+
+    def _press(self) -> None:
+        if self._runner.busy:
+            self._runner.cancel()
+        else:
+            self._runner.start(self._store.study)
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"

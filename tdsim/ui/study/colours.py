@@ -1,0 +1,30 @@
+"""Colours for ordered settings, derived from the theme's palette."""
+
+from PySide6.QtGui import QColor
+
+from tdsim.engine.charts import Chart, Curve
+from tdsim.ui import theme
+from tdsim.ui.painting import ColourScale
+
+
+def ramp() -> tuple[str, ...]:
+    """Violet, blue, green, gold. It grows lighter throughout, so its order needs no hue."""
+    colours = theme.palette()
+    blue, _, green, _ = colours.learners
+    if QColor(colours.card).lightness() > 127:
+        gold = theme.blend(colours.signed[1], colours.learners[1], 0.8)
+        return colours.heat[-1], blue, theme.blend(green, colours.signed[3], 0.65), gold
+    violet = theme.blend(colours.heat[2], colours.heat[3], 0.6)
+    gold = theme.blend(colours.signed[0], colours.ink, 0.85)
+    return violet, theme.blend(blue, violet, 0.75), green, gold
+
+
+def colour_of(chart: Chart, curve: Curve) -> str:
+    """A method keeps its learner's colour, in shades; a chart of one method uses the ramp."""
+    own = theme.learner_colour(curve.series)
+    if curve.rank is None:
+        return own
+    shades = ramp()
+    if chart.curves[0].series != chart.curves[-1].series:
+        shades = (theme.faint(own, 0.55), own, theme.blend(own, theme.palette().ink, 0.55))
+    return ColourScale(shades, 0, 1).colour(round(curve.rank * 24) / 24)

@@ -1,0 +1,173 @@
+"""The card that shows a study's figure."""
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+
+from tdsim.engine.charts import Figure, Point
+from tdsim.model.study import HEAT_MAP
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Caption, claims_key, label
+from tdsim.ui.controls.layout import clear, column, row
+from tdsim.ui.painting import LEFT, draw_message
+from tdsim.ui.study.framing import captions_of, notes_of, span_of
+from tdsim.ui.study.heat_panel import HeatPanel
+from tdsim.ui.study.key import Key, keys_of
+from tdsim.ui.study.line_panel import LinePanel
+from tdsim.ui.study.panel import Panel
+from tdsim.ui.style import follow_theme, with_role
+from tdsim.ui.theme import px
+from tdsim.ui.views.view import Table
+
+_KEY = Qt.Key
+_MOVES = {  # by curves, and by points
+    _KEY.Key_Left: (0, -1),
+    _KEY.Key_Right: (0, 1),
+    _KEY.Key_Up: (1, 0),
+    _KEY.Key_Down: (-1, 0),
+    _KEY.Key_Home: (0, -(10**6)),
+    _KEY.Key_End: (0, 10**6),
+}
+_OPENING = (_KEY.Key_Return, _KEY.Key_Enter, _KEY.Key_Space)
+
+
+class FigureCard(QFrame):
+    opened = Signal(object)  # the scene of a point
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: Figure | None = None
+        self.message = ""  # in place of a figure
+        self.panels: list[Panel] = []
+        self._keys: list[Key] = []
+        self._cursor: tuple[int, int] | None = None  # the curve, counted over all charts; the point
+        self._heading, self._caption, self._legend = label("", "title"), Caption(), Key()
+        self._note = Caption(LEFT)
+        self._charts = QWidget()
+        self._grid = QGridLayout(self._charts)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        header = row(None, self._heading, (self._caption, 1))
+        self._content = QWidget(visible=False)
+        column(self._content, header, self._legend, (self._charts, 1), self._note, gap=6)
+        column(with_role(self, "card"), self._content, margin=(theme.PADDING + 2, 10))
+        self.setAccessibleName("Figure")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        follow_theme(self, self._redraw)
+
+    @property
+    def title(self) -> str:
+        return self.shown.title if self.shown else "Study"
+
+    def table(self) -> Table:
+        return list(self.shown.rows()) if self.shown else [("message",), (self.message,)]
+
+    def describe(self) -> str:
+        return self.shown.describe() if self.shown else self.message
+
+    def show_figure(self, figure: Figure) -> None:
+        self.shown, self.message = figure, ""
+        self._redraw()
+        self.set_stale(False)
+
+    def show_message(self, message: str) -> None:
+        self.shown, self.message = None, message
+        self._redraw()
+
+    def set_stale(self, stale: bool) -> None:
+        """Fade a figure that is no longer the study's."""
+        for panel in self.panels:
+            panel.stale = stale
+            panel.update()
+
+    def _redraw(self) -> None:
+        self._content.setVisible(self.shown is not None)
+        self.setAccessibleDescription(self.describe())
+        if (figure := self.shown) is None:
+            self.update()
+            return
+        self._arrange(figure)
+        self._heading.setText(figure.title)
+        self._caption.set_text(*captions_of(figure))
+        self._note.set_text(*notes_of(figure))
+        self._note.setFixedHeight(px(20))
+        (shared, own), span = keys_of(figure), span_of(figure)
+        self._legend.set_entries(shared)
+        for key, entries in zip(self._keys, own, strict=True):
+            key.set_entries(entries)
+        for chart, panel in zip(figure.charts, self.panels, strict=True):
+            panel.show_chart(figure, chart, span)
+        self._choose(self._cursor)
+
+    def _arrange(self, figure: Figure) -> None:
+        """Side by side, or two by two. Keys share a row, so that the axes line up."""
+        kind = HeatPanel if figure.study.figure == HEAT_MAP else LinePanel
+        self._grid.setHorizontalSpacing(px(18))
+        self._grid.setVerticalSpacing(px(2))
+        if [type(panel) for panel in self.panels] == [kind] * (count := len(figure.charts)):
+            return
+        clear(self._grid)
+        self.panels, self._keys = [kind(self._open) for _ in range(count)], []
+        columns = count if count < 4 else 2
+        for place in range(4):
+            self._grid.setColumnStretch(place, place < columns)
+            self._grid.setRowStretch(place, place % 2 and place // 2 < count / columns)
+        for place, panel in enumerate(self.panels):
+            self._keys.append(Key())
+            panel.surface.setAccessibleName(f"Chart {place + 1}")
+            self._grid.addWidget(self._keys[-1], place // columns * 2, place % columns)
+            self._grid.addWidget(panel.surface, place // columns * 2 + 1, place % columns)
+
+    def _open(self, point: Point) -> None:
+        if figure := self.shown:
+            self.opened.emit(figure.study.scene(point.learner, figure.episode_of(point)))
+
+    def _choose(self, cursor: tuple[int, int] | None) -> None:
+        for panel in self.panels:
+            panel.chosen = None
+            panel.update()
+        self._cursor = None
+        if cursor and self.shown:
+            curves = [(panel, curve) for panel in self.panels for curve in panel.chart.curves]
+            panel, curve = curves[number := cursor[0] % len(curves)]
+            panel.chosen = Point(curve, min(max(cursor[1], 0), len(curve.x) - 1))
+            self._cursor = number, panel.chosen.place
+            self.setAccessibleDescription(", ".join(self.shown.reading(panel.chart, panel.chosen)))
+
+    def _first_cursor(self) -> tuple[int, int] | None:
+        if not self.shown:
+            return None
+        chart = self.shown.charts[0]
+        if self.shown.by_episode or not chart.best:
+            return 0, len(chart.curves[0].x) - 1
+        return chart.curves.index(chart.best.curve), chart.best.place
+
+    def event(self, event: QEvent) -> bool:
+        return claims_key(event, (*_MOVES, *_OPENING)) or super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._choose(self._first_cursor())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._choose(None)
+        self.setAccessibleDescription(self.describe())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key not in (*_MOVES, *_OPENING):
+            super().keyPressEvent(event)
+        elif self._cursor is None:
+            self._choose(self._first_cursor())
+        elif key in _MOVES:
+            self._choose((self._cursor[0] + _MOVES[key][0], self._cursor[1] + _MOVES[key][1]))
+        else:
+            self._open(next(panel.chosen for panel in self.panels if panel.chosen))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.message:
+            with QPainter(self) as painter:
+                inset = self.width() // 6
+                draw_message(
+                    painter, self.rect().adjusted(inset, 0, -inset, 0).toRectF(), self.message
+                )

@@ -1,0 +1,124 @@
+"""What stands above a chart: its title, its best point, and which colour is which setting."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.charts import Chart, Figure, setting_of
+from tdsim.model.study import AGAINST_ALPHA, HEAT_MAP
+from tdsim.ui import theme
+from tdsim.ui.painting import LEFT, draw_disc, draw_marker, draw_text, elided, width_of
+from tdsim.ui.study.colours import colour_of
+from tdsim.ui.theme import px
+
+_ROW, _SAMPLE, _GAP = 22, 20, 12
+_MOST_ENTRIES = 12  # for a method; of more curves, some are named and the ramp tells the rest
+
+
+class Entry(NamedTuple):
+    text: str
+    colour: str = ""  # of a line before the text
+    marker: int = 0
+    bold: bool = False
+    ring: bool = False
+    new_row: bool = False
+
+    @property
+    def font(self) -> QFont:
+        return theme.font(theme.BODY if self.bold else theme.SMALL + 1, bold=self.bold)
+
+    @property
+    def indent(self) -> int:
+        return px(_SAMPLE + 5) if self.colour or self.ring else 0
+
+
+def keys_of(figure: Figure) -> tuple[list[Entry], list[list[Entry]]]:
+    """The entries above the whole figure, and those above each chart."""
+    legends = [list(_legend(figure, chart)) for chart in figure.charts]
+    shared: list[Entry] = []
+    if all(legend == legends[0] for legend in legends):
+        shared, legends = legends[0], [[] for _ in legends]
+    keys = []
+    for chart, legend in zip(figure.charts, legends, strict=True):
+        key = [Entry(chart.title, bold=True)] if chart.title else []
+        if not figure.by_episode and (best := chart.best):
+            where = setting_of(best.learner)
+            method = "" if chart.title else f", {figure.method(best.curve.series)}"
+            text = f"best: {best.y:.3g}" + f" at {where}" * bool(where) + method
+            key.append(Entry(text, ring=True))
+        keys.append(key + [entry._replace(new_row=not i) for i, entry in enumerate(legend)])
+    return shared, keys
+
+
+def _legend(figure: Figure, chart: Chart) -> Iterator[Entry]:
+    """A chart of one method is named after it. In any other, each curve's method is given."""
+    if figure.study.figure == HEAT_MAP:
+        return
+    named = figure.study.figure == AGAINST_ALPHA
+    for series, group in groupby(chart.curves, lambda curve: curve.series):
+        curves = list(group)
+        family, alone = figure.family(curves), len(curves) == 1 and not named
+        if not named and not alone:
+            yield Entry(family, bold=True, new_row=len(curves) > 4)
+        if len(curves) > _MOST_ENTRIES:
+            curves = [curves[round(i * (len(curves) - 1) / 5)] for i in range(6)]
+        for curve in curves:
+            if text := family if alone else curve.label:
+                if figure.by_episode and (lost := curve.diverged_runs.max()):
+                    text += f": {lost:,} diverged"
+                yield Entry(text, colour_of(chart, curve), series * bool(chart.names))
+
+
+def draw_ring(painter: QPainter, at: QPointF, fill: str) -> None:
+    """The mark of the best point."""
+    draw_disc(painter, at, px(6.5), fill, theme.palette().ink, theme.MEDIUM)
+
+
+class Key(QWidget):
+    """Entries flow along rows, and it takes the height that they need."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[Entry] = []
+        self._places: list[QPointF] = []
+
+    def set_entries(self, entries: list[Entry]) -> None:
+        self.entries = entries
+        self.setAccessibleName("Key: " + ", ".join(entry.text for entry in entries))
+        self._flow()
+
+    def _flow(self) -> None:
+        self._places, x, rows = [], 0.0, 1
+        for entry in self.entries:
+            width = entry.indent + width_of(entry.text, entry.font)
+            if x and (entry.new_row or x + width > self.width()):
+                x, rows = 0, rows + 1
+            self._places.append(QPointF(x, px(_ROW) * (rows - 0.5)))
+            x += width + px(_GAP)
+        self.setMinimumHeight(px(_ROW) * rows * bool(self.entries))
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._flow()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.palette()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for entry, start in zip(self.entries, self._places, strict=True):
+                middle = start + QPointF(px(_SAMPLE) / 2, 0)
+                if entry.ring:
+                    draw_ring(painter, middle, colours.card)
+                if entry.colour:
+                    painter.setPen(theme.pen(entry.colour, theme.THICK))
+                    painter.drawLine(start + QPointF(px(3), 0), start + QPointF(px(_SAMPLE), 0))
+                if entry.marker:
+                    draw_marker(painter, middle + QPointF(px(1.5), 0), entry.marker, 11)
+                left = start.x() + entry.indent
+                text = elided(entry.text, entry.font, self.width() - left)
+                box = QRectF(left, start.y(), 0, 0)
+                draw_text(painter, box, text, entry.font, colours.ink, LEFT)

@@ -1,0 +1,152 @@
+"""A chart as curves, with bands of two standard errors."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+
+from tdsim.engine.charts import Chart, Curve, Figure, Point
+from tdsim.model.arrays import Flags, Floats
+from tdsim.ui import theme
+from tdsim.ui.painting import draw_marker, draw_text, width_of
+from tdsim.ui.study.colours import colour_of
+from tdsim.ui.study.labels import label_boxes
+from tdsim.ui.study.panel import Panel
+from tdsim.ui.theme import px
+from tdsim.ui.views.plot import Axis, Plot
+
+_MANY_CURVES = 20  # beyond this: thin lines, and no bands or labels
+_REACH = 36  # how near the pointer must be to a point
+
+
+@dataclass
+class _Layout:
+    area: QRectF
+    paths: list[Floats]  # [point, xy] pixels, for each curve
+    spots: list[Floats]  # where each point is shown; one without a value is at the top edge
+    visible: Flags  # for all the points, end to end
+    labels: list[tuple[str, QRectF | None]]
+
+
+class LinePanel(Panel):
+    def __init__(self, open_point: Callable[[Point], None]) -> None:
+        super().__init__(open_point)
+        self.surface = self._plot = Plot(self)
+        self.pointer = self._plot.pointer
+        self._layout: _Layout | None = None
+
+    def show_chart(self, figure: Figure, chart: Chart, span: tuple[float, float]) -> None:
+        super().show_chart(figure, chart, span)
+        self._layout = None
+        plot, few = self._plot, len(chart.curves) <= _MANY_CURVES
+        plot.begin(self._across(), Axis(self._up_label(), *span))
+        by_colour = defaultdict(list)
+        for number, curve in enumerate(chart.curves):
+            by_colour[colour := colour_of(chart, curve)].append(curve)
+            if few:
+                # Far above the axes a band's lower edge would swing back into view.
+                y, spread = curve.y, 2 * curve.standard_error
+                spread = np.minimum(spread, np.where(y > span[1], (y - span[0]) / 4, np.inf))
+                plot.band(("band", number), curve.x, y - spread, y + spread, colour)
+        width = theme.THICK if len(chart.curves) <= 4 else theme.MEDIUM if few else theme.HAIRLINE
+        for number, (colour, curves) in enumerate(by_colour.items()):
+            x = np.concatenate([np.r_[curve.x, 0] for curve in curves])
+            y = np.concatenate([np.r_[curve.y, np.nan] for curve in curves])
+            plot.curve(number, x, y, theme.pen(colour, width))
+        plot.end()
+
+    def update(self) -> None:
+        self._plot.viewport().update()
+
+    def place_of(self, point: Point) -> QPointF:
+        curve = self.chart.curves.index(point.curve)
+        return QPointF(*self._laid_out().spots[curve][point.place].tolist())
+
+    def point_at(self, at: QPointF) -> Point | None:
+        layout = self._laid_out()
+        distances = np.hypot(*(np.concatenate(layout.spots) - (at.x(), at.y())).T)
+        distances[~layout.visible] = np.inf
+        if distances[nearest := int(distances.argmin())] <= px(_REACH):
+            for curve in self.chart.curves:
+                if nearest < len(curve.x):
+                    return Point(curve, nearest)
+                nearest -= len(curve.x)
+        return None
+
+    def paint_chart(self, painter: QPainter, box: QRectF) -> None:
+        layout, colours = self._laid_out(), theme.palette()
+        for curve, spots in zip(self.chart.curves, layout.spots, strict=True):
+            self._paint_points(painter, curve, spots)
+        for curve, (text, place) in zip(self.chart.curves, layout.labels, strict=False):
+            if place:
+                painter.setPen(theme.pen(colour_of(self.chart, curve), theme.THIN))
+                painter.setBrush(QColor(colours.card))
+                painter.drawRoundedRect(place, place.height() / 2, place.height() / 2)
+                draw_text(painter, place, text, _label_font(), colours.ink)
+
+    def _paint_points(self, painter: QPainter, curve: Curve, spots: Floats) -> None:
+        colour = colour_of(self.chart, curve)
+        alone = curve.rank is None
+        if len(curve.x) == 1 or (alone and not self.figure.by_episode and len(curve.x) <= 40):
+            for x, y in spots[curve.y <= self.span[1]].tolist():
+                draw_marker(painter, QPointF(x, y), curve.series if alone else 1, 11, colour)
+        if lost := _first_divergence(curve):
+            at, arm = QPointF(*spots[lost.place].tolist()), px(4.5)
+            painter.setPen(theme.pen(colour, theme.MEDIUM))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for slope in (arm, -arm):
+                painter.drawLine(at - QPointF(arm, slope), at + QPointF(arm, slope))
+
+    def _across(self) -> Axis:
+        chart = self.chart
+        if chart.names:
+            return Axis(chart.across, -0.4, len(chart.names) - 0.6, names=chart.names)
+        last = max(float(curve.x[-1]) for curve in chart.curves)
+        # A hair more, or rounding may drop the last tick.
+        return Axis(chart.across, 0, (last or 1) * (1 + 1e-7), whole=self.figure.by_episode)
+
+    def _up_label(self) -> str:
+        return self.chart.measure if self.chart is self.figure.charts[0] else ""
+
+    def _laid_out(self) -> _Layout:
+        area = self._plot.area
+        if self._layout is None or self._layout.area != area:
+            (across, up), curves = self._plot.axes, self.chart.curves
+            origin = np.array([area.left(), area.bottom()])
+            scale = np.array(
+                [area.width() / (across.high - across.low), -area.height() / (up.high - up.low)]
+            )
+            paths = [
+                origin + scale * np.column_stack((curve.x - across.low, curve.y - up.low))
+                for curve in curves
+            ]
+            spots = [np.fmax(path, (0, area.top())) for path in paths]
+            visible = [curve.y <= up.high for curve in curves]
+            for flags, curve in zip(visible, curves, strict=True):
+                if lost := _first_divergence(curve):
+                    flags[lost.place] = True
+            self._layout = _Layout(area, paths, spots, np.concatenate(visible), [])
+            if 1 < len(curves) <= _MANY_CURVES and not self.chart.names:
+                self._layout.labels = self._labels(self._layout)
+        return self._layout
+
+    def _labels(self, layout: _Layout) -> list[tuple[str, QRectF | None]]:
+        curves = self.chart.curves
+        texts = [curve.label or self.figure.method(curve.series).split(" (")[0] for curve in curves]
+        sizes = [QSizeF(width_of(text, _label_font()) + px(13), px(20)) for text in texts]
+        best = None if self.figure.by_episode else self.chart.best
+        marked = filter(None, (best, *map(_first_divergence, curves)))
+        boxes = label_boxes(layout.paths, sizes, layout.area, list(map(self.place_of, marked)))
+        return list(zip(texts, boxes, strict=True))
+
+
+def _first_divergence(curve: Curve) -> Point | None:
+    lost = np.flatnonzero(curve.diverged_runs)
+    return Point(curve, int(lost[0])) if len(lost) else None
+
+
+def _label_font() -> QFont:
+    return theme.font(theme.SMALL)

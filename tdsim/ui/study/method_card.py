@@ -1,0 +1,111 @@
+"""One method of the study, and the settings to try it with."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from tdsim.model.learner import Learner
+from tdsim.model.learners import ALGORITHMS
+from tdsim.model.parameters import ALPHA, LAMBDA, Choice, N, Number
+from tdsim.model.presets import carried_over
+from tdsim.model.study import Series, Study
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Button, Menu, label
+from tdsim.ui.controls.disclosure import Disclosure
+from tdsim.ui.controls.layout import clear, column, row
+from tdsim.ui.controls.learner_card import LearnerName
+from tdsim.ui.study.controls import ListControl, StudyControl
+from tdsim.ui.study.store import StudyStore
+from tdsim.ui.style import follow_theme, with_role
+
+_LAMBDA_RETURN = {
+    "online": "Waits for the end, then updates in order: the book calls this “off-line”.",
+    "offline": "Sums its updates, as the lecture’s “offline” does. Not the book’s “off-line”.",
+}
+
+
+class MethodCard(QFrame):
+    def __init__(self, store: StudyStore, place: int) -> None:
+        super().__init__()
+        self._store, self._place, self._name = store, place, f"Method {place + 1}"
+        self._choices: dict[Choice, StudyControl] = {}
+        self._remove = Button(
+            "✕",
+            lambda: store.change(lambda study: study.with_series(place)),
+            "quiet",
+            name=f"Remove method {place + 1}",
+            tip="Remove this method",
+        )
+        titles = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
+        self._algorithm = Menu(f"{self._name} algorithm", titles)
+        self._algorithm.chosen.connect(self._switch)
+        self._lists = {each.name: ListControl(each, self._name) for each in (ALPHA, LAMBDA, N)}
+        for name, control in self._lists.items():
+            control.box.entered.connect(partial(self._set_list, name))
+        self._remark = label(role="note", wrap=True)
+        self._more = Disclosure(f"More about method {place + 1}")
+        self._more.controls.addWidget(self._remark)
+        self._options = column(None, gap=5)
+        self._more.controls.addLayout(self._options)
+        marker = LearnerName(place + 1, "")
+        follow_theme(marker, lambda: marker.setFixedWidth(theme.px(20)))
+        header = row(None, marker, (self._algorithm, 1), self._remove, gap=5)
+        lists = self._lists.values()
+        column(
+            with_role(self, "card"), header, *lists, self._more, gap=5, margin=(theme.PADDING, 9)
+        )
+
+    def show_study(self, study: Study) -> None:
+        series = study.series[self._place]
+        learner = series.learner
+        self._algorithm.show_choice(learner.algorithm)
+        self._algorithm.setToolTip(learner.method.description)
+        self._remove.setEnabled(len(study.series) > 1)
+        for name, control in self._lists.items():
+            control.setVisible(name in learner.parameters)
+            if isinstance(parameter := learner.parameters.get(name), Number):
+                values = series.alphas if name == ALPHA.name else series.lookaheads
+                control.box.show_values(parameter, values or (learner.get(name),))
+
+        choices = [each for each in learner.parameters.values() if isinstance(each, Choice)]
+        if choices != list(self._choices):
+            clear(self._options)
+            self._choices = {choice: self._choice_control(choice) for choice in choices}
+        for each in self._choices.values():
+            each.show_study(study)
+        summary = ", ".join(learner.phrase(choice.name) for choice in choices)
+        if forward := learner.algorithm == "lambda-return":
+            self._remark.setText(_LAMBDA_RETURN[learner.updates])
+            summary = "summed" if learner.updates == "offline" else "in order, as in the book"
+        self._remark.setVisible(forward)
+        self._more.summary.set_text(summary)
+        self._more.setVisible(bool(choices))
+
+    def _choice_control(self, choice: Choice) -> StudyControl:
+        control = StudyControl(
+            self._store,
+            choice,
+            lambda study: study.series[self._place].learner.get(choice.name),
+            lambda study, value: self._relearned(study, lambda old: old.set(choice.name, value)),
+            self._name,
+        )
+        self._options.addWidget(control)
+        return control
+
+    def _switch(self, algorithm: str) -> None:
+        self._store.change(lambda study: self._relearned(study, lambda old: old.using(algorithm)))
+
+    def _relearned(self, study: Study, change: Callable[[Learner], Learner]) -> Study:
+        series = study.series[self._place]
+        return study.with_series(self._place, carried_over(series, change(series.learner), study))
+
+    def _set_list(self, name: str, values: tuple[float, ...]) -> None:
+        def changed(series: Series) -> Series:
+            if name == ALPHA.name:
+                return replace(series, alphas=values)
+            return replace(series, lookaheads=values)
+
+        place = self._place
+        self._store.change(lambda study: study.with_series(place, changed(study.series[place])))

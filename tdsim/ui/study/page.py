@@ -1,0 +1,97 @@
+"""The Study tab: an experiment's controls beside its figure, which follows them."""
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.figures import figure_of
+from tdsim.model.environment import Environment
+from tdsim.model.presets import FIRST_PRESET, PRESETS
+from tdsim.model.study import Study
+from tdsim.ui import theme
+from tdsim.ui.controls.layout import column, row
+from tdsim.ui.study.bars import FigureBar, StatusBar
+from tdsim.ui.study.figure import FigureCard
+from tdsim.ui.study.runner import Runner
+from tdsim.ui.study.sidebar import StudySidebar
+from tdsim.ui.study.store import StudyStore, sentence
+
+_STALE_MILLISECONDS = 150  # a quicker result replaces the figure without a flicker
+_STARTING = "Starting. A method is compiled on its first use, which takes a few seconds."
+
+
+class StudyPage(QWidget):
+    explore = Signal(object)  # a Scene: the setting of a point, on the study's first run
+    said = Signal(str)  # something that the user should be told
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._store = StudyStore(PRESETS[FIRST_PRESET].study, self)
+        self.runner = Runner(self)
+        self._drawn: object = None
+        self.figure = FigureCard()
+        self._sidebar = StudySidebar(self._store)
+        self._status = StatusBar(self._store, self.runner)
+        stage = column(None, FigureBar(self._store), (self.figure, 1), self._status, gap=8)
+        row(self, self._sidebar, (stage, 1), gap=theme.GAP, margin=theme.GAP)
+
+        self._fade = QTimer(self, singleShot=True, interval=_STALE_MILLISECONDS)
+        self._fade.timeout.connect(lambda: self.figure.set_stale(True))
+        self.figure.opened.connect(self.explore)
+        self._store.refused.connect(self.said)
+        self._store.changed.connect(lambda: self.runner.follow(self.study))
+        self.runner.changed.connect(self._show_findings)
+        self.runner.follow(self.study)
+
+    @property
+    def study(self) -> Study:
+        return self._store.study
+
+    def show_study(self, study: Study) -> None:
+        """As a step that can be undone."""
+        self._store.change(lambda _: study)
+
+    def offer_environment(self, environment: Environment) -> None:
+        """Add Explore's environment to the menu, in place of the one offered before."""
+        self._sidebar.setup.offer(environment)
+
+    def set_presenting(self, on: bool) -> None:
+        self._sidebar.set_presenting(on)
+
+    def undo(self) -> None:
+        self._store.undo()
+
+    def redo(self) -> None:
+        self._store.redo()
+
+    def can_undo(self) -> bool:
+        return self._store.can_undo()
+
+    def can_redo(self) -> bool:
+        return self._store.can_redo()
+
+    def finish(self) -> None:
+        """Wait until the figure is complete."""
+        self.runner.finish()
+
+    def shut_down(self) -> None:
+        self._fade.stop()
+        self.runner.close()
+
+    def _show_findings(self) -> None:
+        runner = self.runner
+        self._status.refresh()
+        if findings := runner.findings:
+            self._fade.stop()
+            if self._drawn != (wanted := (self.study, findings.scores.overall.runs)):
+                self._drawn = wanted
+                self.figure.show_figure(figure_of(self.study, *findings))
+            return
+        self._drawn = None
+        if runner.problem:
+            self.figure.show_message(sentence(runner.problem))
+        elif not runner.busy:
+            self.figure.show_message("Cancelled before the first runs were done.")
+        elif self.figure.shown is None:
+            self.figure.show_message(_STARTING)
+        elif not self._fade.isActive():
+            self._fade.start()

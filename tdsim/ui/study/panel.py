@@ -1,0 +1,78 @@
+"""What every chart has in common: points that can be hovered, chosen by keyboard and opened."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.charts import Chart, Figure, Point
+from tdsim.ui import theme
+from tdsim.ui.painting import Line, draw_disc, draw_readout
+from tdsim.ui.study.key import draw_ring
+from tdsim.ui.theme import px
+from tdsim.ui.views.surface import Pointer
+
+_STALE_OPACITY = 170
+
+
+class Panel:
+    """A subclass makes `surface`, and says where its points are."""
+
+    surface: QWidget
+    pointer: Pointer
+    figure: Figure
+    chart: Chart
+
+    def __init__(self, open_point: Callable[[Point], None]) -> None:
+        self._open = open_point
+        self.has_picture = False
+        self.chosen: Point | None = None  # by the keyboard
+        self.stale = False
+
+    def show_chart(self, figure: Figure, chart: Chart, span: tuple[float, float]) -> None:
+        """`span` is the range of errors that all of the figure's charts show."""
+        self.figure, self.chart, self.span, self.has_picture = figure, chart, span, True
+
+    def place_of(self, point: Point) -> QPointF:
+        raise NotImplementedError
+
+    def point_at(self, at: QPointF) -> Point | None:
+        raise NotImplementedError
+
+    def paint_chart(self, painter: QPainter, box: QRectF) -> None:
+        raise NotImplementedError
+
+    def update(self) -> None:
+        self.surface.update()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        colours = theme.palette()
+        self.paint_chart(painter, box)
+        if not self.figure.by_episode and (best := self.chart.best):
+            draw_ring(painter, self.place_of(best), colours.card)
+        if self.stale:
+            veil = QColor(colours.card)
+            veil.setAlpha(_STALE_OPACITY)
+            painter.fillRect(box, veil)
+        hovered = None if self.pointer.at is None else self.point_at(self.pointer.at)
+        if point := hovered or self.chosen:
+            at = self.place_of(point)
+            draw_disc(painter, at, px(7), colours.ink, colours.card, theme.MEDIUM)
+            if not hovered:
+                draw_readout(painter, box, at, self._lines(point, "Enter"))
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        point = self.point_at(at)
+        shape = Qt.CursorShape.PointingHandCursor if point else Qt.CursorShape.ArrowCursor
+        if self.surface.cursor().shape() != shape:
+            self.surface.setCursor(shape)
+        return self._lines(point, "A click") if point else ()
+
+    def press(self, at: QPointF) -> None:
+        if point := self.point_at(at):
+            self._open(point)
+
+    def _lines(self, point: Point, action: str) -> list[Line]:
+        reading = self.figure.reading(self.chart, point)
+        return [*map(Line, reading), Line(f"{action} opens its first run")]

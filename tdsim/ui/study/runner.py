@@ -1,0 +1,108 @@
+"""Runs a study's experiment off the GUI thread, and reports its scores as they fill in."""
+
+import time
+from collections.abc import Hashable
+from concurrent.futures import CancelledError, Future
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from tdsim.engine.experiment import Experiment
+from tdsim.engine.figures import experiment_for, experiment_key
+from tdsim.engine.recent import Recent
+from tdsim.engine.scores import Scores, Stop
+from tdsim.model.errors import InputError, NoAnswerError
+from tdsim.model.study import Study
+from tdsim.ui.jobs import Worker
+
+_SECONDS_BETWEEN_REPORTS = 0.12
+_REMEMBERED = 8  # finished experiments, for undo and for going back to a preset
+
+
+class Findings(NamedTuple):
+    experiment: Experiment
+    scores: Scores
+
+
+class Runner(QObject):
+    """All that it holds is about the study last given to `follow`."""
+
+    changed = Signal()
+    _reported = Signal(object, float, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.findings: Findings | None = None
+        self.share = 0.0
+        self.problem = ""
+        self._key: Hashable = None
+        self._stop = Stop()
+        self._worker = Worker(self._take_outcome, self)
+        self._finished: Recent[Findings] = Recent(_REMEMBERED)  # only the worker touches it
+        self._reported.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._worker.busy
+
+    @property
+    def cancelled(self) -> bool:
+        return not self.busy and not self.problem and self.share < 1
+
+    def follow(self, study: Study) -> None:
+        """Start on the study, unless it only draws the present scores in another way."""
+        if experiment_key(study) == self._key:
+            self.changed.emit()
+        else:
+            self.start(study)
+
+    def start(self, study: Study) -> None:
+        self._stop.request()
+        self._key, self._stop = experiment_key(study), Stop()
+        self.findings, self.share, self.problem = None, 0.0, ""
+        work = partial(self._work, study, self._stop)
+        self._worker.submit(partial(self._finished.get, self._key, work))
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        """What has been found so far stays."""
+        self._stop.request()
+        self._worker.abandon()
+        self.changed.emit()
+
+    def finish(self) -> None:
+        self._worker.wait(None)
+
+    def close(self) -> None:
+        self._stop.request()
+        self._worker.close()
+
+    def _work(self, study: Study, stop: Stop) -> Findings:
+        experiment = experiment_for(study)
+        if experiment.why_no_error:
+            raise NoAnswerError(f"a study measures error, but {experiment.why_no_error}")
+        findings, last_report = None, time.monotonic()
+        for share, scores in experiment.stream(stop):
+            first = findings is None and scores is not None
+            findings = Findings(experiment, scores) if scores else None
+            if share < 1 and (first or time.monotonic() - last_report > _SECONDS_BETWEEN_REPORTS):
+                self._reported.emit(stop, share, findings)
+                last_report = time.monotonic()
+        if stop.requested or findings is None:
+            raise CancelledError
+        return findings
+
+    def _take_report(self, stop: Stop, share: float, findings: Findings | None) -> None:
+        if stop is self._stop and self.busy:
+            self.share, self.findings = share, findings
+            self.changed.emit()
+
+    def _take_outcome(self, outcome: Future[Findings]) -> None:
+        try:
+            self.findings, self.share = outcome.result(), 1.0
+        except InputError as error:
+            self.findings, self.problem = None, str(error)
+        except CancelledError:
+            pass  # the compiler was shut down under it
+        self.changed.emit()

@@ -1,0 +1,71 @@
+"""The study's column of cards."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from tdsim.model.limits import MAX_LEARNERS
+from tdsim.model.presets import PRESETS, preset_of, with_another_method
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Button, Menu, card, label
+from tdsim.ui.controls.layout import STRETCH, column
+from tdsim.ui.controls.sidebar import SideColumn
+from tdsim.ui.study.method_card import MethodCard
+from tdsim.ui.study.setup_card import SetupCard
+from tdsim.ui.study.store import StudyStore
+from tdsim.ui.style import follow_theme
+
+_WIDTH = theme.SIDEBAR + 68  # the book's eight λ fit in their box
+_CHANGED = "Your own experiment. Choose one of the book’s to start again."
+
+
+class StudySidebar(SideColumn):
+    def __init__(self, store: StudyStore) -> None:
+        super().__init__(_WIDTH)
+        self._store, self._presenting = store, False
+        self._presets = Menu("Experiment", {name: each.title for name, each in PRESETS.items()})
+        self._presets.setPlaceholderText("Changed")
+        self._presets.chosen.connect(self._choose)
+        self._description = label(role="note", wrap=True)
+        presets = card()
+        items = (label("Experiment", "title"), self._presets, self._description)
+        column(presets, *items, gap=6, margin=(theme.PADDING, 9))
+        self.setup = SetupCard(store)
+        self._cards: list[MethodCard] = []
+        self._methods = QWidget()
+        self._card_column = column(None, gap=theme.GAP)
+        self._add = Button(
+            "+  Add method", lambda: store.change(with_another_method), name="Add method"
+        )
+        column(self._methods, self._card_column, self._add, gap=theme.GAP)
+        column(self.content, presets, self.setup, self._methods, STRETCH, gap=theme.GAP)
+        follow_theme(self, self._fit)
+        store.changed.connect(self._show_study)
+        self._show_study()
+
+    def set_presenting(self, on: bool) -> None:
+        self._presenting = on
+        self._methods.setVisible(not on)
+        self.setup.set_presenting(on)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedWidth(theme.px(theme.SIDEBAR - 30 if self._presenting else _WIDTH))
+
+    def _choose(self, name: str) -> None:
+        self._store.change(lambda study: replace(PRESETS[name].study, seed=study.seed))
+
+    def _show_study(self) -> None:
+        study = self._store.study
+        name = preset_of(study)
+        self._presets.show_choice(name)
+        self._description.setText(PRESETS[name].description if name else _CHANGED)
+        self.setup.show_study(study)
+        while len(self._cards) < len(study.series):
+            self._cards.append(MethodCard(self._store, len(self._cards)))
+            self._card_column.addWidget(self._cards[-1])
+        for place, method in enumerate(self._cards):
+            method.setVisible(place < len(study.series))
+            if place < len(study.series):
+                method.show_study(study)
+        self._add.setVisible(len(study.series) < MAX_LEARNERS)
