@@ -17,6 +17,7 @@ from tdsim.model.scene import Scene, Steered
 from tdsim.model.tape import Tape
 
 _MOST_MARKS, _FEWEST_MARKS = 400, 8
+_MARKS_IF_LONG = 150  # once episodes are skipped a curve is jagged, and slow to paint
 _STEPS_FOR_MARKS = 500_000  # what all the stops to measure may cost together
 
 Experience = tuple[Environment, int, tuple[Steered, ...]]
@@ -31,7 +32,8 @@ class _Past:
     def __init__(self, environment: Environment, gamma: float, learner: Learner, span: int) -> None:
         self._replayer = replayer_for(environment, gamma, learner)
         affordable = _STEPS_FOR_MARKS / self._replayer.cost_of_a_mark
-        self.stride = -(-span // int(np.clip(affordable, _FEWEST_MARKS, _MOST_MARKS))) or 1
+        most = _MOST_MARKS if span <= 5 * _MOST_MARKS else _MARKS_IF_LONG
+        self._stride = -(-span // int(np.clip(affordable, _FEWEST_MARKS, most))) or 1
         self._lock = threading.Lock()
         self._checkpoints = [self._replayer.start]
         self._latest = self._replayer.start
@@ -39,10 +41,10 @@ class _Past:
     def until(self, tape: Tape, episodes: int) -> list[Checkpoint]:
         with self._lock:
             last = self._checkpoints[-1]
-            marks = np.arange(last.episodes + self.stride, episodes + 1, self.stride)
+            marks = np.arange(last.episodes + self._stride, episodes + 1, self._stride)
             if len(marks):
                 self._checkpoints += self._replay(tape, last, marks)
-            return self._checkpoints[: episodes // self.stride + 1]
+            return self._checkpoints[: episodes // self._stride + 1]
 
     def after(self, tape: Tape, episodes: int) -> Floats:
         nearest = self.until(tape, episodes)[-1]

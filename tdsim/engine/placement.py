@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tdsim.engine.links import Links
 from tdsim.model.arrays import Floats
-from tdsim.model.drawings import Graph
+from tdsim.model.drawings import Chain, Graph
 from tdsim.model.environment import Environment
 
 Places = Mapping[int, complex]
@@ -24,8 +24,9 @@ def placements(environment: Environment, links: Links, *, hidden: bool) -> tuple
 
     `hidden` says whether the links are between the process's own states or the observed ones.
     """
-    if isinstance(environment.drawing, Graph) and environment.process:
-        return (_hinted(environment, environment.drawing, hidden),)
+    drawing, process = environment.drawing, environment.process
+    if isinstance(drawing, Graph) and process and set(process.states) <= set(drawing.places):
+        return (_hinted(environment, drawing, hidden),)
     most_links = min(_MOST_LINKS, _MOST_LINKS_EACH * (links.end + 1))
     if links.end > _MOST_STATES or np.count_nonzero(links.source != links.end) > most_links:
         return ()
@@ -38,6 +39,8 @@ def placements(environment: Environment, links: Links, *, hidden: bool) -> tuple
     if _is_straight(points):
         order = np.argsort(options[0].real).argsort()
         options = [_folded(order, rows) for rows in range(1, min(count, 4) + 1)]
+    if isinstance(drawing, Chain):
+        options.insert(0, np.append(_unit(np.arange(links.end)), 0.5 + 1j))
     return tuple(dict(enumerate(each.tolist())) for each in options)
 
 
@@ -69,10 +72,12 @@ def _distances(links: Links) -> Floats:
 
 def _relaxed(distances: Floats) -> Points:
     """Points about as far apart as `distances` say, by stress majorisation, widest along x."""
-    count = len(distances)
-    # A slightly bent line, in order of distance from an outermost state: no chance is involved.
-    along = distances[distances.max(axis=1).argmax()]
-    points: Points = along + 0.01j * np.sin(2.4 * np.arange(count))
+    # Classical scaling gives a start that involves no chance.
+    centring = np.eye(len(distances)) - 1 / len(distances)
+    spreads, axes = np.linalg.eigh(-centring @ distances**2 @ centring / 2)
+    widest = (axes * np.sqrt(spreads.clip(0)))[:, ::-1][:, :2].round(4)
+    points: Points = widest @ np.array([1, 1j])[: widest.shape[1]]
+    points += 0.01j * np.sin(2.4 * np.arange(len(points)))  # parts states that coincide
     stiffness = np.divide(1, distances**2, out=np.zeros_like(distances), where=distances > 0)
     solver = np.linalg.pinv(np.diag(stiffness.sum(axis=1)) - stiffness)
     for _ in range(_ROUNDS):

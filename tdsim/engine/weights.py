@@ -50,8 +50,7 @@ def why_no_weights(learner: Learner) -> str:
 def usual_weight(scene: Scene, number: int) -> float:
     """About the most that one episode weighs for this learner, once a run is under way."""
     settings = scene.learners[number].settings(scene.gamma)
-    newest = max(settings.alpha, 5 / max(scene.horizon, 5))
-    return newest * (1 if settings.first_visit else 4)
+    return max(settings.alpha * (1 if settings.first_visit else 4), 3 / max(scene.horizon, 3))
 
 
 def weigh(episodes: Ints, visits: Ints, settings: Settings) -> Weights:

@@ -34,7 +34,7 @@ from tdsim.ui.views.plot import Axis, Plot
 from tdsim.ui.views.view import Table, View
 
 _MOST_CURVES, _MOST_DOTTED_STEPS = 5, 16
-_NAMES_SHARE = 0.24  # of the steps, kept free for the curves' names
+_NAMES_SHARE = 0.3  # of the steps, kept free for the curves' names
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,9 @@ class CueTraces:
 def _colour(place: int) -> str:
     """None of them is a learner's."""
     colours = theme.palette()
-    return (colours.heat[3], colours.signed[0], colours.signed[4], colours.ink, colours.axis)[place]
+    return (colours.heat[3], colours.signed[0], colours.signed[4], colours.ink, colours.muted)[
+        place
+    ]
 
 
 class CueTracesView(View):
@@ -175,10 +177,10 @@ class CueTracesView(View):
         ceiling = plot.area.top() + px(19) * (len(ends) - 1)
         for state in sorted(ends, key=lambda state: -ends[state].y()):
             x, y = ends[state].x() + px(11), min(max(ends[state].y(), ceiling), floor)
-            number = f" {figure(levels[state], 2)}"
-            room = plot.width() - x - width_of(number, font)
-            name = elided(self.scene.environment.states[state], font, room)
-            draw_text(painter, QPointF(x, y), name + number, font, self._colour_of(state), LEFT)
+            name, room = self.scene.environment.states[state], plot.width() - x
+            text = f"{name}: {figure(levels[state], 2)}"
+            text = text if width_of(text, font) <= room else elided(name, font, room)
+            draw_text(painter, QPointF(x, y), text, font, self._colour_of(state), LEFT)
             floor, ceiling = y - px(19), ceiling - px(19)
 
     def _paint_blame(self, painter: QPainter, box: QRectF) -> None:

@@ -15,7 +15,7 @@ from tdsim.model.environment import Environment
 from tdsim.ui import theme
 from tdsim.ui.painting import width_of
 from tdsim.ui.theme import px
-from tdsim.ui.views.graph_routing import LOOP_REACH, START_REACH, Box, Router
+from tdsim.ui.views.graph_routing import LOOP_REACH, START_REACH, Box, Router, Shapes
 
 _TYPE_SIZES = (theme.HEADLINE, theme.TITLE + 2, theme.BODY, theme.SMALL)
 _SHORTEST_ARROW = 30 + 20j  # across, and down
@@ -116,7 +116,7 @@ def whole_graph(
 
 @lru_cache(maxsize=16)
 def neighbourhood(network: Network, room: Room, focus: int, link_taken: int | None) -> Layout:
-    """One state in the middle: to its right where it leads, to its left what leads to it."""
+    """One state in the middle, among those that it leads to and those that lead to it."""
     links, (width, height) = network.links, (room.size.real, room.size.imag)
     taken = [] if link_taken is None else [link_taken]
     leaving, entering = network.leaving(focus).tolist(), network.entering(focus).tolist()
@@ -129,20 +129,35 @@ def neighbourhood(network: Network, room: Room, focus: int, link_taken: int | No
     room = room._replace(numbers=room.numbers * (height > px(110)))
     card = _card(room, size, width * 0.25)
     fits = min(5, max(1, int((height + px(6)) // (card.height + px(6)))))
-    right, left = after[:fits], (came_from + after[fits:] + before[len(came_from) :])[:fits]
-    nodes = {focus: Box(room.size / 2, card.size(room.names, focus))}
-    for column, side in ((left, -1), (right, 1)):
+    ahead = fits if before else min(fits, (len(after) + 1) // 2)
+    right, left = after[:ahead], (came_from + after[ahead:] + before[len(came_from) :])[:fits]
+    inward = [k for k in entering if links.source[k] in (links.end, *left)]
+    inward = [k for k in inward if links.source[k] not in after or links.source[k] == links.end]
+    outward = [k for k in leaving if links.target[k] in (focus, *left, *right)]
+    left_out = len(after) + len(before) - len(right) - len(left)
+    columns = (tuple(sorted(left)), (focus,), tuple(sorted(right)))
+    return _in_columns(card, room, columns, tuple(sorted({*outward, *inward})), left_out)
+
+
+@lru_cache(maxsize=64)
+def _in_columns(
+    card: Card,
+    room: Room,
+    columns: tuple[tuple[int, ...], ...],
+    links: tuple[int, ...],
+    left_out: int,
+) -> Layout:
+    """Cached, so that while only counts change, the arrows need not be routed again."""
+    nodes = {}
+    for side, column in enumerate(columns, start=-1):
         sizes = [card.size(room.names, node) for node in column]
-        reach = (width - max((each.real for each in sizes), default=0)) / 2 - px(6)
-        pitch = min(height / max(len(column), 1), card.height * 2)
+        reach = (room.size.real - max((each.real for each in sizes), default=0)) / 2 - px(6)
+        reach = min(reach, px(card.type_size * 26))
+        pitch = min(room.size.imag / max(len(column), 1), card.height * 2)
         for row, node in enumerate(column):
             offset = complex(side * reach, pitch * (row - (len(column) - 1) / 2))
             nodes[node] = Box(room.size / 2 + offset, sizes[row])
-    inward = [k for k in entering if links.source[k] in (links.end, *left)]
-    inward = [k for k in inward if links.source[k] not in after or links.source[k] == links.end]
-    outward = [k for k in leaving if links.target[k] in nodes]
-    left_out = len(after) + len(before) - len(right) - len(left)
-    return Layout(card, Box(room.size / 2, room.size), nodes, (*outward, *inward), left_out)
+    return Layout(card, Box(room.size / 2, room.size), nodes, links, left_out)
 
 
 def _distinct(states: Sequence[int], *but: int) -> list[int]:
@@ -201,11 +216,11 @@ def _clearance(nodes: Mapping[int, Box]) -> float:
 
 @lru_cache(maxsize=16)
 def route(
-    layout: Layout, links: Links, sizes: tuple[complex, ...], reserved: tuple[Box, ...] = ()
-) -> dict[int, tuple[Points, complex | None]]:
-    """Each link's curve, and where its label of that size goes, if it has room.
+    layout: Layout, links: Links, shapes: tuple[Shapes | None, ...], reserved: tuple[Box, ...]
+) -> dict[int, tuple[Points, Box | None]]:
+    """Each link's curve, and where its label goes, if it has room.
 
-    A link whose label has no size keeps its place, but is not in use and gets no label.
+    A link without a label's shapes is not in use yet. It is left out, but keeps its place.
     """
     router = Router(layout.bounds, layout.nodes)
     for box in reserved:
@@ -221,13 +236,8 @@ def route(
             curves[link] = curve if ends[link][0] == first else curve[::-1]
     curves |= {k: router.loop(source) for k, (source, target) in ends.items() if source == target}
     curves |= {k: router.entrance(to) for k, (source, to) in ends.items() if source == links.end}
-    size_of = dict(zip(layout.links, sizes, strict=True))
     return {
-        k: (
-            curve,
-            router.label(curve, size_of[k], at_tail=ends[k][0] == links.end)
-            if size_of[k]
-            else None,
-        )
-        for k, curve in curves.items()
+        link: (curves[link], router.label(curves[link], shape, at_tail=ends[link][0] == links.end))
+        for link, shape in zip(layout.links, shapes, strict=True)
+        if shape
     }

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
 
 from tdsim.engine.links import Network
 from tdsim.engine.placement import Points
-from tdsim.model.formula import figure
+from tdsim.model.formula import figure, signed
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
 from tdsim.ui.painting import LEFT, RIGHT, Line, draw_text, elided, ink_on, width_of
@@ -19,7 +19,7 @@ from tdsim.ui.scales import value_range
 from tdsim.ui.theme import px
 from tdsim.ui.views.experience import reward_text
 from tdsim.ui.views.graph_layout import Card, Layout, point, rectangle, route
-from tdsim.ui.views.graph_routing import Box
+from tdsim.ui.views.graph_routing import Box, Shapes
 
 KEY_HEIGHT = 19
 
@@ -48,7 +48,8 @@ def widest_value(scene: Scene) -> str:
 def link_reward(network: Network, link: int) -> str:
     if network.links.source[link] == network.links.end:
         return ""
-    return "mean " * bool(network.links.mixed[link]) + reward_text(network.reward(link))
+    reward = network.reward(link)
+    return f"mean {signed(reward, 2)}" if network.links.mixed[link] else reward_text(reward)
 
 
 def link_readout(network: Network, link: int, names: Sequence[str], amount: str) -> list[Line]:
@@ -64,32 +65,29 @@ def arrows_of(
     """For the links in use."""
     used = [link for link in layout.links if network.amounts[link] > 0]
     texts = {link: (wording(network, link), link_reward(network, link)) for link in used}
-    sizes = tuple(_label_size(layout, *texts[k]) if k in texts else 0j for k in layout.links)
-    routes, size_of = (
-        route(layout, network.links, sizes, reserved),
-        dict(zip(layout.links, sizes, strict=True)),
-    )
-    arrows = {}
-    for link in used:
-        curve, centre = routes[link]
-        label = None if centre is None else rectangle(Box(centre, size_of[link]))
-        arrows[link] = Arrow(curve, _shaft(curve), label, *texts[link])
-    return arrows
+    shapes = tuple(_shapes(layout, *texts[k]) if k in texts else None for k in layout.links)
+    return {
+        link: Arrow(curve, _shaft(curve), rectangle(label) if label else None, *texts[link])
+        for link, (curve, label) in route(layout, network.links, shapes, reserved).items()
+    }
 
 
-def _label_size(layout: Layout, amount: str, reward: str) -> complex:
-    width = width_of(amount, theme.font(layout.label_size))
-    if reward:
-        width += px(7) + width_of(reward, theme.font(layout.label_size, bold=True))
-    return complex(width + 2, px(layout.label_size + 2))
+def _shapes(layout: Layout, amount: str, reward: str) -> Shapes:
+    line = px(layout.label_size + 2)
+    first = width_of(amount, theme.font(layout.label_size)) + 2
+    if not reward:
+        return Shapes(complex(first, line), complex(first, line))
+    second = width_of(reward, theme.font(layout.label_size, bold=True))
+    return Shapes(complex(first + px(7) + second, line), complex(max(first, second), 2 * line))
 
 
 def _shaft(curve: Points) -> list[QLineF]:
     """Up to the head, in as few pieces as look smooth."""
     kept = curve[: max(2, np.flatnonzero(abs(curve - curve[-1]) > px(6)).max(initial=0) + 1)]
-    turning = abs(np.angle(np.diff(kept)[1:] / np.diff(kept)[:-1])).sum()
-    corners = kept[np.linspace(0, len(kept) - 1, 2 + int(turning * 4.5)).round().astype(int)]
-    return [QLineF(point(a), point(b)) for a, b in pairwise(corners)]
+    pieces = np.diff(kept)
+    count = 1 + min(12, int(9 * abs(np.angle(pieces[1:] / pieces[:-1])).sum()))
+    corners = kept[np.arange(count + 1) * len(pieces) // count].tolist()
+    return [QLineF(a.real, a.imag, b.real, b.imag) for a, b in pairwise(corners)]
 
 
 def draw_arrows(painter: QPainter, arrows: Sequence[Arrow], colour: str, width: float) -> None:
@@ -114,12 +112,19 @@ def draw_links(
     draw_arrows(painter, [a for k, a in arrows.items() if k != latest], colours.axis, theme.THIN)
     draw_arrows(painter, [a for k, a in arrows.items() if k == latest], colours.ink, theme.THICK)
     plain, bold = theme.font(layout.label_size), theme.font(layout.label_size, bold=True)
+    line = px(layout.label_size + 2)
     for link, arrow in arrows.items():
-        if arrow.label is not None:
-            painter.fillRect(arrow.label, QColor(colours.card))
-            colour = colours.ink if link == latest else colours.muted
-            draw_text(painter, arrow.label, arrow.amount, plain, colour, LEFT)
-            draw_text(painter, arrow.label, arrow.reward, bold, colours.ink, RIGHT)
+        if (box := arrow.label) is None:
+            continue
+        colour = colours.ink if link == latest else colours.muted
+        if box.height() < 1.5 * line:
+            painter.fillRect(box, QColor(colours.card))
+            draw_text(painter, box, arrow.amount, plain, colour, LEFT)
+            draw_text(painter, box, arrow.reward, bold, colours.ink, RIGHT)
+        else:
+            apart = QPointF(0, (box.height() - line) / 2)
+            draw_text(painter, box.center() - apart, arrow.amount, plain, colour)
+            draw_text(painter, box.center() + apart, arrow.reward, bold, colours.ink)
 
 
 def draw_card(

@@ -1,12 +1,13 @@
 """Finds room for a graph's arrows and their labels. Points and sizes are x + iy, in pixels."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tdsim.engine.placement import Points
-from tdsim.model.arrays import Flags, Floats
+from tdsim.model.arrays import Flags, Ints
+from tdsim.ui import theme
 from tdsim.ui.theme import px
 
 _ALONG = np.linspace(0, 1, 65)
@@ -23,9 +24,21 @@ class Box(NamedTuple):
         apart, reach = points - self.centre, self.size / 2 + margin
         return (abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag)
 
+    def gap_to(self, points: Points) -> float:
+        apart = points - self.centre
+        across, down = abs(apart.real) - self.size.real / 2, abs(apart.imag) - self.size.imag / 2
+        return float(np.hypot(np.maximum(across, 0), np.maximum(down, 0)).min())
+
     def reach(self, side: complex) -> float:
         """From the centre to one of the four sides, given as 1, −1, i or −i."""
         return (self.size.real if side.real else self.size.imag) / 2
+
+
+class Shapes(NamedTuple):
+    """The sizes of a label in its two forms."""
+
+    in_line: complex
+    stacked: complex
 
 
 class Router:
@@ -42,13 +55,16 @@ class Router:
         a, b = self._nodes[first], self._nodes[second]
         along = b.centre - a.centre
         apart = px(26) if count < 3 else px(34)
-        bends = _DETOURS[:, None] * px(100) / 100 + apart * (np.arange(count) - (count - 1) / 2)
         bulge = 1j * along / abs(along) * 4 * _ALONG * (1 - _ALONG)
-        options = a.centre + along * _ALONG + bends[..., None] * bulge  # [detour, curve, point]
-        others = (box for node, box in self._nodes.items() if node not in (first, second))
-        costs = self._clashes(options, others).sum(axis=(1, 2)) + abs(_DETOURS) / 30
+        bends = apart * (np.arange(count) - (count - 1) / 2)
+        direct = a.centre + along * _ALONG + bends[:, None] * bulge
+        others = [box for node, box in self._nodes.items() if node not in (first, second)]
+        if self._clashes(direct, others).any():
+            options = direct + theme.current().scale * _DETOURS[:, None, None] * bulge
+            costs = self._clashes(options, others).sum(axis=(1, 2)) + abs(_DETOURS) / 30
+            direct = options[costs.argmin()]
         curves = []
-        for curve in options[costs.argmin()]:
+        for curve in direct:
             outside = curve[~(a.holds(curve, self._gap) | b.holds(curve, self._gap))]
             curves.append(self._ink(outside if len(outside) > 1 else curve[31:34]))
         return curves
@@ -64,64 +80,75 @@ class Router:
         inwards = np.asarray(px(4) + px(START_REACH) * (1 - _ALONG), np.complex128)
         return self._on_freest_side(self._nodes[node], inwards, (-1, -1j, 1j, 1))
 
-    def label(self, curve: Points, size: complex, *, at_tail: bool) -> complex | None:
-        """The centre of a free place beside the curve, or failing that on it."""
+    def label(self, curve: Points, shapes: Shapes, *, at_tail: bool) -> Box | None:
+        """The most readable place that is free, if any is."""
         at = (_LABEL_PLACES * (len(curve) - 2)).round().astype(int)
+        level = np.ptp(curve.imag) < px(6)
+        box = (
+            self._beside(curve, at, shapes.in_line, self._gap, at_tail)
+            or (self._over(curve, at[:1], shapes.stacked + 1j * px(10), 0) if level else None)
+            or self._beside(curve, at, shapes.stacked, 0, at_tail)
+            or (None if level else self._over(curve, at, shapes.in_line, px(9)))
+        )
+        if box:
+            self.reserve(box)
+        return box
+
+    def reserve(self, box: Box) -> None:
+        self._taken.append(box)
+
+    def _beside(
+        self, curve: Points, at: Ints, size: complex, gap: complex, at_tail: bool
+    ) -> Box | None:
         heading = curve[at + 1] - curve[at]
         heading /= abs(heading)
         anchors = np.append(curve[:1], np.repeat(curve[at], 2))
         aside = np.append(-heading[0], heading[:, None] * (-1j, 1j))
         reach = (abs(aside.real) * size.real + abs(aside.imag) * size.imag) / 2 + px(5)
         options = (anchors + aside * reach)[not at_tail :]
-        # If an arrow is shorter than its label, there may be room past the nodes' corners.
-        further = (anchors + aside * reach)[1:3] + aside[1:3] * px(12) * np.arange(1, 4)[:, None]
-        options = np.concatenate((options, options[:3] - size.real / 3, further.ravel()))
-        free = self._bounds.holds(options, -size / 2)
-        for box in self._taken:
-            free &= ~box.holds(options, size / 2 + self._gap)
+        if at_tail:
+            options = np.append(options, options[:3] - size.real / 3)
+        options = self._free(options, size, gap)
         # Nearer to another arrow than to its own, it would be read as that one's.
-        own, nearest = (_gaps(options, size, points) for points in (curve, self._inked))
-        free &= (nearest > 1) & (nearest >= own)
-        if not free.any():
-            return self._label_across(curve, curve[at], size)
-        return self.reserve(Box(complex(options[free.argmax()]), size))
-
-    def reserve(self, box: Box) -> complex:
-        self._taken.append(box)
-        return box.centre
-
-    def _label_across(self, curve: Points, options: Points, size: complex) -> complex | None:
-        """Over its own arrow, provided that both ends of that still show."""
-        for centre in options.tolist():
-            box = Box(centre, size)
-            hides = box.holds(self._inked).sum() > box.holds(curve).sum()
-            hides |= box.holds(curve[[0, -1]], px(9) * (1 + 1j)).any()
-            clear = not any(each.holds(np.array(centre), size / 2) for each in self._taken)
-            if clear and not hides and self._bounds.holds(np.array(centre), -size / 2):
-                return self.reserve(box)
+        for box in (Box(centre, size) for centre in options.tolist()):
+            if 1 < box.gap_to(self._inked) >= box.gap_to(curve):
+                return box
         return None
+
+    def _over(self, curve: Points, at: Ints, size: complex, spared: float) -> Box | None:
+        """On its own arrow and no other, and if asked to, `spared` pixels from both ends."""
+        for centre in self._free(curve[at], size, 0).tolist():
+            box = Box(centre, size)
+            near = 1j * px(12) * (not spared)  # astride its arrow, it must not seem another's
+            hides_others = box.holds(self._inked, near).sum() > box.holds(curve, near).sum()
+            hides_ends = spared and box.holds(curve[[0, -1]], spared * (1 + 1j)).any()
+            if not (hides_others or hides_ends):
+                return box
+        return None
+
+    def _free(self, centres: Points, size: complex, gap: complex) -> Points:
+        """Those at which a box of that size is in bounds, and clear of nodes and labels."""
+        covered = _within(centres, self._taken, size / 2 + gap)
+        free: Points = centres[self._bounds.holds(centres, -size / 2) & ~covered]
+        return free
 
     def _on_freest_side(self, box: Box, shape: Points, sides: tuple[complex, ...]) -> Points:
         options = np.array([box.centre + side * (box.reach(side) + shape) for side in sides])
-        others = (each for each in self._taken if each is not box)
+        others = [each for each in self._taken if each is not box]
         costs = self._clashes(options, others).sum(axis=1)
         crowding = (abs(options[:, ::8, None] - self._inked[::2]) < px(14)).any(axis=2).sum(axis=1)
         return self._ink(options[(costs + 9 * crowding).argmin()])
 
-    def _clashes(self, points: Points, obstacles: Iterable[Box]) -> Flags:
-        clashes = ~self._bounds.holds(points, -self._gap)
-        for box in obstacles:
-            clashes |= box.holds(points, 2 * self._gap)
-        return clashes
+    def _clashes(self, points: Points, obstacles: Sequence[Box]) -> Flags:
+        return ~self._bounds.holds(points, -self._gap) | _within(points, obstacles, 2 * self._gap)
 
     def _ink(self, curve: Points) -> Points:
         self._inked = np.concatenate((self._inked, curve))
         return curve
 
 
-def _gaps(centres: Points, size: complex, points: Points) -> Floats:
-    """From a box of that size, at each of the centres, to the nearest of the points."""
-    apart = centres[:, None] - points
-    across, down = abs(apart.real) - size.real / 2, abs(apart.imag) - size.imag / 2
-    gaps: Floats = np.hypot(np.maximum(across, 0), np.maximum(down, 0)).min(axis=1)
-    return gaps
+def _within(points: Points, boxes: Sequence[Box], margin: complex) -> Flags:
+    """For each point, whether any of the boxes holds it."""
+    centres, sizes = np.array(boxes, np.complex128).reshape(-1, 2).T
+    apart, reach = points[..., None] - centres, sizes / 2 + margin
+    return np.asarray(((abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag)).any(-1))

@@ -29,7 +29,7 @@ from tdsim.ui.views.plot import Axis, Plot
 from tdsim.ui.views.values import draw_estimate
 from tdsim.ui.views.view import Table, View
 
-_MOST_BARS, _MOST_PHASES = 400, 100
+_MOST_BARS, _BARS_IF_LONG, _MOST_PHASES = 500, 100, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,8 @@ class WeightsView(View):
     @staticmethod
     def prepare(frame: Frame) -> Past:
         scene, state = frame.scene, frame.scene.state_number
-        weights, width = weights_of(frame, state), -(-scene.horizon // _MOST_BARS) or 1
+        weights = weights_of(frame, state)
+        width = 1 if scene.horizon <= _MOST_BARS else -(-scene.horizon // _BARS_IF_LONG)
         bars = {n: each.binned(width, scene.position.episodes) for n, each in weights.items()}
         estimates = {number: estimate_over_time(frame, number, state) for number in frame.tracks}
         hidden = frame.shown_truth is None
@@ -99,7 +100,8 @@ class WeightsView(View):
         across = Axis("episode", 0, max(self.scene.horizon, 1), whole=True)
         self._draw_estimates(past, across)
         self._draw_weights(past, across)
-        self.legend.set_lines([Line("True")] * (past.truth is not None) + self._learner_lines())
+        truth = "True" if len(self._phases()[1]) else "True: switches too often to draw"
+        self.legend.set_lines([Line(truth)] * (past.truth is not None) + self._learner_lines())
 
     def _learner_lines(self) -> list[Line]:
         lines = []
@@ -132,7 +134,10 @@ class WeightsView(View):
         plot.end()
 
     def _draw_weights(self, past: Past, across: Axis) -> None:
-        heights = np.concatenate([np.zeros(1), *past.bars.values()])
+        complete = self.scene.position.episodes
+        # A bar that is still filling may pass the top: it must not shake the axis.
+        full = (bars[: complete // past.width] for bars in past.bars.values())
+        heights = np.concatenate([np.zeros(1), *full])
         heights = np.clip(np.nan_to_num(heights), -1e6, 1e6)
         usual = [usual_weight(self.scene, number) for number in past.bars]
         # What is usual sets the scale, so that only the first few episodes move it.
@@ -140,7 +145,6 @@ class WeightsView(View):
         bottom = -top if heights.min() < -top / 100 else 0.0
         self.plot.begin(across, Axis("weight", bottom, top * 1.03 + self._headroom(top - bottom)))
         self._draw_phases(self.plot)
-        complete = self.scene.position.episodes
         edges = np.append(np.arange(0, complete, past.width), complete)
         for number, bars in past.bars.items():
             if len(bars):
