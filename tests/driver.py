@@ -114,9 +114,10 @@ class Driver:
         self.window.activateWindow()
         self.rest()
 
-    def press(self, *keys):
+    def press(self, *keys, rest=True):
         for key in keys:
             combination = QKeySequence(key)[0]
             target = self.window.windowHandle()
             QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
-            self.rest()
+            if rest:
+                self.rest()

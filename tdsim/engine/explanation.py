@@ -80,7 +80,7 @@ def _explain_error(
     if settings.offline:
         increment = method.increment.removeprefix("α ")
         result = (f"Σ({where}) ← Σ({where}) + {increment}", f"Σ({name}) ← {outcome}")
-        note = "Offline: V stays frozen, and errors add up in Σ until the episode ends."
+        note = "Offline: V is frozen; errors add up in Σ."
     else:
         result = (f"V({where}) ← V({where}) + {method.increment}", f"V({name}) ← {outcome}")
         note = method.remark or ("δ reaches each state by its trace:" if method.has_traces else "")
@@ -98,7 +98,7 @@ def _explain_sum(frame: Frame, change: np.void) -> Explanation:
             "V(s) ← V(s) + α Σ(s)",
             f"V({name}) ← {figure(change['before'])} + {product} = {figure(change['after'])}",
         ),
-        note="Offline: the episode is over, so each state's sum is applied.",
+        note="Offline: at the end, each sum is applied.",
     )
 
 

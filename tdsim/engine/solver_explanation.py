@@ -32,7 +32,7 @@ def explain_backup(frame: Frame) -> Explanation:
         if probability[row]
     ]
     name, value = upright(environment.states[state]), figure(frame.track.values[state])
-    note = f"Sweep {frame.number + 1:,} weighs all {len(terms)} outcomes by their true chances."
+    note = f"Sweep {frame.number + 1:,} weighs all {len(terms)} outcomes."
     result = f"V({name}) ← {value}"
     if len(behind) > 1:
         note = f"Shown: {process.states[behind[0]]}. {len(behind)} look-alike states are averaged."
@@ -63,13 +63,13 @@ def explain_batch(frame: Frame) -> Explanation:
     count = round(visits[state])
     if of_returns:
         working = ("V(s) = Σ G / N(s)", f"= {term(figure(value * count))} / {count}")
-        note = f"The mean of the {count:,} return{'s' * (count > 1)} seen from this state."
+        note = f"The mean of its {count:,} return{'s' * (count > 1)} so far."
     else:
         working = (
             "V(s) = Σ N(s′, r) / N(s) [r + γ V(s′)]",
             f"= {_counted_sum(frame, state, count)}",
         )
-        note = "The Bellman equation of the process that the counts suggest."
+        note = "Bellman's equation, with counts for chances."
     result = (f"V({name}) = {figure(value)}",)
     return Explanation(working, result, note, index=index, count=len(states))
 

@@ -20,4 +20,4 @@ PANEL_TITLES = {
 
 OVERVIEW: Panels = (("experience", "update"), ("values", "error"), ("traces",))
 FOR_DATA: Panels = (("experience", "update"), ("values", "inferred"), ("traces",))
-FOR_GRIDS: Panels = (("experience", "values"), ("update", "error"), ("traces",))
+FOR_GRIDS: Panels = (("experience", "values"), ("update", "error"))

@@ -20,6 +20,7 @@ class ExplorePage(Workbench):
         self.around_stage.insertWidget(0, self._strip)
         self.controls_hidden = False
         store.changed.connect(self._show_controls)
+        self.sidebar.said.connect(self.said)
 
     def show_scene(self, scene: Scene) -> None:
         """One step to undo, so that opening something loses nothing."""
@@ -33,6 +34,14 @@ class ExplorePage(Workbench):
     def set_presenting(self, on: bool) -> None:
         self.controls_hidden &= on
         self._show_controls()
+
+    def finish(self) -> None:
+        self.sidebar.finish()
+        super().finish()
+
+    def shut_down(self) -> None:
+        self.sidebar.shut_down()
+        super().shut_down()
 
     def _show_controls(self) -> None:
         shown = not (self.controls_hidden or self.store.scene.enlarged)

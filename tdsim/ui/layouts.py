@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from tdsim.model.panels import OVERVIEW, Panels
+from tdsim.model.panels import Panels
 from tdsim.model.scene import Scene
 
 _TOP = ("experience", "update")
@@ -31,8 +31,8 @@ LAYOUTS = (
     Layout("Overview", "What suits this environment", lambda scene: scene.environment.panels),
     Layout(
         "Traces",
-        "The eligibility traces, with the values and their error",
-        lambda scene: OVERVIEW if scene.environment.process else (_TOP, ("values",), ("traces",)),
+        "The eligibility traces, step by step, and the error",
+        lambda scene: (_TOP, ("traces",), ("error",) if scene.environment.process else ("values",)),
         _overview_lacks("traces"),
     ),
     Layout(

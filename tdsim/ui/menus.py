@@ -82,7 +82,11 @@ class _Maker:
         def in_explore(
             text: str, run: Callable[[], object], enabled: Callable[[], bool] = lambda: True
         ) -> Command:
-            return Command(text, lambda: (window.show_tab("Explore"), run()), enabled=enabled)
+            def show_and_run() -> None:
+                window.show_tab("Explore")
+                run()
+
+            return Command(text, show_and_run, enabled=enabled)
 
         def has_room() -> bool:
             return _has_room(window.explore)
@@ -110,10 +114,10 @@ class _Maker:
             self._live("&Add learner", lambda bench: add_learner(bench.store), ("A",), _has_room),
             self._live("Choose the next &learner", _choose_next, ("L",)),
             None,
-            in_explore("Type &episodes", lambda: sidebar.edit_episodes()),
-            in_explore("Edit a &process", lambda: sidebar.edit_process()),
-            in_explore("Paint a &grid", lambda: sidebar.edit_grid()),
-            in_explore("Use a G&ymnasium environment…", lambda: sidebar.choose_gym()),
+            in_explore("Type &episodes", sidebar.edit_episodes),
+            in_explore("Edit a &process", sidebar.edit_process),
+            in_explore("Paint a &grid", sidebar.edit_grid),
+            in_explore("Use a G&ymnasium environment…", sidebar.choose_gym),
             None,
             in_explore("&Check my algorithm…", partial(_ask_code, window), has_room),
             in_explore(

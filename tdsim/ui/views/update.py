@@ -1,5 +1,7 @@
 """The rule with this step's numbers in it."""
 
+import textwrap
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF
@@ -13,7 +15,7 @@ from tdsim.model.scene import Scene
 from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Caption
 from tdsim.ui.controls.layout import row
-from tdsim.ui.painting import CENTRE, LEFT, draw_message, draw_text, elided, width_of
+from tdsim.ui.painting import CENTRE, LEFT, Line, draw_message, draw_text, elided, width_of
 from tdsim.ui.store import Store
 from tdsim.ui.style import follow_theme
 from tdsim.ui.theme import px
@@ -72,10 +74,8 @@ class UpdateView(View):
         if not shown.result:
             draw_message(painter, box, shown.note, theme.palette().ink)
             return
-        footer = px(21) * (2 if shown.increments else 1)
-        formulas = box.adjusted(0, 0, 0, -px(42))
-        self._paint_formulas(painter, formulas, shown)
-        top = max(formulas.bottom(), box.bottom() - footer)
+        top = box.bottom() - px(21) * (bool(shown.note) + bool(shown.increments))
+        self._paint_formulas(painter, QRectF(0, 0, box.width(), top), shown)
         font, colours = theme.font(theme.SMALL), theme.palette()
         note = elided(shown.note, font, box.width())
         draw_text(painter, QPointF(0, top + px(11)), note, font, colours.muted, LEFT)
@@ -99,6 +99,12 @@ class UpdateView(View):
             squeeze = min(1, (box.width() - indent - 2) / formula_width(line, size))
             baseline = QPointF(indent, top + leading * (i + 0.5) + size * 0.3)
             draw_formula(painter, baseline, line, max(8, int(size * squeeze)), colour)
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        """The note in full, where there was no room for it."""
+        note = self.prepared.note if self.prepared.result else ""
+        clipped = width_of(note, theme.font(theme.SMALL)) > self.surface.width()
+        return [Line(part) for part in textwrap.wrap(note, 40)] if clipped else ()
 
     def describe(self) -> str:
         shown: Explanation = self.prepared
