@@ -1,0 +1,44 @@
+from dataclasses import replace
+
+import pytest
+
+from tdsim.model.environments import RECIPES, built_in
+from tdsim.model.learner import Learner
+from tdsim.model.learners import ALGORITHMS
+from tdsim.model.panels import PANEL_TITLES
+from tdsim.model.scene import Scene
+from tests.random_user import RandomUser
+
+LEARNERS = [
+    *(Learner(name) for name in ALGORITHMS),
+    Learner("td-lambda", "1/N", trace="replacing", updates="offline"),
+    Learner("td0", updates="batch"),
+    Learner("mc", updates="batch"),
+]
+PANELS = tuple(PANEL_TITLES)
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_every_algorithm_draws_and_describes_every_panel(open_window, name):
+    everything = tuple(PANELS[i : i + 4] for i in range(0, len(PANELS), 4))
+    scene = replace(Scene.of(built_in(name)), panels=everything, horizon=3)
+    app = open_window(scene, size=(1920, 1080))
+    for learner in LEARNERS:
+        for position in ((0, 0), (2, 1), (3, 0)):
+            app.show(replace(scene, learners={1: learner}).at(*position))
+            assert list(app.bench.stage.views) == list(PANELS)
+            for view in app.bench.panels():
+                header, *rows = view.table()
+                assert view.describe() and all(len(row) == len(header) for row in rows)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_random_user_always_sees_what_a_fresh_computation_gives(open_window, tmp_path, seed):
+    user = RandomUser(seed, tmp_path)
+    try:
+        for _ in range(100):
+            user.act()
+            user.check()
+    finally:
+        print(*user.done[-20:], sep="\n")
+        user.close()
