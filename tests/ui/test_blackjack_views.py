@@ -185,3 +185,4 @@ def test_four_learners_export_as_vectors(open_window, tmp_path, surfaces):
     written = (tmp_path / "maps.pdf").read_bytes()
     widths = {int(width) for width in re.findall(rb"/Width (\d+)", written)}
     assert b"/Font" in written and widths == {10, 64}  # the only images are cells and colour bars
+    assert b"/DCTDecode" not in written  # and they keep their exact colours

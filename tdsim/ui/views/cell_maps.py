@@ -52,6 +52,8 @@ def draw_pixels(painter: QPainter, box: QRectF, pixels: Pixels) -> None:
     rows, columns = pixels.shape
     data = np.ascontiguousarray(pixels).data
     image = QImage(data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+    # A PDF would otherwise hold a JPEG, in which each cell tints its neighbours.
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
     painter.drawImage(box, image.copy())
 
 
@@ -154,7 +156,7 @@ def draw_key(
     """The part of a scale that is in use. Numbers go beside an upright bar, under a level one."""
     (low, high), upright = span, bar.height() > bar.width()
     ramp, colours = np.linspace(low, high, 64), theme.palette()
-    scale.draw_cells(painter, bar, ramp[::-1, None] if upright else ramp[None])
+    draw_pixels(painter, bar, scale.pixels(ramp[::-1, None] if upright else ramp[None]))
     painter.setPen(theme.pen(colours.axis))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(bar)
