@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from tdsim.files.names import misspelled_ends
 from tdsim.model.arrays import Flags, Floats, Index, Ints
 from tdsim.model.environment import counted
 from tdsim.model.errors import InputError
@@ -47,6 +48,7 @@ class Steps:
 def cut_into_episodes(steps: Steps) -> tuple[list[str], Tape, list[str]]:
     """The states in order of appearance, the tape, and a sentence for each thing assumed."""
     notes: list[str] = []
+    _refuse_misspelled_ends(steps)
     steps = _gathered(steps, notes)
     last = np.flatnonzero(_last_rows(steps, notes))
     ended = _ended(steps, last, notes)
@@ -67,6 +69,12 @@ def cut_into_episodes(steps: Steps) -> tuple[list[str], Tape, list[str]]:
     return *_tape(steps, kept, lengths[lengths > 0], final[lengths > 0]), notes
 
 
+def _refuse_misspelled_ends(steps: Steps) -> None:
+    left = (steps.names[code] for code in np.flatnonzero(np.bincount(steps.state)))
+    for code, cause in misspelled_ends(left, steps.names):
+        raise InputError(f"line {steps.line[(steps.following == code).argmax()]}: {cause}")
+
+
 def _gathered(steps: Steps, notes: list[str]) -> Steps:
     """Each episode's rows together, and in the order of their step numbers if they have any."""
     if steps.episode is None:
@@ -79,7 +87,7 @@ def _gathered(steps: Steps, notes: list[str]) -> Steps:
         within = np.diff(episode) == 0
         if (within & (np.diff(step) < 0)).any():
             order = np.lexsort((step, episode))
-            if (np.diff(step[order])[within] == 1).all():
+            if (np.diff(step[order])[within] > 0).all():
                 notes.append("Rows were put in the order of their step numbers.")
                 return steps.in_order(order)
             row = int((within & (np.diff(step) < 0)).argmax()) + 1
@@ -129,8 +137,8 @@ def _ended(steps: Steps, last: Ints, notes: list[str]) -> Flags:
         ended = steps.flag(steps.terminated)[last] | (steps.flag(steps.done)[last] & ~truncated)
     else:
         ended = ~left[arrival] & ~truncated
-        if steps.next_state is None and steps.episode is not None and steps.truncated is None:
-            notes.append("With no done column, each episode's last row was taken to end it.")
+        if steps.next_state is None and steps.truncated is None:
+            notes.append("With no done column, an episode's last row was taken to end it.")
     # To reach a state that ends other episodes, and that nothing leaves, is to end.
     terminal = np.zeros_like(left)
     terminal[arrival[ended & (arrival != 0)]] = True

@@ -12,17 +12,17 @@ Placement = Mapping[str, int]  # a column's number, by its role
 _USUAL_NAMES = {
     "episode": "episode episodeid idepisode episodes episodeindex episodeidx episodenumber "
     "episodenum episodeno ep epid epsid trajectory trajectoryid traj trajid rollout trial",
-    "step": "step timestep stepindex stepid t",
+    "step": "step timestep stepindex stepid",
     "state": "state idstatefrom statefrom fromstate currentstate states stateid idstate s st "
-    "observation observations obs from source",
-    "action": "action idaction actions actionid a at act",
+    "observation observations obs from",
+    "action": "action idaction actions actionid a act",
     "reward": "reward rewards r rt rt1 rew",
     "next_state": "nextstate idstateto stateto tostate nextstates statenext newstate stateprime "
     "state' sp s' sprime snext nexts ns s2 st1 nextobservation nextobservations nextobs "
     "obsnext newobs to next",
     "probability": "probability probabilities transitionprobability prob probs p pr chance",
     "terminated": "terminated terminations termination terminal terminals isterminal "
-    "isterminated terminateds term",
+    "isterminated terminateds",
     "done": "done dones isdone d",
     "truncated": "truncated truncations truncation istruncated truncateds trunc timeout timeouts "
     "timelimittruncated",

@@ -7,7 +7,7 @@ from tdsim.files.columns import PROCESS, Kind, Placement
 from tdsim.files.episode_table import parse_episode_table
 from tdsim.files.episodes import lists_a_process
 from tdsim.files.gym import from_gym
-from tdsim.files.names import tidy
+from tdsim.files.names import name_in
 from tdsim.files.notation import parse_notation
 from tdsim.files.policy import read_policy
 from tdsim.files.process_table import actions_of, read_moves, require_sheet, under_policy
@@ -27,7 +27,7 @@ def load_environment(spec: str, settings: Mapping[str, object]) -> Environment:
     if not is_file and not spec.startswith(GYM):
         return built_in(spec, settings)
     others = dict(settings)
-    start = tidy(str(others.pop("start"))) if "start" in others else None
+    start = name_in(str(others.pop("start"))) if "start" in others else None
     policy = Path(str(others.pop("policy"))) if "policy" in others else None
     with about(spec):
         if spec.startswith(GYM):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from tdsim.files.boundaries import Steps, cut_into_episodes
 from tdsim.files.columns import EPISODES, Placement, role_of
-from tdsim.files.names import Names, too_many_states
+from tdsim.files.names import Names, note_on_lookalikes, too_many_states
 from tdsim.files.numbers import DecimalMarks, number_or_nan, plainly, quoted, read_number
 from tdsim.files.sheet import Block, Sheet
 from tdsim.files.text import Progress, about, unwatched
@@ -43,6 +42,7 @@ def parse_episode_table(
     episodes: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
     truths = _Truths()
     left: set[str] = set()
+    blank = {"terminated", "done"} & set(placed)  # those without a single value so far
     parts: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
     for block in sheet.blocks(placed, progress):
         parts["line"].append(np.fromiter(block.lines, np.int32))
@@ -58,15 +58,17 @@ def parse_episode_table(
                 column = _looked_up(names.__getitem__, cells)
             _check(block, role, column)
             parts[role].append(column)
+        blank = {role for role in blank if not "".join(block.cells[role]).strip()}
         left.update(block.cells["state"])
         if len(left) > MAX_STATES and len({names[cell] for cell in left}) > MAX_STATES:
             raise too_many_states()
     marks.settle()
+    if blank:
+        raise InputError(f"line {sheet.header_line}: the {min(blank)} column is empty in every row")
     columns = {role: np.concatenate(parts.pop(role)) for role in list(parts)}
     flags = {role: columns.pop(role) == 1 for role in _FLAGS if role in columns}
     states, tape, notes = cut_into_episodes(Steps(names.spelled, **columns, **flags))
-    environment = of_tape(title, states, tape)
-    return replace(environment, description=" ".join([environment.description, *notes]))
+    return of_tape(title, states, tape, [*notes, *note_on_lookalikes(states)])
 
 
 def _place(sheet: Sheet) -> Placement:

@@ -5,6 +5,7 @@ from pathlib import Path
 from tdsim.files.columns import PROCESS, Placement, candidates
 from tdsim.files.episode_table import parse_episode_table
 from tdsim.files.notation import parse_notation
+from tdsim.files.process_table import read_moves
 from tdsim.files.sheet import Sheet, sheet_in
 from tdsim.files.text import Progress, about, read_text, unwatched
 from tdsim.model.environment import Environment
@@ -19,10 +20,10 @@ def read_episodes(
         text = read_text(path)
         if (sheet := sheet_in(text)) is None:
             return parse_notation(text, path.name, progress)
-        if not placed and lists_a_process(sheet):
+        if not placed and lists_a_process(sheet) and _sums_to_one(sheet):
             raise InputError(
-                f"line {sheet.header_line}: with a probability column and none for episodes, "
-                "this table is a process: use it as an environment"
+                f"line {sheet.header_line}: this table of probabilities is a process, "
+                "not episodes; use it as an environment"
             )
         return parse_episode_table(sheet, path.name, placed, progress)
 
@@ -32,3 +33,10 @@ def lists_a_process(sheet: Sheet) -> bool:
     roles = set(candidates(sheet.names))
     of_logs = {"episode", "step", "terminated", "done", "truncated"}
     return "probability" in roles and len(roles & set(PROCESS.required)) > 2 and not roles & of_logs
+
+
+def _sums_to_one(sheet: Sheet) -> bool:
+    try:
+        return bool(read_moves(sheet))
+    except InputError:
+        return False

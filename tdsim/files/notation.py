@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.files.names import tidy, too_many_states
+from tdsim.files.names import note_on_lookalikes, tidy, too_many_states
 from tdsim.files.numbers import DecimalMarks, quoted, read_number, write_number
 from tdsim.files.text import Progress, lines_of, unwatched
 from tdsim.model.arrays import Index
@@ -69,7 +69,7 @@ def parse_notation(text: str, title: str, progress: Progress = unwatched) -> Env
     visited = np.minimum(np.array(states, Index), len(numbers))
     rows = np.arange(len(states), dtype=Index)
     tape = Tape(rows, np.array(bounds, np.int64), visited, np.array(rewards))
-    return replace(of_tape(title, list(numbers), tape), typed=text)
+    return replace(of_tape(title, list(numbers), tape, note_on_lookalikes(numbers)), typed=text)
 
 
 def mistakes_in(text: str) -> Iterator[Mistake]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from tdsim.files.columns import POLICY
-from tdsim.files.names import identity, tidy
+from tdsim.files.names import name_in
 from tdsim.files.numbers import quoted, read_probability
 from tdsim.files.process_table import Policy, require_sheet
 from tdsim.files.text import about, read_text
@@ -14,7 +14,6 @@ from tdsim.model.listed import wrong_sums
 
 def read_policy(path: Path, actions: Mapping[str, Collection[str]]) -> Policy:
     """`actions` are those of every state. What a policy says about one with none is ignored."""
-    states = {identity(state): state for state in actions}
     rows: list[tuple[int, str, str, float]] = []
     with about(path):
         sheet = require_sheet(read_text(path), "state,action")
@@ -23,8 +22,8 @@ def read_policy(path: Path, actions: Mapping[str, Collection[str]]) -> Policy:
             columns = block.lines, block.cells["state"], block.cells["action"], chances
             for line, cell, chosen, chance in zip(*columns, strict=True):
                 with about(f"line {line}"):
-                    state, action = states.get(identity(tidy(cell))), identity(tidy(chosen))
-                    if state is None:
+                    state, action = name_in(cell), name_in(chosen)
+                    if state not in actions:
                         raise InputError(f"there is no state {quoted(cell)}")
                     if not actions[state]:
                         continue

@@ -7,7 +7,7 @@ from io import StringIO
 from typing import NamedTuple
 
 from tdsim.files.columns import PROCESS, Placement
-from tdsim.files.names import Names, identity, tidy, too_many_states
+from tdsim.files.names import Names, misspelled_ends, name_in, tidy, too_many_states
 from tdsim.files.numbers import DecimalMarks, read_number, read_probability, write_number
 from tdsim.files.sheet import Sheet, sheet_in
 from tdsim.files.text import Progress, unwatched
@@ -77,27 +77,29 @@ def read_moves(
             raise too_many_states()
         for line, action, *cells in zip(block.lines, *columns, strict=True):
             try:
-                moves.append(Move(action and identity(tidy(action)), read_row(cells, names)))
+                moves.append(Move(action and name_in(action), read_row(cells, names)))
             except InputError as error:
                 raise InputError(f"line {line}: {error}") from error
         marks.see(block.cells["reward"], block.lines)
         marks.vouch(block.cells["probability"])
         lines += block.lines
     marks.settle()
-    moves = [Move(action, respelled(row, names)) for action, row in moves]
+    for index, fault in faults_among(moves):
+        raise InputError(f"line {lines[index]}: {fault}")
+    return moves
+
+
+def faults_among(moves: Sequence[Move]) -> Iterator[tuple[int, CellError]]:
+    """What is wrong with rows that each make sense alone, and the first row that it concerns."""
+    states = [str(row.state) for _, row in moves]
+    for index, cause in misspelled_ends(states, [str(row.next_state) for _, row in moves]):
+        yield index, CellError(COLUMNS.index("next_state"), cause)
     groups = [
         f"from {row.state!r}" + (f" under action {action!r}" if action else "")
         for action, row in moves
     ]
     for index, cause in wrong_sums(groups, [chance_of(row) for _, row in moves]):
-        raise InputError(f"line {lines[index]}: {cause}")
-    return moves
-
-
-def respelled(row: Outcome, names: Names) -> Outcome:
-    """A later row may have shown that 1.0 is the state 1."""
-    state, to = (names.spelled[names[str(name)]] for name in (row.state, row.next_state))
-    return Outcome(state, row.probability, row.reward, to, row.label)
+        yield index, CellError(COLUMNS.index("probability"), cause)
 
 
 def actions_of(moves: Sequence[Move]) -> dict[str, dict[str, None]]:

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, islice, zip_longest
 from typing import NamedTuple
 
 from tdsim.files.columns import Kind, Placement, UnplacedColumns, candidates, role_of
@@ -89,7 +89,7 @@ class Sheet:
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if not cells or (cells[0].startswith("#") and len(row) < width):
+            if not cells or (cells[0].startswith(("#", "```")) and len(row) < width):
                 continue
             if cells[0].startswith("# ") or cells[0] == "#":
                 continue
@@ -127,29 +127,33 @@ def sheet_in(text: str) -> Sheet | None:
 
 def _header_among(lines: list[str]) -> int | None:
     """The line with the most usual names; failing that, one of words above one with numbers."""
-    words = {
-        number: fields
-        for number, line in enumerate(lines)
-        if (fields := [each for each in re.split(f"[{_DELIMITERS}]", line) if each.strip(' "\n')])
-    }
+    words = {number: found for number, line in enumerate(lines) if (found := _words(line))}
+    content = [number for number, found in words.items() if not found[0].startswith("#")]
     # An episode's second field is a reward, even if its states are named s and r.
-    known = {
-        number: len({role_of(field) for field in fields} - {None})
-        for number, fields in words.items()
-        if len(fields) > 1
-        and not is_number(fields[1].strip(' "\n'))
-        and not lines[number].lstrip().startswith("#")
+    usual = {
+        number: len({role_of(word) for word in found} - {None})
+        for number, found in words.items()
+        if len(found) > 1 and not is_number(found[1])
     }
-    if known and max(known.values()) >= 3:
-        return max(known, key=known.__getitem__)
-    content = [number for number in words if not lines[number].lstrip().startswith("#")]
-    for number, below in pairwise([*content, None]):
-        assert number is not None
-        if any(is_number(field.strip(' "\n')) for field in words[number]):
+    best = max((number for number in content if number in usual), key=usual.__getitem__, default=-1)
+    if usual.get(best, 0) >= 3:
+        return best
+    # NumPy writes a header as a comment.
+    if content and usual.get(above := content[0] - 1, 0) >= 3:
+        widths = {len(words[number]) for number in (above, *content)}
+        if len(widths) == 1:
+            return above
+    for number, below in zip_longest(content, content[1:]):
+        if any(map(is_number, words[number])):
             break
-        under = [] if below is None else [field.strip(' "\n') for field in words[below]]
-        if known.get(number, 0) >= 2 and (not under or len(under) > 1):
+        under = words.get(below, [])
+        if usual.get(number, 0) >= 2 and len(under) != 1:
             return number
-        if number in known and any(map(is_number, under)) and len(under) >= len(words[number]):
+        if number in usual and any(map(is_number, under)) and len(under) >= len(words[number]):
             return number
     return None
+
+
+def _words(line: str) -> list[str]:
+    fields = (field.strip().strip('"') for field in re.split(f"[{_DELIMITERS}]", line))
+    return [field for field in fields if field]

@@ -130,8 +130,13 @@ def of_data(title: str, episodes: Sequence[tuple[Sequence[str], Sequence[float]]
     return of_tape(title, names, tape)
 
 
-def of_tape(title: str, states: Sequence[str], tape: Tape) -> Environment:
-    """Fixed episodes, on a tape where every step is an outcome of its own."""
+def of_tape(
+    title: str, states: Sequence[str], tape: Tape, notes: Sequence[str] = ()
+) -> Environment:
+    """Fixed episodes, on a tape where every step is an outcome of its own.
+
+    `notes` are sentences about whatever was assumed in reading them.
+    """
     if (steps := tape.steps_before(tape.episodes)) > MAX_STEPS:
         raise LimitError(f"there are {steps:,} steps, and the limit is {MAX_STEPS:,}")
     cut_off = int((tape.state_of_row[tape.rows[tape.bounds[1:] - 1]] != len(states)).sum())
@@ -139,6 +144,7 @@ def of_tape(title: str, states: Sequence[str], tape: Tape) -> Environment:
         f"{counted(tape.episodes, 'episode')}, {counted(steps, 'step')}"
         f" and {counted(len(states), 'state')}; {f'{cut_off:,}' if cut_off else 'none'} cut off."
     )
+    description = " ".join([description, *notes])
     return Environment(
         title, description, tuple(states), data=tape, episodes=tape.episodes, panels=FOR_DATA
     )

@@ -10,6 +10,7 @@ from tdsim.model.drawings import Cells
 from tdsim.model.environment import Environment, counted, of_grid
 from tdsim.model.grid import MOVES, Grid, cell_name
 from tdsim.model.parameters import INITIAL, Number, spaced
+from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import STRETCH, row
 from tdsim.ui.controls.parameter import NumberBox, NumberControl
@@ -17,6 +18,7 @@ from tdsim.ui.editors.brushes import Brush, within_bounds
 from tdsim.ui.editors.canvas import Canvas
 from tdsim.ui.editors.editor import Editor, Verdict
 from tdsim.ui.store import Store
+from tdsim.ui.style import follow_theme
 
 _FIRST_DRAFT = Grid(
     4,
@@ -107,6 +109,7 @@ class GridEditor(Editor[Grid]):
             button = Button(text, partial(self._pick, tool), name=name, tip=tip).checkable()
             group.addButton(button)
             self._tools[tool] = button
+        follow_theme(self, self._restyle)
         self._painted = NumberBox(_PAINTED, "Reward to paint", 60)
         self._painted.entered.connect(partial(self._pick, "reward"))
         self._pick(*self._brush)
@@ -115,6 +118,12 @@ class GridEditor(Editor[Grid]):
             row(None, wall, terminal, start, erase, gap=5),
             row(None, (reward, 2), self._painted, *((arrow, 1) for arrow in arrows), gap=5),
         )
+
+    def _restyle(self) -> None:
+        colours = theme.palette()
+        chosen = f"QPushButton:checked {{ background: {colours.ink}; color: {colours.card}; }}"
+        for button in self._tools.values():
+            button.setStyleSheet(chosen)
 
     def _pick(self, tool: str, reward: float | None = None) -> None:
         self._brush = Brush(tool, self._brush.reward if reward is None else reward)

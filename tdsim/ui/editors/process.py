@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QSizePolicy
 
 from tdsim.files.columns import PROCESS
 from tdsim.files.names import Names
-from tdsim.files.process_table import COLUMNS, CellError, read_row, respelled, write_row
+from tdsim.files.process_table import COLUMNS, CellError, Move, faults_among, read_row, write_row
 from tdsim.files.sheet import sheet_in
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
-from tdsim.model.listed import chance_of, of_table, table_of, wrong_sums
+from tdsim.model.listed import chance_of, of_table, table_of
 from tdsim.model.process import Outcome, start_in
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.basics import Button, Menu, label
@@ -24,7 +24,8 @@ from tdsim.ui.store import Store
 Starts = tuple[tuple[str, float], ...] | None  # (): the first listed; None: any state, equally
 
 _HEADINGS = ("State", "Next state", "Probability", "Reward", "Label")
-_HINT = "A row for each outcome. A next state without rows of its own is terminal."
+_PROBABILITY = COLUMNS.index("probability")
+_HINT = "A row for each outcome. A state without rows is terminal."
 
 
 class Listing(NamedTuple):
@@ -136,16 +137,16 @@ def _read(rows: Rows) -> tuple[list[Outcome], dict[Place, str]]:
                 outcomes[number] = read_row(cells, names)
         except CellError as error:
             mistakes[number, error.column] = str(error)
-    read = [respelled(each, names) for each in outcomes.values()]
+    numbers, read = list(outcomes), list(outcomes.values())
     # A state with a row that cannot be read has no sum to complain of yet.
     unsure = {names.spelled[names[rows[number][0]]] for number, _ in mistakes}
-    groups = [f"from {each.state!r}" for each in read]
-    causes = {
-        read[first].state: cause for first, cause in wrong_sums(groups, [*map(chance_of, read)])
-    }
-    for number, each in zip(outcomes, read, strict=True):
-        if each.state in causes and each.state not in unsure:
-            mistakes[number, COLUMNS.index("probability")] = causes[each.state]
+    sums = {}
+    for index, fault in faults_among([Move("", each) for each in read]):
+        if fault.column != _PROBABILITY:
+            mistakes[numbers[index], fault.column] = str(fault)
+        elif read[index].state not in unsure:
+            sums[read[index].state] = str(fault)
+    mistakes |= {(n, _PROBABILITY): sums[o.state] for n, o in outcomes.items() if o.state in sums}
     return read, mistakes
 
 

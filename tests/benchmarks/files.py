@@ -1,0 +1,112 @@
+"""Large files and processes: xvfb-run -s '-screen 0 1920x1080x24' python -m …"""
+
+import tempfile
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QTableView
+
+from tdsim.files.environments import load_environment
+from tdsim.files.episodes import read_episodes
+from tdsim.model.limits import MAX_STATES
+from tdsim.model.scene import Scene
+from tdsim.ui.player import SPEEDS
+from tests.benchmarks.live import StallWatch, idle, live_window, playback_times
+from tests.benchmarks.report import Report, milliseconds, p95
+
+MILLION = 1_000_000
+
+
+def write_log(path, rows):
+    """Episodes of 20 steps among 500 states, with a different reward on every row."""
+    random = np.random.default_rng(0)
+    states, rewards = random.integers(500, size=rows + 1).tolist(), random.normal(size=rows)
+    with path.open("w", encoding="utf-8") as file:
+        file.write("episode,state,action,reward,next_state,terminated,truncated\n")
+        for i, reward in enumerate(rewards.tolist()):
+            file.write(f"{i // 20},s{states[i]},1,{reward:.6f},s{states[i + 1]},{i % 20 == 19},0\n")
+    return path
+
+
+def write_ring(path):
+    outcomes = (
+        f"s{s},{to},{chance},{s % 7}\n"
+        for s in range(MAX_STATES)
+        for to, chance in (
+            (f"s{(s + 1) % MAX_STATES}", 0.6),
+            (f"s{s * 7 % MAX_STATES}", 0.39),
+            ("end", 0.01),
+        )
+    )
+    path.write_text("state,next_state,probability,reward\n" + "".join(outcomes), encoding="utf-8")
+    return path
+
+
+def peak_megabytes(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def reading(small, large, report):
+    reads = [partial(read_episodes, path) for path in (small, large)]
+    times = [min(milliseconds(read) for _ in range(2)) for read in reads]
+    report.at_most("read a million rows", times[1], 3000)
+    report.at_most("time for ten times the rows", times[1] / times[0], 12, "×")
+    peaks = [peak_megabytes(read) for read in reads]
+    report.note("peak memory for a million rows", peaks[1], "MB")
+    report.at_most("memory for ten times the rows", peaks[1] / peaks[0], 12, "×")
+
+
+def opening(app, path, report):
+    sidebar, before = app.window.explore.sidebar, app.scene.environment
+
+    def open_and_wait():
+        sidebar.open_file(path)
+        while app.scene.environment is before:
+            idle(0.01)
+
+    times = []
+    stall = StallWatch().during(lambda: times.append(milliseconds(open_and_wait)), 1)
+    report.at_most(f"open {path.name} in the window", times[0], 3000)
+    report.at_most(f"longest stall: opening {path.name}", stall, 50)
+    app.rest()
+
+
+def editing(app, report):
+    watch = StallWatch()
+    stall = watch.during(app.find("Edit the environment").click, 1)
+    report.note("longest stall: opening the editor on 2,000 states", stall)
+    cells = app.find("Outcomes", QTableView).cells
+    stalls = [watch.during(partial(cells.write, {(5, 3): str(k)}), 1) for k in range(8)]
+    report.at_most("longest stall: editing 2,000 states", max(stalls), 50)
+    app.click("Done")
+
+
+def long_episodes(app, report):
+    for name in ("Taxi", "CliffWalking"):
+        scene, watch = Scene.of(load_environment(f"gym:{name}", {})), StallWatch()
+        stall = watch.during(partial(app.bench.store.edit, scene), 1)
+        stall = max(stall, watch.during(app.find("+100").click, 1))
+        report.at_most(f"longest stall: {name}, and 100 episodes of it", stall, 50)
+        for speed in (SPEEDS[4], SPEEDS[8]):
+            app.show(scene)
+            frames = playback_times(app, speed.label, 60)
+            report.at_most(f"{name}: playback frame at {speed.label}, p95", p95(frames), 16.7)
+
+
+if __name__ == "__main__":
+    results = Report()
+    with tempfile.TemporaryDirectory() as folder:
+        log = write_log(Path(folder, "million.csv"), MILLION)
+        reading(write_log(Path(folder, "tenth.csv"), MILLION // 10), log, results)
+        with live_window() as driver:
+            opening(driver, log, results)
+            opening(driver, write_ring(Path(folder, "ring.csv")), results)
+            editing(driver, results)
+            long_episodes(driver, results)
+    results.finish()
