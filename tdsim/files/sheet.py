@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice, zip_longest
+from itertools import accumulate, chain, islice, zip_longest
 from typing import NamedTuple
 
 from tdsim.files.columns import Kind, Placement, UnplacedColumns, candidates, role_of
@@ -15,7 +15,7 @@ from tdsim.model.errors import InputError
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 100  # lines
 _LONGEST_HEADER = 20_000  # characters
-_BLOCK = 1_000  # rows: each call on a block holds up other threads for under a millisecond
+_BLOCK = 400  # rows: too few to hold up other threads, or to wake the garbage collector
 
 
 class Block(NamedTuple):
@@ -63,21 +63,24 @@ class Sheet:
             if not rows:
                 break
             lines: Sequence[int] = range(first, first + len(rows))
-            regular = self.header_line + reader.line_num == lines[-1]
-            columns = list(zip(*rows, strict=True)) if set(map(len, rows)) == {width} else []
-            if not (regular and columns and self._all_data(columns, state)):
+            cells = list(chain.from_iterable(rows))
+            regular = self.header_line + reader.line_num == lines[-1] and {*map(len, rows)} == {
+                width
+            }
+            if not (regular and self._all_data(cells, state)):
                 lines, rows = self._tidied(first, rows, placed)
-                columns = list(zip(*rows, strict=True))
+                cells = list(chain.from_iterable(rows))
             if rows:
                 empty = False
-                yield Block(lines, {role: columns[number] for role, number in placed.items()})
+                yield Block(lines, {role: cells[number::width] for role, number in placed.items()})
         if empty:
             raise InputError(f"line {self.header_line}: there is a header, but no rows below it")
 
-    def _all_data(self, columns: list[tuple[str, ...]], state: int) -> bool:
+    def _all_data(self, cells: list[str], state: int) -> bool:
         """A quick look for what `_tidied` deals with."""
-        states = {cell.strip() for cell in set(columns[state])}
-        return not (states & {"", self.names[state]} or "#" in "".join(columns[0]))
+        states, firsts = cells[state :: len(self.names)], cells[:: len(self.names)]
+        filled = all(map(str.strip, states))
+        return filled and self.names[state] not in states and "#" not in "".join(firsts)
 
     def _tidied(
         self, first: int, rows: list[list[str]], placed: Placement
