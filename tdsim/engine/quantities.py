@@ -96,6 +96,14 @@ def count(moment: Moment, name: str) -> int:
 
 
 @quantity
+def moves(moment: Moment, source: str, target: str) -> int:
+    """How many steps of the complete episodes went from one state to the other."""
+    here, there = moment.number_of(source), moment.number_of(target)
+    paths = (moment.frame.tape.episode(k).states for k in range(episodes(moment)))
+    return sum(int(((each[:-1] == here) & (each[1:] == there)).sum()) for each in paths)
+
+
+@quantity
 def value(moment: Moment, name: str) -> float:
     """The chosen learner's estimate."""
     return float(np.append(moment.frame.track.values, 0)[moment.number_of(name)])
