@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 from threading import Lock
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ from tdsim.model.truth import true_values, true_values_if_any
 MOST_KEPT = 5_000_000  # means, over settings, marks and states
 
 Report = Callable[[float], object]
+Recording = Callable[[], Block]
 
 
 class Progress(NamedTuple):
@@ -58,22 +59,27 @@ class Experiment:
         self, stop: Stop | None = None, threads: int | None = None
     ) -> Generator[Progress, None, None]:
         """Do the work, reporting as it goes. After `stop`, it ends with no further report."""
-        stop = stop or Stop()
-        blocks = split_runs(self.environment, self.runs, self.measures.episodes)
+        stop, episodes = stop or Stop(), self.measures.episodes
+        blocks = split_runs(self.environment, self.runs, episodes)
         scorers = self._scorers()
 
-        def score(scorer: Scorer, block: Callable[[], Block]) -> Scores:
-            return scorer.score(block(), stop)
+        def score(scorer: Scorer, block: Recording, following: Recording | None) -> Scores:
+            scores = scorer.score(block(), stop)
+            if following and scorer is scorers[0] and not stop.requested:
+                following()  # while the other threads still have work, so that none waits for it
+            return scores
 
-        def tasks() -> Iterator[Callable[[], Scores]]:
-            for runs in blocks:
-                episodes = self.measures.episodes
-                block = _once(partial(record_block, self.environment, self.seed, runs, episodes))
-                yield from (partial(score, scorer, block) for scorer in scorers)
-
+        record = partial(record_block, self.environment, self.seed, episodes=episodes)
+        recordings = (_once(partial(record, runs)) for runs in blocks)
+        tasks = (
+            partial(score, scorer, block, following)
+            for block, following in pairwise(chain(recordings, [None]))
+            for scorer in scorers
+            if block
+        )
         scores: Scores | None = None
         parts: list[Scores] = []
-        with closing(in_order(lambda task: task(), tasks(), threads, stop.request)) as results:
+        with closing(in_order(lambda task: task(), tasks, threads, stop.request)) as results:
             for done, part in enumerate(results, start=1):
                 if stop.requested:
                     return
@@ -159,7 +165,7 @@ def _alike_but_for_alpha(learners: Sequence[Learner]) -> Iterator[list[Learner]]
         yield from (alike[i : i + lanes.WIDTH] for i in range(0, len(alike), lanes.WIDTH))
 
 
-def _once(record: Callable[[], Block]) -> Callable[[], Block]:
+def _once(record: Recording) -> Recording:
     """The first thread to need the block records it, and the others wait."""
     lock, recorded = Lock(), cache(record)
 

@@ -13,8 +13,11 @@ from tdsim.engine.runs import Block
 from tdsim.engine.sampling_replayer import LEARN, SamplingReplayer, tiny_replayer
 from tdsim.engine.scores import Measures, Scores, Stop
 from tdsim.model.arrays import Flags, Floats, Index
+from tdsim.model.learner import Learner
 from tdsim.model.memory import Memory, end_episode, new_memory
 from tdsim.model.tape import Episode, Tape, read_episode
+
+_ONE_TRACE_FOR_ALL = {"td-lambda"}  # methods whose traces do not depend on α
 
 
 class Tally(NamedTuple):
@@ -99,7 +102,7 @@ class SamplingScorer:
         longest, start = int(np.diff(block.tape.bounds).max()), replayer.start
         memory = new_memory(replayer.settings, start.values, start.counts, longest)
         if self._alphas:
-            memory = _in_lanes(memory, self._alphas)
+            memory = _in_lanes(memory, replayer.learner.algorithm, self._alphas)
         marks = len(measures.marks)
         sums = (Sums(zeros(size), zeros(size)) for size in (1, marks, marks * measures.states))
         tally = Tally._make((*sums, zeros(block.runs)))
@@ -107,27 +110,29 @@ class SamplingScorer:
         return block.tape, start, measures, replayer.yardstick, memory, buffer, tally, stop.flag
 
 
-def _in_lanes(memory: Memory, alphas: Sequence[float]) -> Memory:
+def _in_lanes(memory: Memory, algorithm: str, alphas: Sequence[float]) -> Memory:
     """Empty memory like this one, with lanes for all that may depend on α."""
     places = len(memory.values)
+    levels = memory.traces.levels if algorithm in _ONE_TRACE_FOR_ALL else lanes.lane_zeros(places)
     alpha: Any = lanes.lanes_of(alphas)
     return memory._replace(
         settings=memory.settings._replace(alpha=alpha),
         values=lanes.lane_zeros(places),
         step_sizes=lanes.lane_zeros(places),
         held=lanes.lane_zeros(places),
-        traces=memory.traces._replace(levels=lanes.lane_zeros(places)),
+        traces=memory.traces._replace(levels=levels),
         returns=lanes.lane_zeros(len(memory.returns)),
     )
 
 
-def _example() -> tuple[Any, ...]:
-    replayer = tiny_replayer()
-    scorer = SamplingScorer(replayer, Measures(1, np.arange(2), 1), [0.0])
-    return scorer.arguments(Block(1, replayer.environment.given), Stop())
+def _kernel(algorithm: str, learn: Learn) -> Kernel:
+    def example() -> tuple[Any, ...]:
+        environment = tiny_replayer().environment
+        replayer = SamplingReplayer(environment, 1.0, Learner(algorithm))
+        scorer = SamplingScorer(replayer, Measures(1, np.arange(2), 1), [0.0])
+        return scorer.arguments(Block(1, environment.given), Stop())
+
+    return Kernel(f"score-{algorithm}", scoring(learn), example, needs=lanes.TYPING)
 
 
-SCORE = {
-    name: Kernel(f"score-{name}", scoring(learn), _example, needs=lanes.TYPING)
-    for name, learn in LEARN.items()
-}
+SCORE = {name: _kernel(name, learn) for name, learn in LEARN.items()}

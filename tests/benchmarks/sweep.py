@@ -45,7 +45,16 @@ def beside_the_peer(report):
     report.note(f"TD(λ), {sound.size} settings × {RUNS} runs, drawing the episodes too", own)
     for name, taken in zip(peers, others, strict=True):
         report.note(f"rlax: {name}", taken)
+    work = [processor_milliseconds(each) for each in (ours, *peers.values())]
+    report.note("against the quickest rlax, in processor time", min(work[1:]) / work[0], "×")
     report.at_least("against the quickest rlax", min(others) / own, 4)
+
+
+def processor_milliseconds(work):
+    started = time.process_time()
+    for _ in range(3):
+        work()
+    return (time.process_time() - started) * 1e3 / 3
 
 
 def presets(app, report):

@@ -98,6 +98,8 @@ class StatusBar(QWidget):
         size = f"{_count(len(study.learners), 'setting')} × {_count(study.runs, 'run')}"
         if runner.cancelled:
             self._status.set_text(f"Cancelled after {runs:,} of {_count(study.runs, 'run')}")
+        elif runner.busy and runner.slow_to_start:
+            self._status.set_text("Starting (a method is compiled on its first use)", "Starting")
         else:
             self._status.set_text(f"{size} × {_count(study.episodes, 'episode')}", size)
         self._gauge.set_share(runner.share)

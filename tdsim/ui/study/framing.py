@@ -10,6 +10,8 @@ from tdsim.model.formula import brief
 from tdsim.model.study import BEST, BIAS_VARIANCE, HEAT_MAP
 from tdsim.ui.scales import round_range
 
+MANY_CURVES = 20  # beyond this: thin lines, and no bands or labels
+
 
 def span_of(figure: Figure) -> tuple[float, float]:
     """The errors on show. One huge error must not flatten the rest, so it leaves by the top."""
@@ -23,6 +25,7 @@ def span_of(figure: Figure) -> tuple[float, float]:
         return round_range(0, ceiling or 1)
     least, most = min(float(y.min()) for y in curves), max(float(y.max()) for y in curves)
     ceiling = max(figure.initial_error, 1.5 * least) or 1
+    ceiling = max(ceiling, *(dip for y in curves if (dip := float(y.min())) <= 2 * ceiling))
     low, high = round_range(least, min(most, ceiling))
     return max(low, 0), high
 
@@ -49,6 +52,8 @@ def notes_of(figure: Figure) -> tuple[str, ...]:
         notes.append("Each λ or n is at its best α.")
     if kind == BIAS_VARIANCE:
         notes.append("Bias: how far the mean estimate is off. Variance: how much runs differ.")
+    elif kind != HEAT_MAP and any(len(chart.curves) > MANY_CURVES for chart in figure.charts):
+        notes.append("The key names some of the curves.")
     elif kind != HEAT_MAP and figure.runs > 1:
         notes.append("Bands: ± 2 standard errors.")
     if any(curve.diverged_runs.any() for curve in curves):
@@ -63,6 +68,11 @@ def notes_of(figure: Figure) -> tuple[str, ...]:
         notes.append(f"The scale stops at {brief(top)}.")
     notes.append("Click a point to explore it.")
     return tuple("   ".join(notes[:count]) for count in range(len(notes), 0, -1))
+
+
+def shortened(method: str) -> str:
+    """Without its aside, which the key gives."""
+    return method.partition(" (")[0]
 
 
 def _known_errors(charts: Sequence[Chart]) -> list[Floats]:

@@ -89,6 +89,7 @@ class HeatPanel(Panel):
         for stretch in stretches:
             region.addRect(stretch)
         painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # slow within a clip
         painter.setClipPath(region)
         painter.fillRect(area, QColor(theme.faint(colours.warning, 0.08)))
         painter.setPen(theme.pen(theme.faint(colours.warning, 0.4)))

@@ -59,18 +59,20 @@ def _legend(figure: Figure, chart: Chart) -> Iterator[Entry]:
     if figure.study.figure == HEAT_MAP:
         return
     named = figure.study.figure == AGAINST_ALPHA
+    in_rows = 2 < len(figure.study.series) < len(chart.curves) and figure.by_episode
     for series, group in groupby(chart.curves, lambda curve: curve.series):
         curves = list(group)
         family, alone = figure.family(curves), len(curves) == 1 and not named
         if not named and not alone:
-            yield Entry(family, bold=True, new_row=len(curves) > 4)
+            yield Entry(family, bold=True, new_row=in_rows or len(curves) > 4)
         if len(curves) > _MOST_ENTRIES:
             curves = [curves[round(i * (len(curves) - 1) / 5)] for i in range(6)]
         for curve in curves:
             if text := family if alone else curve.label:
                 if figure.by_episode and (lost := curve.diverged_runs.max()):
                     text += f": {lost:,} diverged"
-                yield Entry(text, colour_of(chart, curve), series * bool(chart.names))
+                marker = series * bool(chart.names)
+                yield Entry(text, colour_of(chart, curve), marker, new_row=alone and in_rows)
 
 
 def draw_ring(painter: QPainter, at: QPointF, fill: str) -> None:

@@ -39,7 +39,7 @@ def _filled_in(path: Floats, area: QRectF) -> Floats:
     """Evenly spaced points along the part of the path that may be on show."""
     path = path[np.isfinite(path).all(axis=1)]
     if len(path) < 2:
-        return path
+        return path[:0]  # a label would hide a lone point
     path = np.maximum(path, area.top() - 20 * area.height())  # where the plot bends it too
     along = np.r_[0, np.hypot(*np.diff(path, axis=0).T).cumsum()]
     places = np.arange(0, along[-1], _SPACING)

@@ -13,12 +13,13 @@ from tdsim.model.arrays import Flags, Floats
 from tdsim.ui import theme
 from tdsim.ui.painting import draw_marker, draw_text, width_of
 from tdsim.ui.study.colours import colour_of
+from tdsim.ui.study.framing import MANY_CURVES, shortened
 from tdsim.ui.study.labels import label_boxes
 from tdsim.ui.study.panel import Panel
 from tdsim.ui.theme import px
 from tdsim.ui.views.plot import Axis, Plot
 
-_MANY_CURVES = 20  # beyond this: thin lines, and no bands or labels
+_MOST_MARKERS = 40
 _REACH = 36  # how near the pointer must be to a point
 
 
@@ -41,7 +42,7 @@ class LinePanel(Panel):
     def show_chart(self, figure: Figure, chart: Chart, span: tuple[float, float]) -> None:
         super().show_chart(figure, chart, span)
         self._layout = None
-        plot, few = self._plot, len(chart.curves) <= _MANY_CURVES
+        plot, few = self._plot, len(chart.curves) <= MANY_CURVES
         plot.begin(self._across(), Axis(self._up_label(), *span))
         by_colour = defaultdict(list)
         for number, curve in enumerate(chart.curves):
@@ -90,9 +91,12 @@ class LinePanel(Panel):
     def _paint_points(self, painter: QPainter, curve: Curve, spots: Floats) -> None:
         colour = colour_of(self.chart, curve)
         alone = curve.rank is None
-        if len(curve.x) == 1 or (alone and not self.figure.by_episode and len(curve.x) <= 40):
-            for x, y in spots[curve.y <= self.span[1]].tolist():
-                draw_marker(painter, QPointF(x, y), curve.series if alone else 1, 11, colour)
+        marked = curve.y <= self.span[1]
+        if not alone or self.figure.by_episode or len(curve.x) > _MOST_MARKERS:
+            gaps = np.isnan(np.r_[np.nan, curve.y, np.nan])
+            marked &= gaps[:-2] & gaps[2:]  # no line leads to these
+        for x, y in spots[marked].tolist():
+            draw_marker(painter, QPointF(x, y), curve.series if alone else 1, 11, colour)
         if lost := _first_divergence(curve):
             at, arm = QPointF(*spots[lost.place].tolist()), px(4.5)
             painter.setPen(theme.pen(colour, theme.MEDIUM))
@@ -105,8 +109,7 @@ class LinePanel(Panel):
         if chart.names:
             return Axis(chart.across, -0.4, len(chart.names) - 0.6, names=chart.names)
         last = max(float(curve.x[-1]) for curve in chart.curves)
-        # A hair more, or rounding may drop the last tick.
-        return Axis(chart.across, 0, (last or 1) * (1 + 1e-7), whole=self.figure.by_episode)
+        return Axis(chart.across, 0, last or 1, whole=self.figure.by_episode)
 
     def _up_label(self) -> str:
         return self.chart.measure if self.chart is self.figure.charts[0] else ""
@@ -129,13 +132,13 @@ class LinePanel(Panel):
                 if lost := _first_divergence(curve):
                     flags[lost.place] = True
             self._layout = _Layout(area, paths, spots, np.concatenate(visible), [])
-            if 1 < len(curves) <= _MANY_CURVES and not self.chart.names:
+            if 1 < len(curves) <= MANY_CURVES and not self.chart.names:
                 self._layout.labels = self._labels(self._layout)
         return self._layout
 
     def _labels(self, layout: _Layout) -> list[tuple[str, QRectF | None]]:
         curves = self.chart.curves
-        texts = [curve.label or self.figure.method(curve.series).split(" (")[0] for curve in curves]
+        texts = [curve.label or shortened(self.figure.method(curve.series)) for curve in curves]
         sizes = [QSizeF(width_of(text, _label_font()) + px(13), px(20)) for text in texts]
         best = None if self.figure.by_episode else self.chart.best
         marked = filter(None, (best, *map(_first_divergence, curves)))

@@ -16,7 +16,6 @@ from tdsim.ui.study.sidebar import StudySidebar
 from tdsim.ui.study.store import StudyStore, sentence
 
 _STALE_MILLISECONDS = 150  # a quicker result replaces the figure without a flicker
-_STARTING = "Starting. A method is compiled on its first use, which takes a few seconds."
 
 
 class StudyPage(QWidget):
@@ -92,6 +91,6 @@ class StudyPage(QWidget):
         elif not runner.busy:
             self.figure.show_message("Cancelled before the first runs were done.")
         elif self.figure.shown is None:
-            self.figure.show_message(_STARTING)
+            self.figure.show_message("The figure appears when the first runs are done.")
         elif not self._fade.isActive():
             self._fade.start()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.charts import Chart, Figure, Point
 from tdsim.ui import theme
 from tdsim.ui.painting import Line, draw_disc, draw_readout
+from tdsim.ui.study.framing import shortened
 from tdsim.ui.study.key import draw_ring
 from tdsim.ui.theme import px
 from tdsim.ui.views.surface import Pointer
@@ -74,5 +75,5 @@ class Panel:
             self._open(point)
 
     def _lines(self, point: Point, action: str) -> list[Line]:
-        reading = self.figure.reading(self.chart, point)
-        return [*map(Line, reading), Line(f"{action} opens its first run")]
+        method, *rest = self.figure.reading(self.chart, point)
+        return list(map(Line, (shortened(method), *rest, f"{action} opens its first run")))

@@ -1,12 +1,11 @@
 """Runs a study's experiment off the GUI thread, and reports its scores as they fill in."""
 
-import time
 from collections.abc import Hashable
 from concurrent.futures import CancelledError, Future
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from tdsim.engine.experiment import Experiment
 from tdsim.engine.figures import experiment_for, experiment_key
@@ -16,7 +15,7 @@ from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.model.study import Study
 from tdsim.ui.jobs import Worker
 
-_SECONDS_BETWEEN_REPORTS = 0.12
+_MILLISECONDS_BETWEEN_REPORTS = 150
 _REMEMBERED = 8  # finished experiments, for undo and for going back to a preset
 
 
@@ -25,22 +24,33 @@ class Findings(NamedTuple):
     scores: Scores
 
 
+class _Job:
+    """What a worker and the GUI thread share. Only the latest report is kept, so none queue up."""
+
+    def __init__(self) -> None:
+        self.stop = Stop()
+        self.report: tuple[float, Findings | None] = (0.0, None)
+
+
 class Runner(QObject):
     """All that it holds is about the study last given to `follow`."""
 
     changed = Signal()
-    _reported = Signal(object, float, object)
+    _first_found = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.findings: Findings | None = None
         self.share = 0.0
         self.problem = ""
+        self.slow_to_start = False
         self._key: Hashable = None
-        self._stop = Stop()
+        self._job = _Job()
         self._worker = Worker(self._take_outcome, self)
         self._finished: Recent[Findings] = Recent(_REMEMBERED)  # only the worker touches it
-        self._reported.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
+        self._first_found.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
+        self._pause = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_REPORTS)
+        self._pause.timeout.connect(self._take_report)
 
     @property
     def busy(self) -> bool:
@@ -58,16 +68,18 @@ class Runner(QObject):
             self.start(study)
 
     def start(self, study: Study) -> None:
-        self._stop.request()
-        self._key, self._stop = experiment_key(study), Stop()
+        self._job.stop.request()
+        self._key, self._job = experiment_key(study), _Job()
         self.findings, self.share, self.problem = None, 0.0, ""
-        work = partial(self._work, study, self._stop)
+        self.slow_to_start = False
+        work = partial(self._work, study, self._job)
         self._worker.submit(partial(self._finished.get, self._key, work))
+        self._pause.start()
         self.changed.emit()
 
     def cancel(self) -> None:
         """What has been found so far stays."""
-        self._stop.request()
+        self._job.stop.request()
         self._worker.abandon()
         self.changed.emit()
 
@@ -75,28 +87,30 @@ class Runner(QObject):
         self._worker.wait(None)
 
     def close(self) -> None:
-        self._stop.request()
+        self._job.stop.request()
         self._worker.close()
 
-    def _work(self, study: Study, stop: Stop) -> Findings:
+    def _work(self, study: Study, job: _Job) -> Findings:
         experiment = experiment_for(study)
         if experiment.why_no_error:
             raise NoAnswerError(f"a study measures error, but {experiment.why_no_error}")
-        findings, last_report = None, time.monotonic()
-        for share, scores in experiment.stream(stop):
+        findings = None
+        for share, scores in experiment.stream(job.stop):
             first = findings is None and scores is not None
             findings = Findings(experiment, scores) if scores else None
-            if share < 1 and (first or time.monotonic() - last_report > _SECONDS_BETWEEN_REPORTS):
-                self._reported.emit(stop, share, findings)
-                last_report = time.monotonic()
-        if stop.requested or findings is None:
+            job.report = share, findings
+            if first and share < 0.5:  # any later, and the whole result is soon here
+                self._first_found.emit()
+        if job.stop.requested or findings is None:
             raise CancelledError
         return findings
 
-    def _take_report(self, stop: Stop, share: float, findings: Findings | None) -> None:
-        if stop is self._stop and self.busy:
-            self.share, self.findings = share, findings
+    def _take_report(self) -> None:
+        if self.busy:
+            self.share, self.findings = self._job.report
+            self.slow_to_start = self.share == 0
             self.changed.emit()
+            self._pause.start()
 
     def _take_outcome(self, outcome: Future[Findings]) -> None:
         try:
