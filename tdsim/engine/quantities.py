@@ -9,7 +9,7 @@ import numpy as np
 from tdsim.engine.kernels import Outcomes
 from tdsim.engine.moment import Moment
 from tdsim.engine.replay import replayer_for
-from tdsim.engine.runs import record_block, split_runs
+from tdsim.engine.runs import expect_runs, record_block, split_runs
 from tdsim.engine.strip import present_traces
 from tdsim.model.arrays import Floats
 from tdsim.model.environment import Environment
@@ -195,6 +195,7 @@ def _runs(
         raise LimitError(f"{runs:,} runs of {episodes:,} episodes are too many for a lesson")
     replayer = replayer_for(environment, gamma, learner)
     replayer.load()
+    expect_runs(environment, runs, episodes)
     blocks = (
         record_block(environment, seed, each, episodes)
         for each in split_runs(environment, runs, episodes)
