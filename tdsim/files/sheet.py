@@ -92,9 +92,7 @@ class Sheet:
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if not cells or (cells[0].startswith(("#", "```")) and len(row) < width):
-                continue
-            if cells[0].startswith("# ") or cells[0] == "#":
+            if not cells or _is_comment(cells, len(row) >= width):
                 continue
             if len(cells) > width:
                 raise InputError(
@@ -108,6 +106,11 @@ class Sheet:
                 lines.append(line)
                 kept.append(cells)
         return lines, kept
+
+
+def _is_comment(cells: list[str], full_width: bool) -> bool:
+    """A name may begin with #, too."""
+    return cells[0].startswith(("#", "```")) and not (full_width and any(map(is_number, cells)))
 
 
 def sheet_in(text: str) -> Sheet | None:

@@ -29,6 +29,7 @@ from tdsim.ui.typesetting import draw_formula, formula_width
 _TOP = QModelIndex()
 _MOST_TERMS, _MOST_TERMS_ON_HOVER = 5, 40
 _VALUE_WIDTH = 68
+_PATIENCE = 0.003  # so that a small solution does not flicker
 
 
 class BellmanList(QWidget):
@@ -57,7 +58,7 @@ class BellmanList(QWidget):
         self.worker.abandon()
         if not scene.truth_hidden:
             self.worker.submit(lambda: true_values(environment, gamma)[0])
-            self.worker.wait(0.005)
+            self.worker.wait(_PATIENCE)
 
     def _take_solution(self, outcome: Future[Floats]) -> None:
         try:

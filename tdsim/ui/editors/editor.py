@@ -15,14 +15,14 @@ from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import STRETCH, Item, column, row
 from tdsim.ui.controls.scene_controls import gamma_control
-from tdsim.ui.editors.kinds import editor_for
+from tdsim.ui.editors.kinds import editor_for, solved
 from tdsim.ui.jobs import Worker
 from tdsim.ui.store import Store
 from tdsim.ui.style import follow_theme, with_role
 
 Draft = TypeVar("Draft")
 
-_PATIENCE = 0.015  # a small draft is judged within its own keystroke
+_PATIENCE = 0.008  # a small draft is judged within its own keystroke
 
 
 @dataclass(frozen=True)
@@ -137,6 +137,7 @@ class Editor(QFrame, Generic[Draft]):
         self._replace(draft, base, place=0)  # so that asking again goes further back
         self._touched = True
         self._submit(None)
+        self.first_focus.setFocus()
 
     def _replace(self, draft: Draft, base: Environment | None, place: int | None = None) -> None:
         if self._touched:
@@ -149,7 +150,8 @@ class Editor(QFrame, Generic[Draft]):
         self.show_draft()
 
     def _submit(self, gesture: Hashable) -> None:
-        draft, base = self.draft, self._base
+        draft, base, gamma = self.draft, self._base, self._store.scene.gamma
+        initial = base.initial if base and not isinstance(base.initial, tuple) else 0.0
         self._gesture = None if gesture is None else (self, gesture)
         if base is None:
             title = f"My {self.kind}"
@@ -158,9 +160,12 @@ class Editor(QFrame, Generic[Draft]):
 
         def job() -> Verdict:
             try:
-                return self.judge(draft, title)
+                verdict = self.judge(draft, title)
             except InputError as error:
                 return Verdict(problem=str(error))
+            if made := verdict.environment:
+                return Verdict(solved(replace(made, gamma=gamma, initial=initial)))
+            return verdict
 
         self.worker.submit(job)
         self.worker.wait(_PATIENCE)
@@ -169,8 +174,6 @@ class Editor(QFrame, Generic[Draft]):
         verdict = outcome.result()
         self._report(verdict)
         if made := verdict.environment:
-            if self._base and isinstance(self._base.initial, int | float):
-                made = replace(made, initial=self._base.initial)
             self._base = made
             self._store.edit(_with_edited(self._store.scene, made), self._gesture)
 

@@ -16,6 +16,7 @@ from tdsim.model.errors import InputError
 from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import clear, column, row
+from tdsim.ui.editors.kinds import solved
 from tdsim.ui.editors.questions import ColumnQuestions, GymQuestions
 from tdsim.ui.jobs import Worker
 from tdsim.ui.style import follow_theme, with_role
@@ -107,8 +108,8 @@ class Opener(QFrame):
     def _read(self, read: Callable[[Progress], Environment], *, measured: bool = True) -> None:
         self._stop()
         self._complain("")
-        self._reading = _Reading()
-        self.worker.submit(partial(read, self._reading.progress))
+        reading = self._reading = _Reading()
+        self.worker.submit(lambda: solved(read(reading.progress)))
         self.worker.wait(_PATIENCE)
         if self.worker.busy:
             self._bar.setRange(0, 100 * measured)

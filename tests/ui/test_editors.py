@@ -1,0 +1,241 @@
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QListView, QPlainTextEdit, QProgressBar, QTableView
+
+from tdsim import api
+from tdsim.files.embedding import embed, restore
+from tdsim.files.places import resource
+from tdsim.model.environments import built_in
+from tdsim.model.scene import Scene
+from tdsim.ui.editors import opener
+from tests.driver import LEFT_BUTTON
+
+
+def settle(app):
+    app.window.explore.sidebar.finish()
+    app.rest()
+
+
+def write(app, text):
+    for letter in text:
+        key = Qt.Key.Key_Return if letter == "\n" else letter
+        QTest.keyClick(app.window.windowHandle(), key)
+    settle(app)
+
+
+def press(app, *keys):
+    for key in keys:
+        app.press(key)
+        settle(app)
+
+
+def says(app, words):
+    labels = app.window.explore.sidebar.findChildren(QLabel)
+    return any(words in label.text() for label in labels if label.isVisible())
+
+
+def editing(open_window, name):
+    app = open_window(Scene.of(built_in(name)))
+    app.click("Edit the environment")
+    return app
+
+
+def test_estimates_follow_the_typing_and_a_mistake_keeps_the_last_good_scene(open_window):
+    app = editing(open_window, "ab")
+    box, learners = app.find("Episodes", QPlainTextEdit), app.scene.learners
+    assert box.toPlainText().split() == ["A,0,B,0", *["B,1"] * 6, "B,0"]
+    write(app, "A,4")
+    assert (app.scene.learners, app.scene.position) == (learners, (9, 0))
+    tracks = app.picture.frame.tracks
+    assert (tracks[1].values[0], tracks[2].values[0]) == pytest.approx((2.375, 2))
+    good = app.scene
+    write(app, "z")  # a letter that is also one of the window's shortcuts
+    assert app.scene == good
+    assert [mark.cursor.selectedText() for mark in box.extraSelections()] == ["4z"]
+    assert says(app, "Line 9: '4z' stands where a reward should")
+
+
+def test_nothing_typed_is_lost(app):
+    app.choose("Environment", "Type episodes…")
+    box = app.find("Episodes", QPlainTextEdit)
+    box.clear()
+    write(app, "# mine\nP,1\nQ,")
+    typed = box.toPlainText()
+    app.click("Done")
+    app.choose("Environment", "Blackjack")
+    app.choose("Environment", "Type episodes…")
+    assert box.toPlainText() == typed
+    app.click("Done")
+    app.choose("Environment", "A and B")
+    app.click("Edit the environment")
+    assert box.toPlainText().startswith("A,0,B,0")
+    app.click("Earlier draft")
+    write(app, "2")
+    assert app.scene.environment.states == ("P", "Q")
+    app.bench.undo()
+    assert box.toPlainText().startswith("A,0,B,0")
+    app.click("Earlier draft")
+    assert box.toPlainText() == typed + "2"
+
+
+def test_own_environments_stay_in_the_menu(app):
+    app.choose("Environment", "Paint a grid…")
+    settle(app)
+    own = app.scene.environment
+    app.click("Done")
+    app.choose("Environment", "Loop")
+    app.choose("Environment", "My grid")
+    assert app.scene.environment is own
+
+
+def test_a_pasted_table_is_read_as_one(app):
+    app.window.explore.sidebar.edit_episodes()
+    QGuiApplication.clipboard().setText("obs\treward\tdone\nX\t1\t0\nY\t2\t1\n")
+    press(app, "Ctrl+A", "Ctrl+V")
+    assert says(app, "1 episode, 2 steps and 2 states")
+
+
+def equations(app):
+    model = app.find("Bellman equations", QListView).model()
+    role = Qt.ItemDataRole.AccessibleTextRole
+    return [model.index(state).data(role) for state in range(model.rowCount())]
+
+
+def test_the_process_editor_solves_what_is_typed(open_window):
+    app = editing(open_window, "loop")
+    settle(app)
+    assert equations(app) == ["v(S) = 0.5 + 0.5 v(S) = 1.000"]
+    cells, before = app.find("Outcomes", QTableView).model(), app.scene
+    press(app, "Right", "Right")
+    write(app, "2/3")
+    assert app.scene == before
+    assert says(app, "Row 1: the probabilities from 'S' sum to 1.166667")
+    assert "sum to" in cells.index(1, 2).data(Qt.ItemDataRole.ToolTipRole)
+    press(app, "Return", "Down")
+    write(app, "1/3")
+    assert equations(app) == ["v(S) = 0.6667 + 0.6667 v(S) = 2.000"]
+    assert app.scene.learners == before.learners
+    app.type("gamma", "0.5")
+    settle(app)
+    assert equations(app) == ["v(S) = 0.6667 + 0.5 [0.6667 v(S)] = 1.000"]
+    app.show(app.scene.toggled("truth_hidden"))
+    assert equations(app)[0].endswith("= ?")
+
+
+def test_rows_are_pasted_added_and_removed_and_the_start_is_chosen(open_window):
+    app = editing(open_window, "loop")
+    QGuiApplication.clipboard().setText("reward,state,next_state,p\n1,S,U,1\n2,U,S,1\n3,W,T,1")
+    press(app, "Ctrl+V")
+    assert app.scene.environment.states == ("S", "U", "W")
+    assert says(app, "No solution")
+    app.choose("Start state", "W")
+    settle(app)
+    assert app.picture.frame.episode.rewards.tolist() == [0, 3]
+    app.click("Add row")
+    settle(app)
+    assert says(app, "Row 2: the next state is missing")
+    app.click("Remove row", times=2)
+    settle(app)
+    assert api.true_values(app.scene.environment).tolist() == [1, 3]
+
+
+def test_a_grid_is_painted_with_the_mouse_a_stroke_at_a_time(open_window):
+    app = editing(open_window, "gridworld")
+    canvas, first = app.find("Grid"), app.scene
+
+    def stroke(start, stop):
+        start, stop = (canvas.board.centre(cell).toPoint() for cell in (start, stop))
+        QTest.mousePress(canvas, LEFT_BUTTON, pos=start)
+        QTest.mouseMove(canvas, stop)
+        QTest.mouseRelease(canvas, LEFT_BUTTON, pos=stop)
+        settle(app)
+        return app.scene.environment.drawing.grid
+
+    assert stroke((1, 0), (1, 2)).walls == {(1, 0), (1, 1), (1, 2)}
+    app.bench.undo()
+    assert app.scene == first
+    stroke((2, 0), (2, 2))
+    assert stroke((2, 0), (2, 1)).walls == {(2, 2)}
+    app.type("Reward to paint", "2,5")
+    assert stroke((3, 3), (3, 3)).rewards == {(3, 3): 2.5}
+    app.type("Rows", "2")
+    settle(app)
+    assert app.scene.environment.end == 7
+    app.type("Rows", "4")
+    settle(app)
+    grid = app.scene.environment.drawing.grid
+    assert (grid.walls, grid.rewards) == ({(2, 2)}, {(3, 3): 2.5})
+    assert restore(embed(app.scene.environment)).drawing.grid == grid
+
+
+def test_a_grid_is_painted_from_the_keyboard(open_window):
+    app = editing(open_window, "gridworld")
+    app.type("Rows", "1")
+    app.find("Grid").setFocus()
+    press(app, "Right", "Right", "Right", "S", "Shift+Left", "Shift+Left", "Shift+Left")
+    assert api.true_values(app.scene.environment).tolist() == [-1, -2, -3]
+    assert (app.scene.environment.drawing.grid.start, app.scene.position) == ((0, 3), (0, 0))
+    press(app, "Right", "Space", "Right", "W", "Right", "T")
+    assert says(app, "The grid needs a cell")
+    assert app.scene.environment.states == ("r0c3",)
+
+
+@pytest.mark.parametrize(("name", "states"), [("episodes.csv", 3), ("process.csv", 2)])
+def test_a_file_is_opened_by_its_content(app, name, states):
+    app.choose("Environment", "Open a file…")
+    app.answer_file_dialog(resource("examples", name))
+    settle(app)
+    assert (app.scene.environment.title, app.scene.environment.end) == (name, states)
+    assert says(app, f"{states} states")
+
+
+def test_a_bad_file_leaves_the_scene_and_odd_columns_are_asked_about(app, tmp_path):
+    before, path = app.scene, tmp_path / "log.csv"
+    path.write_text("Zustand;Lohn\nA;0,5\nB;2\n")
+    app.window.explore.sidebar.open_file(path)
+    settle(app)
+    assert not app.find("Open").isEnabled()
+    app.choose("State column", "Lohn")
+    app.choose("Reward column", "Zustand")
+    app.click("Open")
+    settle(app)
+    assert says(app, "line 2: 'A' stands where a reward should")
+    assert app.scene == before
+    app.choose("State column", "Zustand")
+    app.choose("Reward column", "Lohn")
+    app.click("Open")
+    settle(app)
+    assert app.picture.frame.episode.rewards.tolist() == [0, 0.5, 2]
+
+
+def test_a_slow_file_shows_progress_and_can_be_cancelled(app, monkeypatch, qtbot, tmp_path):
+    stopped, before = threading.Event(), app.scene
+
+    def endless(path, chosen, progress):
+        try:
+            while not stopped.wait(0.002):
+                progress(0.4)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(opener, "read_either", endless)
+    app.window.explore.sidebar.open_file(tmp_path)
+    qtbot.waitUntil(lambda: app.find("Progress", QProgressBar).value() == 40)
+    app.click("Cancel")
+    assert stopped.wait(10)
+    settle(app)
+    assert app.scene == before
+    assert not app.all("Progress")
+
+
+def test_a_gymnasium_environment_is_picked(app):
+    app.choose("Environment", "From Gymnasium…")
+    app.choose("Gymnasium environment", "CliffWalking")
+    app.type("Start state", "24")
+    app.click("Open")
+    settle(app)
+    assert app.scene.environment.states[app.picture.frame.episode.states[0]] == "24"
