@@ -167,7 +167,7 @@ class RandomUser:
         assert frame.scene == scene
         assert list(bench.stage.views) == [panel for row in scene.visible_panels for panel in row]
         averages = {}
-        if scene.shows("error") and not scene.means_hidden:
+        if scene.shows("error"):
             averages = {
                 n: self._averager.average(scene, each) for n, each in scene.learners.items()
             }

@@ -27,6 +27,7 @@ class Strip:
     cells: Floats  # [row, column]
     visits: Ints  # [column taken]: the row of the state that the step left
     comparisons: Records
+    top: float  # of the colour scale
 
 
 def has_traces(frame: Frame) -> bool:
@@ -60,7 +61,8 @@ def strip_of(frame: Frame) -> Strip | None:
         np.add.at(cells, (row_of[changes["state"]], changes["step"] - first), 1)
     visits = row_of[frame.episode.states[first - 1 : frame.step]]
     comparisons = log.comparisons[log.comparisons["step"] >= first]
-    return Strip(has_traces(frame), first, states, cells, visits, comparisons)
+    top = colour_top(frame) if has_traces(frame) else _power_of_two(cells.max(initial=1))
+    return Strip(has_traces(frame), first, states, cells, visits, comparisons, top)
 
 
 def present_traces(frame: Frame) -> Floats:
@@ -73,13 +75,18 @@ def present_traces(frame: Frame) -> Floats:
     return levels
 
 
-def colour_top(frame: Frame, largest: float) -> float:
-    """The top of a colour scale for traces: it rises only when a trace outgrows it."""
-    scene = frame.scene
+def colour_top(frame: Frame) -> float:
+    """The top of every colour scale for traces. It rises only when a recent one outgrows it."""
+    scene, log = frame.scene, frame.track.log
     settings = scene.learner.settings(scene.gamma)
-    stays_below_one = settings.replacing or settings.gamma * settings.lam == 0
-    floor = 1 if stays_below_one or not has_traces(frame) else 2
-    return max(floor, 2 ** math.ceil(math.log2(max(largest, 1))))
+    if not (log and has_traces(frame)) or settings.replacing or settings.gamma * settings.lam == 0:
+        return 1
+    recent = log.changes[np.searchsorted(log.changes["step"], frame.step - RECENT_STEPS + 1) :]
+    return _power_of_two(recent["weight"].max(initial=2))
+
+
+def _power_of_two(least: float) -> float:
+    return 2.0 ** math.ceil(math.log2(least))
 
 
 def _rows(frame: Frame, changes: Records, first: int, columns: int) -> Ints:

@@ -101,7 +101,7 @@ class Feed(QObject):
 
     def _request_averages(self) -> bool:
         scene = self._store.scene
-        if not self._averages_on or not scene.shows("error") or scene.means_hidden:
+        if not self._averages_on or not scene.shows("error"):
             return self._averaging.want([])
         earlier = _as_it_was(scene, self._store.ghost)
         return self._averaging.want([scene, earlier] if earlier else [scene])

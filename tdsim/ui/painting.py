@@ -145,6 +145,16 @@ def draw_readout(painter: QPainter, within: QRectF, at: QPointF, lines: Sequence
         draw_text(painter, start, line.text, font, colours.ink, LEFT)
 
 
+def draw_pixels(painter: QPainter, box: QRectF, pixels: NDArray[np.uint32]) -> None:
+    """`pixels[row, column]` as sharp cells, with row 0 at the top."""
+    rows, columns = pixels.shape
+    data = np.ascontiguousarray(pixels).data
+    image = QImage(data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+    # A PDF would otherwise hold a JPEG, in which each cell tints its neighbours.
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    painter.drawImage(box, image.copy())
+
+
 class ColourScale(NamedTuple):
     """Maps numbers from `low` to `high` onto a ramp of the theme's."""
 
@@ -162,10 +172,7 @@ class ColourScale(NamedTuple):
 
     def draw_cells(self, painter: QPainter, box: QRectF, values: Floats) -> None:
         """`values[row, column]`, with row 0 at the top."""
-        pixels = np.ascontiguousarray(self.pixels(values))
-        rows, columns = pixels.shape
-        image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
-        painter.drawImage(box, image.copy())
+        draw_pixels(painter, box, self.pixels(values))
 
     def draw_key(self, painter: QPainter, bar: QRectF, ticks: Sequence[float]) -> None:
         """An upright colour bar, with its numbers to the right."""

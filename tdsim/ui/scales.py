@@ -70,11 +70,14 @@ def value_range(scene: Scene) -> tuple[float, float]:
 
 @lru_cache(maxsize=128)
 def environment_range(environment: Environment, gamma: float) -> tuple[float, float]:
-    """Spans zero, the initial values, the truth and the rewards; for data, its returns."""
+    """Spans zero, V₀, the rewards, the truth and its TD targets; or data's returns."""
     truth = true_values_if_any(environment, gamma)
     known = [np.zeros(1), environment.initial_values(), environment.given.reward_of_row]
     if truth is not None:
         known.append(truth[:, environment.reachable].ravel())
+        onwards = np.append(np.where(environment.reachable, truth[0], 0), 0)
+        outcomes = environment.given
+        known.append(outcomes.reward_of_row + gamma * onwards[outcomes.state_of_row])
     elif data := environment.data:
         for k in range(min(data.episodes, 200)):
             rewards = data.episode(k).rewards[:0:-1][:2_000].tolist()

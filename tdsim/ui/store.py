@@ -17,13 +17,14 @@ class Store(QObject):
         super().__init__(parent)
         self.scene = scene
         self.ghost: Scene | None = None  # the scene before the slider now being moved
+        self.locked = False  # edits may change how the scene is looked at, but not what happens
         self._past: deque[Scene] = deque(maxlen=_UNDO_DEPTH)
         self._future: list[Scene] = []
         self._gesture: Hashable = None
 
     def edit(self, scene: Scene, gesture: Hashable = None, *, ghost: bool = False) -> None:
         """Change the scene. Edits in a row that name the same gesture are undone as one."""
-        if scene == self.scene:
+        if scene == self.scene or (self.locked and _outcome(scene) != _outcome(self.scene)):
             return
         if gesture is None or gesture != self._gesture:
             self._past.append(self.scene)
@@ -65,3 +66,7 @@ class Store(QObject):
     def _restore(self, scene: Scene) -> None:
         self._gesture = self.ghost = None
         self.show(scene)
+
+
+def _outcome(scene: Scene) -> tuple[object, ...]:
+    return scene.environment, scene.gamma, scene.learners, scene.seed, scene.position, scene.steered

@@ -1,11 +1,9 @@
 """Budgets at 500,000 hands: xvfb-run -s '-screen 0 1920x1080x24' python -m …"""
 
-import os
 import random
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QSlider
 
@@ -14,18 +12,12 @@ from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
 from tests.benchmarks.live import drag_times, idle, live_window, until_painted
-from tests.benchmarks.report import Report, milliseconds, p95
+from tests.benchmarks.report import Report, megabytes, milliseconds, p95
 from tests.gym_blackjack import gymnasium_hands
 
 HANDS = 500_000
 FLAT = 5  # megabytes that the allocator may wander by
 BLACKJACK = Scene.of(built_in("blackjack"))
-
-
-def megabytes():
-    """Resident memory, as Linux reports it."""
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def scrub(app, seed, jumps=100):

@@ -1,5 +1,7 @@
 """A real window on a real X server, and ways to time it with painting included."""
 
+import os
+import tempfile
 import time
 from contextlib import contextmanager
 
@@ -8,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 
 from tdsim.engine.precompile import load_all
+from tdsim.files.places import STATE_VARIABLE
 from tdsim.ui.app import application, first_scene, running
 from tdsim.ui.window import Window
 from tests.benchmarks.report import milliseconds
@@ -20,8 +23,10 @@ SIZE = (1920, 1080)
 def live_window(warm=True):
     app = application()
     assert app.platformName() != "offscreen", "run this under a display, such as xvfb-run"
+    state = tempfile.TemporaryDirectory()
+    os.environ[STATE_VARIABLE] = state.name  # the user's own preferences are left alone
     window = Window(first_scene(), SIZE, dark=False)
-    with running(window):
+    with state, running(window):
         window.show()
         if warm:
             load_all()
@@ -38,12 +43,13 @@ def idle(seconds):
     loop.exec()
 
 
-def until_painted(app, action):
+def until_painted(app, action, wait=None):
     """Milliseconds from an action until all that follows from it, averages too, is on screen."""
 
     def act_and_paint():
         action()
-        app.rest()
+        (wait or app.window.finish)()
+        QApplication.processEvents()
         QApplication.sync()
 
     return milliseconds(act_and_paint)

@@ -1,7 +1,9 @@
 """Prints figures beside their budgets."""
 
+import os
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -37,3 +39,14 @@ def milliseconds(work):
 
 def p95(times):
     return float(np.percentile(times, 95))
+
+
+def megabytes():
+    """Resident memory, as Linux reports it."""
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def chosen_parts(*parts):
+    """Those named on the command line, or all."""
+    return [part for part in parts if part.__name__ in sys.argv[1:]] or parts

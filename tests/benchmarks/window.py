@@ -1,6 +1,7 @@
 """Slider, playback and stall budgets: xvfb-run -s '-screen 0 1920x1080x24' python -m …"""
 
 from functools import partial
+from itertools import product
 
 from PySide6.QtWidgets import QComboBox, QSlider
 
@@ -8,7 +9,7 @@ from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.scene import Scene
 from tdsim.ui.player import SPEEDS
 from tests.benchmarks.live import StallWatch, drag_times, live_window, playback_times
-from tests.benchmarks.report import Report, p95
+from tests.benchmarks.report import Report, chosen_parts, p95
 
 
 def sliders(app, report):
@@ -23,10 +24,11 @@ def sliders(app, report):
 def playback(app, report):
     for name in RECIPES:
         worst = 0
-        for speed in (SPEEDS[4], SPEEDS[7], SPEEDS[8]):
+        for presenting, speed in product((True, False), (SPEEDS[4], SPEEDS[7], SPEEDS[8])):
+            app.window.look.dress_for_presenting(presenting)
             app.show(Scene.of(built_in(name)))
             worst = max(worst, p95(playback_times(app, speed.label)))
-        report.at_most(f"{name}: playback frame at the worst speed, p95", worst, 16.7)
+        report.at_most(f"{name}: playback frame, worst speed and look, p95", worst, 16.7)
 
 
 def stalls(app, report):
@@ -40,6 +42,8 @@ def stalls(app, report):
         "new experience": app.find("New experience").click,
         "adding a learner": app.find("Add learner").click,
         "undo": app.bench.undo,
+        "starting to present": partial(window.look.dress_for_presenting, True),
+        "leaving off": partial(window.look.dress_for_presenting, False),
         "changing theme": window.look.toggle_dark,
     }.items():
         report.at_most(f"longest stall: {what}", watch.during(action), 50)
@@ -48,6 +52,6 @@ def stalls(app, report):
 if __name__ == "__main__":
     results = Report()
     with live_window() as driver:
-        for part in (sliders, playback, stalls):
+        for part in chosen_parts(sliders, playback, stalls):
             part(driver, results)
     results.finish()

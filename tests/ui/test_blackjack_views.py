@@ -79,6 +79,7 @@ def test_nothing_of_the_hands_future_shows(open_window):
 @pytest.mark.parametrize("chosen", [1, 2])
 def test_the_strip_has_only_this_hands_states(open_window, chosen):
     app = open_window(replace(WON.at(1), chosen=chosen))
+    app.click("Traces")
     assert app.view("traces").table()[0][1:] == ("soft 13 v 2", "hard 13 v 2", "hard 20 v 2")
     app.click("+100")
     hand = {STATES[state] for state in app.picture.frame.episode.states[:-1]}

@@ -61,7 +61,9 @@ def reading(app):
 def test_nothing_moves_until_the_student_has_committed(reading):
     pane = reading.window.reader.pane
     reading.press("Right", "H", "PgDown")
-    assert reading.scene.position == (0, 0) and not reading.picture.averages
+    reading.bench.store.edit(reading.scene.at(5))  # as a panel's own button might
+    assert reading.scene.position == (0, 0)
+    assert "mean" not in reading.view("error").describe()
     assert "Choose a prediction first" in pane.feedback.text
     reading.press("2", "PgDown", "PgDown")
     assert reading.scene.position == (1, 0)
@@ -89,7 +91,8 @@ def test_a_calculation_has_fresh_numbers_and_knows_the_usual_slips(reading):
 def test_a_page_opens_in_explore(reading):
     reading.press("O")
     assert reading.window.tab == "Explore"
-    assert reading.scene.environment.name == "driving-home" and reading.picture.averages
+    assert reading.scene.environment.name == "driving-home"
+    assert "mean" in reading.view("error").describe()
 
 
 def test_progress_is_remembered(app, open_window):

@@ -67,7 +67,7 @@ def blackjack(threshold: int) -> Environment:
         episodes=10_000,
         learners=(Learner("mc", ONE_OVER_N), Learner("td-lambda", alpha=0.02, lam=0.8)),
         drawing=Cards(threshold, cards),
-        panels=(("experience", "update"), ("values",), ("traces", "error")),
+        panels=(("experience", "update"), ("values",)),
     )
 
 

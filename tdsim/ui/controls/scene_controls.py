@@ -11,8 +11,11 @@ from tdsim.model.parameters import GAMMA, INITIAL, Parameter, Value, spaced
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.layout import row
 from tdsim.ui.controls.parameter import NumberControl, control_for
-from tdsim.ui.scales import environment_range, round_up
+from tdsim.ui.scales import environment_range, round_range, round_up
 from tdsim.ui.store import Store
+
+_ENVIRONMENTS_OWN = "own"  # initial values, which may differ from state to state
+_QUICKLY_SOLVED = 300  # states
 
 
 class SceneControl(QWidget):
@@ -61,6 +64,8 @@ def environment_control(store: Store, parameter: Parameter) -> SceneControl:
 class LearnerControl(SceneControl):
     def __init__(self, store: Store, number: int, parameter: Parameter) -> None:
         self._number, self._name, self._parameter = number, parameter.name, parameter
+        if parameter is INITIAL:
+            parameter = replace(INITIAL, word=_ENVIRONMENTS_OWN)
         super().__init__(store, parameter, self._value, self._with_value, learner=number)
 
     def show_scene(self, scene: Scene) -> None:
@@ -75,16 +80,24 @@ class LearnerControl(SceneControl):
         value: Value | None = scene.learners[self._number].get(self._name)
         if value is None:
             own = np.unique(scene.environment.initial_values())
-            return float(own[0]) if len(own) == 1 else "own"
+            return float(own[0]) if len(own) == 1 else _ENVIRONMENTS_OWN
         return value
 
     def _with_value(self, scene: Scene, value: Value) -> Scene:
-        return scene.with_learner(self._number, scene.learners[self._number].set(self._name, value))
+        learner = scene.learners[self._number]
+        if value == _ENVIRONMENTS_OWN:
+            return scene.with_learner(self._number, replace(learner, initial=None))
+        return scene.with_learner(self._number, learner.set(self._name, value))
 
 
 def _initial_stops(scene: Scene) -> tuple[float, ...]:
     """Across the environment's values, and half as far again on either side."""
-    low, high = environment_range(scene.environment, scene.environment.gamma)
+    environment = scene.environment
+    if environment.end <= _QUICKLY_SOLVED:
+        low, high = environment_range(environment, environment.gamma)
+    else:  # this is the GUI thread, which cannot wait for the true values
+        rewards = environment.given.reward_of_row
+        low, high = round_range(rewards.min(initial=0), rewards.max(initial=0))
     gap = round_up((high - low) / 20)
     reach = round((high - low) / 2 / gap) * gap
     stops = spaced(round(low / gap) * gap - reach, high + reach, gap)

@@ -1,5 +1,6 @@
 """LaTeX formulas as vector pictures."""
 
+import re
 import threading
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 _EM = 100
 _LONGEST = 600
+_NUMBER = re.compile(r"−\d[\d.]*(?:,\d{3})*|\d(?:,\d{3})+")  # as the engine fills them in
 _ziamath_in_use = threading.Lock()
 
 
@@ -35,11 +37,18 @@ def typeset(latex: str, inline: bool) -> Formula | None:
 
         ziamath.config.svg2 = False  # or QtSvg draws nothing, and reports success
         try:
-            svg = ziamath.Latex(latex[:_LONGEST], size=_EM, inline=inline, color="#010203").svgxml()
+            svg = ziamath.Latex(
+                _NUMBER.sub(_grouped, latex[:_LONGEST]), size=_EM, inline=inline, color="#010203"
+            ).svgxml()
         except Exception:  # its parser raises a different type for each kind of mistake
             return None
     _, top, width, height = (float(length) / _EM for length in svg.get("viewBox").split())
     return Formula(ElementTree.tostring(svg, encoding="unicode"), width, height, top)
+
+
+def _grouped(number: re.Match[str]) -> str:
+    """Or its sign would be spaced as a subtraction, and its comma as a list's."""
+    return "{" + number[0].replace("−", "-").replace(",", "{,}") + "}"
 
 
 @lru_cache(maxsize=256)

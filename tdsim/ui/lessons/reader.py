@@ -122,6 +122,11 @@ class Reader(Workbench):
     def open_in_explore(self) -> None:
         self.explore.emit(replace(self.store.scene, means_hidden=False))
 
+    def wait_for_page(self) -> None:
+        """Until its text and its scene are ready. The answer may still be being worked out."""
+        self._preparing.wait(None)
+        super().finish()
+
     def finish(self) -> None:
         self._preparing.wait(None)
         self._solving.wait(None)
@@ -175,6 +180,7 @@ class Reader(Workbench):
 
     def _give_up(self, error: InputError) -> None:
         self.phase, self._prepared, self.problem = Phase.EXPLAIN, None, str(error)
+        self.store.locked = False
         self.pane.show_problem(f"This page cannot be shown: {error}")
 
     def _commit(self) -> None:
@@ -205,6 +211,7 @@ class Reader(Workbench):
     def _show(self) -> None:
         assert self._prepared
         self.transport.setEnabled(not self.locked)
+        self.store.locked = self.locked
         self.pane.show_page(self._prepared, self.phase, self._choice, self._solution)
         right, said = True, ""
         if (solution := self._solution) and self.phase is Phase.EXPLAIN:

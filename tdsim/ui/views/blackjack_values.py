@@ -18,7 +18,7 @@ from tdsim.model.formula import figure, signed
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button
-from tdsim.ui.painting import Line, draw_disc
+from tdsim.ui.painting import Line, draw_disc, draw_pixels
 from tdsim.ui.store import Store
 from tdsim.ui.theme import px
 from tdsim.ui.views.blackjack_sheet import SIDE, Column, Kind, Sheet, Tile, count_text, scale_of
@@ -26,7 +26,6 @@ from tdsim.ui.views.cell_maps import (
     draw_note,
     draw_numbers,
     draw_outline,
-    draw_pixels,
     fills_for,
     why_blank,
     why_no_truth,

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QStaticText
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QStaticText
 
 from tdsim.engine.history import Track
 from tdsim.engine.simulation import Frame
@@ -17,6 +17,7 @@ from tdsim.ui.painting import (
     LEFT,
     ColourScale,
     draw_marker,
+    draw_pixels,
     draw_text,
     elided,
     ink_on,
@@ -45,16 +46,6 @@ def signed_scale(low: float, high: float) -> ColourScale:
     """Zero is neutral, and equal sizes are equally strong on both sides of it."""
     reach = max(abs(low), abs(high))
     return ColourScale(theme.palette().signed, -reach, reach)
-
-
-def draw_pixels(painter: QPainter, box: QRectF, pixels: Pixels) -> None:
-    """`pixels[row, column]` as sharp cells, with row 0 at the top."""
-    rows, columns = pixels.shape
-    data = np.ascontiguousarray(pixels).data
-    image = QImage(data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
-    # A PDF would otherwise hold a JPEG, in which each cell tints its neighbours.
-    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-    painter.drawImage(box, image.copy())
 
 
 def fitting_font(sample: str, width: float, height: float) -> QFont | None:

@@ -131,7 +131,7 @@ class CueTracesView(View):
         traces: CueTraces = self.prepared
         if traces.blame:
             return float(np.ceil(traces.blame.traces.max())) + 0.5
-        return colour_top(self.frame, traces.levels.max(initial=0)) * 1.06
+        return max(colour_top(self.frame), traces.levels.max(initial=0)) * 1.06
 
     def _draw_traces(self, traces: CueTraces) -> None:
         """Between steps a trace is shown decaying, so that a visit is an upright jump."""

@@ -1,6 +1,6 @@
 """RMS error against episodes: this run, and the mean of many."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -61,6 +61,11 @@ class ErrorView(View):
         self.plot = Plot(self)
         return self.plot
 
+    @property
+    def _means(self) -> Mapping[int, Average | None]:
+        """Those to draw. Hidden ones still set the axis, so that revealing them moves nothing."""
+        return {} if self.scene.means_hidden else self.picture.averages
+
     def redraw(self) -> None:
         scene, picture = self.scene, self.picture
         for field, button in self._switches.items():
@@ -72,9 +77,14 @@ class ErrorView(View):
             for number, track in picture.ghosts.items():
                 colour = theme.faint(theme.learner_colour(number))
                 self._draw_run(("ghost", number), track, colour, 0)
-                self._draw_mean(("ghost", number), picture.ghost_averages.get(number), colour, 0)
+                self._draw_mean(
+                    ("ghost", number),
+                    (None if scene.means_hidden else picture.ghost_averages.get(number)),
+                    colour,
+                    0,
+                )
             for number, track in self.frame.tracks.items():
-                colour, average = theme.learner_colour(number), picture.averages.get(number)
+                colour, average = theme.learner_colour(number), self._means.get(number)
                 self._draw_band(number, average, colour)
                 self._draw_mean(number, average, colour, 1)
                 self._draw_run(number, track, colour, 2 + (number == scene.chosen))
@@ -126,7 +136,7 @@ class ErrorView(View):
         top = round_up(max(tame.max(initial=0) * 1.2, (high - low) / 20), _ROUND_TOPS)
         least = tame.min(initial=top) / 2 if means else top / 100
         bottom = min(10.0 ** np.floor(np.log10(max(least, top * 1e-5))), top / 10)
-        pending = len(averages) < len(scene.learners) and not scene.means_hidden
+        pending = len(averages) < len(scene.learners)
         if pending and self._heights[0] is scene.environment:
             bottom, top = self._heights[1], max(top, self._heights[2])  # until they all arrive
         self._heights = (scene.environment, bottom, top)
@@ -176,7 +186,7 @@ class ErrorView(View):
                 lines.append(Line(f"diverged at episode {track.diverged_at:,}", number))
             elif track.errors[-1] > self.plot.axes[1].high:
                 lines.append(Line(f"off the scale: {figure(track.errors[-1], 2)}", number))
-            if (average := self.picture.averages.get(number)) and average.diverged_runs:
+            if (average := self._means.get(number)) and average.diverged_runs:
                 lines.append(
                     Line(f"{average.diverged_runs} of {average.runs} runs diverge", number)
                 )
@@ -186,7 +196,7 @@ class ErrorView(View):
         if self.frame.truth is None or not self.plot.area.contains(at):
             return ()
         pointed = self.plot.from_pixels(at)[0]
-        tracks, averages = self.frame.tracks.values(), self.picture.averages.values()
+        tracks, averages = self.frame.tracks.values(), self._means.values()
         known = [each.marks for each in (*tracks, *averages) if each]
         marks = known[0] if pointed <= known[0][-1] else np.concatenate(known)
         return self._lines_at(int(marks[np.abs(marks - pointed).argmin()]))
@@ -194,7 +204,7 @@ class ErrorView(View):
     def _lines_at(self, episodes: int) -> list[Line]:
         lines = [Line(f"After {episodes:,} episodes")]
         for number, name in learner_names(self.scene).items():
-            track, average = self.frame.tracks[number], self.picture.averages.get(number)
+            track, average = self.frame.tracks[number], self._means.get(number)
             said = [figure(error) for error in track.errors[track.marks == episodes]]
             if average:
                 said += [f"mean {figure(mean)}" for mean in average.mean[average.marks == episodes]]
@@ -212,7 +222,7 @@ class ErrorView(View):
         for number, name in learner_names(self.scene).items():
             track = self.frame.tracks[number]
             columns[f"{number}: {name}, this run"] = (track.marks, track.errors)
-            if average := self.picture.averages.get(number):
+            if average := self._means.get(number):
                 of_runs = f"{number}: {name}, mean of {average.runs} runs"
                 columns[of_runs] = (average.marks, average.mean)
                 columns[f"{of_runs}, standard error"] = (average.marks, average.standard_error)

@@ -59,9 +59,8 @@ class ExperienceView(View):
 
     def trace_colours(self) -> tuple[Floats, ColourScale]:
         """The chosen learner's present traces, on the strip's colour scale."""
-        levels = present_traces(self.frame)
-        top = colour_top(self.frame, levels.max())
-        return levels, ColourScale(theme.palette().heat, 0, top)
+        scale = ColourScale(theme.palette().heat, 0, colour_top(self.frame))
+        return present_traces(self.frame), scale
 
     def draw_agent(
         self, painter: QPainter, at: QPointF, radius: float, *, square: bool = False

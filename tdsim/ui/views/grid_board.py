@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath
 from tdsim.model.arrays import Ints
 from tdsim.model.grid import MOVES, Cell, Grid
 from tdsim.ui import theme
-from tdsim.ui.painting import RIGHT, draw_arrow, draw_text, width_of
+from tdsim.ui.painting import RIGHT, draw_arrow, draw_pixels, draw_text, width_of
 from tdsim.ui.scales import round_up
 from tdsim.ui.theme import px
-from tdsim.ui.views.cell_maps import Pixels, draw_pixels, pixel
+from tdsim.ui.views.cell_maps import Pixels, pixel
 from tdsim.ui.views.experience import reward_text
 
 _LARGEST_CELL = 150

@@ -178,7 +178,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         font = theme.font(theme.SMALL + 1)
         item.setPen(colours.axis)
         item.setTextPen(colours.muted)
-        item.setTicks([ticks])
+        low, high = axis.place(axis.low), axis.place(axis.high)
+        hair = (high - low) * 1e-7  # or rounding may put a tick at the very end outside the axis
+        item.setTicks([[(min(max(at, low + hair), high - hair), text) for at, text in ticks]])
         item.setStyle(
             tickFont=font, tickLength=px(4), tickTextOffset=px(4), hideOverlappingLabels=False
         )

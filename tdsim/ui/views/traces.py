@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from tdsim.engine.simulation import Frame
-from tdsim.engine.strip import Strip, colour_top, strip_of
+from tdsim.engine.strip import Strip, strip_of
 from tdsim.model.formula import brief, figure, signed
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
@@ -87,7 +87,7 @@ class TracesView(View):
             draw_message(painter, box, self.describe())
             return
         geometry, colours = self._geometry(), theme.palette()
-        scale = ColourScale(colours.heat, 0, colour_top(self.frame, strip.cells.max()))
+        scale = ColourScale(colours.heat, 0, strip.top)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         scale.draw_cells(painter, geometry.cells, strip.cells)
         self._paint_key(painter, geometry, scale, strip)

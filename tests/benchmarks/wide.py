@@ -1,0 +1,111 @@
+"""The window on inputs far from the usual ones, and the other features that have a budget."""
+
+import tempfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QSlider
+
+from tdsim import api
+from tdsim.files.course import course
+from tdsim.files.documents import open_lesson
+from tdsim.model.environments import built_in
+from tdsim.model.learner import Learner
+from tdsim.model.scene import Scene
+from tdsim.ui.layouts import LAYOUTS
+from tests.benchmarks.live import (
+    StallWatch,
+    drag_times,
+    idle,
+    live_window,
+    playback_times,
+    until_painted,
+)
+from tests.benchmarks.report import Report, chosen_parts, p95
+
+FOUR = dict(enumerate(map(Learner, ("td-lambda", "mc", "n-step", "true-online")), start=1))
+
+
+def walk(length, episodes, **changes):
+    scene = Scene.of(built_in("random-walk-19", {"length": length}))
+    return replace(scene.at(episodes), horizon=episodes, **changes)
+
+
+def unusual_scenes():
+    return {
+        "19 states, 1,000 episodes": walk(19, 1_000),
+        "19 states, 4 learners": walk(19, 100, learners=FOUR),
+        "19 states, λ = 0.01": walk(19, 100, learners={1: Learner("td-lambda", 0.1, 0.01)}),
+        "19 states, λ = 0.999": walk(19, 100, learners={1: Learner("td-lambda", 0.002, 0.999)}),
+        "61 states, 1,000-step episodes": walk(61, 100),
+        "191 states, 10,000-step episodes": walk(191, 100),
+        "2,000 states, million-step episodes": walk(2_000, 2),
+        "Taxi": replace(Scene.of(api.environment("gym:Taxi-v4")).at(100)),
+        "Blackjack, batch TD": replace(
+            Scene.of(built_in("blackjack")).at(10_000), learners={1: Learner(updates="batch")}
+        ),
+    }
+
+
+def unusual(app, report):
+    for name, scene in unusual_scenes().items():
+        watch = StallWatch()
+        stall = watch.during(partial(app.bench.store.edit, scene), 1.0)
+        app.rest()
+        slider = "Learner 1 alpha" if app.all("Learner 1 alpha", QSlider) else "gamma"
+        report.note(f"{name}: slider, p95", p95(drag_times(app, slider, range(20, 0, -1))))
+        app.show(scene.stepped(1))
+        report.at_most(
+            f"{name}: playback frame, p95", p95(playback_times(app, "60 steps / s")), 16.7
+        )
+        report.at_most(f"{name}: longest stall on opening", stall, 50)
+
+
+def views(app, report):
+    for layout in LAYOUTS[1:]:
+        worst = 0
+        for name in ("random-walk", "random-walk-19", "blackjack", "gridworld"):
+            if layout.applies(scene := Scene.of(built_in(name)).at(30)):
+                app.show(layout.applied(scene))
+                worst = max(worst, p95(playback_times(app, "60 steps / s", 100)))
+        report.at_most(f"view {layout.title}: playback frame, worst environment, p95", worst, 16.7)
+
+
+def lessons(app, report):
+    turns, watch, stalls = [], StallWatch(), []
+    stalls.append(watch.during(partial(app.window.show_tab, "Lessons"), 1.0))
+    for listing in course():
+        lesson = open_lesson(listing.path)
+        stalls.append(watch.during(partial(app.window.lessons.read, lesson, 0), 0.5))
+        reader = app.window.reader
+        for page in range(1, len(lesson.pages)):
+            turns.append(until_painted(app, partial(reader.turn_to, page), reader.wait_for_page))
+            idle(0.5)  # the least that anyone takes to read a page
+    report.at_most(f"slowest of {len(turns)} page turns", max(turns), 100)
+    report.at_most("longest stall: opening the lessons, or one of them", max(stalls), 50)
+    app.window.show_tab("Explore")
+
+
+def keeping(app, report):
+    app.show(Scene.of(built_in("random-walk")).at(50))
+    window, watch = app.window, StallWatch()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "scene.tdsim"
+        for what, action in {
+            "saving": partial(window.documents._write, app.scene, path),
+            "opening": partial(window.documents.open, path),
+            "opening Study": partial(window.show_tab, "Study"),
+            "going back to Explore": partial(window.show_tab, "Explore"),
+            "opening an editor": window.explore.sidebar.edit_process,
+            "copying the window": partial(window.exporter.copy, window),
+        }.items():
+            report.at_most(f"longest stall: {what}", watch.during(action, 1.0), 50)
+
+
+if __name__ == "__main__":
+    results = Report()
+    with live_window() as driver:
+        for part in chosen_parts(unusual, views, lessons, keeping):
+            part(driver, results)
+    results.finish()
