@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button
 from tdsim.ui.lessons.prose import Paragraphs, as_high_as_needed, paragraphs
-from tdsim.ui.painting import draw_text
+from tdsim.ui.painting import draw_disc, draw_text
 from tdsim.ui.theme import px
 
-_KEY_ROOM, _PAD = 34, 6
+_KEY_ROOM, _PAD = 38, 6
 
 
 class ChoiceButton(Button):
@@ -58,7 +58,9 @@ class ChoiceButton(Button):
             painter.setPen(theme.pen(rim, theme.THIN))
             painter.setBrush(QColor(fill))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(2, 2, -2, -2), px(6), px(6))
-            key = QRectF(0, 0, px(_KEY_ROOM), self.height())
-            draw_text(painter, key, self._mark, theme.font(bold=True), tone or colours.muted)
+            # On a disc, or a key's digit would read as part of a numerical answer.
+            key, disc = QPointF(px(_KEY_ROOM) / 2 + 1, self.height() / 2), tone or colours.muted
+            draw_disc(painter, key, px(10), disc, disc, theme.HAIRLINE)
+            draw_text(painter, key, self._mark, theme.font(theme.SMALL, bold=True), colours.card)
             corner = QPointF(px(_KEY_ROOM), px(_PAD))
             self._laid_out(self.width()).draw(painter, corner, colours.ink)

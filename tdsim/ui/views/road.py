@@ -33,6 +33,8 @@ def stop_names(environment: Environment) -> tuple[str, ...]:
 
 
 class RoadView(TimelineView):
+    lines_of_type = 10
+
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
         return 1.35, 1.0 + 0.06 * len(scene.learners)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from typing import ClassVar
+
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
@@ -21,9 +23,11 @@ class TimelineView(ExperienceView):
     def pitch(self) -> float:
         return self.surface.width() / (self.frame.episode.steps + 1)
 
+    lines_of_type: ClassVar[float] = 5  # the drawing's height, apart from the estimates
+
     @property
     def type_size(self) -> float:
-        lines = 5 + len(self.frame.tracks)
+        lines = self.lines_of_type + len(self.frame.tracks)
         for size in (theme.HEADLINE, theme.TITLE):
             if self.pitch > px(size * 5.8) and self.surface.height() > px(size * 1.1 * lines):
                 return size
