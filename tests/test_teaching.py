@@ -72,9 +72,9 @@ def test_the_first_method_is_clearly_better_at_its_best(number):
 
 
 def test_the_dip_depends_on_the_initial_value():
-    scene = exercise("6.5")
-    marks = [25, 50, 75, scene.position.episodes]
-    curves = api.curves(scene.environment, scene.learners.values(), runs=1000, at=marks)
+    study = exercise("6.5")
+    marks = [25, 50, 75, study.episodes]
+    curves = api.curves(study.environment, study.learners, runs=study.runs, at=marks)
     from_half, from_zero = curves.rms_error
     assert from_half[0] < from_half[-1] - 0.008
     assert from_zero.min() > from_zero[-1] - 0.003
