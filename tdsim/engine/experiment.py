@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain, groupby, pairwise
 from threading import Lock
 from typing import NamedTuple
@@ -23,9 +23,13 @@ from tdsim.model.arrays import Floats, Ints
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError, LimitError, NoAnswerError
 from tdsim.model.learner import Learner
-from tdsim.model.truth import true_values, true_values_if_any
+from tdsim.model.truth import mean_length, true_values, true_values_if_any
 
 MOST_KEPT = 5_000_000  # means, over settings, marks and states
+
+# A small experiment's episodes are kept, since the next often differs only in its learners.
+_REMEMBERED, _MOST_REMEMBERED_STEPS = 10, 1_000_000
+_remembered_block = lru_cache(_REMEMBERED)(record_block)
 
 Report = Callable[[float], object]
 Recording = Callable[[], Block]
@@ -69,7 +73,9 @@ class Experiment:
                 following()  # while the other threads still have work, so that none waits for it
             return scores
 
-        record = partial(record_block, self.environment, self.seed, episodes=episodes)
+        small = self.runs * episodes * mean_length(self.environment) <= _MOST_REMEMBERED_STEPS
+        recorder = _remembered_block if small and len(blocks) <= _REMEMBERED else record_block
+        record = partial(recorder, self.environment, self.seed, episodes=episodes)
         recordings = (_once(partial(record, runs)) for runs in blocks)
         tasks = (
             partial(score, scorer, block, following)

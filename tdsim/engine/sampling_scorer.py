@@ -118,7 +118,6 @@ def _in_lanes(memory: Memory, algorithm: str, alphas: Sequence[float]) -> Memory
     return memory._replace(
         settings=memory.settings._replace(alpha=alpha),
         values=lanes.lane_zeros(places),
-        step_sizes=lanes.lane_zeros(places),
         held=lanes.lane_zeros(places),
         traces=memory.traces._replace(levels=levels),
         returns=lanes.lane_zeros(len(memory.returns)),

@@ -28,7 +28,6 @@ class Memory(NamedTuple):
     settings: Settings
     values: Floats  # V(s); the end's stays 0
     counts: Floats  # N(s)
-    step_sizes: Floats  # α or 1/N(s), as of the state's latest visit
     visited: Flags  # counted in this episode
     held: Floats  # offline: the summed errors that wait for the episode's end
     traces: Traces
@@ -45,7 +44,6 @@ def new_memory(
         settings,
         np.append(values, 0.0),
         np.append(counts, 0.0),
-        np.zeros(places),
         np.zeros(places, np.bool_),
         np.zeros(places),
         new_traces(places),
@@ -63,9 +61,8 @@ def compare(
     `now` is how many steps have been taken and `bootstrap` is the estimate inside the target.
     Both are only for the log.
     """
-    state, settings = episode.states[t], memory.settings
+    state = episode.states[t]
     memory.counts[state] += 1
-    memory.step_sizes[state] = 1 / memory.counts[state] if settings.averaging else settings.alpha
     memory.visited[state] = True
     estimate: float = memory.values[state]
     note_comparison(memory.log, now, t, target, estimate, bootstrap)
@@ -103,6 +100,7 @@ def terminated(episode: Episode, memory: Memory) -> bool:
 
 @compilable
 def _apply(memory: Memory, state: int, error: float, weight: float) -> None:
-    step_size, before = memory.step_sizes[state], memory.values[state]
+    settings, before = memory.settings, memory.values[state]
+    step_size = 1 / memory.counts[state] if settings.averaging else settings.alpha
     memory.values[state] = before + step_size * weight * error
     note_change(memory.log, state, error, weight, step_size, before, memory.values[state])

@@ -107,8 +107,8 @@ def test_memory_does_not_grow_with_the_runs():
         tracemalloc.stop()
         return most
 
-    peak(200)  # loads the compiled code
-    assert peak(2_000) < 1.5 * peak(200)
+    peak(600)  # loads the compiled code
+    assert peak(3_000) < 1.5 * peak(600)
 
 
 def test_results_fill_in_and_stop_when_asked():

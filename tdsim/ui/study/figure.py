@@ -1,14 +1,15 @@
 """The card that shows a study's figure."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from tdsim.engine.charts import Figure, Point
+from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.study import HEAT_MAP
 from tdsim.ui import theme
 from tdsim.ui.controls.basics import Caption, claims_key, label
-from tdsim.ui.controls.layout import clear, column, row
+from tdsim.ui.controls.layout import column, row
 from tdsim.ui.painting import LEFT, draw_message
 from tdsim.ui.study.framing import captions_of, notes_of, span_of
 from tdsim.ui.study.heat_panel import HeatPanel
@@ -19,6 +20,7 @@ from tdsim.ui.style import follow_theme, with_role
 from tdsim.ui.theme import px
 from tdsim.ui.views.view import Table
 
+_SPARE_MILLISECONDS = 30
 _KEY = Qt.Key
 _MOVES = {  # by curves, and by points
     _KEY.Key_Left: (0, -1),
@@ -39,7 +41,8 @@ class FigureCard(QFrame):
         self.shown: Figure | None = None
         self.message = ""  # in place of a figure
         self.panels: list[Panel] = []
-        self._keys: list[Key] = []
+        self._made: dict[type[Panel], list[Panel]] = {LinePanel: [], HeatPanel: []}
+        self._keys = [Key() for _ in range(MAX_LEARNERS)]
         self._cursor: tuple[int, int] | None = None  # the curve, counted over all charts; the point
         self._heading, self._caption, self._legend = label("", "title"), Caption(), Key()
         self._note = Caption(LEFT)
@@ -52,7 +55,11 @@ class FigureCard(QFrame):
         column(with_role(self, "card"), self._content, margin=(theme.PADDING + 2, 10))
         self.setAccessibleName("Figure")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for key in self._keys:
+            key.setParent(self._charts)
+            key.hide()
         follow_theme(self, self._redraw)
+        QTimer.singleShot(0, self, self._make_spare)
 
     @property
     def title(self) -> str:
@@ -92,11 +99,19 @@ class FigureCard(QFrame):
         self._note.setFixedHeight(px(20))
         (shared, own), span = keys_of(figure), span_of(figure)
         self._legend.set_entries(shared)
-        for key, entries in zip(self._keys, own, strict=True):
+        for key, entries in zip(self._keys, own, strict=False):
             key.set_entries(entries)
+        self._lay_out_now()
         for chart, panel in zip(figure.charts, self.panels, strict=True):
             panel.show_chart(figure, chart, span)
         self._choose(self._cursor)
+
+    def _lay_out_now(self) -> None:
+        """Or the charts would be drawn at their old size first. A key's height needs its width."""
+        for _ in range(2):
+            for widget in (self, self._content, self._charts):
+                if layout := widget.layout():
+                    layout.activate()
 
     def _arrange(self, figure: Figure) -> None:
         """Side by side, or two by two. Keys share a row, so that the axes line up."""
@@ -105,17 +120,32 @@ class FigureCard(QFrame):
         self._grid.setVerticalSpacing(px(2))
         if [type(panel) for panel in self.panels] == [kind] * (count := len(figure.charts)):
             return
-        clear(self._grid)
-        self.panels, self._keys = [kind(self._open) for _ in range(count)], []
-        columns = count if count < 4 else 2
+        while item := self._grid.takeAt(0):
+            if widget := item.widget():
+                widget.hide()
+        while len(self._made[kind]) < count:
+            self._make(kind)
+        self.panels, columns = self._made[kind][:count], count if count < 4 else 2
         for place in range(4):
             self._grid.setColumnStretch(place, place < columns)
             self._grid.setRowStretch(place, place % 2 and place // 2 < count / columns)
         for place, panel in enumerate(self.panels):
-            self._keys.append(Key())
-            panel.surface.setAccessibleName(f"Chart {place + 1}")
-            self._grid.addWidget(self._keys[-1], place // columns * 2, place % columns)
-            self._grid.addWidget(panel.surface, place // columns * 2 + 1, place % columns)
+            for down, widget in enumerate((self._keys[place], panel.surface)):
+                self._grid.addWidget(widget, place // columns * 2 + down, place % columns)
+                widget.show()
+
+    def _make(self, kind: type[Panel]) -> None:
+        self._made[kind].append(panel := kind(self._open))
+        panel.surface.setParent(self._charts)
+        panel.surface.setAccessibleName(f"Chart {len(self._made[kind])}")
+        panel.surface.hide()
+        panel.surface.ensurePolished()
+
+    def _make_spare(self) -> None:
+        """Plots are slow to make, so they are made ahead of need, with a pause after each."""
+        if len(self._made[LinePanel]) < MAX_LEARNERS:
+            self._make(LinePanel)
+            QTimer.singleShot(_SPARE_MILLISECONDS, self, self._make_spare)
 
     def _open(self, point: Point) -> None:
         if figure := self.shown:

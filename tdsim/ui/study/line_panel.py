@@ -112,7 +112,9 @@ class LinePanel(Panel):
         return Axis(chart.across, 0, last or 1, whole=self.figure.by_episode)
 
     def _up_label(self) -> str:
-        return self.chart.measure if self.chart is self.figure.charts[0] else ""
+        charts = self.figure.charts
+        on_the_left = charts[::2] if len(charts) == 4 else charts[:1]
+        return self.chart.measure if self.chart in on_the_left else ""
 
     def _laid_out(self) -> _Layout:
         area = self._plot.area

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from concurrent.futures import CancelledError, Future
 from functools import partial
+from threading import Event
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -16,6 +17,7 @@ from tdsim.model.study import Study
 from tdsim.ui.jobs import Worker
 
 _MILLISECONDS_BETWEEN_REPORTS = 150
+_LONGEST_YIELD_SECONDS = 0.05
 _REMEMBERED = 8  # finished experiments, for undo and for going back to a preset
 
 
@@ -30,6 +32,8 @@ class _Job:
     def __init__(self) -> None:
         self.stop = Stop()
         self.report: tuple[float, Findings | None] = (0.0, None)
+        self.drawn = Event()  # while it is clear, the work leaves the cores to the window
+        self.drawn.set()
 
 
 class Runner(QObject):
@@ -101,6 +105,8 @@ class Runner(QObject):
             job.report = share, findings
             if first and share < 0.5:  # any later, and the whole result is soon here
                 self._first_found.emit()
+            if not job.drawn.wait(_LONGEST_YIELD_SECONDS):
+                job.drawn.set()
         if job.stop.requested or findings is None:
             raise CancelledError
         return findings
@@ -109,7 +115,9 @@ class Runner(QObject):
         if self.busy:
             self.share, self.findings = self._job.report
             self.slow_to_start = self.share == 0
+            self._job.drawn.clear()
             self.changed.emit()
+            QTimer.singleShot(1, self, self._job.drawn.set)  # painting comes first
             self._pause.start()
 
     def _take_outcome(self, outcome: Future[Findings]) -> None:
