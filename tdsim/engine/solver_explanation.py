@@ -32,7 +32,7 @@ def explain_backup(frame: Frame) -> Explanation:
         if probability[row]
     ]
     name, value = upright(environment.states[state]), figure(frame.track.values[state])
-    note = f"Sweep {frame.number + 1:,} weighs all {len(terms)} outcomes."
+    note = f"Sweep {frame.number + 1:,} weighs every outcome by its chance."
     result = f"V({name}) ← {value}"
     if len(behind) > 1:
         note = f"Shown: {process.states[behind[0]]}. {len(behind)} look-alike states are averaged."

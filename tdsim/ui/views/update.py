@@ -81,7 +81,7 @@ class UpdateView(View):
         draw_text(painter, QPointF(0, top + px(11)), note, font, colours.muted, LEFT)
         x, font = 0.0, theme.font(theme.BODY - 1)
         for state, increment in shown.increments:
-            text = f"{state} {signed(increment)}"
+            text = f"{state}: {signed(increment)}"
             if x + width_of(text, font) > box.width():
                 break
             draw_text(painter, QPointF(x, top + px(32)), text, font, colours.ink, LEFT)
@@ -108,7 +108,7 @@ class UpdateView(View):
 
     def describe(self) -> str:
         shown: Explanation = self.prepared
-        increments = (f"{state} {signed(increment)}" for state, increment in shown.increments)
+        increments = (f"{state}: {signed(increment)}" for state, increment in shown.increments)
         return " ".join(
             [*map(plain, shown.working + shown.result), shown.note, *increments]
         ).strip()
