@@ -19,6 +19,9 @@ from tdsim.model.process import Outcome
 
 ABSENT = "Gymnasium is not installed; it comes with the gym extra: pip install 'tdsim[gym]'"
 TABULAR = ("FrozenLake", "FrozenLake8x8", "CliffWalking", "CliffWalkingSlippery", "Taxi")
+_SWITCHES = dict.fromkeys(("true", "yes", "on"), "true") | dict.fromkeys(
+    ("false", "no", "off"), "false"
+)
 
 
 def gym_installed() -> bool:
@@ -68,7 +71,7 @@ def _make(name: str, options: Mapping[str, object]) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             made = gymnasium.make(name, **{key: _typed(v) for key, v in options.items()}).unwrapped
-    except (gymnasium.error.Error, ImportError, KeyError, TypeError, ValueError) as error:
+    except Exception as error:  # a bad option can raise anything in a constructor
         raise InputError(f"Gymnasium could not make it: {error}") from error
     made.close()
     if not hasattr(made, "P") or not hasattr(made, "initial_state_distrib"):
@@ -83,7 +86,7 @@ def _typed(value: object) -> Any:
     if not isinstance(value, str):
         return value
     try:
-        return json.loads(value.lower() if value.isalpha() else value)
+        return json.loads(_SWITCHES.get(value.lower(), value))
     except ValueError:
         return value
 

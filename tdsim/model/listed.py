@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import count
-from typing import cast
 
 from tdsim.model.environment import Environment, counted
 from tdsim.model.errors import InputError
@@ -13,7 +12,7 @@ from tdsim.model.process import SUM_TOLERANCE, Outcome, Process, start_in
 
 def chance_of(row: Outcome) -> float:
     """A listed process has a single phase."""
-    return cast(float, row.probability)
+    return row.probability[0] if isinstance(row.probability, tuple) else row.probability
 
 
 def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
@@ -39,7 +38,7 @@ def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
     process = Process(tuple(states), outcomes)
     ends = dict.fromkeys(str(row.next_state) for row in table if row.next_state not in states)
     opening = starts[0].next_state if len(starts) == 1 else f"one of {len(starts):,}"
-    ending = f"end in {_some(list(ends))}" if ends else "never end"
+    ending = f"finish at {_some(list(ends))}" if ends else "never finish"
     description = f"{counted(len(states), 'state')}. Episodes start in {opening} and {ending}."
     return Environment(title, description, process.states, process, table=table)
 

@@ -138,6 +138,12 @@ def test_what_gymnasium_cannot_give_is_refused(spec, settings, cause):
         load_environment(spec, settings)
 
 
+@pytest.mark.parametrize(("word", "outcomes"), [("False", 4), ("no", 4), ("true", 10)])
+def test_settings_reach_gymnasium_as_what_they_mean(word, outcomes):
+    lake = load_environment("gym:FrozenLake", {"is-slippery": word})
+    assert len(lake.process.rows_from(0)) == outcomes
+
+
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(gym, "gym_installed", lambda: False)
     with pytest.raises(InputError, match=r"tdsim\[gym\]"):

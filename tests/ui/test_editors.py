@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QLabel, QListView, QPlainTextEdit, QProgressBar, Q
 from tdsim import api
 from tdsim.files.embedding import embed, restore
 from tdsim.files.places import resource
-from tdsim.model.environments import built_in
+from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.scene import Scene
 from tdsim.ui.editors import opener
+from tdsim.ui.editors.catalogue import EDITORS
+from tdsim.ui.editors.kinds import editor_for
 from tests.driver import LEFT_BUTTON
 
 
@@ -90,6 +92,17 @@ def test_own_environments_stay_in_the_menu(app):
     app.choose("Environment", "Loop")
     app.choose("Environment", "My grid")
     assert app.scene.environment is own
+
+
+def test_an_editable_copy_of_a_built_in_has_its_values(app):
+    editable = [each for each in map(built_in, RECIPES) if each.process and editor_for(each)]
+    assert {"random-walk", "student", "gridworld-continuing"} <= {each.name for each in editable}
+    for original in editable:
+        editor = EDITORS[editor_for(original)](app.bench.store)
+        editor.setParent(app.window)
+        copy = editor.judge(editor.draft_of(original), "copy").environment
+        assert copy.states == original.states
+        assert api.true_values(copy, 0.9) == pytest.approx(api.true_values(original, 0.9))
 
 
 def test_a_pasted_table_is_read_as_one(app):

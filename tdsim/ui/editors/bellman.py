@@ -55,6 +55,7 @@ class BellmanList(QWidget):
         place = self._list.verticalScrollBar().value()
         self._equations.show(environment, gamma, "?" if scene.truth_hidden else "…")
         self._list.verticalScrollBar().setValue(place)
+        self._list.viewport().update()  # `dataChanged` would lay every line out again
         self.worker.abandon()
         if not scene.truth_hidden:
             self.worker.submit(lambda: true_values(environment, gamma)[0])
@@ -86,8 +87,6 @@ class _Equations(QAbstractListModel):
         self.values, self.no_value = None, no_value
         if resized:
             self.endResetModel()
-        else:
-            self.dataChanged.emit(self.index(0), self.index(environment.end - 1))
 
     def formula(self, state: int, terms: int) -> str:
         assert self._environment and self._environment.process
