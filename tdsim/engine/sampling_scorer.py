@@ -48,7 +48,11 @@ def scoring(learn: Learn) -> Callable[..., None]:
             for done in range(episodes + 1):
                 if done:
                     episode = read_episode(tape, run * episodes + done - 1, buffer)
-                    learn(episode, memory)
+                    # Two copies, so that in each the compiler drops this test from the inner loop.
+                    if memory.settings.averaging:
+                        learn(episode, memory)
+                    else:
+                        learn(episode, memory)
                     end_episode(episode, memory)
                     sound &= within_bound(episode, memory.values, yardstick.bound)
                     tally.survived[run] += sound

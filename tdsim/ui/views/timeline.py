@@ -1,7 +1,6 @@
 """What the drawings of an episode as a row of events share."""
 
 from collections.abc import Sequence
-
 from typing import ClassVar
 
 from PySide6.QtCore import QPointF
