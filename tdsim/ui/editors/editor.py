@@ -164,7 +164,8 @@ class Editor(QFrame, Generic[Draft]):
             except InputError as error:
                 return Verdict(problem=str(error))
             if made := verdict.environment:
-                return Verdict(solved(replace(made, gamma=gamma, initial=initial)))
+                panels = (base or made).panels
+                return Verdict(solved(replace(made, gamma=gamma, initial=initial, panels=panels)))
             return verdict
 
         self.worker.submit(job)
