@@ -2,9 +2,12 @@
 
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from tdsim.ui.controls.basics import Button
+from tdsim.model.scene import Scene
+from tdsim.ui import theme
+from tdsim.ui.controls.basics import Button, Menu
 from tdsim.ui.controls.layout import STRETCH, row
 from tdsim.ui.layouts import LAYOUTS, Layout
 from tdsim.ui.store import Store
@@ -14,6 +17,7 @@ class LayoutStrip(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
+        self._arranged: object = None
         self._layouts = {
             layout: Button(
                 layout.title, partial(self._use, layout), "pill", tip=layout.tip
@@ -22,7 +26,9 @@ class LayoutStrip(QWidget):
         }
         self._truth = self._switch("Hide truth", "truth_hidden", "Keep the true values back (T)")
         self._steer = self._switch("Steer", "steering", "Choose each next outcome yourself (S)")
-        row(self, *self._layouts.values(), STRETCH, self._truth, self._steer, gap=2)
+        self._menu = Menu("View").fitted()  # stands in for the buttons where they do not fit
+        self._menu.chosen.connect(self._use)
+        row(self, *self._layouts.values(), self._menu, STRETCH, self._truth, self._steer, gap=2)
         self.setMinimumWidth(1)
         store.changed.connect(self._show_scene)
         self._show_scene()
@@ -39,9 +45,24 @@ class LayoutStrip(QWidget):
 
     def _show_scene(self) -> None:
         scene = self._store.scene
+        if (state := (scene.environment, scene.panels, self.width(), theme.current())) != self._arranged:
+            self._arranged = state
+            self._arrange(scene)
         for layout, button in self._layouts.items():
-            button.setVisible(layout.applies(scene))
             button.setChecked(layout.is_on(scene))
         for button, on in ((self._truth, scene.truth_hidden), (self._steer, scene.steering)):
             button.setVisible(scene.environment.process is not None)
             button.setChecked(on)
+
+    def _arrange(self, scene: Scene) -> None:
+        offered = [layout for layout in LAYOUTS if layout.applies(scene)]
+        buttons = [*map(self._layouts.__getitem__, offered), self._truth, self._steer]
+        fits = sum(button.sizeHint().width() + theme.px(2) for button in buttons) < self.width()
+        for layout, button in self._layouts.items():
+            button.setVisible(fits and layout in offered)
+        self._menu.setVisible(not fits)
+        self._menu.set_options({layout: layout.title for layout in offered})
+        self._menu.show_choice(next((layout for layout in offered if layout.is_on(scene)), None))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_scene()
