@@ -1,17 +1,27 @@
 """The command line: one file for each command."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
-from tdsim.cli import launch, listing, render, run, solve, sweep
+from tdsim.cli import check, launch, listing, render, run, solve, sweep
 from tdsim.cli.options import Parser
 from tdsim.model.errors import InputError
 
-COMMANDS = {"list": listing, "solve": solve, "run": run, "sweep": sweep, "render": render}
+COMMANDS = {
+    "list": listing,
+    "solve": solve,
+    "run": run,
+    "sweep": sweep,
+    "check": check,
+    "render": render,
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows could not take λ otherwise
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words and words[0] in COMMANDS:
         command = COMMANDS[words[0]]
@@ -20,7 +30,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command, parser = launch, _main_parser()
     command.configure(parser)
     try:
-        return int(command.execute(parser.parse_args(words)) or 0)
+        options = parser.parse_args(words, argparse.Namespace(summary=""))
+        status = int(command.execute(options) or 0)
+        if options.summary:  # only now, so that a failure is one message
+            print(options.summary, file=sys.stderr if options.json else sys.stdout)
+        return status
     except InputError as error:
         print(f"tdsim: {error}", file=sys.stderr)
         return 2

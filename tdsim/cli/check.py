@@ -16,7 +16,7 @@ from tdsim.model.parameters import EPISODES, GAMMA, SEED
 def configure(parser: shared.Parser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE.py")
     parser.add_argument("--new", action="store_true", help="first write the template to FILE.py")
-    shared.add_environment(parser, or_data=True)
+    shared.add_environment(parser, or_data=True, default="random-walk")
     shared.add_learner(parser)
     shared.add_parameter(parser, EPISODES, "100, or all the data")
     shared.add_parameter(parser, SEED)

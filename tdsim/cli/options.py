@@ -35,10 +35,12 @@ def add_parameter(
     )
 
 
-def add_environment(parser: Parser, *, or_data: bool) -> None:
-    source = parser.add_mutually_exclusive_group(required=True)
+def add_environment(parser: Parser, *, or_data: bool, default: str | None = None) -> None:
+    source = parser.add_mutually_exclusive_group(required=default is None)
     source.add_argument(
-        "--env", help="a name from 'tdsim list', a file with a process's table, or gym:ID"
+        "--env",
+        default=default,
+        help="a name from 'tdsim list', a file with a process's table, or gym:ID",
     )
     if or_data:
         source.add_argument(
@@ -80,11 +82,15 @@ def chosen_environment(options: argparse.Namespace) -> Environment:
         if not equals:
             raise InputError(f"--set needs NAME=VALUE, not {setting!r}")
         settings[name.strip()] = value.strip()
-    if options.env is not None:
-        return api.environment(options.env, **settings)
-    if settings:
+    if (data := getattr(options, "data", None)) is None:
+        environment = api.environment(options.env, **settings)
+    elif settings:
         raise InputError("--set changes an environment's parameters, and --data has none")
-    return api.read_episodes(options.data)
+    else:
+        environment = api.read_episodes(data)
+    if not environment.name:  # the user's own: say how it was understood
+        options.summary = f"{environment.title}: {environment.description}"
+    return environment
 
 
 def learner_options(options: argparse.Namespace) -> dict[str, Any]:

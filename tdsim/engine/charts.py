@@ -10,7 +10,7 @@ import numpy as np
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.formula import brief
 from tdsim.model.learner import Learner
-from tdsim.model.study import BIAS_VARIANCE, CURVES, Study, method_name
+from tdsim.model.study import BIAS_VARIANCE, CURVES, Study
 
 GRID = ("alpha", "lambda", "n")
 
@@ -75,7 +75,7 @@ class Figure:
         return int(point.x) if self.by_episode else None
 
     def method(self, series: int) -> str:
-        return method_name(self.study.series[series - 1].learner)
+        return self.study.name_of(self.study.series[series - 1])
 
     def family(self, curves: Sequence[Curve]) -> str:
         """The method of one series's curves, and the settings that all their points share."""

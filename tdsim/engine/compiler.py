@@ -47,11 +47,15 @@ class Kernel:
         self._example = example
         self._needs = needs
         self._compiled: Callable[..., Any] | None = None
+        self._interpreted = 0.0
         Kernel.ALL[name] = self
 
     def __call__(self, *arguments: Any, steps: float) -> Any:
         """Run it; `steps` is roughly how much work this call and those that follow will be."""
-        return (self.load() if self.expect(steps) else self.interpret)(*arguments)
+        if self.expect(max(steps, self._interpreted / 10)):
+            return self.load()(*arguments)
+        self._interpreted += steps  # so that many small calls also come to be compiled
+        return self.interpret(*arguments)
 
     def expect(self, steps: float) -> bool:
         """Load the compiled code if so much work is worth it. Returns whether it will be used."""

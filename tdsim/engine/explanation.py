@@ -9,6 +9,7 @@ from tdsim.engine.simulation import Frame
 from tdsim.engine.solver_explanation import explain_backup, explain_batch
 from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.arrays import Records
+from tdsim.model.errors import sentence
 from tdsim.model.formula import Explanation, Update, brief, figure, signed, term, upright
 from tdsim.model.log import SUMMED
 
@@ -19,7 +20,7 @@ def explain(frame: Frame) -> Explanation:
     if frame.scene.learner.code:
         return Explanation(note=verdict_on(frame))
     if why := track.why_no_values:
-        return Explanation(note=f"{why[0].upper()}{why[1:]}.")
+        return Explanation(note=sentence(why))
     if track.log is None:
         return Explanation(
             note=f"{method.title} diverged at episode {track.diverged_at:,}: its estimates grew "

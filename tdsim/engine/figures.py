@@ -17,7 +17,6 @@ from tdsim.model.study import (
     HEAT_MAP,
     Series,
     Study,
-    method_name,
 )
 
 _FEWEST_MARKS, _MOST_MARKS = 11, 201
@@ -79,7 +78,7 @@ class _Maker:
                 for setting in row[~constant]:
                     label = setting_of(self._learner(setting))
                     curves.append(self._curve(number, label, rank, span, np.full(2, setting)))
-            yield Chart(method_name(series.learner), "step size α", _RMS, curves)
+            yield Chart(self._study.name_of(series), "step size α", _RMS, curves)
 
     def heat_maps(self) -> Iterator[Chart]:
         for number, series, grid in self._grids():
@@ -90,7 +89,7 @@ class _Maker:
             ]
             names = [name_of(self._learner(setting).alpha) for setting in grid[0]]
             across, names = ("step size α", names) if series.alpha else ("", [""])
-            yield Chart(method_name(series.learner), across, _RMS, curves, names)
+            yield Chart(self._study.name_of(series), across, _RMS, curves, names)
 
     def best(self) -> Iterator[Chart]:
         """A chart for λ and one for n. A method with neither is a level line in each."""

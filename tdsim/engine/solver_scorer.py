@@ -11,6 +11,7 @@ from tdsim.engine.runs import Block
 from tdsim.engine.scores import Measures, Scores, Stop
 from tdsim.engine.solvers import BatchTD, Solver
 from tdsim.model.arrays import Floats, totals
+from tdsim.model.batch import batch_td_values
 
 _MOST_STACKED = 2_000_000  # numbers in the equations that are solved in one call
 
@@ -64,7 +65,7 @@ def _can_stack(solver: BatchTD, block: Block) -> bool:
 
 
 def _stacked_batch_td(solver: BatchTD, block: Block, episodes: int) -> Floats:
-    """`batch_td_values` after every episode of every run: the calls cost more than the sums."""
+    """The values after every episode of every run, in one call: calls cost more than sums."""
     tape, environment, end = block.tape, solver.environment, solver.environment.end
     episode = np.repeat(np.arange(tape.episodes), np.diff(tape.bounds))
     leaving = episode * (end + 1) + environment.source_of_row[tape.rows]
@@ -76,8 +77,6 @@ def _stacked_batch_td(solver: BatchTD, block: Block, episodes: int) -> Floats:
     arriving = leaving * (end + 1) + tape.state_of_row[tape.rows]
     moves = so_far(arriving, np.ones(len(arriving)), end + 1, end + 1)
     rewards = so_far(leaving, tape.reward_of_row[tape.rows], end + 1)
-    visits, initial = moves.sum(axis=-1), solver.start.values
-    equations = np.maximum(visits, 1)[..., None] * np.eye(end) - solver.gamma * moves[..., :end]
-    known = np.where(visits > 0, rewards, initial)  # a state that was never left keeps its value
-    values = np.linalg.solve(equations, known[..., None])[..., 0].swapaxes(0, 1)
+    initial = solver.start.values
+    values = batch_td_values(moves, rewards, solver.gamma, initial).swapaxes(0, 1)
     return np.concatenate((np.broadcast_to(initial, (1, block.runs, end)), values))

@@ -35,15 +35,22 @@ def tally(environment: Environment, counts: Ints) -> tuple[Floats, Floats]:
 
 
 def batch_td_values(moves: Floats, rewards: Floats, gamma: float, initial: Floats) -> Floats:
-    """Solves N(s) V(s) = Σ r + γ Σ N(s, s′) V(s′). All NaN where that has no one solution."""
-    visits = moves.sum(axis=1)
-    left = np.flatnonzero(visits)
-    values = np.where(visits > 0, 0.0, initial)  # a state that was never left keeps its value
-    within = moves[np.ix_(left, left)]
-    if gamma == 1 and _has_closed_loop(within, visits[left]):
-        return np.full(len(initial), np.nan)
-    known = rewards[left] + gamma * (moves[left, :-1] @ values)
-    values[left] = np.linalg.solve(np.diag(visits[left]) - gamma * within, known)
+    """Solves N(s) V(s) = Σ r + γ Σ N(s, s′) V(s′). All NaN where that has no one solution.
+
+    A state that was never left keeps its initial value. Leading axes stack several tallies, which
+    must then be known to hold no closed loop.
+    """
+    ever_left = moves.any(axis=(*range(moves.ndim - 2), -1))
+    left = np.flatnonzero(ever_left)
+    moves = moves[..., left, :]
+    visits, within = moves.sum(axis=-1), moves[..., left]
+    values = np.broadcast_to(initial, rewards.shape).copy()
+    if gamma == 1 and moves.ndim == 2 and _has_closed_loop(within, visits):
+        return values * np.nan
+    known = rewards[..., left] + gamma * (moves[..., :-1] @ np.where(ever_left, 0, initial))
+    known = np.where(visits > 0, known, initial[left])
+    equations = np.maximum(visits, 1)[..., None] * np.eye(len(left)) - gamma * within
+    values[..., left] = np.linalg.solve(equations, known[..., None])[..., 0]
     return values
 
 

@@ -11,3 +11,9 @@ class LimitError(InputError):
 
 class NoAnswerError(InputError):
     """The question is well put, but mathematics has no answer to it."""
+
+
+def sentence(message: object) -> str:
+    """An error's message, standing on its own."""
+    text = str(message)
+    return f"{text[:1].upper()}{text[1:]}."

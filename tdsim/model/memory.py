@@ -102,5 +102,5 @@ def terminated(episode: Episode, memory: Memory) -> bool:
 def _apply(memory: Memory, state: int, error: float, weight: float) -> None:
     settings, before = memory.settings, memory.values[state]
     step_size = 1 / memory.counts[state] if settings.averaging else settings.alpha
-    memory.values[state] = before + step_size * weight * error
+    memory.values[state] = before + step_size * error * weight
     note_change(memory.log, state, error, weight, step_size, before, memory.values[state])

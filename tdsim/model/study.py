@@ -129,6 +129,13 @@ class Study:
     def learners(self) -> tuple[Learner, ...]:
         return tuple(learner for series in self.series for learner in series.learners)
 
+    def name_of(self, series: Series) -> str:
+        """Its method, with any unusual choice, and its initial value if the methods' differ."""
+        learner = series.learner
+        differ = len({each.learner.initial for each in self.series}) > 1
+        start = [learner.phrase(INITIAL.name)] if differ and learner.initial is not None else []
+        return ", ".join([learner.title, *_unusual(learner), *start])
+
     def with_series(self, place: int, *series: Series) -> "Study":
         """The series at `place` replaced by these: by none to remove it, past the end to add."""
         return replace(self, series=(*self.series[:place], *series, *self.series[place + 1 :]))
@@ -163,11 +170,6 @@ class Study:
 def check_setting_count(count: int) -> None:
     if count > MAX_SETTINGS:
         raise LimitError(f"there are {count:,} settings, and the limit is {MAX_SETTINGS:,}")
-
-
-def method_name(learner: Learner) -> str:
-    """Its method, with whatever choice is not the usual one."""
-    return ", ".join([learner.title, *_unusual(learner)])
 
 
 def _unusual(learner: Learner) -> list[str]:

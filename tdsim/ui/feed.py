@@ -92,7 +92,7 @@ class Feed(QObject):
         self.picture, self.problem = None, "This scene could not be computed."
         try:
             self.picture, self.problem = outcome.result(), ""
-            self._store.scene = self.picture.scene  # the same moment, settled on the tape
+            self._store.settle(self.picture.scene)
             self._request_averages()
         except InputError as error:
             self.problem = f"This scene cannot be shown: {error}."

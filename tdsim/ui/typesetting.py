@@ -11,6 +11,7 @@ from tdsim.ui import theme
 from tdsim.ui.painting import width_of
 
 _PIECE = re.compile(f"{NAME_OPENS}(.*?){NAME_CLOSES}|([_^]){{(.*?)}}", re.DOTALL)
+_BREAK = re.compile(f" (?=[=+−] )(?![^{NAME_OPENS}]*{NAME_CLOSES})")  # never inside a name
 _LETTER = re.compile(r"(?<!\d)[A-Za-zα-ω]")  # the e of 1.2e7 is no variable
 _SCRIPT_SIZE = 0.72
 _RISE = {"": 0.0, "^": 0.38, "_": -0.2}
@@ -29,7 +30,21 @@ def draw_formula(
         painter.drawText(baseline + offset, text)
 
 
-@lru_cache(maxsize=64)
+def wrap(formula: str, pixels: int, width: float) -> list[str]:
+    """Broken before an =, + or −, into as few lines as fit."""
+    if formula_width(formula, pixels) <= width:
+        return [formula]
+    first, *terms = _BREAK.split(formula)
+    lines = [first]
+    for term in terms:
+        if formula_width(f"{lines[-1]} {term}", pixels) <= width:
+            lines[-1] += f" {term}"
+        else:
+            lines.append(term)
+    return lines
+
+
+@lru_cache(maxsize=256)
 def _set(formula: str, pixels: int) -> tuple[list[tuple[str, int, QPointF]], float]:
     """Each run of text with its size and place, and the whole width."""
     runs = []

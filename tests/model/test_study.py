@@ -11,7 +11,7 @@ from tdsim.model.learner import Learner
 from tdsim.model.lists import read_list, write_list
 from tdsim.model.parameters import ALPHA, N
 from tdsim.model.presets import ALPHAS, PRESETS, STEPS
-from tdsim.model.study import Series, Study, method_name
+from tdsim.model.study import Series, Study
 
 STUDY = PRESETS["figure-12.6"].study
 
@@ -91,5 +91,16 @@ def test_a_study_cannot_be_made_wrong(make, cause):
 
 def test_the_two_lambda_returns_are_told_apart():
     in_order, summed = (Learner("lambda-return", updates=each) for each in ("online", "offline"))
-    assert "in order" in method_name(in_order) and "book" in method_name(in_order)
-    assert "summed" in method_name(summed) and "book" not in method_name(summed)
+    in_order, summed = names_of(in_order, summed)
+    assert "in order" in in_order and "book" in in_order
+    assert "summed" in summed and "book" not in summed
+
+
+def names_of(*learners):
+    study = Study(built_in("loop"), 1, tuple(map(Series, learners)))
+    return [study.name_of(series) for series in study.series]
+
+
+def test_methods_that_differ_only_in_their_start_are_told_apart():
+    assert names_of(Learner(initial=0), Learner(initial=1)) == ["TD(0), V₀ 0", "TD(0), V₀ 1"]
+    assert names_of(Learner(initial=1), Learner("mc", initial=1)) == ["TD(0)", "Monte-Carlo"]

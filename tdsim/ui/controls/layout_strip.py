@@ -45,7 +45,9 @@ class LayoutStrip(QWidget):
 
     def _show_scene(self) -> None:
         scene = self._store.scene
-        if (state := (scene.environment, scene.panels, self.width(), theme.current())) != self._arranged:
+        if (
+            state := (scene.environment, scene.panels, self.width(), theme.current())
+        ) != self._arranged:
             self._arranged = state
             self._arrange(scene)
         for layout, button in self._layouts.items():

@@ -70,7 +70,7 @@ class LearnerControl(SceneControl):
 
     def show_scene(self, scene: Scene) -> None:
         if self._name == INITIAL.name and isinstance(self.control, NumberControl):
-            self.control.set_stops(_initial_stops(scene))
+            self.control.set_stops(initial_stops(scene))
         super().show_scene(scene)
 
     def applies_to(self, scene: Scene) -> bool:
@@ -90,7 +90,7 @@ class LearnerControl(SceneControl):
         return scene.with_learner(self._number, learner.set(self._name, value))
 
 
-def _initial_stops(scene: Scene) -> tuple[float, ...]:
+def initial_stops(scene: Scene) -> tuple[float, ...]:
     """Across the environment's values, and half as far again on either side."""
     environment = scene.environment
     if environment.end <= _QUICKLY_SOLVED:

@@ -15,7 +15,7 @@ from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import STRETCH, Item, column, row
 from tdsim.ui.controls.scene_controls import gamma_control
-from tdsim.ui.editors.kinds import editor_for, solved
+from tdsim.ui.editors.kinds import editor_for
 from tdsim.ui.jobs import Worker
 from tdsim.ui.store import Store
 from tdsim.ui.style import follow_theme, with_role
@@ -165,7 +165,7 @@ class Editor(QFrame, Generic[Draft]):
                 return Verdict(problem=str(error))
             if made := verdict.environment:
                 panels = (base or made).panels
-                return Verdict(solved(replace(made, gamma=gamma, initial=initial, panels=panels)))
+                return Verdict(replace(made, gamma=gamma, initial=initial, panels=panels))
             return verdict
 
         self.worker.submit(job)

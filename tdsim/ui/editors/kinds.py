@@ -3,7 +3,6 @@
 from tdsim.model.drawings import Cells
 from tdsim.model.environment import Environment
 from tdsim.model.listed import can_be_listed
-from tdsim.ui.scales import environment_range
 
 TABLES = "Tables and text (*.csv *.tsv *.txt);;All files (*)"
 MOST_TYPED_STEPS = 50_000  # beyond these, an editor would no longer keep up with the keys
@@ -18,9 +17,3 @@ def editor_for(environment: Environment) -> str | None:
     assert environment.process
     short = len(environment.process.outcomes) <= MOST_LISTED_ROWS
     return "process" if short and can_be_listed(environment) else None
-
-
-def solved(environment: Environment) -> Environment:
-    """For a worker to call: the controls ask for this, and a large process would stall them."""
-    environment_range(environment, environment.gamma)
-    return environment

@@ -16,7 +16,6 @@ from tdsim.model.errors import InputError
 from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import clear, column, row
-from tdsim.ui.editors.kinds import solved
 from tdsim.ui.editors.questions import ColumnQuestions, GymQuestions
 from tdsim.ui.jobs import Worker
 from tdsim.ui.style import follow_theme, with_role
@@ -109,7 +108,7 @@ class Opener(QFrame):
         self._stop()
         self._complain("")
         reading = self._reading = _Reading()
-        self.worker.submit(lambda: solved(read(reading.progress)))
+        self.worker.submit(lambda: read(reading.progress))
         self.worker.wait(_PATIENCE)
         if self.worker.busy:
             self._bar.setRange(0, 100 * measured)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.figures import figure_of
 from tdsim.model.environment import Environment
+from tdsim.model.errors import sentence
 from tdsim.model.presets import FIRST_PRESET, PRESETS
 from tdsim.model.study import Study
 from tdsim.ui import theme
@@ -13,7 +14,7 @@ from tdsim.ui.study.bars import FigureBar, StatusBar
 from tdsim.ui.study.figure import FigureCard
 from tdsim.ui.study.runner import Runner
 from tdsim.ui.study.sidebar import StudySidebar
-from tdsim.ui.study.store import StudyStore, sentence
+from tdsim.ui.study.store import StudyStore
 
 _STALE_MILLISECONDS = 150  # a quicker result replaces the figure without a flicker
 

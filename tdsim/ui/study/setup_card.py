@@ -14,7 +14,7 @@ from tdsim.ui.controls.basics import Button, Menu, label
 from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import STRETCH, clear, column, row
 from tdsim.ui.controls.parameter import NumberBox, NumberControl
-from tdsim.ui.controls.scene_controls import _initial_stops as initial_stops
+from tdsim.ui.controls.scene_controls import initial_stops as initial_stops
 from tdsim.ui.study.controls import StudyControl, field_control
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.style import with_role

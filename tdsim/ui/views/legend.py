@@ -23,8 +23,9 @@ def learner_names(scene: Scene) -> dict[int, str]:
         alike = [each for each in scene.learners.values() if each.title == learner.title]
         differing = [
             learner.phrase(name)
-            for name in learner.options
-            if any(other.get(name) != learner.get(name) for other in alike)
+            for name in learner.parameters
+            if name in learner.options
+            and any(other.get(name) != learner.get(name) for other in alike)
         ]
         names[number] = ", ".join([learner.title, *differing])
     return names

@@ -182,7 +182,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         hair = (high - low) * 1e-7  # or rounding may put a tick at the very end outside the axis
         item.setTicks([[(min(max(at, low + hair), high - hair), text) for at, text in ticks]])
         item.setStyle(
-            tickFont=font, tickLength=px(4), tickTextOffset=px(4), hideOverlappingLabels=False
+            tickFont=font, tickLength=px(4), tickTextOffset=px(4), hideOverlappingLabels=px(40)
         )
         item.setLabel(escape(axis.label), color=colours.muted)
         item.showLabel(bool(axis.label))

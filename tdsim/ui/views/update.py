@@ -19,13 +19,14 @@ from tdsim.ui.painting import CENTRE, LEFT, Line, draw_message, draw_text, elide
 from tdsim.ui.store import Store
 from tdsim.ui.style import follow_theme
 from tdsim.ui.theme import px
-from tdsim.ui.typesetting import draw_formula, formula_width
+from tdsim.ui.typesetting import draw_formula, formula_width, wrap
 from tdsim.ui.views.legend import learner_names
 from tdsim.ui.views.view import Table, View
 
 _LINES = 4
 _LEADING = 1.22
-_USUAL_WIDTH = 20.5  # of a line, in ems: sizing for it keeps the type from pulsing
+_SMALLEST_WRAPPED = theme.TITLE + 1
+_USUAL_WIDTH = 21.5  # of a line, in ems: sizing for it keeps the type from pulsing
 
 
 class UpdateView(View):
@@ -88,16 +89,26 @@ class UpdateView(View):
             x += width_of(text, font) + px(16)
 
     def _paint_formulas(self, painter: QPainter, box: QRectF, shown: Explanation) -> None:
-        fitting = min(box.height() / _LINES / _LEADING, box.width() / _USUAL_WIDTH)
-        size = max(8, int(min(fitting, px(theme.FORMULA) * 2)))
-        leading = min(box.height() / _LINES, size * 1.9)
-        top = box.top() + (box.height() - leading * _LINES) / 2
-        colours = [theme.palette().ink] * len(shown.working)
-        colours += [theme.learner_colour(self.scene.chosen)] * len(shown.result)
-        for i, (line, colour) in enumerate(zip(shown.working + shown.result, colours, strict=True)):
-            indent = formula_width("δ ", size) if line.startswith("=") else 0
-            squeeze = min(1, (box.width() - indent - 2) / formula_width(line, size))
-            baseline = QPointF(indent, top + leading * (i + 0.5) + size * 0.3)
+        """A line that is too long wraps if there is room below, and is squeezed if not."""
+        by_width = max(box.width() / _USUAL_WIDTH, px(_SMALLEST_WRAPPED))
+        size = int(max(8, min(box.height() / _LINES / _LEADING, by_width, px(theme.FORMULA) * 2)))
+        indent, own = formula_width("δ ", size), theme.learner_colour(self.scene.chosen)
+        lines = [(line, theme.palette().ink) for line in shown.working]
+        lines += [(line, own) for line in shown.result]
+        wrapped = [
+            (part, ink) for line, ink in lines for part in wrap(line, size, box.width() - indent)
+        ]
+        if len(wrapped) * size * _LEADING <= box.height():
+            lines = wrapped
+        leading = min(box.height() / max(len(lines), _LINES), size * 1.7)
+        top = (
+            box.top()
+            + min(box.height() - leading * len(lines), box.height() - leading * _LINES, size) / 2
+        )
+        for i, (line, colour) in enumerate(lines):
+            left = indent if line[0] in "=+−" else 0
+            squeeze = min(1, (box.width() - left - 2) / formula_width(line, size))
+            baseline = QPointF(left, top + leading * (i + 0.5) + size * 0.3)
             draw_formula(painter, baseline, line, max(8, int(size * squeeze)), colour)
 
     def readout(self, at: QPointF) -> Sequence[Line]:
