@@ -6,7 +6,7 @@ before by the rest. The estimate is therefore a weighted mean of episodes and th
 
 import threading
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -25,18 +25,21 @@ class Weights:
     """They sum to 1. An episode that is not listed has none."""
 
     episodes: Ints  # from 0, in order
-    of_episodes: Floats
+    counted: Ints  # the visits of each that the learner counts
+    settings: Settings
     of_initial: float
+
+    @cached_property
+    def of_episodes(self) -> Floats:
+        """Left until it is asked for: a long run is drawn from `binned` alone."""
+        return _shares(self.counted, np.arange(len(self.counted)), self.settings)[0]
 
     def binned(self, width: int, complete: int) -> Floats:
         """The mean weight in each stretch of so many of the `complete` episodes."""
         starts = np.arange(0, complete, width)
-        sums = np.diff(np.append(0, np.cumsum(self.of_episodes))[self._before(starts, complete)])
+        sums, _ = _shares(self.counted, np.searchsorted(self.episodes, starts), self.settings)
         means: Floats = sums / np.minimum(width, complete - starts)
         return means
-
-    def _before(self, starts: Ints, complete: int) -> Ints:
-        return np.searchsorted(self.episodes, np.append(starts, complete))
 
 
 def why_no_weights(learner: Learner) -> str:
@@ -56,14 +59,31 @@ def usual_weight(scene: Scene, number: int) -> float:
 def weigh(episodes: Ints, visits: Ints, settings: Settings) -> Weights:
     """From how often each of these episodes visited the state."""
     counted = np.minimum(visits, 1) if settings.first_visit else visits
+    return Weights(episodes, counted, settings, _shares(counted, np.zeros(1, int), settings)[1])
+
+
+def _shares(counted: Ints, starts: Ints, settings: Settings) -> tuple[Floats, float]:
+    """The weight of the run of episodes from each of `starts`, and the initial value's."""
+    filled = np.diff(starts, append=len(counted)) > 0
+
+    def by_run(numbers: Ints | Floats) -> Floats:
+        sums = np.zeros(len(starts))
+        sums[filled] = np.add.reduceat(numbers, starts[filled])
+        return sums
+
     if settings.averaging:
-        return Weights(episodes, counted / max(counted.sum(), 1), float(len(episodes) == 0))
-    alpha = settings.alpha
-    kept = 1 - alpha * counted if settings.offline else (1 - alpha) ** counted
+        visits = by_run(counted)
+        return visits / max(visits.sum(), 1), float(len(counted) == 0)
     with np.errstate(all="ignore"):  # logarithms: a product of many would crawl as it vanishes
+        if settings.offline:
+            each = 1 - settings.alpha * np.arange(counted.max(initial=0) + 1)
+            flips = by_run((each < 0).astype(int)[counted]) if each[-1] < 0 else 0
+            kept = (1 - 2 * (flips % 2)) * np.exp(by_run(np.log(abs(each))[counted]))
+        else:
+            kept = (1 - settings.alpha) ** by_run(counted)
         backwards = np.append(kept, 1.0)[::-1]
         left = (np.cumprod(np.sign(backwards)) * np.exp(np.cumsum(np.log(abs(backwards)))))[::-1]
-        return Weights(episodes, (1 - kept) * left[1:], float(left[0]))
+        return (1 - kept) * left[1:], float(left[0])
 
 
 class _Visits:

@@ -1,7 +1,8 @@
 """Each past episode's weight in one state's estimate, beside that estimate over the episodes."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -23,6 +24,7 @@ from tdsim.ui.store import Store
 from tdsim.ui.style import follow_theme
 from tdsim.ui.theme import px
 from tdsim.ui.views.choosing import choose_state
+from tdsim.ui.views.initial_weights import draw_initial_weights, read_initial_weights
 from tdsim.ui.views.legend import Legend, learner_lines, learner_names
 from tdsim.ui.views.pane import Pane, add_plot
 from tdsim.ui.views.plot import Axis, Plot
@@ -30,6 +32,9 @@ from tdsim.ui.views.values import draw_estimate
 from tdsim.ui.views.view import Table, View
 
 _MOST_BARS, _BARS_IF_LONG, _MOST_PHASES = 500, 100, 100
+_INITIAL_SHARE = 0.12  # of the episodes' axis: the room before it, for the bars of V₀
+_MOST_STRETCH = 2.5  # of the weights' axis, to hold those bars
+_FRESH_POINTS = 16  # of an estimate's curve; the older ones keep their pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +135,10 @@ class WeightsView(View):
                 plot.curve("truth", *_steps(edges, past.truth[phases]), pen, 1)
         for number, (episodes, values) in past.estimates.items():
             pen = theme.pen(theme.learner_colour(number), theme.MEDIUM)
-            plot.curve(number, episodes, values, pen, 2 + (number == self.scene.chosen))
+            cut = max(0, len(episodes) - 2) // _FRESH_POINTS * _FRESH_POINTS
+            for age, part in (("old", slice(cut + 1)), ("fresh", slice(cut, None))):
+                layer = 2 + (number == self.scene.chosen)
+                plot.curve((age, number), episodes[part], values[part], pen, layer)
         plot.end()
 
     def _draw_weights(self, past: Past, across: Axis) -> None:
@@ -142,7 +150,11 @@ class WeightsView(View):
         usual = [usual_weight(self.scene, number) for number in past.bars]
         # What is usual sets the scale, so that only the first few episodes move it.
         top = round_up(max(abs(heights).max(), min(max(usual, default=1), 1 / past.width)))
+        if past.width == 1:
+            initial = max((each.of_initial for each in past.weights.values()), default=0)
+            top = round_up(max(top, min(_MOST_STRETCH * top, initial)))
         bottom = -top if heights.min() < -top / 100 else 0.0
+        across = replace(across, low=-_INITIAL_SHARE * across.high)
         self.plot.begin(across, Axis("weight", bottom, top * 1.03 + self._headroom(top - bottom)))
         self._draw_phases(self.plot)
         edges = np.append(np.arange(0, complete, past.width), complete)
@@ -195,8 +207,10 @@ class WeightsView(View):
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         self._paint_phases(painter, self.plot)
+        draw_initial_weights(painter, self.plot, self.prepared.weights)
         if why := self._why_empty():
-            draw_message(painter, self.plot.area, why)
+            area = self.plot.area
+            draw_message(painter, area.adjusted(area.width() * _INITIAL_SHARE, 0, 0, 0), why)
 
     def _why_empty(self) -> str:
         if all(map(why_no_weights, self.scene.learners.values())):
@@ -208,14 +222,14 @@ class WeightsView(View):
         return ""
 
     def _episode_at(self, plot: Plot, at: QPointF) -> int | None:
-        episode = int(plot.from_pixels(at)[0])
+        episode = math.floor(plot.from_pixels(at)[0])
         inside = plot.area.contains(at) and 0 <= episode < self.scene.position.episodes
         return episode if inside else None
 
     def readout(self, at: QPointF) -> Sequence[Line]:
         past: Past = self.prepared
         if (episode := self._episode_at(self.plot, at)) is None or not past.bars:
-            return ()
+            return read_initial_weights(self.plot, at, past.weights, learner_names(self.scene))
         bar, names = episode // past.width, learner_names(self.scene)
         first, last = (
             bar * past.width + 1,
@@ -264,7 +278,7 @@ class WeightsView(View):
 def _steps(edges: Ints, heights: Floats) -> tuple[Floats, Floats]:
     """The corners of a staircase, where heights that cannot be told apart make one step."""
     with np.errstate(all="ignore"):
-        levels = np.round(heights / abs(heights).max() * 2_000)
+        levels = np.round(heights / abs(heights).max() * 500)
     changes = np.flatnonzero(np.append(True, levels[1:] != levels[:-1]))
     x = np.repeat(np.append(edges[changes], edges[-1]), 2)[1:-1].astype(np.float64)
     return x, np.repeat(heights[changes], 2)
