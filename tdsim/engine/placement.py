@@ -30,6 +30,8 @@ def placements(environment: Environment, links: Links, *, hidden: bool) -> tuple
     most_links = min(_MOST_LINKS, _MOST_LINKS_EACH * (links.end + 1))
     if links.end > _MOST_STATES or np.count_nonzero(links.source != links.end) > most_links:
         return ()
+    if isinstance(drawing, Chain):
+        return _chained(links.end)
     count = links.end + bool((links.target == links.end).any())
     distances = _distances(links)[:count, :count]
     start = int(links.target[links.source == links.end][0])
@@ -39,9 +41,14 @@ def placements(environment: Environment, links: Links, *, hidden: bool) -> tuple
     if _is_straight(points):
         order = np.argsort(options[0].real).argsort()
         options = [_folded(order, rows) for rows in range(1, min(count, 4) + 1)]
-    if isinstance(drawing, Chain):
-        options.insert(0, np.append(_unit(np.arange(links.end)), 0.5 + 1j))
     return tuple(dict(enumerate(each.tolist())) for each in options)
+
+
+def _chained(count: int) -> tuple[Places, ...]:
+    """From left to right, above the end: in a row or, which is narrower, in a zigzag."""
+    states = np.arange(count)
+    rows = (_unit(states) + 1j * depth * (states % 2 == 0) for depth in (0, 0.55))
+    return tuple(dict(enumerate([*row.tolist(), 0.5 + 1j])) for row in rows)
 
 
 def _hinted(environment: Environment, graph: Graph, hidden: bool) -> Places:

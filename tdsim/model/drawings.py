@@ -1,7 +1,7 @@
 """Hints for drawing an environment. They say what kind of picture fits, not how to paint it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tdsim.model.grid import Grid
 
@@ -9,6 +9,8 @@ from tdsim.model.grid import Grid
 @dataclass(frozen=True)
 class Drawing:
     """No particular picture."""
+
+    end_name: str = field(default="end", kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def test_the_students_arrows_carry_their_chances_and_rewards(open_window):
     arrows = view.arrows(view.graph()).values()
     assert all(arrow.label for arrow in arrows)
     read = [texts(view.readout(arrow.label.center())) for arrow in arrows]
-    assert ["C2 → end", "Chance: 0.2", "Reward: −2"] in read
+    assert ["C2 → Sleep", "Chance: 0.2", "Reward: −2"] in read
     assert ["Facebook → Facebook", "Chance: 0.9", "Reward: −1"] in read
 
 

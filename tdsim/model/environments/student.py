@@ -5,7 +5,8 @@ from tdsim.model.environment import Environment, Recipe
 from tdsim.model.learner import Learner
 from tdsim.model.process import Outcome, Process, start_in
 
-# Each state's reward on leaving, and where it leads. Sleep is the end.
+_END = "Sleep"
+# Each state's reward on leaving, and where it leads.
 _TABLE: dict[str, tuple[float, dict[str | None, float]]] = {
     "C1": (-2, {"C2": 0.5, "Facebook": 0.5}),
     "C2": (-2, {"C3": 0.8, None: 0.2}),
@@ -27,7 +28,7 @@ _PLACES: dict[str | None, tuple[float, float]] = {
 
 def student() -> Environment:
     outcomes = [
-        Outcome(state, chance, reward, to, f"to {to or 'Sleep'}")
+        Outcome(state, chance, reward, to, f"to {to or _END}")
         for state, (reward, leads) in _TABLE.items()
         for to, chance in leads.items()
     ]
@@ -38,7 +39,7 @@ def student() -> Environment:
         process=Process(tuple(_TABLE), [start_in("C1"), *outcomes]),
         gamma=0.9,
         learners=(Learner("td-lambda", alpha=0.05, lam=0.6), Learner("mc", alpha=0.03)),
-        drawing=Graph(_PLACES),
+        drawing=Graph(_PLACES, end_name=_END),
         panels=(("experience", "update"), ("values", "error")),
     )
 

@@ -71,7 +71,8 @@ class AnalysisView(View):
 
     def state_name(self, state: int) -> str:
         environment = self.scene.environment
-        return "end" if state == environment.end else environment.states[state]
+        ended = state == environment.end
+        return environment.drawing.end_name if ended else environment.states[state]
 
     def add_spare(self, parameter: Number) -> None:
         """A dial in the header, for as long as the learner's card has none."""

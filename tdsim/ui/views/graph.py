@@ -64,6 +64,10 @@ class GraphView(ExperienceView):
         return self.scene.environment.process
 
     @property
+    def _end_name(self) -> str:
+        return self.scene.environment.drawing.end_name
+
+    @property
     def _latest(self) -> int:
         """The link that the agent came by."""
         return int(self.prepared.links.of_row[self.frame.rows[self.frame.step]])
@@ -73,7 +77,7 @@ class GraphView(ExperienceView):
         scene, links = self.scene, network.links
         size = complex(self.surface.width(), self.surface.height() - px(KEY_HEIGHT))
         names, sample = self._process.states, widest_value(scene)
-        room = Room(size, names, len(scene.learners), sample, theme.current())
+        room = Room(size, names, len(scene.learners), sample, theme.current(), self._end_name)
         here, before = int(links.target[self._latest]), int(links.source[self._latest])
         return whole_graph(scene.environment, links, room, hidden=True) or neighbourhood(
             network, room, before if here == links.end else here, self._latest
@@ -157,7 +161,7 @@ class GraphView(ExperienceView):
         if (link := arrow_at(self.arrows(self.graph()), at)) is None:
             return ()
         chance = f"Chance: {self.prepared.amounts[link]:.4g}"
-        return link_readout(self.prepared, link, self._process.states, chance)
+        return link_readout(self.prepared, link, self._process.states, self._end_name, chance)
 
     def press(self, at: QPointF) -> None:
         choose_state(self, self._state_at(at))

@@ -18,6 +18,7 @@ from tdsim.ui.theme import px
 from tdsim.ui.views.graph_routing import LOOP_REACH, START_REACH, Box, Router, Shapes
 
 _TYPE_SIZES = (theme.HEADLINE, theme.TITLE + 2, theme.BODY, theme.SMALL)
+_POSTER_SIZES = (50, 42, 34)  # for a few states with a stage to themselves
 _SHORTEST_ARROW = 30 + 20j  # across, and down
 
 
@@ -37,6 +38,12 @@ class Card(NamedTuple):
     widest: float
     columns: int
     rows: int
+    end_name: str
+
+    @property
+    def zoom(self) -> float:
+        """Arrows grow with type that is larger than any on the rest of the screen."""
+        return max(1.0, self.type_size / theme.TITLE) if self.type_size > theme.HEADLINE else 1.0
 
     @property
     def name_height(self) -> float:
@@ -48,7 +55,8 @@ class Card(NamedTuple):
 
     def size(self, names: Sequence[str], node: int) -> complex:
         if node == len(names):
-            return px(self.type_size * 2.7) + 1j * px(self.type_size * 2.2)
+            named = width_of(self.end_name, theme.font(self.type_size)) + px(self.type_size * 0.9)
+            return complex(named, px(self.type_size * 2.2))
         named = width_of(names[node], theme.font(self.type_size, bold=True)) + px(self.type_size)
         return complex(max(self.narrowest, min(named, self.widest)), self.height)
 
@@ -65,6 +73,7 @@ class Room(NamedTuple):
     numbers: int  # on each card
     sample: str  # as wide as the widest of them
     look: theme.Theme
+    end_name: str
     stacked: bool = False  # the numbers go one above another
 
 
@@ -91,7 +100,8 @@ def whole_graph(
     """With the largest type that leaves room for the arrows; None if none does."""
     options = placements(environment, links, hidden=hidden)
     stacked, bare = room._replace(stacked=True), room._replace(numbers=0)
-    roomy = [(_card(room, size, px(size * 11)), size / theme.SMALL * 1.6) for size in _TYPE_SIZES]
+    sizes = [*(size for size in _POSTER_SIZES if room.size.imag > px(size * 12)), *_TYPE_SIZES]
+    roomy = [(_card(room, size, px(size * 11)), size / theme.SMALL * 1.6) for size in sizes]
     tight = [
         (_card(each, theme.SMALL, px(widest)), spacing)
         for each, widest, spacing in (
@@ -168,7 +178,7 @@ def _card(room: Room, size: float, widest: float) -> Card:
     number = width_of(room.sample, theme.font(size, bold=True)) + px(size * 0.5)
     columns = 1 if room.stacked or room.numbers < 2 or 2 * number > widest else 2
     narrowest = max(px(size * 2.6), columns * number * bool(room.numbers) + px(4))
-    return Card(size, narrowest, widest, columns, -(-room.numbers // columns))
+    return Card(size, narrowest, widest, columns, -(-room.numbers // columns), room.end_name)
 
 
 def _fit(places: Places, card: Card, room: Room, links: Links, *, roomy: bool) -> dict[int, Box]:
@@ -179,8 +189,10 @@ def _fit(places: Places, card: Card, room: Room, links: Links, *, roomy: bool) -
     looped = links.source[links.source == links.target].tolist()
     overhead = looped + [node for node in starts if places[node].real > 0.1]
     above = roomy and any(places[node].imag < points.imag.min() + 0.1 for node in overhead)
-    before = START_REACH + 8 + roomy * card.type_size * (4.4 if len(starts) > 1 else 2.4)
-    corner = complex(px(before), px(LOOP_REACH + card.type_size + 14 if above else 6))
+    before = (
+        START_REACH * card.zoom + 8 + roomy * card.type_size * (4.4 if len(starts) > 1 else 2.4)
+    )
+    corner = complex(px(before), px(LOOP_REACH * card.zoom + card.type_size + 14 if above else 6))
     span = room.size - corner - px(6) * (1 + 1j)
     x = _spread(points.real, sizes.real, span.real, px(card.type_size * 12))
     y = _spread(points.imag, sizes.imag, span.imag, px(card.type_size * 7))
@@ -222,7 +234,7 @@ def route(
 
     A link without a label's shapes is not in use yet. It is left out, but keeps its place.
     """
-    router = Router(layout.bounds, layout.nodes)
+    router = Router(layout.bounds, layout.nodes, layout.card.zoom)
     for box in reserved:
         router.reserve(box)
     ends = {k: (int(links.source[k]), int(links.target[k])) for k in layout.links}

@@ -22,6 +22,7 @@ from tdsim.ui.views.graph_layout import Card, Layout, point, rectangle, route
 from tdsim.ui.views.graph_routing import Box, Shapes
 
 KEY_HEIGHT = 19
+_MOST_ZEROS = 5  # where only endings pay, more rewards of 0 than this are clutter
 
 Wording = Callable[[Network, int], str]  # how much passes along a link
 
@@ -52,9 +53,11 @@ def link_reward(network: Network, link: int) -> str:
     return f"mean {signed(reward, 2)}" if network.links.mixed[link] else reward_text(reward)
 
 
-def link_readout(network: Network, link: int, names: Sequence[str], amount: str) -> list[Line]:
+def link_readout(
+    network: Network, link: int, names: Sequence[str], end_name: str, amount: str
+) -> list[Line]:
     source = (*names, "start")[network.links.source[link]]
-    target, reward = (*names, "end")[network.links.target[link]], link_reward(network, link)
+    target, reward = (*names, end_name)[network.links.target[link]], link_reward(network, link)
     return [Line(f"{source} → {target}"), Line(amount), *[Line(f"Reward: {reward}")] * bool(reward)]
 
 
@@ -65,11 +68,18 @@ def arrows_of(
     """For the links in use."""
     used = [link for link in layout.links if network.amounts[link] > 0]
     texts = {link: (wording(network, link), link_reward(network, link)) for link in used}
+    inner = [link for link in used if network.links.end not in _ends(network, link)]
+    if len(inner) > _MOST_ZEROS and all(texts[link][1] == reward_text(0) for link in inner):
+        texts |= {link: (texts[link][0], "") for link in inner}
     shapes = tuple(_shapes(layout, *texts[k]) if k in texts else None for k in layout.links)
     return {
         link: Arrow(curve, _shaft(curve), rectangle(label) if label else None, *texts[link])
         for link, (curve, label) in route(layout, network.links, shapes, reserved).items()
     }
+
+
+def _ends(network: Network, link: int) -> tuple[int, int]:
+    return int(network.links.source[link]), int(network.links.target[link])
 
 
 def _shapes(layout: Layout, amount: str, reward: str) -> Shapes:
@@ -108,9 +118,13 @@ def draw_arrows(painter: QPainter, arrows: Sequence[Arrow], colour: str, width: 
 def draw_links(
     painter: QPainter, layout: Layout, arrows: dict[int, Arrow], latest: int | None
 ) -> None:
-    colours = theme.palette()
-    draw_arrows(painter, [a for k, a in arrows.items() if k != latest], colours.axis, theme.THIN)
-    draw_arrows(painter, [a for k, a in arrows.items() if k == latest], colours.ink, theme.THICK)
+    colours, zoom = theme.palette(), layout.card.zoom
+    draw_arrows(
+        painter, [a for k, a in arrows.items() if k != latest], colours.axis, theme.THIN * zoom
+    )
+    draw_arrows(
+        painter, [a for k, a in arrows.items() if k == latest], colours.ink, theme.THICK * zoom
+    )
     plain, bold = theme.font(layout.label_size), theme.font(layout.label_size, bold=True)
     line = px(layout.label_size + 2)
     for link, arrow in arrows.items():
@@ -161,7 +175,7 @@ def draw_card(
 def draw_end(painter: QPainter, card: Card, box: Box) -> None:
     colours = theme.palette()
     _draw_tile(painter, rectangle(box), colours.grid, colours.muted, px(1.4), corner=2)
-    draw_text(painter, rectangle(box), "end", theme.font(card.type_size), colours.ink)
+    draw_text(painter, rectangle(box), card.end_name, theme.font(card.type_size), colours.ink)
 
 
 def _draw_tile(

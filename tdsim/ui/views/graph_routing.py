@@ -44,8 +44,8 @@ class Shapes(NamedTuple):
 class Router:
     """Each arrow and label keeps clear of the nodes, and of those that came before it."""
 
-    def __init__(self, bounds: Box, nodes: Mapping[int, Box]) -> None:
-        self._bounds, self._nodes = bounds, nodes
+    def __init__(self, bounds: Box, nodes: Mapping[int, Box], zoom: float) -> None:
+        self._bounds, self._nodes, self._zoom = bounds, nodes, zoom
         self._taken = list(nodes.values())
         self._inked: Points = np.empty(0, np.complex128)
         self._gap = px(4) * (1 + 1j)
@@ -54,7 +54,7 @@ class Router:
         """So many curves side by side, from one node to another."""
         a, b = self._nodes[first], self._nodes[second]
         along = b.centre - a.centre
-        apart = px(26) if count < 3 else px(34)
+        apart = px((26 if count < 3 else 34) * self._zoom)
         bulge = 1j * along / abs(along) * 4 * _ALONG * (1 - _ALONG)
         bends = apart * (np.arange(count) - (count - 1) / 2)
         direct = a.centre + along * _ALONG + bends[:, None] * bulge
@@ -78,7 +78,11 @@ class Router:
 
     def entrance(self, node: int) -> Points:
         inwards = np.asarray(px(4) + px(START_REACH) * (1 - _ALONG), np.complex128)
-        return self._on_freest_side(self._nodes[node], inwards, (-1, -1j, 1j, 1))
+        box = self._nodes[node]
+        offsets = (other.centre - box.centre for other in self._nodes.values())
+        # Level with a node on its left, it would seem to come from that one.
+        level = any(each.real < 0 and abs(each.imag) < box.size.imag / 2 for each in offsets)
+        return self._on_freest_side(box, inwards, (-1j, 1j, -1, 1) if level else (-1, -1j, 1j, 1))
 
     def label(self, curve: Points, shapes: Shapes, *, at_tail: bool) -> Box | None:
         """The most readable place that is free, if any is."""
@@ -133,7 +137,9 @@ class Router:
         return free
 
     def _on_freest_side(self, box: Box, shape: Points, sides: tuple[complex, ...]) -> Points:
-        options = np.array([box.centre + side * (box.reach(side) + shape) for side in sides])
+        options = np.array(
+            [box.centre + side * (box.reach(side) + shape * self._zoom) for side in sides]
+        )
         others = [each for each in self._taken if each is not box]
         costs = self._clashes(options, others).sum(axis=1)
         crowding = (abs(options[:, ::8, None] - self._inked[::2]) < px(14)).any(axis=2).sum(axis=1)

@@ -10,6 +10,7 @@ from tdsim.engine.inference import Answer, Inference, infer
 from tdsim.engine.links import Network
 from tdsim.engine.placement import placements
 from tdsim.engine.simulation import Frame
+from tdsim.model.drawings import Chain
 from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
 from tdsim.ui import theme
@@ -47,7 +48,8 @@ class InferredView(View):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        return 1.6, (1.6 if scene.environment.end < 3 else 2.1)
+        wide = isinstance(scene.environment.drawing, Chain)
+        return (2.2 if wide else 1.6), (1.6 if scene.environment.end < 3 else 2.1)
 
     def redraw(self) -> None:
         inference: Inference = self.prepared
@@ -62,7 +64,8 @@ class InferredView(View):
         scene, network = self.scene, self.prepared.network
         size = complex(self.surface.width(), self.surface.height() - px(KEY_HEIGHT))
         sample = f"MC {widest_value(scene)}"
-        room = Room(size, scene.environment.states, 2, sample, theme.current(), stacked=True)
+        names, end_name = scene.environment.states, scene.environment.drawing.end_name
+        room = Room(size, names, 2, sample, theme.current(), end_name, stacked=True)
         whole = whole_graph(scene.environment, network.links, room, hidden=False)
         # Without room for the answers, a part that has them says more than the whole.
         if whole and whole.card.rows:
@@ -135,12 +138,17 @@ class InferredView(View):
     def readout(self, at: QPointF) -> Sequence[Line]:
         if (state := self._state_at(at)) is not None:
             return self._about(state)
-        network, names = self.prepared.network, self.scene.environment.states
+        network = self.prepared.network
         if not self.prepared.episodes:
             return ()
         if (link := arrow_at(arrows_of(self.graph(), network, _count), at)) is None:
             return ()
-        return link_readout(network, link, names, f"Taken: {_share(network, link)}")
+        return self._about_link(link, f"Taken: {_share(network, link)}")
+
+    def _about_link(self, link: int, amount: str) -> list[Line]:
+        environment = self.scene.environment
+        end_name = environment.drawing.end_name
+        return link_readout(self.prepared.network, link, environment.states, end_name, amount)
 
     def press(self, at: QPointF) -> None:
         choose_state(self, self._state_at(at))
@@ -151,7 +159,7 @@ class InferredView(View):
             return _NOTHING_YET
         network, names = inference.network, self.scene.environment.states
         links = np.flatnonzero(network.amounts)[:_MOST_DESCRIBED].tolist()
-        said = [link_readout(network, k, names, _share(network, k)) for k in links]
+        said = [self._about_link(k, _share(network, k)) for k in links]
         said += map(self._about, range(min(len(names), _MOST_DESCRIBED)))
         sentences = ["; ".join(line.text for line in lines) for lines in said]
         return ". ".join(filter(None, [self.caption.text(), inference.why_no_td, *sentences])) + "."
