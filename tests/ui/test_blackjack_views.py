@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 from tdsim.engine.simulation import Simulation
@@ -169,10 +168,8 @@ def test_hidden_truth_is_not_given_away_by_the_errors(open_window):
     app = open_window(replace(BLACKJACK.at(500), truth_hidden=True))
     view = app.view("values")
     assert view.table()[0] == ("state", "1: Monte-Carlo", "2: TD(λ)", "visits")
-    image = image_of(view.surface)
-    for column in (TRUTH, Column(Kind.ERROR, 1)):
-        corner = tile_of(view, column, False).rect_of(0).center().toPoint()
-        assert image.pixelColor(corner) == QColor(theme.LIGHT.page)
+    shown = {tile.column for tile in view.sheet.tiles}
+    assert shown == {Column(Kind.VALUES, 1), Column(Kind.VALUES, 2), Column(Kind.VISITS)}
     assert "True" not in app.view("experience").describe()
     assert not any("error" in line.text for line in view.lines_for(0))
 

@@ -88,13 +88,14 @@ def count_text(count: float) -> str:
     return f"{count / 1e3:.0f}k" if count < 999_500 else f"{count / 1e6:.0f}M"
 
 
-def _columns(scene: Scene, width: float) -> list[Column]:
+def _columns(scene: Scene, width: float, *, truth: bool) -> list[Column]:
     """Where room is short, the other learners' errors give way first, and then their values."""
     everyone, chosen = list(scene.learners), [scene.chosen]
 
     def of(valued: list[int], judged: list[int]) -> list[Column]:
-        values = [Column(Kind.VALUES, number) for number in (*valued, None)]
-        return [*values, *(Column(Kind.ERROR, number) for number in judged), Column(Kind.VISITS)]
+        values = [Column(Kind.VALUES, number) for number in valued]
+        judging = [Column(Kind.VALUES), *(Column(Kind.ERROR, number) for number in judged)]
+        return [*values, *judging * truth, Column(Kind.VISITS)]
 
     if not scene.surfaces and len(every := of(everyone, everyone)) * px(_COMFORTABLE) <= width:
         return every
@@ -108,13 +109,13 @@ def _share(scene: Scene, column: Column) -> float:
 
 
 class Sheet:
-    def __init__(self, scene: Scene, box: QRectF, camera: Camera) -> None:
+    def __init__(self, scene: Scene, box: QRectF, camera: Camera, *, truth: bool) -> None:
         self._names, self._learners = learner_names(scene), scene.learners
         left, gap = px(22 if scene.surfaces else 64), px(9)
         between = px(44) * scene.surfaces  # for the flat maps' own axis
         above, below = px(TITLE_HEIGHT + 1), px(64)
         width = box.width() - left - between - 2
-        columns = _columns(scene, width)
+        columns = _columns(scene, width, truth=truth)
         shares = [_share(scene, column) for column in columns]
         unit = (width + gap) / sum(shares)
         tallest = unit * (1.8 if scene.surfaces else 1.5)

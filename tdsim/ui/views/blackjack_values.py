@@ -28,7 +28,6 @@ from tdsim.ui.views.cell_maps import (
     draw_outline,
     fills_for,
     why_blank,
-    why_no_truth,
 )
 from tdsim.ui.views.layer import Layer
 from tdsim.ui.views.legend import learner_names
@@ -86,7 +85,8 @@ class BlackjackValuesView(StateMapsView):
             Qt.CursorShape.OpenHandCursor if surfaces else Qt.CursorShape.ArrowCursor
         )
         marked = f"{'grey or hatched' if surfaces else 'hatched'}: not visited"
-        hints = [marked] * (not self.prepared.all()) + ["drag to turn"] * surfaces
+        hints = ["true values hidden"] * self.scene.truth_hidden
+        hints += [marked] * (not self.prepared.all()) + ["drag to turn"] * surfaces
         hints.append("dot: this hand" if surfaces else "outlined: this hand")
         self.caption.set_text(*("    ".join(hints[:n]) for n in range(len(hints), 0, -1)), " ")
         self.surface.update()
@@ -94,8 +94,9 @@ class BlackjackValuesView(StateMapsView):
     @property
     def sheet(self) -> Sheet:
         scene = self.scene
-        names = learner_names(scene)
+        names, truth = learner_names(scene), self.frame.shown_truth is not None
         key = (
+            truth,
             names,
             scene.chosen,
             scene.surfaces,
@@ -104,7 +105,7 @@ class BlackjackValuesView(StateMapsView):
             theme.current(),
         )
         if self._kept is None or self._kept[0] != key:
-            self._kept = key, Sheet(scene, QRectF(self.surface.rect()), self.camera)
+            self._kept = key, Sheet(scene, QRectF(self.surface.rect()), self.camera, truth=truth)
         return self._kept[1]
 
     @property
@@ -112,11 +113,7 @@ class BlackjackValuesView(StateMapsView):
         return max(_FEWEST_DECADES, math.ceil(math.log10(self.prepared.max())))
 
     def _why_empty(self, column: Column) -> tuple[str, ...]:
-        frame = self.frame
-        needs_truth = column.kind is Kind.ERROR or column == Column(Kind.VALUES)
-        if needs_truth and frame.shown_truth is None:
-            return why_no_truth(frame)
-        return why_blank(frame.tracks[column.learner]) if column.learner else ()
+        return why_blank(self.frame.tracks[column.learner]) if column.learner else ()
 
     def numbers_of(self, tile: Tile) -> Floats:
         """[the player's sum, the dealer's card], for a tile that is not empty."""

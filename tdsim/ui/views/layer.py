@@ -27,7 +27,13 @@ class Layer:
         if area.isEmpty():
             return
         if self._key != (whole_key := (area, ratio, theme.current(), key)):
-            self._key = whole_key
+            self._key, self._image = whole_key, QImage()
+            if not self._opaque:  # in fast play it changes every frame: keep it once it has not
+                painter.save()
+                draw(painter)
+                painter.restore()
+                return
+        if self._image.isNull():
             kinds = QImage.Format
             kind = kinds.Format_RGB32 if self._opaque else kinds.Format_ARGB32_Premultiplied
             self._image = QImage(area.size() * ratio, kind)

@@ -1,11 +1,12 @@
 """A table of heights as a surface in three dimensions, seen from any side."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QBrush, QColor, QPainter
 
 from tdsim.model.arrays import Flags, Floats
 from tdsim.ui import theme
@@ -55,7 +56,7 @@ class Relief:
         """x and y in pixels, and distance from the viewer, for floor places from 0 to 1."""
         right = (u - 0.5) * self._cos + (v - 0.5) * self._sin
         away = (v - 0.5) * self._cos - (u - 0.5) * self._sin
-        up = away * self._deep + np.clip(np.nan_to_num(height), -1, 1) / 2 * self._tall
+        up = away * self._deep + np.fmin(np.fmax(height, -1), 1) / 2 * self._tall
         return self._middle.x() + right * self._across, self._middle.y() - up * self._down, away
 
     def _point(self, u: float, v: float, height: float) -> QPointF:
@@ -133,9 +134,14 @@ class Relief:
         firsts = (order + order // (columns - 1)).tolist()
         painter.setPen(theme.pen(theme.blend(colours.muted, colours.axis, 0.35)))
         for i, fill in zip(firsts, fills.ravel()[order].tolist(), strict=True):
-            painter.setBrush(QColor(fill))
+            painter.setBrush(_brush(fill))
             j = i + columns
             painter.drawPolygon([points[i], points[i + 1], points[j + 1], points[j]])
+
+
+@lru_cache(maxsize=1024)
+def _brush(fill: int) -> QBrush:
+    return QBrush(QColor(fill))
 
 
 def _by_facet(corners: Floats) -> Floats:
