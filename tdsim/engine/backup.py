@@ -15,7 +15,6 @@ from tdsim.model.arrays import totals
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.formula import Explanation
 from tdsim.model.log import SUMMED, Log
-from tdsim.model.truth import mean_length
 
 MOST_LEVELS = 6  # of a deeper backup, the first few and the last are kept
 _TRACED_LEVELS = 4
@@ -35,7 +34,7 @@ class Backup:
     state: int  # at the root
     levels: tuple[Level, ...]
     note: str
-    reach: int  # the levels to leave room for, so that the diagram holds still
+    reach: int  # the levels to leave room for, so that the diagram holds still as it grows
     full_width: bool = False
     blended: bool = False
     time: int | None = None  # of the root, if it is a visit in this episode
@@ -148,8 +147,8 @@ def _along(frame: Frame, time: int, depth: int, note: str, bootstrap: float = ma
     learner = frame.scene.learner
     reaches = {"td0": 1, "n-step": learner.n}
     reaches |= dict.fromkeys(("td-lambda", "true-online"), _TRACED_LEVELS)
-    usual = math.ceil(mean_length(frame.scene.environment)) + 1
-    reach = min(MOST_LEVELS, max(depth, min(usual, reaches.get(learner.algorithm, usual))))
+    left = frame.episode.steps - time
+    reach = min(MOST_LEVELS, max(depth, min(left, reaches.get(learner.algorithm, left))))
     return Backup(int(frame.episode.states[time]), levels, note, reach, time=time)
 
 

@@ -136,7 +136,10 @@ class BackupView(AnalysisView):
         for node in (node for node in row if node.branch.taken):
             edge = QLineF(start, node.box.center())
             stroke(painter, [edge], self.colour, theme.THICK if last else theme.THIN)
-            write_tag(painter, edge.center(), f"R = {brief(node.branch.reward)}", colours.ink)
+            text = f"R = {brief(node.branch.reward)}"
+            crowded_right = sum(other.box.center().x() > edge.x2() for other in others)
+            at = _beside(edge, label_width(text), -1 if 2 * crowded_right > len(others) else 1)
+            write_tag(painter, at, text, colours.ink)
 
     def _draw_margins(self, painter: QPainter, level: Level, above: float, y: float) -> None:
         if not math.isnan(level.trace):
@@ -248,6 +251,12 @@ class BackupView(AnalysisView):
                 name = self.state_name(each.state)
                 rows.append((level.depth, name, each.chance, each.reward, each.taken, weight))
         return rows
+
+
+def _beside(edge: QLineF, width: float, side: int) -> QPointF:
+    """The centre of a label that clears a downward edge, to its right (1) or its left (−1)."""
+    away = QPointF(edge.dy(), -edge.dx()) * (side / edge.length())
+    return edge.center() + away * (abs(away.x()) * width / 2 + abs(away.y()) * px(7) + px(7))
 
 
 def _stubs(node: Node) -> list[QLineF]:

@@ -189,19 +189,21 @@ class CueTracesView(View):
             return
         plot, blame, colours = self.blame_plot, traces.blame, theme.palette()
         area, x = plot.area, plot.to_pixels(traces.decay, 0).x()
-        banner = area.top() + px(20)
-        painter.setPen(theme.pen(theme.learner_colour(self.scene.chosen), theme.MEDIUM))
-        painter.drawLine(QPointF(x, banner), QPointF(x, area.bottom()))
-        split = area.right()
+        top, split = area.top() + px(20), area.right()
         if blame.crossing is not None:
             split = plot.to_pixels(blame.crossing, 0).x()
             painter.setPen(theme.pen(colours.ink))
             painter.drawLine(QPointF(split, area.top()), QPointF(split, area.bottom()))
             text, font = f"γλ = {blame.crossing:.3f}", theme.font(theme.BODY, bold=True)
-            label = QRectF(0, banner + px(4), width_of(text, font) + px(4), px(20))
-            label.moveRight(split - px(4))
-            painter.fillRect(label, QColor(colours.card))
+            label = QRectF(split + px(4), top + px(4), width_of(text, font) + px(2), px(20))
+            # Away from the learner's own line, or it would be read as that one's.
+            if x > split or label.right() > box.right():
+                label.moveRight(split - px(4))
             draw_text(painter, label, text, font, colours.ink, RIGHT)
+            if label.left() - px(4) < x < label.right() + px(2):
+                top = label.bottom() + px(12)
+        painter.setPen(theme.pen(theme.learner_colour(self.scene.chosen), theme.MEDIUM))
+        painter.drawLine(QPointF(x, top), QPointF(x, area.bottom()))
         for state, left, right in (
             (blame.before, area.left(), split),
             (blame.after, split, area.right()),

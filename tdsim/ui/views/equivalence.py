@@ -1,6 +1,5 @@
 """Each state's total increment under the forward and the backward view, side by side."""
 
-import math
 from functools import partial
 
 import numpy as np
@@ -25,7 +24,6 @@ from tdsim.ui.theme import px
 from tdsim.ui.views.analysis import AnalysisView, Spot
 from tdsim.ui.views.charting import (
     AXIS_WIDTH,
-    Ruler,
     draw_upright_axis,
     fill,
     first_fitting,
@@ -33,11 +31,13 @@ from tdsim.ui.views.charting import (
     write,
     write_note,
 )
+from tdsim.ui.views.paired_bars import Bars, draw_paired_bars
 from tdsim.ui.views.plot import Axis
 from tdsim.ui.views.view import Table
 
 _SOME_REWARDS = 5_000  # enough to tell their size; data may hold millions
 _NARROWEST_PAIR = 7  # of bars
+_FEW_EPISODES = 20
 _FEW_STATES = 30  # of more, only those that the episode visits are shown
 
 
@@ -91,11 +91,16 @@ class EquivalenceView(AnalysisView):
         return list(map(int, np.flatnonzero(np.bincount(self.frame.episode.states[:-1]))))
 
     def _reach(self) -> float:
-        """What α makes of a large error, so that the axis seldom changes between episodes."""
+        """At least what α makes of a large error, so that the axis seldom changes in a run.
+
+        A short run is looked at an episode at a time, and there each one fills the axis.
+        """
         shown: Equivalence = self.prepared
-        low, high = value_range(self.scene)
-        reward = float(np.abs(self.frame.tape.reward_of_row[:_SOME_REWARDS]).max())
-        usual = shown.learner.settings(1).alpha * min(high - low, 10 * reward)
+        usual = 0.0
+        if self.scene.horizon > _FEW_EPISODES or not shown.peak:
+            low, high = value_range(self.scene)
+            reward = float(np.abs(self.frame.tape.reward_of_row[:_SOME_REWARDS]).max())
+            usual = shown.learner.settings(1).alpha * min(high - low, 10 * reward)
         return round_up(max(shown.peak * 1.15, usual, 1e-5))
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
@@ -107,12 +112,16 @@ class EquivalenceView(AnalysisView):
         pitch = area.width() / pairs
         width = min(pitch * 0.4, px(70))
         middles = area.left() + (np.arange(pairs) + 0.5) * pitch
-        for totals, lefts, colour in (
+        views = (
             (shown.forward, middles - width, colours.ink),
             (shown.backward, middles, self.colour),
-        ):
-            if totals is not None:
-                self._draw_bars(painter, _largest(totals[states], pairs), lefts, width, up, colour)
+        )
+        bars = [
+            Bars(_largest(totals[states], pairs), lefts, width, colour)
+            for totals, lefts, colour in views
+            if totals is not None
+        ]
+        draw_paired_bars(painter, bars, up, pitch)
         if pairs < len(states):
             note = f"{len(states):,} states: a bar is the largest among neighbours"
             write(painter, area.topLeft() + QPointF(px(8), px(10)), note, colours.muted, LEFT)
@@ -126,18 +135,6 @@ class EquivalenceView(AnalysisView):
         self._draw_key(painter, QRectF(0, px(6), box.width(), px(22)))
         self._draw_verdict(painter, QRectF(0, box.bottom() - px(44), box.width(), px(44)))
         self.spots.append(Spot(area, partial(self._read, states, area)))
-
-    def _draw_bars(
-        self, painter: QPainter, totals: Floats, lefts: Floats, width: float, up: Ruler, colour: str
-    ) -> None:
-        moved, zero = np.flatnonzero(totals), up(0)
-        bars = list(zip(lefts[moved].tolist(), up(totals[moved]).tolist(), strict=True))
-        fill(painter, [QRectF(x, min(y, zero), width, abs(y - zero)) for x, y in bars], colour)
-        decimals = min(5, max(1, 2 - math.floor(math.log10(up.high))))
-        if label_width(signed(-up.high, decimals)) <= width - 2:
-            for (x, y), total in zip(bars, totals[moved].tolist(), strict=True):
-                at = QPointF(x + width / 2, y + px(-11 if total > 0 else 11))
-                write(painter, at, signed(total, decimals), colour)
 
     def _draw_key(self, painter: QPainter, strip: QRectF) -> None:
         x, y, room = 0.0, strip.center().y(), strip.width() / 2 - px(34)

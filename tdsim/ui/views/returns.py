@@ -27,7 +27,8 @@ from tdsim.ui.theme import px
 from tdsim.ui.typesetting import draw_formula, formula_width
 from tdsim.ui.views.analysis import AnalysisView, Spot
 from tdsim.ui.views.charting import AXIS_WIDTH, fill, label_width, write
-from tdsim.ui.views.returns_chart import ReturnsChart
+from tdsim.ui.views.layer import Layer
+from tdsim.ui.views.returns_chart import ReturnsChart, weight_text
 from tdsim.ui.views.view import Table
 
 _MOST_TERMS = 6
@@ -57,6 +58,7 @@ class ReturnsView(AnalysisView):
         follow_theme(self._time, lambda: self._time.setFixedWidth(px(64)))
         follow_theme(self._slider, lambda: self._slider.setMaximumWidth(px(110)))
         self.add_spare(LAMBDA)
+        self._strip = Layer(opaque=True)
 
     @staticmethod
     def analyse(frame: Frame) -> Shown:
@@ -70,7 +72,7 @@ class ReturnsView(AnalysisView):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        return 1.5, 2.4
+        return 1.5, 2.8
 
     @property
     def returns(self) -> Returns:
@@ -114,16 +116,24 @@ class ReturnsView(AnalysisView):
         fitting = max(2, int((strip.width() - left - px(16)) / pitch))
         first = max(0, min(moment - fitting // 3, frame.step + 1 - fitting))
         times = range(first, min(frame.step + 1, first + fitting))
-        for time in times:
-            cell = QRectF(left + (time - first) * pitch, strip.top(), width, strip.height())
-            state = int(frame.episode.states[time])
-            inside = theme.faint(self.colour, 0.16) if time > moment else colours.grid
-            inside = self.colour if time == moment else inside
-            fill(painter, [cell], inside)
-            name, room = self.state_name(state), width - px(6)
-            write(painter, cell.center(), name, ink_on(inside), room=room, bold=True)
+        cells = {
+            time: QRectF(left + (time - first) * pitch, strip.top(), width, strip.height())
+            for time in times
+        }
+        names = [self.state_name(int(frame.episode.states[time])) for time in times]
+
+        def draw_cells(painter: QPainter) -> None:
+            for (time, cell), name in zip(cells.items(), names, strict=True):
+                inside = theme.faint(self.colour, 0.16) if time > moment else colours.grid
+                inside = self.colour if time == moment else inside
+                fill(painter, [cell], inside)
+                write(painter, cell.center(), name, ink_on(inside), room=width - px(6), bold=True)
+
+        band = cells[first].united(cells[times[-1]])
+        self._strip.paint(painter, band, (names, moment - first, self.colour), draw_cells)
+        for time, cell in cells.items():
             self.spots.append(Spot(cell, partial(self._visit, time), partial(self._pick, time)))
-        marks = ((first > 0, left - px(8)), (times[-1] < frame.step, cell.right() + px(11)))
+        marks = ((first > 0, left - px(8)), (times[-1] < frame.step, band.right() + px(11)))
         for x in (x for more, x in marks if more):
             write(painter, QPointF(x, strip.center().y()), "…", colours.muted)
 
@@ -145,12 +155,12 @@ class ReturnsView(AnalysisView):
             return f"{name} = ?"
 
         def product(i: int) -> str:
-            return f"{figure(shown.weights[i], 3)} × {term(figure(shown.returns[i], 3))}"
+            return f"{weight_text(shown.weights[i])} × {term(figure(shown.returns[i], 3))}"
 
         products = [product(i) for i in range(min(count, most))]
         if count > most > 1:
             products[-1:] = ["…", product(count - 1)]
-        rest = "" if shown.complete else f" + {figure(shown.unknown)} × ?"
+        rest = "" if shown.complete else f" + {weight_text(shown.unknown)} × ?"
         sides = [" + ".join(products) + rest] * (most > 1) + [figure(shown.known_part) + rest]
         return " = ".join([name, *sides])
 

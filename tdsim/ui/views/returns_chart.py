@@ -26,8 +26,15 @@ from tdsim.ui.views.charting import (
     write_tag,
 )
 
-_COLUMN = 49  # the narrowest that holds a number
-_MOST_POINTS = 120  # of a shared column's line
+_COLUMN = 54  # the narrowest that holds a number
+_FEWEST_SLOTS, _MOST_SLOTS = 5, 12
+_MOST_POINTS = 80  # of a shared column's line
+
+
+def weight_text(weight: float) -> str:
+    """With a fourth decimal where that makes it exact, as for a sixteenth."""
+    exact = abs(weight - round(weight, 4)) < 1e-12 < abs(weight - round(weight, 3))
+    return figure(weight, 3 + exact)
 
 
 class Column(NamedTuple):
@@ -51,7 +58,11 @@ class ReturnsChart:
     ) -> None:
         self._painter, self._view, self._area, self._shown = painter, view, area, shown
         self._usual = usual
-        slots = max(5, min(int(area.width() / px(_COLUMN)), math.ceil(2 * usual) + 3))
+        # Room for a usual episode. It doubles when outgrown, so that the columns seldom move.
+        slots = max(_FEWEST_SLOTS, math.ceil(usual - 1e-9))
+        while slots < len(shown.returns) + (not shown.complete):
+            slots *= 2
+        slots = max(_FEWEST_SLOTS, min(slots, _MOST_SLOTS, int(area.width() / px(_COLUMN))))
         self._pitch = area.width() / slots
         self._columns = self._laid_out(slots)
 
@@ -93,7 +104,8 @@ class ReturnsChart:
 
     def _draw_returns(self, area: QRectF, span: tuple[float, float]) -> None:
         painter, shown, view, colours = self._painter, self._shown, self._view, theme.palette()
-        up = draw_upright_axis(painter, area, *span, "n-step return")
+        name = first_fitting(area.height() + px(24), "n-step return") or "return"
+        up = draw_upright_axis(painter, area, *span, name)
         source = first_fitting(area.width() - px(190), "with V as the episode began")
         write(painter, QPointF(area.left(), area.top() - px(19)), source, colours.muted, LEFT)
         if shown.lambda_return is None:
@@ -148,7 +160,7 @@ class ReturnsChart:
         usual_remainder = lam ** max(0.0, self._usual - 1)
         top = min(1.0, round_up(1.2 * max(1 - lam, usual_remainder), (1, 1.5, 2, 3, 4, 5, 6, 8)))
         up = draw_upright_axis(painter, area, 0, top, "weight")
-        self._draw_half_life(area)
+        self._draw_half_life(area, up)
         for column in self._columns:
             inset, y = self._pitch * 0.14, up(column.weight)
             bar = QRectF(column.left + inset, y, column.width - 2 * inset, area.bottom() - y)
@@ -156,15 +168,14 @@ class ReturnsChart:
             if column.weight > top * (1 + 1e-9):
                 cut = QLineF(bar.left(), y + px(14), bar.right(), y + px(8))
                 stroke(painter, [cut], colours.card, theme.THICK)
-            text = figure(column.weight, 3 if self._pitch > px(_COLUMN - 2) else 2)
-            text = first_fitting(
-                column.width, f"{text} in all" if len(column.ns) > 1 else text, text
-            )
+            text = weight_text(column.weight)
+            wordings = (f"{text} in all" if len(column.ns) > 1 else text, text)
+            text = first_fitting(column.width, *wordings, figure(column.weight, 2))
             write_tag(painter, QPointF(column.middle, y - px(10)), text, colours.ink)
         fill(painter, [QRectF(area.left(), area.bottom(), area.width(), 1)], colours.axis)
 
-    def _draw_half_life(self, area: QRectF) -> None:
-        """At the n whose weight would be half the first's."""
+    def _draw_half_life(self, area: QRectF, up: Ruler) -> None:
+        """At the n whose weight would be half the first's. It stops above any bar's number."""
         half_life, colours = self._shown.half_life, theme.palette()
         text = f"half-life {figure(half_life, 1 + (half_life < 10))} steps"
         x = area.left() + (half_life + 0.5) * self._pitch
@@ -177,8 +188,10 @@ class ReturnsChart:
             text = "no half-life: nothing fades" if math.isinf(half_life) else text
             write(self._painter, QPointF(area.right(), y), text, colours.muted, RIGHT)
             return
+        under = (each for each in self._columns if each.left <= x <= each.left + each.width)
         first = y - px(6)
-        fill(self._painter, [QRectF(x, first, px(2), area.bottom() - first)], colours.axis)
+        last = min((up(each.weight) - px(21) for each in under), default=area.bottom())
+        fill(self._painter, [QRectF(x - 1, first, px(2), last - first)], colours.axis)
         fits = x + px(8) + label_width(text) < area.right()
         at = QPointF(x + px(7 if fits else -7), y)
         write(self._painter, at, text, colours.muted, LEFT if fits else RIGHT)
@@ -204,8 +217,10 @@ class ReturnsChart:
             width, colour = column.weight * bar.width(), self._colour(column)
             part = QRectF(x, bar.top(), width - 2 * (width > 5), bar.height())
             fill(painter, [part], colour)
-            weight, kind = figure(column.weight, 2), self._kind(column)
-            if text := first_fitting(width - px(8), f"{kind} {weight}", weight):
+            weight, kind = weight_text(column.weight), self._kind(column)
+            if width > px(30) and (
+                text := first_fitting(width - px(6), f"{kind} {weight}", weight)
+            ):
                 write(painter, part.center(), text, ink_on(colour))
             self._view.spots.append(Spot(part, partial(self._read, column)))
             x += width

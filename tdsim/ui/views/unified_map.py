@@ -115,9 +115,7 @@ class UnifiedMapView(AnalysisView):
         colours, at, font = theme.palette(), self.point_of(place), theme.font(bold=True)
         ink = colours.muted if name == _EXHAUSTIVE else colours.ink
         draw_disc(painter, at, px(6), colours.card, ink, theme.THIN)
-        title = _TITLES[name]
-        if width_of(title, font) > box.width() * 0.48:
-            title = _SHORT_TITLES[name]
+        title = self._corner_titles(box, place.depth)[name]
         x = min(at.x(), box.right() - width_of(title, font) / 2 - 2)
         draw_text(painter, QPointF(x, at.y() + px(24 if place.depth else -24)), title, font, ink)
         height = min(self.square.height() * (0.42 if place.depth else 0.2), side * 1.3)
@@ -127,6 +125,18 @@ class UnifiedMapView(AnalysisView):
         else:  # a single path, clear of the numbers along the edge
             area = QRectF(at.x() - px(_RAIL + 70), top, px(12), height)
         draw_sketch(painter, area, place, ink)
+
+    def _corner_titles(self, box: QRectF, depth: float) -> dict[str, str]:
+        """For the two corners at that depth: the fullest that keep clear of each other."""
+        left, right = sorted(
+            (n for n in _CORNERS if _CORNERS[n].depth == depth), key=_CORNERS.__getitem__
+        )
+        for first, second in ((_TITLES, _TITLES), (_TITLES, _SHORT_TITLES), (_SHORT_TITLES,) * 2):
+            one, other = (width_of(t, theme.font(bold=True)) for t in (first[left], second[right]))
+            start = min(self.square.right() - other / 2, box.right() - other - 2)
+            if self.square.left() + one / 2 + px(12) <= start:
+                break
+        return {left: first[left], right: second[right]}
 
     def _markers(self) -> dict[int, QPointF]:
         """By learner, from the top. Those that share a place stand in a row."""
