@@ -164,3 +164,19 @@ def test_these_views_cope_with_any_learner_at_any_moment(open_window):
                 header, *rows = view.table()
                 assert view.describe()
                 assert all(len(row) == len(header) for row in rows)
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_the_walks_inferred_process_reads_from_left_to_right(open_window, size):
+    panels = (("experience", "update"), ("inferred", "values"))
+    scene = replace(Scene.of(built_in("random-walk")).at(20), panels=panels)
+    nodes = open_window(scene, size).view("inferred").graph().nodes
+    assert (np.diff([nodes[state].centre.real for state in range(5)]) > 0).all()
+
+
+def test_the_weight_left_on_the_initial_value_has_its_own_bar(open_window):
+    learners = {1: Learner("mc", alpha=0.1, visits="first")}
+    scene = replace(Scene.of(built_in("random-walk")).at(10), learners=learners)
+    view = open_window(replace(scene, panels=(("weights",),))).view("weights")
+    read = view.readout(view.plot.to_pixels(view.plot.axes[0].low / 2, 0.1))
+    assert texts(read) == ["V₀, the initial value", f"Monte-Carlo: {0.9**10:.3g}"]

@@ -9,13 +9,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from tdsim.engine.links import Links, Network
-from tdsim.engine.placement import Places, Points, placements
+from tdsim.engine.placement import Places, placements
 from tdsim.model.arrays import Floats
 from tdsim.model.environment import Environment
 from tdsim.ui import theme
 from tdsim.ui.painting import width_of
 from tdsim.ui.theme import px
-from tdsim.ui.views.graph_routing import LOOP_REACH, START_REACH, Box, Router, Shapes
+from tdsim.ui.views.graph_routing import LOOP_REACH, START_REACH, Box, Route, Shapes, Wire, routed
 
 _TYPE_SIZES = (theme.HEADLINE, theme.TITLE + 2, theme.BODY, theme.SMALL)
 _POSTER_SIZES = (50, 42, 34)  # for a few states with a stage to themselves
@@ -140,6 +140,8 @@ def neighbourhood(network: Network, room: Room, focus: int, link_taken: int | No
     card = _card(room, size, width * 0.25)
     fits = min(5, max(1, int((height + px(6)) // (card.height + px(6)))))
     ahead = fits if before else min(fits, (len(after) + 1) // 2)
+    if not before:  # numbered states then rise from left to right, as along a chain
+        after = sorted(after[: ahead + fits], reverse=True) + after[ahead + fits :]
     right, left = after[:ahead], (came_from + after[ahead:] + before[len(came_from) :])[:fits]
     inward = [k for k in entering if links.source[k] in (links.end, *left)]
     inward = [k for k in inward if links.source[k] not in after or links.source[k] == links.end]
@@ -226,30 +228,19 @@ def _clearance(nodes: Mapping[int, Box]) -> float:
     return float(gaps.min())
 
 
-@lru_cache(maxsize=16)
 def route(
     layout: Layout, links: Links, shapes: tuple[Shapes | None, ...], reserved: tuple[Box, ...]
-) -> dict[int, tuple[Points, Box | None]]:
+) -> dict[int, Route]:
     """Each link's curve, and where its label goes, if it has room.
 
     A link without a label's shapes is not in use yet. It is left out, but keeps its place.
     """
-    router = Router(layout.bounds, layout.nodes, layout.card.zoom)
-    for box in reserved:
-        router.reserve(box)
-    ends = {k: (int(links.source[k]), int(links.target[k])) for k in layout.links}
-    bundles: dict[tuple[int, int], list[int]] = {}
-    for link, (source, target) in ends.items():
-        if source not in (target, links.end):
-            bundles.setdefault((min(source, target), max(source, target)), []).append(link)
-    curves = {}
-    for (first, second), bundle in bundles.items():
-        for link, curve in zip(bundle, router.between(first, second, len(bundle)), strict=True):
-            curves[link] = curve if ends[link][0] == first else curve[::-1]
-    curves |= {k: router.loop(source) for k, (source, target) in ends.items() if source == target}
-    curves |= {k: router.entrance(to) for k, (source, to) in ends.items() if source == links.end}
-    return {
-        link: (curves[link], router.label(curves[link], shape, at_tail=ends[link][0] == links.end))
-        for link, shape in zip(layout.links, shapes, strict=True)
-        if shape
-    }
+    place = {node: i for i, node in enumerate(layout.nodes)}
+    ends = ((int(links.source[k]), int(links.target[k])) for k in layout.links)
+    wires = tuple(
+        Wire(None if source == links.end else place[source], place[target], shape)
+        for (source, target), shape in zip(ends, shapes, strict=True)
+    )
+    nodes = tuple(layout.nodes.values())
+    routes = routed(layout.bounds, nodes, wires, reserved, layout.card.zoom, theme.current())
+    return {link: each for link, each in zip(layout.links, routes, strict=True) if each}

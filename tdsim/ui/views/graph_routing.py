@@ -1,6 +1,7 @@
 """Finds room for a graph's arrows and their labels. Points and sizes are x + iy, in pixels."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,46 @@ class Shapes(NamedTuple):
 
     in_line: complex
     stacked: complex
+
+
+class Wire(NamedTuple):
+    """An arrow to be routed, between nodes that are numbered from 0."""
+
+    source: int | None  # None for a start
+    target: int
+    shapes: Shapes | None  # None: it is not drawn, but keeps its place
+
+
+Route = tuple[Points, Box | None]  # a curve, and its label if that has room
+
+
+@lru_cache(maxsize=512)
+def routed(
+    bounds: Box,
+    nodes: tuple[Box, ...],
+    wires: tuple[Wire, ...],
+    reserved: tuple[Box, ...],
+    zoom: float,
+    look: theme.Theme,
+) -> list[Route | None]:
+    """Cached by geometry alone, which most neighbourhoods of a large graph share with others."""
+    router = Router(bounds, dict(enumerate(nodes)), zoom)
+    for box in reserved:
+        router.reserve(box)
+    bundles: dict[tuple[int, int], list[int]] = {}
+    for k, (source, target, _) in enumerate(wires):
+        if source is not None and source != target:
+            bundles.setdefault((min(source, target), max(source, target)), []).append(k)
+    curves = {}
+    for (first, second), bundle in bundles.items():
+        for k, curve in zip(bundle, router.between(first, second, len(bundle)), strict=True):
+            curves[k] = curve if wires[k].source == first else curve[::-1]
+    curves |= {k: router.loop(w.target) for k, w in enumerate(wires) if w.source == w.target}
+    curves |= {k: router.entrance(w.target) for k, w in enumerate(wires) if w.source is None}
+    return [
+        (curves[k], router.label(curves[k], shapes, at_tail=source is None)) if shapes else None
+        for k, (source, _, shapes) in enumerate(wires)
+    ]
 
 
 class Router:
