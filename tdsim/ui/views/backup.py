@@ -82,7 +82,7 @@ class BackupView(AnalysisView):
                 weights.append(math.nan)
             y, depth = parent.center().y() + pitch, level.depth
             row = self._laid_out(painter, level, area, y)
-            self._draw_edges(painter, parent, row, last=level is levels[-1] or not traced)
+            self._draw_edges(painter, parent, row, nodes, last=level is levels[-1] or not traced)
             self._draw_margins(painter, level, parent.center().y(), y)
             nodes += row
             weights += [level.weight] * len(row)
@@ -126,7 +126,9 @@ class BackupView(AnalysisView):
             x += width + gap
         return nodes
 
-    def _draw_edges(self, painter: QPainter, parent: QRectF, row: list[Node], last: bool) -> None:
+    def _draw_edges(
+        self, painter: QPainter, parent: QRectF, row: list[Node], above: list[Node], last: bool
+    ) -> None:
         colours, start = theme.palette(), parent.center()
         others = [node for node in row if not node.branch.taken]
         lines = [QLineF(start, node.box.center()) for node in others]
@@ -138,7 +140,8 @@ class BackupView(AnalysisView):
             stroke(painter, [edge], self.colour, theme.THICK if last else theme.THIN)
             text = f"R = {brief(node.branch.reward)}"
             crowded_right = sum(other.box.center().x() > edge.x2() for other in others)
-            at = _beside(edge, label_width(text), -1 if 2 * crowded_right > len(others) else 1)
+            side = -1 if 2 * crowded_right > len(others) else 1
+            at = _beside(edge, label_width(text), side, [each.box for each in (*above, *row)])
             write_tag(painter, at, text, colours.ink)
 
     def _draw_margins(self, painter: QPainter, level: Level, above: float, y: float) -> None:
@@ -253,10 +256,13 @@ class BackupView(AnalysisView):
         return rows
 
 
-def _beside(edge: QLineF, width: float, side: int) -> QPointF:
-    """The centre of a label that clears a downward edge, to its right (1) or its left (−1)."""
+def _beside(edge: QLineF, width: float, side: int, nodes: list[QRectF]) -> QPointF:
+    """The centre of a label right (1) or left (−1) of a downward edge; on it, if nodes crowd it."""
     away = QPointF(edge.dy(), -edge.dx()) * (side / edge.length())
-    return edge.center() + away * (abs(away.x()) * width / 2 + abs(away.y()) * px(7) + px(7))
+    away *= abs(away.x()) * width / 2 + abs(away.y()) * px(7) + px(7)
+    label = QRectF(0, 0, width, px(14))
+    label.moveCenter(edge.center() + away)
+    return edge.center() if any(map(label.intersects, nodes)) else label.center()
 
 
 def _stubs(node: Node) -> list[QLineF]:

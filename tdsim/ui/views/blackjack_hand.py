@@ -23,7 +23,7 @@ from tdsim.ui.painting import (
     width_of,
 )
 from tdsim.ui.theme import px
-from tdsim.ui.views.cell_maps import fitting_text
+from tdsim.ui.views.cell_maps import fitting_text, shorter_names
 from tdsim.ui.views.experience import ExperienceView, reward_text
 from tdsim.ui.views.legend import learner_names
 from tdsim.ui.views.values import state_readout
@@ -128,7 +128,9 @@ class HandView(ExperienceView):
         if play.reward is not None:
             line.setRight(self._paint_verdict(painter, line, play.reward) - px(6))
         deed = _deeds(play)[0]
-        self._write(painter, line, (deed, " ".join(deed.split()[:2]).removesuffix(" a")))
+        self._write(
+            painter, line, (deed, " ".join(deed.split()[:2]).removesuffix(" a").removesuffix(" an"))
+        )
 
     def _paint_verdict(self, painter: QPainter, line: QRectF, reward: float) -> float:
         """Returns where it starts."""
@@ -215,9 +217,9 @@ class HandView(ExperienceView):
                 painter.drawLine(start, start + QPointF(px(marker) * 1.3, 0))
             text, named = signed(value), line.adjusted(px(marker * 1.65), 0, 0, 0)
             room = named.width() - width_of(text, bold) - px(5)
-            short = self.scene.learners[number].title if number else name
+            short = shorter_names(self.scene.learners[number]) if number else ()
             draw_text(
-                painter, named, fitting_text(font, room, name, short), font, colours.ink, LEFT
+                painter, named, fitting_text(font, room, name, *short), font, colours.ink, LEFT
             )
             draw_text(painter, line, text, bold, colour, RIGHT)
 

@@ -17,7 +17,14 @@ from tdsim.ui import theme
 from tdsim.ui.painting import RIGHT, ColourScale, draw_text, width_of
 from tdsim.ui.scales import Ticks
 from tdsim.ui.theme import px
-from tdsim.ui.views.cell_maps import TITLE_HEIGHT, draw_key, draw_title, fitting_font, signed_scale
+from tdsim.ui.views.cell_maps import (
+    TITLE_HEIGHT,
+    draw_key,
+    draw_title,
+    fitting_font,
+    shorter_names,
+    signed_scale,
+)
 from tdsim.ui.views.legend import learner_names
 from tdsim.ui.views.relief import Camera, Relief, Side
 
@@ -174,7 +181,7 @@ class Sheet:
         kind, learner = tile.column
         name = self._names.get(learner or 0, "")
         wordings = {
-            Kind.VALUES: (name, self._learners[learner].title)
+            Kind.VALUES: (name, *shorter_names(self._learners[learner]))
             if learner
             else ("True values", "True"),
             Kind.ERROR: (f"{name} − true", "Error"),

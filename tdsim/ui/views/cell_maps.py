@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QStaticText
 from tdsim.engine.history import Track
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
+from tdsim.model.learner import Learner
 from tdsim.ui import theme
 from tdsim.ui.painting import (
     CENTRE,
@@ -82,6 +83,12 @@ def _laid_out(text: str, pixels: int) -> tuple[QStaticText, QPointF]:
     made = QStaticText(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
     return made, QPointF(width_of(text, font), QFontMetricsF(font).height()) / 2
+
+
+def shorter_names(learner: Learner) -> tuple[str, str]:
+    """Wordings for when its full name does not fit."""
+    short = learner.title.replace("Monte-Carlo", "MC").replace("Dynamic programming", "DP")
+    return learner.title, short.replace("n-step TD", "n-step")
 
 
 def draw_title(painter: QPainter, box: QRectF, *wordings: str, learner: int | None = None) -> None:

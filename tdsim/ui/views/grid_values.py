@@ -26,6 +26,7 @@ from tdsim.ui.views.cell_maps import (
     draw_upright_key,
     fills_for,
     fitting_font,
+    shorter_names,
     signed_scale,
     why_blank,
     why_no_truth,
@@ -67,7 +68,8 @@ class GridValuesView(StateMapsView):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        return 0.5 * (len(scene.learners) + 1), GRID_HEIGHT
+        abreast = min(len(scene.learners) + 1, 4)  # a fifth map takes a second row
+        return 0.5 * abreast, GRID_HEIGHT
 
     @property
     def boards(self) -> list[Board]:
@@ -105,8 +107,8 @@ class GridValuesView(StateMapsView):
         for board, (learner, name) in zip(boards, titles, strict=True):
             above = board.rect.adjusted(-px(12), -px(TITLE_HEIGHT + 2), px(12), 0)
             above.setHeight(px(TITLE_HEIGHT))
-            short = self.scene.learners[learner].title if learner else "True"
-            draw_title(painter, above, name, short, learner=learner)
+            short = shorter_names(self.scene.learners[learner]) if learner else ("True",)
+            draw_title(painter, above, name, *short, learner=learner)
             board.paint_names(painter)
             whole = whole.united(board.rect)
         whole.adjust(0, -px(TITLE_HEIGHT - 3), 0, px(7))
