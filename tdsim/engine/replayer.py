@@ -1,9 +1,11 @@
 """What every kind of learner offers to histories, averages and the command line."""
 
 from abc import ABC, abstractmethod
+from typing import Any
 
 import numpy as np
 
+from tdsim.engine.compiler import Kernel
 from tdsim.engine.kernels import Checkpoint, Outcomes, Yardstick, rms_error
 from tdsim.model.arrays import Floats, Index, Ints
 from tdsim.model.environment import Environment
@@ -56,9 +58,12 @@ class Replayer(ABC):
         """Whatever beyond the log it takes to explain that episode's updates."""
         return None
 
-    def error(self, values: Floats, episodes: int) -> float:
-        with np.errstate(all="ignore"):
-            return float(rms_error(values, self.yardstick, episodes))
+    def error(self, values: Floats, episodes: int) -> Any:
+        """Of V[state], or for each run of V[run, state]."""
+        rows = np.ascontiguousarray(np.atleast_2d(values))
+        errors = np.empty(len(rows))
+        ERRORS(rows, self.yardstick, int(episodes), errors, steps=rows.size / 20)
+        return errors if values.ndim == 2 else float(errors[0])
 
 
 def new_outcomes(runs: int, marks: int, kept: int, states: int) -> Outcomes:
@@ -79,3 +84,15 @@ def yardstick_for(environment: Environment, gamma: float, start: Checkpoint) -> 
         phase_length=environment.phase_length,
         bound=divergence_bound(environment, gamma, start.values),
     )
+
+
+def _errors(values: Floats, yardstick: Yardstick, episodes: int, errors: Floats) -> None:
+    for run in range(len(values)):
+        errors[run] = rms_error(values[run], yardstick, episodes)
+
+
+def _example() -> tuple[Any, ...]:
+    return np.zeros((1, 1)), Yardstick(np.zeros((1, 1)), np.zeros(1, Index), 1, 1.0), 0, np.zeros(1)
+
+
+ERRORS = Kernel("errors", _errors, _example)

@@ -1,7 +1,7 @@
 """Learners whose values are computed when asked for: from the process, or from counts."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,8 @@ from tdsim.model.log import Log, log_of_recomputing
 from tdsim.model.tape import Tape
 from tdsim.model.truth import as_observed
 
+_MOST_STACKED = 2_000_000  # numbers in the equations that are solved in one call
+
 ValuesAfter = Callable[[int], Floats]
 
 
@@ -32,6 +34,11 @@ class Solver(Replayer):
         `first` is where the run begins on a tape of several. It is None for the run that a history
         keeps returning to, and then progress may be kept from one call to the next.
         """
+
+    def of_runs(self, tape: Tape, runs: int, marks: Ints) -> Iterator[Floats]:
+        """V[run, state] at each mark, for equally long runs on one tape."""
+        each_run = [self.values_after(tape, run * (tape.episodes // runs)) for run in range(runs)]
+        return (np.array([after(k) for after in each_run]) for k in marks.tolist())
 
     def recomputed(self, before: Floats, after: Floats) -> Ints:
         """The states that an episode's end gives a value."""
@@ -47,13 +54,15 @@ class Solver(Replayer):
         kept: int = 1,
     ) -> Outcomes:
         outcomes = new_outcomes(runs, len(marks), kept, self.environment.end)
-        for run in range(runs):
-            values_after = self.values_after(tape, None if start else run * (tape.episodes // runs))
-            for place, episodes in enumerate(marks.tolist(), start=kept - len(marks)):
-                values = values_after(episodes)
-                outcomes.errors[run, place - kept] = self.error(values, episodes)
-                if place >= 0:
-                    outcomes.values[run, place] = values
+        if start:
+            values_after = self.values_after(tape, None)
+            by_mark: Iterator[Floats] = (values_after(k)[None] for k in marks.tolist())
+        else:
+            by_mark = self.of_runs(tape, runs, marks)
+        for mark, values in enumerate(by_mark):
+            outcomes.errors[:, mark] = self.error(values, marks[mark])
+            if (place := mark - (len(marks) - kept)) >= 0:
+                outcomes.values[:, place] = values
         return outcomes
 
     def log(self, tape: Tape, start: Checkpoint, first: int, last: int) -> Log:
@@ -97,6 +106,17 @@ class BatchTD(Solver):
             return batch.batch_td_values(moves, rewards, self.gamma, self.start.values)
 
         return solve
+
+    def of_runs(self, tape: Tape, runs: int, marks: Ints) -> Iterator[Floats]:
+        """Small equations that surely have a solution go in one call: calls cost more than sums."""
+        end = self.environment.end
+        solvable = (
+            self.gamma < 1 or (tape.state_of_row[tape.rows[tape.bounds[1:] - 1]] == end).all()
+        )
+        if runs == 1 or not solvable or runs * len(marks) * (end + 1) ** 2 > _MOST_STACKED:
+            return super().of_runs(tape, runs, marks)
+        moves, rewards = batch.tally_runs(self.environment, tape, runs, marks)
+        return iter(batch.batch_td_values(moves, rewards, self.gamma, self.start.values))
 
     def evidence(self, tape: Tape, episode: int) -> Floats:
         """The count of each outcome, this episode's included."""
@@ -146,6 +166,10 @@ class DynamicProgramming(Solver):
             return as_observed(self.environment, self._hidden(episodes)[:-1], phase)
 
         return observed
+
+    def of_runs(self, tape: Tape, runs: int, marks: Ints) -> Iterator[Floats]:
+        """Experience plays no part, so all runs are alike."""
+        return (np.repeat(one, runs, axis=0) for one in super().of_runs(tape, 1, marks))
 
     def evidence(self, tape: Tape, episode: int) -> Floats:
         """The hidden states' values before that episode's sweep, and the end's 0."""

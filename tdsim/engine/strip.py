@@ -96,8 +96,7 @@ def _rows(frame: Frame, changes: Records, first: int, columns: int) -> Ints:
     if environment.end <= _MOST_ROWS_FOR_ALL:
         return np.arange(environment.end)[:: -1 if in_a_row else 1]
     visited = frame.episode.states[:-1][first - 1 : first - 1 + columns]
-    met = np.concatenate((visited, changes["state"][changes["cause"] != RECOMPUTED])).astype(
-        np.int64
-    )
+    reached = np.flatnonzero(np.bincount(changes["state"][changes["cause"] != RECOMPUTED]))
+    met = np.concatenate((visited, reached)).astype(np.int64)
     states, first_met = np.unique(met, return_index=True)
     return states[::-1] if in_a_row else states[np.argsort(first_met)]

@@ -3,6 +3,8 @@
 Batch Monte-Carlo needs nothing of its own: the mean return is what Monte-Carlo finds with 1/N.
 """
 
+import math
+
 import numpy as np
 
 from tdsim.model.arrays import Floats, Ints, totals
@@ -32,6 +34,26 @@ def tally(environment: Environment, counts: Ints) -> tuple[Floats, Floats]:
     )
     moves = totals(sources * (end + 1) + given.state_of_row[seen], times, end * (end + 1))
     return moves.reshape(end, end + 1), totals(sources, times * given.reward_of_row[seen], end)
+
+
+def tally_runs(
+    environment: Environment, tape: Tape, runs: int, marks: Ints
+) -> tuple[Floats, Floats]:
+    """The same for equally long runs on one tape, with [mark, run] as leading axes."""
+    places = environment.end + 1
+    run, episode = np.divmod(np.arange(tape.episodes), max(1, tape.episodes // runs))
+    groups = np.searchsorted(marks, episode, "right") * runs + run  # by the first mark to count it
+    leaving = (
+        np.repeat(groups, np.diff(tape.bounds)) * places + environment.source_of_row[tape.rows]
+    )
+
+    def so_far(cells: Ints, amounts: Floats, *shape: int) -> Floats:
+        whole = (len(marks) + 1, runs, *shape)
+        return totals(cells, amounts, math.prod(whole)).reshape(whole)[:-1, :, :-1].cumsum(axis=0)
+
+    arriving = leaving * places + tape.state_of_row[tape.rows]
+    moves = so_far(arriving, np.ones(len(arriving)), places, places)
+    return moves, so_far(leaving, tape.reward_of_row[tape.rows], places)
 
 
 def batch_td_values(moves: Floats, rewards: Floats, gamma: float, initial: Floats) -> Floats:

@@ -57,10 +57,9 @@ class Log(NamedTuple):
 
     def values_after(self, step: int) -> Floats:
         changes = self.until(step).changes
-        newest_first = changes[~np.isnan(changes["step_size"])][::-1]
-        states, newest = np.unique(newest_first["state"], return_index=True)
+        applied = ~np.isnan(changes["step_size"])
         values = self.opening.copy()
-        values[states] = newest_first["after"][newest]
+        values[changes["state"][applied]] = changes["after"][applied]  # a state's last one wins
         return values
 
 

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -27,6 +28,14 @@ from tdsim.ui.documents import SUFFIX
 from tdsim.ui.export import save_picture
 from tdsim.ui.window import Window
 
+LOADER = "loader"  # the thread's name
+
+_NEEDED_LATER = (
+    "tdsim.ui.lessons.page",
+    "tdsim.ui.study.page",
+    "tdsim.ui.editors.catalogue",
+    "ziamath",
+)
 _QUICKLY_READ_BYTES = 200_000
 _FIRST_PAINT_MILLISECONDS = 100
 _COLLECTION_MILLISECONDS = 500
@@ -73,7 +82,7 @@ def running(window: Window) -> Iterator[None]:
     gc.disable()
     # Each of the many calls from Qt into Python may wait this long for a busy thread's GIL.
     sys.setswitchinterval(0.0002)
-    loader = threading.Thread(target=_load_compiled_code)
+    loader = threading.Thread(target=_load_compiled_code, name=LOADER)
 
     def start_loading() -> None:
         window.explore.feed.start_averaging()
@@ -161,6 +170,9 @@ def first_scene() -> Scene:
 
 def _load_compiled_code() -> None:
     load_all()
+    for module in _NEEDED_LATER:
+        import_module(module)
+    load_all()  # those modules bring kernels of their own
     gc.freeze()  # Numba's half a million objects live for good; searching them takes a long stall
 
 

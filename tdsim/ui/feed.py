@@ -49,7 +49,10 @@ class Feed(QObject):
     def refresh(self) -> None:
         scene, ghost = self._store.scene, self._store.ghost
         self._framing.submit(lambda: self._compose(scene, ghost))
-        self._wait(_PATIENCE, for_averages=self._request_averages())
+        for_averages = self._request_averages()
+        # A change that rebuilds controls or panels has taken long enough without waiting as well.
+        alike = self.picture is not None and _build(self.picture.scene) == _build(scene)
+        self._wait(_PATIENCE if alike else 0, for_averages=for_averages and alike)
 
     def settle(self) -> None:
         """Wait until the store's position has been settled on the tape."""
@@ -115,6 +118,11 @@ class Feed(QObject):
             if (averages, ghosts) != (picture.averages, picture.ghost_averages):
                 self.picture = replace(picture, averages=averages, ghost_averages=ghosts)
         self.changed.emit()
+
+
+def _build(scene: Scene) -> tuple[object, ...]:
+    methods = [(number, each.algorithm) for number, each in scene.learners.items()]
+    return scene.environment.name or scene.environment.title, scene.visible_panels, methods
 
 
 def _as_it_was(scene: Scene, ghost: Scene | None) -> Scene | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -36,7 +36,15 @@ def follow_theme(owner: QObject, restyle: Callable[[], object]) -> None:
     restyle()
 
 
+def paint_later(window: QWidget) -> None:
+    """After heavy work on the widgets, attend to the user's input before repainting them all."""
+    if window.isVisible():
+        window.setUpdatesEnabled(False)
+        QTimer.singleShot(2, window, lambda: window.setUpdatesEnabled(True))
+
+
 def dress(window: QWidget) -> None:
+    paint_later(window)
     QApplication.setPalette(_palette())
     window.setFont(theme.font())
     window.setStyleSheet(_sheet())

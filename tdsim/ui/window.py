@@ -22,7 +22,7 @@ from tdsim.ui.header import Header
 from tdsim.ui.look import Look
 from tdsim.ui.menus import menus_of
 from tdsim.ui.saving import Saver
-from tdsim.ui.style import dress, follow_theme
+from tdsim.ui.style import dress, follow_theme, paint_later
 from tdsim.ui.toast import Toast
 from tdsim.ui.workbench import Workbench
 
@@ -134,6 +134,7 @@ class Window(QWidget):
         getattr(self, self.tab.lower()).finish()
 
     def _add_page(self, page: Page) -> Page:
+        paint_later(self)
         self._pages.append(page)
         self._stack.addWidget(page)
         page.said.connect(self.toast.say)

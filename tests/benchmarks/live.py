@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
 
@@ -9,9 +10,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 
-from tdsim.engine.precompile import load_all
 from tdsim.files.places import STATE_VARIABLE
-from tdsim.ui.app import application, first_scene, running
+from tdsim.ui.app import LOADER, application, first_scene, running
 from tdsim.ui.window import Window
 from tests.benchmarks.report import milliseconds
 from tests.driver import LEFT_BUTTON, Driver
@@ -29,8 +29,9 @@ def live_window(warm=True):
     with state, running(window):
         window.show()
         if warm:
-            load_all()
             idle(0.5)
+            while any(each.name == LOADER for each in threading.enumerate()):
+                idle(0.1)
         try:
             yield Driver(window)
         finally:

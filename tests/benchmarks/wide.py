@@ -77,11 +77,11 @@ def lessons(app, report):
     stalls.append(watch.during(partial(app.window.show_tab, "Lessons"), 1.0))
     for listing in course():
         lesson = open_lesson(listing.path)
-        stalls.append(watch.during(partial(app.window.lessons.read, lesson, 0), 0.5))
+        stalls.append(watch.during(partial(app.window.lessons.read, lesson, 0), 1.0))
         reader = app.window.reader
         for page in range(1, len(lesson.pages)):
             turns.append(until_painted(app, partial(reader.turn_to, page), reader.wait_for_page))
-            idle(0.5)  # the least that anyone takes to read a page
+            idle(1.0)  # the least that anyone takes to read a page
     report.at_most(f"slowest of {len(turns)} page turns", max(turns), 100)
     report.at_most("longest stall: opening the lessons, or one of them", max(stalls), 50)
     app.window.show_tab("Explore")

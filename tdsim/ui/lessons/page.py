@@ -12,6 +12,7 @@ from tdsim.model.lesson import Lesson
 from tdsim.ui.lessons.contents import Contents
 from tdsim.ui.lessons.progress import page_to_resume
 from tdsim.ui.lessons.reader import Reader
+from tdsim.ui.style import paint_later
 
 
 class LessonsPage(QStackedWidget):
@@ -36,6 +37,7 @@ class LessonsPage(QStackedWidget):
     ) -> Reader:
         """At `page`; by default where the student left off, or for a class at the start."""
         if self._reader is None:
+            paint_later(self.window())
             self._reader = Reader(lesson)
             self._reader.explore.connect(self.explore)
             self._reader.said.connect(self.said)

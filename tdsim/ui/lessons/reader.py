@@ -2,6 +2,7 @@
 
 import secrets
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
@@ -38,6 +39,7 @@ class Reader(Workbench):
         self._attempt, self._for_a_picture = 0, False
         self._prepared: Prepared | None = None
         self._solution: Solution | None = None
+        self._ready: dict[tuple[Page, int], Prepared] = {}  # by page and attempt
         self._choice: int | None = None
         self._typed: float | None = None
         # Each simulation is used by one worker alone.
@@ -70,7 +72,8 @@ class Reader(Workbench):
         page, attempt = self.lesson.pages[number], self._attempt
         self.pane.show_heading(self.lesson.title, page.title, number, len(self.lesson.pages))
         self.pane.controls.set_controls(())
-        self._preparing.submit(lambda: self._prepare(page, attempt))
+        ready = self._ready.get((page, attempt))
+        self._preparing.submit(lambda: ready or _prepare(page, self._preparer, attempt))
         self._preparing.wait(_PATIENCE)
         if self._preparing.busy:
             self.pane.show_problem("")
@@ -140,16 +143,18 @@ class Reader(Workbench):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.pane.fit()
 
-    def _prepare(self, page: Page, attempt: int) -> Prepared:
-        prepared = prepare(page, self._preparer, attempt)
-        for text in (prepared.text, prepared.prompt, *prepared.choices):
-            typeset_ahead(text)
-        return prepared
+    def _think_ahead(self, prepared: Prepared) -> None:
+        """While the student reads: this page's answer, and the next page."""
+        following, attempt = self.lesson.pages[self.page + 1 : self.page + 2], self._attempt + 1
 
-    def _solve(self, prepared: Prepared) -> Solution:
-        solution = solve(prepared, self._solver)
-        typeset_ahead(solution.why)
-        return solution
+        def think() -> Solution | None:
+            solution = solve(prepared, self._solver) if prepared.page.question else None
+            typeset_ahead(solution.why if solution else "")
+            with suppress(InputError):  # it is reported when that page is turned to
+                self._ready = {(p, attempt): _prepare(p, self._solver, attempt) for p in following}
+            return solution
+
+        self._solving.submit(think)
 
     def _take_page(self, outcome: Future[Prepared]) -> None:
         try:
@@ -162,15 +167,16 @@ class Reader(Workbench):
         if prepared.page.question is None:
             self._prepared = replace(prepared, result=prepared.scene)
             self.explain()
+            self._think_ahead(prepared)
             return
         self.phase = Phase.PREDICT
         self.store.reset(prepared.scene)
         self._show()
-        self._solving.submit(lambda: self._solve(prepared))  # while the student thinks
+        self._think_ahead(prepared)
         if prepared.page.question.answer and not self.presenting:
             self.pane.answer.setFocus()
 
-    def _take_solution(self, outcome: Future[Solution]) -> None:
+    def _take_solution(self, outcome: Future[Solution | None]) -> None:
         try:
             self._solution = outcome.result()
         except InputError as error:
@@ -222,3 +228,10 @@ class Reader(Workbench):
             elif solution.answer is not None:
                 said = f"It is {show(solution.answer, '3')}."
         self.pane.feedback.set_text(said, "success" if right else "warning")
+
+
+def _prepare(page: Page, simulation: Simulation, attempt: int) -> Prepared:
+    prepared = prepare(page, simulation, attempt)
+    for text in (prepared.text, prepared.prompt, *prepared.choices):
+        typeset_ahead(text)
+    return prepared
