@@ -21,7 +21,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from tdsim.api import curves, environment, from_episodes, read_episodes, run, sweep, true_values
-    from tdsim.engine.results import Curves, Run, Sweep
+    from tdsim.engine.study.results import Curves, Run, Sweep
     from tdsim.model.environment import Environment
     from tdsim.model.errors import InputError
     from tdsim.model.learner import Learner

@@ -7,17 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from tdsim.engine.compiler import Kernel
-from tdsim.engine.experiment import Experiment, Report
-from tdsim.engine.replay import replayer_for
-from tdsim.engine.results import Curves, Sweep
-from tdsim.engine.results import Run as Run
-from tdsim.engine.runs import check_work, expect_runs, record_block, split_runs, summarise, work_of
-from tdsim.engine.scores import Measures
+from tdsim.engine.compiling.compiler import Kernel
+from tdsim.engine.learning.replay import replayer_for
+from tdsim.engine.learning.runs import (
+    check_work,
+    expect_runs,
+    record_block,
+    split_runs,
+    summarise,
+    work_of,
+)
+from tdsim.engine.study.experiment import Experiment, Report
+from tdsim.engine.study.results import Curves, Sweep
+from tdsim.engine.study.results import Run as Run
+from tdsim.engine.study.scores import Measures
 from tdsim.files import episodes as episode_files
 from tdsim.files.environments import load_environment
-from tdsim.files.notation import parse_notation
 from tdsim.files.python_data import parse_data
+from tdsim.files.tables.notation import parse_notation
 from tdsim.model import truth
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.environment import Environment

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from tdsim.engine.compiler import interpreter_limit
+from tdsim.engine.compiling.compiler import interpreter_limit
 from tdsim.files.places import STATE_VARIABLE
 from tdsim.model.errors import InputError
 from tdsim.ui.system import require_qt

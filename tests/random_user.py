@@ -19,10 +19,10 @@ from PySide6.QtWidgets import (
 from tdsim import api
 from tdsim.engine.averages import Averager
 from tdsim.engine.simulation import Simulation
-from tdsim.files.documents import save_document
 from tdsim.files.places import resource
+from tdsim.files.saved.documents import save_document
 from tdsim.ui.app import first_scene
-from tdsim.ui.picture import Picture
+from tdsim.ui.live.picture import Picture
 from tdsim.ui.window import Window
 from tests.driver import LEFT_BUTTON, Driver
 from tests.support import ROOT

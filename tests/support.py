@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from tdsim import api
-from tdsim.files.notation import parse_notation
+from tdsim.files.tables.notation import parse_notation
 from tdsim.model.learner import Learner
 
 ROOT = Path(__file__).parent.parent

@@ -40,7 +40,7 @@ def test_many_small_runs_are_compiled():
     assert (
         printed_by("""
 import tdsim
-from tdsim.engine.compiler import Kernel
+from tdsim.engine.compiling.compiler import Kernel
 tdsim.run(tdsim.environment("random-walk"), tdsim.Learner(), episodes=10, runs=1000)
 print(Kernel.ALL["sample"].loaded, Kernel.ALL["replay-td0"].loaded)
 """)

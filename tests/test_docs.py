@@ -1,4 +1,4 @@
-"""The docs' examples run. Those of formats.md, python.md and teaching.md have tests of their own."""
+"""The docs' examples run. formats.md, python.md and teaching.md have tests of their own."""
 
 import re
 import shlex
@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from tdsim.cli import main
-from tdsim.engine.quantities import QUANTITIES
+from tdsim.engine.lessons.quantities import QUANTITIES
 from tdsim.model.environments import RECIPES
 from tdsim.model.learners import ALGORITHMS
 from tests.support import ROOT

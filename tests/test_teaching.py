@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 from tdsim import api
-from tdsim.engine.expressions import evaluate
-from tdsim.engine.moment import Moment
+from tdsim.engine.lessons.expressions import evaluate
+from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
 from tdsim.files.course import find_lesson
-from tdsim.files.documents import open_document, open_lesson
+from tdsim.files.saved.documents import open_document, open_lesson
 from tests.support import ROOT
 
 GUIDE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tdsim.cli import options as shared
 from tdsim.cli.output import number_or_null, print_json
-from tdsim.engine.check import Parting, check
+from tdsim.engine.own_code.check import Parting, check
 from tdsim.files.code import read_code, write_template
 from tdsim.model.errors import InputError
 from tdsim.model.learner import Learner

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tdsim import api
 from tdsim.cli import options as shared
 from tdsim.cli.output import cell, number_or_null, print_json, print_table, progress_bar
-from tdsim.engine.results import Sweep
+from tdsim.engine.study.results import Sweep
 from tdsim.model.learner import Learner
 
 _KEYWORDS = {"alpha": "alpha", "lambda": "lam", "n": "n"}  # options that take lists

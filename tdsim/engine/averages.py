@@ -6,11 +6,11 @@ from functools import cache, partial
 
 import numpy as np
 
+from tdsim.engine.learning.recorder import SAMPLE
+from tdsim.engine.learning.replay import replayer_for
+from tdsim.engine.learning.replayer import Replayer
+from tdsim.engine.learning.runs import Block, record_block, split_runs, summarise
 from tdsim.engine.recent import Recent
-from tdsim.engine.recorder import SAMPLE
-from tdsim.engine.replay import replayer_for
-from tdsim.engine.replayer import Replayer
-from tdsim.engine.runs import Block, record_block, split_runs, summarise
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from tdsim.engine.history import History, Track, track_without_values
+from tdsim.engine.learning.history import History, Track, track_without_values
+from tdsim.engine.learning.recorder import TOO_LONG, Recorder
+from tdsim.engine.learning.replay import replayer_for
 from tdsim.engine.recent import Recent
-from tdsim.engine.recorder import TOO_LONG, Recorder
-from tdsim.engine.replay import replayer_for
 from tdsim.model.arrays import Floats, Indices
 from tdsim.model.errors import LimitError, NoAnswerError
 from tdsim.model.learner import Learner

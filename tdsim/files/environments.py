@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from tdsim.files.columns import PROCESS, Kind, Placement
-from tdsim.files.episode_table import parse_episode_table
 from tdsim.files.episodes import lists_a_process
 from tdsim.files.gym import from_gym
-from tdsim.files.names import name_in
-from tdsim.files.notation import parse_notation
-from tdsim.files.policy import read_policy
-from tdsim.files.process_table import actions_of, read_moves, require_sheet, under_policy
-from tdsim.files.sheet import sheet_in
+from tdsim.files.tables.columns import PROCESS, Kind, Placement
+from tdsim.files.tables.episode_table import parse_episode_table
+from tdsim.files.tables.names import name_in
+from tdsim.files.tables.notation import parse_notation
+from tdsim.files.tables.policy import read_policy
+from tdsim.files.tables.process_table import actions_of, read_moves, require_sheet, under_policy
+from tdsim.files.tables.sheet import sheet_in
 from tdsim.files.text import Progress, about, read_text, unwatched
 from tdsim.model.environment import Environment
 from tdsim.model.environments import RECIPES, built_in

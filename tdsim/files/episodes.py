@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from tdsim.files.columns import PROCESS, Placement, candidates
-from tdsim.files.episode_table import parse_episode_table
-from tdsim.files.notation import parse_notation
-from tdsim.files.process_table import read_moves
-from tdsim.files.sheet import Sheet, sheet_in
+from tdsim.files.tables.columns import PROCESS, Placement, candidates
+from tdsim.files.tables.episode_table import parse_episode_table
+from tdsim.files.tables.notation import parse_notation
+from tdsim.files.tables.process_table import read_moves
+from tdsim.files.tables.sheet import Sheet, sheet_in
 from tdsim.files.text import Progress, about, read_text, unwatched
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from tdsim.files.policy import read_policy
-from tdsim.files.process_table import Move, under_policy
+from tdsim.files.tables.policy import read_policy
+from tdsim.files.tables.process_table import Move, under_policy
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
 from tdsim.model.learner import Learner

@@ -13,7 +13,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from tdsim.engine.precompile import compiling_elsewhere, load_all
+from tdsim.engine.compiling.precompile import compiling_elsewhere, load_all
 from tdsim.engine.simulation import Simulation
 from tdsim.files.places import resource
 from tdsim.model.environments import built_in
@@ -21,11 +21,11 @@ from tdsim.model.errors import InputError
 from tdsim.model.lesson import Lesson
 from tdsim.model.scene import Scene
 from tdsim.model.study import Study
-from tdsim.ui import theme
-from tdsim.ui.autosave import Autosave, last_scene_path
-from tdsim.ui.crashes import CrashReporter
-from tdsim.ui.documents import SUFFIX
-from tdsim.ui.export import save_picture
+from tdsim.ui.drawing import theme
+from tdsim.ui.keeping.autosave import Autosave, last_scene_path
+from tdsim.ui.keeping.documents import SUFFIX
+from tdsim.ui.keeping.pictures import save_picture
+from tdsim.ui.shell.crashes import CrashReporter
 from tdsim.ui.window import Window
 
 LOADER = "loader"  # the thread's name
@@ -134,7 +134,7 @@ def render(
 
 
 def _show_page(window: Window, lesson: Lesson, page: int, revealed: bool) -> None:
-    from tdsim.engine.pages import false_claims, prepare
+    from tdsim.engine.lessons.pages import false_claims, prepare
 
     if not 1 <= page <= len(lesson.pages):
         raise InputError(f"--page must be from 1 to {len(lesson.pages)}, not {page}")
@@ -150,7 +150,7 @@ def _show_page(window: Window, lesson: Lesson, page: int, revealed: bool) -> Non
 
 
 def _read(path: Path) -> Scene | Study | Lesson:
-    from tdsim.files.documents import open_document  # slow to import
+    from tdsim.files.saved.documents import open_document  # slow to import
 
     return open_document(path)
 

@@ -5,8 +5,8 @@ from PySide6.QtCore import Signal
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.layout_strip import LayoutStrip
 from tdsim.ui.controls.sidebar import Sidebar
-from tdsim.ui.store import Store
-from tdsim.ui.workbench import Workbench
+from tdsim.ui.live.store import Store
+from tdsim.ui.live.workbench import Workbench
 
 
 class ExplorePage(Workbench):

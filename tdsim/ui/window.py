@@ -12,19 +12,19 @@ from tdsim.files.course import course
 from tdsim.model.lesson import Lesson
 from tdsim.model.scene import Scene
 from tdsim.model.study import Study
-from tdsim.ui import commands
 from tdsim.ui.controls.layout import column
-from tdsim.ui.documents import Documents
+from tdsim.ui.drawing.style import dress, follow_theme, paint_later
 from tdsim.ui.explore import ExplorePage
-from tdsim.ui.exporting import Exporter, Panel
-from tdsim.ui.focus import move_focus
-from tdsim.ui.header import Header
-from tdsim.ui.look import Look
-from tdsim.ui.menus import menus_of
-from tdsim.ui.saving import Saver
-from tdsim.ui.style import dress, follow_theme, paint_later
-from tdsim.ui.toast import Toast
-from tdsim.ui.workbench import Workbench
+from tdsim.ui.keeping.documents import Documents
+from tdsim.ui.keeping.exporting import Exporter, Panel
+from tdsim.ui.keeping.saving import Saver
+from tdsim.ui.live.workbench import Workbench
+from tdsim.ui.shell import commands
+from tdsim.ui.shell.focus import move_focus
+from tdsim.ui.shell.header import Header
+from tdsim.ui.shell.look import Look
+from tdsim.ui.shell.menus import menus_of
+from tdsim.ui.shell.toast import Toast
 
 if TYPE_CHECKING:
     from tdsim.ui.lessons.page import LessonsPage

@@ -9,7 +9,7 @@ from pathlib import Path
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.scene import Scene
 from tdsim.ui.app import application
-from tdsim.ui.player import SPEEDS
+from tdsim.ui.live.player import SPEEDS
 from tests.benchmarks.live import idle, live_window
 from tests.benchmarks.report import Report, megabytes
 from tests.random_user import RandomUser

@@ -41,7 +41,7 @@ main([])
 """
 
 STALLS = """
-from tdsim.engine.compiler import Kernel
+from tdsim.engine.compiling.compiler import Kernel
 from tests.benchmarks.live import StallWatch, idle, live_window
 import time
 with live_window(warm=False) as app:

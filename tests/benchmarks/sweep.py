@@ -11,7 +11,7 @@ from statistics import median
 import numpy as np
 
 import tdsim
-from tdsim.engine.recorder import record
+from tdsim.engine.learning.recorder import record
 from tdsim.model.presets import LAMBDAS, PRESETS
 from tests.benchmarks.live import StallWatch, idle, live_window, until_painted
 from tests.benchmarks.report import Report, milliseconds

@@ -1,7 +1,7 @@
 import pytest
 
 from tdsim.cli import main
-from tdsim.engine import own_code
+from tdsim.engine.own_code import runner
 from tdsim.files.places import resource
 
 TEMPLATE = resource("my_algorithm.py").read_text(encoding="utf-8")
@@ -81,7 +81,7 @@ def test_replacing_traces_are_told_from_accumulating_ones(check):
     ],
 )
 def test_broken_code_becomes_a_message(check, monkeypatch, source, message):
-    monkeypatch.setattr(own_code, "PATIENCE", 1.0)
+    monkeypatch.setattr(runner, "PATIENCE", 1.0)
     status, said = check(source)
     assert status == 2 and message in said and "Traceback" not in said
 

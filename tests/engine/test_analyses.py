@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tdsim.engine.backup import backup_of
-from tdsim.engine.equivalence import Case, equivalence_of
-from tdsim.engine.explanation import explain
-from tdsim.engine.returns import returns_of
+from tdsim.engine.analysis.backup import backup_of
+from tdsim.engine.analysis.equivalence import Case, equivalence_of
+from tdsim.engine.analysis.explanation import explain
+from tdsim.engine.analysis.returns import returns_of
 from tdsim.engine.simulation import Simulation
 from tdsim.model.environments import built_in
 from tdsim.model.errors import NoAnswerError

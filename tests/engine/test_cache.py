@@ -3,12 +3,12 @@ import shutil
 import subprocess
 import sys
 
-from tdsim.engine.cache import DIRECTORY_VARIABLE
+from tdsim.engine.compiling.cache import DIRECTORY_VARIABLE
 from tests.support import ROOT
 
 LEARN_COMPILED = """
 from tdsim import api
-from tdsim.engine.compiler import Kernel
+from tdsim.engine.compiling.compiler import Kernel
 from tdsim.model.environment import of_data
 from tdsim.model.learner import Learner
 Kernel.interpreter_limit = -1

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tdsim.engine.blame import blame_of, final_traces
-from tdsim.engine.inference import infer
-from tdsim.engine.links import true_network
-from tdsim.engine.past import estimate_over_time
+from tdsim.engine.analysis.blame import blame_of, final_traces
+from tdsim.engine.analysis.inference import infer
+from tdsim.engine.analysis.links import true_network
+from tdsim.engine.analysis.past import estimate_over_time
+from tdsim.engine.analysis.trip import predictions, total_range
+from tdsim.engine.analysis.weights import weights_of
 from tdsim.engine.simulation import Simulation
-from tdsim.engine.trip import predictions, total_range
-from tdsim.engine.weights import weights_of
 from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene

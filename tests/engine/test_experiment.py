@@ -8,9 +8,9 @@ import pytest
 
 import tdsim
 from tdsim import Learner
-from tdsim.engine.compiler import interpreter_limit
-from tdsim.engine.experiment import Experiment
-from tdsim.engine.scores import Measures, Stop
+from tdsim.engine.compiling.compiler import interpreter_limit
+from tdsim.engine.study.experiment import Experiment
+from tdsim.engine.study.scores import Measures, Stop
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.parameters import Choice
 from tdsim.model.presets import PRESETS

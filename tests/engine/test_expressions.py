@@ -1,7 +1,7 @@
 import pytest
 
-from tdsim.engine.expressions import evaluate, fill
-from tdsim.engine.moment import Moment
+from tdsim.engine.lessons.expressions import evaluate, fill
+from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError

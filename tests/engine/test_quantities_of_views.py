@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from tdsim.engine.expressions import evaluate
-from tdsim.engine.moment import Moment
+from tdsim.engine.lessons.expressions import evaluate
+from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError, NoAnswerError

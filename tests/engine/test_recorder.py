@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tdsim.engine import recorder
-from tdsim.engine.recorder import Recorder, record
+from tdsim.engine.learning import recorder
+from tdsim.engine.learning.recorder import Recorder, record
 from tdsim.model.environments import built_in
 from tdsim.model.errors import LimitError
 from tdsim.model.sampling import uniform_draws

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tdsim import api
+from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.averages import Averager
-from tdsim.engine.explanation import explain
 from tdsim.engine.simulation import Simulation
 from tdsim.model.environments import built_in
 from tdsim.model.formula import plain

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tdsim import api
-from tdsim.engine.explanation import explain
+from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.simulation import Simulation
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError, NoAnswerError

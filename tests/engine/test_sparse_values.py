@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from tdsim.engine.links import Network, observed_links
-from tdsim.engine.sparse_values import sparse_td_values
+from tdsim.engine.analysis.links import Network, observed_links
+from tdsim.engine.analysis.sparse_values import sparse_td_values
 from tdsim.model.batch import batch_td_values, row_counts, tally
 from tests.support import data
 

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from tdsim.engine.analysis.steering import crossroads
 from tdsim.engine.averages import Averager
 from tdsim.engine.simulation import Simulation
-from tdsim.engine.steering import crossroads
 from tdsim.model.environments import built_in
 from tdsim.model.scene import Scene
 

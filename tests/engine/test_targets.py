@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tdsim.engine.analysis.targets import targets_of
 from tdsim.engine.simulation import Simulation
-from tdsim.engine.targets import targets_of
 from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tdsim.engine.analysis.steering import crossroads
 from tdsim.engine.simulation import Simulation
-from tdsim.engine.steering import crossroads
 from tdsim.files.csv_export import save_csv
-from tdsim.files.documents import open_document, parse_document, save_document
+from tdsim.files.saved.documents import open_document, parse_document, save_document
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.errors import InputError
 from tdsim.model.learner import Learner, OwnCode

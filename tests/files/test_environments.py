@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsim import api
-from tdsim.engine.recorder import record
+from tdsim.engine.learning.recorder import record
 from tdsim.files import gym
-from tdsim.files.embedding import embed, restore
 from tdsim.files.environments import load_environment
 from tdsim.files.places import resource
+from tdsim.files.saved.embedding import embed, restore
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.listed import of_table

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsim.files import text as text_files
-from tdsim.files.columns import EPISODES, UnplacedColumns
 from tdsim.files.environments import read_either
 from tdsim.files.episodes import read_episodes
-from tdsim.files.names import name_in
-from tdsim.files.notation import mistakes_in, notation_of, parse_notation
-from tdsim.files.numbers import number_or_nan, write_number
+from tdsim.files.tables.columns import EPISODES, UnplacedColumns
+from tdsim.files.tables.names import name_in
+from tdsim.files.tables.notation import mistakes_in, notation_of, parse_notation
+from tdsim.files.tables.numbers import number_or_nan, write_number
 from tdsim.model.environment import of_data
 from tdsim.model.errors import InputError, LimitError
 

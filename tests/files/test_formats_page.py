@@ -7,8 +7,8 @@ import tomllib
 import pytest
 
 from tdsim.cli import main
-from tdsim.files.embedding import embed, restore
 from tdsim.files.places import resource
+from tdsim.files.saved.embedding import embed, restore
 from tests.support import ROOT
 
 PAGE = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")

@@ -4,7 +4,7 @@ import pytest
 
 from tdsim import api
 from tdsim.engine.simulation import Simulation
-from tdsim.files.documents import open_document
+from tdsim.files.saved.documents import open_document
 from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
 from tests.support import ROOT

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tdsim import api
-from tdsim.engine.recorder import record
+from tdsim.engine.learning.recorder import record
 from tdsim.model.learner import Learner
 from tests.gym_blackjack import gymnasium_hands
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tdsim import api
-from tdsim.engine.recorder import record
+from tdsim.engine.learning.recorder import record
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.grid import Grid
 from tdsim.model.learner import Learner

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tdsim import api
-from tdsim.engine.compiler import interpreter_limit
+from tdsim.engine.compiling.compiler import interpreter_limit
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.learner import Learner

@@ -7,14 +7,14 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from tdsim.engine.analysis.visits import visits_so_far
 from tdsim.engine.simulation import Simulation
-from tdsim.engine.visits import visits_so_far
 from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene, Steered
-from tdsim.ui import theme
-from tdsim.ui.export import image_of, save_picture
-from tdsim.ui.views.blackjack_sheet import Column, Kind
+from tdsim.ui.drawing import theme
+from tdsim.ui.keeping.pictures import image_of, save_picture
+from tdsim.ui.views.worlds.blackjack_sheet import Column, Kind
 from tests.driver import LEFT_BUTTON
 
 BLACKJACK = Scene.of(built_in("blackjack"))

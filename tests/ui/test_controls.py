@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QTextBrowser, QT
 from tdsim import api
 from tdsim.model.learner import Learner
 from tdsim.model.parameters import ALPHA, LAMBDA
-from tdsim.ui import theme
-from tdsim.ui.commands import Command
+from tdsim.ui.drawing import theme
+from tdsim.ui.shell.commands import Command
 
 
 def test_dragging_relearns_the_past_and_leaves_a_ghost(app):

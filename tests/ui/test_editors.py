@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QListView, QPlainTextEdit, QProgressBar, QTableView
 
 from tdsim import api
-from tdsim.files.embedding import embed, restore
 from tdsim.files.places import resource
+from tdsim.files.saved.embedding import embed, restore
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.scene import Scene
 from tdsim.ui.editors import opener

@@ -13,7 +13,7 @@ from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
 from tdsim.model.process import Outcome, Process, start_in
 from tdsim.model.scene import Scene
-from tdsim.ui.views.graph_layout import point, rectangle
+from tdsim.ui.views.worlds.graph_layout import point, rectangle
 from tests.driver import LEFT_BUTTON
 from tests.support import data
 

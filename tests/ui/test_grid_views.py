@@ -9,9 +9,9 @@ from tdsim.model.environments import built_in
 from tdsim.model.grid import Grid
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
-from tdsim.ui import theme
-from tdsim.ui.export import image_of
-from tdsim.ui.views.grid_board import Board
+from tdsim.ui.drawing import theme
+from tdsim.ui.keeping.pictures import image_of
+from tdsim.ui.views.worlds.grid_board import Board
 from tests.driver import LEFT_BUTTON
 
 # From the start: up, right, a jump, and right into the terminal cell.

@@ -9,12 +9,12 @@ from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
-from tdsim.files.documents import open_document
 from tdsim.files.places import STATE_VARIABLE, resource, state_directory
+from tdsim.files.saved.documents import open_document
 from tdsim.model.environments import built_in
 from tdsim.model.scene import Scene
-from tdsim.ui.autosave import Autosave, last_scene_path
-from tdsim.ui.crashes import CrashReporter
+from tdsim.ui.keeping.autosave import Autosave, last_scene_path
+from tdsim.ui.shell.crashes import CrashReporter
 
 
 def rows_of(path):

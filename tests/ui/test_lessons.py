@@ -2,10 +2,10 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tdsim.engine.pages import false_claims, prepare, solve
+from tdsim.engine.lessons.pages import false_claims, prepare, solve
 from tdsim.engine.simulation import Simulation
 from tdsim.files.course import course, find_lesson
-from tdsim.files.documents import open_lesson, parse_document
+from tdsim.files.saved.documents import open_lesson, parse_document
 from tdsim.ui.lessons.formulas import typeset
 from tdsim.ui.lessons.pane import Phase
 from tdsim.ui.lessons.prose import formulas_in

@@ -1,8 +1,8 @@
 from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from tdsim.ui import theme
-from tdsim.ui.layouts import LAYOUTS
+from tdsim.ui.drawing import theme
+from tdsim.ui.live.layouts import LAYOUTS
 
 
 def test_f5_goes_full_screen_on_white_and_escape_comes_back(open_window):

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QSlider
 
 import tdsim
 from tdsim import Learner
-from tdsim.engine.charts import Point
+from tdsim.engine.study.charts import Point
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.presets import PRESETS
 from tdsim.model.study import FIGURE, Series, Study
-from tdsim.ui.export import save_picture
+from tdsim.ui.keeping.pictures import save_picture
 from tests.driver import LEFT_BUTTON
 
 WALK = tdsim.environment("random-walk")

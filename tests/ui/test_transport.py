@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from tdsim.cli import main
-from tdsim.engine import recorder
-from tdsim.ui.player import SPEEDS
+from tdsim.engine.learning import recorder
+from tdsim.ui.live.player import SPEEDS
 
 SAME_LEARNERS = {
     1: "--algorithm td-lambda --alpha 0.1 --lambda 0.6",

@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QPushButton, QSizePolicy, QWidget
 
-from tdsim.ui import theme
-from tdsim.ui.icons import draw_icon, icon
-from tdsim.ui.painting import RIGHT, draw_marker, draw_text, elided, width_of
-from tdsim.ui.style import follow_theme, with_role
-from tdsim.ui.theme import px
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.icons import draw_icon, icon
+from tdsim.ui.drawing.painting import RIGHT, draw_marker, draw_text, elided, width_of
+from tdsim.ui.drawing.style import follow_theme, with_role
+from tdsim.ui.drawing.theme import px
 
 _PRESS_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 

@@ -14,9 +14,9 @@ from tdsim.model.learner import Learner, OwnCode
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.basics import Button, Caption
 from tdsim.ui.controls.layout import row
-from tdsim.ui.dialogs import ask_file, telling
-from tdsim.ui.painting import LEFT
-from tdsim.ui.store import Store
+from tdsim.ui.drawing.painting import LEFT
+from tdsim.ui.live.store import Store
+from tdsim.ui.shell.dialogs import ask_file, telling
 
 PYTHON_FILES = "Python files (*.py)"
 _LOOK_MILLISECONDS = 400  # a watcher would lose the file when an editor saves by renaming

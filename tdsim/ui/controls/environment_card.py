@@ -7,15 +7,15 @@ from tdsim.model.environment import Environment
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.parameters import SEED
 from tdsim.model.scene import Scene
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Menu, label
 from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import STRETCH, clear, column, row
 from tdsim.ui.controls.parameter import NumberBox
 from tdsim.ui.controls.scene_controls import SceneControl, environment_control, gamma_control
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import with_role
 from tdsim.ui.editors.kinds import editor_for
-from tdsim.ui.store import Store
-from tdsim.ui.style import with_role
+from tdsim.ui.live.store import Store
 
 _WAYS_TO_BRING_ONE = {
     "episodes": "Type episodes…",

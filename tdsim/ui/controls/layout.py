@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
-from tdsim.ui.style import follow_theme
-from tdsim.ui.theme import px
+from tdsim.ui.drawing.style import follow_theme
+from tdsim.ui.drawing.theme import px
 
 STRETCH = None
 

@@ -6,11 +6,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.scene import Scene
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Menu
 from tdsim.ui.controls.layout import STRETCH, row
-from tdsim.ui.layouts import LAYOUTS, Layout
-from tdsim.ui.store import Store
+from tdsim.ui.drawing import theme
+from tdsim.ui.live.layouts import LAYOUTS, Layout
+from tdsim.ui.live.store import Store
 
 
 class LayoutStrip(QWidget):

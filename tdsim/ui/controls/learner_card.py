@@ -10,16 +10,16 @@ from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice, Number, Parameter
 from tdsim.model.scene import Scene
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Menu
 from tdsim.ui.controls.code_row import CodeRow
 from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import column, row
 from tdsim.ui.controls.scene_controls import LearnerControl
-from tdsim.ui.painting import LEFT, draw_marker, draw_text
-from tdsim.ui.store import Store
-from tdsim.ui.style import with_role
-from tdsim.ui.theme import px
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import LEFT, draw_marker, draw_text
+from tdsim.ui.drawing.style import with_role
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.live.store import Store
 
 
 class LearnerName(QWidget):

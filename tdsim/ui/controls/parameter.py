@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
 
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import Choice, Number, Parameter, Value
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Menu, label
 from tdsim.ui.controls.layout import row
 from tdsim.ui.controls.slider import Slider
-from tdsim.ui.style import follow_theme
-from tdsim.ui.typesetting import draw_formula
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme
+from tdsim.ui.drawing.typesetting import draw_formula
 
 
 class NumberBox(QLineEdit):

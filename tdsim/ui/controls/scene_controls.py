@@ -11,8 +11,8 @@ from tdsim.model.parameters import GAMMA, INITIAL, Parameter, Value, spaced
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.layout import row
 from tdsim.ui.controls.parameter import NumberControl, control_for
-from tdsim.ui.scales import environment_range, round_range, round_up
-from tdsim.ui.store import Store
+from tdsim.ui.drawing.scales import environment_range, round_range, round_up
+from tdsim.ui.live.store import Store
 
 _ENVIRONMENTS_OWN = "own"  # initial values, which may differ from state to state
 _QUICKLY_SOLVED = 300  # states

@@ -11,15 +11,15 @@ from tdsim.model.environment import Environment
 from tdsim.model.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.scene import Position, Scene
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button
 from tdsim.ui.controls.environment_card import EnvironmentCard, move_to
 from tdsim.ui.controls.layout import STRETCH, column
 from tdsim.ui.controls.learner_card import LearnerCard
-from tdsim.ui.dialogs import ask_file
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.editors.kinds import TABLES, editor_for
-from tdsim.ui.store import Store
-from tdsim.ui.style import follow_theme
+from tdsim.ui.live.store import Store
+from tdsim.ui.shell.dialogs import ask_file
 
 if TYPE_CHECKING:
     from tdsim.ui.editors.editor import Editor

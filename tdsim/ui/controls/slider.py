@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider
 
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import claims_key
-from tdsim.ui.theme import px
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.theme import px
 
 _OWN_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 _HANDLE, _TRACK = 8.5, 5.5

@@ -7,14 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from tdsim.engine.steering import Crossroads, crossroads
-from tdsim.ui import theme
+from tdsim.engine.analysis.steering import Crossroads, crossroads
 from tdsim.ui.controls.basics import Button, Menu, label
 from tdsim.ui.controls.layout import STRETCH, row
-from tdsim.ui.feed import Feed
-from tdsim.ui.painting import width_of
-from tdsim.ui.store import Store
-from tdsim.ui.style import with_role
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import width_of
+from tdsim.ui.drawing.style import with_role
+from tdsim.ui.live.feed import Feed
+from tdsim.ui.live.store import Store
 
 KEYS = tuple("1234567890")
 _MOST_LISTED = 200

@@ -7,16 +7,16 @@ from typing import NamedTuple
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from tdsim.ui import theme
-from tdsim.ui.commands import key_names
 from tdsim.ui.controls.basics import Button, Caption, Menu
 from tdsim.ui.controls.layout import Item, row
 from tdsim.ui.controls.slider import Slider
-from tdsim.ui.feed import Feed
-from tdsim.ui.painting import LEFT
-from tdsim.ui.player import SPEEDS, Player
-from tdsim.ui.store import Store
-from tdsim.ui.style import follow_theme, with_role
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import LEFT
+from tdsim.ui.drawing.style import follow_theme, with_role
+from tdsim.ui.live.feed import Feed
+from tdsim.ui.live.player import SPEEDS, Player
+from tdsim.ui.live.store import Store
+from tdsim.ui.shell.commands import key_names
 
 _ROOM_FOR_WORDS = 1120
 _SHORT_RUN = 20  # episodes; in such a run the timeline also stops inside them

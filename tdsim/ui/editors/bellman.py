@@ -15,16 +15,16 @@ from tdsim.model.formula import figure, plain
 from tdsim.model.listed import can_be_listed
 from tdsim.model.scene import Scene
 from tdsim.model.truth import true_values
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import label
 from tdsim.ui.controls.layout import STRETCH, column, row
 from tdsim.ui.controls.parameter import tooltip
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import RIGHT, draw_text
+from tdsim.ui.drawing.style import follow_theme
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.drawing.typesetting import draw_formula, formula_width
 from tdsim.ui.editors.table import Index, claims_plain_keys
-from tdsim.ui.jobs import Worker
-from tdsim.ui.painting import RIGHT, draw_text
-from tdsim.ui.style import follow_theme
-from tdsim.ui.theme import px
-from tdsim.ui.typesetting import draw_formula, formula_width
+from tdsim.ui.live.jobs import Worker
 
 _TOP = QModelIndex()
 _MOST_TERMS, _MOST_TERMS_ON_HOVER = 5, 40

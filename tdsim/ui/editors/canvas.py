@@ -7,11 +7,11 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from tdsim.model.grid import MOVES, Cell, Grid, cell_name
-from tdsim.ui import theme
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.editors.brushes import Brush, describe, within_bounds
 from tdsim.ui.editors.table import claims_plain_keys
-from tdsim.ui.style import follow_theme
-from tdsim.ui.views.grid_board import Board
+from tdsim.ui.views.worlds.grid_board import Board
 
 _Key = Qt.Key
 _ARROWS = {_Key.Key_Up: "up", _Key.Key_Right: "right", _Key.Key_Down: "down", _Key.Key_Left: "left"}

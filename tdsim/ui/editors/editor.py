@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QFrame, QWidget
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
 from tdsim.model.scene import Scene
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import STRETCH, Item, column, row
 from tdsim.ui.controls.scene_controls import gamma_control
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.editors.kinds import editor_for
-from tdsim.ui.jobs import Worker
-from tdsim.ui.store import Store
-from tdsim.ui.style import follow_theme, with_role
+from tdsim.ui.live.jobs import Worker
+from tdsim.ui.live.store import Store
 
 Draft = TypeVar("Draft")
 

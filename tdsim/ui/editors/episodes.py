@@ -18,20 +18,20 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
-from tdsim.files.episode_table import parse_episode_table
-from tdsim.files.notation import Mistake, mistakes_in, notation_of, parse_notation
-from tdsim.files.sheet import sheet_in
+from tdsim.files.tables.episode_table import parse_episode_table
+from tdsim.files.tables.notation import Mistake, mistakes_in, notation_of, parse_notation
+from tdsim.files.tables.sheet import sheet_in
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import label
 from tdsim.ui.controls.parameter import complain, tooltip
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import RIGHT, draw_text
+from tdsim.ui.drawing.style import follow_theme
+from tdsim.ui.drawing.theme import px
 from tdsim.ui.editors.editor import Editor, Verdict
 from tdsim.ui.editors.kinds import MOST_TYPED_STEPS
-from tdsim.ui.painting import RIGHT, draw_text
-from tdsim.ui.store import Store
-from tdsim.ui.style import follow_theme
-from tdsim.ui.theme import px
+from tdsim.ui.live.store import Store
 
 _FIRST_DRAFT = "# Replace these with your own.\nA,0,B,1\nB,1\nA,0,C,0\n"
 _HINT = "One episode a line: state, reward, state, reward… Stop on a state to cut it off there."

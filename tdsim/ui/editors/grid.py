@@ -10,15 +10,15 @@ from tdsim.model.drawings import Cells
 from tdsim.model.environment import Environment, counted, of_grid
 from tdsim.model.grid import MOVES, Grid, cell_name
 from tdsim.model.parameters import INITIAL, Number, spaced
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import STRETCH, row
 from tdsim.ui.controls.parameter import NumberBox, NumberControl
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.editors.brushes import Brush, within_bounds
 from tdsim.ui.editors.canvas import Canvas
 from tdsim.ui.editors.editor import Editor, Verdict
-from tdsim.ui.store import Store
-from tdsim.ui.style import follow_theme
+from tdsim.ui.live.store import Store
 
 _FIRST_DRAFT = Grid(
     4,

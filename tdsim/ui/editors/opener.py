@@ -8,17 +8,17 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
-from tdsim.files.columns import Kind, Placement, UnplacedColumns
 from tdsim.files.environments import GYM, load_environment, read_either
+from tdsim.files.tables.columns import Kind, Placement, UnplacedColumns
 from tdsim.files.text import Progress
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import clear, column, row
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.editors.questions import ColumnQuestions, GymQuestions
-from tdsim.ui.jobs import Worker
-from tdsim.ui.style import follow_theme, with_role
+from tdsim.ui.live.jobs import Worker
 
 _PATIENCE = 0.03  # a small file opens without this card ever showing
 _TICK_MILLISECONDS = 50

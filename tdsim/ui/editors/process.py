@@ -5,10 +5,17 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QSizePolicy
 
-from tdsim.files.columns import PROCESS
-from tdsim.files.names import Names
-from tdsim.files.process_table import COLUMNS, CellError, Move, faults_among, read_row, write_row
-from tdsim.files.sheet import sheet_in
+from tdsim.files.tables.columns import PROCESS
+from tdsim.files.tables.names import Names
+from tdsim.files.tables.process_table import (
+    COLUMNS,
+    CellError,
+    Move,
+    faults_among,
+    read_row,
+    write_row,
+)
+from tdsim.files.tables.sheet import sheet_in
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
 from tdsim.model.listed import chance_of, of_table, table_of
@@ -19,7 +26,7 @@ from tdsim.ui.controls.layout import row
 from tdsim.ui.editors.bellman import BellmanList
 from tdsim.ui.editors.editor import Editor, Verdict
 from tdsim.ui.editors.table import Place, Rows, Table
-from tdsim.ui.store import Store
+from tdsim.ui.live.store import Store
 
 Starts = tuple[tuple[str, float], ...] | None  # (): the first listed; None: any state, equally
 

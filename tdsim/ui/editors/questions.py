@@ -6,14 +6,14 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
-from tdsim.files.columns import EPISODES, PROCESS, Kind, UnplacedColumns, candidates
 from tdsim.files.gym import ABSENT, TABULAR, gym_installed
-from tdsim.ui import theme
+from tdsim.files.tables.columns import EPISODES, PROCESS, Kind, UnplacedColumns, candidates
 from tdsim.ui.controls.basics import Button, Menu, label
 from tdsim.ui.controls.layout import column, row
-from tdsim.ui.dialogs import ask_file
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.editors.kinds import TABLES
-from tdsim.ui.style import follow_theme
+from tdsim.ui.shell.dialogs import ask_file
 
 _KINDS = (EPISODES, PROCESS)
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import draw_disc, draw_text
+from tdsim.ui.drawing.theme import px
 from tdsim.ui.lessons.prose import Paragraphs, as_high_as_needed, paragraphs
-from tdsim.ui.painting import draw_disc, draw_text
-from tdsim.ui.theme import px
 
 _KEY_ROOM, _PAD = 38, 6
 

@@ -9,13 +9,13 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from tdsim.files.course import Listing, course
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import column
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import LEFT, draw_disc, draw_text, elided
+from tdsim.ui.drawing.style import follow_theme
+from tdsim.ui.drawing.theme import px
 from tdsim.ui.lessons.progress import finished_pages
-from tdsim.ui.painting import LEFT, draw_disc, draw_text, elided
-from tdsim.ui.style import follow_theme
-from tdsim.ui.theme import px
 
 _COLUMNS = 3
 

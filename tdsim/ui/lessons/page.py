@@ -7,12 +7,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from tdsim.files.course import course
-from tdsim.files.documents import open_lesson
+from tdsim.files.saved.documents import open_lesson
 from tdsim.model.lesson import Lesson
+from tdsim.ui.drawing.style import paint_later
 from tdsim.ui.lessons.contents import Contents
 from tdsim.ui.lessons.progress import page_to_resume
 from tdsim.ui.lessons.reader import Reader
-from tdsim.ui.style import paint_later
 
 
 class LessonsPage(QStackedWidget):

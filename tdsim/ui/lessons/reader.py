@@ -8,18 +8,18 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 
-from tdsim.engine.expressions import show
-from tdsim.engine.pages import Prepared, Solution, prepare, solve
+from tdsim.engine.lessons.expressions import show
+from tdsim.engine.lessons.pages import Prepared, Solution, prepare, solve
 from tdsim.engine.simulation import Simulation
 from tdsim.model.errors import InputError
 from tdsim.model.lesson import Control, Lesson, Page
 from tdsim.model.parameters import Number
-from tdsim.ui.jobs import Worker
 from tdsim.ui.lessons.pane import LessonPane, Phase
 from tdsim.ui.lessons.progress import note_finished
 from tdsim.ui.lessons.prose import typeset_ahead
-from tdsim.ui.store import Store
-from tdsim.ui.workbench import Workbench
+from tdsim.ui.live.jobs import Worker
+from tdsim.ui.live.store import Store
+from tdsim.ui.live.workbench import Workbench
 
 _PATIENCE = 0.02
 _ANSWER = Number("your answer", "", "", 0, -1e9, 1e9, ())

@@ -8,13 +8,13 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tdsim.model.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, HEAT_MAP, Study
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Caption, Menu
 from tdsim.ui.controls.layout import STRETCH, row
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme, with_role
+from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.runner import Runner
 from tdsim.ui.study.store import StudyStore
-from tdsim.ui.style import follow_theme, with_role
-from tdsim.ui.theme import px
 
 _FIGURES = {
     AGAINST_ALPHA: "Against α",

@@ -2,9 +2,9 @@
 
 from PySide6.QtGui import QColor
 
-from tdsim.engine.charts import Chart, Curve
-from tdsim.ui import theme
-from tdsim.ui.painting import ColourScale
+from tdsim.engine.study.charts import Chart, Curve
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import ColourScale
 
 
 def ramp() -> tuple[str, ...]:

@@ -4,21 +4,21 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from tdsim.engine.charts import Figure, Point
+from tdsim.engine.study.charts import Figure, Point
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.study import HEAT_MAP
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Caption, claims_key, label
 from tdsim.ui.controls.layout import column, row
-from tdsim.ui.painting import LEFT, draw_message
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import LEFT, draw_message
+from tdsim.ui.drawing.style import follow_theme, with_role
+from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.framing import captions_of, notes_of, span_of
 from tdsim.ui.study.heat_panel import HeatPanel
 from tdsim.ui.study.key import Key, keys_of
 from tdsim.ui.study.line_panel import LinePanel
 from tdsim.ui.study.panel import Panel
-from tdsim.ui.style import follow_theme, with_role
-from tdsim.ui.theme import px
-from tdsim.ui.views.view import Table
+from tdsim.ui.views.parts.view import Table
 
 _SPARE_MILLISECONDS = 30
 _KEY = Qt.Key

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tdsim.engine.charts import Chart, Figure
+from tdsim.engine.study.charts import Chart, Figure
 from tdsim.model.arrays import Floats
 from tdsim.model.formula import brief
 from tdsim.model.study import BEST, BIAS_VARIANCE, HEAT_MAP
-from tdsim.ui.scales import round_range
+from tdsim.ui.drawing.scales import round_range
 
 MANY_CURVES = 20  # beyond this: thin lines, and no bands or labels
 

@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from tdsim.engine.charts import Chart, Figure, Point
-from tdsim.ui import theme
-from tdsim.ui.painting import CENTRE, RIGHT, ColourScale, draw_text, ink_on, width_of
-from tdsim.ui.scales import linear_ticks
+from tdsim.engine.study.charts import Chart, Figure, Point
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import CENTRE, RIGHT, ColourScale, draw_text, ink_on, width_of
+from tdsim.ui.drawing.scales import linear_ticks
+from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.panel import Panel
-from tdsim.ui.theme import px
-from tdsim.ui.views.surface import Canvas
+from tdsim.ui.views.parts.surface import Canvas
 
 _BELOW, _BAR = 48, 12
 

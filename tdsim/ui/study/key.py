@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.charts import Chart, Figure, setting_of
+from tdsim.engine.study.charts import Chart, Figure, setting_of
 from tdsim.model.study import AGAINST_ALPHA, HEAT_MAP
-from tdsim.ui import theme
-from tdsim.ui.painting import LEFT, draw_disc, draw_marker, draw_text, elided, width_of
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import LEFT, draw_disc, draw_marker, draw_text, elided, width_of
+from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.colours import colour_of
-from tdsim.ui.theme import px
 
 _ROW, _SAMPLE, _GAP = 22, 20, 12
 _MOST_ENTRIES = 12  # for a method; of more curves, some are named and the ramp tells the rest

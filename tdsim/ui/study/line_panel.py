@@ -8,16 +8,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from tdsim.engine.charts import Chart, Curve, Figure, Point
+from tdsim.engine.study.charts import Chart, Curve, Figure, Point
 from tdsim.model.arrays import Flags, Floats
-from tdsim.ui import theme
-from tdsim.ui.painting import draw_marker, draw_text, width_of
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import draw_marker, draw_text, width_of
+from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.colours import colour_of
 from tdsim.ui.study.framing import MANY_CURVES, shortened
 from tdsim.ui.study.labels import label_boxes
 from tdsim.ui.study.panel import Panel
-from tdsim.ui.theme import px
-from tdsim.ui.views.plot import Axis, Plot
+from tdsim.ui.views.parts.plot import Axis, Plot
 
 _MOST_MARKERS = 40
 _REACH = 36  # how near the pointer must be to a point

@@ -11,14 +11,14 @@ from tdsim.model.learners import ALGORITHMS
 from tdsim.model.parameters import ALPHA, LAMBDA, Choice, N, Number
 from tdsim.model.presets import carried_over
 from tdsim.model.study import Series, Study
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Menu, label
 from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import clear, column, row
 from tdsim.ui.controls.learner_card import LearnerName
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.study.controls import ListControl, StudyControl
 from tdsim.ui.study.store import StudyStore
-from tdsim.ui.style import follow_theme, with_role
 
 _LAMBDA_RETURN = {
     "online": "Waits for the end, then updates in order: the book calls this “off-line”.",

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.figures import figure_of
+from tdsim.engine.study.figures import figure_of
 from tdsim.model.environment import Environment
 from tdsim.model.errors import sentence
 from tdsim.model.presets import FIRST_PRESET, PRESETS
 from tdsim.model.study import Study
-from tdsim.ui import theme
 from tdsim.ui.controls.layout import column, row
+from tdsim.ui.drawing import theme
 from tdsim.ui.study.bars import FigureBar, StatusBar
 from tdsim.ui.study.figure import FigureCard
 from tdsim.ui.study.runner import Runner

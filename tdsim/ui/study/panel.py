@@ -6,13 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.charts import Chart, Figure, Point
-from tdsim.ui import theme
-from tdsim.ui.painting import Line, draw_disc, draw_readout
+from tdsim.engine.study.charts import Chart, Figure, Point
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import Line, draw_disc, draw_readout
+from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.framing import shortened
 from tdsim.ui.study.key import draw_ring
-from tdsim.ui.theme import px
-from tdsim.ui.views.surface import Pointer
+from tdsim.ui.views.parts.surface import Pointer
 
 _STALE_OPACITY = 170
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from tdsim.engine.experiment import Experiment
-from tdsim.engine.figures import experiment_for, experiment_key
 from tdsim.engine.recent import Recent
-from tdsim.engine.scores import Scores, Stop
+from tdsim.engine.study.experiment import Experiment
+from tdsim.engine.study.figures import experiment_for, experiment_key
+from tdsim.engine.study.scores import Scores, Stop
 from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.model.study import Study
-from tdsim.ui.jobs import Worker
+from tdsim.ui.live.jobs import Worker
 
 _MILLISECONDS_BETWEEN_REPORTS = 150
 _LONGEST_YIELD_SECONDS = 0.05

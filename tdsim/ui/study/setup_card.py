@@ -9,15 +9,15 @@ from tdsim.model.environment import Environment
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.parameters import GAMMA, INITIAL, SEED, Parameter, Value
 from tdsim.model.study import STUDY_EPISODES, STUDY_RUNS, Study
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Menu, label
 from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import STRETCH, clear, column, row
 from tdsim.ui.controls.parameter import NumberBox, NumberControl
 from tdsim.ui.controls.scene_controls import initial_stops as initial_stops
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import with_role
 from tdsim.ui.study.controls import StudyControl, field_control
 from tdsim.ui.study.store import StudyStore
-from tdsim.ui.style import with_role
 
 
 class SetupCard(QFrame):

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.presets import PRESETS, preset_of, with_another_method
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Menu, card, label
 from tdsim.ui.controls.layout import STRETCH, column
 from tdsim.ui.controls.sidebar import SideColumn
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.study.method_card import MethodCard
 from tdsim.ui.study.setup_card import SetupCard
 from tdsim.ui.study.store import StudyStore
-from tdsim.ui.style import follow_theme
 
 _WIDTH = theme.SIDEBAR + 68  # the book's eight λ fit in their box
 _CHANGED = "Your own experiment. Choose one of the book’s to start again."

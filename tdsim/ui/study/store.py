@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 
 from tdsim.model.errors import InputError, sentence
 from tdsim.model.study import Study
-from tdsim.ui.undo import Undoable
+from tdsim.ui.live.undo import Undoable
 
 
 class StudyStore(Undoable[Study]):

@@ -8,20 +8,20 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.averages import Average
-from tdsim.engine.history import Track
+from tdsim.engine.learning.history import Track
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Caption
-from tdsim.ui.painting import LEFT, RIGHT, Line, draw_marker, draw_message, draw_text
-from tdsim.ui.scales import round_up, value_range
-from tdsim.ui.store import Store
-from tdsim.ui.style import follow_theme
-from tdsim.ui.theme import px
-from tdsim.ui.views.legend import learner_names
-from tdsim.ui.views.plot import Axis, Plot
-from tdsim.ui.views.view import Table, View
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import LEFT, RIGHT, Line, draw_marker, draw_message, draw_text
+from tdsim.ui.drawing.scales import round_up, value_range
+from tdsim.ui.drawing.style import follow_theme
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.legend import learner_names
+from tdsim.ui.views.parts.plot import Axis, Plot
+from tdsim.ui.views.parts.view import Table, View
 
 _MOST_POINTS = 160
 _ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)

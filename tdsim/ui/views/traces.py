@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from tdsim.engine.analysis.strip import Strip, strip_of
 from tdsim.engine.simulation import Frame
-from tdsim.engine.strip import Strip, strip_of
 from tdsim.model.formula import brief, figure, signed
 from tdsim.model.scene import Scene
-from tdsim.ui import theme
-from tdsim.ui.painting import (
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import (
     LEFT,
     RIGHT,
     ColourScale,
@@ -22,10 +22,10 @@ from tdsim.ui.painting import (
     ink_on,
     width_of,
 )
-from tdsim.ui.scales import linear_ticks, round_up
-from tdsim.ui.theme import px
-from tdsim.ui.views.legend import learner_names
-from tdsim.ui.views.view import Table, View
+from tdsim.ui.drawing.scales import linear_ticks, round_up
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.parts.legend import learner_names
+from tdsim.ui.views.parts.view import Table, View
 
 _MOST_BARS_IN_A_STEP = 60
 

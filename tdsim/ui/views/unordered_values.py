@@ -5,9 +5,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from tdsim.model.arrays import Floats
-from tdsim.ui import theme
-from tdsim.ui.theme import px
-from tdsim.ui.views.plot import Axis
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.parts.plot import Axis
 from tdsim.ui.views.values import MOST_MARKERS, ValuesView, draw_estimate, side_by_side
 
 _LARGEST_MARKER = theme.MARKER + 4

@@ -8,20 +8,20 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.explanation import explain
+from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.simulation import Frame
 from tdsim.model.formula import Explanation, plain, signed
 from tdsim.model.scene import Scene
-from tdsim.ui import theme
 from tdsim.ui.controls.basics import Button, Caption
 from tdsim.ui.controls.layout import row
-from tdsim.ui.painting import CENTRE, LEFT, Line, draw_message, draw_text, elided, width_of
-from tdsim.ui.store import Store
-from tdsim.ui.style import follow_theme
-from tdsim.ui.theme import px
-from tdsim.ui.typesetting import draw_formula, formula_width, wrap
-from tdsim.ui.views.legend import learner_names
-from tdsim.ui.views.view import Table, View
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import CENTRE, LEFT, Line, draw_message, draw_text, elided, width_of
+from tdsim.ui.drawing.style import follow_theme
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.drawing.typesetting import draw_formula, formula_width, wrap
+from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.legend import learner_names
+from tdsim.ui.views.parts.view import Table, View
 
 _LINES = 4
 _LEADING = 1.22

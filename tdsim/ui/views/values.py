@@ -11,13 +11,13 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
-from tdsim.ui import theme
-from tdsim.ui.painting import Line, draw_arrow, draw_marker
-from tdsim.ui.scales import value_range
-from tdsim.ui.store import Store
-from tdsim.ui.views.legend import Legend, learner_lines, learner_names
-from tdsim.ui.views.plot import Axis, Plot
-from tdsim.ui.views.view import Table, View
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import Line, draw_arrow, draw_marker
+from tdsim.ui.drawing.scales import value_range
+from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.legend import Legend, learner_lines, learner_names
+from tdsim.ui.views.parts.plot import Axis, Plot
+from tdsim.ui.views.parts.view import Table, View
 
 MOST_MARKERS = 60
 _MOST_POINTS = 300

@@ -1,0 +1,1 @@
+"""The sums behind the panels, each a function of a frame."""

@@ -1,0 +1,168 @@
+"""What the forward and the backward view add to each state over one episode."""
+
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from functools import lru_cache
+
+import numpy as np
+
+from tdsim.engine.analysis.estimates import starting_values
+from tdsim.engine.learning.kernels import Checkpoint
+from tdsim.engine.learning.replay import replayer_for
+from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Floats, totals
+from tdsim.model.environment import Environment
+from tdsim.model.errors import NoAnswerError
+from tdsim.model.learner import Learner
+from tdsim.model.log import SUMMED
+from tdsim.model.online_lambda_return import LONGEST_EPISODE, online_lambda_return
+from tdsim.model.parameters import TRACE, UPDATES
+from tdsim.model.tape import Tape
+
+_ROUNDING = 1e-10  # of the values' size: a gap below this is the arithmetic's
+
+
+class Case(Enum):
+    OFFLINE = "offline"
+    ONLINE = "online"
+    TRUE_ONLINE = "true online"
+
+    @classmethod
+    def of(cls, learner: Learner) -> "Case":
+        if learner.algorithm == "true-online":
+            return cls.TRUE_ONLINE
+        return cls.OFFLINE if learner.options.get(UPDATES.name) == "offline" else cls.ONLINE
+
+    def applied_to(self, learner: Learner) -> Learner:
+        """The learner, changed as little as it takes to be in this case."""
+        if self is Case.TRUE_ONLINE:
+            return learner.using("true-online")
+        if UPDATES.name not in learner.parameters:
+            learner = learner.using("td-lambda")
+        return learner.set(UPDATES.name, self.value)
+
+
+@dataclass(frozen=True, eq=False)
+class Equivalence:
+    """Each state's total increment so far, from the values that the episode began with.
+
+    The λ-return counts the visits made so far, but its targets look ahead to the episode's end. The
+    online λ-return algorithm looks no further than the present step.
+    """
+
+    case: Case
+    learner: Learner  # the backward view's; the forward view shares its α and λ
+    forward: Floats | None  # None: too long an episode for the online λ-return algorithm
+    backward: Floats
+    peak: float  # about the largest size that a total reaches in this episode
+    rounding: float
+
+    @property
+    def gap(self) -> float | None:
+        """The largest difference between the views in any state."""
+        return None if self.forward is None else float(np.abs(self.forward - self.backward).max())
+
+    @property
+    def agree(self) -> bool:
+        return self.gap is not None and self.gap <= self.rounding
+
+    @property
+    def replacing(self) -> bool:
+        return self.learner.settings(1).replacing
+
+
+def equivalence_of(frame: Frame) -> Equivalence:
+    """With the chosen learner's α, λ and starting values, whatever its own method is."""
+    scene, case = frame.scene, Case.of(frame.scene.learner)
+    learner = scene.learner
+    if case is not Case.TRUE_ONLINE:
+        trace = learner.options.get(TRACE.name, TRACE.default)
+        learner = replace(learner, algorithm="td-lambda", updates=case.value, trace=trace)
+    start = Checkpoint(0, starting_values(frame)[:-1], np.nan_to_num(frame.track.start.counts))
+    content = (frame.rows.tobytes(), start.values.tobytes(), start.counts.tobytes())
+    tape = frame.tape._replace(rows=frame.rows.copy(), bounds=np.array([0, len(frame.rows)]))
+    views = _both_views(_Trial(scene.environment, scene.gamma, learner, content, tape, start))
+
+    forward, backward = views.forward(frame.step), views.backward(frame.step)
+    both = np.abs(backward if forward is None else np.append(forward, backward))
+    if not np.isfinite(both).all():
+        raise NoAnswerError("The increments grow without bound in this episode. Lower α or λ.")
+    peak = max(views.peak, float(both.max()))
+    rounding = _ROUNDING * max(peak, float(np.abs(start.values).max()))
+    return Equivalence(case, learner, forward, backward, peak, rounding)
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One episode from one start, as a key: `content` stands for the arrays."""
+
+    environment: Environment
+    gamma: float
+    learner: Learner
+    content: tuple[bytes, ...]
+    tape: Tape = field(compare=False)
+    start: Checkpoint = field(compare=False)
+
+
+class _BothViews:
+    """Does once what is the same at every step of the episode."""
+
+    def __init__(self, trial: _Trial) -> None:
+        self._trial, self._episode = trial, trial.tape.episode(0)
+        self._backward = replayer_for(trial.environment, trial.gamma, trial.learner)
+        self._by_visit: Floats | None = None
+        self._by_horizon: Floats | None = None
+        steps = self._episode.steps
+        with np.errstate(all="ignore"):
+            if Case.of(trial.learner) is not Case.TRUE_ONLINE:
+                self._by_visit = self._lambda_return_increments()
+            elif steps <= LONGEST_EPISODE:
+                self._by_horizon = self._online_lambda_return_totals()
+        self._final = self._replayed(steps)
+        along = (self.forward(step) for step in {steps * part // 4 for part in range(1, 5)})
+        sizes = np.abs([self._final, *(each for each in along if each is not None)])
+        self.peak = float(sizes[np.isfinite(sizes)].max(initial=0))
+
+    def forward(self, step: int) -> Floats | None:
+        if self._by_visit is not None:
+            end = self._trial.environment.end
+            return totals(self._episode.states[:step], self._by_visit[:step], end)
+        return None if self._by_horizon is None else self._by_horizon[step]
+
+    def backward(self, step: int) -> Floats:
+        return self._final if step == self._episode.steps else self._replayed(step)
+
+    def _replayed(self, step: int) -> Floats:
+        """Cutting the episode off makes an offline learner apply what it has summed so far."""
+        tape, start = self._trial.tape, self._trial.start
+        cut = tape._replace(rows=tape.rows[: step + 1], bounds=np.array([0, step + 1]))
+        after = self._backward.replay(cut, np.array([1]), start=start).values[0, 0]
+        increments: Floats = after - start.values
+        return increments
+
+    def _lambda_return_increments(self) -> Floats:
+        trial, steps = self._trial, self._episode.steps
+        replayer = replayer_for(
+            trial.environment, trial.gamma, trial.learner.using("lambda-return")
+        )
+        changes = replayer.log(trial.tape, trial.start, steps, steps).until(steps).changes
+        visits, sums = changes[:steps], changes[changes["cause"] == SUMMED]
+        step_sizes = visits["step_size"]
+        if len(sums):  # offline, a state's step size is settled when its sum is applied
+            step_sizes = totals(sums["state"], sums["step_size"])[visits["state"]]
+        increments: Floats = step_sizes * visits["error"]
+        return increments
+
+    def _online_lambda_return_totals(self) -> Floats:
+        start = np.append(self._trial.start.values, 0.0)
+        settings = self._trial.learner.settings(self._trial.gamma)
+        after = online_lambda_return(
+            self._episode, start, settings.gamma, settings.alpha, settings.lam
+        )
+        increments: Floats = (after - start)[:, :-1]
+        return increments
+
+
+@lru_cache(maxsize=2)
+def _both_views(trial: _Trial) -> _BothViews:
+    return _BothViews(trial)

@@ -1,0 +1,121 @@
+"""Spells out a step's update from the log: the rule, with that step's numbers in it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
+from tdsim.engine.own_code.check import verdict_on
+from tdsim.engine.simulation import Frame
+from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.arrays import Records
+from tdsim.model.errors import sentence
+from tdsim.model.formula import Explanation, Update, brief, figure, signed, term, upright
+from tdsim.model.log import SUMMED
+
+
+def explain(frame: Frame) -> Explanation:
+    """The scene's inspected update by its chosen learner, or why there is none."""
+    track, method = frame.track, frame.scene.learner.method
+    if frame.scene.learner.code:
+        return Explanation(note=verdict_on(frame))
+    if why := track.why_no_values:
+        return Explanation(note=sentence(why))
+    if track.log is None:
+        return Explanation(
+            note=f"{method.title} diverged at episode {track.diverged_at:,}: its estimates grew "
+            "without bound. Lower α, or go back to watch it happen."
+        )
+    if frame.scene.learner.is_batch:
+        return explain_batch(frame)
+    if not isinstance(method, SamplingAlgorithm):
+        return explain_backup(frame)
+    changes = track.log.changes[np.searchsorted(track.log.changes["step"], frame.step) :]
+    # An update is all the changes that one error causes, or one state's sum being applied.
+    causes = changes["cause"]
+    starts = np.flatnonzero((np.diff(causes, prepend=-2) != 0) | (causes == SUMMED))
+    if len(starts) == 0:
+        return Explanation(note=_why_nothing(frame, method))
+    index = min(frame.scene.inspected, len(starts) - 1)
+    own = changes[starts[index] : starts[index + 1] if index + 1 < len(starts) else None]
+    explanation = (
+        _explain_sum(frame, own[0])
+        if own[0]["cause"] == SUMMED
+        else _explain_error(frame, method, track.log.comparisons[own[0]["cause"]], own)
+    )
+    return replace(explanation, index=index, count=len(starts))
+
+
+def _why_nothing(frame: Frame, method: SamplingAlgorithm) -> str:
+    if frame.step == 0:
+        return f"Nothing has happened yet. {method.description} Press Step or Play."
+    if frame.at_end and frame.cut_off:
+        return (
+            f"This episode was cut off before its end, so it has no return, "
+            f"and {method.title} learns nothing from it."
+        )
+    return f"{method.title} waits for {method.waits_for.format(n=frame.scene.learner.n)}."
+
+
+def _explain_error(
+    frame: Frame, method: SamplingAlgorithm, comparison: np.void, changes: Records
+) -> Explanation:
+    scene, time = frame.scene, int(comparison["time"])
+    settings = scene.learner.settings(scene.gamma)
+    values = np.append(frame.track.start.values, 0.0)
+    target, estimate = comparison["target"], comparison["estimate"]
+    shown = Update(frame.episode, settings, values, time, target, comparison["bootstrap"])
+    symbols, numbers = method.show_target(shown)
+    own_state = "S" if "S′" in symbols else f"S_{{{time}}}"
+    working = (
+        f"δ = {symbols} − V({own_state})",
+        f"= {numbers} − {term(figure(estimate))} = {signed(target - estimate)}",
+    )
+
+    state = frame.episode.states[time]
+    own = changes[changes["state"] == state]
+    name = upright(scene.environment.states[state])
+    added = " + ".join(_product(change, method.has_traces, settings.averaging) for change in own)
+    outcome = f"{figure(own[0]['before'])} + {added} = {figure(own[-1]['after'])}"
+    where = "s" if method.has_traces else own_state
+    if settings.offline:
+        increment = method.increment.removeprefix("α ")
+        result = (f"Σ({where}) ← Σ({where}) + {increment}", f"Σ({name}) ← {outcome}")
+        note = "Offline: V is frozen; errors add up in Σ."
+    else:
+        result = (f"V({where}) ← V({where}) + {method.increment}", f"V({name}) ← {outcome}")
+        note = method.remark or ("δ reaches each state by its trace:" if method.has_traces else "")
+    increments = _increments(frame, changes) if method.has_traces else ()
+    return Explanation(working, result, note, increments)
+
+
+def _explain_sum(frame: Frame, change: np.void) -> Explanation:
+    scene = frame.scene
+    name = upright(scene.environment.states[change["state"]])
+    product = _product(change, False, scene.learner.settings(scene.gamma).averaging)
+    return Explanation(
+        working=(f"Σ({name}) = {signed(change['error'])}",),
+        result=(
+            "V(s) ← V(s) + α Σ(s)",
+            f"V({name}) ← {figure(change['before'])} + {product} = {figure(change['after'])}",
+        ),
+        note="Offline: at the end, each sum is applied.",
+    )
+
+
+def _product(change: np.void, with_trace: bool, averaging: bool) -> str:
+    factors = [term(figure(change["error"]))]
+    if not np.isnan(step_size := change["step_size"]):
+        factors.insert(0, f"1/{round(1 / step_size)}" if averaging else brief(step_size))
+    if with_trace and change["weight"] != 1:
+        factors.append(figure(change["weight"]))
+    return " × ".join(factors)
+
+
+def _increments(frame: Frame, changes: Records) -> tuple[tuple[str, float], ...]:
+    names = frame.scene.environment.states
+    with np.errstate(invalid="ignore"):
+        totals = np.bincount(changes["state"], changes["after"] - changes["before"])
+    reached = np.unique(changes["state"])
+    largest_first = reached[np.argsort(-np.abs(totals[reached]), kind="stable")]
+    return tuple((names[state], float(totals[state])) for state in largest_first[:12])

@@ -1,0 +1,101 @@
+"""The process that the episodes so far suggest, and the two batch answers (section 6.3)."""
+
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from tdsim.engine.analysis.links import Network, observed_links
+from tdsim.engine.analysis.past import estimates_after, experience_of
+from tdsim.engine.analysis.sparse_values import sparse_td_values
+from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Floats, totals
+from tdsim.model.batch import NO_ANSWER, batch_td_values
+from tdsim.model.environment import Environment
+from tdsim.model.learner import Learner
+from tdsim.model.parameters import BATCH
+from tdsim.model.tape import Tape
+
+_MOST_DENSE_STATES = 300  # beyond these, a dense solve for each episode would hold up play
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    values: Floats  # NaN if it has none
+    learner: int | None  # the scene's own batch learner of this kind, if it has one
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    episodes: int
+    network: Network  # its amounts are counts
+    td: Answer
+    mc: Answer
+    cut_off: int  # episodes, which Monte-Carlo cannot use
+
+    @property
+    def why_no_td(self) -> str:
+        return NO_ANSWER if np.isnan(self.td.values).all() else ""
+
+
+class _Tally:
+    """Counts of links, moved along from wherever they last were."""
+
+    def __init__(self, environment: Environment) -> None:
+        links = observed_links(environment)
+        self._lock, self._episodes = threading.Lock(), 0
+        nothing = np.zeros(len(links.source))
+        self._network = self._empty = Network(links, nothing, nothing)
+
+    def after(self, tape: Tape, episodes: int) -> Network:
+        with self._lock:
+            # Another window's tape of the same run may have been recorded further than this one.
+            if self._episodes > min(2 * episodes, tape.episodes):
+                self._episodes, self._network = 0, self._empty
+            if episodes != self._episodes:
+                before = self._network
+                first, last = sorted((self._episodes, episodes))
+                rows = tape.rows[tape.bounds[first] : tape.bounds[last]]
+                sign = 1 if episodes > self._episodes else -1
+                counts = before.amounts + before.links.add_up(rows, np.full(len(rows), sign))
+                rewards = before.links.add_up(rows, sign * tape.reward_of_row[rows])
+                rewards = np.where(counts > 0, before.reward_sums + rewards, 0.0)
+                self._episodes, self._network = episodes, Network(before.links, counts, rewards)
+            return self._network
+
+
+@lru_cache(maxsize=2)
+def _tally(environment: Environment, *which_tape: object) -> _Tally:
+    return _Tally(environment)
+
+
+def infer(frame: Frame) -> Inference:
+    """From the episodes that are complete."""
+    scene = frame.scene
+    episodes = scene.position.episodes
+    network = _tally(*experience_of(scene)).after(frame.tape, episodes)
+    own = {each.algorithm: n for n, each in reversed(dict(scene.learners).items()) if each.is_batch}
+    td, mc = own.get("td0"), own.get("mc")
+    td_values = frame.tracks[td].values if td else _solved(scene.environment, scene.gamma, network)
+    mc_values = (
+        frame.tracks[mc].values if mc else estimates_after(frame, Learner("mc", updates=BATCH))
+    )
+    ended = network.amounts[network.links.target == network.links.end].sum()
+    return Inference(
+        episodes, network, Answer(td_values, td), Answer(mc_values, mc), episodes - int(ended)
+    )
+
+
+@lru_cache(maxsize=2)
+def _solved(environment: Environment, gamma: float, network: Network) -> Floats:
+    links, end, initial = network.links, environment.end, environment.initial_values()
+    if (
+        end > _MOST_DENSE_STATES
+        and (values := sparse_td_values(network, gamma, initial)) is not None
+    ):
+        return values
+    moves = totals(links.source * (end + 1) + links.target, network.amounts, (end + 1) ** 2)
+    rewards = totals(links.source, network.reward_sums, end + 1)
+    by_state = moves.reshape(end + 1, end + 1)[:end]
+    return batch_td_values(by_state, rewards[:end], gamma, initial)

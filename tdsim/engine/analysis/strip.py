@@ -1,0 +1,102 @@
+"""The numbers of the heat strip, read from the log: states by steps of the present episode."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tdsim.engine.learning.history import RECENT_STEPS
+from tdsim.engine.simulation import Frame
+from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.arrays import Floats, Ints, Records
+from tdsim.model.drawings import Chain
+from tdsim.model.log import RECOMPUTED, SUMMED
+from tdsim.model.truth import mean_length
+
+_ROUND_WIDTHS = (4, 8, 12, 16, 24, 32, 48, 64, 96, 128, RECENT_STEPS)
+_MOST_ROWS_FOR_ALL = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """Column c is step `first_step` + c. Columns of steps still to come are empty."""
+
+    of_traces: bool  # otherwise a cell counts the updates that reached the state
+    first_step: int
+    states: Ints  # of the rows, from the top
+    cells: Floats  # [row, column]
+    visits: Ints  # [column taken]: the row of the state that the step left
+    comparisons: Records
+    top: float  # of the colour scale
+
+
+def has_traces(frame: Frame) -> bool:
+    method = frame.scene.learner.method
+    return (
+        isinstance(method, SamplingAlgorithm) and method.has_traces and not frame.scene.learner.code
+    )
+
+
+def strip_of(frame: Frame) -> Strip | None:
+    """For the chosen learner; None if it has no log."""
+    log = frame.track.log
+    if log is None:
+        return None
+    usual = min(12, 3 * mean_length(frame.scene.environment))
+    wanted = min(max(frame.episode.steps, usual), RECENT_STEPS)
+    columns = next(width for width in _ROUND_WIDTHS if width >= wanted)
+    first = max(1, frame.step - columns + 1)
+    changes = log.changes[(log.changes["step"] >= first) & (log.changes["cause"] != SUMMED)]
+
+    states = _rows(frame, changes, first, columns)
+    changes = changes[np.isin(changes["state"], states)]
+    row_of = np.zeros(frame.scene.environment.end, np.int64)
+    row_of[states] = np.arange(len(states))
+    cells = np.zeros((len(states), columns))
+    if has_traces(frame):
+        # Backwards, so that a state's first change in a step wins: later ones are corrections.
+        changes = changes[::-1]
+        cells[row_of[changes["state"]], changes["step"] - first] = changes["weight"]
+    else:
+        np.add.at(cells, (row_of[changes["state"]], changes["step"] - first), 1)
+    visits = row_of[frame.episode.states[first - 1 : frame.step]]
+    comparisons = log.comparisons[log.comparisons["step"] >= first]
+    top = colour_top(frame) if has_traces(frame) else _power_of_two(cells.max(initial=1))
+    return Strip(has_traces(frame), first, states, cells, visits, comparisons, top)
+
+
+def present_traces(frame: Frame) -> Floats:
+    """E(s) of the chosen learner; zeros if it keeps none."""
+    levels = np.zeros(frame.scene.environment.end)
+    if has_traces(frame) and (log := frame.track.log):
+        latest = log.changes[np.searchsorted(log.changes["step"], frame.step) :][::-1]
+        latest = latest[latest["cause"] != SUMMED]
+        levels[latest["state"]] = latest["weight"]
+    return levels
+
+
+def colour_top(frame: Frame) -> float:
+    """The top of every colour scale for traces. It rises only when a recent one outgrows it."""
+    scene, log = frame.scene, frame.track.log
+    settings = scene.learner.settings(scene.gamma)
+    if not (log and has_traces(frame)) or settings.replacing or settings.gamma * settings.lam == 0:
+        return 1
+    recent = log.changes[np.searchsorted(log.changes["step"], frame.step - RECENT_STEPS + 1) :]
+    return _power_of_two(recent["weight"].max(initial=2))
+
+
+def _power_of_two(least: float) -> float:
+    return 2.0 ** math.ceil(math.log2(least))
+
+
+def _rows(frame: Frame, changes: Records, first: int, columns: int) -> Ints:
+    """Every state if they are few, and otherwise those that this stretch of the episode meets."""
+    environment = frame.scene.environment
+    in_a_row = isinstance(environment.drawing, Chain)
+    if environment.end <= _MOST_ROWS_FOR_ALL:
+        return np.arange(environment.end)[:: -1 if in_a_row else 1]
+    visited = frame.episode.states[:-1][first - 1 : first - 1 + columns]
+    reached = np.flatnonzero(np.bincount(changes["state"][changes["cause"] != RECOMPUTED]))
+    met = np.concatenate((visited, reached)).astype(np.int64)
+    states, first_met = np.unique(met, return_index=True)
+    return states[::-1] if in_a_row else states[np.argsort(first_met)]

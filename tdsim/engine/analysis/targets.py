@@ -1,0 +1,109 @@
+"""How the MC, TD, n-step and λ targets of one state are spread under the present V."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tdsim.engine.analysis.continuations import SAMPLES, WHOLE, sampled_targets
+from tdsim.engine.analysis.estimates import present_values
+from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Floats
+from tdsim.model.errors import NoAnswerError
+from tdsim.model.target_moments import Origin, Spread, lambda_spread, n_step_spread, return_spread
+
+_MOST_SOLVED_STATES = 500  # beyond them, solving for each new λ would hold up its slider
+_FEWEST_DRAWN = SAMPLES // 20  # fewer are those that happened to be short, and would mislead
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """Its numbers are NaN where there are none."""
+
+    samples: Floats = field(default_factory=lambda: np.empty(0))
+    mean: float = math.nan
+    variance: float = math.nan
+    bias: float = math.nan
+    exact: bool = False  # the numbers come from the process, and not from the samples
+    why_no_samples: str = ""
+
+    @property
+    def squared_error(self) -> float:
+        """The mean squared distance from the truth."""
+        return self.bias**2 + self.variance
+
+    def by_samples_alone(self) -> "Target":
+        """As it looks to someone who does not know the process."""
+        if not len(self.samples):
+            return Target(why_no_samples=self.why_no_samples)
+        return Target(self.samples, float(self.samples.mean()), float(self.samples.var()))
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    state: int
+    estimate: float
+    truth: float | None
+    td: Target
+    n_step: Target
+    lambda_return: Target
+    mc: Target
+
+
+def targets_of(frame: Frame) -> Targets:
+    """For the scene's state, with the chosen learner's V, n and λ."""
+    scene, environment = frame.scene, frame.scene.environment
+    values, gamma, state = present_values(frame), scene.gamma, scene.state_number
+    origin = Origin(environment, state, environment.phase_of(frame.number))
+    known = environment.process is not None
+    endless = known and origin.may_never_end
+    limit = environment.time_limit if endless else WHOLE
+    if limit is None:
+        raise NoAnswerError("No episode comes to this state, and none that began here need end.")
+    truth = math.nan if frame.truth is None else float(frame.truth[state])
+    hidden_values = values[environment.observed] if known else values
+
+    def target(samples: Floats, exact: Spread | None, why_none: str) -> Target:
+        if known and len(samples) < _FEWEST_DRAWN:
+            samples, why_none = samples[:0], "Episodes from here are too long to draw many."
+        drawn = Target(samples, why_no_samples=why_none).by_samples_alone()
+        mean, variance = exact or (drawn.mean, drawn.variance)
+        bias = 0.0 if abs(mean - truth) < _ROUNDING * max(1, abs(truth)) else mean - truth
+        return Target(samples, mean, variance, bias, bool(exact), drawn.why_no_samples)
+
+    def bootstrapped(lam: float, n: int, exact: Spread | None) -> Target:
+        samples = sampled_targets(origin, scene.seed, gamma, lam, n).under(values)
+        return target(samples, exact, "The episodes never leave this state.")
+
+    def n_step(n: int) -> Target:
+        n = min(n, limit)
+        return bootstrapped(
+            1.0, n, n_step_spread(origin, hidden_values, gamma, n) if known else None
+        )
+
+    def lambda_return(lam: float) -> Target:
+        # The equations know of no time limit, so they serve only where it makes no difference.
+        felt = endless and (gamma * lam) ** limit > _ROUNDING
+        solved = known and origin.process.end <= _MOST_SOLVED_STATES and not felt
+        exact = lambda_spread(origin, hidden_values, gamma, lam) if solved else None
+        return bootstrapped(lam, WHOLE, exact)
+
+    def monte_carlo() -> Target:
+        if endless:
+            return Target(why_no_samples="No return: episodes from here may never end.")
+        full = sampled_targets(origin, scene.seed, gamma, 1.0, WHOLE)
+        exact = return_spread(origin, gamma) if known else None
+        return target(
+            full.rewards[full.ended], exact, "No return: no episode ends after this state."
+        )
+
+    return Targets(
+        state,
+        float(values[state]),
+        None if math.isnan(truth) else truth,
+        n_step(1),
+        n_step(scene.learner.n),
+        lambda_return(scene.learner.lam),
+        monte_carlo(),
+    )

@@ -1,0 +1,52 @@
+"""Predictions of a trip's total time: the minutes elapsed, plus those still to go (Figure 6.1)."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from tdsim.engine.learning.history import Track
+from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Floats
+from tdsim.model.environment import Environment
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """At each stop reached so far; on arrival, the last is the trip's actual time."""
+
+    before: Floats  # as the learner set out
+    after: Floats  # with what it has learned on this trip so far
+
+
+def elapsed(frame: Frame) -> Floats:
+    """On reaching each stop so far."""
+    return np.append(0.0, np.cumsum(frame.episode.rewards[1 : frame.step + 1]))
+
+
+def totals_by(frame: Frame, values: Floats) -> Floats:
+    """The total time that these values predict at each stop so far."""
+    to_go: Floats = np.append(values, 0.0)[frame.episode.states[: frame.step + 1]]
+    return elapsed(frame) + to_go
+
+
+def predictions(frame: Frame, track: Track) -> Predictions:
+    """A track's values are those at the episode's start, changed as its log says."""
+    return Predictions(totals_by(frame, track.start.values), totals_by(frame, track.values))
+
+
+@lru_cache(maxsize=32)
+def total_range(environment: Environment, gamma: float, initial: float | None) -> Floats:
+    """The least and the most that can be predicted, by a learner that does not overshoot."""
+    process = environment.process
+    assert process
+    legs = [process.reward[process.rows_from(stop)] for stop in range(process.end)]
+    values = environment.initial_values() if initial is None else np.full(process.end, initial)
+    extremes = []
+    for pick in (np.min, np.max):
+        minutes = np.array([pick(leg) for leg in legs])
+        to_go = np.zeros(process.end + 1)
+        for stop in reversed(range(process.end)):
+            to_go[stop] = pick([values[stop], minutes[stop] + gamma * to_go[stop + 1]])
+        extremes.append(pick(np.append(0, np.cumsum(minutes)) + to_go))
+    return np.array(extremes)

@@ -1,0 +1,50 @@
+"""Every change that the learners have made to their values, as rows."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from tdsim.engine.learning.kernels import Checkpoint
+from tdsim.engine.learning.replay import replayer_for
+from tdsim.engine.learning.replayer import Replayer
+from tdsim.engine.simulation import Frame
+from tdsim.model.errors import NoAnswerError
+
+HEADER = ("learner", "episode", "step", "state", "error", "weight", "step size", "before", "after")
+_MOST_ROWS = 500_000  # for each learner, however its traces spread
+_MOST_STEPS = 20_000
+
+
+def first_logged_step(frame: Frame) -> int:
+    """The log covers the whole run if that is short, and otherwise its latest stretch."""
+    most = min(_MOST_STEPS, _MOST_ROWS // frame.scene.environment.end)
+    return max(1, frame.steps_taken - most + 1)
+
+
+def update_log(frame: Frame) -> Iterator[tuple[object, ...]]:
+    """A row without a step size is an offline increment: before and after are the running sum."""
+    yield HEADER
+    scene = frame.scene
+    for number, learner in scene.learners.items():
+        with suppress(NoAnswerError):
+            replayer = replayer_for(scene.environment, scene.gamma, learner)
+            yield from ((number, *row) for row in _changes(frame, replayer))
+
+
+def _changes(frame: Frame, replayer: Replayer) -> Iterator[tuple[object, ...]]:
+    tape, names, since = frame.tape, frame.scene.environment.states, first_logged_step(frame)
+    opening = bisect_left(range(frame.number + 1), since, key=tape.steps_before) - 1
+    start = replayer.start
+    for episode in range(opening, frame.number + 1):
+        outcomes = replayer.replay(tape, np.array([episode]), start=start)
+        if outcomes.diverged_at[0]:
+            return
+        start = Checkpoint(episode, outcomes.values[0, 0], outcomes.counts[0, 0])
+        first = max(1, since - tape.steps_before(episode))
+        last = frame.step if episode == frame.number else len(tape.rows_of(episode)) - 1
+        for step, _, state, *numbers in (
+            replayer.log(tape, start, first, last).until(last).changes.tolist()
+        ):
+            yield episode + 1, step, names[state], *numbers

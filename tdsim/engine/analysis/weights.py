@@ -1,0 +1,135 @@
+"""Each past episode's weight in a Monte-Carlo estimate (Sutton and Barto, section 2.5).
+
+An episode moves V(s) some share of the way to its own returns, and so shrinks all that came
+before by the rest. The estimate is therefore a weighted mean of episodes and the initial value.
+"""
+
+import threading
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from tdsim.engine.analysis.past import Experience, experience_of
+from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.learner import Learner
+from tdsim.model.limits import MAX_LEARNERS
+from tdsim.model.memory import Settings
+from tdsim.model.scene import Scene
+from tdsim.model.tape import Tape
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """They sum to 1. An episode that is not listed has none."""
+
+    episodes: Ints  # from 0, in order
+    counted: Ints  # the visits of each that the learner counts
+    settings: Settings
+    of_initial: float
+
+    @cached_property
+    def of_episodes(self) -> Floats:
+        """Left until it is asked for: a long run is drawn from `binned` alone."""
+        return _shares(self.counted, np.arange(len(self.counted)), self.settings)[0]
+
+    def binned(self, width: int, complete: int) -> Floats:
+        """The mean weight in each stretch of so many of the `complete` episodes."""
+        starts = np.arange(0, complete, width)
+        sums, _ = _shares(self.counted, np.searchsorted(self.episodes, starts), self.settings)
+        means: Floats = sums / np.minimum(width, complete - starts)
+        return means
+
+
+def why_no_weights(learner: Learner) -> str:
+    if learner.algorithm == "mc":
+        return ""
+    if learner.algorithm == "dp":
+        return "it uses no episodes"
+    return "it builds on other estimates"
+
+
+def usual_weight(scene: Scene, number: int) -> float:
+    """About the most that one episode weighs for this learner, once a run is under way."""
+    settings = scene.learners[number].settings(scene.gamma)
+    return max(settings.alpha * (1 if settings.first_visit else 4), 3 / max(scene.horizon, 3))
+
+
+def weigh(episodes: Ints, visits: Ints, settings: Settings) -> Weights:
+    """From how often each of these episodes visited the state."""
+    counted = np.minimum(visits, 1) if settings.first_visit else visits
+    return Weights(episodes, counted, settings, _shares(counted, np.zeros(1, int), settings)[1])
+
+
+def _shares(counted: Ints, starts: Ints, settings: Settings) -> tuple[Floats, float]:
+    """The weight of the run of episodes from each of `starts`, and the initial value's."""
+    filled = np.diff(starts, append=len(counted)) > 0
+
+    def by_run(numbers: Ints | Floats) -> Floats:
+        sums = np.zeros(len(starts))
+        sums[filled] = np.add.reduceat(numbers, starts[filled])
+        return sums
+
+    if settings.averaging:
+        visits = by_run(counted)
+        return visits / max(visits.sum(), 1), float(len(counted) == 0)
+    with np.errstate(all="ignore"):  # logarithms: a product of many would crawl as it vanishes
+        if settings.offline:
+            each = 1 - settings.alpha * np.arange(counted.max(initial=0) + 1)
+            flips = by_run((each < 0).astype(int)[counted]) if each[-1] < 0 else 0
+            kept = (1 - 2 * (flips % 2)) * np.exp(by_run(np.log(abs(each))[counted]))
+        else:
+            kept = (1 - settings.alpha) ** by_run(counted)
+        backwards = np.append(kept, 1.0)[::-1]
+        left = (np.cumprod(np.sign(backwards)) * np.exp(np.cumsum(np.log(abs(backwards)))))[::-1]
+        return (1 - kept) * left[1:], float(left[0])
+
+
+class _Visits:
+    """One state's visits in the episodes that ended, and so have returns."""
+
+    def __init__(self, state: int, end: int) -> None:
+        self._state, self._end = state, end
+        self._lock, self._read = threading.Lock(), 0
+        self._episodes = self._visits = np.empty(0, np.int64)
+        self._weighed: dict[Settings, Weights] = {}
+        self._weighed_at = 0
+
+    def weights(self, tape: Tape, complete: int, settings: Settings) -> Weights:
+        with self._lock:
+            if complete > self._read:
+                self._read_on(tape, complete)
+            count = int(np.searchsorted(self._episodes, complete))
+            if count != self._weighed_at or len(self._weighed) > 2 * MAX_LEARNERS:
+                self._weighed_at, self._weighed = count, {}
+            if settings not in self._weighed:
+                episodes, visits = self._episodes[:count], self._visits[:count]
+                self._weighed[settings] = weigh(episodes, visits, settings)
+            return self._weighed[settings]
+
+    def _read_on(self, tape: Tape, complete: int) -> None:
+        bounds = tape.bounds[self._read : complete + 1]
+        states = tape.state_of_row[tape.rows[bounds[0] : bounds[-1]]]
+        bounds = bounds - bounds[0]
+        visits = np.add.reduceat(states == self._state, bounds[:-1], dtype=np.int64)
+        useful = np.flatnonzero((visits > 0) & (states[bounds[1:] - 1] == self._end))
+        self._episodes = np.concatenate((self._episodes, useful + self._read))
+        self._visits = np.concatenate((self._visits, visits[useful]))
+        self._read = complete
+
+
+@lru_cache(maxsize=2)
+def _visits(experience: Experience, state: int) -> _Visits:
+    return _Visits(state, experience[0].end)
+
+
+def weights_of(frame: Frame, state: int) -> dict[int, Weights]:
+    """For each learner that they apply to, unless it has diverged."""
+    scene = frame.scene
+    visits = _visits(experience_of(scene), state)
+    return {
+        number: visits.weights(frame.tape, scene.position.episodes, learner.settings(scene.gamma))
+        for number, learner in scene.learners.items()
+        if not why_no_weights(learner) and not frame.tracks[number].diverged_at
+    }

@@ -1,0 +1,1 @@
+"""Makes plain functions fast: Numba, its cache, and lanes."""

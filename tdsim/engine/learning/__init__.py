@@ -1,0 +1,1 @@
+"""Records tapes, and runs every kind of learner over them."""

@@ -1,0 +1,1 @@
+"""Works out the numbers and answers in lessons."""

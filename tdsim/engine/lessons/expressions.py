@@ -1,0 +1,127 @@
+"""The arithmetic in lessons. It looks like Python, but is only ever walked here, never executed."""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+from tdsim.engine.lessons import quantities_of_views  # noqa: F401 (it adds to QUANTITIES)
+from tdsim.engine.lessons.moment import Moment
+from tdsim.engine.lessons.quantities import QUANTITIES
+from tdsim.model.errors import InputError
+
+PLACEHOLDER = re.compile(r"\{\{([^{}|]+?)(?:\|\s*(\d|%)\s*)?\}\}")
+
+_LONGEST = 1_000
+_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+    ast.USub: operator.neg,
+    ast.Not: operator.not_,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+}
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "sqrt": math.sqrt,
+    "near": lambda a, b, within=1e-9: abs(a - b) <= within,
+}
+_SHIFTS = ("after", "given")  # they evaluate their argument in another scene
+_STRUCTURE = (ast.Expression, ast.Constant, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare)
+_ALLOWED = (*_STRUCTURE, ast.IfExp, ast.And, ast.Or, ast.Call, ast.keyword, ast.Name, ast.Load)
+
+
+def parse(expression: str) -> ast.expr:
+    """Raises unless it is made of numbers, quoted names, arithmetic and known functions alone."""
+    try:
+        if len(expression) > _LONGEST:
+            raise InputError(f"an expression has at most {_LONGEST:,} characters")
+        tree = ast.parse(" ".join(expression.split()), mode="eval")
+    except (SyntaxError, RecursionError, MemoryError):
+        raise InputError(f"{expression!r} is not an expression") from None
+    called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    for node in ast.walk(tree):
+        if not isinstance(node, (*_ALLOWED, *_OPERATORS)):
+            raise InputError(f"{expression!r} may hold only arithmetic, comparisons and functions")
+        if isinstance(node, ast.Name) and node not in called:
+            raise InputError(f"in {expression!r}, {node.id} needs quotes, or brackets after it")
+        if node in called and ast.unparse(node) not in (*QUANTITIES, *_FUNCTIONS, *_SHIFTS):
+            raise InputError(f"in {expression!r}, there is no function {ast.unparse(node)}")
+    return tree.body
+
+
+def evaluate(expression: str, moment: Moment) -> Any:
+    try:
+        return _value(parse(expression), moment)
+    except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
+        raise InputError(f"{expression.strip()!r} cannot be worked out: {error}") from error
+
+
+def fill(text: str, moment: Moment) -> str:
+    """`text` with each `{{ expression }}`, `{{ … | decimals }}` or `{{ … | % }}` worked out."""
+    return PLACEHOLDER.sub(lambda found: show(evaluate(found[1], moment), found[2]), text)
+
+
+def show(value: object, style: str | None = None) -> str:
+    if not isinstance(value, float | int):
+        return str(value)
+    if not math.isfinite(value):
+        return "no number"
+    if style == "%":
+        return f"{value:z.0%}".replace("-", "−")
+    if style is None:  # two decimals, unless up to three say it exactly
+        style = next((str(d) for d in range(4) if abs(round(value, d) - value) < 1e-12), "2")
+    return f"{value:z,.{style}f}".replace("-", "−")
+
+
+def _value(node: ast.expr, moment: Moment) -> Any:
+    match node:
+        case ast.Constant(value=str() as text):
+            return text
+        case ast.Constant(value=int() | float() as number):
+            return float(number)
+        case ast.UnaryOp():
+            return _OPERATORS[type(node.op)](_value(node.operand, moment))
+        case ast.BinOp():
+            left, right = (float(_value(side, moment)) for side in (node.left, node.right))
+            return _OPERATORS[type(node.op)](left, right)
+        case ast.BoolOp():
+            combine = all if isinstance(node.op, ast.And) else any
+            return combine(_value(each, moment) for each in node.values)
+        case ast.Compare():
+            sides = pairwise(_value(each, moment) for each in (node.left, *node.comparators))
+            return all(
+                _OPERATORS[type(op)](*pair) for op, pair in zip(node.ops, sides, strict=True)
+            )
+        case ast.IfExp():
+            return _value(node.body if _value(node.test, moment) else node.orelse, moment)
+        case ast.Call():
+            return _call(ast.unparse(node.func), node, moment)
+    raise InputError(f"{ast.unparse(node)} is neither a number nor a name in quotes")
+
+
+def _call(name: str, call: ast.Call, moment: Moment) -> Any:
+    """Keywords change the scene that a function is asked about."""
+    changes = {str(each.arg): _value(each.value, moment) for each in call.keywords}
+    changed = (moment.after() if name == "after" else moment).given(changes)
+    if name in _SHIFTS:
+        [argument] = call.args
+        return _value(argument, changed)
+    arguments = [_value(each, moment) for each in call.args]
+    return (
+        _FUNCTIONS[name](*arguments)
+        if name in _FUNCTIONS
+        else QUANTITIES[name](changed, *arguments)
+    )

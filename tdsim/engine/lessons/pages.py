@@ -1,0 +1,109 @@
+"""Works out a lesson's page: its numbers, and which answer is right."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from tdsim.engine.lessons.expressions import evaluate, fill, show
+from tdsim.engine.lessons.moment import Moment
+from tdsim.engine.simulation import Simulation
+from tdsim.model.errors import InputError
+from tdsim.model.lesson import Page, Question
+from tdsim.model.parameters import SEED
+from tdsim.model.scene import Scene
+
+_SEEDS_TRIED = 200
+_ROUNDING = 0.0021  # what working from numbers shown to three decimals can cost
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A page as it opens. It holds nothing that gives the answer away."""
+
+    page: Page
+    scene: Scene
+    result: Scene
+    steps: int  # from the opening scene to the result
+    text: str
+    prompt: str
+    choices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Solution:
+    why: str
+    right_choice: int | None
+    feedback: tuple[str, ...]  # for each choice
+    answer: float | None
+    slips: tuple[tuple[float, str], ...]
+
+    def judge(self, typed: float) -> tuple[bool, str]:
+        """Whether a typed answer is right, and what to say about it."""
+        assert self.answer is not None
+        if _matches(typed, self.answer):
+            return True, f"Right: {show(self.answer, '3')}."
+        if abs(typed - self.answer) <= 0.0051 and typed == round(typed, 2):
+            return True, f"Right, to two decimals: {show(self.answer, '3')}."
+        slip = next((said for value, said in self.slips if _matches(typed, value)), "")
+        return False, f"It is {show(self.answer, '3')}, not {show(typed, '3')}. {slip}".strip()
+
+
+def prepare(page: Page, simulation: Simulation, attempt: int = 0) -> Prepared:
+    """Each `attempt` at a calculation gets other numbers."""
+    moment, question = Moment(page.scene, page.result, simulation), page.question
+    if question and question.answer:
+        moment = _fresh(moment, question, attempt)
+    return Prepared(
+        page,
+        moment.scene,
+        moment.result,
+        moment.after().frame.steps_taken - moment.frame.steps_taken if question else 0,
+        fill(page.text, moment),
+        fill(question.prompt, moment) if question else "",
+        tuple(fill(choice.text, moment) for choice in question.choices) if question else (),
+    )
+
+
+def solve(prepared: Prepared, simulation: Simulation) -> Solution:
+    moment, question = Moment(prepared.scene, prepared.result, simulation), prepared.page.question
+    assert question
+    right = [i for i, choice in enumerate(question.choices) if evaluate(choice.when, moment)]
+    if question.choices and len(right) != 1:
+        raise InputError(f"exactly one choice's 'when' must hold, but {len(right)} do")
+    return Solution(
+        fill(question.why, moment),
+        right[0] if right else None,
+        tuple(fill(choice.feedback, moment) for choice in question.choices),
+        _number(question.answer, moment) if question.answer else None,
+        tuple(
+            (_number(slip.value, moment), fill(slip.feedback, moment)) for slip in question.slips
+        ),
+    )
+
+
+def false_claims(prepared: Prepared, simulation: Simulation) -> list[str]:
+    moment = Moment(prepared.scene, prepared.result, simulation)
+    return [claim for claim in prepared.page.claims if not evaluate(claim, moment)]
+
+
+def _fresh(moment: Moment, question: Question, attempt: int) -> Moment:
+    """The first seed that suits the question, and on which no slip can pass for another answer."""
+    for i in range(_SEEDS_TRIED):
+        seed = (moment.scene.seed + attempt * _SEEDS_TRIED + i) % int(SEED.high + 1)
+        scene, result = (replace(each, seed=seed) for each in (moment.scene, moment.result))
+        tried = replace(moment, scene=scene, result=result)
+        if evaluate(question.requires, tried):
+            expressions = (question.answer, *(slip.value for slip in question.slips))
+            numbers = sorted(_number(each, tried) for each in expressions)
+            if all(b - a > 4 * _ROUNDING * max(1, abs(a)) for a, b in pairwise(numbers)):
+                return tried
+    raise InputError("no seed meets 'requires' with the answer and all its slips apart")
+
+
+def _number(expression: str, moment: Moment) -> float:
+    if isinstance(value := evaluate(expression, moment), str):
+        raise InputError(f"{expression!r} gives a name, where a number is needed")
+    return float(value)
+
+
+def _matches(typed: float, value: float) -> bool:
+    return abs(typed - value) <= _ROUNDING * max(1, abs(value))

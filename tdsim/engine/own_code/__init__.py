@@ -1,0 +1,1 @@
+"""Runs and checks a student's own function."""

@@ -1,0 +1,45 @@
+"""A student's function as a learner, so that every panel can show it."""
+
+import numpy as np
+
+from tdsim.engine.learning.solvers import Solver, ValuesAfter
+from tdsim.engine.own_code.runner import Job, Learned, most_episodes, run_own_code
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.environment import Environment
+from tdsim.model.learner import Learner
+from tdsim.model.tape import Tape
+
+
+class OwnCodeReplayer(Solver):
+    """For one run only. Each call starts afresh, so it learns well ahead of what is asked."""
+
+    def __init__(self, environment: Environment, gamma: float, learner: Learner) -> None:
+        super().__init__(environment, gamma, learner)
+        self._learned = Learned(self.start.values[None], "")
+
+    def recomputed(self, before: Floats, after: Floats) -> Ints:
+        return np.flatnonzero(before != after)
+
+    def values_after(self, tape: Tape, first: int | None) -> ValuesAfter:
+        def look_up(episodes: int) -> Floats:
+            if episodes >= len(self._learned.values) and not self._learned.problem:
+                self._learn(tape, episodes)
+            if episodes >= len(self._learned.values):
+                self.why_no_values = self._learned.problem
+                return np.full(self.environment.end, np.nan)
+            values: Floats = self._learned.values[episodes]
+            return values
+
+        return look_up
+
+    def _learn(self, tape: Tape, episodes: int) -> None:
+        most = most_episodes(self.environment, tape)
+        ahead = tape.first(min(most, max(4 * episodes, 100)))
+        job = Job(self.environment, self.gamma, self.start.values, ahead)
+        [learned] = run_own_code(self.learner, [job])
+        too_long = f"your own code is run on the first {most:,} episodes only" * (episodes > most)
+        self._learned = Learned(learned.values, learned.problem or too_long)
+        within = (np.abs(learned.values) <= self.yardstick.bound).all(axis=1)
+        if not within.all():
+            when = int(within.argmin())
+            self._learned = Learned(learned.values[:when], f"it diverged at episode {when:,}")

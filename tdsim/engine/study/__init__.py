@@ -1,0 +1,1 @@
+"""Many settings over many runs."""

@@ -1,0 +1,189 @@
+"""Many settings over many runs, all on the same episodes, streamed a block of runs at a time."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from itertools import chain, groupby, pairwise
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+
+from tdsim.engine.compiling import lanes
+from tdsim.engine.learning.replay import replayer_for
+from tdsim.engine.learning.runs import (
+    Block,
+    check_work,
+    expect_runs,
+    record_block,
+    split_runs,
+    work_of,
+)
+from tdsim.engine.learning.sampling_replayer import SamplingReplayer
+from tdsim.engine.learning.solvers import Solver
+from tdsim.engine.parallel import in_order
+from tdsim.engine.study.sampling_scorer import SCORE, SamplingScorer
+from tdsim.engine.study.scores import Measures, Scorer, Scores, Stop, side_by_side
+from tdsim.engine.study.solver_scorer import SolverScorer
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.environment import Environment
+from tdsim.model.errors import InputError, LimitError, NoAnswerError
+from tdsim.model.learner import Learner
+from tdsim.model.truth import mean_length, true_values, true_values_if_any
+
+MOST_KEPT = 5_000_000  # means, over settings, marks and states
+
+# A small experiment's episodes are kept, since the next often differs only in its learners.
+_REMEMBERED, _MOST_REMEMBERED_STEPS = 10, 1_000_000
+_remembered_block = lru_cache(_REMEMBERED)(record_block)
+
+Report = Callable[[float], object]
+Recording = Callable[[], Block]
+
+
+class Progress(NamedTuple):
+    share: float  # of the whole work
+    scores: Scores | None  # of the runs that every setting has finished
+
+
+@dataclass(frozen=True)
+class Experiment:
+    environment: Environment
+    gamma: float
+    learners: Sequence[Learner]
+    measures: Measures
+    runs: int
+    seed: int
+
+    def __post_init__(self) -> None:
+        if any(learner.code for learner in self.learners):
+            raise InputError("a study runs the built-in methods only, not code of your own")
+        _, marks, states = self.measures
+        if (kept := len(self.learners) * len(marks) * max(states, 1)) > MOST_KEPT:
+            raise LimitError(
+                f"these curves have {kept:,} points (settings × episodes × states), and the limit "
+                f"is {MOST_KEPT:,}; take fewer settings, or measure at fewer episodes"
+            )
+
+    def stream(
+        self, stop: Stop | None = None, threads: int | None = None
+    ) -> Generator[Progress, None, None]:
+        """Do the work, reporting as it goes. After `stop`, it ends with no further report."""
+        stop, episodes = stop or Stop(), self.measures.episodes
+        blocks = split_runs(self.environment, self.runs, episodes)
+        scorers = self._scorers()
+
+        def score(scorer: Scorer, block: Recording, following: Recording | None) -> Scores:
+            scores = scorer.score(block(), stop)
+            if following and scorer is scorers[0] and not stop.requested:
+                following()  # while the other threads still have work, so that none waits for it
+            return scores
+
+        small = self.runs * episodes * mean_length(self.environment) <= _MOST_REMEMBERED_STEPS
+        recorder = _remembered_block if small and len(blocks) <= _REMEMBERED else record_block
+        record = partial(recorder, self.environment, self.seed, episodes=episodes)
+        recordings = (_once(partial(record, runs)) for runs in blocks)
+        tasks = (
+            partial(score, scorer, block, following)
+            for block, following in pairwise(chain(recordings, [None]))
+            for scorer in scorers
+            if block
+        )
+        scores: Scores | None = None
+        parts: list[Scores] = []
+        with closing(in_order(lambda task: task(), tasks, threads, stop.request)) as results:
+            for done, part in enumerate(results, start=1):
+                if stop.requested:
+                    return
+                parts.append(part)
+                if len(parts) == len(scorers):
+                    scores = scores + side_by_side(parts) if scores else side_by_side(parts)
+                    parts = []
+                yield Progress(done / (len(blocks) * len(scorers)), scores)
+
+    def finish(self, threads: int | None = None, report: Report | None = None) -> Scores:
+        """Do all the work. `report` is told the share that is done."""
+        with closing(self.stream(threads=threads)) as stream:
+            for progress in stream:
+                if report:
+                    report(progress.share)
+        assert progress.scores
+        return progress.scores
+
+    @property
+    def why_no_error(self) -> str:
+        """Empty if there are true values to measure against."""
+        try:
+            true_values(self.environment, self.gamma)
+        except NoAnswerError as error:
+            return str(error)
+        return ""
+
+    def truth(self) -> Floats | None:
+        """v[mark, state], as it held during each mark's episode."""
+        truth = true_values_if_any(self.environment, self.gamma)
+        phases = [self.environment.phase_of(max(k - 1, 0)) for k in self.measures.marks.tolist()]
+        return None if truth is None else truth[phases]
+
+    def bias_and_variance(self, scores: Scores) -> tuple[Floats, Floats]:
+        """Bias² and variance, [setting, mark, state]. They add up to the mean squared error."""
+        truth, values = self.truth(), scores.values
+        return np.square(values.mean - (np.nan if truth is None else truth)), values.variance
+
+    def over_states(self, by_state: Floats) -> Floats:
+        """The mean over the states that the RMS error counts."""
+        mean: Floats = by_state[..., self.environment.reachable].mean(axis=-1)
+        return mean
+
+    def _scorers(self) -> list[Scorer]:
+        groups = [
+            (replayer_for(self.environment, self.gamma, alike[0]), alike)
+            for alike in _alike_but_for_alpha(self.learners)
+        ]
+        costs = [work_of(replayer, self.runs, self.measures.episodes) for replayer, _ in groups]
+        check_work(sum(costs))
+        expect_runs(self.environment, self.runs, self.measures.episodes)
+        interpreted = sum(cost * len(alike) for cost, (_, alike) in zip(costs, groups, strict=True))
+
+        scorers: list[Scorer] = []
+        for replayer, alike in groups:
+            if isinstance(replayer, Solver):
+                scorers.append(SolverScorer(replayer, self.measures))
+            elif SCORE[alike[0].algorithm].expect(interpreted):
+                assert isinstance(replayer, SamplingReplayer)
+                alphas = [0.0 if isinstance(e.alpha, str) else float(e.alpha) for e in alike]
+                scorers.append(SamplingScorer(replayer, self.measures, alphas))
+            else:
+                singles = (SamplingReplayer(self.environment, self.gamma, each) for each in alike)
+                scorers += [SamplingScorer(single, self.measures) for single in singles]
+        return scorers
+
+
+def spread_marks(episodes: int, most: int) -> Ints:
+    """At most so many episodes from 0 to the last, evenly spread."""
+    return np.unique(np.linspace(0, episodes, min(most, episodes + 1)).round().astype(np.int64))
+
+
+def _alike_but_for_alpha(learners: Sequence[Learner]) -> Iterator[list[Learner]]:
+    """Neighbours that can share a pass over the episodes."""
+
+    def kind(learner: Learner) -> object:
+        if isinstance(learner.alpha, str) or "alpha" not in learner.parameters:
+            return object()
+        return vars(learner) | {"alpha": None}
+
+    for _, group in groupby(learners, kind):
+        alike = list(group)
+        yield from (alike[i : i + lanes.WIDTH] for i in range(0, len(alike), lanes.WIDTH))
+
+
+def _once(record: Recording) -> Recording:
+    """The first thread to need the block records it, and the others wait."""
+    lock, recorded = Lock(), cache(record)
+
+    def get() -> Block:
+        with lock:
+            return recorded()
+
+    return get

@@ -1,0 +1,190 @@
+"""From a study to its experiment, and from the experiment's scores to the study's figure."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tdsim.engine.study.charts import GRID, Chart, Curve, Figure, name_of, setting_of
+from tdsim.engine.study.experiment import Experiment, spread_marks
+from tdsim.engine.study.scores import Measures, Scores
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.learner import Learner
+from tdsim.model.study import (
+    AGAINST_ALPHA,
+    BEST,
+    BIAS_VARIANCE,
+    HEAT_MAP,
+    Series,
+    Study,
+)
+
+_FEWEST_MARKS, _MOST_MARKS = 11, 201
+_COMFORTABLY_KEPT = 500_000
+_POINTS_IN_A_FRAME = 6_000
+_RMS = "RMS error"
+
+
+def experiment_key(study: Study) -> Hashable:
+    """Studies with one key are drawn from the same scores."""
+    figure = BIAS_VARIANCE if study.figure == BIAS_VARIANCE else AGAINST_ALPHA
+    return replace(study, figure=figure, state=None, every_alpha=False)
+
+
+def experiment_for(study: Study) -> Experiment:
+    states = study.environment.end if study.figure == BIAS_VARIANCE else 0
+    fitting = _COMFORTABLY_KEPT // (len(study.learners) * max(states, 1))
+    marks = spread_marks(study.episodes, min(max(fitting, _FEWEST_MARKS), _MOST_MARKS))
+    measures = Measures(study.episodes, marks, states)
+    return Experiment(
+        study.environment, study.gamma, study.learners, measures, study.runs, study.seed
+    )
+
+
+def figure_of(study: Study, experiment: Experiment, scores: Scores) -> Figure:
+    maker = _Maker(study, experiment, scores)
+    if study.figure == AGAINST_ALPHA:
+        title, charts = "Error against step size", maker.against_alpha()
+    elif study.figure == HEAT_MAP:
+        title, charts = "Error for every setting", maker.heat_maps()
+    elif study.figure == BEST:
+        title, charts = "Error at the best step size", maker.best()
+    elif study.figure == BIAS_VARIANCE:
+        where = "" if study.state is None else f" of V({study.state})"
+        title, charts = f"Bias and variance{where}", maker.bias_and_variance()
+    else:
+        title, charts = "Learning curves", maker.learning_curves()
+    initial = float(np.nan_to_num(scores.errors.mean[:, 0]).max())
+    return Figure(study, scores.overall.runs, title, list(charts), initial)
+
+
+class _Maker:
+    def __init__(self, study: Study, experiment: Experiment, scores: Scores) -> None:
+        self._study, self._experiment, self._scores = study, experiment, scores
+        self._errors = scores.overall.mean
+        self._spreads = scores.overall.standard_error
+
+    def against_alpha(self) -> Iterator[Chart]:
+        """A setting without a constant α is a level line."""
+        known = [alpha for each in self._study.learners if (alpha := _alpha(each)) is not None]
+        span = np.array([0, max(known, default=0) or 1.0])
+        for number, series, grid in self._grids():
+            curves = []
+            for row, rank in zip(grid, _ranks(len(grid)), strict=True):
+                label = setting_of(self._learner(row[0]), ("lambda", "n"))
+                alphas = np.array([_alpha(self._learner(setting)) for setting in row], float)
+                if (constant := ~np.isnan(alphas)).any():
+                    curves.append(self._curve(number, label, rank, alphas[constant], row[constant]))
+                for setting in row[~constant]:
+                    label = setting_of(self._learner(setting))
+                    curves.append(self._curve(number, label, rank, span, np.full(2, setting)))
+            yield Chart(self._study.name_of(series), "step size α", _RMS, curves)
+
+    def heat_maps(self) -> Iterator[Chart]:
+        for number, series, grid in self._grids():
+            x = np.arange(grid.shape[1], dtype=float)
+            labels = (setting_of(self._learner(row[0]), ("lambda", "n")) for row in grid)
+            curves = [
+                self._curve(number, label, None, x, grid[i]) for i, label in enumerate(labels)
+            ]
+            names = [name_of(self._learner(setting).alpha) for setting in grid[0]]
+            across, names = ("step size α", names) if series.alpha else ("", [""])
+            yield Chart(self._study.name_of(series), across, _RMS, curves, names)
+
+    def best(self) -> Iterator[Chart]:
+        """A chart for λ and one for n. A method with neither is a level line in each."""
+        kinds = {each.lookahead for each in self._study.series if each.lookahead}
+        for kind in sorted(kinds, key=lambda kind: kind.name) if kinds else (None,):
+            name, values = kind.name if kind else "", []
+            if kind:
+                having = (each for each in self._study.learners if name in each.parameters)
+                values = sorted({learner.get(name) for learner in having})
+            curves = []
+            for number, series, grid in self._grids():
+                settings = self._best_in_rows(grid)
+                if series.lookahead is None:
+                    x = np.arange(max(len(values), 2), dtype=float)
+                    curves.append(self._curve(number, "", None, x, np.repeat(settings, len(x))))
+                elif series.lookahead == kind:
+                    places = np.searchsorted(values, [self._learner(s).get(name) for s in settings])
+                    curves.append(self._curve(number, "", None, places.astype(float), settings))
+            across = f"{kind.symbol}, not to scale" if kind else "these methods have no λ or n"
+            yield Chart("", across, _RMS, curves, [name_of(value) for value in values] or ["", ""])
+
+    def learning_curves(self) -> Iterator[Chart]:
+        errors = self._scores.errors
+        yield self._over_episodes("", _RMS, errors.mean, errors.standard_error)
+
+    def bias_and_variance(self) -> Iterator[Chart]:
+        state, states = self._study.state, self._study.environment.states
+        bias, variance = (
+            self._experiment.over_states(part) if state is None else part[..., states.index(state)]
+            for part in self._experiment.bias_and_variance(self._scores)
+        )
+        unknown = np.full_like(bias, np.nan)
+        yield self._over_episodes("Mean squared error", "squared error", bias + variance, unknown)
+        yield self._over_episodes("= Bias²", "bias²", bias, unknown)
+        yield self._over_episodes("+ Variance", "variance", variance, unknown)
+
+    def _over_episodes(self, title: str, measure: str, y: Floats, spreads: Floats) -> Chart:
+        chosen = [(number, self._drawn(grid)) for number, _, grid in self._grids()]
+        marks = self._experiment.measures.marks
+        room = _POINTS_IN_A_FRAME // sum(len(settings) for _, settings in chosen)
+        kept = spread_marks(len(marks) - 1, max(room, _FEWEST_MARKS))
+        curves = []
+        for number, settings in chosen:
+            learners = list(map(self._learner, settings))
+            differing = [name for name in GRID[::-1] if len({e.get(name) for e in learners}) > 1]
+            for setting, rank in zip(settings, _ranks(len(settings)), strict=True):
+                learner, heights = self._learner(setting), y[setting, kept]
+                curves.append(
+                    Curve(
+                        number,
+                        setting_of(learner, differing),
+                        rank,
+                        marks[kept].astype(float),
+                        heights,
+                        spreads[setting, kept],
+                        [learner] * len(kept),
+                        np.isnan(heights) * self._scores.diverged_runs[setting],
+                    )
+                )
+        return Chart(title, "episode", measure, curves)
+
+    def _drawn(self, grid: Ints) -> Ints:
+        if self._study.every_alpha or len(grid) == 1:
+            return grid.ravel()
+        return self._best_in_rows(grid)
+
+    def _best_in_rows(self, grid: Ints) -> Ints:
+        columns = np.nan_to_num(self._errors[grid], nan=np.inf).argmin(axis=1)
+        best: Ints = grid[np.arange(len(grid)), columns]
+        return best
+
+    def _grids(self) -> Iterator[tuple[int, Series, Ints]]:
+        """Each series's settings by their place in the scores, with rows and columns rising."""
+        first = 0
+        for number, series in enumerate(self._study.series, start=1):
+            grid = first + np.arange(len(series.learners)).reshape(series.shape)
+            yield number, series, grid[np.ix_(_rising(series.lookaheads), _rising(series.alphas))]
+            first += grid.size
+
+    def _learner(self, setting: int) -> Learner:
+        return self._study.learners[setting]
+
+    def _curve(self, number: int, label: str, rank: float | None, x: Floats, at: Ints) -> Curve:
+        learners, lost = list(map(self._learner, at.tolist())), self._scores.diverged_runs[at]
+        return Curve(number, label, rank, x, self._errors[at], self._spreads[at], learners, lost)
+
+
+def _alpha(learner: Learner) -> float | None:
+    alpha = learner.alpha
+    return None if isinstance(alpha, str) or "alpha" not in learner.parameters else alpha
+
+
+def _rising(values: Sequence[float | str]) -> Ints:
+    return np.argsort([np.inf if isinstance(value, str) else value for value in values] or [0])
+
+
+def _ranks(count: int) -> list[float | None]:
+    return [place / (count - 1) for place in range(count)] if count > 1 else [None]

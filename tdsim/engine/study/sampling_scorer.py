@@ -1,0 +1,148 @@
+"""Scores settings of a sampling learner that differ only in α, in one pass over the episodes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tdsim.engine.compiling import lanes
+from tdsim.engine.compiling.compiler import Kernel
+from tdsim.engine.learning.kernels import (
+    Checkpoint,
+    Learn,
+    Yardstick,
+    restore,
+    rms_error,
+    within_bound,
+)
+from tdsim.engine.learning.runs import Block
+from tdsim.engine.learning.sampling_replayer import LEARN, SamplingReplayer, tiny_replayer
+from tdsim.engine.moments import Moments, Sums, include
+from tdsim.engine.study.scores import Measures, Scores, Stop
+from tdsim.model.arrays import Flags, Floats, Index
+from tdsim.model.learner import Learner
+from tdsim.model.memory import Memory, end_episode, new_memory
+from tdsim.model.tape import Episode, Tape, read_episode
+
+_ONE_TRACE_FOR_ALL = {"td-lambda"}  # methods whose traces do not depend on α
+
+
+class Tally(NamedTuple):
+    """Kept up as the runs go by, so that no run's curve is ever stored."""
+
+    overall: Sums
+    errors: Sums  # by mark
+    values: Sums  # by mark, then state
+    survived: Floats  # [run]: how many episodes it finished without having diverged
+
+
+def scoring(learn: Learn) -> Callable[..., None]:
+    def score(
+        tape: Tape,
+        start: Checkpoint,
+        measures: Measures,
+        yardstick: Yardstick,
+        memory: Memory,
+        buffer: Episode,
+        tally: Tally,
+        stop: Flags,
+    ) -> None:
+        """Written for one setting. Compiled, every float that depends on α is several."""
+        episodes, marks, states = measures
+        for run in range(len(tally.survived)):
+            restore(memory, start)
+            sound, total, mark = True, 0.0, 0
+            for done in range(episodes + 1):
+                if done:
+                    episode = read_episode(tape, run * episodes + done - 1, buffer)
+                    # Two copies, so that in each the compiler drops this test from the inner loop.
+                    if memory.settings.averaging:
+                        learn(episode, memory)
+                    else:
+                        learn(episode, memory)
+                    end_episode(episode, memory)
+                    sound &= within_bound(episode, memory.values, yardstick.bound)
+                    tally.survived[run] += sound
+                if stop[0] or not sound:
+                    break
+                error = rms_error(memory.values, yardstick, done)
+                if done:
+                    total += error
+                if mark < len(marks) and marks[mark] == done:
+                    include(tally.errors, mark, error, run)
+                    for state in range(states):
+                        include(tally.values, mark * states + state, memory.values[state], run)
+                    mark += 1
+            include(tally.overall, 0, total / episodes, run)
+
+    return score
+
+
+class SamplingScorer:
+    """`alphas` are for lanes, at most `lanes.WIDTH`. Without them the interpreter learns one."""
+
+    def __init__(
+        self, replayer: SamplingReplayer, measures: Measures, alphas: Sequence[float] = ()
+    ) -> None:
+        self._replayer, self._measures, self._alphas = replayer, measures, alphas
+
+    def score(self, block: Block, stop: Stop) -> Scores:
+        kernel = SCORE[self._replayer.learner.algorithm]
+        *arguments, tally, flag = self.arguments(block, stop)
+        (kernel.load() if self._alphas else kernel.interpret)(*arguments, tally, flag)
+
+        settings, (episodes, marks, states) = len(self._alphas) or 1, self._measures
+        survived = lanes.by_lane(tally.survived)[:settings]
+        earliest = survived.min(axis=1)
+        lost = marks > earliest[:, None]
+
+        def moments(sums: Sums, unknown: Flags, *shape: int) -> Moments:
+            arrays = (lanes.by_lane(each)[:settings].reshape(settings, *shape) for each in sums)
+            return Moments(block.runs, *(np.where(unknown, np.nan, each) for each in arrays))
+
+        return Scores(
+            moments(tally.overall, earliest < episodes),
+            moments(tally.errors, lost, len(marks)),
+            moments(tally.values, lost[..., None], len(marks), states),
+            (survived < episodes).sum(axis=1),
+        )
+
+    def arguments(self, block: Block, stop: Stop) -> tuple[Any, ...]:
+        replayer, measures = self._replayer, self._measures
+        zeros = lanes.lane_zeros if self._alphas else np.zeros
+        longest, start = int(np.diff(block.tape.bounds).max()), replayer.start
+        memory = new_memory(replayer.settings, start.values, start.counts, longest)
+        if self._alphas:
+            memory = _in_lanes(memory, replayer.learner.algorithm, self._alphas)
+        marks = len(measures.marks)
+        sums = (Sums(zeros(size), zeros(size)) for size in (1, marks, marks * measures.states))
+        tally = Tally._make((*sums, zeros(block.runs)))
+        buffer = Episode(np.empty(longest, Index), np.empty(longest))
+        return block.tape, start, measures, replayer.yardstick, memory, buffer, tally, stop.flag
+
+
+def _in_lanes(memory: Memory, algorithm: str, alphas: Sequence[float]) -> Memory:
+    """Empty memory like this one, with lanes for all that may depend on α."""
+    places = len(memory.values)
+    levels = memory.traces.levels if algorithm in _ONE_TRACE_FOR_ALL else lanes.lane_zeros(places)
+    alpha: Any = lanes.lanes_of(alphas)
+    return memory._replace(
+        settings=memory.settings._replace(alpha=alpha),
+        values=lanes.lane_zeros(places),
+        held=lanes.lane_zeros(places),
+        traces=memory.traces._replace(levels=levels),
+        returns=lanes.lane_zeros(len(memory.returns)),
+    )
+
+
+def _kernel(algorithm: str, learn: Learn) -> Kernel:
+    def example() -> tuple[Any, ...]:
+        environment = tiny_replayer().environment
+        replayer = SamplingReplayer(environment, 1.0, Learner(algorithm))
+        scorer = SamplingScorer(replayer, Measures(1, np.arange(2), 1), [0.0])
+        return scorer.arguments(Block(1, environment.given), Stop())
+
+    return Kernel(f"score-{algorithm}", scoring(learn), example, needs=lanes.TYPING)
+
+
+SCORE = {name: _kernel(name, learn) for name, learn in LEARN.items()}

@@ -1,0 +1,74 @@
+"""What settings come to over some runs, and how more runs and more settings are added."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from tdsim.engine.learning.runs import Block
+from tdsim.engine.moments import Moments
+from tdsim.model.arrays import Flags, Ints
+
+
+class Stop:
+    """Asks work to end early. Compiled code reads `flag` after every episode."""
+
+    def __init__(self) -> None:
+        self.flag: Flags = np.zeros(1, np.bool_)
+
+    def request(self) -> None:
+        self.flag[0] = True
+
+    @property
+    def requested(self) -> bool:
+        return bool(self.flag[0])
+
+
+class Measures(NamedTuple):
+    """What is kept of each run, besides its mean error over all episodes."""
+
+    episodes: int
+    marks: Ints  # the error is kept after these episodes, which rise
+    states: int  # and so are this many states' values: all or none
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Each array's first axis is the setting. It is NaN from any run's divergence on."""
+
+    overall: Moments  # of a run's mean error over episodes 1, 2, …
+    errors: Moments  # [setting, mark]
+    values: Moments  # [setting, mark, state]
+    diverged_runs: Ints
+
+    def __add__(self, more_runs: "Scores") -> "Scores":
+        return Scores(
+            self.overall + more_runs.overall,
+            self.errors + more_runs.errors,
+            self.values + more_runs.values,
+            self.diverged_runs + more_runs.diverged_runs,
+        )
+
+
+class Scorer(Protocol):
+    """Learns a few settings together."""
+
+    def score(self, block: Block, stop: Stop) -> Scores:
+        """The result means nothing if `stop` was requested."""
+
+
+def side_by_side(parts: Sequence[Scores]) -> Scores:
+    """The scores of different settings on the same runs, as one."""
+
+    def joined(moments: list[Moments]) -> Moments:
+        means = [each.mean for each in moments]
+        squares = np.concatenate([each.squares for each in moments])
+        return Moments(moments[0].runs, np.concatenate(means), squares)
+
+    return Scores(
+        joined([part.overall for part in parts]),
+        joined([part.errors for part in parts]),
+        joined([part.values for part in parts]),
+        np.concatenate([part.diverged_runs for part in parts]),
+    )

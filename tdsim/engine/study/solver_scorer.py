@@ -1,0 +1,38 @@
+"""Scores a learner whose values are solved for. Here the runs of a block go side by side."""
+
+from itertools import takewhile
+
+import numpy as np
+
+from tdsim.engine.learning.runs import Block
+from tdsim.engine.learning.solvers import Solver
+from tdsim.engine.moments import Moments
+from tdsim.engine.study.scores import Measures, Scores, Stop
+
+
+class SolverScorer:
+    def __init__(self, solver: Solver, measures: Measures) -> None:
+        self._solver, self._measures = solver, measures
+
+    def score(self, block: Block, stop: Stop) -> Scores:
+        episodes, marks, states = self._measures
+        place_of = {episode: place for place, episode in enumerate(marks.tolist())}
+        total = np.zeros((block.runs, 1))
+        errors = np.zeros((block.runs, 1, len(marks)))
+        means, squares = np.zeros((2, 1, len(marks), states))
+        by_episode = self._solver.of_runs(block.tape, block.runs, np.arange(episodes + 1))
+        for done, values in enumerate(takewhile(lambda _: not stop.requested, by_episode)):
+            error = self._solver.error(values, done)
+            if done:
+                total[:, 0] += error
+            if (place := place_of.get(done)) is not None:
+                errors[:, 0, place] = error
+                if states:
+                    moments = Moments.of(values)
+                    means[0, place], squares[0, place] = moments.mean, moments.squares
+        return Scores(
+            Moments.of(total / episodes),
+            Moments.of(errors),
+            Moments(block.runs, means, squares),
+            np.zeros(1, np.int64),
+        )

@@ -1,0 +1,76 @@
+"""`*.tdsim` files: TOML with a format number, and one scene, study or lesson."""
+
+import tomllib
+from pathlib import Path
+
+import tomli_w
+
+from tdsim.files.saved.lessons import lesson_from
+from tdsim.files.saved.scenes import scene_from, scene_table
+from tdsim.files.saved.studies import study_from, study_table
+from tdsim.files.text import about, read_text
+from tdsim.files.writing import write_atomically
+from tdsim.model.errors import InputError, LimitError
+from tdsim.model.lesson import Lesson
+from tdsim.model.limits import MAX_FILE_BYTES
+from tdsim.model.scene import Scene
+from tdsim.model.study import Study
+
+FORMAT = 1
+
+Document = Scene | Study | Lesson
+
+
+def open_document(path: Path) -> Document:
+    with about(path):
+        return parse_document(read_text(path))
+
+
+def open_lesson(path: Path) -> Lesson:
+    if not isinstance(document := open_document(path), Lesson):
+        raise InputError(f"{path}: this is a {type(document).__name__.lower()}, not a lesson")
+    return document
+
+
+def parse_document(text: str) -> Document:
+    try:
+        content = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"this is not valid TOML: {error}") from None
+    except RecursionError:
+        raise InputError("its lists or tables are nested too deeply") from None
+    _check_format(content.pop("format", None))
+    readers = {"scene": scene_from, "study": study_from, "lesson": lesson_from}
+    if len(content) != 1 or not content.keys() <= readers.keys():
+        found = ", ".join(content) or "nothing"
+        raise InputError(
+            f"beside format it must hold one [scene], [study] or [lesson], not {found}"
+        )
+    [(kind, table)] = content.items()
+    with about(kind):
+        document: Document = readers[kind](table)  # type: ignore[operator]
+    return document
+
+
+def save_document(document: Scene | Study, path: Path) -> None:
+    is_scene = isinstance(document, Scene)
+    table = scene_table(document) if isinstance(document, Scene) else study_table(document)
+    content = {"format": FORMAT, "scene" if is_scene else "study": table}
+    encoded = tomli_w.dumps(content, multiline_strings=True).encode()
+    if len(encoded) > MAX_FILE_BYTES:
+        raise LimitError(
+            f"{path} would be {len(encoded) / 1e6:,.0f} MB, too large to open again; "
+            f"the limit is {MAX_FILE_BYTES // 10**6}"
+        )
+    write_atomically(path, encoded)
+
+
+def _check_format(number: object) -> None:
+    if number is None:
+        raise InputError(f"format is missing; a tdsim file begins with 'format = {FORMAT}'")
+    if type(number) is not int or number < 1:
+        raise InputError(f"format must be a whole number from 1, not {number!r:.60}")
+    if number > FORMAT:
+        raise InputError(
+            f"format {number} is newer than this tdsim, which reads up to {FORMAT}; update tdsim"
+        )

@@ -1,0 +1,144 @@
+"""Checks an `[environment]` table, and builds what it describes."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from tdsim.files.tables.notation import parse_notation
+from tdsim.files.tables.process_table import read_moves, require_sheet, under_policy
+from tdsim.files.text import about
+from tdsim.model.environment import Environment, of_grid
+from tdsim.model.environments import built_in
+from tdsim.model.errors import InputError
+from tdsim.model.grid import Cell, Grid
+from tdsim.model.limits import MAX_STATES, check_state_count
+from tdsim.model.parameters import INITIAL
+
+_Chance = Annotated[float, Field(ge=0, le=1)]
+_Side = Annotated[int, Field(ge=1, le=MAX_STATES)]
+_KINDS = {  # the key that says what an environment is, and those that may go with it
+    "name": {"settings"},
+    "episodes": {"title", "description", "initial"},
+    "process": {"title", "description", "initial", "start"},
+    "grid": {"title", "description", "initial"},
+}
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class _Jump(_Table):
+    to: str
+    reward: float
+
+
+class _Grid(_Table):
+    rows: _Side
+    columns: _Side
+    step_reward: float = Grid.step_reward
+    bump_reward: float = Grid.bump_reward
+    slip: _Chance = Grid.slip
+    start: str | None = None
+    walls: list[str] = []
+    terminals: list[str] = []
+    rewards: dict[str, float] = {}
+    arrows: dict[str, Literal["up", "right", "down", "left"]] = {}
+    jumps: dict[str, _Jump] = {}
+
+    def grid(self) -> Grid:
+        check_state_count(self.rows * self.columns - len({*self.walls, *self.terminals}))
+        cell = self._cell
+        grid = Grid(
+            self.rows,
+            self.columns,
+            self.step_reward,
+            self.bump_reward,
+            self.slip,
+            frozenset(cell(name, "walls") for name in self.walls),
+            frozenset(cell(name, "terminals") for name in self.terminals),
+            {cell(name, "rewards"): reward for name, reward in self.rewards.items()},
+            {cell(at, "jumps"): (cell(j.to, "jumps"), j.reward) for at, j in self.jumps.items()},
+            {cell(name, "arrows"): move for name, move in self.arrows.items()},
+            None if self.start is None else cell(self.start, "start"),
+        )
+        for name, jump in self.jumps.items():
+            if jump.to in self.walls:
+                raise InputError(f"jumps: the one from {name} lands in a wall")
+        for name in sorted({*self.walls} & {*self.terminals}):
+            raise InputError(f"terminals: {name} is a wall too")
+        return grid
+
+    def _cell(self, name: str, field: str) -> Cell:
+        match = re.fullmatch(r"r(0|[1-9]\d{0,3})c(0|[1-9]\d{0,3})", name)
+        if not match or int(match[1]) >= self.rows or int(match[2]) >= self.columns:
+            corner = f"r{self.rows - 1}c{self.columns - 1}"
+            raise InputError(f"{field}: {name!r} is not a cell from r0c0 to {corner}")
+        return int(match[1]), int(match[2])
+
+
+class Embedded(_Table):
+    name: str | None = None
+    settings: dict[str, Any] = {}
+    title: str = "Untitled"
+    description: str | None = None
+    initial: list[Annotated[float, Field(ge=INITIAL.low, le=INITIAL.high)]] = [0.0]
+    episodes: str | None = None
+    process: str | None = None
+    start: dict[str, _Chance] = {}
+    grid: _Grid | None = None
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _certain_start(cls, start: object) -> object:
+        return {str(start): 1.0} if type(start) in (str, int) else start
+
+    @field_validator("initial", mode="before")
+    @classmethod
+    def _one_for_all(cls, initial: object) -> object:
+        return initial if isinstance(initial, list) else [initial]
+
+    def environment(self) -> Environment:
+        if self.name is not None:
+            with about("environment"):
+                return built_in(self.name, self.settings)
+        own = self._own()
+        if len(self.initial) not in (1, own.end):
+            raise InputError(f"environment.initial: give one number, or all {own.end:,}")
+        return replace(own, initial=tuple(self.initial) if self.initial[1:] else self.initial[0])
+
+    def _own(self) -> Environment:
+        if self.episodes is not None:
+            with about("environment.episodes"):
+                return parse_notation(self.episodes, self.title)
+        if self.grid is not None:
+            with about("environment.grid"):
+                return of_grid(self.title, self.grid.grid())
+        with about("environment.process"):
+            moves = read_moves(require_sheet(self.process or ""))
+        with about("environment.start"):
+            return under_policy(self.title, moves, self.start)
+
+
+def checked(table: Mapping[str, Any]) -> Embedded:
+    try:
+        fields = Embedded.model_validate(dict(table) if isinstance(table, Mapping) else table)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = {
+            "extra_forbidden": "there is no such key",
+            "missing": "this is missing",
+            "model_type": "this should be a table",
+        }.get(first["type"], first["msg"].replace("Input", "this", 1))
+        raise InputError(
+            f"{'.'.join(map(str, ('environment', *first['loc'])))}: {cause}"
+        ) from error
+    kinds = [kind for kind in _KINDS if kind in table]
+    if len(kinds) != 1:
+        raise InputError("environment: give exactly one of name, episodes, process and grid")
+    for key in sorted(set(table) - _KINDS[kinds[0]] - {kinds[0]}):
+        raise InputError(f"environment.{key}: this does not go with {kinds[0]}")
+    return fields

@@ -1,0 +1,135 @@
+"""A lesson as a TOML table."""
+
+from dataclasses import replace
+
+from tdsim.engine.lessons.expressions import PLACEHOLDER, parse
+from tdsim.files.saved.fields import Fields
+from tdsim.files.saved.scenes import Table, scene_from
+from tdsim.files.text import about
+from tdsim.model.errors import InputError
+from tdsim.model.lesson import Control, Lesson, Page, Prediction, Question, Slip
+from tdsim.model.parameters import Choice
+from tdsim.model.scene import Scene
+
+_MOST_CHOICES = 6
+
+
+class _LessonFields(Fields):
+    title: str
+    summary: str = ""
+    scene: Table | None = None
+    pages: list[Table]
+
+
+class _PageFields(Fields):
+    title: str
+    text: str = ""
+    scene: Table | None = None
+    result: Table | None = None
+    question: Table | None = None
+    controls: list[str] | None = None
+    claims: list[str] | None = None
+
+
+class _QuestionFields(Fields):
+    prompt: str
+    why: str
+    choices: list[Table] | None = None
+    answer: str = ""
+    slips: list[Table] | None = None
+    requires: str = "1"
+
+
+class _ChoiceFields(Fields):
+    text: str
+    when: str
+    feedback: str = ""
+
+
+class _SlipFields(Fields):
+    value: str
+    feedback: str
+
+
+def lesson_from(table: object) -> Lesson:
+    fields = _LessonFields.read(table)
+    with about("scene"):
+        shared = None if fields.scene is None else scene_from(fields.scene)
+    if not fields.pages:
+        raise InputError("pages is empty")
+    pages = []
+    for number, each in enumerate(fields.pages, start=1):
+        with about(f"pages[{number}]"):
+            pages.append(_page(_PageFields.read(each), shared))
+    return Lesson(fields.title, fields.summary, tuple(pages))
+
+
+def _page(fields: _PageFields, shared: Scene | None) -> Page:
+    with about("scene"):
+        scene = scene_from(fields.scene or {}, shared)
+    if fields.result is not None and fields.question is None:
+        raise InputError("result needs a question to reveal it")
+    with about("result"):
+        result = scene_from(
+            fields.result or {}, replace(scene, truth_hidden=False, means_hidden=False)
+        )
+    question = None
+    if fields.question is not None:
+        with about("question"):
+            question = _question(_QuestionFields.read(fields.question))
+        # The axis must not move during the run, and a mean curve would show how it ends.
+        horizon = max(scene.horizon, result.horizon, result.position.episodes)
+        scene, result = (
+            replace(scene, horizon=horizon, means_hidden=True),
+            replace(result, horizon=horizon),
+        )
+    with about("controls"):
+        controls = tuple(_control(name, result) for name in fields.controls or ())
+    claims = tuple(_expression("claims", claim) for claim in fields.claims or ())
+    return Page(fields.title, _text("text", fields.text), scene, result, question, controls, claims)
+
+
+def _question(fields: _QuestionFields) -> Question:
+    choices, slips = [], []
+    for number, table in enumerate(fields.choices or (), start=1):
+        with about(f"choices[{number}]"):
+            choice = _ChoiceFields.read(table)
+            text, feedback = _text("text", choice.text), _text("feedback", choice.feedback)
+            choices.append(Prediction(text, _expression("when", choice.when), feedback))
+    for number, table in enumerate(fields.slips or (), start=1):
+        with about(f"slips[{number}]"):
+            slip = _SlipFields.read(table)
+            slips.append(Slip(_expression("value", slip.value), _text("feedback", slip.feedback)))
+    if not (not choices if fields.answer else 2 <= len(choices) <= _MOST_CHOICES and not slips):
+        raise InputError(f"give either 2 to {_MOST_CHOICES} choices, or an answer and any slips")
+    return Question(
+        _text("prompt", fields.prompt),
+        _text("why", fields.why),
+        tuple(choices),
+        fields.answer and _expression("answer", fields.answer),
+        tuple(slips),
+        _expression("requires", fields.requires),
+    )
+
+
+def _control(name: str, scene: Scene) -> Control:
+    known = {
+        each: Control(each) for each in ("transport", "gamma", "seed", *scene.environment.settings)
+    }
+    for number, learner in scene.learners.items():
+        known |= {
+            f"{number}.{each}": Control(each, number) for each in ("algorithm", *learner.parameters)
+        }
+    return known[Choice("a control", "", tuple(known)).check(name)]
+
+
+def _expression(field: str, expression: str) -> str:
+    with about(field):
+        parse(expression)
+    return expression
+
+
+def _text(field: str, text: str) -> str:
+    for placeholder in PLACEHOLDER.finditer(text):
+        _expression(field, placeholder[1])
+    return text.strip()

@@ -1,0 +1,154 @@
+"""A scene as a TOML table. Lessons use the same table, giving only what differs."""
+
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from tdsim.files.saved.embedding import embed, restore
+from tdsim.files.saved.fields import Fields
+from tdsim.files.text import about
+from tdsim.model.errors import InputError, LimitError
+from tdsim.model.learner import Learner, OwnCode
+from tdsim.model.limits import MAX_LEARNERS, MAX_STEPS
+from tdsim.model.panels import PANEL_TITLES, Panels
+from tdsim.model.parameters import GAMMA, SEED, Choice, Number
+from tdsim.model.scene import Position, Scene, Steered
+
+_PANEL = Choice("a panel", "", tuple(PANEL_TITLES))
+_NUMBER = Number("number", "", "", 1, 1, MAX_LEARNERS, (), whole=True)
+_SWITCHES = ("steering", "truth_hidden", "means_hidden", "surfaces", "log_episodes", "log_error")
+_COUNTS = {"episodes": 0, "steps": -MAX_STEPS, "horizon": 1, "inspected": 0, "moment": 0}  # least
+
+Table = dict[str, Any]
+
+
+class _SceneFields(Fields):
+    environment: Table | None = None
+    gamma: float | None = None
+    seed: int | None = None
+    episodes: int | None = None
+    steps: int | None = None
+    horizon: int | None = None
+    learners: list[Table] | None = None
+    chosen: int | None = None
+    inspected: int | None = None
+    steered: list[Table] | None = None
+    panels: list[list[str]] | None = None
+    enlarged: str | None = None
+    state: str | None = None
+    moment: int | None = None
+    steering: bool | None = None
+    truth_hidden: bool | None = None
+    means_hidden: bool | None = None
+    surfaces: bool | None = None
+    log_episodes: bool | None = None
+    log_error: bool | None = None
+
+
+class _SteeredFields(Fields):
+    episode: int
+    outcomes: list[int]
+
+
+def scene_table(scene: Scene) -> Table:
+    always = {
+        "gamma": scene.gamma,
+        "seed": scene.seed,
+        "episodes": scene.position.episodes,
+        "steps": scene.position.steps,
+        "horizon": scene.horizon,
+        "chosen": scene.chosen,
+        "panels": [list(row) for row in scene.panels],
+    }
+    rare = ("inspected", "enlarged", "state", "moment", *_SWITCHES)
+    if_set = {name.replace("_", "-"): getattr(scene, name) for name in rare}
+    if_set["steered"] = [{"episode": k + 1, "outcomes": list(rows)} for k, rows in scene.steered]
+    learners = [{"number": n, **learner_table(each)} for n, each in scene.learners.items()]
+    tables = {"learners": learners, "environment": embed(scene.environment)}
+    return always | {name: value for name, value in if_set.items() if value} | tables
+
+
+def learner_table(learner: Learner) -> Table:
+    return learner.options | ({"code": str(learner.code.path)} if learner.code else {})
+
+
+def learner_from(table: Table) -> Learner:
+    """A learner that names a file of code gets only the name: opening a scene never runs it."""
+    options = {name: value for name, value in table.items() if name != "code"}
+    if not isinstance(code := table.get("code", ""), str):
+        raise InputError(f"code should be a file's name, not {code!r:.60}")
+    return replace(Learner.from_options(options), code=OwnCode(Path(code)) if code else None)
+
+
+def scene_from(table: object, base: Scene | None = None) -> Scene:
+    """What the table leaves out is as in `base`; with a new environment, as that one suggests."""
+    fields = _SceneFields.read(table)
+    if fields.environment is not None:
+        with about("environment"):
+            base = Scene.of(restore(fields.environment))
+    if base is None:
+        raise InputError("environment is missing")
+
+    changes = fields.model_dump(exclude_none=True, exclude={"environment", "learners", "steered"})
+    for name in _COUNTS.keys() & changes.keys():
+        Number(name, "", "", 0, _COUNTS[name], 3 * MAX_STEPS, (), whole=True).check(changes[name])
+    for parameter in (GAMMA, SEED):
+        if parameter.name in changes:
+            changes[parameter.name] = parameter.check(changes[parameter.name])
+    episodes = changes.pop("episodes", base.position.episodes)
+    steps = changes.pop("steps", base.position.steps if fields.episodes is None else 0)
+    if fields.panels is not None:
+        changes["panels"] = _panels(fields.panels)
+    if fields.learners is not None:
+        changes["learners"] = _learners(fields.learners)
+        changes.setdefault("chosen", min(changes["learners"]))
+    scene = replace(base, position=Position(episodes, steps), **changes)
+
+    for i, each in enumerate(fields.steered or [], start=1):
+        with about(f"steered[{i}]"):
+            scene = scene.with_steered(_steered(scene, _SteeredFields.read(each)))
+    if scene.chosen not in scene.learners:
+        raise InputError(f"chosen must be a learner's number, not {scene.chosen}")
+    if fields.state is not None and fields.state not in scene.environment.states:
+        raise InputError(f"state must be one of the environment's, not {fields.state!r:.60}")
+    if scene.enlarged:
+        with about("enlarged"):
+            _PANEL.check(scene.enlarged)
+    return scene
+
+
+def _panels(rows: list[list[str]]) -> Panels:
+    with about("panels"):
+        names = [_PANEL.check(name) for row in rows for name in row]
+        if not (rows and all(rows)) or len(set(names)) < len(names):
+            raise InputError("there must be a panel in every row, and none twice")
+    return tuple(map(tuple, rows))
+
+
+def _learners(tables: list[Table]) -> dict[int, Learner]:
+    if not 1 <= len(tables) <= MAX_LEARNERS:
+        raise LimitError(f"learners: there must be 1 to {MAX_LEARNERS}, not {len(tables)}")
+    learners = {}
+    for place, table in enumerate(tables, start=1):
+        with about(f"learners[{place}]"):
+            if (number := _NUMBER.check(table.get("number", place))) in learners:
+                raise InputError(f"there is already a learner number {number}")
+            learners[number] = learner_from({k: v for k, v in table.items() if k != "number"})
+    return dict(sorted(learners.items()))
+
+
+def _steered(scene: Scene, fields: _SteeredFields) -> Steered:
+    process, rows = scene.environment.process, fields.outcomes
+    if fields.episode < 1:
+        raise InputError(f"episode must be 1 or more, not {fields.episode}")
+    possible = (
+        process
+        and rows
+        and all(0 <= row < len(process.outcomes) for row in rows)
+        and process.source[rows[0]] == process.end
+        and all(process.end != process.target[a] == process.source[b] for a, b in pairwise(rows))
+    )
+    if not possible:
+        raise InputError("outcomes do not make an episode of this environment")
+    return Steered(fields.episode - 1, tuple(rows))

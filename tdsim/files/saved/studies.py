@@ -1,0 +1,57 @@
+"""A study as a TOML table."""
+
+from typing import Any
+
+from tdsim.files.saved.embedding import embed, restore
+from tdsim.files.saved.fields import Fields
+from tdsim.files.saved.scenes import Table
+from tdsim.files.text import about
+from tdsim.model.errors import InputError
+from tdsim.model.learner import Learner
+from tdsim.model.study import Series, Study
+
+_GRID = ("alphas", "lookaheads")
+
+
+class _StudyFields(Fields):
+    environment: Table
+    series: list[Table]
+    gamma: float | None = None
+    figure: str | None = None
+    episodes: int | None = None
+    runs: int | None = None
+    seed: int | None = None
+    state: str | None = None
+    every_alpha: bool | None = None
+
+
+def study_table(study: Study) -> Table:
+    names = [name for name in _StudyFields.model_fields if name not in ("environment", "series")]
+    plain = {name.replace("_", "-"): getattr(study, name) for name in names}
+    series = [
+        each.learner.options
+        | {name: list(getattr(each, name)) for name in _GRID if getattr(each, name)}
+        for each in study.series
+    ]
+    given = {name: value for name, value in plain.items() if value is not None}
+    return given | {"series": series, "environment": embed(study.environment)}
+
+
+def study_from(table: object) -> Study:
+    fields = _StudyFields.read(table)
+    with about("environment"):
+        environment = restore(fields.environment)
+    series = []
+    for number, each in enumerate(fields.series, start=1):
+        with about(f"series[{number}]"):
+            series.append(_series(each))
+    plain = fields.model_dump(exclude_none=True, exclude={"environment", "series"})
+    return Study(environment, plain.pop("gamma", environment.gamma), tuple(series), **plain)
+
+
+def _series(table: Table) -> Series:
+    grid: dict[str, Any] = {name: table.get(name, []) for name in _GRID}
+    for name, values in grid.items():
+        if not isinstance(values, list):
+            raise InputError(f"{name} should be a list, not {values!r:.60}")
+    return Series(Learner.from_options({k: v for k, v in table.items() if k not in _GRID}), **grid)

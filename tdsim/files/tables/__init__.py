@@ -1,0 +1,1 @@
+"""Episodes, processes and policies, as people write and save them."""

@@ -1,0 +1,41 @@
+"""A policy as a table: `state,action`, perhaps with `probability`."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from tdsim.files.tables.columns import POLICY
+from tdsim.files.tables.names import name_in
+from tdsim.files.tables.numbers import quoted, read_probability
+from tdsim.files.tables.process_table import Policy, require_sheet
+from tdsim.files.text import about, read_text
+from tdsim.model.errors import InputError
+from tdsim.model.listed import wrong_sums
+
+
+def read_policy(path: Path, actions: Mapping[str, Collection[str]]) -> Policy:
+    """`actions` are those of every state. What a policy says about one with none is ignored."""
+    rows: list[tuple[int, str, str, float]] = []
+    with about(path):
+        sheet = require_sheet(read_text(path), "state,action")
+        for block in sheet.blocks(sheet.place(POLICY)):
+            chances = block.cells.get("probability", ["1"] * len(block.lines))
+            columns = block.lines, block.cells["state"], block.cells["action"], chances
+            for line, cell, chosen, chance in zip(*columns, strict=True):
+                with about(f"line {line}"):
+                    state, action = name_in(cell), name_in(chosen)
+                    if state not in actions:
+                        raise InputError(f"there is no state {quoted(cell)}")
+                    if not actions[state]:
+                        continue
+                    if action not in actions[state]:
+                        known = ", ".join(actions[state])
+                        raise InputError(f"{state!r} has no action {action!r}; it has {known}")
+                    rows.append((line, state, action, read_probability(chance)))
+        groups = [f"of the actions in {state!r}" for _, state, _, _ in rows]
+        for index, cause in wrong_sums(groups, [row[-1] for row in rows]):
+            raise InputError(f"line {rows[index][0]}: {cause}")
+    policy: dict[str, dict[str, float]] = {}
+    for _, state, action, share in rows:
+        shares = policy.setdefault(state, {})
+        shares[action] = shares.get(action, 0) + share
+    return policy

@@ -1,0 +1,146 @@
+"""A process as a table: `state,next_state,probability,reward`, perhaps with actions."""
+
+import csv
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from io import StringIO
+from typing import NamedTuple
+
+from tdsim.files.tables.columns import PROCESS, Placement
+from tdsim.files.tables.names import Names, misspelled_ends, name_in, tidy, too_many_states
+from tdsim.files.tables.numbers import DecimalMarks, read_number, read_probability, write_number
+from tdsim.files.tables.sheet import Sheet, sheet_in
+from tdsim.files.text import Progress, unwatched
+from tdsim.model.environment import Environment, counted
+from tdsim.model.errors import InputError
+from tdsim.model.limits import MAX_STATES
+from tdsim.model.listed import chance_of, of_table, wrong_sums
+from tdsim.model.process import Outcome, start_in
+
+COLUMNS = (*PROCESS.required, "label")
+
+Policy = Mapping[str, Mapping[str, float]]  # the chance of each action, by state
+
+
+class Move(NamedTuple):
+    """An outcome, given that an action is taken."""
+
+    action: str
+    outcome: Outcome
+
+
+class CellError(InputError):
+    def __init__(self, column: int, cause: str) -> None:
+        super().__init__(cause)
+        self.column = column
+
+
+def require_sheet(text: str, header: str = ",".join(PROCESS.required)) -> Sheet:
+    if (sheet := sheet_in(text)) is None:
+        cause = "line 1: no header was found" if text.strip() else "it is empty"
+        raise InputError(f"{cause}; the table should start with {header}")
+    return sheet
+
+
+def read_row(cells: Sequence[str], names: Names) -> Outcome:
+    """`cells` are in the order of `COLUMNS`."""
+    column = 0
+    try:
+        for column in (0, 1):
+            if not names[cells[column]]:
+                raise InputError(f"the {COLUMNS[column].replace('_', ' ')} is missing")
+        chance = read_probability(cells[column := 2])
+        reward = read_number(cells[column := 3], "reward")
+    except InputError as error:
+        raise CellError(column, str(error)) from error
+    state, next_state = (names.spelled[names[cell]] for cell in cells[:2])
+    return Outcome(state, chance, reward, next_state, cells[4] and tidy(cells[4]))
+
+
+def write_row(row: Outcome) -> tuple[str, ...]:
+    numbers = write_number(chance_of(row)), write_number(row.reward)
+    return str(row.state), str(row.next_state), *numbers, row.label
+
+
+def read_moves(
+    sheet: Sheet, placed: Placement | None = None, progress: Progress = unwatched
+) -> list[Move]:
+    names, marks = Names(), DecimalMarks(sheet.delimiter)
+    moves: list[Move] = []
+    lines: list[int] = []
+    left: set[int] = set()
+    for block in sheet.blocks(placed or sheet.place(PROCESS), progress):
+        blank = [""] * len(block.lines)
+        columns = [block.cells.get(role, blank) for role in ("action", *COLUMNS)]
+        left.update(names[cell] for cell in block.cells["state"])
+        if len(left) > MAX_STATES:
+            raise too_many_states()
+        for line, action, *cells in zip(block.lines, *columns, strict=True):
+            try:
+                moves.append(Move(action and name_in(action), read_row(cells, names)))
+            except InputError as error:
+                raise InputError(f"line {line}: {error}") from error
+        marks.see(block.cells["reward"], block.lines)
+        marks.vouch(block.cells["probability"])
+        lines += block.lines
+    marks.settle()
+    for index, fault in faults_among(moves):
+        raise InputError(f"line {lines[index]}: {fault}")
+    return moves
+
+
+def faults_among(moves: Sequence[Move]) -> Iterator[tuple[int, CellError]]:
+    """What is wrong with rows that each make sense alone, and the first row that it concerns."""
+    states = [str(row.state) for _, row in moves]
+    for index, cause in misspelled_ends(states, [str(row.next_state) for _, row in moves]):
+        yield index, CellError(COLUMNS.index("next_state"), cause)
+    groups = [
+        f"from {row.state!r}" + (f" under action {action!r}" if action else "")
+        for action, row in moves
+    ]
+    for index, cause in wrong_sums(groups, [chance_of(row) for _, row in moves]):
+        yield index, CellError(COLUMNS.index("probability"), cause)
+
+
+def actions_of(moves: Sequence[Move]) -> dict[str, dict[str, None]]:
+    """Each state's actions, in order."""
+    actions: dict[str, dict[str, None]] = {}
+    for action, row in moves:
+        actions.setdefault(str(row.state), {})[action] = None
+    return actions
+
+
+def under_policy(
+    title: str, moves: Sequence[Move], starts: Mapping[str, float], policy: Policy | None = None
+) -> Environment:
+    """The reward process that a policy makes. Where it is silent, all actions are as likely."""
+    actions, given = actions_of(moves), policy or {}
+
+    def rows() -> Iterator[Outcome]:
+        for action, row in moves:
+            state, chance = str(row.state), chance_of(row)
+            if state in given and not given[state].get(action):
+                continue
+            chance = (
+                chance * given[state][action] if state in given else chance / len(actions[state])
+            )
+            label = row.label or (action and f"action {action} to {row.next_state}")
+            yield Outcome(state, chance, row.reward, row.next_state, label)
+
+    environment = of_table(title, [*(start_in(*start) for start in starts.items()), *rows()])
+    uniform = sum(len(each) > 1 and state not in given for state, each in actions.items())
+    if policy is None:
+        note = " Actions are chosen uniformly." if uniform else ""
+    else:
+        note = " Actions follow the given policy"
+        note += f", or are uniform in the {counted(uniform, 'state')} it omits." if uniform else "."
+    return replace(environment, description=environment.description + note)
+
+
+def write_table(rows: Sequence[Outcome]) -> str:
+    """The rows that are not ways to start."""
+    width = len(COLUMNS) if any(row.label for row in rows) else len(COLUMNS) - 1
+    table = [COLUMNS, *(write_row(row) for row in rows if row.state is not None)]
+    text = StringIO()
+    csv.writer(text, lineterminator="\n").writerows(cells[:width] for cells in table)
+    return text.getvalue()

@@ -1,0 +1,1 @@
+"""How things look: the theme, and small painters."""

@@ -1,0 +1,202 @@
+"""Small things that many views paint."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPolygonF
+
+from tdsim.model.arrays import Floats
+from tdsim.model.formula import brief
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.theme import px
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+_ONE_LINE = int(Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)
+
+_MARKER_CORNERS = {
+    2: ((-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)),
+    3: ((0, -1.2), (1.15, 0.85), (-1.15, 0.85)),
+    4: ((0, -1.25), (1.1, 0), (0, 1.25), (-1.1, 0)),
+}
+
+
+class Line(NamedTuple):
+    """A line of a legend or a readout, in a learner's colour if it has one."""
+
+    text: str
+    learner: int | None = None
+
+
+def width_of(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
+def elided(text: str, font: QFont, width: float) -> str:
+    return QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
+
+
+def draw_text(
+    painter: QPainter,
+    where: QRectF | QPointF,
+    text: str,
+    font: QFont,
+    colour: str,
+    align: Qt.AlignmentFlag = CENTRE,
+) -> None:
+    """One line of plain text, aligned in a rectangle or on a point."""
+    box = QRectF(where, where) if isinstance(where, QPointF) else where
+    painter.setFont(font)
+    painter.setPen(theme.pen(colour))
+    painter.drawText(box, int(align) | _ONE_LINE, text)
+
+
+def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None = None) -> None:
+    """A wrapped sentence or two, such as why a panel is empty."""
+    flags = CENTRE | Qt.TextFlag.TextWordWrap
+    inset = box.adjusted(px(theme.PADDING), 0, -px(theme.PADDING), 0)
+    painter.setFont(theme.font())
+    if painter.boundingRect(inset, flags, text).height() > box.height():
+        painter.setFont(theme.font(theme.SMALL))
+        inset = box
+    painter.setPen(theme.pen(colour or theme.palette().muted))
+    painter.drawText(inset, flags, text)
+
+
+def draw_marker(
+    painter: QPainter, at: QPointF, learner: int, size: float = theme.MARKER, colour: str = ""
+) -> None:
+    """The shape that stands for a learner everywhere, so that colour is never the only cue."""
+    radius = px(size) / 2
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour or theme.learner_colour(learner)))
+    if corners := _MARKER_CORNERS.get(learner):
+        painter.drawConvexPolygon([at + QPointF(x, y) * radius for x, y in corners])
+    else:
+        painter.drawEllipse(at, radius, radius)
+
+
+def draw_disc(
+    painter: QPainter, at: QPointF, radius: float, fill: str, rim: str, rim_width: float
+) -> None:
+    """Two fills, which are quicker than a fill and a stroke."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    half = theme.pen(rim, rim_width).widthF() / 2
+    for colour, reach in ((rim, radius + half), (fill, radius - half)):
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(at, reach, reach)
+
+
+def draw_arrow(
+    painter: QPainter, start: QPointF, end: QPointF, colour: str, width: float, bend: float = 0
+) -> QPainterPath:
+    """An arrow that bulges `bend` pixels to the left of its direction. Returns its path."""
+    along = end - start
+    length = math.hypot(along.x(), along.y()) or 1
+    control = (start + end) / 2 + QPointF(along.y(), -along.x()) * (2 * bend / length)
+    path = QPainterPath(start)
+    path.quadTo(control, end)
+    draw_path_with_head(painter, path, colour, width)
+    return path
+
+
+def draw_path_with_head(painter: QPainter, path: QPainterPath, colour: str, width: float) -> None:
+    pen = theme.pen(colour, width)
+    size = min(px(5) + 2.2 * pen.widthF(), path.length() * 0.7)
+    if size <= 0:
+        return
+    tip = path.pointAtPercent(1)
+    neck = path.percentAtLength(path.length() - size)
+    back = path.pointAtPercent(neck) - tip
+    side = QPointF(back.y(), -back.x()) * 0.5
+    painter.setPen(pen)
+    painter.drawPolyline([path.pointAtPercent(min(1, neck) * i / 12) for i in range(13)])
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawConvexPolygon(QPolygonF([tip, tip + back + side, tip + back - side]))
+
+
+def draw_readout(painter: QPainter, within: QRectF, at: QPointF, lines: Sequence[Line]) -> None:
+    """What the pointer is over, in a box beside it that stays inside `within`."""
+    colours, font = theme.palette(), theme.font(theme.SMALL + 1)
+    pad, row, indent = px(8), px(21), px(19)
+    width = max(width_of(line.text, font) + indent * bool(line.learner) for line in lines)
+    box = QRectF(0, 0, width + 2 * pad, row * len(lines) + pad)
+    x = at.x() + px(16)
+    if x + box.width() > within.right():
+        x = at.x() - px(16) - box.width()
+    y = min(at.y() + px(8), within.bottom() - box.height() - 1)
+    box.moveTo(max(x, within.left() + 1), max(y, within.top() + 1))
+    painter.setPen(theme.pen(colours.axis))
+    painter.setBrush(QColor(colours.card))
+    painter.drawRoundedRect(box, px(5), px(5))
+    for i, line in enumerate(lines):
+        start = QPointF(box.left() + pad, box.top() + pad / 2 + row * (i + 0.5))
+        if line.learner:
+            draw_marker(painter, start + QPointF(px(6), 0), line.learner, 11)
+            start += QPointF(indent, 0)
+        draw_text(painter, start, line.text, font, colours.ink, LEFT)
+
+
+def draw_pixels(painter: QPainter, box: QRectF, pixels: NDArray[np.uint32]) -> None:
+    """`pixels[row, column]` as sharp cells, with row 0 at the top."""
+    rows, columns = pixels.shape
+    data = np.ascontiguousarray(pixels).data
+    image = QImage(data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+    # A PDF would otherwise hold a JPEG, in which each cell tints its neighbours.
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    painter.drawImage(box, image.copy())
+
+
+class ColourScale(NamedTuple):
+    """Maps numbers from `low` to `high` onto a ramp of the theme's."""
+
+    ramp: tuple[str, ...]
+    low: float
+    high: float
+
+    def pixels(self, values: Floats) -> NDArray[np.uint32]:
+        shares = np.nan_to_num((values - self.low) / (self.high - self.low))
+        return _lookup(self.ramp)[(np.clip(shares, 0, 1) * 255).astype(np.intp)]
+
+    def colour(self, value: float) -> str:
+        share = min(1.0, max(0.0, (value - self.low) / (self.high - self.low)))
+        return f"#{_lookup(self.ramp)[int(share * 255)] & 0xFFFFFF:06x}"
+
+    def draw_cells(self, painter: QPainter, box: QRectF, values: Floats) -> None:
+        """`values[row, column]`, with row 0 at the top."""
+        draw_pixels(painter, box, self.pixels(values))
+
+    def draw_key(self, painter: QPainter, bar: QRectF, ticks: Sequence[float]) -> None:
+        """An upright colour bar, with its numbers to the right."""
+        colours = theme.palette()
+        self.draw_cells(painter, bar, np.linspace(self.high, self.low, 64)[:, None])
+        painter.setPen(theme.pen(colours.axis))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(bar)
+        for tick in ticks:
+            y = bar.bottom() - bar.height() * (tick - self.low) / (self.high - self.low)
+            at = QPointF(bar.right() + px(5), y)
+            draw_text(painter, at, brief(tick), theme.font(theme.SMALL), colours.muted, LEFT)
+
+
+@cache
+def ink_on(background: str) -> str:
+    colour = QColor(background)
+    luminance = 0.2126 * colour.redF() + 0.7152 * colour.greenF() + 0.0722 * colour.blueF()
+    return theme.LIGHT.ink if luminance > 0.5 else theme.LIGHT.card
+
+
+@cache
+def _lookup(ramp: tuple[str, ...]) -> NDArray[np.uint32]:
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in ramp])
+    places = np.linspace(0, len(ramp) - 1, 256)
+    red, green, blue = (np.interp(places, range(len(ramp)), c).round() for c in stops.T)
+    return np.array(0xFF000000 + red * 0x10000 + green * 0x100 + blue, np.uint32)

@@ -1,0 +1,144 @@
+"""Dresses Qt's own widgets in the theme. Widgets pick a look through their `role` property."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.theme import px
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def with_role(widget: Widget, role: str) -> Widget:
+    widget.setProperty("role", role)
+    return widget
+
+
+class _Follower(QObject):
+    """Ties a restyling function's life to a widget's, as Qt does only for methods."""
+
+    def __init__(self, owner: QObject, restyle: Callable[[], object]) -> None:
+        super().__init__(owner)
+        self._restyle = restyle
+        theme.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self._restyle()
+
+
+def follow_theme(owner: QObject, restyle: Callable[[], object]) -> None:
+    """Call `restyle` now, and whenever the theme changes for as long as `owner` lives."""
+    _Follower(owner, restyle)
+    restyle()
+
+
+def paint_later(window: QWidget) -> None:
+    """After heavy work on the widgets, attend to the user's input before repainting them all."""
+    if window.isVisible():
+        window.setUpdatesEnabled(False)
+        QTimer.singleShot(2, window, lambda: window.setUpdatesEnabled(True))
+
+
+def dress(window: QWidget) -> None:
+    paint_later(window)
+    QApplication.setPalette(_palette())
+    window.setFont(theme.font())
+    window.setStyleSheet(_sheet())
+
+
+def _palette() -> QPalette:
+    colours, role = theme.palette(), QPalette.ColorRole
+    made = QPalette(QColor(colours.card), QColor(colours.page))
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), colours.ink),
+        ((role.Base, role.ToolTipBase, role.HighlightedText), colours.card),
+        ((role.AlternateBase,), colours.page),
+        ((role.Highlight, role.Link, role.Accent), colours.accent),
+        ((role.PlaceholderText,), colours.muted),
+    ):
+        for each in roles:
+            made.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        made.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.axis))
+    return made
+
+
+def _sheet() -> str:
+    c = theme.palette()
+    hover = theme.faint(c.accent, 0.1)
+    box = f"background: {c.card}; border: 1px solid {c.border}; border-radius: {px(6)}px;"
+    return f"""
+    * {{ font-family: "{theme.text_family()}"; font-size: {px(theme.BODY)}px; color: {c.ink}; }}
+    *:disabled {{ color: {c.axis}; }}
+    QDialog {{ background: {c.card}; }}
+    QToolTip {{ {box} padding: {px(4)}px; font-size: {px(theme.SMALL)}px; }}
+    [role="card"] {{ {box} border-radius: {px(theme.CORNER)}px; }}
+    [role="header"] {{ background: {c.card}; border-bottom: 1px solid {c.border}; }}
+    [role="footer"] {{ background: {c.card}; border-top: 1px solid {c.border}; }}
+    [role="title"] {{ font-size: {px(theme.TITLE)}px; font-weight: bold; }}
+    [role="heading"] {{ font-size: {px(theme.TITLE + 3)}px; font-weight: bold; }}
+    [role="headline"] {{ font-size: {px(theme.HEADLINE)}px; font-weight: bold; }}
+    [role="note"] {{ font-size: {px(theme.SMALL)}px; color: {c.muted}; }}
+    [role="toast"] {{
+        background: {c.ink}; color: {c.card}; border-radius: {px(8)}px; padding: {px(11)}px; }}
+    [role="veil"] {{
+        background: #d8{c.page[1:]}; font-size: {px(theme.HEADLINE)}px; padding: {px(40)}px; }}
+    [role="warning"] {{ font-size: {px(theme.SMALL)}px; color: {c.warning}; }}
+
+    QPushButton {{ {box} padding: {px(8)}px {px(13)}px; outline: none; }}
+    QPushButton:hover, QPushButton:checked {{ background: {hover}; }}
+    QPushButton:pressed {{ background: {theme.faint(c.accent, 0.25)}; }}
+    QPushButton[role="primary"] {{
+        background: {c.accent}; border-color: {c.accent}; color: {c.card}; font-weight: bold; }}
+    QPushButton[role="primary"]:disabled {{ background: {c.axis}; border-color: {c.axis}; }}
+    QPushButton[role="link"], QPushButton[role="quiet"] {{
+        background: transparent; border-color: transparent; padding: {px(2)}px {px(5)}px;
+        font-size: {px(theme.SMALL)}px; color: {c.muted}; }}
+    QPushButton[role="link"] {{ color: {c.accent}; font-size: {px(theme.BODY - 1)}px; }}
+    QPushButton[role="link"]:disabled, QPushButton[role="quiet"]:disabled {{ color: {c.axis}; }}
+    QPushButton[role="link"]:hover, QPushButton[role="quiet"]:hover {{ background: {hover}; }}
+    QPushButton[role="quiet"]:checked {{
+        background: {theme.faint(c.accent, 0.15)}; color: {c.accent}; }}
+    QPushButton[role="pill"] {{
+        background: transparent; border-color: transparent; padding: {px(3)}px {px(8)}px;
+        font-size: {px(theme.BODY - 1)}px; color: {c.muted}; }}
+    QPushButton[role="pill"]:hover {{ background: {c.card}; }}
+    QPushButton[role="pill"]:checked {{ background: {c.accent}; color: {c.card}; }}
+    QPushButton[role="tab"] {{
+        background: transparent; border: none; border-bottom: {px(4)}px solid transparent;
+        border-radius: 0; padding: {px(10)}px {px(14)}px {px(7)}px; color: {c.muted};
+        font-size: {px(theme.TITLE)}px; font-weight: bold; }}
+    QPushButton[role="tab"]:checked {{ color: {c.accent}; border-color: {c.accent}; }}
+    QPushButton[role="tab"]:hover, QPushButton[role="tab"]:focus {{ background: {hover}; }}
+    QPushButton:focus, QPushButton[role]:focus {{ border-color: {c.ink}; }}
+
+    QLineEdit {{ {box} padding: {px(3)}px {px(2)}px; }}
+    QComboBox {{ {box} padding: {px(4)}px {px(24)}px {px(4)}px {px(8)}px; combobox-popup: 0; }}
+    QComboBox::drop-down {{ border: none; width: 0; }}
+    QLineEdit:focus, QComboBox:focus {{ border-color: {c.accent}; }}
+    QComboBox QAbstractItemView {{
+        background: {c.card}; border: 1px solid {c.border}; outline: none;
+        selection-background-color: {c.accent}; selection-color: {c.card}; }}
+    QPlainTextEdit, QTextBrowser {{ {box} }}
+
+    QMenuBar {{ background: transparent; }}
+    QMenuBar::item {{ padding: {px(7)}px {px(11)}px; color: {c.muted}; }}
+    QMenuBar::item:selected {{ background: {hover}; border-radius: {px(6)}px; }}
+    QMenu {{ background: {c.card}; border: 1px solid {c.border}; padding: {px(4)}px; }}
+    QMenu::item {{ padding: {px(5)}px {px(22)}px {px(5)}px {px(12)}px; }}
+    QMenu::item:selected {{ background: {theme.faint(c.accent, 0.2)}; }}
+    QMenu::separator {{ height: 1px; background: {c.border}; margin: {px(4)}px; }}
+
+    QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; border: none; }}
+    QScrollBar {{ background: transparent; border: none; }}
+    QScrollBar:vertical {{ width: {px(11)}px; margin-left: {px(4)}px; }}
+    QScrollBar:horizontal {{ height: {px(11)}px; margin-top: {px(4)}px; }}
+    QScrollBar::handle {{
+        background: {c.axis}; border-radius: {px(3)}px; min-height: {px(30)}px; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+    """

@@ -1,0 +1,1 @@
+"""A live scene: its store, its picture, and the way between them."""

@@ -1,0 +1,75 @@
+"""Keeps the mean curves that the scenes on show need, computing them off the GUI thread."""
+
+from concurrent.futures import Future
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from tdsim.engine.averages import Average, Averager, curve_key
+from tdsim.model.learner import Learner
+from tdsim.model.scene import Scene
+from tdsim.ui.live.jobs import Worker
+
+# A curve that is only too short is right as far as it goes. During fast play the horizon keeps
+# moving, and lengthening the curves each time would take both cores from the window.
+_STEADY_MILLISECONDS = 500
+
+_Key = tuple[object, ...]
+
+
+class Averaging(QObject):
+    arrived = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.worker = Worker(self._take, self)
+        self._averager = Averager()
+        self._wanted: dict[_Key, tuple[Scene, Learner]] = {}
+        self._ready: dict[_Key, tuple[int, Average | None]] = {}  # each with its horizon
+        self._horizons: dict[_Key, int] = {}  # of the wanted curves
+        self._steady = QTimer(self, singleShot=True, interval=_STEADY_MILLISECONDS)
+        self._steady.timeout.connect(self._compute)
+
+    def want(self, scenes: list[Scene]) -> bool:
+        """Keep these scenes' curves and no others. Returns whether one is newly missing."""
+        wanted = {curve_key(s, each): (s, each) for s in scenes for each in s.learners.values()}
+        horizons = {key: scene.horizon for key, (scene, _) in wanted.items()}
+        if horizons == self._horizons:
+            return False
+        self._wanted, self._horizons = wanted, horizons
+        self._ready = {key: self._ready[key] for key in wanted if key in self._ready}
+        self.worker.abandon()
+        if all(key in self._ready and self._ready[key][0] <= horizons[key] for key in wanted):
+            self._steady.start()
+            return False
+        self._compute()
+        return True
+
+    def hurry(self) -> None:
+        if self._steady.isActive():
+            self._compute()
+
+    def ready_for(self, scene: Scene | None) -> dict[int, Average | None]:
+        """By learner; one whose curve is not ready is absent."""
+        if scene is None:
+            return {}
+        keys = {number: curve_key(scene, each) for number, each in scene.learners.items()}
+        return {number: self._ready[key][1] for number, key in keys.items() if key in self._ready}
+
+    def _compute(self) -> None:
+        self._steady.stop()
+        missing = {
+            key: (scene, learner)
+            for key, (scene, learner) in self._wanted.items()
+            if key not in self._ready or self._ready[key][0] != scene.horizon
+        }
+        if missing:
+            self.worker.submit(
+                lambda: {
+                    key: (scene.horizon, self._averager.average(scene, learner))
+                    for key, (scene, learner) in missing.items()
+                }
+            )
+
+    def _take(self, outcome: Future[dict[_Key, tuple[int, Average | None]]]) -> None:
+        self._ready |= outcome.result()
+        self.arrived.emit()

@@ -1,0 +1,153 @@
+"""Moves the scene through time. Play and Step share one path: a new position in the store."""
+
+import math
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from tdsim.model.scene import Scene
+from tdsim.ui.live.feed import Feed
+from tdsim.ui.live.store import Store
+
+_TICK_MILLISECONDS = 16
+_LONGEST_TICK = 0.1  # seconds that a late tick may make up for
+_CALM_PACE, _LONGEST_RUN = 2.5, 3.0  # steps a second, and seconds
+_LEARNING_IN_A_TICK = 0.003  # seconds; the rest of a frame is for painting
+
+
+class Speed(NamedTuple):
+    label: str
+    steps: float = 0  # a second
+    episodes: float = 0
+
+
+SPEEDS = (
+    Speed("1 step / s", steps=1),
+    Speed("2 steps / s", steps=2),
+    Speed("5 steps / s", steps=5),
+    Speed("15 steps / s", steps=15),
+    Speed("60 steps / s", steps=60),
+    Speed("2 episodes / s", episodes=2),
+    Speed("10 episodes / s", episodes=10),
+    Speed("100 episodes / s", episodes=100),
+    Speed("Fastest", episodes=math.inf),
+)
+
+
+class Player(QObject):
+    changed = Signal()  # playing, or the speed
+
+    def __init__(self, store: Store, feed: Feed, parent: QObject) -> None:
+        super().__init__(parent)
+        self.speed = SPEEDS[1]
+        self._store, self._feed = store, feed
+        self._timer = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._last_tick = 0.0
+        self._due = 0.0  # steps or episodes
+        self._stride = 1.0  # episodes in a tick, at the fastest speed
+        self._steps_left: int | None = None  # with `_pace`, only during `run_for`
+        self._pace: Speed | None = None
+        feed.changed.connect(self._stop_if_stuck)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
+
+    def play(self) -> None:
+        self._last_tick, self._due, self._stride = time.perf_counter(), 0.0, 1.0
+        self._timer.start()
+        self.changed.emit()
+        self._store.edit(self._advanced(1), "move")
+
+    def run_for(self, steps: int) -> None:
+        """Play so many steps and then pause, taking a few seconds at most."""
+        self._steps_left, self._pace = steps, Speed("", max(_CALM_PACE, steps / _LONGEST_RUN))
+        self._last_tick, self._due = time.perf_counter(), 1.0
+        self._timer.start()
+        self.changed.emit()
+
+    def pause(self) -> None:
+        self._steps_left, self._pace = None, None
+        if self.playing:
+            self._timer.stop()
+            self.changed.emit()
+
+    def set_speed(self, index: int) -> None:
+        self.speed, self._due = SPEEDS[max(0, min(index, len(SPEEDS) - 1))], 0.0
+        self.changed.emit()
+
+    def change_speed(self, notches: int) -> None:
+        self.set_speed(SPEEDS.index(self.speed) + notches)
+
+    def reset(self) -> None:
+        self.pause()
+        scene = self._store.scene
+        self._store.edit(replace(scene.at(0), horizon=scene.environment.episodes))
+
+    def back(self) -> None:
+        if self._store.scene.position > (0, 0):
+            self._move(self._store.scene.stepped(-1))
+
+    def step(self) -> None:
+        self._move(self._store.scene.stepped(1))
+
+    def episode(self) -> None:
+        self._move(self._episodes_on(1))
+
+    def episode_back(self) -> None:
+        episodes, steps = self._store.scene.position
+        self.go_to(max(0, episodes - (steps <= 0)))
+
+    def hundred(self) -> None:
+        self._move(self._episodes_on(100))
+
+    def go_to(self, episodes: int, steps: int = 0) -> None:
+        self._move(self._store.scene.at(episodes, steps))
+
+    def _move(self, scene: Scene) -> None:
+        self.pause()
+        self._store.edit(scene, "move")
+
+    def _episodes_on(self, count: int) -> Scene:
+        if self._store.scene.position.steps:
+            self._feed.settle()  # steps that are not carried over yet may span episodes
+        scene = self._store.scene
+        return scene.at(scene.position.episodes + count)
+
+    def _advanced(self, count: int) -> Scene:
+        by_steps = (self._pace or self.speed).steps
+        return self._store.scene.stepped(count) if by_steps else self._episodes_on(count)
+
+    def _tick(self) -> None:
+        now = time.perf_counter()
+        elapsed, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
+        if not self._feed.current:
+            return
+        speed = self._pace or self.speed
+        rate = speed.steps or speed.episodes
+        self._due += self._stride if math.isinf(rate) else elapsed * rate
+        if whole := int(self._due):
+            self._due -= whole
+            if self._steps_left is not None:
+                whole = min(whole, self._steps_left)
+                self._steps_left -= whole
+            self._store.show(self._advanced(whole))
+            quick = time.perf_counter() - now < _LEARNING_IN_A_TICK
+            if math.isinf(rate):
+                self._stride = max(1.0, self._stride * (1.04 if quick else 0.9))
+            if self._steps_left == 0:
+                self.pause()
+
+    def _stop_if_stuck(self) -> None:
+        picture = self._feed.picture
+        if self._feed.problem or (self._feed.current and picture and picture.frame.why_stopped):
+            self.pause()

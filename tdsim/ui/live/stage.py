@@ -1,0 +1,99 @@
+"""Lays out the scene's panels, and hands each of them the picture."""
+
+from itertools import accumulate, pairwise
+
+from PySide6.QtCore import QEvent, QRect, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from tdsim.model.scene import Scene
+from tdsim.ui.controls.basics import label
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import follow_theme
+from tdsim.ui.live.feed import Feed
+from tdsim.ui.live.store import Store
+from tdsim.ui.views import views_for
+from tdsim.ui.views.parts.view import View
+
+_SLOW_MILLISECONDS = 150  # after which an old picture is marked as old
+
+
+class Stage(QWidget):
+    def __init__(self, store: Store, feed: Feed) -> None:
+        super().__init__()
+        self.views: dict[str, View] = {}  # those on show, by panel
+        self._store, self._feed = store, feed
+        self._made: dict[tuple[str, type[View]], View] = {}
+        self._scene: Scene | None = None  # the one that `views` are for
+        self._arranged: object = None
+        self.notice = label(role="veil", wrap=True)
+        self.notice.setParent(self)
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.notice.hide()
+        self._slow = QTimer(self, singleShot=True, interval=_SLOW_MILLISECONDS)
+        self._slow.timeout.connect(lambda: self._veil("Computing…"))
+        feed.changed.connect(self._show_picture)
+        feed.framed.connect(self._paint_ahead)
+        follow_theme(self, self._arrange)
+
+    def _paint_ahead(self) -> None:
+        self._show_picture(averages_too=False)
+        QApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
+
+    def _show_picture(self, averages_too: bool = True) -> None:
+        picture = self._feed.picture
+        if picture and self._feed.current:
+            self._slow.stop()
+            self.notice.hide()
+            self._choose_views(picture.scene)
+            self._arrange()
+            for view in self.views.values():
+                if view.is_behind(picture) and (averages_too or not view.shows_averages):
+                    view.show_picture(picture)
+        elif self._feed.problem:
+            self._veil(self._feed.problem)
+        elif not self._slow.isActive():
+            self._slow.start()
+
+    def _veil(self, text: str) -> None:
+        self._slow.stop()
+        self.notice.setText(text)
+        self.notice.setGeometry(self.rect())
+        self.notice.raise_()
+        self.notice.show()
+
+    def _choose_views(self, scene: Scene) -> None:
+        self._scene, wanted = scene, views_for(scene)
+        for panel, kind in wanted.items():
+            if (panel, kind) not in self._made:
+                self._made[panel, kind] = kind(self._store, panel, self)
+        self.views = {panel: self._made[panel, kind] for panel, kind in wanted.items()}
+
+    def _arrange(self) -> None:
+        """Rows of panels, each as high and wide as its share of the room that they ask for."""
+        if not (scene := self._scene):
+            return
+        rooms = {view: view.room(scene) for view in self.views.values()}
+        panels = scene.visible_panels
+        if self._arranged == (state := (panels, rooms, self.size(), theme.current().scale)):
+            return
+        self._arranged = state
+        rows = [[self.views[panel] for panel in row] for row in panels]
+        heights = _split(self.height(), [max(rooms[view][1] for view in row) for row in rows])
+        for row, (top, height) in zip(rows, heights, strict=True):
+            widths = _split(self.width(), [rooms[view][0] for view in row])
+            for view, (left, width) in zip(row, widths, strict=True):
+                view.setGeometry(QRect(left, top, width, height))
+        for view in self._made.values():
+            view.setVisible(view in rooms)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.notice.setGeometry(self.rect())
+        self._arrange()
+
+
+def _split(length: int, weights: list[float]) -> list[tuple[int, int]]:
+    """Starts and lengths in proportion to `weights`, with a gap between neighbours."""
+    gap = theme.px(theme.GAP)
+    edges = [round((length + gap) * part / sum(weights)) for part in accumulate(weights)]
+    return [(start, end - start - gap) for start, end in pairwise([0, *edges])]

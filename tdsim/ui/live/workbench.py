@@ -1,0 +1,74 @@
+"""A live scene: its store, the panels that draw it and the transport that moves it."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from tdsim.ui.controls.layout import column, row
+from tdsim.ui.controls.steering_bar import SteeringBar
+from tdsim.ui.controls.transport import TransportBar
+from tdsim.ui.drawing import theme
+from tdsim.ui.live.feed import Feed
+from tdsim.ui.live.player import Player
+from tdsim.ui.live.stage import Stage
+from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.view import View
+
+
+class Workbench(QWidget):
+    """`side` stands to the left of the panels, and works on the same store."""
+
+    said = Signal(str)  # something that the user should be told
+
+    def __init__(self, store: Store, side: QWidget) -> None:
+        super().__init__()
+        self.store = store
+        store.setParent(self)
+        self.feed = Feed(self.store, self)
+        self.player = Player(self.store, self.feed, self)
+        self.side = side
+        self.stage = Stage(self.store, self.feed)
+        self.transport = TransportBar(self.store, self.feed, self.player)
+        self.steering = SteeringBar(self.store, self.feed)
+        self.around_stage = column(None, (self.stage, 1), self.steering, gap=6)
+        above = row(None, self.side, (self.around_stage, 1), gap=theme.GAP, margin=theme.GAP)
+        column(self, (above, 1), self.transport, gap=0)
+        self.feed.changed.connect(self._report_limit)
+        self.steering.steered.connect(self.player.pause)
+
+    def can_undo(self) -> bool:
+        return self.store.can_undo()
+
+    def can_redo(self) -> bool:
+        return self.store.can_redo()
+
+    def panels(self) -> list[View]:
+        return list(self.stage.views.values())
+
+    def undo(self) -> None:
+        self.player.pause()
+        self.store.undo()
+
+    def redo(self) -> None:
+        self.player.pause()
+        self.store.redo()
+
+    def finish(self) -> None:
+        """Wait until everything is computed and at rest."""
+        self.feed.finish()
+        for view in self.stage.views.values():
+            view.come_to_rest()
+
+    def shut_down(self) -> None:
+        self.player.pause()
+        self.feed.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.feed.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.player.pause()
+
+    def _report_limit(self) -> None:
+        if self.feed.current and self.feed.picture and (why := self.feed.picture.frame.why_stopped):
+            self.said.emit(f"Stopped here: {why}.")

@@ -1,0 +1,1 @@
+"""What surrounds the tabs: menus, messages, focus and presenting."""

@@ -1,0 +1,60 @@
+"""Questions and complaints. None of them stops the event loop."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from tdsim.model.errors import InputError
+from tdsim.ui.shell.preferences import preferences
+
+
+def tell(parent: QWidget, headline: str, message: str, details: str = "") -> None:
+    box = QMessageBox(QMessageBox.Icon.Warning, headline, f"{headline}\n\n{message}", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDetailedText(details)
+    box.setStandardButtons(QMessageBox.StandardButton.Close)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+@contextmanager
+def telling(parent: QWidget, headline: str) -> Iterator[None]:
+    """Show a complaint that is raised inside, under `headline`."""
+    try:
+        yield
+    except InputError as error:
+        tell(parent, headline, str(error))
+
+
+def ask_file(parent: QWidget, title: str, kinds: str, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, kinds, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def ask_destination(
+    parent: QWidget, title: str, name: str, chosen: Callable[[Path], object]
+) -> None:
+    """`name` is the suggestion, and its suffix the kind of file."""
+    suffix = Path(name).suffix
+    dialog = _file_dialog(parent, title, f"{suffix[1:].upper()} files (*{suffix})", chosen)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix[1:])
+    dialog.selectFile(name)
+    dialog.open()
+
+
+def _file_dialog(
+    parent: QWidget, title: str, kinds: str, chosen: Callable[[Path], object]
+) -> QFileDialog:
+    def take(name: str) -> None:
+        preferences().setValue("folder", str(Path(name).parent))
+        chosen(Path(name))
+
+    dialog = QFileDialog(parent.window(), title, str(preferences().value("folder", "")), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(take)
+    return dialog

@@ -1,0 +1,1 @@
+"""The panels that take a method apart."""

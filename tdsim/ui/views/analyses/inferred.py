@@ -1,0 +1,193 @@
+"""The process that the episodes so far suggest, with both batch answers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from tdsim.engine.analysis.inference import Answer, Inference, infer
+from tdsim.engine.analysis.links import Network
+from tdsim.engine.analysis.placement import placements
+from tdsim.engine.simulation import Frame
+from tdsim.model.drawings import Chain
+from tdsim.model.formula import figure
+from tdsim.model.scene import Scene
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import Line, draw_message
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.parts.choosing import choose_state
+from tdsim.ui.views.parts.view import Table, View
+from tdsim.ui.views.worlds.graph_layout import Layout, Room, neighbourhood, whole_graph
+from tdsim.ui.views.worlds.graph_painting import (
+    KEY_HEIGHT,
+    Number,
+    arrow_at,
+    arrows_of,
+    draw_card,
+    draw_end,
+    draw_key,
+    draw_links,
+    link_readout,
+    widest_value,
+)
+
+_NOTHING_YET = "No episode is complete yet. Each one adds its steps to the counts here."
+_MOST_DESCRIBED = 25
+
+
+class InferredView(View):
+    title = "Inferred process"
+
+    @staticmethod
+    def prepare(frame: Frame) -> Inference:
+        inference = infer(frame)
+        # Cached, to spare the GUI thread.
+        placements(frame.scene.environment, inference.network.links, hidden=False)
+        return inference
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        wide = isinstance(scene.environment.drawing, Chain)
+        return (2.2 if wide else 1.6), (1.6 if scene.environment.end < 3 else 2.1)
+
+    def redraw(self) -> None:
+        inference: Inference = self.prepared
+        count = f"from {inference.episodes:,} episode{'s' * (inference.episodes != 1)}"
+        if cut := inference.cut_off:
+            self.caption.set_text(f"{count}; MC cannot use the {cut:,} cut off", count)
+        else:
+            self.caption.set_text(count)
+        self.surface.update()
+
+    def graph(self) -> Layout:
+        scene, network = self.scene, self.prepared.network
+        size = complex(self.surface.width(), self.surface.height() - px(KEY_HEIGHT))
+        sample = f"MC {widest_value(scene)}"
+        names, end_name = scene.environment.states, scene.environment.drawing.end_name
+        room = Room(size, names, 2, sample, theme.current(), end_name, stacked=True)
+        whole = whole_graph(scene.environment, network.links, room, hidden=False)
+        # Without room for the answers, a part that has them says more than the whole.
+        if whole and whole.card.rows:
+            return whole
+        return neighbourhood(network, room, self._focus(), None)
+
+    def _focus(self) -> int:
+        """The chosen state; until there is one, a typical one that has been met."""
+        if self.scene.state is not None:
+            return self.scene.state_number
+        network: Network = self.prepared.network
+        usual = self.scene.state_number
+        if len(network.leaving(usual)):
+            return usual
+        return int(network.links.target[network.leaving(network.links.end)[0]])
+
+    def _nodes_shown(self, layout: Layout) -> list[int]:
+        network: Network = self.prepared.network
+        met = network.links.target[network.amounts > 0]
+        return [node for node in layout.nodes if layout.left_out is not None or node in met]
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        inference: Inference = self.prepared
+        if not inference.episodes:
+            draw_message(painter, box, _NOTHING_YET)
+            return
+        layout, names, colours = self.graph(), self.scene.environment.states, theme.palette()
+        draw_links(painter, layout, arrows_of(layout, inference.network, _count), None)
+        for node in self._nodes_shown(layout):
+            if node == len(names):
+                draw_end(painter, layout.card, layout.nodes[node])
+                continue
+            numbers = [_number("TD", inference.td, node), _number("MC", inference.mc, node)]
+            chosen, place = names[node] == self.scene.state, layout.nodes[node]
+            draw_card(
+                painter, layout.card, place, names[node], numbers, colours.grid, chosen=chosen
+            )
+        self._paint_key(painter, box, layout)
+
+    def _paint_key(self, painter: QPainter, box: QRectF, layout: Layout) -> None:
+        key, answers = "on arrows: count and reward", "in states: the batch answers"
+        if self.prepared.why_no_td:
+            wordings = (
+                "Batch TD has no answer: the data holds a loop that never ends. Choose γ below 1.",
+                "No TD answer: the data loops for ever, and γ = 1",
+            )
+            draw_key(painter, box, *wordings, colour=theme.palette().warning)
+        elif layout.left_out is None:
+            draw_key(painter, box, f"{key}    {answers}", key)
+        else:
+            part = "one state's neighbours" + f" ({layout.left_out:,} more)" * bool(layout.left_out)
+            moving = f"{part}: click one to go there"
+            draw_key(painter, box, f"{moving}    {key}", moving, part)
+
+    def _state_at(self, at: QPointF) -> int | None:
+        if not self.prepared.episodes:
+            return None
+        node = (layout := self.graph()).node_at(at)
+        shown = node in self._nodes_shown(layout) and node != self.scene.environment.end
+        return node if shown else None
+
+    def _about(self, state: int) -> list[Line]:
+        td, mc = self.prepared.td, self.prepared.mc
+        return [
+            Line(self.scene.environment.states[state]),
+            Line(f"Batch TD(0): {figure(td.values[state])}", td.learner),
+            Line(f"Batch Monte-Carlo: {figure(mc.values[state])}", mc.learner),
+        ]
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        if (state := self._state_at(at)) is not None:
+            return self._about(state)
+        network = self.prepared.network
+        if not self.prepared.episodes:
+            return ()
+        if (link := arrow_at(arrows_of(self.graph(), network, _count), at)) is None:
+            return ()
+        return self._about_link(link, f"Taken: {_share(network, link)}")
+
+    def _about_link(self, link: int, amount: str) -> list[Line]:
+        environment = self.scene.environment
+        end_name = environment.drawing.end_name
+        return link_readout(self.prepared.network, link, environment.states, end_name, amount)
+
+    def press(self, at: QPointF) -> None:
+        choose_state(self, self._state_at(at))
+
+    def describe(self) -> str:
+        inference: Inference = self.prepared
+        if not inference.episodes:
+            return _NOTHING_YET
+        network, names = inference.network, self.scene.environment.states
+        links = np.flatnonzero(network.amounts)[:_MOST_DESCRIBED].tolist()
+        said = [self._about_link(k, _share(network, k)) for k in links]
+        said += map(self._about, range(min(len(names), _MOST_DESCRIBED)))
+        sentences = ["; ".join(line.text for line in lines) for lines in said]
+        return ". ".join(filter(None, [self.caption.text(), inference.why_no_td, *sentences])) + "."
+
+    def table(self) -> Table:
+        inference: Inference = self.prepared
+        network, names = inference.network, (*self.scene.environment.states, "")
+        links, td, mc = network.links, inference.td.values.tolist(), inference.mc.values.tolist()
+        used = np.flatnonzero((network.amounts > 0) & (links.source != links.end))
+        columns = (links.source[used], links.target[used], network.amounts[used], used)
+        return [
+            ("state", "next_state", "count", "reward", "batch TD(0)", "batch Monte-Carlo"),
+            *(
+                (names[state], names[to], int(count), network.reward(link), td[state], mc[state])
+                for state, to, count, link in zip(*(c.tolist() for c in columns), strict=True)
+            ),
+        ]
+
+
+def _number(name: str, answer: Answer, state: int) -> Number:
+    colour = theme.learner_colour(answer.learner) if answer.learner else theme.palette().ink
+    return Number(f"{name} {figure(answer.values[state], 2)}", colour)
+
+
+def _share(network: Network, link: int) -> str:
+    departures = network.amounts[network.leaving(int(network.links.source[link]))].sum()
+    return f"{network.amounts[link]:,.0f}/{departures:,.0f}"
+
+
+def _count(network: Network, link: int) -> str:
+    return "start " * bool(network.links.source[link] == network.links.end) + _share(network, link)

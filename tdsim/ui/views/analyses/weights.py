@@ -1,0 +1,284 @@
+"""Each past episode's weight in one state's estimate, beside that estimate over the episodes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.analysis.past import estimate_over_time
+from tdsim.engine.analysis.weights import Weights, usual_weight, weights_of, why_no_weights
+from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.formula import figure
+from tdsim.model.scene import Scene
+from tdsim.model.truth import true_values
+from tdsim.ui.controls.basics import Menu
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import Line, draw_message, draw_text, width_of
+from tdsim.ui.drawing.scales import round_up, value_range
+from tdsim.ui.drawing.style import follow_theme
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.live.store import Store
+from tdsim.ui.views.analyses.initial_weights import draw_initial_weights, read_initial_weights
+from tdsim.ui.views.parts.choosing import choose_state
+from tdsim.ui.views.parts.legend import Legend, learner_lines, learner_names
+from tdsim.ui.views.parts.pane import Pane, add_plot
+from tdsim.ui.views.parts.plot import Axis, Plot
+from tdsim.ui.views.parts.view import Table, View
+from tdsim.ui.views.values import draw_estimate
+
+_MOST_BARS, _BARS_IF_LONG, _MOST_PHASES = 500, 100, 100
+_INITIAL_SHARE = 0.12  # of the episodes' axis: the room before it, for the bars of V₀
+_MOST_STRETCH = 2.5  # of the weights' axis, to hold those bars
+_FRESH_POINTS = 16  # of an estimate's curve; the older ones keep their pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Past:
+    """Mappings are by the learners' numbers."""
+
+    state: int
+    weights: dict[int, Weights]
+    width: int  # of a bar, in episodes
+    bars: dict[int, Floats]
+    estimates: dict[int, tuple[Ints, Floats]]
+    truth: Floats | None  # in each phase
+
+
+class WeightsView(View):
+    title = "Weights of the past"
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._menu = Menu("State whose past is weighed")
+        self._menu.chosen.connect(lambda state: choose_state(self, state))
+        self._offered: tuple[str, ...] = ()
+        follow_theme(self._menu, self._fit_menu)
+        self.header.addWidget(self._menu)
+        pane = Pane(self, self._paint_estimates, self._read_estimates)
+        self.estimate_plot = add_plot(pane, "The estimate over the episodes", on_left=True)
+        self.legend = Legend()
+        self.body.insertWidget(1, self.legend)
+
+    @staticmethod
+    def prepare(frame: Frame) -> Past:
+        scene, state = frame.scene, frame.scene.state_number
+        weights = weights_of(frame, state)
+        width = 1 if scene.horizon <= _MOST_BARS else -(-scene.horizon // _BARS_IF_LONG)
+        bars = {n: each.binned(width, scene.position.episodes) for n, each in weights.items()}
+        estimates = {number: estimate_over_time(frame, number, state) for number in frame.tracks}
+        hidden = frame.shown_truth is None
+        truth = None if hidden else true_values(scene.environment, scene.gamma)[:, state]
+        return Past(state, weights, width, bars, estimates, truth)
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return 1.6, 1.9
+
+    def make_surface(self) -> QWidget:
+        self.plot = Plot(self)
+        return self.plot
+
+    def _fit_menu(self) -> None:
+        longest = width_of(max(self._offered, key=len, default=""), theme.font())
+        self._menu.setFixedWidth(round(min(longest + px(50), px(180))))
+
+    @property
+    def _name(self) -> str:
+        return self.scene.environment.states[self.scene.state_number]
+
+    def redraw(self) -> None:
+        past: Past = self.prepared
+        if (states := self.scene.environment.states) != self._offered:
+            self._offered = states
+            self._menu.set_options(dict(enumerate(states)))
+            self._fit_menu()
+        self._menu.show_choice(past.state)
+        each = f"a bar is the mean of {past.width:,} episodes;  " * (past.width > 1)
+        self.caption.set_text(
+            f"{each}in the estimate of state", "in the estimate of state", "state"
+        )
+        across = Axis("episode", 0, max(self.scene.horizon, 1), whole=True)
+        self._draw_estimates(past, across)
+        self._draw_weights(past, across)
+        truth = "True" if len(self._phases()[1]) else "True: switches too often to draw"
+        self.legend.set_lines([Line(truth)] * (past.truth is not None) + self._learner_lines())
+
+    def _learner_lines(self) -> list[Line]:
+        lines = []
+        for line, (number, learner) in zip(
+            learner_lines(self.frame), self.scene.learners.items(), strict=True
+        ):
+            if weights := self.prepared.weights.get(number):
+                line = line._replace(text=f"{line.text}: {figure(weights.of_initial)} left on V₀")
+            elif why := why_no_weights(learner):
+                line = line._replace(text=f"{line.text} (no weights: {why})")
+            lines.append(line)
+        return lines
+
+    def _draw_estimates(self, past: Past, across: Axis) -> None:
+        plot, (low, high) = self.estimate_plot, value_range(self.scene)
+        name = self._name if len(self._name) <= 8 else "s"
+        margin = (high - low) * 0.03
+        plot.begin(
+            across, Axis(f"V({name})", low - margin, high + margin + self._headroom(high - low))
+        )
+        self._draw_phases(plot)
+        if past.truth is not None:
+            edges, phases = self._phases()
+            pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
+            if len(phases):
+                plot.curve("truth", *_steps(edges, past.truth[phases]), pen, 1)
+        for number, (episodes, values) in past.estimates.items():
+            pen = theme.pen(theme.learner_colour(number), theme.MEDIUM)
+            cut = max(0, len(episodes) - 2) // _FRESH_POINTS * _FRESH_POINTS
+            for age, part in (("old", slice(cut + 1)), ("fresh", slice(cut, None))):
+                layer = 2 + (number == self.scene.chosen)
+                plot.curve((age, number), episodes[part], values[part], pen, layer)
+        plot.end()
+
+    def _draw_weights(self, past: Past, across: Axis) -> None:
+        complete = self.scene.position.episodes
+        # A bar that is still filling may pass the top: it must not shake the axis.
+        full = (bars[: complete // past.width] for bars in past.bars.values())
+        heights = np.concatenate([np.zeros(1), *full])
+        heights = np.clip(np.nan_to_num(heights), -1e6, 1e6)
+        usual = [usual_weight(self.scene, number) for number in past.bars]
+        # What is usual sets the scale, so that only the first few episodes move it.
+        top = round_up(max(abs(heights).max(), min(max(usual, default=1), 1 / past.width)))
+        if past.width == 1:
+            initial = max((each.of_initial for each in past.weights.values()), default=0)
+            top = round_up(max(top, min(_MOST_STRETCH * top, initial)))
+        bottom = -top if heights.min() < -top / 100 else 0.0
+        across = replace(across, low=-_INITIAL_SHARE * across.high)
+        self.plot.begin(across, Axis("weight", bottom, top * 1.03 + self._headroom(top - bottom)))
+        self._draw_phases(self.plot)
+        edges = np.append(np.arange(0, complete, past.width), complete)
+        for number, bars in past.bars.items():
+            if len(bars):
+                (x, y), colour = _steps(edges, bars), theme.learner_colour(number)
+                self.plot.band(("bars", number), x, np.zeros(len(x)), y, colour)
+                x, y = np.r_[0, x, complete], np.r_[0, y, 0]
+                self.plot.curve(number, x, y, theme.pen(colour, theme.THIN), 1)
+        self.plot.end()
+
+    def _phases(self) -> tuple[Ints, Ints]:
+        """The episodes at which phases change, and the phases between; none if too many."""
+        environment, last = self.scene.environment, max(self.scene.horizon, 1)
+        length = environment.phase_length if self._drifts else last
+        starts = range(0, last, length) if last <= _MOST_PHASES * length else range(0)
+        phases = [environment.phase_of(start) for start in starts]
+        return np.array([*starts, last]), np.array(phases, np.int64)
+
+    @property
+    def _drifts(self) -> bool:
+        process = self.scene.environment.process
+        return process is not None and len(process.probability) > 1
+
+    def _headroom(self, height: float) -> float:
+        """For the phases' names."""
+        return height * 0.16 * self._drifts
+
+    def _draw_phases(self, plot: Plot) -> None:
+        (edges, phases), up = self._phases(), plot.axes[1]
+        if phases.any():
+            x, y = _steps(edges, np.where(phases % 2, up.high, up.low))
+            plot.band("phases", x, np.full(len(x), up.low), y, theme.palette().axis)
+
+    def _paint_phases(self, painter: QPainter, plot: Plot) -> None:
+        (edges, phases), font = self._phases(), theme.font(theme.SMALL)
+        for start, stop, phase in zip(edges, edges[1:], phases, strict=False):
+            left, right = (plot.to_pixels(x, 0).x() for x in (start, stop))
+            text = f"phase {phase + 1}"
+            if self._drifts and width_of(text, font) < right - left:
+                at = QPointF((left + right) / 2, plot.area.top() + px(8))
+                draw_text(painter, at, text, font, theme.palette().muted)
+
+    def _paint_estimates(self, painter: QPainter, box: QRectF) -> None:
+        self._paint_phases(painter, self.estimate_plot)
+        for number, (episodes, values) in self.prepared.estimates.items():
+            draw_estimate(
+                painter, self.estimate_plot, episodes[-1], values[-1], number, theme.MARKER
+            )
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        self._paint_phases(painter, self.plot)
+        draw_initial_weights(painter, self.plot, self.prepared.weights)
+        if why := self._why_empty():
+            area = self.plot.area
+            draw_message(painter, area.adjusted(area.width() * _INITIAL_SHARE, 0, 0, 0), why)
+
+    def _why_empty(self) -> str:
+        if all(map(why_no_weights, self.scene.learners.values())):
+            return "Only Monte-Carlo's estimate is a weighted mean of past returns. Add it to see."
+        if not self.prepared.weights:
+            return "An estimate that has diverged has no weights to show."
+        if not any(len(each.episodes) for each in self.prepared.weights.values()):
+            return "No episode has passed through this state and ended. All the weight is on V₀."
+        return ""
+
+    def _episode_at(self, plot: Plot, at: QPointF) -> int | None:
+        episode = math.floor(plot.from_pixels(at)[0])
+        inside = plot.area.contains(at) and 0 <= episode < self.scene.position.episodes
+        return episode if inside else None
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        past: Past = self.prepared
+        if (episode := self._episode_at(self.plot, at)) is None or not past.bars:
+            return read_initial_weights(self.plot, at, past.weights, learner_names(self.scene))
+        bar, names = episode // past.width, learner_names(self.scene)
+        first, last = (
+            bar * past.width + 1,
+            min((bar + 1) * past.width, self.scene.position.episodes),
+        )
+        heading = f"Episodes {first:,} to {last:,}, each" if first < last else f"Episode {last:,}"
+        weights = (Line(f"{names[n]}: {bars[bar]:.3g}", n) for n, bars in past.bars.items())
+        return [Line(heading), *weights]
+
+    def _read_estimates(self, at: QPointF) -> Sequence[Line]:
+        past: Past = self.prepared
+        if (episode := self._episode_at(self.estimate_plot, at)) is None:
+            return ()
+        lines = [Line(f"{self._name}, after episode {episode + 1:,}")]
+        if past.truth is not None:
+            truth = past.truth[self.scene.environment.phase_of(episode)]
+            lines.append(Line(f"True: {figure(truth)}"))
+        for number, name in learner_names(self.scene).items():
+            episodes, values = past.estimates[number]
+            nearest = abs(episodes - (episode + 1)).argmin()
+            when = f" (after {episodes[nearest]:,})" * bool(episodes[nearest] != episode + 1)
+            lines.append(Line(f"{name}: {figure(values[nearest])}{when}", number))
+        return lines
+
+    def describe(self) -> str:
+        said, names = [f"Weights in the estimate of {self._name}"], learner_names(self.scene)
+        said += [line.text for line in self._learner_lines()]
+        for number, weights in self.prepared.weights.items():
+            if len(weights.episodes):
+                first, last = weights.of_episodes[[0, -1]]
+                said.append(f"{names[number]}: oldest episode {first:.3g}, newest {last:.3g}")
+        return f"{'. '.join(said)}. {self._why_empty()}".strip()
+
+    def table(self) -> Table:
+        """Only the episodes that have any weight."""
+        weights, names = self.prepared.weights, learner_names(self.scene)
+        header = ("episode", *(f"{number}: {names[number]}" for number in weights))
+        if not weights:
+            return [header]
+        episodes = (next(iter(weights.values())).episodes + 1).tolist()
+        columns = (each.of_episodes.tolist() for each in weights.values())
+        initial = ("initial value", *(each.of_initial for each in weights.values()))
+        return [header, initial, *zip(episodes, *columns, strict=True)]
+
+
+def _steps(edges: Ints, heights: Floats) -> tuple[Floats, Floats]:
+    """The corners of a staircase, where heights that cannot be told apart make one step."""
+    with np.errstate(all="ignore"):
+        levels = np.round(heights / abs(heights).max() * 500)
+    changes = np.flatnonzero(np.append(True, levels[1:] != levels[:-1]))
+    x = np.repeat(np.append(edges[changes], edges[-1]), 2)[1:-1].astype(np.float64)
+    return x, np.repeat(heights[changes], 2)

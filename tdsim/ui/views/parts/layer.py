@@ -1,0 +1,46 @@
+"""Part of a picture that is slow to paint and seldom changes, kept as pixels."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
+
+from tdsim.ui.drawing import theme
+
+
+class Layer:
+    """An opaque one covers its box with the card's colour, and is quicker to paint."""
+
+    def __init__(self, *, opaque: bool = False) -> None:
+        self._opaque = opaque
+        self._key: object = None
+        self._image = QImage()
+
+    def paint(
+        self, painter: QPainter, box: QRectF, key: object, draw: Callable[[QPainter], None]
+    ) -> None:
+        """`draw` stays inside `box`, and paints the same for as long as `key` is equal."""
+        if painter.paintEngine().type() != QPaintEngine.Type.Raster:  # a PDF wants vectors
+            draw(painter)
+            return
+        area, ratio = box.toAlignedRect(), painter.deviceTransform().m11()
+        if area.isEmpty():
+            return
+        if self._key != (whole_key := (area, ratio, theme.current(), key)):
+            self._key, self._image = whole_key, QImage()
+            if not self._opaque:  # in fast play it changes every frame: keep it once it has not
+                painter.save()
+                draw(painter)
+                painter.restore()
+                return
+        if self._image.isNull():
+            kinds = QImage.Format
+            kind = kinds.Format_RGB32 if self._opaque else kinds.Format_ARGB32_Premultiplied
+            self._image = QImage(area.size() * ratio, kind)
+            self._image.setDevicePixelRatio(ratio)
+            self._image.fill(QColor(theme.palette().card if self._opaque else "transparent"))
+            with QPainter(self._image) as own:
+                own.setRenderHints(painter.renderHints())
+                own.translate(-area.topLeft())
+                draw(own)
+        painter.drawImage(area.topLeft(), self._image)

@@ -1,0 +1,85 @@
+"""Says which line is whose, above a plot and never over it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.simulation import Frame
+from tdsim.model.scene import Scene
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import LEFT, Line, draw_marker, draw_text, elided, width_of
+from tdsim.ui.drawing.style import follow_theme
+from tdsim.ui.drawing.theme import px
+
+_SAMPLE, _ROW = 26, 21
+
+
+def learner_names(scene: Scene) -> dict[int, str]:
+    """Each learner's method, and whatever tells it from another with the same one."""
+    names = {}
+    for number, learner in scene.learners.items():
+        alike = [each for each in scene.learners.values() if each.title == learner.title]
+        differing = [
+            learner.phrase(name)
+            for name in learner.parameters
+            if name in learner.options
+            and any(other.get(name) != learner.get(name) for other in alike)
+        ]
+        names[number] = ", ".join([learner.title, *differing])
+    return names
+
+
+def learner_lines(frame: Frame) -> list[Line]:
+    lines = []
+    for number, name in learner_names(frame.scene).items():
+        track = frame.tracks[number]
+        if track.diverged_at:
+            name += f": diverged at episode {track.diverged_at:,}"
+        lines.append(Line(name + ": no answer" * bool(track.why_no_values), number))
+    return lines
+
+
+class Legend(QWidget):
+    """A line without a learner stands for the truth, and is dashed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: Sequence[Line] = ()
+        self._places: list[QPointF] = []
+        follow_theme(self, self._flow)
+
+    def set_lines(self, lines: Sequence[Line]) -> None:
+        if lines != self.lines:
+            self.lines = lines
+            self.setAccessibleName("Legend: " + ", ".join(line.text for line in lines))
+            self._flow()
+
+    def _flow(self) -> None:
+        self._places, x, rows = [], 0.0, 1
+        for line in self.lines:
+            width = px(_SAMPLE + 6) + width_of(line.text, theme.font(theme.SMALL + 1))
+            if x and x + width > self.width():
+                x, rows = 0, rows + 1
+            self._places.append(QPointF(x, px(_ROW) * (rows - 0.5)))
+            x += width + px(14)
+        self.setFixedHeight(px(_ROW) * rows)
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._flow()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ink, font = theme.palette().ink, theme.font(theme.SMALL + 1)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for line, start in zip(self.lines, self._places, strict=True):
+                end = start + QPointF(px(_SAMPLE), 0)
+                colour = theme.learner_colour(line.learner) if line.learner else ink
+                painter.setPen(theme.pen(colour, theme.MEDIUM, dashed=not line.learner))
+                painter.drawLine(start + QPointF(2, 0), end)
+                if line.learner:
+                    draw_marker(painter, (start + end) / 2, line.learner, 11)
+                text = elided(line.text, font, self.width() - end.x() - px(6))
+                draw_text(painter, end + QPointF(px(6), 0), text, font, ink, LEFT)

@@ -1,0 +1,65 @@
+"""The area inside a panel: it paints what its view says, and reads out what is hovered."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import Line, draw_readout
+
+
+class Painter(Protocol):
+    @property
+    def has_picture(self) -> bool: ...
+
+    def paint(self, painter: QPainter, box: QRectF) -> None: ...
+
+    def readout(self, at: QPointF) -> Sequence[Line]: ...
+
+    def press(self, at: QPointF) -> None: ...
+
+
+class Pointer(QObject):
+    """Follows the mouse over a widget, on behalf of its view."""
+
+    def __init__(self, widget: QWidget, view: Painter) -> None:
+        super().__init__(widget)
+        self.at: QPointF | None = None
+        self._widget, self._view = widget, view
+        widget.setMouseTracking(True)
+        widget.installEventFilter(self)
+
+    def paint(self, painter: QPainter) -> None:
+        """The view's painting, and the readout on top."""
+        if self._view.has_picture:
+            box = QRectF(self._widget.rect())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._view.paint(painter, box)
+            if self.at is not None and (lines := self._view.readout(self.at)):
+                draw_readout(painter, box, self.at, lines)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind in (QEvent.Type.MouseMove, QEvent.Type.Leave):
+            self.at = event.position() if isinstance(event, QMouseEvent) else None
+            self._widget.update()
+        elif kind == QEvent.Type.MouseButtonPress and isinstance(event, QMouseEvent):
+            is_left = event.button() == Qt.MouseButton.LeftButton
+            if is_left and self._view.has_picture:
+                self._view.press(event.position())
+        return False
+
+
+class Canvas(QWidget):
+    def __init__(self, view: Painter) -> None:
+        super().__init__()
+        self.pointer = Pointer(self, view)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares the cards behind it
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.palette().card))
+            self.pointer.paint(painter)

@@ -1,0 +1,1 @@
+"""Each kind of environment, and its values, drawn in its own way."""

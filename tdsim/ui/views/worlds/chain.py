@@ -1,0 +1,137 @@
+"""A walk: states in a row between two exits."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from tdsim.model.drawings import Chain
+from tdsim.model.formula import figure
+from tdsim.model.scene import Scene
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import Line, draw_arrow, draw_disc, draw_text, ink_on, width_of
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.values import state_readout
+from tdsim.ui.views.worlds.experience import ExperienceView, reward_text
+
+_LARGEST_RADIUS, _SMALLEST_RADIUS = 40, 6
+_VALUE_ROW, _ARROW_ROOM = 21, 26
+
+
+class _Geometry:
+    """Places −1 and `count` are the exits."""
+
+    def __init__(self, box: QRectF, count: int, learners: int) -> None:
+        self.count = count
+        self.exit_size = min(px(_LARGEST_RADIUS), max(px(14), box.width() / (count + 2) * 0.3))
+        inset = self.exit_size + px(7)
+        self.pitch = (box.width() - 4 * inset) / count
+        if self.pitch > 2 * inset:
+            self.pitch = min((box.width() - 2 * inset) / (count + 1), px(170))
+        tall_enough = box.height() >= px(_VALUE_ROW * learners + _ARROW_ROOM + 42)
+        self.shows_values = self.pitch >= px(48) and tall_enough
+        values = px(_VALUE_ROW) * learners * self.shows_values + px(8)
+        spare = (box.height() - values - px(_ARROW_ROOM)) / 2
+        share = 0.33 if self.pitch >= px(48) else 0.45
+        self.radius = max(0.5, min(px(_LARGEST_RADIUS), self.pitch * share, spare - px(4)))
+        self.exit_size = min(self.exit_size, max(self.radius * 0.9, px(14)))
+        self._middle = QPointF(box.center().x(), box.top() + px(_ARROW_ROOM) + spare)
+        self._exit_reach = min(box.width() / 2 - inset, self.pitch * (count + 1) / 2 + inset * 2)
+        if self.pitch >= px(48):
+            self._exit_reach = min(self._exit_reach, self.pitch * (count + 1) / 2)
+
+    def centre(self, place: int) -> QPointF:
+        if 0 <= place < self.count:
+            return self._middle + QPointF(self.pitch * (place - (self.count - 1) / 2), 0)
+        return self._middle + QPointF(self._exit_reach * (1 if place > 0 else -1), 0)
+
+    def reach(self, place: int) -> float:
+        return max(self.radius, px(_SMALLEST_RADIUS)) if 0 <= place < self.count else self.exit_size
+
+
+class ChainView(ExperienceView):
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return (1.1 if scene.environment.end < 12 else 1.35), 1.12
+
+    def _geometry(self) -> _Geometry:
+        box = QRectF(self.surface.rect())
+        return _Geometry(box, self.scene.environment.end, len(self.scene.learners))
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        geometry, colours = self._geometry(), theme.palette()
+        drawing = self.scene.environment.drawing
+        assert isinstance(drawing, Chain)
+        painter.setPen(theme.pen(colours.axis, theme.MEDIUM))
+        painter.drawLine(geometry.centre(-1), geometry.centre(geometry.count))
+        for place, reward in ((-1, drawing.left_reward), (geometry.count, drawing.right_reward)):
+            self._paint_exit(painter, geometry, place, reward)
+        if geometry.radius >= px(_SMALLEST_RADIUS) / 2:
+            self._paint_states(painter, geometry)
+        if geometry.shows_values:
+            self._paint_values(painter, geometry)
+        self._paint_step(painter, geometry)
+
+    def _paint_exit(
+        self, painter: QPainter, geometry: _Geometry, place: int, reward: float
+    ) -> None:
+        colours, half = theme.palette(), geometry.exit_size
+        square = QRectF(-half, -half, 2 * half, 2 * half).translated(geometry.centre(place))
+        painter.setPen(theme.pen(colours.muted, theme.THIN))
+        painter.setBrush(QColor(colours.grid))
+        painter.drawRoundedRect(square, half / 5, half / 5)
+        font = theme.font(theme.TITLE if half > px(20) else theme.SMALL, bold=True)
+        draw_text(painter, square, reward_text(reward), font, colours.ink)
+
+    def _paint_states(self, painter: QPainter, geometry: _Geometry) -> None:
+        names, radius = self.scene.environment.states, geometry.radius
+        levels, scale = self.trace_colours()
+        large = radius >= px(17)
+        font = theme.font(theme.TITLE + 2 if large else theme.SMALL, bold=large)
+        widest = width_of(names[-1], font)
+        inside = widest <= 2 * radius - 2
+        stride = 1 if inside else int((widest + px(8)) // geometry.pitch) + 1
+        rim = theme.THIN if large else theme.HAIRLINE
+        for state, name in enumerate(names):
+            centre, fill = geometry.centre(state), scale.colour(levels[state])
+            draw_disc(painter, centre, radius, fill, theme.palette().muted, rim)
+            if inside:
+                draw_text(painter, centre, name, font, ink_on(fill))
+            elif state % stride == 0:
+                below = centre + QPointF(0, radius + px(17))
+                draw_text(painter, below, name, font, theme.palette().muted)
+
+    def _paint_values(self, painter: QPainter, geometry: _Geometry) -> None:
+        font = theme.font(theme.TITLE if geometry.pitch > px(64) else theme.SMALL, bold=True)
+        for i, (number, track) in enumerate(self.frame.tracks.items()):
+            below = QPointF(0, geometry.radius + px(8) + px(_VALUE_ROW) * (i + 0.5))
+            for state, value in enumerate(track.values.tolist()):
+                at = geometry.centre(state) + below
+                draw_text(painter, at, figure(value, 2), font, theme.learner_colour(number))
+
+    def _paint_step(self, painter: QPainter, geometry: _Geometry) -> None:
+        here = self._place(self.frame.step)
+        before = self._place(max(0, self.frame.step - 1))
+        start, end = geometry.centre(before), geometry.centre(here)
+        if before != here:
+            lift = QPointF(0, -max(geometry.reach(before), geometry.reach(here)) - px(6))
+            lean = (end - start) * 0.08
+            bend = min(px(15), abs(end.x() - start.x()) / 2.5) * (1 if here > before else -1)
+            width = theme.THICK if geometry.shows_values else theme.THIN
+            draw_arrow(
+                painter, start + lift + lean, end + lift - lean, theme.palette().ink, width, bend
+            )
+        at, radius = start + (end - start) * self.progress, geometry.reach(here) + px(2)
+        self.draw_agent(painter, at, radius, square=not 0 <= here < geometry.count)
+
+    def _place(self, step: int) -> int:
+        state, count = int(self.frame.episode.states[step]), self.scene.environment.end
+        process = self.scene.environment.process
+        assert process
+        fell_left = state == count and process.outcomes[self.frame.rows[step]].label == "left"
+        return -1 if fell_left else state
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        geometry = self._geometry()
+        state = round((at.x() - geometry.centre(0).x()) / geometry.pitch)
+        return state_readout(self.frame, state) if 0 <= state < geometry.count else ()

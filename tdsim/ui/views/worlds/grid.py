@@ -1,0 +1,162 @@
+"""A gridworld: the agent, the way that it came, and the traces that it left."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.analysis.strip import has_traces
+from tdsim.engine.learning.history import RECENT_STEPS
+from tdsim.model.arrays import Floats
+from tdsim.model.drawings import Cells
+from tdsim.model.formula import brief, figure
+from tdsim.model.grid import MOVES, Cell, Grid, cell_name
+from tdsim.model.scene import Scene
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import Line, draw_arrow, draw_disc
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.cell_maps import (
+    KEY_WIDTH,
+    Pixels,
+    draw_numbers,
+    draw_upright_key,
+    fitting_font,
+)
+from tdsim.ui.views.parts.layer import Layer
+from tdsim.ui.views.values import state_readout
+from tdsim.ui.views.worlds.experience import ExperienceView, reward_text
+from tdsim.ui.views.worlds.grid_board import Board, within_names
+
+GRID_HEIGHT = 2.1  # for `room`
+_FRESH_STEPS = 8  # the end of the path, which is drawn boldly
+
+
+def grid_of(scene: Scene) -> Grid:
+    drawing = scene.environment.drawing
+    assert isinstance(drawing, Cells)
+    return drawing.grid
+
+
+class GridView(ExperienceView):
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._kept: tuple[object, Board] | None = None
+        self._markings = Layer()
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return 0.72, GRID_HEIGHT
+
+    @property
+    def board(self) -> Board:
+        key = (self.scene.environment, self.surface.size(), theme.current())
+        if self._kept is None or self._kept[0] != key:
+            grid, box = grid_of(self.scene), QRectF(self.surface.rect())
+            self._kept = key, Board(grid, within_names(grid, box).adjusted(0, 0, -px(KEY_WIDTH), 0))
+        return self._kept[1]
+
+    def cell_after(self, step: int) -> Cell:
+        """Where the agent is after so many steps: at the end, in a terminal cell."""
+        states, board = self.frame.episode.states, self.board
+        if states[step] < len(board.cells):
+            return board.cells[int(states[step])]
+        return board.grid.destination(board.cells[states[step - 1]], self._move(step))
+
+    def _move(self, step: int) -> str:
+        process = self.scene.environment.process
+        assert process
+        return process.outcomes[int(self.frame.rows[step])].label
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        board, (levels, scale) = self.board, self.trace_colours()
+        fills, traced = scale.pixels(levels), has_traces(self.frame)
+
+        def paint_markings(painter: QPainter) -> None:
+            board.paint_markings(painter)
+            board.paint_names(painter)
+            if traced:
+                beside = QRectF(board.rect)
+                beside.setHeight(min(max(beside.height(), px(90)), box.height()))
+                beside.moveCenter(board.rect.center())
+                ticks = [(level, brief(level)) for level in (0, scale.high / 2, scale.high)]
+                draw_upright_key(painter, beside, "E(s)", scale, (0, scale.high), ticks)
+
+        board.paint_ground(painter, fills)
+        self._paint_path(painter, board)
+        self._markings.paint(painter, box, (board, traced, scale), paint_markings)
+        self._paint_levels(painter, board, levels, fills)
+        self._paint_step(painter, board)
+
+    def _paint_path(self, painter: QPainter, board: Board) -> None:
+        """Jumps are left out, since they have arrows of their own."""
+        step, colours = self.frame.step, theme.palette()
+        states = self.frame.episode.states[max(0, step - RECENT_STEPS) : step].tolist()
+        moves = list(pairwise(board.cells[state] for state in states))
+        roomy = board.side >= px(20)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        old, bold = (theme.THIN, theme.MEDIUM) if roomy else (theme.HAIRLINE, theme.THIN)
+        for stretch, pen in (
+            (moves[:-_FRESH_STEPS], theme.pen(colours.axis, old)),
+            (moves[-_FRESH_STEPS:], theme.pen(colours.card, bold + 2 * roomy)),  # a lining
+            (moves[-_FRESH_STEPS:], theme.pen(colours.ink, bold)),
+        ):
+            walked = {(a, b) for a, b in stretch if a != b and a not in board.grid.jumps}
+            painter.setPen(pen)
+            painter.drawLines([QLineF(board.centre(a), board.centre(b)) for a, b in walked])
+        painter.restore()
+
+    def _paint_levels(self, painter: QPainter, board: Board, levels: Floats, fills: Pixels) -> None:
+        """In the corner, clear of the path, if they fit there."""
+        if not (font := fitting_font("0.00", board.side / 2, board.side * 0.3)):
+            return
+        inset = QPointF(font.pixelSize() * 1.35, font.pixelSize() * 0.75)
+        numbers = (
+            (board.rect_of(board.cells[s]).bottomRight() - inset, figure(levels[s], 2), fills[s])
+            for s in (levels >= 0.005).nonzero()[0]
+        )
+        draw_numbers(painter, font, numbers)
+
+    def _paint_step(self, painter: QPainter, board: Board) -> None:
+        step, colours = self.frame.step, theme.palette()
+        start, end = (board.centre(self.cell_after(t)) for t in (max(0, step - 1), step))
+        radius, progress = max(board.side * 0.2, px(4)), self.progress
+        at = start + (end - start) * progress
+        width = theme.THICK if board.side >= px(30) else theme.THIN
+        if start != end:
+            along = (end - start) / QLineF(start, end).length()
+            tip, bend = end - along * (radius + px(2)), self._move(step) not in MOVES
+            for colour, lining in ((colours.card, 2), (colours.ink, 0)):
+                draw_arrow(painter, start, tip, colour, width + lining, board.side * 0.3 * bend)
+        elif step and (move := MOVES.get(self._move(step))):  # it bumped, and bounces back
+            ahead, aside = QPointF(move[1], move[0]), QPointF(*move) * board.side * 0.3
+            edge = end + QPointF(move[1] * board.cell_width, move[0] * board.cell_height) / 2
+            painter.setPen(theme.pen(colours.warning, width + 1.5))
+            painter.drawLine(edge - aside, edge + aside)
+            at += ahead * board.side * 0.3 * (1 - abs(2 * progress - 1))
+        draw_disc(painter, at, radius, colours.ink, colours.card, theme.THIN)
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        board, grid = self.board, self.board.grid
+        if (cell := board.cell_at(at)) is None:
+            return ()
+        if cell in grid.walls:
+            return [Line(f"{cell_name(cell)}: wall")]
+        if (state := board.state_at(at)) is None:
+            lines = [Line(f"{cell_name(cell)}: terminal")]
+        else:
+            lines = state_readout(self.frame, state)
+            if has_traces(self.frame):
+                trace = figure(self.trace_colours()[0][state])
+                lines.append(Line(f"Trace: {trace}", self.scene.chosen))
+        if cell in grid.rewards:
+            lines.append(Line(f"Entering pays {reward_text(grid.rewards[cell])}"))
+        if cell in grid.jumps:
+            to, reward = grid.jumps[cell]
+            lines.append(Line(f"Jumps to {cell_name(to)}, paying {reward_text(reward)}"))
+        elif cell in grid.arrows:
+            lines.append(Line(f"Policy: {grid.arrows[cell]}"))
+        return lines

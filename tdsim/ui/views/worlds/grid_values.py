@@ -1,0 +1,155 @@
+"""Each learner's values painted on the grid, beside the truth."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.model.arrays import Floats
+from tdsim.model.formula import figure
+from tdsim.model.grid import Grid
+from tdsim.model.scene import Scene
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import width_of
+from tdsim.ui.drawing.scales import linear_ticks, value_range
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.cell_maps import (
+    KEY_WIDTH,
+    TITLE_HEIGHT,
+    draw_note,
+    draw_numbers,
+    draw_outline,
+    draw_title,
+    draw_upright_key,
+    fills_for,
+    fitting_font,
+    shorter_names,
+    signed_scale,
+    why_blank,
+    why_no_truth,
+)
+from tdsim.ui.views.parts.layer import Layer
+from tdsim.ui.views.parts.legend import learner_names
+from tdsim.ui.views.parts.state_maps import StateMapsView
+from tdsim.ui.views.worlds.grid import GRID_HEIGHT, grid_of
+from tdsim.ui.views.worlds.grid_board import Board, within_names
+
+_STRETCH = 1.7  # numbers are wider than they are high
+_STRETCHED_SIDES = (14, 52)  # smaller cells hold no number anyway, and larger ones need no help
+
+
+def _arranged(grid: Grid, box: QRectF, count: int, columns: int) -> list[Board]:
+    rows = math.ceil(count / columns)
+    width, height = box.width() / columns, box.height() / rows
+    boards = []
+    for i in range(count):
+        tile = QRectF(i % columns * width, i // columns * height, width, height)
+        room = within_names(grid, tile).adjusted(0, px(TITLE_HEIGHT), -px(5), 0)
+        square = Board(grid, room)
+        helps = px(_STRETCHED_SIDES[0]) <= square.side < px(_STRETCHED_SIDES[1])
+        boards.append(Board(grid, room, _STRETCH) if helps else square)
+    return boards
+
+
+def _merit(boards: list[Board]) -> tuple[bool, float]:
+    """Room for numbers comes first, and then size."""
+    board = boards[0]
+    return fitting_font("−0.0", board.cell_width, board.cell_height) is not None, board.side
+
+
+class GridValuesView(StateMapsView):
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._kept: tuple[object, list[Board]] = None, []
+        self._labels, self._truth = Layer(opaque=True), Layer()
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        abreast = min(len(scene.learners) + 1, 4)  # a fifth map takes a second row
+        return 0.5 * abreast, GRID_HEIGHT
+
+    @property
+    def boards(self) -> list[Board]:
+        """One for each learner and the last for the truth, in rows that make cells largest."""
+        count = len(self.scene.learners) + 1
+        key = (self.scene.environment, count, self.surface.size(), theme.current())
+        if self._kept[0] != key:
+            box = QRectF(self.surface.rect()).adjusted(0, 0, -px(KEY_WIDTH), 0)
+            ways = (_arranged(grid_of(self.scene), box, count, n) for n in range(count, 0, -1))
+            self._kept = key, max(ways, key=_merit)
+        return self._kept[1]
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        frame, boards, span = self.frame, self.boards, value_range(self.scene)
+        names = learner_names(self.scene)
+        self._labels.paint(painter, box, (boards, names, span), self._paint_labels)
+        for board, track in zip(boards, frame.tracks.values(), strict=False):
+            if why := why_blank(track):
+                draw_note(painter, board.rect, *why)
+            else:
+                self._paint_values(painter, board, track.values)
+                self._paint_outlines(painter, board)
+        if (truth := frame.shown_truth) is None:
+            draw_note(painter, boards[-1].rect, *why_no_truth(frame))
+        else:
+            draw = partial(self._paint_values, board=boards[-1], values=truth)
+            area = boards[-1].rect.adjusted(-1, -1, 1, 1)
+            self._truth.paint(painter, area, (boards, truth.tobytes(), span), draw)
+            self._paint_outlines(painter, boards[-1])
+
+    def _paint_labels(self, painter: QPainter) -> None:
+        boards, span = self.boards, value_range(self.scene)
+        titles = [*learner_names(self.scene).items(), (None, "True values")]
+        whole = boards[0].rect
+        for board, (learner, name) in zip(boards, titles, strict=True):
+            above = board.rect.adjusted(-px(12), -px(TITLE_HEIGHT + 2), px(12), 0)
+            above.setHeight(px(TITLE_HEIGHT))
+            short = shorter_names(self.scene.learners[learner]) if learner else ("True",)
+            draw_title(painter, above, name, *short, learner=learner)
+            board.paint_names(painter)
+            whole = whole.united(board.rect)
+        whole.adjust(0, -px(TITLE_HEIGHT - 3), 0, px(7))
+        ticks = linear_ticks(*span, whole.height() / px(36))
+        draw_upright_key(painter, whole, "V(s)", signed_scale(*span), span, ticks)
+
+    def _paint_values(self, painter: QPainter, board: Board, values: Floats) -> None:
+        low, high = value_range(self.scene)
+        fills = fills_for(values, signed_scale(low, high))
+        board.paint_ground(painter, fills)
+        reach = max(abs(low), abs(high))
+        whole_digits = len(str(int(reach * 0.999)))
+        for decimals in range(max(0, 3 - whole_digits), -(reach >= 10), -1):
+            sample = "−" * (low < 0) + f"{10**whole_digits - 1:.{decimals}f}"
+            if font := fitting_font(sample, board.cell_width, board.cell_height):
+                texts = [_number(value, decimals) for value in values.tolist()]
+                for i, text in enumerate(texts):  # a value far off the scale
+                    if len(text) > len(sample) and width_of(text, font) > board.cell_width:
+                        texts[i] = "…"
+                centres = map(board.centre, board.cells)
+                draw_numbers(painter, font, zip(centres, texts, fills.tolist(), strict=True))
+                return
+
+    def _paint_outlines(self, painter: QPainter, board: Board) -> None:
+        colours, present = theme.palette(), self.frame.episode.states[self.frame.step]
+        for state, colour in ((self.chosen_state, colours.accent), (present, colours.ink)):
+            if state is not None and state < len(board.cells):
+                draw_outline(painter, board.rect_of(board.cells[state]), colour)
+
+    def state_at(self, at: QPointF) -> int | None:
+        found = (board.state_at(at) for board in self.boards)
+        return next((state for state in found if state is not None), None)
+
+    def neighbour(self, state: int, right: int, down: int) -> int:
+        board = self.boards[0]
+        row, column = board.cells[state]
+        line = board.states[row] if right else board.states[:, column]
+        ahead = line[column if right else row :: right or down][1:]
+        return int(next(iter(ahead[ahead >= 0]), state))
+
+
+def _number(value: float, decimals: int) -> str:
+    usual = abs(value) < 1e5
+    return f"{value:z.{decimals}f}".replace("-", "−") if usual else figure(value)

@@ -1,0 +1,63 @@
+"""What the drawings of an episode as a row of events share."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from tdsim.model.formula import figure
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import Line, draw_text
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.parts.choosing import choose_state
+from tdsim.ui.views.values import state_readout
+from tdsim.ui.views.worlds.experience import ExperienceView
+
+
+class TimelineView(ExperienceView):
+    """S₀ to S_T from left to right, with each learner's estimates along the bottom."""
+
+    @property
+    def pitch(self) -> float:
+        return self.surface.width() / (self.frame.episode.steps + 1)
+
+    lines_of_type: ClassVar[float] = 5  # the drawing's height, apart from the estimates
+
+    @property
+    def type_size(self) -> float:
+        lines = self.lines_of_type + len(self.frame.tracks)
+        for size in (theme.HEADLINE, theme.TITLE):
+            if self.pitch > px(size * 5.8) and self.surface.height() > px(size * 1.1 * lines):
+                return size
+        return theme.SMALL
+
+    @property
+    def line_height(self) -> float:
+        return px(self.type_size * 1.25)
+
+    def x_of(self, time: float) -> float:
+        return self.pitch * (time + 0.5)
+
+    @property
+    def agent_x(self) -> float:
+        return self.x_of(max(0, self.frame.step - 1 + self.progress))
+
+    def paint_estimates(self, painter: QPainter, top: float, decimals: int) -> None:
+        font = theme.font(self.type_size, bold=True)
+        for row, (number, track) in enumerate(self.frame.tracks.items()):
+            for time, state in enumerate(self.frame.episode.states[:-1].tolist()):
+                at = QPointF(self.x_of(time), top + self.line_height * (row + 0.5))
+                text = figure(track.values[state], decimals)
+                draw_text(painter, at, text, font, theme.learner_colour(number))
+
+    def _state_at(self, at: QPointF) -> int | None:
+        time, episode = int(at.x() // self.pitch), self.frame.episode
+        return int(episode.states[time]) if 0 <= time < episode.steps else None
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        state = self._state_at(at)
+        return () if state is None else state_readout(self.frame, state)
+
+    def press(self, at: QPointF) -> None:
+        choose_state(self, self._state_at(at))
