@@ -15,8 +15,9 @@ from PySide6.QtWidgets import QApplication
 
 from tdsim.engine.compiling.precompile import compiling_elsewhere, load_all
 from tdsim.engine.simulation import Simulation
+from tdsim.files.course import course
 from tdsim.files.places import resource
-from tdsim.model.environments import built_in
+from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.errors import InputError
 from tdsim.model.lesson import Lesson
 from tdsim.model.scene import Scene
@@ -77,7 +78,7 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
 
 @contextmanager
 def running(window: Window) -> Iterator[None]:
-    """The background life of an open window: compiled code loads, and garbage is collected."""
+    """The background life of an open window: code loads, tabs are made, garbage is collected."""
     # Python would collect garbage on any thread, and a widget deleted off the GUI thread crashes.
     gc.disable()
     # Each of the many calls from Qt into Python may wait this long for a busy thread's GIL.
@@ -88,8 +89,15 @@ def running(window: Window) -> Iterator[None]:
         window.explore.feed.start_averaging()
         loader.start()
 
+    making = window.make_ahead()
+
+    def tend() -> None:
+        _collect_garbage()
+        if loader.ident and not loader.is_alive():
+            next(making, None)
+
     collector = QTimer(window, interval=_COLLECTION_MILLISECONDS)
-    collector.timeout.connect(_collect_garbage)
+    collector.timeout.connect(tend)
     collector.start()
     QTimer.singleShot(_FIRST_PAINT_MILLISECONDS, window, start_loading)
     with compiling_elsewhere() as child:
@@ -172,6 +180,9 @@ def _load_compiled_code() -> None:
     load_all()
     for module in _NEEDED_LATER:
         import_module(module)
+    course()
+    for name in RECIPES:
+        built_in(name)
     load_all()  # those modules bring kernels of their own
     gc.freeze()  # Numba's half a million objects live for good; searching them takes a long stall
 

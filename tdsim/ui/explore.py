@@ -5,6 +5,7 @@ from PySide6.QtCore import Signal
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.layout_strip import LayoutStrip
 from tdsim.ui.controls.sidebar import Sidebar
+from tdsim.ui.drawing.style import dress
 from tdsim.ui.live.store import Store
 from tdsim.ui.live.workbench import Workbench
 
@@ -18,6 +19,7 @@ class ExplorePage(Workbench):
         super().__init__(store, self.sidebar)
         self._strip = LayoutStrip(store)
         self.around_stage.insertWidget(0, self._strip)
+        dress(self._strip)
         self.controls_hidden = False
         store.changed.connect(self._show_controls)
         self.sidebar.said.connect(self.said)

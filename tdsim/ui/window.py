@@ -1,5 +1,6 @@
 """The main window: three tabs, and what they share."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -13,7 +14,7 @@ from tdsim.model.lesson import Lesson
 from tdsim.model.scene import Scene
 from tdsim.model.study import Study
 from tdsim.ui.controls.layout import column
-from tdsim.ui.drawing.style import dress, follow_theme, paint_later
+from tdsim.ui.drawing.style import colour_application, dress, finish_dressing, follow_theme
 from tdsim.ui.explore import ExplorePage
 from tdsim.ui.keeping.documents import Documents
 from tdsim.ui.keeping.exporting import Exporter, Panel
@@ -37,7 +38,7 @@ SMALLEST_SIZE = (1000, 660)  # what a 1024×768 desktop leaves for a window
 
 
 class Window(QWidget):
-    """Study and Lessons are imported and made when first needed, to keep the launch quick."""
+    """Study and Lessons are made only after the launch, or when first needed."""
 
     closing = Signal()
 
@@ -50,10 +51,10 @@ class Window(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click elsewhere frees the arrow keys
         self.look = Look(self, dark)
         self.look.apply()
-        follow_theme(self, lambda: dress(self))
+        follow_theme(self, colour_application)
 
         self.tab = "Explore"
-        self.toast = Toast(self)
+        self.toast = dress(Toast(self))
         self.header = Header(self.show_tab, self.start_first_lesson, self.look.toggle_presenting)
         self._stack, self._pages = QStackedWidget(), list[Any]()
         self.explore: ExplorePage = self._add_page(ExplorePage(scene))
@@ -62,7 +63,7 @@ class Window(QWidget):
         self.exporter = Exporter(self, self.saver, self.toast, self.finish)
         self.menus = menus_of(self)
         commands.install(self.menus, self.header.menu_bar, self)
-        column(self, self.header, (self._stack, 1), gap=0)
+        column(self, dress(self.header), (self._stack, 1), gap=0)
 
         self.saver.said.connect(self.toast.say)
         self.documents.opened.connect(self.show_document)
@@ -76,7 +77,7 @@ class Window(QWidget):
 
         page = StudyPage()
         page.explore.connect(self.show_document)
-        return self._add_page(page)
+        return dress(self._add_page(page))
 
     @cached_property
     def lessons(self) -> "LessonsPage":
@@ -131,10 +132,16 @@ class Window(QWidget):
     def finish(self) -> None:
         """Wait until what is on show is complete."""
         self.documents.worker.wait(None)
+        finish_dressing(self)
         getattr(self, self.tab.lower()).finish()
 
+    def make_ahead(self) -> Iterator[object]:
+        """Make the other tabs, one at each step, so that none is slow to open."""
+        yield self.study
+        yield self.lessons
+        yield self.lessons.make_reader()
+
     def _add_page(self, page: Page) -> Page:
-        paint_later(self)
         self._pages.append(page)
         self._stack.addWidget(page)
         page.said.connect(self.toast.say)
@@ -162,7 +169,7 @@ class Window(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         for panel in self.panels():
             if panel.rect().contains(panel.mapFrom(self, event.pos())):
-                menu = QMenu(self)
+                menu = dress(QMenu(self))
                 menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
                 commands.fill(menu, self.exporter.commands_for(panel))
                 menu.popup(event.globalPos())

@@ -6,7 +6,7 @@ import threading
 import time
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 
@@ -20,7 +20,7 @@ SIZE = (1920, 1080)
 
 
 @contextmanager
-def live_window(warm=True):
+def live_window(warm=True, report_making=lambda stall: None):
     app = application()
     assert app.platformName() != "offscreen", "run this under a display, such as xvfb-run"
     state = tempfile.TemporaryDirectory()
@@ -32,6 +32,7 @@ def live_window(warm=True):
             idle(0.5)
             while any(each.name == LOADER for each in threading.enumerate()):
                 idle(0.1)
+            report_making(StallWatch().during(lambda: None, 2.5))
         try:
             yield Driver(window)
         finally:
@@ -65,6 +66,16 @@ def drag_times(app, name, stops):
     return times
 
 
+class _Counter(QObject):
+    def __init__(self, kind):
+        super().__init__()
+        self._kind, self.count = kind, 0
+
+    def eventFilter(self, watched, event):
+        self.count += event.type() == self._kind
+        return False
+
+
 def playback_times(app, speed, frames=150):
     """For each frame, milliseconds from the player's tick until its picture is on screen."""
     player, feed, times = app.bench.player, app.bench.feed, []
@@ -78,10 +89,13 @@ def playback_times(app, speed, frames=150):
         QApplication.processEvents()
         QApplication.sync()
 
+    app.window.installEventFilter(flushes := _Counter(QEvent.Type.UpdateRequest))
     for _ in range(frames):
         player._due = max(player._due, 1)  # every frame moves, even at a slow speed
         times.append(milliseconds(frame))
         time.sleep(max(0, 16 - times[-1]) / 1e3)
+    app.window.removeEventFilter(flushes)
+    assert flushes.count >= frames, "some frames were not painted"
     player.changed.emit()
     return times
 

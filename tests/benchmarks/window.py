@@ -51,7 +51,8 @@ def stalls(app, report):
 
 if __name__ == "__main__":
     results = Report()
-    with live_window() as driver:
+    making = partial(results.at_most, "longest stall: making the other tabs", budget=50)
+    with live_window(report_making=making) as driver:
         for part in chosen_parts(sliders, playback, stalls):
             part(driver, results)
     results.finish()

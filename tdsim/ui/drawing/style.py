@@ -1,9 +1,10 @@
 """Dresses Qt's own widgets in the theme. Widgets pick a look through their `role` property."""
 
+import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -11,6 +12,8 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
 
 Widget = TypeVar("Widget", bound=QWidget)
+
+_BETWEEN_TURNS = 0.005  # seconds, for input and painting
 
 
 def with_role(widget: Widget, role: str) -> Widget:
@@ -36,18 +39,60 @@ def follow_theme(owner: QObject, restyle: Callable[[], object]) -> None:
     restyle()
 
 
-def paint_later(window: QWidget) -> None:
-    """After heavy work on the widgets, attend to the user's input before repainting them all."""
-    if window.isVisible():
-        window.setUpdatesEnabled(False)
-        QTimer.singleShot(2, window, lambda: window.setUpdatesEnabled(True))
+class _Dresser(QObject):
+    """Qt restyles slowly. So parts take turns, and one that is hidden waits until it is shown."""
+
+    _next_turn: ClassVar[float] = 0.0
+
+    def __init__(self, part: QWidget) -> None:
+        super().__init__(part)
+        self.part, self._worn = part, theme.current()
+        self._turn = QTimer(self, singleShot=True, interval=1)
+        self._turn.timeout.connect(self._take_turn)
+        part.setStyleSheet(_sheet())
+        part.installEventFilter(self)
+        theme.changed.connect(self._turn.start)
+
+    @property
+    def behind(self) -> bool:
+        return self.part.isVisible() and self._worn != theme.current()
+
+    def catch_up(self) -> None:
+        if self._worn != theme.current():
+            self._worn = theme.current()
+            self.part.setStyleSheet(_sheet())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self.catch_up()
+        return False
+
+    def _take_turn(self) -> None:
+        if not self.behind:
+            return
+        if time.perf_counter() < _Dresser._next_turn:
+            self._turn.start()
+        else:
+            self.catch_up()
+            _Dresser._next_turn = time.perf_counter() + _BETWEEN_TURNS
 
 
-def dress(window: QWidget) -> None:
-    paint_later(window)
-    QApplication.setPalette(_palette())
-    window.setFont(theme.font())
-    window.setStyleSheet(_sheet())
+def dress(part: Widget) -> Widget:
+    """Keep a part of the window, and all in it, in the theme's style. Parts must not nest."""
+    _Dresser(part)
+    return part
+
+
+def finish_dressing(window: QWidget) -> None:
+    for dresser in window.findChildren(_Dresser):
+        if dresser.behind:
+            dresser.catch_up()
+
+
+def colour_application() -> None:
+    """For what no style sheet covers, such as Qt's own dialogs."""
+    if QApplication.palette() != (wanted := _palette()):
+        QApplication.setPalette(wanted)
 
 
 def _palette() -> QPalette:

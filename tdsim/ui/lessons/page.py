@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget
 from tdsim.files.course import course
 from tdsim.files.saved.documents import open_lesson
 from tdsim.model.lesson import Lesson
-from tdsim.ui.drawing.style import paint_later
+from tdsim.ui.drawing.style import dress
 from tdsim.ui.lessons.contents import Contents
 from tdsim.ui.lessons.progress import page_to_resume
 from tdsim.ui.lessons.reader import Reader
@@ -25,7 +25,7 @@ class LessonsPage(QStackedWidget):
         self._reader: Reader | None = None
         self._presenting = False
         self.addWidget(self._contents)
-        self._contents.show_progress()
+        dress(self._contents).show_progress()
 
     @property
     def reader(self) -> Reader | None:
@@ -36,19 +36,22 @@ class LessonsPage(QStackedWidget):
         self, lesson: Lesson, page: int | None = None, *, for_a_picture: bool = False
     ) -> Reader:
         """At `page`; by default where the student left off, or for a class at the start."""
+        reader = self.make_reader()
+        if page is None:
+            page = 0 if self._presenting else page_to_resume(lesson.title, len(lesson.pages))
+        reader.presenting = self._presenting
+        reader.feed.start_averaging()
+        reader.open(lesson, page, for_a_picture=for_a_picture)
+        self.setCurrentWidget(reader)
+        return reader
+
+    def make_reader(self) -> Reader:
         if self._reader is None:
-            paint_later(self.window())
-            self._reader = Reader(lesson)
+            self._reader = Reader(open_lesson(course()[0].path))
             self._reader.explore.connect(self.explore)
             self._reader.said.connect(self.said)
             self._reader.left.connect(self._leave)
-            self._reader.feed.start_averaging()
             self.addWidget(self._reader)
-        if page is None:
-            page = 0 if self._presenting else page_to_resume(lesson.title, len(lesson.pages))
-        self._reader.presenting = self._presenting
-        self._reader.open(lesson, page, for_a_picture=for_a_picture)
-        self.setCurrentWidget(self._reader)
         return self._reader
 
     def set_presenting(self, on: bool) -> None:

@@ -126,9 +126,13 @@ class Reader(Workbench):
         self.explore.emit(replace(self.store.scene, means_hidden=False))
 
     def wait_for_page(self) -> None:
-        """Until its text and its scene are ready. The answer may still be being worked out."""
+        """Until its text and its scene are ready. What is still hidden may come later."""
         self._preparing.wait(None)
-        super().finish()
+        if self.store.scene.means_hidden:
+            self.feed.settle()
+            self.stage.finish()
+        else:
+            super().finish()
 
     def finish(self) -> None:
         self._preparing.wait(None)

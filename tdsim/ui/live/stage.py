@@ -32,17 +32,28 @@ class Stage(QWidget):
         self.notice.hide()
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MILLISECONDS)
         self._slow.timeout.connect(lambda: self._veil("Computing…"))
+        self._resume = QTimer(self, singleShot=True, interval=1)
+        self._resume.timeout.connect(self._show_picture)
         feed.changed.connect(self._show_picture)
         feed.framed.connect(self._paint_ahead)
-        follow_theme(self, self._arrange)
+        follow_theme(self, self._restyle)
+
+    def finish(self) -> None:
+        """Show the picture now, with everything at rest."""
+        self._show_picture(at_once=True)
+        for view in self.views.values():
+            view.come_to_rest()
 
     def _paint_ahead(self) -> None:
         self._show_picture(averages_too=False)
         QApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
 
-    def _show_picture(self, averages_too: bool = True) -> None:
+    def _show_picture(self, averages_too: bool = True, at_once: bool = False) -> None:
         picture = self._feed.picture
         if picture and self._feed.current:
+            if self.views and not at_once and self._make_a_view(picture.scene):
+                self._resume.start()
+                return
             self._slow.stop()
             self.notice.hide()
             self._choose_views(picture.scene)
@@ -62,12 +73,29 @@ class Stage(QWidget):
         self.notice.raise_()
         self.notice.show()
 
-    def _choose_views(self, scene: Scene) -> None:
-        self._scene, wanted = scene, views_for(scene)
-        for panel, kind in wanted.items():
+    def _make_a_view(self, scene: Scene) -> bool:
+        """One that the scene needs, if any is missing. Making several at once would stall."""
+        for panel, kind in views_for(scene).items():
             if (panel, kind) not in self._made:
-                self._made[panel, kind] = kind(self._store, panel, self)
-        self.views = {panel: self._made[panel, kind] for panel, kind in wanted.items()}
+                self._made[panel, kind] = view = kind(self._store, panel, self)
+                view.ensurePolished()
+                return True
+        return False
+
+    def _choose_views(self, scene: Scene) -> None:
+        while self._make_a_view(scene):
+            pass
+        self._scene = scene
+        self.views = {panel: self._made[panel, kind] for panel, kind in views_for(scene).items()}
+
+    def _restyle(self) -> None:
+        """Views that are not on show are cheaper to make again than to keep in style."""
+        for key, view in list(self._made.items()):
+            if view not in self.views.values():
+                del self._made[key]
+                view.setParent(None)
+                view.deleteLater()
+        self._arrange()
 
     def _arrange(self) -> None:
         """Rows of panels, each as high and wide as its share of the room that they ask for."""

@@ -8,6 +8,7 @@ from tdsim.ui.controls.layout import column, row
 from tdsim.ui.controls.steering_bar import SteeringBar
 from tdsim.ui.controls.transport import TransportBar
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import dress
 from tdsim.ui.live.feed import Feed
 from tdsim.ui.live.player import Player
 from tdsim.ui.live.stage import Stage
@@ -33,6 +34,8 @@ class Workbench(QWidget):
         self.around_stage = column(None, (self.stage, 1), self.steering, gap=6)
         above = row(None, self.side, (self.around_stage, 1), gap=theme.GAP, margin=theme.GAP)
         column(self, (above, 1), self.transport, gap=0)
+        for part in (self.side, self.stage, self.steering, self.transport):
+            dress(part)
         self.feed.changed.connect(self._report_limit)
         self.steering.steered.connect(self.player.pause)
 
@@ -56,8 +59,7 @@ class Workbench(QWidget):
     def finish(self) -> None:
         """Wait until everything is computed and at rest."""
         self.feed.finish()
-        for view in self.stage.views.values():
-            view.come_to_rest()
+        self.stage.finish()
 
     def shut_down(self) -> None:
         self.player.pause()

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from tdsim.model.errors import InputError
+from tdsim.ui.drawing.style import dress
 from tdsim.ui.shell.preferences import preferences
 
 
@@ -17,7 +18,7 @@ def tell(parent: QWidget, headline: str, message: str, details: str = "") -> Non
     box.setDetailedText(details)
     box.setStandardButtons(QMessageBox.StandardButton.Close)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()
+    dress(box).open()
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.sidebar import add_learner
 from tdsim.ui.controls.steering_bar import KEYS
 from tdsim.ui.controls.transport import MOVES
+from tdsim.ui.drawing.style import dress
 from tdsim.ui.live import layouts
 from tdsim.ui.live.workbench import Workbench
 from tdsim.ui.shell.commands import Command, Entry, KeyRow, Menus, Submenu
@@ -335,4 +336,4 @@ def _ask_template(window: "Window") -> None:
 
 
 def _show_help(window: "Window") -> None:
-    HelpSheet(window.menus, window).open()
+    dress(HelpSheet(window.menus, window)).open()

@@ -22,13 +22,13 @@ class Toast(QLabel):
     def say(self, text: str) -> None:
         window = self.window()
         self.setText(text)
+        self.show()  # first, since only then is it in the present style
         width = min(round(width_of(text, font())) + px(50), window.width() * 2 // 3)
         height = self.heightForWidth(width)
         self.setGeometry(
             (window.width() - width) // 2, window.height() - px(84) - height, width, height
         )
         self.raise_()
-        self.show()
         self._timer.start(max(_SHORTEST, _MILLISECONDS_A_LETTER * len(text)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -163,6 +163,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         left = max((width_of(text, font) for _, text in rows), default=0)
         left = max(left, px(30)) + px(32 if up.label else 10)
         columns = across.ticks(self.width() - left, px(62))
+        if any("\n" in text for _, text in columns):
+            bottom += px(18)
         overhang = 0 if across.names or not columns else width_of(columns[-1][1], font) / 2
         self.plotItem.layout.setContentsMargins(0, px(9), max(overhang, px(8)) + 2, 0)
         self._dress("left", up, rows).setWidth(left)
@@ -224,9 +226,12 @@ def _share(axis: Axis, value: float) -> float:
 
 
 def _name_ticks(names: Sequence[str], pixels: float) -> Ticks:
-    """Every name, shortened if need be, when they are few; otherwise every so many."""
+    """Every name, in two lines or shortened if need be, when they are few; else every so many."""
     font, each = theme.font(theme.SMALL + 1), pixels / len(names)
     widest = min(width_of(max(names, key=len), font) + px(8), px(120))
     stride = 1 if each > px(44) else int(np.ceil(widest / each))
     room = stride * each - px(4)
+    if stride == 1 and any(width_of(name, font) > room and " " in name for name in names):
+        halves = ((elided(half, font, room) for half in name.split(" ", 1)) for name in names)
+        return list(enumerate("\n".join(two) for two in halves))
     return [(i, elided(names[i], font, room)) for i in range(0, len(names), stride)]
