@@ -176,7 +176,7 @@ class RandomUser:
             if (kind, panel) not in self._spare_views:
                 self._spare_views[kind, panel] = kind(bench.store, panel, self._backstage)
             fresh = self._spare_views[kind, panel]
-            fresh.show_picture(Picture(frame, {panel: kind.prepare(frame)}, {}, averages))
+            fresh.show_picture(Picture(frame, {panel: kind.prepare(frame)}, {}, averages=averages))
             np.testing.assert_equal(list(map(list, view.table())), list(map(list, fresh.table())))
             assert view.describe()
         for number, learner in scene.learners.items():

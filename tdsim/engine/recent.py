@@ -13,6 +13,9 @@ class Recent(Generic[Item]):
         self._capacity = capacity
         self._items: dict[Hashable, Item] = {}
 
+    def clear(self) -> None:
+        self._items.clear()
+
     def get(self, key: Hashable, make: Callable[[], Item]) -> Item:
         item = self._items.pop(key) if key in self._items else make()
         self._items[key] = item

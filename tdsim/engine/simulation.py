@@ -67,15 +67,18 @@ class Simulation:
     """What it keeps between frames only makes them quicker, never different."""
 
     def __init__(self) -> None:
-        self._recorders: Recent[Recorder] = Recent(1)
+        self._experience: object = None  # what the recorder and the histories are of
+        self._recorder: Recorder | None = None
         self._histories: Recent[History] = Recent(3 * MAX_LEARNERS)
 
     def frame(self, scene: Scene) -> Frame:
         environment = scene.environment
         experience = (environment, scene.seed, scene.steered)
-        recorder = self._recorders.get(
-            experience, lambda: Recorder(environment, scene.seed, steered=scene.steered)
-        )
+        if self._recorder is None or experience != self._experience:
+            self._recorder = Recorder(environment, scene.seed, steered=scene.steered)
+            self._experience = experience
+            self._histories.clear()
+        recorder = self._recorder
         position, stopped = _settle(recorder, scene.position)
         scene = replace(scene, position=position, horizon=_horizon_for(scene, position))
 
@@ -86,7 +89,7 @@ class Simulation:
         step = episode.steps if between_episodes else position.steps
 
         def track(learner: Learner) -> Track:
-            key = (*experience, scene.gamma, learner.key)
+            key = (scene.gamma, learner.key)
             try:
                 history = self._histories.get(
                     key, lambda: History(replayer_for(environment, scene.gamma, learner))

@@ -4,6 +4,7 @@ from tdsim.model.errors import LimitError
 
 MAX_STATES = 2_000
 MAX_STEPS = 20_000_000
+MAX_EPISODES = 5_000_000  # in a run; short episodes cost more memory than their steps
 MAX_LEARNERS = 4
 MAX_FILE_BYTES = 100_000_000
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tdsim.model.errors import InputError
+from tdsim.model.limits import MAX_EPISODES
 
 Value = float | int | str
 
@@ -92,5 +93,5 @@ BATCH = "batch"
 UPDATES_OR_BATCH = Choice(UPDATES.name, UPDATES.meaning, (*UPDATES.options, BATCH))
 
 SEED = Number("seed", "Seed", "seed of the episodes", 0, 0, 2**32 - 1, (), whole=True)
-EPISODES = Number("episodes", "Episodes", "episodes in a run", 100, 0, 10**7, (), whole=True)
+EPISODES = Number("episodes", "Episodes", "episodes in a run", 100, 0, MAX_EPISODES, (), whole=True)
 RUNS = Number("runs", "Runs", "independent runs", 1, 1, 10**6, (), whole=True)

@@ -27,6 +27,7 @@ from tdsim.ui.keeping.autosave import Autosave, last_scene_path
 from tdsim.ui.keeping.documents import SUFFIX
 from tdsim.ui.keeping.pictures import save_picture
 from tdsim.ui.shell.crashes import CrashReporter
+from tdsim.ui.shell.housekeeping import Housekeeping
 from tdsim.ui.window import Window
 
 LOADER = "loader"  # the thread's name
@@ -39,7 +40,6 @@ _NEEDED_LATER = (
 )
 _QUICKLY_READ_BYTES = 200_000
 _FIRST_PAINT_MILLISECONDS = 100
-_COLLECTION_MILLISECONDS = 500
 
 
 def application() -> QApplication:
@@ -79,8 +79,6 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
 @contextmanager
 def running(window: Window) -> Iterator[None]:
     """The background life of an open window: code loads, tabs are made, garbage is collected."""
-    # Python would collect garbage on any thread, and a widget deleted off the GUI thread crashes.
-    gc.disable()
     # Each of the many calls from Qt into Python may wait this long for a busy thread's GIL.
     sys.setswitchinterval(0.0002)
     loader = threading.Thread(target=_load_compiled_code, name=LOADER)
@@ -91,14 +89,11 @@ def running(window: Window) -> Iterator[None]:
 
     making = window.make_ahead()
 
-    def tend() -> None:
-        _collect_garbage()
+    def make_the_next_tab() -> None:
         if loader.ident and not loader.is_alive():
             next(making, None)
 
-    collector = QTimer(window, interval=_COLLECTION_MILLISECONDS)
-    collector.timeout.connect(tend)
-    collector.start()
+    Housekeeping(window).timer.timeout.connect(make_the_next_tab)
     QTimer.singleShot(_FIRST_PAINT_MILLISECONDS, window, start_loading)
     with compiling_elsewhere() as child:
         window.closing.connect(child.close)  # workers that wait for it must be let go first
@@ -185,9 +180,3 @@ def _load_compiled_code() -> None:
         built_in(name)
     load_all()  # those modules bring kernels of their own
     gc.freeze()  # Numba's half a million objects live for good; searching them takes a long stall
-
-
-def _collect_garbage() -> None:
-    young, middle, old = gc.get_count()
-    if young > 700:
-        gc.collect(2 if old > 20 else 1 if middle > 10 else 0)

@@ -10,15 +10,15 @@ from tdsim.engine.compiling.compiler import Kernel
 from tdsim.model.arrays import Index, Indices
 from tdsim.model.environment import Environment
 from tdsim.model.errors import LimitError
-from tdsim.model.limits import MAX_STEPS
+from tdsim.model.limits import MAX_EPISODES, MAX_STEPS
 from tdsim.model.process import Outcome, Process, start_in
 from tdsim.model.sampling import Odds, odds_of, sample, uniform_draws
 from tdsim.model.scene import Steered
 from tdsim.model.tape import Tape, join
 
 _FEWEST_DRAWS = 2_048
-_MOST_DRAWS = 1_000_000  # at a time, unless a single episode needs more
-TOO_LONG = f"a run holds at most {MAX_STEPS:,} steps"
+_MOST_DRAWS = 250_000  # at a time, unless a single episode needs more
+TOO_LONG = f"a run holds at most {MAX_STEPS:,} steps and {MAX_EPISODES:,} episodes"
 
 
 def _example() -> tuple[Any, ...]:
@@ -71,6 +71,8 @@ class Recorder:
         for steered in self._steered:
             if first <= steered.episode < first + more.episodes:
                 more = more.replacing(steered.episode - first, self._completed(steered))
+        if first + more.episodes > MAX_EPISODES:
+            more, self.full = more.first(MAX_EPISODES - first), True
         room = MAX_STEPS - self.tape.steps_before(first)
         if more.episodes == 0 or more.steps_before(more.episodes) > room:
             steps = more.bounds - np.arange(len(more.bounds))
@@ -112,7 +114,10 @@ def _appended(array: NDArray[Any], more: NDArray[Any]) -> NDArray[Any]:
     length = len(array) + len(more)
     buffer = array if array.base is None else array.base
     if len(buffer) < length:
-        buffer = np.empty(2 * length, array.dtype)
+        # Room that is never written to costs no memory, while a copy of a long tape would.
+        buffer = np.empty(
+            2 * length if length < 1_000_000 else MAX_STEPS + MAX_EPISODES + 1, array.dtype
+        )
         buffer[: len(array)] = array
     buffer[len(array) : length] = more
     return buffer[:length]

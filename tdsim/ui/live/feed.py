@@ -84,12 +84,14 @@ class Feed(QObject):
         self._announce()
 
     def _compose(self, scene: Scene, ghost: Scene | None) -> Picture:
+        started = time.perf_counter()
         frame = self._simulation.frame(scene)
+        seconds = time.perf_counter() - started
         prepared = {name: view.prepare(frame) for name, view in views_for(scene).items()}
         ghosts = {}
         if earlier := _as_it_was(frame.scene, ghost):
             ghosts = dict(self._simulation.frame(earlier).tracks)
-        return Picture(frame, prepared, ghosts)
+        return Picture(frame, prepared, ghosts, seconds)
 
     def _take_picture(self, outcome: Future[Picture]) -> None:
         self.picture, self.problem = None, "This scene could not be computed."

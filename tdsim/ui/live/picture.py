@@ -17,6 +17,7 @@ class Picture:
     frame: Frame
     prepared: Mapping[str, Any]  # by panel: what its view worked out off the GUI thread
     ghosts: Mapping[int, Track]  # the learners that a slider is changing, as they were
+    learning_seconds: float = 0.0  # what the frame took
     averages: Mapping[int, Average | None] = field(default_factory=dict)  # absent until ready
     ghost_averages: Mapping[int, Average | None] = field(default_factory=dict)
 

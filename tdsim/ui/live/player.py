@@ -14,7 +14,8 @@ from tdsim.ui.live.store import Store
 _TICK_MILLISECONDS = 16
 _LONGEST_TICK = 0.1  # seconds that a late tick may make up for
 _CALM_PACE, _LONGEST_RUN = 2.5, 3.0  # steps a second, and seconds
-_LEARNING_IN_A_TICK = 0.003  # seconds; the rest of a frame is for painting
+_LEAST_STRIDE = 4.0  # episodes in a tick, so that the fastest speed always is the fastest
+_LEARNING_IN_A_TICK = 0.0025  # seconds; the rest of a frame is for painting
 
 
 class Speed(NamedTuple):
@@ -141,9 +142,9 @@ class Player(QObject):
                 whole = min(whole, self._steps_left)
                 self._steps_left -= whole
             self._store.show(self._advanced(whole))
-            quick = time.perf_counter() - now < _LEARNING_IN_A_TICK
-            if math.isinf(rate):
-                self._stride = max(1.0, self._stride * (1.04 if quick else 0.9))
+            if math.isinf(rate) and (picture := self._feed.picture):
+                quick = picture.learning_seconds < _LEARNING_IN_A_TICK
+                self._stride = max(_LEAST_STRIDE, self._stride * (1.04 if quick else 0.9))
             if self._steps_left == 0:
                 self.pause()
 

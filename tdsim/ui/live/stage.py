@@ -113,7 +113,10 @@ class Stage(QWidget):
             for view, (left, width) in zip(row, widths, strict=True):
                 view.setGeometry(QRect(left, top, width, height))
         for view in self._made.values():
-            view.setVisible(view in rooms)
+            if view in rooms:
+                view.show()
+            else:
+                view.put_away()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.setGeometry(self.rect())

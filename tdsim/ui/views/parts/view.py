@@ -96,6 +96,12 @@ class View(QFrame):
         self.redraw()
         self._describer.start()
 
+    def put_away(self) -> None:
+        """Hide, and let go of the picture: it holds a whole tape."""
+        self.hide()
+        self._describer.stop()
+        self._picture = None
+
     def make_surface(self) -> QWidget:
         return Canvas(self)
 
