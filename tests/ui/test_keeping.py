@@ -45,6 +45,14 @@ def test_saving_again_reuses_the_file_only_in_the_same_environment(app, tmp_path
     assert open_document(tmp_path / "walk.tdsim").environment.name == "random-walk"
 
 
+def test_an_exercise_opens_from_the_menu_and_is_never_saved_over(app, tmp_path):
+    app.use_menu("File", "Open an exercise", "6.3")
+    assert app.picture.frame.track.values[0] == pytest.approx(0.45)
+    app.press("Ctrl+S")
+    app.answer_file_dialog(tmp_path / "mine.tdsim")
+    assert open_document(tmp_path / "mine.tdsim") == app.scene
+
+
 def test_a_dropped_file_opens_and_a_damaged_one_leaves_the_scene_alone(app, tmp_path):
     def drop(text):
         (tmp_path / "a.tdsim").write_text(text, encoding="utf-8")

@@ -1,12 +1,15 @@
 """Checks an `[environment]` table, and builds what it describes."""
 
+# ruff: noqa: RUF012 (pydantic copies a field's default)
+
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import Field, field_validator
 
+from tdsim.files.saved.fields import Fields
 from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.process_table import read_moves, require_sheet, under_policy
 from tdsim.files.text import about
@@ -27,16 +30,12 @@ _KINDS = {  # the key that says what an environment is, and those that may go wi
 }
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
-
-
-class _Jump(_Table):
+class _Jump(Fields):
     to: str
     reward: float
 
 
-class _Grid(_Table):
+class _Grid(Fields):
     rows: _Side
     columns: _Side
     step_reward: float = Grid.step_reward
@@ -80,7 +79,7 @@ class _Grid(_Table):
         return int(match[1]), int(match[2])
 
 
-class Embedded(_Table):
+class Embedded(Fields):
     name: str | None = None
     settings: dict[str, Any] = {}
     title: str = "Untitled"
@@ -103,42 +102,30 @@ class Embedded(_Table):
 
     def environment(self) -> Environment:
         if self.name is not None:
-            with about("environment"):
-                return built_in(self.name, self.settings)
+            return built_in(self.name, self.settings)
         own = self._own()
         if len(self.initial) not in (1, own.end):
-            raise InputError(f"environment.initial: give one number, or all {own.end:,}")
+            raise InputError(f"initial: give one number, or all {own.end:,}")
         return replace(own, initial=tuple(self.initial) if self.initial[1:] else self.initial[0])
 
     def _own(self) -> Environment:
         if self.episodes is not None:
-            with about("environment.episodes"):
+            with about("episodes"):
                 return parse_notation(self.episodes, self.title)
         if self.grid is not None:
-            with about("environment.grid"):
+            with about("grid"):
                 return of_grid(self.title, self.grid.grid())
-        with about("environment.process"):
+        with about("process"):
             moves = read_moves(require_sheet(self.process or ""))
-        with about("environment.start"):
+        with about("start"):
             return under_policy(self.title, moves, self.start)
 
 
 def checked(table: Mapping[str, Any]) -> Embedded:
-    try:
-        fields = Embedded.model_validate(dict(table) if isinstance(table, Mapping) else table)
-    except ValidationError as error:
-        first = error.errors()[0]
-        cause = {
-            "extra_forbidden": "there is no such key",
-            "missing": "this is missing",
-            "model_type": "this should be a table",
-        }.get(first["type"], first["msg"].replace("Input", "this", 1))
-        raise InputError(
-            f"{'.'.join(map(str, ('environment', *first['loc'])))}: {cause}"
-        ) from error
+    fields = Embedded.read(table)
     kinds = [kind for kind in _KINDS if kind in table]
     if len(kinds) != 1:
-        raise InputError("environment: give exactly one of name, episodes, process and grid")
+        raise InputError("give exactly one of name, episodes, process and grid")
     for key in sorted(set(table) - _KINDS[kinds[0]] - {kinds[0]}):
-        raise InputError(f"environment.{key}: this does not go with {kinds[0]}")
+        raise InputError(f"{key}: this does not go with {kinds[0]}")
     return fields

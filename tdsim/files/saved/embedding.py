@@ -6,6 +6,7 @@ from typing import Any
 
 from tdsim.files.tables.notation import notation_of
 from tdsim.files.tables.process_table import write_table
+from tdsim.files.text import about
 from tdsim.model.drawings import Cells
 from tdsim.model.environment import Environment
 from tdsim.model.grid import Grid, cell_name
@@ -35,8 +36,9 @@ def restore(table: Mapping[str, Any]) -> Environment:
     """Reads no file and runs no code."""
     from tdsim.files.saved.embedded import checked  # pydantic is slow to import
 
-    fields = checked(table)
-    environment = fields.environment()
+    with about("environment"):
+        fields = checked(table)
+        environment = fields.environment()
     if fields.description is not None:
         environment = replace(environment, description=fields.description)
     return environment
@@ -46,8 +48,8 @@ def _grid_table(grid: Grid) -> dict[str, Any]:
     table = {
         "rows": grid.rows,
         "columns": grid.columns,
-        "step_reward": grid.step_reward,
-        "bump_reward": grid.bump_reward,
+        "step-reward": grid.step_reward,
+        "bump-reward": grid.bump_reward,
     }
     jumps = sorted(grid.jumps.items())
     optional = {

@@ -1,5 +1,6 @@
 """Checks a TOML table's shape, and says in plain words which field is wrong."""
 
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, Self
@@ -15,6 +16,7 @@ class Fields(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         strict=True,
+        allow_inf_nan=False,
         defer_build=True,
         alias_generator=lambda name: name.replace("_", "-"),
     )
@@ -32,14 +34,19 @@ class Fields(BaseModel):
 
     @classmethod
     def _complaint(cls, problem: Mapping[str, Any]) -> str:
-        name, *inside = problem["loc"]
-        place = f"{name}" + "".join(f"[{i + 1}]" for i in inside if isinstance(i, int))
+        parts = (
+            f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in problem["loc"]
+        )
+        place = "".join(parts)[1:]
         if problem["type"] == "missing":
             return f"{place} is missing"
+        if problem["type"] == "extra_forbidden" and len(problem["loc"]) > 1:
+            return f"there is no field {place!r}"
         if problem["type"] == "extra_forbidden":
             known = [str(field.alias) for field in cls.model_fields.values()]
-            close = get_close_matches(name, known, 1)
+            close = get_close_matches(place, known, 1)
             hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(known)}"
-            return f"there is no field {name!r}; {hint}"
-        wanted = problem["msg"].removeprefix("Input ").replace("a valid dictionary", "a table")
+            return f"there is no field {place!r}; {hint}"
+        wanted = problem["msg"].removeprefix("Input ")
+        wanted = re.sub("a valid dictionary.*", "a table", wanted)
         return f"{place} {wanted[0].lower()}{wanted[1:]}, not {problem['input']!r:.60}"

@@ -85,8 +85,7 @@ def scene_from(table: object, base: Scene | None = None) -> Scene:
     """What the table leaves out is as in `base`; with a new environment, as that one suggests."""
     fields = _SceneFields.read(table)
     if fields.environment is not None:
-        with about("environment"):
-            base = Scene.of(restore(fields.environment))
+        base = Scene.of(restore(fields.environment))
     if base is None:
         raise InputError("environment is missing")
 

@@ -39,8 +39,7 @@ def study_table(study: Study) -> Table:
 
 def study_from(table: object) -> Study:
     fields = _StudyFields.read(table)
-    with about("environment"):
-        environment = restore(fields.environment)
+    environment = restore(fields.environment)
     series = []
     for number, each in enumerate(fields.series, start=1):
         with about(f"series[{number}]"):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from tdsim.files.places import resource
 from tdsim.model.scene import Scene
 from tdsim.model.study import Study
 from tdsim.ui.keeping.saving import Saver
@@ -60,6 +61,12 @@ class Documents(QObject):
             text = f"{path.name}   ({path.parent})".replace("&", "&&")
             yield Command(text, partial(self.open, path))
 
+    def exercises(self) -> Iterator[Command]:
+        """Those that come with tdsim. They are not remembered, so saving never overwrites one."""
+        for path in sorted(resource("exercises").glob(f"*{SUFFIX}")):
+            text = f"Sutton and Barto, {path.stem}"
+            yield Command(text, partial(self.open, path, remember=False))
+
     def note(self, document: "Document", path: Path) -> None:
         """Remember where a document came from, or went."""
         if isinstance(document, Scene | Study):
@@ -78,6 +85,7 @@ class Documents(QObject):
     def _take(self, outcome: "Future[tuple[Document, Path | None]]") -> None:
         with telling(self._window, "The file could not be opened"):
             document, path = outcome.result()
+            self._homes.pop(type(document), None)
             if path:
                 self.note(document, path)
             self.opened.emit(document)

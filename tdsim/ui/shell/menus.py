@@ -3,29 +3,20 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication
 
-from tdsim.files.code import write_template
-from tdsim.model.learner import Learner
-from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.panels import PANEL_TITLES
-from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
 from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.sidebar import add_learner
 from tdsim.ui.controls.steering_bar import KEYS
 from tdsim.ui.controls.transport import MOVES
-from tdsim.ui.drawing.style import dress
 from tdsim.ui.live import layouts
 from tdsim.ui.live.workbench import Workbench
+from tdsim.ui.shell import actions
 from tdsim.ui.shell.commands import Command, Entry, KeyRow, Menus, Submenu
-from tdsim.ui.shell.dialogs import ask_destination, ask_file, telling
 from tdsim.ui.shell.header import TABS
-from tdsim.ui.shell.help_sheet import HelpSheet
-from tdsim.ui.views.update import UpdateView
 
 if TYPE_CHECKING:
     from tdsim.ui.window import Window
@@ -39,7 +30,7 @@ def menus_of(window: "Window") -> Menus:
         "&Run": maker.run(),
         "&View": maker.view(),
         "&Teach": maker.teach(),
-        "&Help": [Command("&Keyboard shortcuts", partial(_show_help, window), ("F1", "?"))],
+        "&Help": [Command("&Keyboard shortcuts", partial(actions.show_help, window), ("F1", "?"))],
     }
 
 
@@ -52,7 +43,7 @@ class _Maker:
         documents, exporter = window.documents, window.exporter
 
         def on_document(text: str, run: Callable[[Any], None], key: str) -> Command:
-            return _on(lambda: _document(window), text, run, (key,))
+            return _on(lambda: actions.document(window), text, run, (key,))
 
         def panel_menus() -> Iterator[Submenu]:
             for panel in window.panels():
@@ -60,6 +51,7 @@ class _Maker:
 
         return [
             Command("&Open…", documents.ask_open, ("Ctrl+O",)),
+            Submenu("Open an e&xercise", documents.exercises),
             Submenu("Open &recent", documents.recent),
             on_document("&Save", documents.save, "Ctrl+S"),
             on_document("Save &as…", documents.ask_save, "Ctrl+Shift+S"),
@@ -78,7 +70,7 @@ class _Maker:
         window = self._window
 
         def undoable() -> Any:
-            return window.study if window.tab == "Study" else _unlocked(window)
+            return window.study if window.tab == "Study" else actions.unlocked(window)
 
         def in_explore(
             text: str, run: Callable[[], object], enabled: Callable[[], bool] = lambda: True
@@ -90,7 +82,7 @@ class _Maker:
             return Command(text, show_and_run, enabled=enabled)
 
         def has_room() -> bool:
-            return _has_room(window.explore)
+            return actions.has_room(window.explore)
 
         sidebar = window.explore.sidebar
         return [
@@ -110,19 +102,26 @@ class _Maker:
             ),
             None,
             self._live(
-                "&New experience", lambda bench: new_experience(bench.store), ("N",), _is_sampled
+                "&New experience",
+                lambda bench: new_experience(bench.store),
+                ("N",),
+                actions.is_sampled,
             ),
-            self._live("&Add learner", lambda bench: add_learner(bench.store), ("A",), _has_room),
-            self._live("Choose the next &learner", _choose_next, ("L",)),
+            self._live(
+                "&Add learner", lambda bench: add_learner(bench.store), ("A",), actions.has_room
+            ),
+            self._live("Choose the next &learner", actions.choose_next, ("L",)),
             None,
             in_explore("Type &episodes", sidebar.edit_episodes),
             in_explore("Edit a &process", sidebar.edit_process),
             in_explore("Paint a &grid", sidebar.edit_grid),
             in_explore("Use a G&ymnasium environment…", sidebar.choose_gym),
             None,
-            in_explore("&Check my algorithm…", partial(_ask_code, window), has_room),
+            in_explore("&Check my algorithm…", partial(actions.ask_code, window), has_room),
             in_explore(
-                "&Start my algorithm from the template…", partial(_ask_template, window), has_room
+                "&Start my algorithm from the template…",
+                partial(actions.ask_template, window),
+                has_room,
             ),
         ]
 
@@ -142,18 +141,20 @@ class _Maker:
             moving("Faster", lambda player: player.change_speed(1), ("+", "=")),
             moving("Slower", lambda player: player.change_speed(-1), ("-",)),
             None,
-            self._live("Next update of this step", partial(_inspect, 1), ("]",)),
-            self._live("Previous update of this step", partial(_inspect, -1), ("[",)),
+            self._live("Next update of this step", partial(actions.inspect, 1), ("]",)),
+            self._live("Previous update of this step", partial(actions.inspect, -1), ("[",)),
             None,
-            self._switch("Steer the episodes", "steering", "S", _is_sampled),
-            KeyRow("Choose an outcome or a prediction", KEYS, partial(_choose, self._window)),
+            self._switch("Steer the episodes", "steering", "S", actions.is_sampled),
+            KeyRow(
+                "Choose an outcome or a prediction", KEYS, partial(actions.choose, self._window)
+            ),
         ]
 
     def view(self) -> list[Entry]:
         window, look = self._window, self._window.look
 
         def panel_switches() -> Iterator[Command]:
-            if bench := _unlocked(window):
+            if bench := actions.unlocked(window):
                 for panel, title in PANEL_TITLES.items():
                     toggled = layouts.with_panel_toggled(bench.store.scene, panel)
                     shown = partial(bench.store.scene.shows, panel)
@@ -169,7 +170,12 @@ class _Maker:
                 "Next &view", lambda b: b.store.edit(layouts.next_layout(b.store.scene)), ("V",)
             ),
             Submenu("&Panels", panel_switches),
-            _on(lambda: window.workbench, "&Enlarge each panel in turn", _enlarge_next, ("Z",)),
+            _on(
+                lambda: window.workbench,
+                "&Enlarge each panel in turn",
+                actions.enlarge_next,
+                ("Z",),
+            ),
             self._switch("Hide the &truth", "truth_hidden", "T"),
             self._switch("Logarithmic episode axis", "log_episodes", "X"),
             self._switch("Logarithmic error axis", "log_error", "Y"),
@@ -210,10 +216,14 @@ class _Maker:
                 ("C",),
                 lambda: window.tab == "Explore",
             ),
-            Command("Shrink the panel, or stop presenting", partial(_escape, window), ("Esc",)),
+            Command(
+                "Shrink the panel, or stop presenting", partial(actions.escape, window), ("Esc",)
+            ),
             None,
-            Command("Clicker: continue, or Step", partial(_click, window, True), ("PgDown",)),
-            Command("Clicker: go back", partial(_click, window, False), ("PgUp",)),
+            Command(
+                "Clicker: continue, or Step", partial(actions.click, window, True), ("PgDown",)
+            ),
+            Command("Clicker: go back", partial(actions.click, window, False), ("PgUp",)),
             in_lesson("Skip to the next page", lambda reader: reader.skip(), "Ctrl+PgDown"),
             in_lesson("Open this page in Explore", lambda reader: reader.open_in_explore(), "O"),
         ]
@@ -226,7 +236,7 @@ class _Maker:
         enabled: Callable[[Workbench], bool] = lambda bench: True,
     ) -> Command:
         """A command for whichever live scene is on show."""
-        return _on(lambda: _unlocked(self._window), text, run, keys, enabled)
+        return _on(lambda: actions.unlocked(self._window), text, run, keys, enabled)
 
     def _switch(
         self,
@@ -256,84 +266,3 @@ def _on(
     return Command(
         text, lambda: run(subject()), keys, lambda: subject() is not None and enabled(subject())
     )
-
-
-def _unlocked(window: "Window") -> Workbench | None:
-    return None if window.reader and window.reader.locked else window.workbench
-
-
-def _document(window: "Window") -> object:
-    if window.tab == "Study":
-        return window.study.study
-    return window.workbench and replace(window.workbench.store.scene, means_hidden=False)
-
-
-def _is_sampled(bench: Workbench) -> bool:
-    return bench.store.scene.environment.process is not None
-
-
-def _has_room(bench: Workbench) -> bool:
-    return len(bench.store.scene.learners) < MAX_LEARNERS
-
-
-def _choose_next(bench: Workbench) -> None:
-    scene = bench.store.scene
-    later = [number for number in scene.learners if number > scene.chosen]
-    bench.store.edit(replace(scene, chosen=min(later or scene.learners)), "choose")
-
-
-def _enlarge_next(bench: Workbench) -> None:
-    scene = bench.store.scene
-    order = [None, *(panel for row in scene.panels for panel in row), None]
-    following = dict(pairwise(order)).get(scene.enlarged)
-    bench.store.edit(replace(scene, enlarged=following), "enlarge")
-
-
-def _inspect(offset: int, bench: Workbench) -> None:
-    if isinstance(view := bench.stage.views.get("update"), UpdateView):
-        view.inspect(offset)
-
-
-def _choose(window: "Window", index: int) -> None:
-    if window.reader and window.reader.locked:
-        window.reader.choose(index)
-    elif window.workbench and window.workbench.store.scene.steering:
-        window.workbench.steering.choose(index)
-
-
-def _click(window: "Window", forwards: bool) -> None:
-    if reader := window.reader:
-        (reader.advance if forwards else reader.go_back)()
-    elif window.tab == "Explore":
-        (window.explore.player.step if forwards else window.explore.player.back)()
-    elif window.tab == "Lessons" and forwards:
-        window.start_first_lesson()
-
-
-def _escape(window: "Window") -> None:
-    if (bench := window.workbench) and bench.store.scene.enlarged:
-        bench.store.edit(replace(bench.store.scene, enlarged=None))
-    elif window.look.presenting:
-        window.look.stop_presenting()
-
-
-def _ask_code(window: "Window") -> None:
-    def use(path: Path) -> None:
-        with telling(window, "The file could not be used"):
-            add_own_learner(window.explore.store, path)
-
-    ask_file(window, "Run your algorithm", PYTHON_FILES, use)
-
-
-def _ask_template(window: "Window") -> None:
-    def start(path: Path) -> None:
-        with telling(window, "The template was not saved"):
-            write_template(path)
-            add_own_learner(window.explore.store, path, Learner("td0"))
-            window.toast.say(f"Open {path} in your editor. Each time you save, it is run again.")
-
-    ask_destination(window, "Save the template", "my_algorithm.py", start)
-
-
-def _show_help(window: "Window") -> None:
-    dress(HelpSheet(window.menus, window)).open()

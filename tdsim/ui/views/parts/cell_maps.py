@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QStaticText
 from tdsim.engine.learning.history import Track
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
+from tdsim.model.errors import sentence
 from tdsim.model.learner import Learner
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import (
@@ -128,7 +129,7 @@ def why_no_truth(frame: Frame) -> tuple[str, ...]:
     """Wordings for `draw_note`, where the truth is not shown."""
     if frame.truth is None:
         return (
-            f"{frame.why_no_truth[:1].upper()}{frame.why_no_truth[1:]}.",
+            sentence(frame.why_no_truth),
             "No true values",
             "None",
         )

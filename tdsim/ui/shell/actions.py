@@ -1,0 +1,100 @@
+"""What the menus' commands do, and when they apply."""
+
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tdsim.files.code import write_template
+from tdsim.model.learner import Learner
+from tdsim.model.limits import MAX_LEARNERS
+from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
+from tdsim.ui.drawing.style import dress
+from tdsim.ui.live.workbench import Workbench
+from tdsim.ui.shell.dialogs import ask_destination, ask_file, telling
+from tdsim.ui.shell.help_sheet import HelpSheet
+from tdsim.ui.views.update import UpdateView
+
+if TYPE_CHECKING:
+    from tdsim.ui.window import Window
+
+
+def unlocked(window: "Window") -> Workbench | None:
+    return None if window.reader and window.reader.locked else window.workbench
+
+
+def document(window: "Window") -> object:
+    if window.tab == "Study":
+        return window.study.study
+    return window.workbench and replace(window.workbench.store.scene, means_hidden=False)
+
+
+def is_sampled(bench: Workbench) -> bool:
+    return bench.store.scene.environment.process is not None
+
+
+def has_room(bench: Workbench) -> bool:
+    return len(bench.store.scene.learners) < MAX_LEARNERS
+
+
+def choose_next(bench: Workbench) -> None:
+    scene = bench.store.scene
+    later = [number for number in scene.learners if number > scene.chosen]
+    bench.store.edit(replace(scene, chosen=min(later or scene.learners)), "choose")
+
+
+def enlarge_next(bench: Workbench) -> None:
+    scene = bench.store.scene
+    order = [None, *(panel for row in scene.panels for panel in row), None]
+    following = dict(pairwise(order)).get(scene.enlarged)
+    bench.store.edit(replace(scene, enlarged=following), "enlarge")
+
+
+def inspect(offset: int, bench: Workbench) -> None:
+    if isinstance(view := bench.stage.views.get("update"), UpdateView):
+        view.inspect(offset)
+
+
+def choose(window: "Window", index: int) -> None:
+    if window.reader and window.reader.locked:
+        window.reader.choose(index)
+    elif window.workbench and window.workbench.store.scene.steering:
+        window.workbench.steering.choose(index)
+
+
+def click(window: "Window", forwards: bool) -> None:
+    if reader := window.reader:
+        (reader.advance if forwards else reader.go_back)()
+    elif window.tab == "Explore":
+        (window.explore.player.step if forwards else window.explore.player.back)()
+    elif window.tab == "Lessons" and forwards:
+        window.start_first_lesson()
+
+
+def escape(window: "Window") -> None:
+    if (bench := window.workbench) and bench.store.scene.enlarged:
+        bench.store.edit(replace(bench.store.scene, enlarged=None))
+    elif window.look.presenting:
+        window.look.stop_presenting()
+
+
+def ask_code(window: "Window") -> None:
+    def use(path: Path) -> None:
+        with telling(window, "The file could not be used"):
+            add_own_learner(window.explore.store, path)
+
+    ask_file(window, "Run your algorithm", PYTHON_FILES, use)
+
+
+def ask_template(window: "Window") -> None:
+    def start(path: Path) -> None:
+        with telling(window, "The template was not saved"):
+            write_template(path)
+            add_own_learner(window.explore.store, path, Learner("td0"))
+            window.toast.say(f"Open {path} in your editor. Each time you save, it is run again.")
+
+    ask_destination(window, "Save the template", "my_algorithm.py", start)
+
+
+def show_help(window: "Window") -> None:
+    dress(HelpSheet(window.menus, window)).open()
