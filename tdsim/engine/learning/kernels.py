@@ -90,9 +90,10 @@ def restore(memory: Memory, checkpoint: Checkpoint) -> None:
 
 @compilable
 def within_bound(episode: Episode, values: Floats, bound: float) -> bool:
-    """Only the episode's own states can have changed, so only they are looked at."""
-    within = True
-    for state in episode.states:
+    """Only the episode's own states can have changed: look at those, or at all if that is less."""
+    within, long = True, len(episode.states) > len(values)
+    for i in range(len(values) if long else len(episode.states)):
+        state = np.uint32(i) if long else episode.states[i]
         within &= abs(values[state]) <= bound
     return within
 

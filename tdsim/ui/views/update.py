@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.explanation import explain
+from tdsim.engine.learning.history import RECENT_STEPS
 from tdsim.engine.simulation import Frame
 from tdsim.model.formula import Explanation, plain, signed
 from tdsim.model.scene import Scene
@@ -125,9 +126,10 @@ class UpdateView(View):
         ).strip()
 
     def table(self) -> Table:
-        """The chosen learner's log of this episode, as far back as it is kept."""
+        """The chosen learner's changes in the latest steps of this episode."""
         header = ("episode", "step", "state", "error", "trace", "step size", "before", "after")
         log, states = self.frame.track.log, self.scene.environment.states
-        changes = log.changes.tolist() if log else []
+        since = self.frame.step - RECENT_STEPS
+        changes = log.changes[log.changes["step"] > since].tolist() if log else []
         rows = ((self.frame.number + 1, step, states[s], *rest) for step, _, s, *rest in changes)
         return [header, *rows]
