@@ -1,6 +1,7 @@
 """Compare your own function with the method that it means to be."""
 
 import argparse
+import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -31,6 +32,7 @@ def execute(options: argparse.Namespace) -> int:
         if options.file.exists():
             raise InputError(f"{options.file} exists already; --new would overwrite it")
         write_template(options.file)
+        print(f"Wrote the template to {options.file}.", file=sys.stderr)
     usual = environment.episodes if environment.data else EPISODES.default
     verdict = check(
         replace(learner, code=read_code(options.file)),

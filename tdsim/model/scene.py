@@ -1,7 +1,8 @@
 """The scene: one immutable value that says everything the window shows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tdsim.model.arrays import totals
@@ -51,6 +52,7 @@ class Scene:
     surfaces: bool = False  # Blackjack's values as surfaces, not heat maps
     log_episodes: bool = False
     log_error: bool = False
+    origin: Path | None = field(default=None, compare=False)  # the file that Save goes back to
 
     @classmethod
     def of(cls, environment: Environment, seed: int = 0) -> "Scene":

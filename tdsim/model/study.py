@@ -1,7 +1,8 @@
 """The study: one immutable value that says which experiment to run and how to draw it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from tdsim.model.environment import Environment
@@ -60,14 +61,17 @@ class Series:
 
     def __post_init__(self) -> None:
         _put(self, learner=checked(self.learner))
-        for field, parameter, name in (
+        for attribute, parameter, name in (
             ("alphas", self.alpha, "alpha"),
             ("lookaheads", self.lookahead, "lambda or n"),
         ):
-            values = getattr(self, field)
+            values = getattr(self, attribute)
             if len(values) and parameter is None:
                 raise InputError(f"{self.learner.title} does not use {name}")
-            _put(self, **{field: read_list(parameter, values) if parameter and len(values) else ()})
+            _put(
+                self,
+                **{attribute: read_list(parameter, values) if parameter and len(values) else ()},
+            )
         check_setting_count(self.shape[0] * self.shape[1])
 
     @property
@@ -108,6 +112,7 @@ class Study:
     seed: int = 0
     state: str | None = None  # the one whose bias and variance are drawn; None: all together
     every_alpha: bool = False  # curves for a whole grid, not only each λ or n at its best α
+    origin: Path | None = field(default=None, compare=False)  # the file that Save goes back to
 
     def __post_init__(self) -> None:
         _put(
@@ -152,7 +157,9 @@ class Study:
 
     def moved_to(self, environment: Environment) -> "Study":
         """Another environment, with its own γ and initial values."""
-        moved = replace(self, environment=environment, gamma=environment.gamma, state=None)
+        moved = replace(
+            self, environment=environment, gamma=environment.gamma, state=None, origin=None
+        )
         return moved.with_initial(None)
 
     def scene(self, learner: Learner, episodes: int | None = None) -> Scene:

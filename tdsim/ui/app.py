@@ -67,8 +67,7 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
         if present:
             window.look.present()
         if path and document:
-            window.documents.note(document, path)
-            window.show_document(document)
+            window.documents.take(document, path)
         elif path:
             window.documents.open(path)
         elif not last and last_scene_path().exists():

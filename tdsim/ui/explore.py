@@ -27,7 +27,7 @@ class ExplorePage(Workbench):
     def show_scene(self, scene: Scene) -> None:
         """One step to undo, so that opening something loses nothing."""
         self.player.pause()
-        self.store.edit(scene)
+        self.store.adopt(scene)
 
     def toggle_controls(self) -> None:
         self.controls_hidden = not self.controls_hidden

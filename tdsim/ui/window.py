@@ -1,6 +1,7 @@
 """The main window: three tabs, and what they share."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -44,7 +45,6 @@ class Window(QWidget):
 
     def __init__(self, scene: Scene, size: tuple[int, int], *, dark: bool | None = None) -> None:
         super().__init__()
-        self.setWindowTitle("tdsim")
         self.setMinimumSize(*SMALLEST_SIZE)
         self.resize(*size)
         self.setAcceptDrops(True)
@@ -67,6 +67,8 @@ class Window(QWidget):
 
         self.saver.said.connect(self.toast.say)
         self.documents.opened.connect(self.show_document)
+        self.documents.named.connect(self._name_document)
+        self.explore.store.changed.connect(self._show_title)
         self.look.changed.connect(self._follow_presenting)
         self.explore.controls_changed.connect(self._show_header)
         self.show_tab("Explore")
@@ -112,6 +114,7 @@ class Window(QWidget):
         self._stack.setCurrentWidget(getattr(self, name.lower()))
         self.header.show_tab(name)
         self._show_header()
+        self._show_title()
         self.setFocus()
 
     def show_document(self, document: Scene | Study | Lesson) -> None:
@@ -147,6 +150,16 @@ class Window(QWidget):
         page.said.connect(self.toast.say)
         page.set_presenting(self.look.presenting)
         return page
+
+    def _name_document(self, path: Path) -> None:
+        if self.tab == "Explore":
+            self.explore.store.adopt(replace(self.explore.store.scene, origin=path))
+        elif self.tab == "Study":
+            self.study.show_study(replace(self.study.study, origin=path))
+
+    def _show_title(self) -> None:
+        origin = self.explore.store.scene.origin if self.tab == "Explore" else None
+        self.setWindowTitle(f"{origin.name} – tdsim" if origin else "tdsim")
 
     def _open_table(self, path: Path) -> None:
         self.show_tab("Explore")

@@ -8,9 +8,10 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QPlainTextEdit
 
 from tdsim.files.places import STATE_VARIABLE, resource, state_directory
-from tdsim.files.saved.documents import open_document
+from tdsim.files.saved.documents import open_document, save_document
 from tdsim.model.environments import built_in
 from tdsim.model.scene import Scene
 from tdsim.ui.keeping.autosave import Autosave, last_scene_path
@@ -43,6 +44,30 @@ def test_saving_again_reuses_the_file_only_in_the_same_environment(app, tmp_path
     app.press("Ctrl+S")
     app.answer_file_dialog(tmp_path / "loop.tdsim")
     assert open_document(tmp_path / "walk.tdsim").environment.name == "random-walk"
+
+
+@pytest.mark.parametrize("keys", [("Ctrl+Z",), ("Ctrl+3", "PgDown"), ("Ctrl+3", "PgDown", "O")])
+def test_other_work_in_the_same_environment_never_overwrites_a_file(app, tmp_path, keys):
+    save_document(app.scene.at(7), path := tmp_path / "lecture.tdsim")
+    app.window.documents.open(path)
+    app.rest()
+    assert app.window.windowTitle().startswith("lecture.tdsim")
+    app.press(*keys, "Ctrl+S")
+    assert app.scene.environment.name == "random-walk"
+    app.answer_file_dialog(tmp_path / "other.tdsim")
+    assert open_document(path).position == (7, 0)
+
+
+def test_a_draft_with_a_mistake_is_neither_half_saved_nor_lost(app, open_window):
+    app.use_menu("Edit", "Type episodes")
+    app.window.findChild(QPlainTextEdit).setPlainText(typed := "A,1\nB,oops\nC,2")
+    app.rest()
+    app.press("Ctrl+S")
+    assert "line 2" in app.dismiss_message()
+    later = open_window()
+    later.use_menu("Edit", "Type episodes")
+    later.click("Earlier draft")
+    assert later.window.findChild(QPlainTextEdit).toPlainText() == typed
 
 
 def test_an_exercise_opens_from_the_menu_and_is_never_saved_over(app, tmp_path):

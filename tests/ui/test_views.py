@@ -55,6 +55,12 @@ def test_log_axes_put_a_decade_at_equal_distances(app):
     assert (b.x(), b.y()) == pytest.approx(((a.x() + c.x()) / 2, (a.y() + c.y()) / 2))
 
 
+def test_the_error_axis_has_room_for_a_noisy_run(app):
+    app.click("+100")
+    app.type("Learner 1 alpha", "0.55")
+    assert 0.3 < app.picture.frame.track.errors.max() < app.view("error").plot.axes[1].high
+
+
 def test_axes_hold_still_while_the_run_goes_on(app):
     axes = [app.view(panel).plot.axes for panel in ("values", "error")]
     for episodes in (1, 37, 100):

@@ -97,7 +97,7 @@ def _of_traces(frame: Frame, time: int, bootstrap: float, traces: dict[int, floa
     """One step's error, which makes the blend of each state before it one step deeper."""
     lam = frame.scene.learner.lam
     root = max(0, time + 1 - _TRACED_LEVELS) if lam else time
-    note = "The last step's δ goes back by the traces E. It deepens the top state's blend."
+    note = "The last step's δ reaches each earlier state by its trace."
     backup = _weighted(_along(frame, root, time + 1 - root, note, bootstrap), lam, blended=True)
     states = frame.episode.states[root : time + 1].tolist()
     levels = (

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from tdsim.model.environment import Environment
@@ -77,6 +77,11 @@ class Sidebar(SideColumn):
         self._column = column(self.content, (self._home, 1), gap=theme.GAP)
         store.changed.connect(self._show_scene)
         self._show_scene()
+
+    @property
+    def mistake(self) -> str:
+        """What is wrong with the draft in the open editor, if anything."""
+        return self._editor.mistake if self._editor else ""
 
     def edit_episodes(self) -> None:
         self._edit("episodes")
@@ -160,6 +165,9 @@ class Sidebar(SideColumn):
         move_to(self._store, environment)
         self.said.emit(f"{environment.title}: {environment.description}")
 
+    def _bring_into_view(self, card: QWidget) -> None:
+        QTimer.singleShot(50, card, lambda: self.ensureWidgetVisible(card))  # once it is laid out
+
     def _show_scene(self) -> None:
         scene = self._store.scene
         timeless = replace(scene, position=Position(), horizon=0)
@@ -183,5 +191,7 @@ class Sidebar(SideColumn):
             if number not in self._cards:
                 self._cards[number] = LearnerCard(self._store, number)
                 self._learners.insertWidget(place, self._cards[number])
+                if not moved:
+                    self._bring_into_view(self._cards[number])
             self._cards[number].show_scene(scene)
         self._add.setVisible(len(scene.learners) < MAX_LEARNERS)

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tdsim.model.environment import Environment
-from tdsim.model.errors import InputError
+from tdsim.model.errors import InputError, sentence
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import STRETCH, Item, column, row
@@ -45,6 +45,7 @@ class Editor(QFrame, Generic[Draft]):
         super().__init__()
         self._store = store
         self.draft = draft
+        self.mistake = ""
         self.worker = Worker(self._take_verdict, self)
         self._base: Environment | None = None  # the last one that was opened or made here
         self._touched = False  # the draft holds work of the user's
@@ -120,6 +121,11 @@ class Editor(QFrame, Generic[Draft]):
             self.draft, self._touched = draft, True
             self._submit(gesture)
 
+    def offer(self, draft: Draft) -> None:
+        """As an earlier draft."""
+        self._set_aside.append((draft, None))
+        self._earlier.show()
+
     def finish(self) -> None:
         self.worker.wait(None)
 
@@ -179,8 +185,10 @@ class Editor(QFrame, Generic[Draft]):
             self._store.edit(_with_edited(self._store.scene, made), self._gesture)
 
     def _report(self, verdict: Verdict) -> None:
-        problem = verdict.problem[:1].upper() + verdict.problem[1:]
-        self._problem.setText(problem and f"{problem}. The panels show the last valid version.")
+        self.mistake = problem = verdict.problem
+        self._problem.setText(
+            problem and f"{sentence(problem)} The panels show the last valid version."
+        )
         self._status.setText(verdict.environment.description if verdict.environment else "")
         self._problem.setVisible(bool(problem))
         self._status.setVisible(not problem)

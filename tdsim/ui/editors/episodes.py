@@ -32,12 +32,14 @@ from tdsim.ui.drawing.theme import px
 from tdsim.ui.editors.editor import Editor, Verdict
 from tdsim.ui.editors.kinds import MOST_TYPED_STEPS
 from tdsim.ui.live.store import Store
+from tdsim.ui.shell.preferences import preferences
 
 _FIRST_DRAFT = "# Replace these with your own.\nA,0,B,1\nB,1\nA,0,C,0\n"
 _HINT = "One episode a line: state, reward, state, reward… Stop on a state to cut it off there."
 _MOST_MARKS = 100
 _MOST_PASTED = 40 * MOST_TYPED_STEPS  # characters
 _GUTTER = 46
+_UNFINISHED = "unfinished-episodes"  # no scene holds a draft with a mistake, so it is kept apart
 
 
 class EpisodeEditor(Editor[str]):
@@ -48,6 +50,8 @@ class EpisodeEditor(Editor[str]):
         self._box = _EpisodeBox()
         self._box.textChanged.connect(lambda: self.change(self._box.toPlainText(), "typing"))
         self.lay_out([label(_HINT, "note", wrap=True), (self._box, 1)], [], self._box)
+        if unfinished := preferences().value(_UNFINISHED):
+            self.offer(str(unfinished))
 
     def draft_of(self, environment: Environment) -> str:
         return notation_of(environment)
@@ -74,6 +78,10 @@ class EpisodeEditor(Editor[str]):
 
     def mark(self, verdict: Verdict) -> None:
         self._box.mark(verdict.mistakes)
+        if verdict.problem:
+            preferences().setValue(_UNFINISHED, self.draft)
+        elif self._touched:
+            preferences().remove(_UNFINISHED)
 
 
 def _on_its_line(text: str, error: InputError) -> Verdict:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,12 +29,12 @@ _MOST_RECENT = 8
 
 class Documents(QObject):
     opened = Signal(object)  # a scene, a study or a lesson
+    named = Signal(object)  # the path that the work on show is being saved to
 
     def __init__(self, window: QWidget, saver: Saver, open_table: Callable[[Path], None]) -> None:
         super().__init__(window)
         self._window, self._saver, self._open_table = window, saver, open_table
         self.worker = Worker(self._take, self)
-        self._homes: dict[type, tuple[Path, object]] = {}  # by kind: its file, and environment
 
     def ask_open(self) -> None:
         ask_file(self._window, "Open", _KINDS, self.open)
@@ -45,16 +46,21 @@ class Documents(QObject):
             self._open_table(path)
 
     def save(self, document: Scene | Study) -> None:
-        """Back to its file. In another environment it is another piece of work, so this asks."""
-        path, environment = self._homes.get(type(document), (None, None))
-        if path and environment == document.environment.title:
-            self._write(document, path)
+        """Only work that grew out of a file goes back to it unasked."""
+        if document.origin:
+            self._write(document, document.origin)
         else:
             self.ask_save(document)
 
     def ask_save(self, document: Scene | Study) -> None:
-        kind = type(document).__name__.lower()
-        ask_destination(self._window, f"Save {kind}", kind + SUFFIX, partial(self._write, document))
+        def write(path: Path) -> None:
+            self._write(document, path)
+            self.named.emit(path)
+
+        suggestion = type(document).__name__.lower() + SUFFIX
+        ask_destination(
+            self._window, "Save", document.origin.name if document.origin else suggestion, write
+        )
 
     def recent(self) -> Iterator[Command]:
         for path in map(Path, _recent_files()):
@@ -67,12 +73,13 @@ class Documents(QObject):
             text = f"Sutton and Barto, {path.stem}"
             yield Command(text, partial(self.open, path, remember=False))
 
-    def note(self, document: "Document", path: Path) -> None:
-        """Remember where a document came from, or went."""
-        if isinstance(document, Scene | Study):
-            self._homes[type(document)] = (path, document.environment.title)
-        latest = dict.fromkeys([str(path.absolute()), *_recent_files()])
-        preferences().setValue("recent", "\n".join(list(latest)[:_MOST_RECENT]))
+    def take(self, document: "Document", path: Path | None) -> None:
+        """Show a document that has been read, and remember where from."""
+        if path:
+            _note_recent(path)
+            if isinstance(document, Scene | Study):
+                document = replace(document, origin=path.absolute())
+        self.opened.emit(document)
 
     def _write(self, document: Scene | Study, path: Path) -> None:
         def write() -> None:
@@ -80,15 +87,16 @@ class Documents(QObject):
 
             save_document(document, path)
 
-        self._saver.save(write, f"Saved {path.name}.", partial(self.note, document, path))
+        self._saver.save(write, f"Saved {path.name}.", partial(_note_recent, path))
 
     def _take(self, outcome: "Future[tuple[Document, Path | None]]") -> None:
         with telling(self._window, "The file could not be opened"):
-            document, path = outcome.result()
-            self._homes.pop(type(document), None)
-            if path:
-                self.note(document, path)
-            self.opened.emit(document)
+            self.take(*outcome.result())
+
+
+def _note_recent(path: Path) -> None:
+    latest = dict.fromkeys([str(path.absolute()), *_recent_files()])
+    preferences().setValue("recent", "\n".join(list(latest)[:_MOST_RECENT]))
 
 
 def _read(path: Path, remember: bool) -> "tuple[Document, Path | None]":

@@ -70,8 +70,9 @@ class Exporter(QObject):
         def record(path: Path) -> None:
             recorder = GifRecorder(bench, bench, path)
             recorder.finished.connect(lambda write: self._save(write, path))
+            recorder.finished.connect(self._toast.hide)
             recorder.start()
-            self._toast.say("Recording. Pause to finish.")
+            self._toast.say("Recording. Pause to finish.", lasting=True)
 
         ask_destination(self._window, "Record playback", "tdsim.gif", record)
 

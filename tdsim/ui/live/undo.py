@@ -39,6 +39,13 @@ class Undoable(QObject, Generic[Value]):
         self._value = value
         self.changed.emit()
 
+    def adopt(self, value: Value) -> None:
+        """Like an edit, but also for a value that differs only where equality does not look."""
+        if value == self._value:
+            self.show(value)
+        else:
+            self.edit(value)
+
     def reset(self, value: Value) -> None:
         """Start afresh, with nothing to undo."""
         self._past.clear()

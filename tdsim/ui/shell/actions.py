@@ -1,9 +1,10 @@
 """What the menus' commands do, and when they apply."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tdsim.files.code import write_template
 from tdsim.model.learner import Learner
@@ -11,7 +12,7 @@ from tdsim.model.limits import MAX_LEARNERS
 from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
 from tdsim.ui.drawing.style import dress
 from tdsim.ui.live.workbench import Workbench
-from tdsim.ui.shell.dialogs import ask_destination, ask_file, telling
+from tdsim.ui.shell.dialogs import ask_destination, ask_file, tell, telling
 from tdsim.ui.shell.help_sheet import HelpSheet
 from tdsim.ui.views.update import UpdateView
 
@@ -27,6 +28,14 @@ def document(window: "Window") -> object:
     if window.tab == "Study":
         return window.study.study
     return window.workbench and replace(window.workbench.store.scene, means_hidden=False)
+
+
+def save(window: "Window", write: Callable[[Any], None], saved: object) -> None:
+    """A file holds only what is valid, so saving now would quietly drop the rest of a draft."""
+    if window.tab == "Explore" and (mistake := window.explore.sidebar.mistake):
+        tell(window, "Nothing was saved", f"First put the editor's draft right: {mistake}.")
+    else:
+        write(saved)
 
 
 def is_sampled(bench: Workbench) -> bool:

@@ -43,7 +43,9 @@ class _Maker:
         documents, exporter = window.documents, window.exporter
 
         def on_document(text: str, run: Callable[[Any], None], key: str) -> Command:
-            return _on(lambda: actions.document(window), text, run, (key,))
+            return _on(
+                lambda: actions.document(window), text, partial(actions.save, window, run), (key,)
+            )
 
         def panel_menus() -> Iterator[Submenu]:
             for panel in window.panels():

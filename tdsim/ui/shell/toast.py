@@ -19,7 +19,7 @@ class Toast(QLabel):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, *, lasting: bool = False) -> None:
         window = self.window()
         self.setText(text)
         self.show()  # first, since only then is it in the present style
@@ -29,7 +29,9 @@ class Toast(QLabel):
             (window.width() - width) // 2, window.height() - px(84) - height, width, height
         )
         self.raise_()
-        self._timer.start(max(_SHORTEST, _MILLISECONDS_A_LETTER * len(text)))
+        self._timer.stop()
+        if not lasting:
+            self._timer.start(max(_SHORTEST, _MILLISECONDS_A_LETTER * len(text)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.hide()

@@ -48,7 +48,7 @@ class StudyPage(QWidget):
 
     def show_study(self, study: Study) -> None:
         """As a step that can be undone."""
-        self._store.change(lambda _: study)
+        self._store.adopt(study)
 
     def offer_environment(self, environment: Environment) -> None:
         """Add Explore's environment to the menu, in place of the one offered before."""

@@ -133,7 +133,10 @@ class ErrorView(View):
         # One wild learner must not flatten the others' curves.
         tame = np.concatenate([firsts, *(mean for mean in means if np.all(mean < high - low))])
         tame = tame[tame > 0]
-        top = round_up(max(tame.max(initial=0) * 1.2, (high - low) / 20), _ROUND_TOPS)
+        # A single run strays from the mean: leave room for three standard deviations.
+        strays = [a.mean + 3 * a.standard_error * a.runs**0.5 for a in averages.values() if a]
+        peaks = [each.max() for each in strays if np.all(each < high - low)]
+        top = round_up(max(tame.max(initial=0) * 1.2, (high - low) / 20, *peaks), _ROUND_TOPS)
         least = tame.min(initial=top) / 2 if means else top / 100
         bottom = min(10.0 ** np.floor(np.log10(max(least, top * 1e-5))), top / 10)
         pending = len(averages) < len(scene.learners)

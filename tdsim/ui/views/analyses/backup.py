@@ -29,7 +29,7 @@ from tdsim.ui.views.parts.view import Table
 
 _NODE, _DOT = 28, 12  # heights of a state with its name, and without
 _LOWEST_ROW, _TALLEST_ROW = 50, 190
-_MARGIN = 64  # for the traces on the left, and the weights on the right
+_MARGIN = 78  # for the traces on the left, and the weights on the right
 _MOST_STUBS = 5
 
 
@@ -146,7 +146,7 @@ class BackupView(AnalysisView):
 
     def _draw_margins(self, painter: QPainter, level: Level, above: float, y: float) -> None:
         if not math.isnan(level.trace):
-            text = f"E {figure(level.trace, 2)}"
+            text = f"trace {figure(level.trace, 2)}"
             write(painter, QPointF(0, above), text, theme.palette().ink, LEFT)
         if self.prepared.blended:
             self._draw_weight(painter, y, level.weight)
