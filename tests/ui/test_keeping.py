@@ -15,6 +15,7 @@ from tdsim.files.saved.documents import open_document, save_document
 from tdsim.model.environments import built_in
 from tdsim.model.scene import Scene
 from tdsim.ui.keeping.autosave import Autosave, last_scene_path
+from tdsim.ui.keeping.pictures import image_of
 from tdsim.ui.shell.crashes import CrashReporter
 
 
@@ -137,6 +138,19 @@ def test_a_panel_exports_as_a_slide_a_vector_pdf_and_its_numbers(app, tmp_path):
     assert errors == app.picture.frame.track.errors.tolist()
     app.use_menu("File", "Export a panel", "RMS error", "Copy")
     assert QGuiApplication.clipboard().image().size().toTuple() == (width, height)
+
+
+def test_lines_thicken_with_a_magnified_picture(app):
+    def thickness(magnification):
+        image = image_of(view, magnification)
+        x = round((view.plot.x() + view.plot.to_pixels(0.5, 0).x()) * magnification)
+        return sum(
+            image.pixelColor(x, y).name() == "#0072b2"
+            for y in range(image.height() // 4, image.height())
+        )
+
+    view = app.view("values")
+    assert thickness(4) >= 3 * thickness(1) > 0
 
 
 def test_the_update_log_replays_to_the_values_on_screen(app, tmp_path):

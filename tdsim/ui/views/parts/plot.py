@@ -56,6 +56,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._axes: tuple[Axis, Axis] | None = None
         self._laid_out_for: Hashable = None
         self._area = QRectF()
+        self._density = 1.0  # of the device last painted on, in its pixels to one of ours
         super().__init__(enableMenu=False)
         self._items: dict[Hashable, Any] = {}
         self._contents: dict[Hashable, object] = {}
@@ -111,6 +112,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if item := self._changed_item(name, _new_curve, layer, content):
             cosmetic = QPen(pen)
             cosmetic.setCosmetic(True)
+            cosmetic.setWidthF(pen.widthF() * self._density)
             if pen.capStyle() == Qt.PenCapStyle.RoundCap:
                 cosmetic.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
             item.setData(*self._placed(x, y), pen=cosmetic, connect="finite", antialias=True)
@@ -195,7 +197,18 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         super().resizeEvent(event)
         self._lay_out()
 
+    def _suit_pens_to(self, density: float) -> None:
+        """A curve's width is in the device's pixels, so it would thin on a dense screen."""
+        for item in self._items.values():
+            if isinstance(item, pg.PlotCurveItem):
+                pen = QPen(item.opts["pen"])
+                pen.setWidthF(pen.widthF() * density / self._density)
+                item.setPen(pen)
+        self._density = density
+
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        if (density := painter.deviceTransform().m11()) != self._density:
+            self._suit_pens_to(density)
         painter.fillRect(rect, QColor(theme.palette().card))
         if self._axes:
             area = self.area
