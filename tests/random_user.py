@@ -181,8 +181,9 @@ class RandomUser:
             assert view.describe()
         for number, learner in scene.learners.items():
             for box in self.app.all(f"Learner {number} alpha", QLineEdit):
-                shown = box.text() if box.text() == "1/N" else float(box.text())
-                assert box.hasFocus() or shown == learner.alpha
+                if not box.hasFocus():  # where something may be half typed
+                    shown = box.text() if box.text() == "1/N" else float(box.text())
+                    assert shown == learner.alpha
 
     def _study_is_quick(self):
         """A long study is left running, for the next actions to land in the middle of."""

@@ -17,7 +17,7 @@ from tdsim.model.limits import check_state_count
 from tdsim.model.listed import name_for_end
 from tdsim.model.process import Outcome
 
-ABSENT = "Gymnasium is not installed; it comes with the gym extra: pip install 'tdsim[gym]'"
+ABSENT = "Gymnasium is not installed; it is tdsim's gym extra: pip install gymnasium"
 TABULAR = ("FrozenLake", "FrozenLake8x8", "CliffWalking", "CliffWalkingSlippery", "Taxi")
 _SWITCHES = dict.fromkeys(("true", "yes", "on"), "true") | dict.fromkeys(
     ("false", "no", "off"), "false"

@@ -36,7 +36,6 @@ _NEEDED_LATER = (
     "tdsim.ui.lessons.page",
     "tdsim.ui.study.page",
     "tdsim.ui.editors.catalogue",
-    "ziamath",
 )
 _QUICKLY_READ_BYTES = 200_000
 _FIRST_PAINT_MILLISECONDS = 100
@@ -171,10 +170,13 @@ def first_scene() -> Scene:
 
 
 def _load_compiled_code() -> None:
+    from tdsim.ui.lessons.formulas import typeset
+
     load_all()
     for module in _NEEDED_LATER:
         import_module(module)
     course()
+    typeset("x", True)  # reads the font
     for name in RECIPES:
         built_in(name)
     load_all()  # those modules bring kernels of their own

@@ -28,8 +28,7 @@ def actions(count, seed=0):
                 user.check()
                 gc.collect(0 if len(user.done) % 200 else 2)
                 assert not errors
-                if len(user.done) % 500 < 2:
-                    print(len(user.done), file=sys.stderr, flush=True)
+                print(len(user.done), end="\r", flush=True)
         except BaseException:
             print(*user.done[-25:], user.window.explore.store.scene, sep="\n")
             raise

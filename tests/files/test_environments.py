@@ -146,7 +146,7 @@ def test_settings_reach_gymnasium_as_what_they_mean(word, outcomes):
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(gym, "gym_installed", lambda: False)
-    with pytest.raises(InputError, match=r"tdsim\[gym\]"):
+    with pytest.raises(InputError, match="gym extra: pip install gymnasium"):
         load_environment("gym:Taxi", {})
 
 

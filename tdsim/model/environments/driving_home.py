@@ -11,7 +11,7 @@ from tdsim.model.process import Outcome, Process, start_in
 # From each stop: chance, minutes and what happens. The book's trip is the first of each.
 _LEGS = {
     "office": ((0.8, 5, "walks to the car"), (0.2, 10, "is held up at the door")),
-    "car": ((0.6, 15, "clear highway"), (0.4, 25, "rain on the highway")),
+    "car": ((0.6, 15, "traffic flows"), (0.4, 25, "rain causes a jam")),
     "highway exit": ((0.4, 10, "meets a slow truck"), (0.6, 5, "empty road")),
     "side road": ((0.4, 10, "cannot overtake"), (0.6, 5, "free run")),
     "home street": ((1.0, 3, "parks"),),

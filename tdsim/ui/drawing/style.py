@@ -46,21 +46,26 @@ class _Dresser(QObject):
 
     def __init__(self, part: QWidget) -> None:
         super().__init__(part)
-        self.part, self._worn = part, theme.current()
+        self.part = part
+        self._worn: theme.Theme | None = None
         self._turn = QTimer(self, singleShot=True, interval=1)
         self._turn.timeout.connect(self._take_turn)
-        part.setStyleSheet(_sheet())
         part.installEventFilter(self)
         theme.changed.connect(self._turn.start)
+        if part.isWindow():
+            self.catch_up()  # a dialog takes its size before it is shown
+        else:
+            self._turn.start()
 
     @property
     def behind(self) -> bool:
-        return self.part.isVisible() and self._worn != theme.current()
+        return self._worn is None or (self.part.isVisible() and self._worn != theme.current())
 
     def catch_up(self) -> None:
         if self._worn != theme.current():
             self._worn = theme.current()
             self.part.setStyleSheet(_sheet())
+            self.part.ensurePolished()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:

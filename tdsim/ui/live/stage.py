@@ -51,7 +51,7 @@ class Stage(QWidget):
     def _show_picture(self, averages_too: bool = True, at_once: bool = False) -> None:
         picture = self._feed.picture
         if picture and self._feed.current:
-            if self.views and not at_once and self._make_a_view(picture.scene):
+            if not at_once and self._make_a_view(picture.scene):
                 self._resume.start()
                 return
             self._slow.stop()
