@@ -5,16 +5,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from tdsim.engine.learning.history import History, Track, track_without_values
-from tdsim.engine.learning.recorder import TOO_LONG, Recorder
+from tdsim.engine.learning.recorder import Recorder
 from tdsim.engine.learning.replay import replayer_for
 from tdsim.engine.recent import Recent
 from tdsim.model.arrays import Floats, Indices
 from tdsim.model.errors import LimitError, NoAnswerError
 from tdsim.model.learner import Learner
-from tdsim.model.limits import MAX_LEARNERS
+from tdsim.model.limits import MAX_LEARNERS, MAX_STEPS
 from tdsim.model.scene import Position, Scene
 from tdsim.model.tape import Episode, Tape
 from tdsim.model.truth import true_values
+
+# A start takes the memory of three steps. Counting it so keeps any tape on show within 80 MB.
+_START_COST = 3
+_FULL = f"the window holds at most {MAX_STEPS:,} steps, counting an episode's start as three"
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +79,9 @@ class Simulation:
         environment = scene.environment
         experience = (environment, scene.seed, scene.steered)
         if self._recorder is None or experience != self._experience:
-            self._recorder = Recorder(environment, scene.seed, steered=scene.steered)
+            self._recorder = Recorder(
+                environment, scene.seed, steered=scene.steered, start_cost=_START_COST
+            )
             self._experience = experience
             self._histories.clear()
         recorder = self._recorder
@@ -104,7 +110,7 @@ class Simulation:
             why_no_truth = ""
         except NoAnswerError as error:
             truth, why_no_truth = None, str(error)
-        why_stopped = TOO_LONG if stopped else ""
+        why_stopped = _FULL if stopped else ""
         return Frame(scene, tape, number, episode, step, tracks, truth, why_no_truth, why_stopped)
 
 
@@ -112,7 +118,7 @@ def _settle(recorder: Recorder, wanted: Position) -> tuple[Position, bool]:
     """The position with its steps carried over, and whether a limit held it back."""
     tape = recorder.reach(episodes=wanted.episodes + 1)
     if tape.episodes == 0:
-        raise LimitError(f"{TOO_LONG}, and the first episode here is longer than that")
+        raise LimitError(f"{_FULL}, and the first episode here is longer than that")
     if wanted.episodes > tape.episodes:
         return Position(tape.episodes), True
     steps = max(0, tape.steps_before(wanted.episodes) + wanted.steps)

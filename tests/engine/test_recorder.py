@@ -66,6 +66,11 @@ def test_data_cycles():
     assert paths(environment, record(environment, 0, 0, 5)) == ["A.", "BA", "A.", "BA", "A."]
 
 
+def test_starts_can_count_towards_the_step_limit(monkeypatch):
+    monkeypatch.setattr(recorder, "MAX_STEPS", 1000)
+    assert Recorder(data("A,0,B,1"), 0, start_cost=3).reach(10**6).episodes == 200
+
+
 def test_a_run_stops_at_the_episode_limit(monkeypatch):
     monkeypatch.setattr(recorder, "MAX_EPISODES", 700)
     assert Recorder(WALK, 0).reach(10**6).episodes == 700

@@ -33,8 +33,15 @@ class Recorder:
     """Episode k depends only on the environment, the seed, the run and k, unless it is steered."""
 
     def __init__(
-        self, environment: Environment, seed: int, run: int = 0, steered: Sequence[Steered] = ()
+        self,
+        environment: Environment,
+        seed: int,
+        run: int = 0,
+        steered: Sequence[Steered] = (),
+        start_cost: int = 0,
     ) -> None:
+        """`start_cost` is how many steps an episode's start counts as, towards the limit."""
+        self._start_cost = start_cost
         self._environment = environment
         self._seed, self._run, self._steered = seed, run, steered
         self._drawn = 0
@@ -73,10 +80,10 @@ class Recorder:
                 more = more.replacing(steered.episode - first, self._completed(steered))
         if first + more.episodes > MAX_EPISODES:
             more, self.full = more.first(MAX_EPISODES - first), True
-        room = MAX_STEPS - self.tape.steps_before(first)
-        if more.episodes == 0 or more.steps_before(more.episodes) > room:
-            steps = more.bounds - np.arange(len(more.bounds))
-            more = more.first(int(np.searchsorted(steps, room, "right")) - 1)
+        room = MAX_STEPS - self.tape.steps_before(first) - self._start_cost * first
+        costs = more.bounds + (self._start_cost - 1) * np.arange(len(more.bounds))
+        if more.episodes == 0 or costs[-1] > room:
+            more = more.first(int(np.searchsorted(costs, room, "right")) - 1)
             self.full = True
         rows, bounds = self.tape.rows, self.tape.bounds
         self.tape = more._replace(
