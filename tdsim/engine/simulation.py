@@ -135,4 +135,4 @@ def _horizon_for(scene: Scene, position: Position) -> int:
     if needed <= scene.horizon:
         return scene.horizon
     decade: int = 10 ** (len(str(needed)) - 1)
-    return next(factor * decade for factor in (1, 2, 3, 5, 10) if factor * decade >= needed)
+    return next(factor * decade for factor in (1, 2, 5, 10) if factor * decade >= needed)

@@ -14,6 +14,7 @@ class Odds(NamedTuple):
 
     first_row: Ints
     cumulative: Floats  # [phase, row]: the chance of this row or an earlier one of its state
+    guide: Ints  # [phase, row]: for the j-th of a state's n rows, where a draw of j/n lands
     target: Indices
     phase_length: int
     time_limit: int
@@ -24,12 +25,30 @@ def odds_of(process: Process, phase_length: int, time_limit: int) -> Odds:
         np.cumsum(part, axis=1)
         for part in np.split(process.probability, process.first_row[1:-1], axis=1)
     ]
-    cumulative = np.concatenate([part / part[:, -1:] for part in sums], axis=1)
+    shares = [part / part[:, -1:] for part in sums]
+    guides = [
+        # A hair early, since the draw times n may round up to j.
+        [
+            first + np.searchsorted(each, np.arange(len(each)) / len(each) - 1e-12, "right")
+            for each in part
+        ]
+        for first, part in zip(process.first_row, shares, strict=False)
+    ]
+    cumulative, guide = (
+        np.ascontiguousarray(np.concatenate(each, axis=1)) for each in (shares, guides)
+    )
+    return Odds(process.first_row, cumulative, guide, process.target, phase_length, time_limit)
+
+
+def restarted(odds: Odds, phase: int, states: Ints, chances: Floats, time_limit: int) -> Odds:
+    """One phase of the process, with episodes starting in these states instead."""
+    own, cumulative = odds.first_row[-2], np.cumsum(chances)
     return Odds(
-        process.first_row,
-        np.ascontiguousarray(cumulative),
-        process.target,
-        phase_length,
+        np.append(odds.first_row[:-1], own + len(states)),
+        np.append(odds.cumulative[phase, :own], cumulative / cumulative[-1])[None],
+        np.append(odds.guide[phase, :own], np.full(len(states), own))[None],
+        np.append(odds.target[:own], states).astype(odds.target.dtype),
+        odds.phase_length,
         time_limit,
     )
 
@@ -38,7 +57,11 @@ def uniform_draws(seed: int, stream: tuple[int, ...], skip: int, count: int) -> 
     """Draws from [0, 1). Raw PCG64 output is stable across NumPy versions; `Generator` is not."""
     generator = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=stream))
     generator.advance(skip)
-    return (generator.random_raw(count) >> np.uint64(11)) * 2.0**-53
+    raw = generator.random_raw(count)
+    raw >>= np.uint64(11)
+    draws: Floats = raw.view(np.int64).astype(np.float64)  # signed integers convert several times as fast
+    draws *= 2.0**-53
+    return draws
 
 
 @compilable
@@ -66,12 +89,10 @@ def sample(odds: Odds, draws: Floats, first_episode: int, rows: Indices, bounds:
 
 @compilable
 def choose_row(odds: Odds, phase: int, state: int, draw: float) -> int:
-    """The state's first row whose cumulative chance exceeds `draw`, by bisection."""
-    row = odds.first_row[state]
-    candidates = odds.first_row[state + 1] - row
-    while candidates > 1:
-        half = candidates // 2
-        # Arithmetic in place of a branch: no processor can predict a random draw.
-        row += half * (odds.cumulative[phase, row + half - 1] <= draw)
-        candidates -= half
+    """The state's first row whose cumulative chance exceeds `draw`."""
+    first = odds.first_row[state]
+    row = odds.guide[phase, first + int(draw * (odds.first_row[state + 1] - first))]
+    row += odds.cumulative[phase, row] <= draw  # usually enough, and needs no branch
+    while odds.cumulative[phase, row] <= draw:
+        row += 1
     return int(row)

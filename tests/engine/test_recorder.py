@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tdsim.engine.learning import recorder
 from tdsim.engine.learning.recorder import Recorder, record
 from tdsim.model.environments import built_in
 from tdsim.model.errors import LimitError
-from tdsim.model.sampling import uniform_draws
+from tdsim.model.process import Outcome, Process, start_in
+from tdsim.model.sampling import choose_row, odds_of, uniform_draws
 from tests.support import data
 
 WALK = built_in("random-walk")
@@ -82,3 +85,14 @@ def test_a_run_stops_at_the_step_limit(monkeypatch):
     assert 4900 < tape.steps_before(tape.episodes) <= 5000
     with pytest.raises(LimitError, match="at most"):
         record(WALK, 0, 0, tape.episodes + 1)
+
+
+@given(st.lists(st.sampled_from([0, 1e-9, 0.1, 1 / 3, 1, 50]), min_size=1, max_size=30).filter(any))
+def test_a_draw_picks_the_outcome_that_a_plain_search_would(weights):
+    outcomes = [Outcome("A", weight / sum(weights), 0, None) for weight in weights]
+    odds = odds_of(Process(["A"], [start_in("A"), *outcomes]), 1, 1)
+    cumulative = odds.cumulative[0, : len(weights)]
+    edges = np.concatenate((cumulative, np.arange(len(weights)) / len(weights)))
+    draws = np.concatenate((edges, np.nextafter(edges, 0)))
+    for draw in draws[draws < 1]:
+        assert choose_row(odds, 0, 0, draw) == np.searchsorted(cumulative, draw, "right")

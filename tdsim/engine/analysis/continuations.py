@@ -8,7 +8,7 @@ import numpy as np
 
 from tdsim.engine.learning.recorder import SAMPLE
 from tdsim.model.arrays import Floats, Index, Indices, Ints, totals
-from tdsim.model.sampling import uniform_draws
+from tdsim.model.sampling import restarted, uniform_draws
 from tdsim.model.tape import Tape
 from tdsim.model.target_moments import Origin, hidden_shares
 
@@ -93,22 +93,17 @@ def _visits_in_data(origin: Origin) -> Continuations:
 def _drawn(origin: Origin, seed: int, limit: int) -> Continuations:
     """Episodes of the process, with its ways to start replaced by the origin's hidden states."""
     environment, process = origin.environment, origin.process
-    odds, shares, own = environment.odds, hidden_shares(origin), process.first_row[process.end]
+    shares = hidden_shares(origin)
     hidden = np.flatnonzero(shares)
-    restarted = odds._replace(
-        first_row=np.append(odds.first_row[:-1], own + len(hidden)),
-        cumulative=np.append(odds.cumulative[origin.phase, :own], np.cumsum(shares[hidden]))[None],
-        target=np.append(odds.target[:own], hidden).astype(Index),
-        time_limit=limit,
-    )
+    odds = restarted(environment.odds, origin.phase, hidden, shares[hidden], limit)
     count = 16 * SAMPLES
     while True:
         rows, bounds = np.empty(count, Index), np.zeros(SAMPLES + 1, np.int64)
         draws = uniform_draws(seed, _STREAM, 0, count)
-        episodes = SAMPLE(restarted, draws, 0, rows, bounds, steps=count)
+        episodes = SAMPLE(odds, draws, 0, rows, bounds, steps=count)
         if episodes == SAMPLES or count >= _MOST_STEPS:
             break
         count = min(4 * count, _MOST_STEPS)
-    states = environment.observed[restarted.target]
+    states = environment.observed[odds.target]
     tape = Tape(rows, bounds, states, process.reward).first(episodes)
     return Continuations(tape, tape.bounds[:-1], np.diff(tape.bounds) - 1)

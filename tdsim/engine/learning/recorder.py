@@ -12,7 +12,7 @@ from tdsim.model.environment import Environment
 from tdsim.model.errors import LimitError
 from tdsim.model.limits import MAX_EPISODES, MAX_STEPS
 from tdsim.model.process import Outcome, Process, start_in
-from tdsim.model.sampling import Odds, odds_of, sample, uniform_draws
+from tdsim.model.sampling import Odds, odds_of, restarted, sample, uniform_draws
 from tdsim.model.scene import Steered
 from tdsim.model.tape import Tape, join
 
@@ -106,9 +106,8 @@ class Recorder:
         state, steps_left = odds.target[chosen[-1]], odds.time_limit - (len(chosen) - 1)
         if state == len(odds.first_row) - 2 or steps_left <= 0:
             return chosen
-        target = odds.target.copy()
-        target[odds.first_row[-2] :] = state  # every way to start now starts there
-        resumed = odds._replace(target=target, time_limit=steps_left)
+        phase = self._environment.phase_of(steered.episode)
+        resumed = restarted(odds, phase, np.array([state]), np.ones(1), steps_left)
         stream = (self._run, steered.episode, len(chosen))
         rest = self._draw(resumed, stream, 0, 64, steered.episode)
         if rest.episodes == 0:

@@ -23,7 +23,7 @@ def drifting_walk(period: int) -> Environment:
         episodes=400,
         learners=(Learner("mc", ONE_OVER_N, visits="first"), Learner("mc", 0.1, visits="first")),
         drawing=Chain(0.0, 1.0),
-        panels=(("experience", "update"), ("weights",), ("values", "error")),
+        panels=(("experience", "update"), ("weights",), ("values",)),
     )
 
 

@@ -60,7 +60,8 @@ class Feed(QObject):
 
     def finish(self) -> None:
         """Wait until the picture is complete, however long that takes."""
-        self.start_averaging()
+        if not self._averages_on:
+            self.start_averaging()
         self.settle()
         self._averaging.hurry()
         self._wait(None, for_averages=True)

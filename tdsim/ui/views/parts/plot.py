@@ -18,6 +18,7 @@ from tdsim.ui.drawing.scales import Ticks, linear_ticks, log_ticks
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.surface import Painter, Pointer
 
+_MOST_SWEEPS = 12  # of the plot's height; smoothing a denser zigzag costs much and shows little
 _BAND_OPACITY = 45
 _CACHED, _UNCACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache, QGraphicsItem.CacheMode.NoCache
 
@@ -115,7 +116,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             cosmetic.setWidthF(pen.widthF() * self._density)
             if pen.capStyle() == Qt.PenCapStyle.RoundCap:
                 cosmetic.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
-            item.setData(*self._placed(x, y), pen=cosmetic, connect="finite", antialias=True)
+            x, y = self._placed(x, y)
+            up = self.axes[1]
+            sweeps = np.nansum(np.abs(np.diff(y))) / (up.place(up.high) - up.place(up.low))
+            item.setData(
+                x, y, pen=cosmetic, connect="finite", antialias=bool(sweeps < _MOST_SWEEPS)
+            )
 
     def band(self, name: Hashable, x: Any, low: Floats, high: Floats, colour: str) -> None:
         content = (np.asarray(x).tobytes(), low.tobytes(), high.tobytes(), colour)
