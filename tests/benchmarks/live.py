@@ -61,7 +61,10 @@ def drag_times(app, name, stops):
     slider = app.find(name, QSlider)
     places = [slider.place_of(stop).toPoint() for stop in stops]
     QTest.mousePress(slider, LEFT_BUTTON, pos=slider.place_of(slider.value()).toPoint())
-    times = [until_painted(app, lambda p=place: QTest.mouseMove(slider, p), app.bench.finish) for place in places]
+    times = [
+        until_painted(app, lambda p=place: QTest.mouseMove(slider, p), app.bench.finish)
+        for place in places
+    ]
     QTest.mouseRelease(slider, LEFT_BUTTON, pos=places[-1])
     return times
 
