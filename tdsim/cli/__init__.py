@@ -4,19 +4,14 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 
-from tdsim.cli import check, launch, listing, render, run, solve, sweep
-from tdsim.cli.options import Parser
+from tdsim.cli import launch
+from tdsim.cli.parser import Parser
 from tdsim.model.errors import InputError
 
-COMMANDS = {
-    "list": listing,
-    "solve": solve,
-    "run": run,
-    "sweep": sweep,
-    "check": check,
-    "render": render,
-}
+COMMANDS = ("list", "solve", "run", "sweep", "check", "render")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -24,10 +19,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows could not take λ otherwise
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words and words[0] in COMMANDS:
-        command = COMMANDS[words[0]]
+        command = _command(words[0])
         parser = Parser(f"tdsim {words.pop(0)}", description=command.__doc__)
     else:
-        command, parser = launch, _main_parser()
+        command, parser = launch, _main_parser(words)
     command.configure(parser)
     try:
         options = parser.parse_args(words, argparse.Namespace(summary=""))
@@ -44,8 +39,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _main_parser() -> Parser:
-    commands = "\n".join(f"  {name:8}{command.__doc__}" for name, command in COMMANDS.items())
+def _command(name: str) -> ModuleType:
+    """Imported only when needed, to keep the launch quick."""
+    return import_module(f"{__name__}.{'listing' if name == 'list' else name}")
+
+
+def _main_parser(words: Sequence[str]) -> Parser:
+    listed = COMMANDS if any(word.startswith(("-h", "--h")) for word in words) else ()
+    commands = "\n".join(f"  {name:8}{_command(name).__doc__}" for name in listed)
     return Parser(
         "tdsim",
         description=launch.__doc__,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tdsim.cli import options as shared
 from tdsim.cli.output import number_or_null, print_json
+from tdsim.cli.parser import Parser
 from tdsim.engine.own_code.check import Parting, check
 from tdsim.files.code import read_code, write_template
 from tdsim.model.errors import InputError
@@ -14,7 +15,7 @@ from tdsim.model.learner import Learner
 from tdsim.model.parameters import EPISODES, GAMMA, SEED
 
 
-def configure(parser: shared.Parser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE.py")
     parser.add_argument("--new", action="store_true", help="first write the template to FILE.py")
     shared.add_environment(parser, or_data=True, default="random-walk")

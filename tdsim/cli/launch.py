@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from tdsim.cli.options import Parser
+from tdsim.cli.parser import Parser
 from tdsim.files.course import find_lesson
 from tdsim.model.errors import InputError
 

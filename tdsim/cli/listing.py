@@ -2,8 +2,9 @@
 
 import argparse
 
-from tdsim.cli.options import Parser, add_json
+from tdsim.cli.options import add_json
 from tdsim.cli.output import print_json, print_table
+from tdsim.cli.parser import Parser
 from tdsim.files.course import course
 from tdsim.model.environments import RECIPES
 from tdsim.model.learners import ALGORITHMS

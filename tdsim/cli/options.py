@@ -1,9 +1,10 @@
 """Options that several commands share."""
 
 import argparse
-from typing import Any, NoReturn
+from typing import Any
 
 from tdsim import api
+from tdsim.cli.parser import Parser
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
 from tdsim.model.learners import ALGORITHM, ALGORITHMS
@@ -14,13 +15,6 @@ LEARNER_PARAMETERS: dict[str, Parameter] = {}
 for _algorithm in ALGORITHMS.values():
     for _parameter in _algorithm.parameters:
         LEARNER_PARAMETERS.setdefault(_parameter.name, _parameter)
-
-
-class Parser(argparse.ArgumentParser):
-    """Complains in one line, as the rest of the program does."""
-
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message} (see '{self.prog} --help')")
 
 
 def add_parameter(

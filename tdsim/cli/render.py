@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from tdsim.cli.launch import add_source, chosen_source
-from tdsim.cli.options import Parser
+from tdsim.cli.parser import Parser
 from tdsim.model.errors import InputError
 
 _SMALLEST, _LARGEST = (1000, 660), (7680, 4320)

@@ -5,10 +5,11 @@ import argparse
 from tdsim import api
 from tdsim.cli import options as shared
 from tdsim.cli.output import by_state, cell, number_or_null, print_json, print_table
+from tdsim.cli.parser import Parser
 from tdsim.model.learner import Learner
 
 
-def configure(parser: shared.Parser) -> None:
+def configure(parser: Parser) -> None:
     shared.add_environment(parser, or_data=True)
     shared.add_learner(parser)
     shared.add_runs(parser)

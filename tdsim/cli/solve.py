@@ -3,8 +3,9 @@
 import argparse
 
 from tdsim import api
-from tdsim.cli.options import Parser, add_environment, add_json, chosen_environment
+from tdsim.cli.options import add_environment, add_json, chosen_environment
 from tdsim.cli.output import by_state, cell, print_json, print_table
+from tdsim.cli.parser import Parser
 
 
 def configure(parser: Parser) -> None:

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from tdsim import api
 from tdsim.cli import options as shared
 from tdsim.cli.output import cell, number_or_null, print_json, print_table, progress_bar
+from tdsim.cli.parser import Parser
 from tdsim.engine.study.results import Sweep
 from tdsim.model.learner import Learner
 
 _KEYWORDS = {"alpha": "alpha", "lambda": "lam", "n": "n"}  # options that take lists
 
 
-def configure(parser: shared.Parser) -> None:
+def configure(parser: Parser) -> None:
     shared.add_environment(parser, or_data=True)
     shared.add_learner(parser, lists=tuple(_KEYWORDS))
     shared.add_runs(parser)

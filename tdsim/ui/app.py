@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -23,11 +23,12 @@ from tdsim.model.lesson import Lesson
 from tdsim.model.scene import Scene
 from tdsim.model.study import Study
 from tdsim.ui.drawing import theme
-from tdsim.ui.keeping.autosave import Autosave, last_scene_path
+from tdsim.ui.keeping.autosave import Autosave
 from tdsim.ui.keeping.documents import SUFFIX
 from tdsim.ui.keeping.pictures import save_picture
 from tdsim.ui.shell.crashes import CrashReporter
 from tdsim.ui.shell.housekeeping import Housekeeping
+from tdsim.ui.views import import_all_views
 from tdsim.ui.window import Window
 
 LOADER = "loader"  # the thread's name
@@ -37,7 +38,6 @@ _NEEDED_LATER = (
     "tdsim.ui.study.page",
     "tdsim.ui.editors.catalogue",
 )
-_QUICKLY_READ_BYTES = 200_000
 _FIRST_PAINT_MILLISECONDS = 100
 
 
@@ -55,22 +55,25 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
     app = application()
     app.setWindowIcon(QIcon(str(resource("icon.png"))))
     room = app.primaryScreen().availableSize()
-    last = _last_scene()
-    window = Window(last or first_scene(), (room.width() * 9 // 10, room.height() * 9 // 10))
+    window = Window(first_scene(), (room.width() * 9 // 10, room.height() * 9 // 10))
     window.header.point_to_lessons_if_new()
-    window.closing.connect(Autosave(window.explore.store, window).close)
+    autosave = Autosave(window.explore.store, window)
+    window.closing.connect(autosave.close)
     sys.excepthook = CrashReporter(window).report
     signal.signal(signal.SIGINT, lambda *_: window.close())
     with running(window):
         window.show()
+        window.explore.stage.finish()  # if its picture is ready, the first paint is a whole one
         if present:
             window.look.present()
+        if path:  # first, so that Undo leads back to it
+            autosave.restore(wait=True)
+        else:  # reading it takes a slow import, which must not hold up the window
+            QTimer.singleShot(_FIRST_PAINT_MILLISECONDS // 2, window, autosave.restore)
         if path and document:
             window.documents.take(document, path)
         elif path:
             window.documents.open(path)
-        elif not last and last_scene_path().exists():
-            window.documents.open(last_scene_path(), remember=False)
         return app.exec()
 
 
@@ -158,15 +161,6 @@ def _read(path: Path) -> Scene | Study | Lesson:
     return open_document(path)
 
 
-def _last_scene() -> Scene | None:
-    """None also if it is large or damaged: the window then opens it, or says why it cannot."""
-    with suppress(OSError, InputError):
-        if last_scene_path().stat().st_size < _QUICKLY_READ_BYTES:
-            scene = _read(last_scene_path())
-            return scene if isinstance(scene, Scene) else None
-    return None
-
-
 def first_scene() -> Scene:
     return Scene.of(built_in("random-walk"))
 
@@ -177,6 +171,7 @@ def _load_compiled_code() -> None:
     load_all()
     for module in _NEEDED_LATER:
         import_module(module)
+    import_all_views()
     course()
     typeset("x", True)  # reads the font
     for name in RECIPES:

@@ -1,13 +1,16 @@
 """Launch time against a bare pyqtgraph window, and stalls while compiled code loads."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from tests.benchmarks.report import Report
+from tests.support import ROOT
 
 BARE = """
 from PySide6.QtCore import QTimer
@@ -58,6 +61,10 @@ with live_window(warm=False) as app:
 
 def start(program, cache):
     with tempfile.TemporaryDirectory() as state:
+        if any(Path(cache).iterdir()):  # a later launch, which has a scene to bring back
+            shutil.copy(
+                ROOT / "tests" / "samples" / "format-1-scene.tdsim", Path(state) / "last.tdsim"
+            )
         environment = os.environ | {"TDSIM_CACHE_DIR": cache, "TDSIM_STATE_DIR": state}
         started = time.perf_counter()
         command = [sys.executable, "-c", program]

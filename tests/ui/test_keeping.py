@@ -115,6 +115,18 @@ def test_the_scene_is_kept_without_closing_as_a_crash_needs(app, qtbot):
     assert open_document(last_scene_path()).seed == 1
 
 
+def test_the_last_scene_comes_back_but_never_over_new_work(app, open_window):
+    save_document(app.scene.at(7), last_scene_path())
+    for window, keys, shown in ((app, (), 7), (open_window(), ("H",), 100)):
+        autosave = Autosave(window.bench.store, window.window)
+        window.press(*keys)
+        autosave.restore(wait=True)
+        assert window.scene.position == (shown, 0)
+        window.press("Ctrl+Z", "Ctrl+Z")
+        assert window.scene.position == (7, 0)
+        autosave.close()
+
+
 def test_nothing_needs_a_place_to_keep_things(open_window, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv(STATE_VARIABLE, str(tmp_path / "file" / "cannot be made"))

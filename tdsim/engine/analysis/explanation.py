@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
-from tdsim.engine.own_code.check import verdict_on
 from tdsim.engine.simulation import Frame
 from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.arrays import Records
@@ -18,6 +17,8 @@ def explain(frame: Frame) -> Explanation:
     """The scene's inspected update by its chosen learner, or why there is none."""
     track, method = frame.track, frame.scene.learner.method
     if frame.scene.learner.code:
+        from tdsim.engine.own_code.check import verdict_on  # off the launch path
+
         return Explanation(note=verdict_on(frame))
     if why := track.why_no_values:
         return Explanation(note=sentence(why))

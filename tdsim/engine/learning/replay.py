@@ -3,7 +3,6 @@
 from tdsim.engine.learning.replayer import Replayer
 from tdsim.engine.learning.sampling_replayer import SamplingReplayer
 from tdsim.engine.learning.solvers import BatchTD, DynamicProgramming
-from tdsim.engine.own_code.replayer import OwnCodeReplayer
 from tdsim.model.environment import Environment
 from tdsim.model.learner import Learner
 
@@ -11,6 +10,8 @@ from tdsim.model.learner import Learner
 def replayer_for(environment: Environment, gamma: float, learner: Learner) -> Replayer:
     """Raises NoAnswerError if this learner cannot work in this environment."""
     if learner.code:
+        from tdsim.engine.own_code.replayer import OwnCodeReplayer  # off the launch path
+
         return OwnCodeReplayer(environment, gamma, learner)
     if learner.algorithm == "dp":
         return DynamicProgramming(environment, gamma, learner)

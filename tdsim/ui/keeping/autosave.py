@@ -1,15 +1,18 @@
 """Keeps Explore's scene on disk, so that it comes back after a restart or a crash."""
 
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QWidget
 
 from tdsim.files.places import state_directory
 from tdsim.model.errors import InputError
 from tdsim.model.scene import Scene
 from tdsim.ui.live.jobs import Worker
 from tdsim.ui.live.store import Store
+from tdsim.ui.shell.dialogs import telling
 
 _MILLISECONDS = 1_500
 
@@ -19,14 +22,35 @@ def last_scene_path() -> Path:
 
 
 class Autosave(QObject):
-    def __init__(self, store: Store, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, store: Store, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
         self._store, self._path = store, last_scene_path()
         self._kept = store.scene
-        self._worker = Worker(lambda outcome: outcome.result(), self)
+        self._worker = Worker(self._take, self)
         self._timer = QTimer(self, interval=_MILLISECONDS)
         self._timer.timeout.connect(self._keep)
         self._timer.start()
+
+    def restore(self, *, wait: bool = False) -> None:
+        """Bring the last scene back; or if the user has begun on another, within reach of Undo."""
+        if self._path.exists():
+            self._worker.submit(self._read)
+            self._worker.wait(None if wait else 0)
+
+    def _read(self) -> object:
+        from tdsim.files.saved.documents import open_document  # slow to import
+
+        return open_document(self._path)
+
+    def _take(self, outcome: Future[object]) -> None:
+        with telling(self._window, "The last scene could not be brought back"):
+            if isinstance(last := outcome.result(), Scene):
+                if self._store.scene == self._kept:
+                    self._kept = last
+                    self._store.reset(last)
+                else:
+                    self._store.put_behind(last)
 
     def close(self) -> None:
         self._timer.stop()

@@ -51,7 +51,7 @@ class Feed(QObject):
         self._framing.submit(lambda: self._compose(scene, ghost))
         for_averages = self._request_averages()
         # A change that rebuilds controls or panels has taken long enough without waiting as well.
-        alike = self.picture is not None and _build(self.picture.scene) == _build(scene)
+        alike = self.picture is None or _build(self.picture.scene) == _build(scene)
         self._wait(_PATIENCE if alike else 0, for_averages=for_averages and alike)
 
     def settle(self) -> None:

@@ -52,6 +52,10 @@ class Undoable(QObject, Generic[Value]):
         self._future.clear()
         self._restore(value)
 
+    def put_behind(self, value: Value) -> None:
+        """Make it the earliest that undoing leads back to."""
+        self._past.appendleft(value)
+
     def can_undo(self) -> bool:
         return bool(self._past)
 
