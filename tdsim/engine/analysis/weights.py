@@ -19,6 +19,8 @@ from tdsim.model.memory import Settings
 from tdsim.model.scene import Scene
 from tdsim.model.tape import Tape
 
+MOST_WEIGHED = 250_000  # episodes; each takes several numbers' memory
+
 
 @dataclass(frozen=True, eq=False)
 class Weights:
@@ -127,6 +129,8 @@ def _visits(experience: Experience, state: int) -> _Visits:
 def weights_of(frame: Frame, state: int) -> dict[int, Weights]:
     """For each learner that they apply to, unless it has diverged."""
     scene = frame.scene
+    if scene.position.episodes > MOST_WEIGHED:
+        return {}
     visits = _visits(experience_of(scene), state)
     return {
         number: visits.weights(frame.tape, scene.position.episodes, learner.settings(scene.gamma))

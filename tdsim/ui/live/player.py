@@ -15,6 +15,7 @@ _TICK_MILLISECONDS = 16
 _LONGEST_TICK = 0.1  # seconds that a late tick may make up for
 _CALM_PACE, _LONGEST_RUN = 2.5, 3.0  # steps a second, and seconds
 _LEAST_STRIDE = 4.0  # episodes in a tick, so that the fastest speed always is the fastest
+_LONG_EPISODE = 500  # steps; of these, one in a tick may be all that fits
 _LEARNING_IN_A_TICK = 0.0025  # seconds; the rest of a frame is for painting
 
 
@@ -144,7 +145,9 @@ class Player(QObject):
             self._store.show(self._advanced(whole))
             if math.isinf(rate) and (picture := self._feed.picture):
                 quick = picture.learning_seconds < _LEARNING_IN_A_TICK
-                self._stride = max(_LEAST_STRIDE, self._stride * (1.04 if quick else 0.9))
+                brief = picture.frame.steps_taken < _LONG_EPISODE * (picture.frame.number + 1)
+                least = _LEAST_STRIDE if brief else 1.0
+                self._stride = max(least, self._stride * (1.04 if quick else 0.9))
             if self._steps_left == 0:
                 self.pause()
 

@@ -10,7 +10,13 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.past import estimate_over_time
-from tdsim.engine.analysis.weights import Weights, usual_weight, weights_of, why_no_weights
+from tdsim.engine.analysis.weights import (
+    MOST_WEIGHED,
+    Weights,
+    usual_weight,
+    weights_of,
+    why_no_weights,
+)
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.formula import figure
@@ -215,6 +221,8 @@ class WeightsView(View):
     def _why_empty(self) -> str:
         if all(map(why_no_weights, self.scene.learners.values())):
             return "Only Monte-Carlo's estimate is a weighted mean of past returns. Add it to see."
+        if self.scene.position.episodes > MOST_WEIGHED:
+            return f"Weights are shown for runs of up to {MOST_WEIGHED:,} episodes."
         if not self.prepared.weights:
             return "An estimate that has diverged has no weights to show."
         if not any(len(each.episodes) for each in self.prepared.weights.values()):
