@@ -1,6 +1,5 @@
 """The lessons that come with tdsim."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +20,8 @@ class Listing(NamedTuple):
 @cache
 def course() -> tuple[Listing, ...]:
     """From files named like `04-td0.tdsim`. They are only skimmed: checking them takes longer."""
+    import tomllib  # off the launch path
+
     listings = []
     for path in sorted(resource("lessons").glob("*.tdsim")):
         number, name = path.stem.split("-", 1)

@@ -1,16 +1,16 @@
 """Where tdsim finds what it ships, and keeps what it remembers."""
 
 import os
-from importlib.resources import files
 from pathlib import Path
 
 import platformdirs
+import tdsim_resources
 
 STATE_VARIABLE = "TDSIM_STATE_DIR"
 
 
 def resource(*parts: str) -> Path:
-    return Path(str(files("tdsim_resources"))).joinpath(*parts)
+    return Path(tdsim_resources.__file__).parent.joinpath(*parts)
 
 
 def state_directory() -> Path:

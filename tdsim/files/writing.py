@@ -1,7 +1,6 @@
 """Writes a file whole, or not at all."""
 
 import os
-import uuid
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from tdsim.model.errors import InputError
 def write_atomically(path: Path, content: bytes) -> None:
     """If this fails, it says so, and whatever was at `path` is still there."""
     target = path.resolve()  # write through a link, not over it
-    draft = target.with_name(f".{uuid.uuid4().hex}.tdsim-draft")
+    draft = target.with_name(f".{os.urandom(8).hex()}.tdsim-draft")
     try:
         with draft.open("xb") as file:
             file.write(content)

@@ -85,7 +85,7 @@ class Environment:
         """For each observed state, whether some episode can get there."""
         if not self.process:
             return np.ones(self.end, np.bool_)
-        return np.isin(np.arange(self.end), self.observed[:-1][self.process.reachable])
+        return np.bincount(self.observed[:-1][self.process.reachable], minlength=self.end) > 0
 
     @cached_property
     def time_limit(self) -> int | None:

@@ -1,5 +1,6 @@
 """Launch time against a bare pyqtgraph window, and stalls while compiled code loads."""
 
+import compileall
 import os
 import shutil
 import statistics
@@ -59,39 +60,50 @@ with live_window(warm=False) as app:
 """
 
 
-def start(program, cache):
+def start(program, cache, install):
     with tempfile.TemporaryDirectory() as state:
-        if any(Path(cache).iterdir()):  # a later launch, which has a scene to bring back
+        if any(Path(cache).glob("*.compiled")):  # a later launch, which has a scene to bring back
             shutil.copy(
                 ROOT / "tests" / "samples" / "format-1-scene.tdsim", Path(state) / "last.tdsim"
             )
-        environment = os.environ | {"TDSIM_CACHE_DIR": cache, "TDSIM_STATE_DIR": state}
+        environment = os.environ | {
+            "TDSIM_CACHE_DIR": cache,
+            "TDSIM_STATE_DIR": state,
+            "PYTHONPATH": str(ROOT),
+        }
         started = time.perf_counter()
-        command = [sys.executable, "-c", program]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as child:
+        command = [sys.executable, "-B", "-c", program]
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, env=environment, cwd=install
+        ) as child:
             said = child.stdout.readline()
             taken = time.perf_counter() - started
         assert child.returncode == 0 and said
     return taken * 1e3, said
 
 
-def launches(report, cache, kind):
-    pairs = [(start(BARE, cache)[0], start(TDSIM, cache)[0]) for _ in range(7)]
+def launches(report, cache, install, kind):
+    pairs = [(start(BARE, cache, install)[0], start(TDSIM, cache, install)[0]) for _ in range(7)]
     bare, ours = (statistics.median(times) for times in zip(*pairs, strict=True))
     report.note("bare pyqtgraph window", bare)
     report.at_most(f"{kind} launch, {ours:.0f} ms, against that", ours / bare, 1.5, "×")
 
 
-def loading(report, cache, kind):
-    stall, averaged = map(float, start(STALLS, cache)[1].split())
+def loading(report, cache, install, kind):
+    stall, averaged = map(float, start(STALLS, cache, install)[1].split())
     report.at_most(f"longest stall while compiled code loads, {kind} launch", stall, 250)
     report.note(f"averages appear, {kind} launch", averaged, "s")
 
 
 if __name__ == "__main__":
     results = Report()
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as copy:
+        shutil.copytree(
+            ROOT / "tdsim", Path(copy) / "tdsim", ignore=shutil.ignore_patterns("*.pyc")
+        )
+        launches(results, folder, copy, "from bare source, first")
+        compileall.compile_dir(copy, quiet=1)  # as pip does on installing, and Python on first use
         for which in ("first", "later"):
-            launches(results, folder, which)
-            loading(results, folder, which)
+            launches(results, folder, copy, which)
+            loading(results, folder, copy, which)
     results.finish()

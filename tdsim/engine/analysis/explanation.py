@@ -117,6 +117,6 @@ def _increments(frame: Frame, changes: Records) -> tuple[tuple[str, float], ...]
     names = frame.scene.environment.states
     with np.errstate(invalid="ignore"):
         totals = np.bincount(changes["state"], changes["after"] - changes["before"])
-    reached = np.unique(changes["state"])
+    reached = np.flatnonzero(np.bincount(changes["state"]))
     largest_first = reached[np.argsort(-np.abs(totals[reached]), kind="stable")]
     return tuple((names[state], float(totals[state])) for state in largest_first[:12])

@@ -49,9 +49,9 @@ def strip_of(frame: Frame) -> Strip | None:
     changes = log.changes[(log.changes["step"] >= first) & (log.changes["cause"] != SUMMED)]
 
     states = _rows(frame, changes, first, columns)
-    changes = changes[np.isin(changes["state"], states)]
-    row_of = np.zeros(frame.scene.environment.end, np.int64)
+    row_of = np.full(frame.scene.environment.end, -1)
     row_of[states] = np.arange(len(states))
+    changes = changes[row_of[changes["state"]] >= 0]
     cells = np.zeros((len(states), columns))
     if has_traces(frame):
         # Backwards, so that a state's first change in a step wins: later ones are corrections.

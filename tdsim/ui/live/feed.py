@@ -125,7 +125,7 @@ class Feed(QObject):
 
 def _build(scene: Scene) -> tuple[object, ...]:
     methods = [(number, each.algorithm) for number, each in scene.learners.items()]
-    return scene.environment.name or scene.environment.title, scene.visible_panels, methods
+    return scene.environment.name or scene.environment, scene.visible_panels, methods
 
 
 def _as_it_was(scene: Scene, ghost: Scene | None) -> Scene | None:
