@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.environments import built_in
@@ -79,8 +78,8 @@ class LearnerControl(SceneControl):
     def _value(self, scene: Scene) -> Value:
         value: Value | None = scene.learners[self._number].get(self._name)
         if value is None:
-            own = np.unique(scene.environment.initial_values())
-            return float(own[0]) if len(own) == 1 else _ENVIRONMENTS_OWN
+            own = scene.environment.initial_values()
+            return float(own[0]) if (own == own[0]).all() else _ENVIRONMENTS_OWN
         return value
 
     def _with_value(self, scene: Scene, value: Value) -> Scene:
