@@ -1,9 +1,10 @@
 """The Lessons tab: the list of lessons, or the one being read."""
 
+from concurrent.futures import Future
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from tdsim.files.course import course
@@ -13,6 +14,9 @@ from tdsim.ui.drawing.style import dress
 from tdsim.ui.lessons.contents import Contents
 from tdsim.ui.lessons.progress import page_to_resume
 from tdsim.ui.lessons.reader import Reader
+from tdsim.ui.live.jobs import Worker
+
+_LONGEST_WAIT_MILLISECONDS = 150  # for a lesson's first page, with the list still on show
 
 
 class LessonsPage(QStackedWidget):
@@ -23,14 +27,17 @@ class LessonsPage(QStackedWidget):
         super().__init__()
         self._contents = Contents(self.open_listed)
         self._reader: Reader | None = None
-        self._presenting = False
+        self._reading = self._presenting = False
+        self._loading = Worker(self._take_lesson, self)
+        self._switch = QTimer(self, singleShot=True)
+        self._switch.timeout.connect(self._show_current)
         self.addWidget(self._contents)
         dress(self._contents).show_progress()
 
     @property
     def reader(self) -> Reader | None:
-        """If a lesson is on show."""
-        return self._reader if self.currentWidget() is self._reader else None
+        """If a lesson is open."""
+        return self._reader if self._reading else None
 
     def read(
         self, lesson: Lesson, page: int | None = None, *, for_a_picture: bool = False
@@ -41,16 +48,21 @@ class LessonsPage(QStackedWidget):
             page = 0 if self._presenting else page_to_resume(lesson.title, len(lesson.pages))
         reader.presenting = self._presenting
         reader.feed.start_averaging()
+        self._loading.abandon()
+        self._reading = True
+        self._switch.start(_LONGEST_WAIT_MILLISECONDS)
         reader.open(lesson, page, for_a_picture=for_a_picture)
-        self.setCurrentWidget(reader)
+        if for_a_picture:
+            self._show_current()
         return reader
 
     def make_reader(self) -> Reader:
         if self._reader is None:
-            self._reader = Reader(open_lesson(course()[0].path))
+            self._reader = Reader()
             self._reader.explore.connect(self.explore)
             self._reader.said.connect(self.said)
             self._reader.left.connect(self._leave)
+            self._reader.arrived.connect(lambda: self._switch.start(1))  # in a turn of its own
             self.addWidget(self._reader)
         return self._reader
 
@@ -60,15 +72,25 @@ class LessonsPage(QStackedWidget):
             self._reader.presenting = on
 
     def finish(self) -> None:
+        self._loading.wait(None)
         if self.reader:
+            self._show_current()
             self.reader.finish()
 
     def shut_down(self) -> None:
+        self._switch.stop()
+        self._loading.close()
         if self._reader:
             self._reader.shut_down()
 
     def open_listed(self, path: Path) -> None:
-        self.read(open_lesson(path))
+        self._loading.submit(lambda: open_lesson(path))
+
+    def _take_lesson(self, outcome: Future[Lesson]) -> None:
+        self.read(outcome.result())
+
+    def _show_current(self) -> None:
+        self.setCurrentWidget(self.reader or self._contents)
 
     def _leave(self, finished: bool) -> None:
         """A clicker goes straight on to the course's next lesson."""
@@ -77,5 +99,6 @@ class LessonsPage(QStackedWidget):
         if finished and self._presenting and following:
             self.open_listed(following.path)
         else:
+            self._reading = False
             self._contents.show_progress()
-            self.setCurrentWidget(self._contents)
+            self._show_current()

@@ -111,7 +111,7 @@ class Paragraphs:
                 centred = (self._width - self._width_of(piece)) / 2
                 line.append((piece, centred if piece.displayed else x))
                 x += self._width if piece.displayed else self._width_of(piece)
-            x += width_of(" ", theme.font(self._size))
+            x += self._width_of(_Piece(" "))
         self._add_line(line)
 
     def _add_line(self, line: list[tuple[_Piece, float]]) -> None:
@@ -133,12 +133,18 @@ class Paragraphs:
     def _width_of(self, piece: _Piece) -> float:
         if isinstance(piece.content, Formula):
             return piece.content.width * self._em_of(piece.content)
-        return width_of(piece.content, theme.font(self._size, bold=piece.bold))
+        return _word_width(piece.content, self._size, piece.bold, theme.current().scale)
 
     def _fitted(self, piece: _Piece, room: float) -> _Piece:
         if isinstance(piece.content, Formula) or self._width_of(piece) <= room:
             return piece
         return piece._replace(content=elided(piece.content, theme.font(self._size), room))
+
+
+@lru_cache(maxsize=4096)
+def _word_width(word: str, size: float, bold: bool, scale: float) -> float:
+    """Qt tries a text at several widths before it settles on one."""
+    return width_of(word, theme.font(size, bold=bold))
 
 
 @lru_cache(maxsize=64)

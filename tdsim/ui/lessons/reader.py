@@ -5,15 +5,17 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
 
 from tdsim.engine.lessons.expressions import show
 from tdsim.engine.lessons.pages import Prepared, Solution, prepare, solve
 from tdsim.engine.simulation import Simulation
+from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.lesson import Control, Lesson, Page
 from tdsim.model.parameters import Number
+from tdsim.model.scene import Scene
 from tdsim.ui.lessons.pane import LessonPane, Phase
 from tdsim.ui.lessons.progress import note_finished
 from tdsim.ui.lessons.prose import typeset_ahead
@@ -21,19 +23,23 @@ from tdsim.ui.live.jobs import Worker
 from tdsim.ui.live.store import Store
 from tdsim.ui.live.workbench import Workbench
 
-_PATIENCE = 0.02
+_PATIENCE = 0.01
+_PAINTING_MILLISECONDS = 250  # typesetting holds the GIL, so it lets a new page be painted first
 _ANSWER = Number("your answer", "", "", 0, -1e9, 1e9, ())
 
 
 class Reader(Workbench):
     explore = Signal(object)  # a scene
     left = Signal(bool)  # whether the lesson was finished
+    arrived = Signal()  # the page that was turned to, or why it cannot be shown
 
-    def __init__(self, lesson: Lesson) -> None:
-        store = Store(lesson.pages[0].scene)
+    lesson: Lesson  # from the first `open`
+
+    def __init__(self) -> None:
+        store = Store(Scene.of(built_in("random-walk")))
         self.pane = pane = LessonPane(store)
         super().__init__(store, pane)
-        self.lesson, self.page, self.phase = lesson, 0, Phase.EXPLAIN
+        self.page, self.phase = 0, Phase.EXPLAIN
         self.presenting = False
         self.problem = ""  # why the page cannot be shown
         self._attempt, self._for_a_picture = 0, False
@@ -45,6 +51,8 @@ class Reader(Workbench):
         # Each simulation is used by one worker alone.
         self._preparing, self._preparer = Worker(self._take_page, self), Simulation()
         self._solving, self._solver = Worker(self._take_solution, self), Simulation()
+        self._painting = QTimer(self, singleShot=True, interval=_PAINTING_MILLISECONDS)
+        self._painting.timeout.connect(self._think_ahead)
 
         pane.chosen.connect(self.choose)
         pane.advanced.connect(self.advance)
@@ -62,19 +70,21 @@ class Reader(Workbench):
         """In a picture, a calculation always has the same numbers, and no progress is made."""
         self.lesson, self._for_a_picture = lesson, for_a_picture
         self._attempt = -1 if for_a_picture else secrets.randbelow(10**6)
-        self.turn_to(page)
+        self.turn_to(page, patience=0)
 
-    def turn_to(self, number: int) -> None:
+    def turn_to(self, number: int, patience: float = _PATIENCE) -> None:
+        """A page that is ready within `patience` seconds follows the last without a blank."""
         self.player.pause()
         self.page, self._attempt, self.problem = number, self._attempt + 1, ""
         self._prepared = self._solution = self._choice = self._typed = None
+        self._painting.stop()
         self._solving.abandon()
         page, attempt = self.lesson.pages[number], self._attempt
         self.pane.show_heading(self.lesson.title, page.title, number, len(self.lesson.pages))
         self.pane.controls.set_controls(())
         ready = self._ready.get((page, attempt))
         self._preparing.submit(lambda: ready or _prepare(page, self._preparer, attempt))
-        self._preparing.wait(_PATIENCE)
+        self._preparing.wait(patience)
         if self._preparing.busy:
             self.pane.show_problem("")
 
@@ -136,19 +146,28 @@ class Reader(Workbench):
 
     def finish(self) -> None:
         self._preparing.wait(None)
+        if self._painting.isActive():
+            self._think_ahead()
         self._solving.wait(None)
         super().finish()
 
     def shut_down(self) -> None:
+        self._painting.stop()
         self._preparing.close()
         self._solving.close()
         super().shut_down()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """Each page asks for its own picture, so there is none to wait for here."""
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.pane.fit()
 
-    def _think_ahead(self, prepared: Prepared) -> None:
+    def _think_ahead(self) -> None:
         """While the student reads: this page's answer, and the next page."""
+        self._painting.stop()
+        prepared = self._prepared
+        assert prepared
         following, attempt = self.lesson.pages[self.page + 1 : self.page + 2], self._attempt + 1
 
         def think() -> Solution | None:
@@ -162,21 +181,24 @@ class Reader(Workbench):
 
     def _take_page(self, outcome: Future[Prepared]) -> None:
         try:
-            self._prepared = prepared = outcome.result()
+            prepared = outcome.result()
         except InputError as error:
             self._give_up(error)
-            return
+        else:
+            self._begin(prepared)
+            self._painting.start()
+        self.arrived.emit()
+
+    def _begin(self, prepared: Prepared) -> None:
         self.pane.answer.clear()
         self.transport.setVisible(Control("transport") in prepared.page.controls)
         if prepared.page.question is None:
             self._prepared = replace(prepared, result=prepared.scene)
             self.explain()
-            self._think_ahead(prepared)
             return
-        self.phase = Phase.PREDICT
+        self._prepared, self.phase = prepared, Phase.PREDICT
         self.store.reset(prepared.scene)
         self._show()
-        self._think_ahead(prepared)
         if prepared.page.question.answer and not self.presenting:
             self.pane.answer.setFocus()
 
