@@ -7,13 +7,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QListView, QPlainTextEdit, QProgressBar, QTableView
 
 from tdsim import api
-from tdsim.files.places import resource
+from tdsim.files.places import resource, state_directory
 from tdsim.files.saved.embedding import embed, restore
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.scene import Scene
 from tdsim.ui.editors import opener
 from tdsim.ui.editors.catalogue import EDITORS
+from tdsim.ui.editors.editor import Editor
 from tdsim.ui.editors.kinds import editor_for
+from tdsim.ui.shell.preferences import preferences
 from tests.driver import LEFT_BUTTON
 
 
@@ -82,6 +84,61 @@ def test_nothing_typed_is_lost(app):
     assert box.toPlainText().startswith("A,0,B,0")
     app.click("Earlier draft")
     assert box.toPlainText() == typed + "2"
+
+
+def relaunched(app, open_window, way):
+    app.window.close()
+    later = open_window()
+    later.choose("Environment", way)
+    return later
+
+
+def test_a_faulty_process_outlives_the_window_until_it_is_put_right(open_window):
+    app = editing(open_window, "loop")
+    app.choose("Start state", "any state, equally")
+    app.find("Outcomes", QTableView).cells.write({(0, 3): "oops"})
+    draft = app.window.findChild(Editor).draft
+    app = relaunched(app, open_window, "Edit a process…")  # without waiting for the verdict
+    app.find("Outcomes", QTableView).cells.write({(0, 3): "7"})  # other work does not displace it
+    settle(app)
+    app = relaunched(app, open_window, "Edit a process…")
+    app.click("Earlier draft")
+    assert app.window.findChild(Editor).draft == draft
+    assert says(app, "Row 1: 'oops' stands where a reward should")
+    app.find("Outcomes", QTableView).cells.write({(0, 3): "3"})
+    settle(app)
+    assert api.true_values(app.scene.environment).tolist() == [3]
+    assert not relaunched(app, open_window, "Edit a process…").all("Earlier draft")
+
+
+def test_a_faulty_grid_outlives_the_window(open_window):
+    app = editing(open_window, "gridworld-continuing")
+    press(app, "Down", "W", "Down", "T", "Down", "S", "Shift+Right", "R")
+    app.type("Rows", "50")
+    app.type("Columns", "50")
+    draft = app.window.findChild(Editor).draft
+    assert all((draft.walls, draft.terminals, draft.start, draft.arrows, draft.jumps))
+    later = relaunched(app, open_window, "Paint a grid…")
+    later.click("Earlier draft")
+    assert later.window.findChild(Editor).draft == draft
+    assert says(later, "2,000")
+
+
+@pytest.mark.parametrize("content", ["[[", "7", '[{"rows": 2}]'])
+def test_damaged_drafts_are_passed_over(app, content):
+    for kind, way in (("process", "Edit a process…"), ("grid", "Paint a grid…")):
+        (state_directory() / f"unfinished-{kind}.json").write_text(content)
+        app.choose("Environment", way)
+        assert not app.all("Earlier draft")
+        app.click("Done")
+
+
+def test_episodes_left_unfinished_in_the_preferences_are_taken_over(app, open_window):
+    preferences().setValue("unfinished-episodes", "A,oops")
+    app.choose("Environment", "Type episodes…")
+    later = relaunched(app, open_window, "Type episodes…")
+    later.click("Earlier draft")
+    assert later.find("Episodes", QPlainTextEdit).toPlainText() == "A,oops"
 
 
 def test_own_environments_stay_in_the_menu(app):
@@ -206,6 +263,28 @@ def test_a_file_is_opened_by_its_content(app, name, states):
     assert says(app, f"{states} states")
 
 
+def test_a_process_with_actions_can_be_given_a_policy(app, tmp_path):
+    process, policy = tmp_path / "process.csv", tmp_path / "policy.csv"
+    process.write_text("state,action,next_state,probability,reward\nA,x,T,1,2\nA,y,T,1,6\n")
+    app.window.explore.sidebar.open_file(process)
+    settle(app)
+    assert api.true_values(app.scene.environment).tolist() == [4]
+    policy.write_text("state,action\nA,z\n")
+    app.choose("Policy", "from a file…")
+    app.answer_file_dialog(policy)
+    app.click("Apply")
+    assert says(app, "'A' has no action 'z'")
+    policy.write_text("state,action\nA,y\n")
+    app.click("Apply")
+    assert api.true_values(app.scene.environment).tolist() == [6]
+    assert not app.all("Policy")
+    app.window.explore.sidebar.open_file(process)
+    settle(app)
+    assert app.all("Policy")
+    app.choose("Environment", "Loop")
+    assert not app.all("Policy")
+
+
 def test_a_bad_file_leaves_the_scene_and_odd_columns_are_asked_about(app, tmp_path):
     before, path = app.scene, tmp_path / "log.csv"
     path.write_text("Zustand;Lohn\nA;0,5\nB;2\n")
@@ -237,7 +316,7 @@ def test_a_slow_file_shows_progress_and_can_be_cancelled(app, monkeypatch, qtbot
 
     monkeypatch.setattr(opener, "read_either", endless)
     app.window.explore.sidebar.open_file(tmp_path)
-    qtbot.waitUntil(lambda: app.find("Progress", QProgressBar).value() == 40)
+    qtbot.waitUntil(lambda: [bar.value() for bar in app.all("Progress", QProgressBar)] == [40])
     app.click("Cancel")
     assert stopped.wait(10)
     settle(app)

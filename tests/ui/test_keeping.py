@@ -14,6 +14,7 @@ from tdsim.files.places import STATE_VARIABLE, resource, state_directory
 from tdsim.files.saved.documents import open_document, save_document
 from tdsim.model.environments import built_in
 from tdsim.model.scene import Scene
+from tdsim.ui.editors.editor import Editor
 from tdsim.ui.keeping.autosave import Autosave, last_scene_path
 from tdsim.ui.keeping.pictures import image_of
 from tdsim.ui.shell.crashes import CrashReporter
@@ -69,6 +70,22 @@ def test_a_draft_with_a_mistake_is_neither_half_saved_nor_lost(app, open_window)
     later.use_menu("Edit", "Type episodes")
     later.click("Earlier draft")
     assert later.window.findChild(QPlainTextEdit).toPlainText() == typed
+
+
+@pytest.mark.parametrize("name", ["loop", "ab", "bell-light"])
+def test_an_edited_copy_reopens_on_the_overview(open_window, tmp_path, name):
+    app = open_window(Scene.of(built_in(name)))
+    app.click("Edit the environment")
+    editor = app.window.findChild(Editor)
+    editor.change(editor.draft._replace(starts=None) if name == "loop" else editor.draft + "\nB,1")
+    app.rest()
+    assert not app.scene.environment.name
+    save_document(app.scene, path := tmp_path / "copy.tdsim")
+    later = open_window(open_document(path))
+    assert later.scene.panels == built_in(name).panels
+    assert later.find("Overview").isChecked()
+    later.click("Returns")
+    assert not later.find("Overview").isChecked()
 
 
 def test_an_exercise_opens_from_the_menu_and_is_never_saved_over(app, tmp_path):

@@ -1,7 +1,7 @@
 """A process as a table: `state,next_state,probability,reward`, perhaps with actions."""
 
 import csv
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from io import StringIO
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from tdsim.model.listed import chance_of, of_table, wrong_sums
 from tdsim.model.process import Outcome, start_in
 
 COLUMNS = (*PROCESS.required, "label")
+_UNIFORM = " Actions are chosen uniformly."
 
 Policy = Mapping[str, Mapping[str, float]]  # the chance of each action, by state
 
@@ -57,8 +58,8 @@ def read_row(cells: Sequence[str], names: Names) -> Outcome:
     return Outcome(state, chance, reward, next_state, cells[4] and tidy(cells[4]))
 
 
-def write_row(row: Outcome) -> tuple[str, ...]:
-    numbers = write_number(chance_of(row)), write_number(row.reward)
+def write_row(row: Outcome, written: Callable[[float], str] = write_number) -> tuple[str, ...]:
+    numbers = written(chance_of(row)), written(row.reward)
     return str(row.state), str(row.next_state), *numbers, row.label
 
 
@@ -130,11 +131,16 @@ def under_policy(
     environment = of_table(title, [*(start_in(*start) for start in starts.items()), *rows()])
     uniform = sum(len(each) > 1 and state not in given for state, each in actions.items())
     if policy is None:
-        note = " Actions are chosen uniformly." if uniform else ""
+        note = _UNIFORM if uniform else ""
     else:
         note = " Actions follow the given policy"
         note += f", or are uniform in the {counted(uniform, 'state')} it omits." if uniform else "."
     return replace(environment, description=environment.description + note)
+
+
+def lacks_a_policy(environment: Environment) -> bool:
+    """Whether it was made of a table with a choice of actions, and nothing to choose by."""
+    return environment.description.endswith(_UNIFORM)
 
 
 def write_table(rows: Sequence[Outcome]) -> str:

@@ -4,19 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from tdsim.model.environment import Environment
-from tdsim.model.learner import Learner
-from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.scene import Position, Scene
-from tdsim.ui.controls.basics import Button
 from tdsim.ui.controls.environment_card import EnvironmentCard, move_to
 from tdsim.ui.controls.layout import STRETCH, column
-from tdsim.ui.controls.learner_card import LearnerCard
+from tdsim.ui.controls.learner_cards import LearnerCards
+from tdsim.ui.controls.side_column import SideColumn
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.editors.kinds import TABLES, editor_for
 from tdsim.ui.live.store import Store
 from tdsim.ui.shell.dialogs import ask_file
@@ -26,32 +23,6 @@ if TYPE_CHECKING:
     from tdsim.ui.editors.opener import Opener
 
 _EDITOR_WIDTHS = {"episodes": 370, "process": 500, "grid": 450}
-_SUGGESTED = ("td0", "mc", "td-lambda", "n-step")
-
-
-def add_learner(store: Store) -> None:
-    """Add a method that is not there yet."""
-    present = {learner.algorithm for learner in store.scene.learners.values()}
-    algorithm = next(name for name in _SUGGESTED if name not in present)
-    store.edit(store.scene.with_new_learner(Learner(algorithm)))
-
-
-class SideColumn(QScrollArea):
-    """A column of fixed width that scrolls when it must."""
-
-    def __init__(self, width: float = theme.SIDEBAR) -> None:
-        super().__init__()
-        self.content = QWidget()
-        self.setWidget(self.content)
-        self.setWidgetResizable(True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._width = width
-        follow_theme(self, lambda: self.set_width(self._width))
-
-    def set_width(self, width: float) -> None:
-        self._width = width
-        self.setFixedWidth(theme.px(width))
 
 
 class Sidebar(SideColumn):
@@ -69,11 +40,9 @@ class Sidebar(SideColumn):
         self.environment = EnvironmentCard(store)
         self.environment.asked.connect(self._bring)
         self.environment.edit_asked.connect(self._edit_present)
-        self._cards: dict[int, LearnerCard] = {}
-        self._learners = column(None, gap=theme.GAP)
-        self._add = Button("+  Add learner", lambda: add_learner(store), name="Add learner")
+        self._learners = LearnerCards(store)
         self._home = QWidget()
-        column(self._home, self.environment, self._learners, self._add, STRETCH, gap=theme.GAP)
+        column(self._home, self.environment, self._learners, STRETCH, gap=theme.GAP)
         self._column = column(self.content, (self._home, 1), gap=theme.GAP)
         store.changed.connect(self._show_scene)
         self._show_scene()
@@ -165,8 +134,14 @@ class Sidebar(SideColumn):
         move_to(self._store, environment)
         self.said.emit(f"{environment.title}: {environment.description}")
 
-    def _bring_into_view(self, card: QWidget) -> None:
-        QTimer.singleShot(50, card, lambda: self.ensureWidgetVisible(card))  # once it is laid out
+    def _follow_environment(self) -> None:
+        if self._opener:
+            self._opener.withdraw_offer()
+        for editor in self._editors.values():
+            if editor is not self._editor:
+                editor.let_go()
+            elif not editor.follow():
+                self._show_editor(None)
 
     def _show_scene(self) -> None:
         scene = self._store.scene
@@ -175,23 +150,11 @@ class Sidebar(SideColumn):
             return  # as on every frame of playback
         moved = self._shown is None or self._shown.environment is not scene.environment
         self._shown = timeless
-        for editor in self._editors.values() if moved else ():
-            if editor is not self._editor:
-                editor.let_go()
-            elif not editor.follow():
-                self._show_editor(None)
+        if moved:
+            self._follow_environment()
         if self._editor:
             self._editor.show_scene(scene)
         self.environment.show_scene(scene)
-        for number in set(self._cards) - set(scene.learners):
-            self._learners.removeWidget(gone := self._cards.pop(number))
-            gone.hide()
-            gone.deleteLater()
-        for place, number in enumerate(scene.learners):
-            if number not in self._cards:
-                self._cards[number] = LearnerCard(self._store, number)
-                self._learners.insertWidget(place, self._cards[number])
-                if not moved:
-                    self._bring_into_view(self._cards[number])
-            self._cards[number].show_scene(scene)
-        self._add.setVisible(len(scene.learners) < MAX_LEARNERS)
+        for card in self._learners.show_scene(scene):
+            if not moved:
+                self.bring_into_view(card)

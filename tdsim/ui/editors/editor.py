@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
@@ -17,10 +17,9 @@ from tdsim.ui.controls.scene_controls import gamma_control
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.editors.kinds import editor_for
+from tdsim.ui.editors.unfinished import Draft, Unfinished
 from tdsim.ui.live.jobs import Worker
 from tdsim.ui.live.store import Store
-
-Draft = TypeVar("Draft")
 
 _PATIENCE = 0.008  # a small draft is judged within its own keystroke
 
@@ -32,6 +31,13 @@ class Verdict:
     environment: Environment | None = None
     problem: str = ""
     mistakes: Sequence[Any] = ()  # for the editor to mark in place
+
+
+@dataclass(frozen=True)
+class _Earlier(Generic[Draft]):
+    draft: Draft
+    base: Environment | None
+    faulty: bool
 
 
 class Editor(QFrame, Generic[Draft]):
@@ -49,7 +55,9 @@ class Editor(QFrame, Generic[Draft]):
         self.worker = Worker(self._take_verdict, self)
         self._base: Environment | None = None  # the last one that was opened or made here
         self._touched = False  # the draft holds work of the user's
-        self._set_aside: list[tuple[Draft, Environment | None]] = []
+        self._in_doubt = False  # it is faulty, or has yet to be judged
+        self._set_aside: list[_Earlier[Draft]] = []
+        self._unfinished = Unfinished(self.kind, self.packed, self)
         self._gesture: Hashable = None
         self._gamma = gamma_control(store)
         self._status = label(role="note", wrap=True)
@@ -60,6 +68,8 @@ class Editor(QFrame, Generic[Draft]):
             "Earlier draft", self._bring_back, "link", tip="Bring back what you had here before"
         )
         self._earlier.hide()
+        for each in self._unfinished.read(self.unpacked):
+            self.offer(each)
 
     # Each kind of editor provides these.
 
@@ -71,6 +81,13 @@ class Editor(QFrame, Generic[Draft]):
 
     def judge(self, draft: Draft, title: str) -> Verdict:
         """Runs on a worker thread."""
+        raise NotImplementedError
+
+    def packed(self, draft: Draft) -> object:
+        """As JSON can hold it. Runs on a worker thread."""
+        return draft
+
+    def unpacked(self, packed: Any) -> Draft:
         raise NotImplementedError
 
     def mark(self, verdict: Verdict) -> None:
@@ -122,15 +139,18 @@ class Editor(QFrame, Generic[Draft]):
             self._submit(gesture)
 
     def offer(self, draft: Draft) -> None:
-        """As an earlier draft."""
-        self._set_aside.append((draft, None))
+        """An unfinished draft from an earlier launch."""
+        self._set_aside.append(_Earlier(draft, None, faulty=True))
         self._earlier.show()
 
     def finish(self) -> None:
         self.worker.wait(None)
+        self._unfinished.finish()
 
     def shut_down(self) -> None:
+        self._keep_unfinished()
         self.worker.close()
+        self._unfinished.close()
 
     def _adopt(self, environment: Environment) -> None:
         if environment is not self._base:
@@ -139,8 +159,8 @@ class Editor(QFrame, Generic[Draft]):
             self._report(Verdict(environment))
 
     def _bring_back(self) -> None:
-        draft, base = self._set_aside.pop()
-        self._replace(draft, base, place=0)  # so that asking again goes further back
+        earlier = self._set_aside.pop()
+        self._replace(earlier.draft, earlier.base, place=0)  # so asking again goes further back
         self._touched = True
         self._submit(None)
         self.first_focus.setFocus()
@@ -148,9 +168,9 @@ class Editor(QFrame, Generic[Draft]):
     def _replace(self, draft: Draft, base: Environment | None, place: int | None = None) -> None:
         if self._touched:
             at = len(self._set_aside) if place is None else place
-            self._set_aside.insert(at, (self.draft, self._base))
-        returned = any(each == draft for each, _ in self._set_aside)
-        self._set_aside = [each for each in self._set_aside if each[0] != draft]
+            self._set_aside.insert(at, _Earlier(self.draft, self._base, self._in_doubt))
+        returned = any(each.draft == draft for each in self._set_aside)
+        self._set_aside = [each for each in self._set_aside if each.draft != draft]
         self.draft, self._base, self._touched = draft, base, returned
         self._earlier.setVisible(bool(self._set_aside))
         self.show_draft()
@@ -174,6 +194,7 @@ class Editor(QFrame, Generic[Draft]):
                 return Verdict(replace(made, gamma=gamma, initial=initial, panels=panels))
             return verdict
 
+        self._in_doubt = True
         self.worker.submit(job)
         self.worker.wait(_PATIENCE)
 
@@ -193,6 +214,12 @@ class Editor(QFrame, Generic[Draft]):
         self._problem.setVisible(bool(problem))
         self._status.setVisible(not problem)
         self.mark(verdict)
+        self._in_doubt = bool(problem)
+        self._keep_unfinished()
+
+    def _keep_unfinished(self) -> None:
+        earlier = [each.draft for each in self._set_aside if each.faulty]
+        self._unfinished.keep([*earlier, self.draft] if self._in_doubt else earlier)
 
 
 def _with_edited(scene: Scene, environment: Environment) -> Scene:

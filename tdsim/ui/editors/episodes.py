@@ -39,7 +39,7 @@ _HINT = "One episode a line: state, reward, state, reward… Stop on a state to 
 _MOST_MARKS = 100
 _MOST_PASTED = 40 * MOST_TYPED_STEPS  # characters
 _GUTTER = 46
-_UNFINISHED = "unfinished-episodes"  # no scene holds a draft with a mistake, so it is kept apart
+_OLD_PREFERENCE = "unfinished-episodes"  # where earlier versions kept a draft with a mistake
 
 
 class EpisodeEditor(Editor[str]):
@@ -50,11 +50,15 @@ class EpisodeEditor(Editor[str]):
         self._box = _EpisodeBox()
         self._box.textChanged.connect(lambda: self.change(self._box.toPlainText(), "typing"))
         self.lay_out([label(_HINT, "note", wrap=True), (self._box, 1)], [], self._box)
-        if unfinished := preferences().value(_UNFINISHED):
+        if unfinished := preferences().value(_OLD_PREFERENCE):
             self.offer(str(unfinished))
+            preferences().remove(_OLD_PREFERENCE)
 
     def draft_of(self, environment: Environment) -> str:
         return notation_of(environment)
+
+    def unpacked(self, packed: object) -> str:
+        return str(packed)
 
     def show_draft(self) -> None:
         self._box.blockSignals(True)
@@ -78,10 +82,6 @@ class EpisodeEditor(Editor[str]):
 
     def mark(self, verdict: Verdict) -> None:
         self._box.mark(verdict.mistakes)
-        if verdict.problem:
-            preferences().setValue(_UNFINISHED, self.draft)
-        elif self._touched:
-            preferences().remove(_UNFINISHED)
 
 
 def _on_its_line(text: str, error: InputError) -> Verdict:

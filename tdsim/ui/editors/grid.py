@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QLayout
 
 from tdsim.model.drawings import Cells
 from tdsim.model.environment import Environment, counted, of_grid
-from tdsim.model.grid import MOVES, Grid, cell_name
+from tdsim.model.grid import MOVES, Cell, Grid, cell_name
 from tdsim.model.parameters import INITIAL, Number, spaced
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import STRETCH, row
@@ -50,6 +50,10 @@ def _reward(name: str, meaning: str) -> Number:
     return Number(name, "", meaning, 0, INITIAL.low, INITIAL.high, ())
 
 
+def _cell(pair: Any) -> Cell:
+    return int(pair[0]), int(pair[1])
+
+
 _NUMBERS = {  # by the grid's field
     "rows": Number("rows", "", "rows", 1, 1, _LONGEST_SIDE, (), whole=True),
     "columns": Number("columns", "", "columns", 1, 1, _LONGEST_SIDE, (), whole=True),
@@ -86,6 +90,26 @@ class GridEditor(Editor[Grid]):
     def draft_of(self, environment: Environment) -> Grid:
         assert isinstance(environment.drawing, Cells)
         return environment.drawing.grid
+
+    def packed(self, draft: Grid) -> object:
+        sets = {name: sorted(getattr(draft, name)) for name in ("walls", "terminals")}
+        maps = {name: [*getattr(draft, name).items()] for name in ("rewards", "jumps", "arrows")}
+        return vars(draft) | sets | maps
+
+    def unpacked(self, packed: Any) -> Grid:
+        return Grid(
+            int(packed["rows"]),
+            int(packed["columns"]),
+            step_reward=float(packed["step_reward"]),
+            bump_reward=float(packed["bump_reward"]),
+            slip=float(packed["slip"]),
+            walls=frozenset(map(_cell, packed["walls"])),
+            terminals=frozenset(map(_cell, packed["terminals"])),
+            rewards={_cell(at): float(reward) for at, reward in packed["rewards"]},
+            jumps={_cell(at): (_cell(to), float(pay)) for at, (to, pay) in packed["jumps"]},
+            arrows={_cell(at): move for at, move in packed["arrows"] if move in MOVES},
+            start=packed["start"] and _cell(packed["start"]),
+        )
 
     def show_draft(self) -> None:
         self._canvas.show_grid(self.draft)

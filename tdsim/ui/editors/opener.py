@@ -8,8 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
-from tdsim.files.environments import GYM, load_environment, read_either
+from tdsim.files.environments import load_environment, read_either
 from tdsim.files.tables.columns import Kind, Placement, UnplacedColumns
+from tdsim.files.tables.process_table import lacks_a_policy
 from tdsim.files.text import Progress
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
@@ -17,11 +18,10 @@ from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import clear, column, row
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.style import follow_theme, with_role
-from tdsim.ui.editors.questions import ColumnQuestions, GymQuestions
+from tdsim.ui.editors.questions import ColumnQuestions, GymQuestions, PolicyQuestions
 from tdsim.ui.live.jobs import Worker
 
-_PATIENCE = 0.03  # a small file opens without this card ever showing
-_TICK_MILLISECONDS = 50
+_TICK_MILLISECONDS = 100  # a small file opens before the first, and this card never shows
 
 
 class _Reading:
@@ -45,13 +45,15 @@ class Opener(QFrame):
         self.worker = Worker(self._take, self)
         self._reading = _Reading()
         self._path = Path()
+        self._as_it_is = False  # a file is being read with no questions answered
+        self._offering = False  # a policy for what is already open
         self._title = label(role="title", wrap=True)
         self._problem = label(role="warning", wrap=True)
         self._questions = column(None)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._ticker = QTimer(self, interval=_TICK_MILLISECONDS)
-        self._ticker.timeout.connect(lambda: self._bar.setValue(round(100 * self._reading.share)))
+        self._ticker.timeout.connect(self._show_progress)
         self._cancel = Button("Cancel", self.cancel, "link")
         top = row(None, (self._title, 1), self._cancel)
         items = top, self._bar, self._problem, self._questions
@@ -62,14 +64,21 @@ class Opener(QFrame):
         self._begin("Open a file")
         self._path = path
         self._read(partial(read_either, path, None))
+        self._as_it_is = True
 
     def choose_gym(self) -> None:
         self._begin("Gymnasium")
         self._ask(questions := GymQuestions())
-        questions.answered.connect(self._load_gym)
+        questions.answered.connect(self._load)
+
+    def withdraw_offer(self) -> None:
+        """The scene has moved to another environment than the one that was opened."""
+        if self._offering:
+            self.cancel()
 
     def cancel(self) -> None:
         self._stop()
+        self._offering = False
         self.hide()
 
     def shut_down(self) -> None:
@@ -96,10 +105,18 @@ class Opener(QFrame):
     def _complain(self, problem: str) -> None:
         self._problem.setText(problem)
         self._problem.setVisible(bool(problem))
-        self._cancel.setText("Close" if problem and not self._questions.count() else "Cancel")
+        over = self._offering or (problem and not self._questions.count())
+        self._cancel.setText("Close" if over else "Cancel")
 
-    def _load_gym(self, name: str, settings: dict[str, object]) -> None:
-        self._read(lambda _: load_environment(GYM + name, settings), measured=False)
+    def _offer_policy(self) -> None:
+        self._begin("Give it a policy?")
+        self._offering = True
+        self._ask(questions := PolicyQuestions("the first listed", "Apply"))
+        questions.answered.connect(partial(self._load, str(self._path.absolute())))
+        self._complain("")
+
+    def _load(self, spec: str, settings: dict[str, object]) -> None:
+        self._read(lambda _: load_environment(spec, settings), measured=False)
 
     def _read_with(self, kind: Kind, placed: Placement) -> None:
         self._read(partial(read_either, self._path, (kind, placed)))
@@ -107,15 +124,16 @@ class Opener(QFrame):
     def _read(self, read: Callable[[Progress], Environment], *, measured: bool = True) -> None:
         self._stop()
         self._complain("")
+        self._as_it_is = False
         reading = self._reading = _Reading()
         self.worker.submit(lambda: read(reading.progress))
-        self.worker.wait(_PATIENCE)
-        if self.worker.busy:
-            self._bar.setRange(0, 100 * measured)
-            self._bar.setValue(0)
-            self._bar.show()
-            self._ticker.start()
-            self.show()
+        self._bar.setRange(0, 100 * measured)
+        self._ticker.start()
+
+    def _show_progress(self) -> None:
+        self._bar.setValue(round(100 * self._reading.share))
+        self._bar.show()
+        self.show()
 
     def _take(self, outcome: Future[Environment]) -> None:
         self._stop()
@@ -130,8 +148,10 @@ class Opener(QFrame):
             self.show()
             self.failed.emit(f"{error}.")
         else:
-            self.hide()
+            self.cancel()
             self.opened.emit(environment)
+            if self._as_it_is and lacks_a_policy(environment):
+                self._offer_policy()
 
     def _restyle(self) -> None:
         colours, shape = theme.palette(), f"border: none; border-radius: {theme.px(4)}px;"

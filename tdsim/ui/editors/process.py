@@ -1,12 +1,14 @@
 """A reward process as a table of outcomes, above its Bellman equations."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QSizePolicy
 
 from tdsim.files.tables.columns import PROCESS
 from tdsim.files.tables.names import Names
+from tdsim.files.tables.numbers import write_number
 from tdsim.files.tables.process_table import (
     COLUMNS,
     CellError,
@@ -75,10 +77,18 @@ class ProcessEditor(Editor[Listing]):
     def draft_of(self, environment: Environment) -> Listing:
         table = table_of(environment)
         starts = tuple((str(each.next_state), chance_of(each)) for each in table if not each.state)
-        rows = tuple(write_row(_without_usual_label(each)) for each in table if each.state)
+        written = cache(write_number)  # a long table has few different numbers
+        rows = tuple(write_row(_without_usual_label(each), written) for each in table if each.state)
         if starts == ((environment.states[0], 1.0),):
             return Listing(rows)
         return Listing(rows, None if starts == _equally(environment.states) else starts)
+
+    def unpacked(self, packed: Any) -> Listing:
+        rows, starts = packed
+        return Listing(
+            tuple(tuple(str(cells[column]) for column in range(len(COLUMNS))) for cells in rows),
+            None if starts is None else tuple((str(name), float(p)) for name, p in starts),
+        )
 
     def show_draft(self) -> None:
         cells, place = self._table.cells, self._table.currentIndex()
@@ -163,4 +173,5 @@ def _equally(states: Sequence[str]) -> tuple[tuple[str, float], ...]:
 
 def _without_usual_label(outcome: Outcome) -> Outcome:
     """It would go stale when the next state is edited."""
-    return outcome._replace(label="") if outcome.label == f"to {outcome.next_state}" else outcome
+    usual = outcome.label and outcome.label == f"to {outcome.next_state}"
+    return outcome._replace(label="") if usual else outcome

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
+from tdsim.files.environments import GYM
 from tdsim.files.gym import ABSENT, TABULAR, gym_installed
 from tdsim.files.tables.columns import EPISODES, PROCESS, Kind, UnplacedColumns, candidates
 from tdsim.ui.controls.basics import Button, Menu, label
@@ -73,23 +74,21 @@ class ColumnQuestions(QWidget):
         self._open.setEnabled(not lacking)
 
 
-class GymQuestions(QWidget):
-    answered = Signal(str, object)  # the environment's ID, and its settings
+class PolicyQuestions(QWidget):
+    """How are actions chosen, and where do episodes start?"""
 
-    def __init__(self) -> None:
+    answered = Signal(object)  # the settings
+
+    def __init__(self, usual_start: str, confirm: str) -> None:
         super().__init__()
-        if not gym_installed():
-            column(self, label(f"{ABSENT}.", "warning", wrap=True))
-            return
         self._policy: Path | None = None
-        self._name = Menu("Gymnasium environment", {name: name for name in TABULAR})
-        self._start = QLineEdit(placeholderText="as in Gymnasium")
+        self._start = QLineEdit(placeholderText=usual_start)
         self._start.setAccessibleName("Start state")
         self._policies = Menu("Policy")
         self._policies.chosen.connect(self._choose_policy)
         self._use_policy(None)
         questions = _question("Policy", self._policies), _question("Start state", self._start)
-        column(self, self._name, *questions, Button("Open", self._answer, "primary"), gap=5)
+        column(self, *questions, Button(confirm, self._answer, "primary"), gap=5)
 
     def _choose_policy(self, choice: Path | str | None) -> None:
         if isinstance(choice, str):
@@ -108,5 +107,18 @@ class GymQuestions(QWidget):
 
     def _answer(self) -> None:
         settings = {"start": self._start.text().strip(), "policy": self._policy}
-        given = {name: value for name, value in settings.items() if value}
-        self.answered.emit(self._name.currentText(), given)
+        self.answered.emit({name: value for name, value in settings.items() if value})
+
+
+class GymQuestions(QWidget):
+    answered = Signal(str, object)  # what `load_environment` takes
+
+    def __init__(self) -> None:
+        super().__init__()
+        if not gym_installed():
+            column(self, label(f"{ABSENT}.", "warning", wrap=True))
+            return
+        name = Menu("Gymnasium environment", {name: name for name in TABULAR})
+        rest = PolicyQuestions("as in Gymnasium", "Open")
+        rest.answered.connect(lambda given: self.answered.emit(GYM + name.currentText(), given))
+        column(self, name, rest, gap=5)

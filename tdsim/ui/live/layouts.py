@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
+from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.panels import Panels
 from tdsim.model.scene import Scene
 
@@ -23,12 +25,24 @@ class Layout(NamedTuple):
         return scene.panels == self.panels(scene)
 
 
+def _overview(scene: Scene) -> Panels:
+    """An edited copy looks like its original, but a file keeps that only as the scene's panels."""
+    own, shown = scene.environment.panels, scene.panels
+    inherited = shown != own and not scene.environment.name and shown in _built_in_overviews()
+    return shown if inherited else own
+
+
+@cache
+def _built_in_overviews() -> set[Panels]:
+    return {built_in(name).panels for name in RECIPES}
+
+
 def _overview_lacks(panel: str) -> Callable[[Scene], bool]:
     return lambda scene: not any(panel in row for row in scene.environment.panels)
 
 
 LAYOUTS = (
-    Layout("Overview", "What suits this environment", lambda scene: scene.environment.panels),
+    Layout("Overview", "What suits this environment", _overview),
     Layout(
         "Traces",
         "The eligibility traces, step by step, and the error",

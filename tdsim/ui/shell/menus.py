@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from tdsim.model.panels import PANEL_TITLES
 from tdsim.ui.controls.environment_card import new_experience
-from tdsim.ui.controls.sidebar import add_learner
+from tdsim.ui.controls.learner_cards import add_learner
 from tdsim.ui.controls.steering_bar import KEYS
 from tdsim.ui.controls.transport import MOVES
 from tdsim.ui.live import layouts

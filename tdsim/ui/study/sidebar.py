@@ -8,7 +8,7 @@ from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.presets import PRESETS, preset_of, with_another_method
 from tdsim.ui.controls.basics import Button, Menu, card, label
 from tdsim.ui.controls.layout import STRETCH, column
-from tdsim.ui.controls.sidebar import SideColumn
+from tdsim.ui.controls.side_column import SideColumn
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.study.method_card import MethodCard

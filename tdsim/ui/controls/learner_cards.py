@@ -1,0 +1,45 @@
+"""A card for each of the scene's learners, and the button that adds one."""
+
+from PySide6.QtWidgets import QWidget
+
+from tdsim.model.learner import Learner
+from tdsim.model.limits import MAX_LEARNERS
+from tdsim.model.scene import Scene
+from tdsim.ui.controls.basics import Button
+from tdsim.ui.controls.layout import column
+from tdsim.ui.controls.learner_card import LearnerCard
+from tdsim.ui.drawing import theme
+from tdsim.ui.live.store import Store
+
+_SUGGESTED = ("td0", "mc", "td-lambda", "n-step")
+
+
+def add_learner(store: Store) -> None:
+    """Add a method that is not there yet."""
+    present = {learner.algorithm for learner in store.scene.learners.values()}
+    algorithm = next(name for name in _SUGGESTED if name not in present)
+    store.edit(store.scene.with_new_learner(Learner(algorithm)))
+
+
+class LearnerCards(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._cards: dict[int, LearnerCard] = {}
+        self._add = Button("+  Add learner", lambda: add_learner(store), name="Add learner")
+        self._column = column(self, self._add, gap=theme.GAP)
+
+    def show_scene(self, scene: Scene) -> list[LearnerCard]:
+        """Returns the cards that are new."""
+        new = [number for number in scene.learners if number not in self._cards]
+        for number in set(self._cards) - set(scene.learners):
+            self._column.removeWidget(gone := self._cards.pop(number))
+            gone.hide()
+            gone.deleteLater()
+        for place, number in enumerate(scene.learners):
+            if number in new:
+                self._cards[number] = LearnerCard(self._store, number)
+                self._column.insertWidget(place, self._cards[number])
+            self._cards[number].show_scene(scene)
+        self._add.setVisible(len(scene.learners) < MAX_LEARNERS)
+        return [self._cards[number] for number in new]
