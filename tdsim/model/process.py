@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.model.arrays import Flags, Floats, Index, Indices, totals
+from tdsim.model.arrays import Flags, Floats, Index, Indices, Ints, totals
 from tdsim.model.errors import InputError
 
 SUM_TOLERANCE = 1e-6
@@ -79,7 +79,7 @@ class Process:
             probability /= sums[self.source]
 
 
-def spread(marked: Flags, sources: Indices, targets: Indices) -> Flags:
+def spread(marked: Flags, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
     """The marked states, and all that the links from `sources` to `targets` lead to from them."""
     marked = marked.copy()
     while len(new := targets[marked[sources] & ~marked[targets]]):
@@ -87,7 +87,7 @@ def spread(marked: Flags, sources: Indices, targets: Indices) -> Flags:
     return marked
 
 
-def may_never_end(end: int, sources: Indices, targets: Indices) -> Flags:
+def may_never_end(end: int, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
     """The states from which these links lead to one that has no way to the end."""
     can_end = spread(np.arange(end + 1) == end, targets, sources)
     return spread(~can_end, targets, sources)[:end]

@@ -8,16 +8,13 @@ import numpy as np
 
 from tdsim.engine.analysis.links import Network, observed_links
 from tdsim.engine.analysis.past import estimates_after, experience_of
-from tdsim.engine.analysis.sparse_values import sparse_td_values
 from tdsim.engine.simulation import Frame
-from tdsim.model.arrays import Floats, totals
-from tdsim.model.batch import NO_ANSWER, batch_td_values
+from tdsim.model.arrays import Floats
+from tdsim.model.batch import NO_ANSWER, Moves, batch_td_values
 from tdsim.model.environment import Environment
 from tdsim.model.learner import Learner
 from tdsim.model.parameters import BATCH
 from tdsim.model.tape import Tape
-
-_MOST_DENSE_STATES = 300  # beyond these, a dense solve for each episode would hold up play
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,13 +86,7 @@ def infer(frame: Frame) -> Inference:
 
 @lru_cache(maxsize=2)
 def _solved(environment: Environment, gamma: float, network: Network) -> Floats:
-    links, end, initial = network.links, environment.end, environment.initial_values()
-    if (
-        end > _MOST_DENSE_STATES
-        and (values := sparse_td_values(network, gamma, initial)) is not None
-    ):
-        return values
-    moves = totals(links.source * (end + 1) + links.target, network.amounts, (end + 1) ** 2)
-    rewards = totals(links.source, network.reward_sums, end + 1)
-    by_state = moves.reshape(end + 1, end + 1)[:end]
-    return batch_td_values(by_state, rewards[:end], gamma, initial)
+    links, counts = network.links, network.amounts
+    seen = (counts > 0) & (links.source != links.end)
+    moves = Moves(links.source[seen], links.target[seen], counts[seen], network.reward_sums[seen])
+    return batch_td_values(moves, gamma, environment.initial_values())

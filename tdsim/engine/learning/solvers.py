@@ -102,8 +102,8 @@ class BatchTD(Solver):
         counter = self._counter if first is None else _Counter(rows, first)
 
         def solve(episodes: int) -> Floats:
-            moves, rewards = batch.tally(self.environment, counter.after(tape, episodes))
-            return batch.batch_td_values(moves, rewards, self.gamma, self.start.values)
+            moves = batch.tally(self.environment, counter.after(tape, episodes))
+            return batch.batch_td_values(moves, self.gamma, self.start.values)
 
         return solve
 
@@ -115,8 +115,8 @@ class BatchTD(Solver):
         )
         if runs == 1 or not solvable or runs * len(marks) * (end + 1) ** 2 > _MOST_STACKED:
             return super().of_runs(tape, runs, marks)
-        moves, rewards = batch.tally_runs(self.environment, tape, runs, marks)
-        return iter(batch.batch_td_values(moves, rewards, self.gamma, self.start.values))
+        moves = batch.tally_runs(self.environment, tape, runs, marks)
+        return iter(batch.batch_td_values(moves, self.gamma, self.start.values))
 
     def evidence(self, tape: Tape, episode: int) -> Floats:
         """The count of each outcome, this episode's included."""
