@@ -3,14 +3,20 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from tdsim.files.episodes import lists_a_process
+from tdsim.files.episodes import lists_a_process, read_table_text
 from tdsim.files.gym import from_gym
-from tdsim.files.tables.columns import PROCESS, Kind, Placement
+from tdsim.files.tables.columns import PROCESS, Kind, Placement, candidates
 from tdsim.files.tables.episode_table import parse_episode_table
 from tdsim.files.tables.names import name_in
 from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.policy import read_policy
-from tdsim.files.tables.process_table import actions_of, read_moves, require_sheet, under_policy
+from tdsim.files.tables.process_table import (
+    Move,
+    actions_of,
+    read_moves,
+    require_sheet,
+    under_policy,
+)
 from tdsim.files.tables.sheet import sheet_in
 from tdsim.files.text import Progress, about, read_text, unwatched
 from tdsim.model.environment import Environment
@@ -35,7 +41,7 @@ def load_environment(spec: str, settings: Mapping[str, object]) -> Environment:
             return from_gym(spec.removeprefix(GYM), start, policy, options)
         if others:
             raise InputError(f"there is no parameter {next(iter(others))!r}; use start or policy")
-        moves = read_moves(require_sheet(read_text(path)))
+        moves = _moves_in(read_table_text(path))
         if policy and not any(move.action for move in moves):
             raise InputError("a policy is given, but the table has no action column")
         actions = actions_of(moves)
@@ -58,6 +64,16 @@ def read_either(
         if kind is PROCESS or (kind is None and lists_a_process(sheet)):
             return under_policy(path.name, read_moves(sheet, placed, progress), {})
         return parse_episode_table(sheet, path.name, placed, progress)
+
+
+def _moves_in(text: str) -> list[Move]:
+    try:
+        return read_moves(require_sheet(text))
+    except InputError as error:
+        sheet = sheet_in(text)
+        if text.strip() and not (sheet and "probability" in candidates(sheet.names)):
+            error.args = (f"{error}; if these are episodes, give them as data",)
+        raise
 
 
 def _exists(path: Path) -> bool:

@@ -2,30 +2,34 @@
 
 from pathlib import Path
 
-from tdsim.files.tables.columns import PROCESS, Placement, candidates
+from tdsim.files.tables.columns import PROCESS, candidates
 from tdsim.files.tables.episode_table import parse_episode_table
 from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.process_table import read_moves
 from tdsim.files.tables.sheet import Sheet, sheet_in
-from tdsim.files.text import Progress, about, read_text, unwatched
+from tdsim.files.text import about, read_text
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
 
 
-def read_episodes(
-    path: Path, placed: Placement | None = None, progress: Progress = unwatched
-) -> Environment:
-    """`placed` says which column is which, where their names do not."""
+def read_episodes(path: Path) -> Environment:
     with about(path):
-        text = read_text(path)
+        text = read_table_text(path)
         if (sheet := sheet_in(text)) is None:
-            return parse_notation(text, path.name, progress)
-        if not placed and lists_a_process(sheet) and _sums_to_one(sheet):
+            return parse_notation(text, path.name)
+        if lists_a_process(sheet) and _sums_to_one(sheet):
             raise InputError(
                 f"line {sheet.header_line}: this table of probabilities is a process, "
                 "not episodes; use it as an environment"
             )
-        return parse_episode_table(sheet, path.name, placed, progress)
+        return parse_episode_table(sheet, path.name)
+
+
+def read_table_text(path: Path) -> str:
+    """A scene may embed a table, and would be misread as one with faults."""
+    if path.suffix.lower() == ".tdsim":
+        raise InputError("this is a scene, study or lesson; open it in the window, or render it")
+    return read_text(path)
 
 
 def lists_a_process(sheet: Sheet) -> bool:

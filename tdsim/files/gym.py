@@ -19,9 +19,7 @@ from tdsim.model.process import Outcome
 
 ABSENT = "Gymnasium is not installed; it is tdsim's gym extra: pip install gymnasium"
 TABULAR = ("FrozenLake", "FrozenLake8x8", "CliffWalking", "CliffWalkingSlippery", "Taxi")
-_SWITCHES = dict.fromkeys(("true", "yes", "on"), "true") | dict.fromkeys(
-    ("false", "no", "off"), "false"
-)
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def gym_installed() -> bool:
@@ -86,7 +84,7 @@ def _typed(value: object) -> Any:
     if not isinstance(value, str):
         return value
     try:
-        return json.loads(_SWITCHES.get(value.lower(), value))
+        return _SWITCHES[value.lower()] if value.lower() in _SWITCHES else json.loads(value)
     except ValueError:
         return value
 

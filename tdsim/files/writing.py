@@ -1,6 +1,8 @@
 """Writes a file whole, or not at all."""
 
+import errno
 import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +18,11 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        if target.is_file():  # replacing a file would get round its permissions, and reset them
+            if not os.access(target, os.W_OK):
+                raise PermissionError(errno.EACCES, "it is read-only")
+            with suppress(OSError):  # some drives keep no permissions
+                shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
         with suppress(OSError):

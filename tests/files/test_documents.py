@@ -93,6 +93,19 @@ def test_a_failed_save_says_so_and_leaves_the_old_file_whole(tmp_path, monkeypat
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_saving_again_keeps_a_files_permissions_and_respects_them(tmp_path, monkeypatch):
+    save_document(WALK, path := tmp_path / "scene.tdsim")
+    path.chmod(0o600)
+    mode = path.stat().st_mode
+    save_document(WALK.at(5), path)
+    assert path.stat().st_mode == mode
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # root may write to anything
+    with pytest.raises(InputError, match="could not be written: it is read-only"):
+        save_document(WALK, path)
+    assert open_document(path).position.episodes == 5
+    assert list(tmp_path.iterdir()) == [path]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_by_a_windows_editor_opens(tmp_path, encoding):
     path = tmp_path / "lesson.tdsim"

@@ -175,7 +175,7 @@ def test_progress_rises_and_can_give_up(saved, content):
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        read_episodes(saved(content), progress=follow)
+        read_either(saved(content), progress=follow)
     assert len(shares) > 2
     assert shares == sorted(shares)
 

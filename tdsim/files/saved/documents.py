@@ -53,10 +53,11 @@ def parse_document(text: str) -> Document:
 
 
 def save_document(document: Scene | Study, path: Path) -> None:
-    is_scene = isinstance(document, Scene)
-    table = scene_table(document) if isinstance(document, Scene) else study_table(document)
-    content = {"format": FORMAT, "scene" if is_scene else "study": table}
-    encoded = tomli_w.dumps(content, multiline_strings=True).encode()
+    if isinstance(document, Scene):
+        content = {"scene": scene_table(document)}
+    else:
+        content = {"study": study_table(document)}
+    encoded = tomli_w.dumps({"format": FORMAT, **content}, multiline_strings=True).encode()
     if len(encoded) > MAX_FILE_BYTES:
         raise LimitError(
             f"{path} would be {len(encoded) / 1e6:,.0f} MB, too large to open again; "

@@ -34,7 +34,7 @@ def embed(environment: Environment) -> dict[str, Any]:
 
 def restore(table: Mapping[str, Any]) -> Environment:
     """Reads no file and runs no code."""
-    from tdsim.files.saved.embedded import checked  # pydantic is slow to import
+    from tdsim.files.saved.environment_fields import checked  # pydantic is slow to import
 
     with about("environment"):
         fields = checked(table)

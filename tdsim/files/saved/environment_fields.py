@@ -79,7 +79,7 @@ class _Grid(Fields):
         return int(match[1]), int(match[2])
 
 
-class Embedded(Fields):
+class EnvironmentFields(Fields):
     name: str | None = None
     settings: dict[str, Any] = {}
     title: str = "Untitled"
@@ -121,8 +121,8 @@ class Embedded(Fields):
             return under_policy(self.title, moves, self.start)
 
 
-def checked(table: Mapping[str, Any]) -> Embedded:
-    fields = Embedded.read(table)
+def checked(table: Mapping[str, Any]) -> EnvironmentFields:
+    fields = EnvironmentFields.read(table)
     kinds = [kind for kind in _KINDS if kind in table]
     if len(kinds) != 1:
         raise InputError("give exactly one of name, episodes, process and grid")
