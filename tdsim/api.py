@@ -29,10 +29,10 @@ from tdsim.model import truth
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError, NoAnswerError
-from tdsim.model.learner import Learner
+from tdsim.model.learner import Learner, checked
 from tdsim.model.lists import read_list
 from tdsim.model.parameters import EPISODES, GAMMA, RUNS, SEED, Number
-from tdsim.model.study import STUDY_EPISODES, Series, check_setting_count, checked
+from tdsim.model.study import STUDY_EPISODES, Series, check_setting_count
 
 Values = float | str | Iterable[float | str]  # text is read as on the command line
 
@@ -58,7 +58,7 @@ def read_episodes(path: str | Path) -> Environment:
 
 
 def true_values(env: Environment, gamma: float | None = None) -> Floats:
-    """The exact value of each of `env.states`."""
+    """The exact value of each of `env.states`; if the process drifts, as a run begins."""
     gamma = _gamma(env, gamma)
     values: Floats = truth.true_values(env, gamma)[0].copy()
     return values
@@ -97,6 +97,7 @@ def run(
         None if exact is None else summary.errors.mean,
         summary.diverged_runs,
         summary.first_divergence,
+        truth.why_no_truth(env, gamma),
     )
 
 

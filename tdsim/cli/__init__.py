@@ -25,10 +25,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command, parser = launch, _main_parser(words)
     command.configure(parser)
     try:
-        options = parser.parse_args(words, argparse.Namespace(summary=""))
+        options = parser.parse_args(words, argparse.Namespace(notes=[]))
         status = int(command.execute(options) or 0)
-        if options.summary:  # only now, so that a failure is one message
-            print(options.summary, file=sys.stderr if options.json else sys.stdout)
+        for note in options.notes:  # only now, so that a failure is one message
+            print(note, file=sys.stderr if options.json else sys.stdout)
         return status
     except InputError as error:
         print(f"tdsim: {error}", file=sys.stderr)

@@ -29,20 +29,17 @@ def execute(options: argparse.Namespace) -> int:
     """The exit status is 1 if they differ."""
     learner = Learner.from_options(shared.learner_options(options))
     environment = shared.chosen_environment(options)
+    usual = environment.episodes if environment.data else EPISODES.default
+    gamma = GAMMA.check(environment.gamma if options.gamma is None else options.gamma)
+    seed = SEED.check(SEED.default if options.seed is None else options.seed)
+    episodes = EPISODES.check(usual if options.episodes is None else options.episodes)
     if options.new:
         if options.file.exists():
             raise InputError(f"{options.file} exists already; --new would overwrite it")
         write_template(options.file)
         print(f"Wrote the template to {options.file}.", file=sys.stderr)
-    usual = environment.episodes if environment.data else EPISODES.default
-    verdict = check(
-        replace(learner, code=read_code(options.file)),
-        environment,
-        GAMMA.check(options.gamma or environment.gamma),
-        SEED.check(options.seed or SEED.default),
-        EPISODES.check(options.episodes or usual),
-        quiet=False,
-    )
+    learner = replace(learner, code=read_code(options.file))
+    verdict = check(learner, environment, gamma, seed, episodes, quiet=False)
     if verdict.problem and not (verdict.in_run or verdict.example):
         raise InputError(verdict.problem)
     if options.json:

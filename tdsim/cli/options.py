@@ -5,8 +5,9 @@ from typing import Any
 
 from tdsim import api
 from tdsim.cli.parser import Parser
-from tdsim.model.environment import Environment
+from tdsim.model.environment import Environment, count_cut_off
 from tdsim.model.errors import InputError
+from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHM, ALGORITHMS
 from tdsim.model.parameters import EPISODES, GAMMA, INITIAL, RUNS, SEED, Parameter
 
@@ -53,7 +54,7 @@ def add_environment(parser: Parser, *, or_data: bool, default: str | None = None
 
 
 def add_learner(parser: Parser, lists: tuple[str, ...] = ()) -> None:
-    add_parameter(parser, ALGORITHM, "td0")
+    add_parameter(parser, ALGORITHM, Learner.algorithm)
     for parameter in LEARNER_PARAMETERS.values():
         default = "the environment's" if parameter is INITIAL else None
         add_parameter(parser, parameter, default, several=parameter.name in lists)
@@ -83,8 +84,19 @@ def chosen_environment(options: argparse.Namespace) -> Environment:
     else:
         environment = api.read_episodes(data)
     if not environment.name:  # the user's own: say how it was understood
-        options.summary = f"{environment.title}: {environment.description}"
+        options.notes.append(f"{environment.title}: {environment.description}")
     return environment
+
+
+def note_gaps(
+    options: argparse.Namespace, environment: Environment, learner: Learner, why_no_error: str
+) -> None:
+    """Say why numbers that one would expect are missing, or did not move."""
+    cuts_off = environment.time_limit or count_cut_off(environment.given, environment.end)
+    if cuts_off and learner.algorithm == "mc":
+        options.notes.append("Monte-Carlo learns nothing from a cut-off episode: it has no return.")
+    if why_no_error:
+        options.notes.append(f"There is no error to measure: {why_no_error}.")
 
 
 def learner_options(options: argparse.Namespace) -> dict[str, Any]:

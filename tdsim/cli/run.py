@@ -18,7 +18,9 @@ def configure(parser: Parser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     learner = Learner.from_options(shared.learner_options(options))
-    result = api.run(shared.chosen_environment(options), learner, **shared.run_options(options))
+    environment = shared.chosen_environment(options)
+    result = api.run(environment, learner, **shared.run_options(options))
+    shared.note_gaps(options, environment, learner, result.why_no_error)
     if options.json:
         errors = result.rms_error
         print_json(

@@ -16,6 +16,10 @@ def configure(parser: Parser) -> None:
 def execute(options: argparse.Namespace) -> None:
     environment = chosen_environment(options)
     values = api.true_values(environment, options.gamma)
+    if environment.phase_of(environment.phase_length):
+        options.notes.append(
+            f"These hold until episode {environment.phase_length:,}, and then the process changes."
+        )
     if options.json:
         print_json({"true_values": by_state(environment.states, values)})
     else:

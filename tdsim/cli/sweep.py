@@ -29,6 +29,9 @@ def execute(options: argparse.Namespace) -> None:
         result = api.sweep(
             environment, learner, progress=progress, **lists, **shared.run_options(options)
         )
+    shared.note_gaps(options, environment, learner, result.why_no_error)
+    if result.why_no_error:
+        options.notes.append("Only divergence is counted; 'tdsim run' shows a setting's estimates.")
     if options.json:
         results = [
             {
@@ -61,9 +64,9 @@ def _print_readably(result: Sweep) -> None:
         setting = (str(learner.get(name)).removesuffix(".0") for name in names)
         shown = cell(error, "diverged" if lost else "none")
         rows.append((*setting, shown, cell(spread, "-"), f"{lost:,}"))
-    print_table(rows, numbers_from=len(names))
     if result.why_no_error:
-        print(f"\nThere is no error to measure: {result.why_no_error}.")
-    elif len(rows) > 2 and (errors := [e for e in result.rms_error.flat if math.isfinite(e)]):
+        rows = [(*row[: len(names)], row[-1]) for row in rows]
+    print_table(rows, numbers_from=len(names))
+    if len(rows) > 2 and (errors := [e for e in result.rms_error.flat if math.isfinite(e)]):
         where = ", ".join(result.best.phrase(name) for name in names)
         print(f"\nLeast error: {cell(min(errors))}, at {where}")

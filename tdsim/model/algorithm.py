@@ -25,5 +25,5 @@ class SamplingAlgorithm(Algorithm):
     show_target: Callable[[Update], Working]
     increment: str = "α δ"  # what is added to V, in symbols
     has_traces: bool = False
-    waits_for: str = ""  # why a step may bring no update; {n} stands for the learner's n
+    waits_for: str = ""  # empty if every step brings an update; {n} stands for the learner's n
     remark: str = ""  # explains any symbol of `increment` that the target does not

@@ -57,6 +57,4 @@ class Cards(Drawing):
     """Blackjack."""
 
     threshold: int
-    cards: Mapping[
-        str, tuple[int, ...]
-    ]  # by an outcome's label: those the player gets; 1 is an ace
+    cards: Mapping[str, tuple[int, ...]]  # the player's, by an outcome's label; 1 is an ace

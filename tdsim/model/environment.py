@@ -114,6 +114,10 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
+def count_cut_off(tape: Tape, end: int) -> int:
+    return int((tape.state_of_row[tape.rows[tape.bounds[1:] - 1]] != end).sum())
+
+
 def of_data(title: str, episodes: Sequence[tuple[Sequence[str], Sequence[float]]]) -> Environment:
     """Fixed episodes, each as states and rewards. One with a state to spare was cut off there."""
     names = tuple(dict.fromkeys(state for states, _ in episodes for state in states))
@@ -139,7 +143,7 @@ def of_tape(
     """
     if (steps := tape.steps_before(tape.episodes)) > MAX_STEPS:
         raise LimitError(f"there are {steps:,} steps, and the limit is {MAX_STEPS:,}")
-    cut_off = int((tape.state_of_row[tape.rows[tape.bounds[1:] - 1]] != len(states)).sum())
+    cut_off = count_cut_off(tape, len(states))
     description = (
         f"{counted(tape.episodes, 'episode')}, {counted(steps, 'step')}"
         f" and {counted(len(states), 'state')}; {f'{cut_off:,}' if cut_off else 'none'} cut off."

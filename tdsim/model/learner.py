@@ -1,11 +1,12 @@
 """A learner: an algorithm together with its settings."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tdsim.model.algorithm import Algorithm
+from tdsim.model.algorithm import Algorithm, SamplingAlgorithm
 from tdsim.model.errors import InputError
 from tdsim.model.formula import brief
 from tdsim.model.learners import ALGORITHM, ALGORITHMS
@@ -13,6 +14,7 @@ from tdsim.model.memory import Settings
 from tdsim.model.parameters import (
     ALPHA,
     BATCH,
+    INITIAL,
     LAMBDA,
     ONE_OVER_N,
     TRACE,
@@ -74,6 +76,14 @@ class Learner:
         return self.updates == BATCH and UPDATES_OR_BATCH in self.method.parameters
 
     @property
+    def reach(self) -> float:
+        """How many steps its targets look ahead; infinity if as far as the episode goes."""
+        if N.name in self.parameters:
+            return self.n
+        waits = isinstance(self.method, SamplingAlgorithm) and self.method.waits_for
+        return math.inf if waits or LAMBDA.name in self.parameters else 1
+
+    @property
     def title(self) -> str:
         if self.code:
             return self.code.path.name
@@ -133,6 +143,17 @@ class Learner:
         if isinstance(parameter, Number):
             return f"{parameter.symbol} {value if isinstance(value, str) else brief(value)}"
         return f"{value} visit" if parameter is VISITS else str(value)
+
+
+def checked(learner: object) -> Learner:
+    """A learner that was built directly, once every setting that it uses has been checked."""
+    if not isinstance(learner, Learner):
+        raise InputError(f"a learner must be a Learner, such as Learner('td0'), not {learner!r}")
+    ALGORITHM.check(learner.algorithm)
+    for name in learner.parameters:
+        if name != INITIAL.name or learner.initial is not None:
+            learner = learner.set(name, learner.get(name))
+    return learner
 
 
 def _field(name: str) -> str:

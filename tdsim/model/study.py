@@ -1,5 +1,6 @@
 """The study: one immutable value that says which experiment to run and how to draw it."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -7,12 +8,12 @@ from typing import Any
 
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError, LimitError
-from tdsim.model.learner import Learner
-from tdsim.model.learners import ALGORITHM
+from tdsim.model.learner import Learner, checked
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.lists import MAX_SETTINGS, read_list
 from tdsim.model.parameters import (
     ALPHA,
+    BATCH,
     EPISODES,
     GAMMA,
     INITIAL,
@@ -40,17 +41,6 @@ STUDY_EPISODES = replace(EPISODES, low=1, stops=_EPISODE_STOPS)
 STUDY_RUNS = replace(RUNS, default=100, stops=_RUN_STOPS)
 
 
-def checked(learner: object) -> Learner:
-    """A learner that was built directly, once every setting that it uses has been checked."""
-    if not isinstance(learner, Learner):
-        raise InputError(f"a learner must be a Learner, such as Learner('td0'), not {learner!r}")
-    ALGORITHM.check(learner.algorithm)
-    for name in learner.parameters:
-        if name != INITIAL.name or learner.initial is not None:
-            learner = learner.set(name, learner.get(name))
-    return learner
-
-
 @dataclass(frozen=True)
 class Series:
     """One method over a grid of settings. An empty list leaves that setting as the learner's."""
@@ -61,17 +51,11 @@ class Series:
 
     def __post_init__(self) -> None:
         _put(self, learner=checked(self.learner))
-        for attribute, parameter, name in (
-            ("alphas", self.alpha, "alpha"),
-            ("lookaheads", self.lookahead, "lambda or n"),
-        ):
-            values = getattr(self, attribute)
-            if len(values) and parameter is None:
-                raise InputError(f"{self.learner.title} does not use {name}")
-            _put(
-                self,
-                **{attribute: read_list(parameter, values) if parameter and len(values) else ()},
-            )
+        _put(
+            self,
+            alphas=self._read(self.alphas, self.alpha, "alpha"),
+            lookaheads=self._read(self.lookaheads, self.lookahead, "lambda or n"),
+        )
         check_setting_count(self.shape[0] * self.shape[1])
 
     @property
@@ -93,6 +77,13 @@ class Series:
         if self.lookaheads and self.lookahead:
             rows = [self.learner.set(self.lookahead.name, value) for value in self.lookaheads]
         return tuple(replace(row, alpha=a) for row in rows for a in self.alphas or (row.alpha,))
+
+    def _read(self, values: Sized, parameter: Number | None, name: str) -> tuple[Any, ...]:
+        if not len(values):
+            return ()
+        if parameter is None:
+            raise InputError(f"{self.learner.title} does not use {name}")
+        return read_list(parameter, values)
 
     def _number(self, name: str) -> Number | None:
         parameter = self.learner.parameters.get(name)
@@ -187,7 +178,7 @@ def _unusual(learner: Learner) -> list[str]:
     return [
         learner.phrase(name)
         for name, parameter in learner.parameters.items()
-        if isinstance(parameter, Choice) and learner.get(name) not in (parameter.default, "batch")
+        if isinstance(parameter, Choice) and learner.get(name) not in (parameter.default, BATCH)
     ]
 
 

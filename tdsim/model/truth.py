@@ -43,6 +43,15 @@ def true_values_if_any(environment: Environment, gamma: float) -> Floats | None:
         return None
 
 
+def why_no_truth(environment: Environment, gamma: float) -> str:
+    """Empty if there are true values."""
+    try:
+        true_values(environment, gamma)
+    except NoAnswerError as error:
+        return str(error)
+    return ""
+
+
 def as_observed(environment: Environment, hidden_values: Floats, phase: int) -> Floats:
     """Each observed state's mean over its hidden states, weighted by their expected visits."""
     observed = environment.observed[:-1]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.learner import Learner
 from tdsim.model.parameters import LAMBDA, N, Number
 
@@ -35,7 +36,9 @@ def depth_of(dial: Number, value: float) -> float:
 def place_of(learner: Learner) -> Place:
     if dial := dial_of(learner):
         return Place(0, depth_of(dial, learner.get(dial.name)))
-    return CORNERS[learner.algorithm]
+    if not isinstance(learner.method, SamplingAlgorithm):
+        return CORNERS["dp"]
+    return CORNERS["td0" if learner.reach == 1 else "mc"]
 
 
 def moved_along(learner: Learner, dial: Number, depth: float) -> Learner:

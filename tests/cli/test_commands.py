@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from tdsim.files.places import resource
+
 
 def test_list(tdsim):
     listed = tdsim.json("list")
@@ -42,10 +44,8 @@ def test_diverged_numbers_are_null(tdsim):
         "random-walk-19",
         "--algorithm",
         "td-lambda",
-        "--alpha",
-        1,
-        "--lambda",
-        1,
+        "--alpha=1",
+        "--lambda=1",
     ]
     result = tdsim.json(*words)
     assert set(result["values"].values()) == {None}
@@ -77,6 +77,43 @@ def test_diverged_numbers_are_null(tdsim):
 )
 def test_bad_input_gets_one_line_with_the_cause(tdsim, words, cause):
     assert cause in tdsim.complaint(*words.split())
+
+
+@pytest.mark.parametrize(
+    ("words", "note", "said"),
+    [
+        ("run --env gridworld-continuing --algorithm mc", "learns nothing", True),
+        ("run --data episodes.txt --algorithm mc", "learns nothing", True),
+        ("run --data episodes.txt --algorithm td0", "learns nothing", False),
+        ("run --env ab --algorithm mc", "learns nothing", False),
+        ("run --env gridworld-continuing --gamma 1", "choose γ below 1", True),
+        ("solve --env drifting-walk --set period=7", "until episode 7", True),
+        ("solve --env random-walk", "until episode", False),
+    ],
+)
+def test_numbers_that_could_mislead_come_with_a_note(tdsim, monkeypatch, words, note, said):
+    monkeypatch.chdir(resource("examples"))
+    assert (note in tdsim.text(*words.split())) == said
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("solve --env episodes.txt", "give them as data"),
+        ("solve --env episodes.csv", "give them as data"),
+        ("run --data process.csv", "use it as an environment"),
+        ("run --data ../exercises/6.2.tdsim", "open it in the window"),
+        ("solve --env ../exercises/6.2.tdsim", "open it in the window"),
+    ],
+)
+def test_a_file_of_the_wrong_kind_is_told_where_it_goes(tdsim, monkeypatch, words, cause):
+    monkeypatch.chdir(resource("examples"))
+    assert cause in tdsim.complaint(*words.split())
+
+
+def test_a_bad_option_leaves_no_template_behind(tdsim, tmp_path):
+    assert "gamma must be" in tdsim.complaint("check", "--new", tmp_path / "a.py", "--gamma", 3)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_mistake_in_data_names_its_line(tdsim, tmp_path):

@@ -29,11 +29,14 @@ def test_a_diverged_setting_is_null_and_counted(tdsim):
     assert table.endswith(f"Least error: {calm['rms_error']:.4f}, at λ 1, α 0.01\n")
 
 
-def test_data_has_no_error_and_the_table_says_why(tdsim, tmp_path):
+def test_data_has_only_divergence_to_count_and_both_outputs_say_why(tdsim, tmp_path, capsys):
     (file := tmp_path / "episodes.txt").write_text("A,0,B,1\nB,0\n")
     words = ("sweep", "--data", file, "--alpha", "0.1,0.2")
     assert tdsim.json(*words)["results"][1] == {"alpha": 0.2, "rms_error": None, "diverged_runs": 0}
-    assert "no true values" in tdsim.text(*words)
+    table = tdsim.text(*words)
+    assert table.startswith("alpha  diverged runs\n") and "no true values" in table
+    assert main([*map(str, words), "--json"]) == 0
+    assert "no true values" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

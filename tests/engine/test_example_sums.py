@@ -1,6 +1,7 @@
 """The sums behind the views of the lecture's small examples."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from tdsim.engine.analysis.trip import predictions, total_range
 from tdsim.engine.analysis.weights import weights_of
 from tdsim.engine.simulation import Simulation
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
+from tdsim.model.learner import Learner, OwnCode
 from tdsim.model.scene import Scene
 from tests.support import data
 
@@ -62,6 +63,11 @@ def test_data_that_only_loops_has_no_td_answer_until_an_episode_leaves():
     assert "closed loop" in looping.why_no_td
     assert looping.cut_off == 1
     assert infer(frame_of(environment, 2)).td.values == pytest.approx([4, 5])
+
+
+def test_own_code_set_to_batch_does_not_stand_in_for_the_answer():
+    mine = Learner("td0", updates="batch", code=OwnCode(Path("mine.py")))
+    assert infer(frame_of("ab", 8, learners={1: mine})).td.values == pytest.approx([0.75, 0.75])
 
 
 def test_many_rewards_between_two_states_share_an_arrow_with_their_mean():

@@ -5,6 +5,7 @@ from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
+from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
 
 TRIP = Scene.of(built_in("driving-home"))
@@ -32,6 +33,16 @@ MOMENT = Moment(TRIP, TRIP.at(1), Simulation())
 )
 def test_values(expression, expected):
     assert evaluate(expression, MOMENT) == expected
+
+
+def test_a_learner_that_diverges_is_behind_and_without_truth_nobody_is():
+    learners = {1: Learner("td0"), 2: Learner("td-lambda", alpha=1, lam=1)}
+    race = Scene(built_in("random-walk-19"), 1, learners, 30).at(30)
+    assert evaluate("ahead(2, 5)", Moment(race, race, Simulation())) == 1
+    assert evaluate("ahead(1, 5, learner=2)", Moment(race, race, Simulation())) == 0
+    data = Scene.of(built_in("ab")).at(8)
+    with pytest.raises(InputError, match="no true values"):
+        evaluate("ahead(2, 5)", Moment(data, data, Simulation()))
 
 
 def test_numbers_are_filled_in_as_asked():

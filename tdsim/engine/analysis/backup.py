@@ -15,9 +15,10 @@ from tdsim.engine.analysis.outcomes import (
     fork_of_process,
 )
 from tdsim.engine.analysis.returns import lambda_weights
+from tdsim.engine.analysis.solver_explanation import states_of_batch
+from tdsim.engine.analysis.strip import has_traces
 from tdsim.engine.simulation import Frame
 from tdsim.model.algorithm import SamplingAlgorithm
-from tdsim.model.arrays import totals
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.formula import Explanation
 from tdsim.model.log import SUMMED, Log
@@ -58,7 +59,7 @@ def backup_of(frame: Frame) -> Backup:
     if not isinstance(learner.method, SamplingAlgorithm):
         return _of_sweep(frame, explanation)
     if not explanation.count:
-        time = max(0, frame.step - 1) if learner.algorithm == "td0" else 0
+        time = max(0, frame.step - 1) if learner.reach == 1 else 0
         return _along(frame, time, max(1, frame.step - time), explanation.note)
     if learner.is_batch:
         return _of_batch(frame, explanation.index)
@@ -67,14 +68,14 @@ def backup_of(frame: Frame) -> Backup:
 
 def _of_update(frame: Frame, log: Log, index: int) -> Backup:
     """A step's updates are its comparisons and then, offline, the sums that it applies."""
-    learner, first = frame.scene.learner, int(np.searchsorted(log.comparisons["step"], frame.step))
+    first = int(np.searchsorted(log.comparisons["step"], frame.step))
     if (cause := first + index) >= len(log.comparisons):
         summed = log.changes["state"][log.changes["cause"] == SUMMED]
         state = int(summed[cause - len(log.comparisons)])
         return _of_first_visit(frame, state, "Offline, a state's backups are summed: its first.")
     comparison = log.comparisons[cause]
     time, bootstrap = int(comparison["time"]), float(comparison["bootstrap"])
-    if isinstance(learner.method, SamplingAlgorithm) and learner.method.has_traces:
+    if has_traces(frame):
         # Reversed, so that of a state's two changes the first counts: that one is by its trace.
         own = log.changes[log.changes["cause"] == cause][::-1]
         traces = dict(zip(own["state"].tolist(), own["weight"].tolist(), strict=True))
@@ -108,9 +109,9 @@ def _of_traces(frame: Frame, time: int, bootstrap: float, traces: dict[int, floa
 
 
 def _of_first_visit(frame: Frame, state: int, note: str) -> Backup:
-    time, learner = int(np.argmax(frame.episode.states == state)), frame.scene.learner
-    lookahead = {"td0": 1, "n-step": learner.n}.get(learner.algorithm, frame.step)
-    return replace(_of_target(frame, time, min(lookahead, frame.step - time)), note=note)
+    time = int(np.argmax(frame.episode.states == state))
+    depth = int(min(frame.scene.learner.reach, frame.step - time))
+    return replace(_of_target(frame, time, depth), note=note)
 
 
 def _of_sweep(frame: Frame, explanation: Explanation) -> Backup:
@@ -125,17 +126,13 @@ def _of_sweep(frame: Frame, explanation: Explanation) -> Backup:
 
 
 def _of_batch(frame: Frame, index: int) -> Backup:
-    """The episode's own states come first, then the others that have been counted."""
     environment, track = frame.scene.environment, frame.track
-    counts = track.evidence
-    visits = track.start.counts if counts is None else totals(environment.source_of_row, counts)
-    own = frame.episode.states[:-1].tolist()
-    state = list(dict.fromkeys([*own, *np.flatnonzero(visits[: environment.end]).tolist()]))[index]
-    if counts is not None:
+    state = states_of_batch(frame)[index]
+    if (counts := track.evidence) is not None:
         fork = fork_of_counts(environment, state, counts, np.append(track.values, 0.0))
         note = "Every transition seen so far, by how often it was."
         return Backup(state, (Level(1, fork, 1.0),), note, 1, full_width=True)
-    if state in own:
+    if state in frame.episode.states[:-1]:
         return _of_first_visit(frame, state, "The mean of all its returns. This episode's first:")
     if environment.process:
         fork = fork_of_process(frame, int(np.argmax(environment.observed == state)))
@@ -150,11 +147,8 @@ def _along(frame: Frame, time: int, depth: int, note: str, bootstrap: float = ma
     *upper, last = (Level(each, fork_at(frame, time + each - 1)) for each in depths)
     branches = tuple(b._replace(value=bootstrap) if b.taken else b for b in last.fork.branches)
     levels = (*upper, last._replace(fork=last.fork._replace(branches=branches)))
-    learner = frame.scene.learner
-    reaches = {"td0": 1, "n-step": learner.n}
-    reaches |= dict.fromkeys(("td-lambda", "true-online"), _TRACED_LEVELS)
-    left = frame.episode.steps - time
-    reach = min(MOST_LEVELS, max(depth, min(left, reaches.get(learner.algorithm, left))))
+    deepest = _TRACED_LEVELS if has_traces(frame) else frame.scene.learner.reach
+    reach = min(MOST_LEVELS, max(depth, int(min(deepest, frame.episode.steps - time))))
     return Backup(int(frame.episode.states[time]), levels, note, reach, time=time)
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from tdsim.engine.analysis.links import Network, observed_links
-from tdsim.engine.analysis.past import estimates_after, experience_of
+from tdsim.engine.analysis.past import Experience, estimates_after, experience_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.batch import NO_ANSWER, Moves, batch_td_values
@@ -63,16 +63,17 @@ class _Tally:
 
 
 @lru_cache(maxsize=2)
-def _tally(environment: Environment, *which_tape: object) -> _Tally:
-    return _Tally(environment)
+def _tally(experience: Experience) -> _Tally:
+    return _Tally(experience[0])
 
 
 def infer(frame: Frame) -> Inference:
     """From the episodes that are complete."""
     scene = frame.scene
     episodes = scene.position.episodes
-    network = _tally(*experience_of(scene)).after(frame.tape, episodes)
-    own = {each.algorithm: n for n, each in reversed(dict(scene.learners).items()) if each.is_batch}
+    network = _tally(experience_of(scene)).after(frame.tape, episodes)
+    last_first = reversed(dict(scene.learners).items())
+    own = {each.algorithm: n for n, each in last_first if each.is_batch and not each.code}
     td, mc = own.get("td0"), own.get("mc")
     td_values = frame.tracks[td].values if td else _solved(scene.environment, scene.gamma, network)
     mc_values = (

@@ -33,12 +33,11 @@ def explain_backup(frame: Frame) -> Explanation:
     ]
     name, value = upright(environment.states[state]), figure(frame.track.values[state])
     note = f"Sweep {frame.number + 1:,} weighs every outcome by its chance."
-    result = f"V({name}) ← {value}"
     if len(behind) > 1:
         note = f"Shown: {process.states[behind[0]]}. {len(behind)} look-alike states are averaged."
     return Explanation(
         ("V(s) ← Σ p(s′, r | s) [r + γ V(s′)]", f"= {_sum(terms)}"),
-        (result,),
+        (f"V({name}) ← {value}",),
         note,
         index=index,
         count=environment.end,
@@ -52,11 +51,10 @@ def explain_batch(frame: Frame) -> Explanation:
         return Explanation(
             note=f"{title} waits for the episode to end, and then fits all the episodes so far."
         )
-    if frame.track.evidence is None and frame.cut_off:
-        return Explanation(note=f"This episode was cut off, so it gives {title} no return.")
     of_returns = frame.track.evidence is None
-    visits = _returns_counted(frame) if of_returns else _departures(frame)
-    states = list(dict.fromkeys([*frame.episode.states[:-1].tolist(), *np.flatnonzero(visits)]))
+    if of_returns and frame.cut_off:
+        return Explanation(note=f"This episode was cut off, so it gives {title} no return.")
+    visits, states = _times_counted(frame), states_of_batch(frame)
     index = scene.inspected % len(states)
     state = states[index]
     name, value = upright(scene.environment.states[state]), frame.track.values[state]
@@ -74,16 +72,19 @@ def explain_batch(frame: Frame) -> Explanation:
     return Explanation(working, result, note, index=index, count=len(states))
 
 
-def _returns_counted(frame: Frame) -> Floats:
-    assert frame.track.log
-    counted = np.bincount(frame.track.log.changes["state"], minlength=frame.scene.environment.end)
-    return frame.track.start.counts + counted
+def states_of_batch(frame: Frame) -> list[int]:
+    """Those that can be inspected: the episode's own, then the others that have been counted."""
+    counted = np.flatnonzero(_times_counted(frame)).tolist()
+    return list(dict.fromkeys([*frame.episode.states[:-1].tolist(), *counted]))
 
 
-def _departures(frame: Frame) -> Floats:
-    environment, counts = frame.scene.environment, frame.track.evidence
-    assert counts is not None
-    return totals(environment.source_of_row, counts)[: environment.end]
+def _times_counted(frame: Frame) -> Floats:
+    """N(s): the steps that left the state or, for Monte-Carlo, its returns."""
+    environment, track = frame.scene.environment, frame.track
+    if track.evidence is not None:
+        return totals(environment.source_of_row, track.evidence)[: environment.end]
+    assert track.log
+    return track.start.counts + np.bincount(track.log.changes["state"], minlength=environment.end)
 
 
 def _counted_sum(frame: Frame, state: int, departures: int) -> str:

@@ -31,7 +31,6 @@ def totals_by(frame: Frame, values: Floats) -> Floats:
 
 
 def predictions(frame: Frame, track: Track) -> Predictions:
-    """A track's values are those at the episode's start, changed as its log says."""
     return Predictions(totals_by(frame, track.start.values), totals_by(frame, track.values))
 
 

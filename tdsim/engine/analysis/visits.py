@@ -1,10 +1,10 @@
 """How often the tape has been in each state so far."""
 
-from collections.abc import Hashable
 from functools import lru_cache
 
 import numpy as np
 
+from tdsim.engine.analysis.past import Experience, experience_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Ints
 
@@ -20,7 +20,7 @@ def visits_so_far(frame: Frame) -> Ints:
         return np.bincount(tape.state_of_row.take(tape.rows[start:stop]), minlength=count + 1)
 
     now = int(tape.bounds[frame.number]) + frame.step + 1
-    blocks, before = now // _BLOCK, _counts_before((scene.environment, scene.seed, scene.steered))
+    blocks, before = now // _BLOCK, _counts_before(experience_of(scene))
     for block in range(len(before), blocks + 1):
         start = (block - 1) * _BLOCK
         before[block] = (
@@ -30,6 +30,6 @@ def visits_so_far(frame: Frame) -> Ints:
 
 
 @lru_cache(maxsize=2)
-def _counts_before(experience: Hashable) -> dict[int, Ints]:
+def _counts_before(experience: Experience) -> dict[int, Ints]:
     """By block. Two threads may fill it at once, since they would write the same."""
     return {}

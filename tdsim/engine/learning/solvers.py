@@ -11,7 +11,7 @@ from tdsim.engine.learning.kernels import Checkpoint, Outcomes
 from tdsim.engine.learning.replayer import Replayer, new_outcomes
 from tdsim.model import batch
 from tdsim.model.arrays import Floats, Index, Ints
-from tdsim.model.environment import Environment
+from tdsim.model.environment import Environment, count_cut_off
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.learner import Learner
 from tdsim.model.learners.dp import Dynamics, sweep
@@ -110,9 +110,7 @@ class BatchTD(Solver):
     def of_runs(self, tape: Tape, runs: int, marks: Ints) -> Iterator[Floats]:
         """Small equations that surely have a solution go in one call: calls cost more than sums."""
         end = self.environment.end
-        solvable = (
-            self.gamma < 1 or (tape.state_of_row[tape.rows[tape.bounds[1:] - 1]] == end).all()
-        )
+        solvable = self.gamma < 1 or not count_cut_off(tape, end)
         if runs == 1 or not solvable or runs * len(marks) * (end + 1) ** 2 > _MOST_STACKED:
             return super().of_runs(tape, runs, marks)
         moves = batch.tally_runs(self.environment, tape, runs, marks)

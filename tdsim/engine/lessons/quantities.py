@@ -159,8 +159,10 @@ def spread(moment: Moment, name: str, runs: float = 100) -> float:
 @quantity
 def ahead(moment: Moment, other: float, runs: float = 100) -> float:
     """The share of runs in which the chosen learner's error is below learner `other`'s."""
-    theirs = _outcomes(moment.given({"learner": other}), runs)
-    return float((_outcomes(moment, runs).errors < theirs.errors).mean())
+    _truth(moment)
+    theirs = _outcomes(moment.given({"learner": other}), runs).errors
+    behind = np.nan_to_num(theirs, nan=np.inf)  # a run that diverged has lost
+    return float((_outcomes(moment, runs).errors < behind).mean())
 
 
 def _time(moment: Moment, t: float | None) -> int:

@@ -28,9 +28,9 @@ from tdsim.engine.study.scores import Measures, Scorer, Scores, Stop, side_by_si
 from tdsim.engine.study.solver_scorer import SolverScorer
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.environment import Environment
-from tdsim.model.errors import InputError, LimitError, NoAnswerError
+from tdsim.model.errors import InputError, LimitError
 from tdsim.model.learner import Learner
-from tdsim.model.truth import mean_length, true_values, true_values_if_any
+from tdsim.model.truth import mean_length, true_values_if_any, why_no_truth
 
 MOST_KEPT = 5_000_000  # means, over settings, marks and states
 
@@ -114,11 +114,7 @@ class Experiment:
     @property
     def why_no_error(self) -> str:
         """Empty if there are true values to measure against."""
-        try:
-            true_values(self.environment, self.gamma)
-        except NoAnswerError as error:
-            return str(error)
-        return ""
+        return why_no_truth(self.environment, self.gamma)
 
     def truth(self) -> Floats | None:
         """v[mark, state], as it held during each mark's episode."""

@@ -19,6 +19,7 @@ class Run:
     rms_error: Floats | None  # after 0, 1, … episodes
     diverged_runs: int
     first_divergence: int | None  # the earliest episode at which any run diverged
+    why_no_error: str  # if there are no true values
 
 
 @dataclass(frozen=True)
