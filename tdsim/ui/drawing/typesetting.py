@@ -11,8 +11,9 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import width_of
 
 _PIECE = re.compile(f"{NAME_OPENS}(.*?){NAME_CLOSES}|([_^]){{(.*?)}}", re.DOTALL)
-_BREAK = re.compile(f" (?=[=+−] )(?![^{NAME_OPENS}]*{NAME_CLOSES})")  # never inside a name
+_TOKEN = re.compile(f"{NAME_OPENS}.*?{NAME_CLOSES}|[][()]| (?=[=+−] )", re.DOTALL)
 _LETTER = re.compile(r"(?<!\d)[A-Za-zα-ω]")  # the e of 1.2e7 is no variable
+_DEEPEST_BREAK = 2  # brackets
 _SCRIPT_SIZE = 0.72
 _RISE = {"": 0.0, "^": 0.38, "_": -0.2}
 
@@ -31,17 +32,27 @@ def draw_formula(
 
 
 def wrap(formula: str, pixels: int, width: float) -> list[str]:
-    """Broken before an =, + or −, into as few lines as fit."""
-    if formula_width(formula, pixels) <= width:
-        return [formula]
-    first, *terms = _BREAK.split(formula)
-    lines = [first]
-    for term in terms:
-        if formula_width(f"{lines[-1]} {term}", pixels) <= width:
+    """Broken before an =, + or −; inside brackets only where they would not fit otherwise."""
+    lines: list[str] = []
+    for term in _terms(formula, pixels, width, 0):
+        if lines and formula_width(f"{lines[-1]} {term}", pixels) <= width:
             lines[-1] += f" {term}"
         else:
             lines.append(term)
     return lines
+
+
+def _terms(formula: str, pixels: int, width: float, deepest: int) -> list[str]:
+    if deepest > _DEEPEST_BREAK or formula_width(formula, pixels) <= width:
+        return [formula]
+    parts, start, depth = [], 0, 0
+    for token in _TOKEN.finditer(formula):
+        depth += (token[0] in "([") - (token[0] in ")]")
+        if token[0] == " " and depth <= deepest:
+            parts.append(formula[start : token.start()])
+            start = token.end()
+    parts.append(formula[start:])
+    return [term for part in parts for term in _terms(part, pixels, width, deepest + 1)]
 
 
 @lru_cache(maxsize=256)

@@ -16,16 +16,19 @@ from tdsim.model.scene import Scene
 from tdsim.ui.controls.basics import Button, Caption
 from tdsim.ui.controls.layout import row
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import CENTRE, LEFT, Line, draw_message, draw_text, elided, width_of
+from tdsim.ui.drawing.painting import CENTRE, LEFT, Line, draw_message, draw_text, width_of
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.drawing.typesetting import draw_formula, formula_width, wrap
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.view import Table, View
+from tdsim.ui.views.parts.wording import fitting_text
 
 _LINES = 4
-_LEADING = 1.22
+_LEADING = 1.18
+_TINIEST = 8  # pixels
+_ROW, _LOWEST_FOR_TWO_ROWS, _ROOM_FOR_INCREMENTS = 21, 165, 170  # of the footer
 _SMALLEST_WRAPPED = theme.TITLE + 1
 _USUAL_WIDTH = 21.5  # of a line, in ems: sizing for it keeps the type from pulsing
 
@@ -76,54 +79,54 @@ class UpdateView(View):
         if not shown.result:
             draw_message(painter, box, shown.note, theme.palette().ink)
             return
-        top = box.bottom() - px(21) * (bool(shown.note) + bool(shown.increments))
+        footer = self._footer()
+        top = box.bottom() - px(_ROW) * len(footer)
         self._paint_formulas(painter, QRectF(0, 0, box.width(), top), shown)
-        font, colours = theme.font(theme.SMALL), theme.palette()
-        note = elided(shown.note, font, box.width())
-        draw_text(painter, QPointF(0, top + px(11)), note, font, colours.muted, LEFT)
-        x, font = 0.0, theme.font(theme.BODY - 1)
-        for state, increment in shown.increments:
-            text = f"{state}: {signed(increment)}"
-            if x + width_of(text, font) > box.width():
-                break
-            draw_text(painter, QPointF(x, top + px(32)), text, font, colours.ink, LEFT)
-            x += width_of(text, font) + px(16)
+        font = theme.font(theme.SMALL)
+        for place, phrases in enumerate(footer):
+            at = QPointF(0, top + px(_ROW) * (place + 0.5))
+            for text in phrases:
+                colour = theme.palette().muted if text == shown.note else theme.palette().ink
+                if at.x() and at.x() + width_of(text, font) > box.width():
+                    break
+                draw_text(painter, at, fitting_text(font, box.width(), text), font, colour, LEFT)
+                at += QPointF(width_of(text, font) + px(14), 0)
+
+    def _footer(self) -> list[list[str]]:
+        """The note above the increments. In a low panel they share a row, or the note gives way."""
+        note, increments = [self.prepared.note] * bool(self.prepared.note), self._increments()
+        if note and increments and self.surface.height() < px(_LOWEST_FOR_TWO_ROWS):
+            spare = self.surface.width() - width_of(note[0], theme.font(theme.SMALL))
+            return [note * (spare > px(_ROOM_FOR_INCREMENTS)) + increments]
+        return [row for row in (note, increments) if row]
+
+    def _increments(self) -> list[str]:
+        return [f"{state}: {signed(increment)}" for state, increment in self.prepared.increments]
 
     def _paint_formulas(self, painter: QPainter, box: QRectF, shown: Explanation) -> None:
-        """A line that is too long wraps if there is room below, and is squeezed if not."""
-        by_width = max(box.width() / _USUAL_WIDTH, px(_SMALLEST_WRAPPED))
-        size = int(max(8, min(box.height() / _LINES / _LEADING, by_width, px(theme.FORMULA) * 2)))
+        size, lines = _fitted(shown, box)
         indent, own = formula_width("δ ", size), theme.learner_colour(self.scene.chosen)
-        lines = [(line, theme.palette().ink) for line in shown.working]
-        lines += [(line, own) for line in shown.result]
-        wrapped = [
-            (part, ink) for line, ink in lines for part in wrap(line, size, box.width() - indent)
-        ]
-        if len(wrapped) * size * _LEADING <= box.height():
-            lines = wrapped
-        leading = min(box.height() / max(len(lines), _LINES), size * 1.7)
-        top = (
-            box.top()
-            + min(box.height() - leading * len(lines), box.height() - leading * _LINES, size) / 2
-        )
-        for i, (line, colour) in enumerate(lines):
+        rows = max(len(lines), _LINES)
+        leading = min(box.height() / rows, size * 1.7)
+        top = box.top() + min(box.height() - leading * rows, size) / 2
+        for i, (line, is_result) in enumerate(lines):
             left = indent if line[0] in "=+−" else 0
             squeeze = min(1, (box.width() - left - 2) / formula_width(line, size))
             baseline = QPointF(left, top + leading * (i + 0.5) + size * 0.3)
-            draw_formula(painter, baseline, line, max(8, int(size * squeeze)), colour)
+            colour = own if is_result else theme.palette().ink
+            draw_formula(painter, baseline, line, max(_TINIEST, int(size * squeeze)), colour)
 
     def readout(self, at: QPointF) -> Sequence[Line]:
         """The note in full, where there was no room for it."""
         note = self.prepared.note if self.prepared.result else ""
-        clipped = width_of(note, theme.font(theme.SMALL)) > self.surface.width()
-        return [Line(part) for part in textwrap.wrap(note, 40)] if clipped else ()
+        fits = width_of(note, theme.font(theme.SMALL)) <= self.surface.width()
+        whole = fits and any(note in row for row in self._footer())
+        return () if whole else [Line(part) for part in textwrap.wrap(note, 40)]
 
     def describe(self) -> str:
         shown: Explanation = self.prepared
-        increments = (f"{state}: {signed(increment)}" for state, increment in shown.increments)
-        return " ".join(
-            [*map(plain, shown.working + shown.result), shown.note, *increments]
-        ).strip()
+        formulas = map(plain, shown.working + shown.result)
+        return " ".join([*formulas, shown.note, *self._increments()]).strip()
 
     def table(self) -> Table:
         """The chosen learner's changes in the latest steps of this episode."""
@@ -133,3 +136,17 @@ class UpdateView(View):
         changes = log.changes[log.changes["step"] > since].tolist() if log else []
         rows = ((self.frame.number + 1, step, states[s], *rest) for step, _, s, *rest in changes)
         return [header, *rows]
+
+
+def _fitted(shown: Explanation, box: QRectF) -> tuple[int, list[tuple[str, bool]]]:
+    """The largest type at which the wrapped lines fit; and those, with whether each is a result."""
+    by_width = max(box.width() / _USUAL_WIDTH, px(_SMALLEST_WRAPPED))
+    largest = int(min(box.height() / _LINES / _LEADING, by_width, px(theme.FORMULA) * 2))
+    whole = [(line, False) for line in shown.working] + [(line, True) for line in shown.result]
+    size = max(_TINIEST, largest)
+    while True:
+        room = box.width() - formula_width("δ ", size)
+        lines = [(part, is_result) for line, is_result in whole for part in wrap(line, size, room)]
+        if size <= _TINIEST or len(lines) * size * _LEADING <= box.height():
+            return size, lines
+        size -= 1 + size // 16

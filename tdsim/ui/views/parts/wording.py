@@ -1,0 +1,30 @@
+"""Shorter ways to say a thing, for where room is short."""
+
+from PySide6.QtGui import QFont
+
+from tdsim.model.scene import Scene
+from tdsim.ui.drawing.painting import elided, width_of
+from tdsim.ui.views.parts.legend import learner_names
+
+_SHORTER = {
+    "Monte-Carlo": ("MC", "MC"),
+    "Dynamic programming": ("DP", "DP"),
+    "n-step TD": ("n-step", "n-step"),
+    "True online TD(λ)": ("True online", "TOTD"),
+}
+
+
+def fitting_text(font: QFont, room: float, *wordings: str) -> str:
+    """The first that fits, or else the last, cut short."""
+    fitting = (text for text in wordings if width_of(text, font) <= room)
+    text = next(fitting, None)
+    return elided(wordings[-1], font, room) if text is None else text
+
+
+def learner_wordings(scene: Scene, number: int) -> tuple[str, ...]:
+    """From its full name down to its number. What tells it from its like is kept longest."""
+    name, title = learner_names(scene)[number], scene.learners[number].title
+    titles = [title]
+    for long, shorter in _SHORTER.items():
+        titles += [title.replace(long, short) for short in shorter if long in title]
+    return (*(name.replace(title, each) for each in titles), *titles, str(number))
