@@ -101,13 +101,14 @@ class EquivalenceView(AnalysisView):
             low, high = value_range(self.scene)
             reward = float(np.abs(self.frame.tape.reward_of_row[:_SOME_REWARDS]).max())
             usual = shown.learner.settings(1).alpha * min(high - low, 10 * reward)
-        return round_up(max(shown.peak * 1.15, usual, 1e-5))
+        return round_up(max(shown.peak * 1.15, usual, 1e-5), (1, 2, 3, 5))
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         shown: Equivalence = self.prepared
         colours, states = theme.palette(), self._states()
         area = box.adjusted(px(AXIS_WIDTH), px(38), -px(4), -px(70))
-        up = draw_upright_axis(painter, area, -self._reach(), self._reach(), "total increment")
+        reach = self._reach()
+        up = draw_upright_axis(painter, area, -reach, reach, "total increment")
         pairs = min(len(states), max(1, int(area.width() / px(_NARROWEST_PAIR))))
         pitch = area.width() / pairs
         width = min(pitch * 0.4, px(70))

@@ -1,6 +1,8 @@
 """The process that the episodes so far suggest, with both batch answers."""
 
+import re
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -18,9 +20,12 @@ from tdsim.ui.drawing.painting import Line, draw_message
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.choosing import choose_state
 from tdsim.ui.views.parts.view import Table, View
-from tdsim.ui.views.worlds.graph_layout import Layout, Room, neighbourhood, whole_graph
+from tdsim.ui.views.worlds.graph_labels import Wording, link_readout, sample_labels
+from tdsim.ui.views.worlds.graph_layout import Layout, Room, whole_graph
+from tdsim.ui.views.worlds.graph_neighbourhood import neighbourhood
 from tdsim.ui.views.worlds.graph_painting import (
     KEY_HEIGHT,
+    Arrow,
     Number,
     arrow_at,
     arrows_of,
@@ -28,7 +33,6 @@ from tdsim.ui.views.worlds.graph_painting import (
     draw_end,
     draw_key,
     draw_links,
-    link_readout,
     widest_value,
 )
 
@@ -61,16 +65,26 @@ class InferredView(View):
         self.surface.update()
 
     def graph(self) -> Layout:
+        return self._drawing()[0]
+
+    def arrows(self, layout: Layout) -> dict[int, Arrow]:
+        return arrows_of(layout, self.prepared.network, self._drawing()[1])
+
+    def _drawing(self) -> tuple[Layout, Wording]:
+        """Counts go without their totals where those would leave arrows unlabelled."""
         scene, network = self.scene, self.prepared.network
         size = complex(self.surface.width(), self.surface.height() - px(KEY_HEIGHT))
-        sample = f"MC {widest_value(scene)}"
         names, end_name = scene.environment.states, scene.environment.drawing.end_name
-        room = Room(size, names, 2, sample, theme.current(), end_name, stacked=True)
-        whole = whole_graph(scene.environment, network.links, room, hidden=False)
-        # Without room for the answers, a part that has them says more than the whole.
-        if whole and whole.card.rows:
-            return whole
-        return neighbourhood(network, room, self._focus(), None)
+        sample = f"MC {widest_value(scene)}"
+        room = Room(size, names, 2, sample, theme.current(), end_name, stacked=True, or_bare=False)
+        # Room for the counts that the run will come to, so that the layout holds still.
+        most = re.sub(r"\d", "0", f"{max(2 * scene.horizon, network.amounts.max()):,.0f}")
+        for wording, widest in ((_share_label, f"{most}/{most}"), (_count_label, most)):
+            labelled = room._replace(labels=sample_labels(network, _always(widest)))
+            whole = whole_graph(scene.environment, network.links, labelled, hidden=False)
+            if whole and (wording is _count_label or not whole.unlabelled):
+                return whole, wording
+        return neighbourhood(network, room, self._focus(), None), _share_label
 
     def _focus(self) -> int:
         """The chosen state; until there is one, a typical one that has been met."""
@@ -93,7 +107,7 @@ class InferredView(View):
             draw_message(painter, box, _NOTHING_YET)
             return
         layout, names, colours = self.graph(), self.scene.environment.states, theme.palette()
-        draw_links(painter, layout, arrows_of(layout, inference.network, _count), None)
+        draw_links(painter, layout, self.arrows(layout).values())
         for node in self._nodes_shown(layout):
             if node == len(names):
                 draw_end(painter, layout.card, layout.nodes[node])
@@ -141,7 +155,7 @@ class InferredView(View):
         network = self.prepared.network
         if not self.prepared.episodes:
             return ()
-        if (link := arrow_at(arrows_of(self.graph(), network, _count), at)) is None:
+        if (link := arrow_at(self.arrows(self.graph()), at)) is None:
             return ()
         return self._about_link(link, f"Taken: {_share(network, link)}")
 
@@ -189,5 +203,18 @@ def _share(network: Network, link: int) -> str:
     return f"{network.amounts[link]:,.0f}/{departures:,.0f}"
 
 
-def _count(network: Network, link: int) -> str:
-    return "start " * bool(network.links.source[link] == network.links.end) + _share(network, link)
+def _share_label(network: Network, link: int) -> str:
+    return _label(network, link, _share(network, link))
+
+
+def _count_label(network: Network, link: int) -> str:
+    return _label(network, link, f"{network.amounts[link]:,.0f}")
+
+
+@cache
+def _always(amount: str) -> Wording:
+    return partial(_label, amount=amount)
+
+
+def _label(network: Network, link: int, amount: str) -> str:
+    return "start " * bool(network.links.source[link] == network.links.end) + amount

@@ -62,7 +62,9 @@ class ReturnsChart:
         slots = max(_FEWEST_SLOTS, math.ceil(usual - 1e-9))
         while slots < len(shown.returns) + (not shown.complete):
             slots *= 2
-        slots = max(_FEWEST_SLOTS, min(slots, _MOST_SLOTS, int(area.width() / px(_COLUMN))))
+        named = label_width(max(view.scene.environment.states, key=len)) + px(8)
+        narrowest = max(px(_COLUMN), named)
+        slots = max(_FEWEST_SLOTS, min(slots, _MOST_SLOTS, int(area.width() / narrowest)))
         self._pitch = area.width() / slots
         self._columns = self._laid_out(slots)
 

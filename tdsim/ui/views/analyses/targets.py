@@ -1,7 +1,6 @@
 """Histograms of one state's targets, from one step of bootstrapping to none."""
 
 import math
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -13,19 +12,17 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.analysis.targets import Target, targets_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
-from tdsim.model.environment import Environment
 from tdsim.model.formula import brief, figure, signed
 from tdsim.model.parameters import LAMBDA, N
 from tdsim.model.scene import Scene
-from tdsim.ui.controls.basics import Menu
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import LEFT, RIGHT, draw_disc, draw_message, draw_text
 from tdsim.ui.drawing.scales import linear_ticks, round_range, value_range
-from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.analyses.analysis import AnalysisView, Spot
 from tdsim.ui.views.parts.charting import Ruler, fill, first_fitting, label_width, stroke, write
+from tdsim.ui.views.parts.choosing import StateMenu
 from tdsim.ui.views.parts.view import Table
 
 _BINS = 51  # centred on the axis's ends and on round numbers between them
@@ -53,10 +50,7 @@ class TargetsView(AnalysisView):
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
-        self._listed: Environment | None = None
-        self._menu = Menu("State whose targets are shown")
-        self._menu.chosen.connect(lambda name: store.edit(replace(store.scene, state=name)))
-        follow_theme(self._menu, lambda: self._menu.setFixedWidth(px(150)))
+        self._menu = StateMenu(self, "State whose targets are shown")
         self.header.insertWidget(1, self._menu)
         self.add_spare(N)
         self.add_spare(LAMBDA)
@@ -98,11 +92,7 @@ class TargetsView(AnalysisView):
         return "" if self.why_empty else f"V = {figure(self.prepared.estimate)}"
 
     def redraw(self) -> None:
-        environment = self.scene.environment
-        if environment is not self._listed:
-            self._listed = environment
-            self._menu.set_options({name: name for name in environment.states})
-        self._menu.show_choice(environment.states[self.scene.state_number])
+        self._menu.redraw()
         super().redraw()
 
     def draw(self, painter: QPainter, box: QRectF) -> None:

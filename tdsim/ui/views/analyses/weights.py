@@ -22,22 +22,20 @@ from tdsim.model.arrays import Floats, Ints
 from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
 from tdsim.model.truth import true_values
-from tdsim.ui.controls.basics import Menu
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import Line, draw_message, draw_text, width_of
+from tdsim.ui.drawing.painting import Line, draw_message
 from tdsim.ui.drawing.scales import round_up, value_range
-from tdsim.ui.drawing.style import follow_theme
-from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.analyses.initial_weights import draw_initial_weights, read_initial_weights
-from tdsim.ui.views.parts.choosing import choose_state
+from tdsim.ui.views.analyses.phases import Phases, phases_of, staircase
+from tdsim.ui.views.parts.choosing import StateMenu
 from tdsim.ui.views.parts.legend import Legend, learner_lines, learner_names
 from tdsim.ui.views.parts.pane import Pane, add_plot
 from tdsim.ui.views.parts.plot import Axis, Plot
 from tdsim.ui.views.parts.view import Table, View
 from tdsim.ui.views.values import draw_estimate
 
-_MOST_BARS, _BARS_IF_LONG, _MOST_PHASES = 500, 100, 100
+_MOST_BARS, _BARS_IF_LONG = 500, 100
 _INITIAL_SHARE = 0.12  # of the episodes' axis: the room before it, for the bars of V₀
 _MOST_STRETCH = 2.5  # of the weights' axis, to hold those bars
 _FRESH_POINTS = 16  # of an estimate's curve; the older ones keep their pixels
@@ -60,10 +58,7 @@ class WeightsView(View):
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
-        self._menu = Menu("State whose past is weighed")
-        self._menu.chosen.connect(lambda state: choose_state(self, state))
-        self._offered: tuple[str, ...] = ()
-        follow_theme(self._menu, self._fit_menu)
+        self._menu = StateMenu(self, "State whose past is weighed")
         self.header.addWidget(self._menu)
         pane = Pane(self, self._paint_estimates, self._read_estimates)
         self.estimate_plot = add_plot(pane, "The estimate over the episodes", on_left=True)
@@ -89,21 +84,17 @@ class WeightsView(View):
         self.plot = Plot(self)
         return self.plot
 
-    def _fit_menu(self) -> None:
-        longest = width_of(max(self._offered, key=len, default=""), theme.font())
-        self._menu.setFixedWidth(round(min(longest + px(50), px(180))))
-
     @property
     def _name(self) -> str:
         return self.scene.environment.states[self.scene.state_number]
 
+    @property
+    def _phases(self) -> Phases:
+        return phases_of(self.scene.environment, self.scene.horizon)
+
     def redraw(self) -> None:
         past: Past = self.prepared
-        if (states := self.scene.environment.states) != self._offered:
-            self._offered = states
-            self._menu.set_options(dict(enumerate(states)))
-            self._fit_menu()
-        self._menu.show_choice(past.state)
+        self._menu.redraw()
         each = f"a bar is the mean of {past.width:,} episodes;  " * (past.width > 1)
         self.caption.set_text(
             f"{each}in the estimate of state", "in the estimate of state", "state"
@@ -111,18 +102,20 @@ class WeightsView(View):
         across = Axis("episode", 0, max(self.scene.horizon, 1), whole=True)
         self._draw_estimates(past, across)
         self._draw_weights(past, across)
-        truth = "True" if len(self._phases()[1]) else "True: switches too often to draw"
+        truth = "True" if len(self._phases.numbers) else "True: switches too often to draw"
         self.legend.set_lines([Line(truth)] * (past.truth is not None) + self._learner_lines())
 
     def _learner_lines(self) -> list[Line]:
-        lines = []
+        lines, given = [], set()
         for line, (number, learner) in zip(
             learner_lines(self.frame), self.scene.learners.items(), strict=True
         ):
             if weights := self.prepared.weights.get(number):
                 line = line._replace(text=f"{line.text}: {figure(weights.of_initial)} left on V₀")
             elif why := why_no_weights(learner):
-                line = line._replace(text=f"{line.text} (no weights: {why})")
+                reason = f": {why}" * (why not in given)  # once, or the legend crowds the plots
+                line = line._replace(text=f"{line.text} (no weights{reason})")
+                given.add(why)
             lines.append(line)
         return lines
 
@@ -131,14 +124,15 @@ class WeightsView(View):
         name = self._name if len(self._name) <= 8 else "s"
         margin = (high - low) * 0.03
         plot.begin(
-            across, Axis(f"V({name})", low - margin, high + margin + self._headroom(high - low))
+            across,
+            Axis(f"V({name})", low - margin, high + margin + self._phases.headroom(high - low)),
         )
-        self._draw_phases(plot)
+        self._phases.draw_stripes(plot)
         if past.truth is not None:
-            edges, phases = self._phases()
+            edges, phases = self._phases.edges, self._phases.numbers
             pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
             if len(phases):
-                plot.curve("truth", *_steps(edges, past.truth[phases]), pen, 1)
+                plot.curve("truth", *staircase(edges, past.truth[phases]), pen, 1)
         for number, (episodes, values) in past.estimates.items():
             pen = theme.pen(theme.learner_colour(number), theme.MEDIUM)
             cut = max(0, len(episodes) - 2) // _FRESH_POINTS * _FRESH_POINTS
@@ -161,58 +155,28 @@ class WeightsView(View):
             top = round_up(max(top, min(_MOST_STRETCH * top, initial)))
         bottom = -top if heights.min() < -top / 100 else 0.0
         across = replace(across, low=-_INITIAL_SHARE * across.high)
-        self.plot.begin(across, Axis("weight", bottom, top * 1.03 + self._headroom(top - bottom)))
-        self._draw_phases(self.plot)
+        self.plot.begin(
+            across, Axis("weight", bottom, top * 1.03 + self._phases.headroom(top - bottom))
+        )
+        self._phases.draw_stripes(self.plot)
         edges = np.append(np.arange(0, complete, past.width), complete)
         for number, bars in past.bars.items():
             if len(bars):
-                (x, y), colour = _steps(edges, bars), theme.learner_colour(number)
+                (x, y), colour = staircase(edges, bars), theme.learner_colour(number)
                 self.plot.band(("bars", number), x, np.zeros(len(x)), y, colour)
-                x, y = np.r_[0, x, complete], np.r_[0, y, 0]
+                x, y = np.concatenate(([0], x, [complete])), np.concatenate(([0], y, [0]))
                 self.plot.curve(number, x, y, theme.pen(colour, theme.THIN), 1)
         self.plot.end()
 
-    def _phases(self) -> tuple[Ints, Ints]:
-        """The episodes at which phases change, and the phases between; none if too many."""
-        environment, last = self.scene.environment, max(self.scene.horizon, 1)
-        length = environment.phase_length if self._drifts else last
-        starts = range(0, last, length) if last <= _MOST_PHASES * length else range(0)
-        phases = [environment.phase_of(start) for start in starts]
-        return np.array([*starts, last]), np.array(phases, np.int64)
-
-    @property
-    def _drifts(self) -> bool:
-        process = self.scene.environment.process
-        return process is not None and len(process.probability) > 1
-
-    def _headroom(self, height: float) -> float:
-        """For the phases' names."""
-        return height * 0.16 * self._drifts
-
-    def _draw_phases(self, plot: Plot) -> None:
-        (edges, phases), up = self._phases(), plot.axes[1]
-        if phases.any():
-            x, y = _steps(edges, np.where(phases % 2, up.high, up.low))
-            plot.band("phases", x, np.full(len(x), up.low), y, theme.palette().axis)
-
-    def _paint_phases(self, painter: QPainter, plot: Plot) -> None:
-        (edges, phases), font = self._phases(), theme.font(theme.SMALL)
-        for start, stop, phase in zip(edges, edges[1:], phases, strict=False):
-            left, right = (plot.to_pixels(x, 0).x() for x in (start, stop))
-            text = f"phase {phase + 1}"
-            if self._drifts and width_of(text, font) < right - left:
-                at = QPointF((left + right) / 2, plot.area.top() + px(8))
-                draw_text(painter, at, text, font, theme.palette().muted)
-
     def _paint_estimates(self, painter: QPainter, box: QRectF) -> None:
-        self._paint_phases(painter, self.estimate_plot)
+        self._phases.paint_names(painter, self.estimate_plot)
         for number, (episodes, values) in self.prepared.estimates.items():
             draw_estimate(
                 painter, self.estimate_plot, episodes[-1], values[-1], number, theme.MARKER
             )
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        self._paint_phases(painter, self.plot)
+        self._phases.paint_names(painter, self.plot)
         draw_initial_weights(painter, self.plot, self.prepared.weights)
         if why := self._why_empty():
             area = self.plot.area
@@ -281,12 +245,3 @@ class WeightsView(View):
         columns = (each.of_episodes.tolist() for each in weights.values())
         initial = ("initial value", *(each.of_initial for each in weights.values()))
         return [header, initial, *zip(episodes, *columns, strict=True)]
-
-
-def _steps(edges: Ints, heights: Floats) -> tuple[Floats, Floats]:
-    """The corners of a staircase, where heights that cannot be told apart make one step."""
-    with np.errstate(all="ignore"):
-        levels = np.round(heights / abs(heights).max() * 500)
-    changes = np.flatnonzero(np.append(True, levels[1:] != levels[:-1]))
-    x = np.repeat(np.append(edges[changes], edges[-1]), 2)[1:-1].astype(np.float64)
-    return x, np.repeat(heights[changes], 2)

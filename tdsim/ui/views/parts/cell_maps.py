@@ -12,7 +12,6 @@ from tdsim.engine.learning.history import Track
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import sentence
-from tdsim.model.learner import Learner
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import (
     CENTRE,
@@ -21,12 +20,12 @@ from tdsim.ui.drawing.painting import (
     draw_marker,
     draw_pixels,
     draw_text,
-    elided,
     ink_on,
     width_of,
 )
 from tdsim.ui.drawing.scales import Ticks
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.parts.wording import fitting_text
 
 Pixels = NDArray[np.uint32]
 
@@ -59,12 +58,6 @@ def fitting_font(sample: str, width: float, height: float) -> QFont | None:
     return None
 
 
-def fitting_text(font: QFont, room: float, *wordings: str) -> str:
-    """The first that fits, or else the last, cut short."""
-    fitting = (text for text in wordings if width_of(text, font) <= room)
-    return next(fitting, None) or elided(wordings[-1], font, room)
-
-
 def draw_numbers(
     painter: QPainter, font: QFont, numbers: Iterable[tuple[QPointF, str, int]]
 ) -> None:
@@ -84,12 +77,6 @@ def _laid_out(text: str, pixels: int) -> tuple[QStaticText, QPointF]:
     made = QStaticText(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
     return made, QPointF(width_of(text, font), QFontMetricsF(font).height()) / 2
-
-
-def shorter_names(learner: Learner) -> tuple[str, str]:
-    """Wordings for when its full name does not fit."""
-    short = learner.title.replace("Monte-Carlo", "MC").replace("Dynamic programming", "DP")
-    return learner.title, short.replace("n-step TD", "n-step")
 
 
 def draw_title(painter: QPainter, box: QRectF, *wordings: str, learner: int | None = None) -> None:

@@ -11,6 +11,7 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import CENTRE, LEFT, RIGHT, draw_text, elided, width_of
 from tdsim.ui.drawing.scales import linear_ticks
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.parts.wording import fitting_text
 
 AXIS_WIDTH = 70  # of an upright axis's numbers and label
 
@@ -81,11 +82,14 @@ def write_tag(painter: QPainter, at: QPointF, text: str, colour: str) -> None:
     write(painter, at, text, colour)
 
 
-def write_upwards(painter: QPainter, centre: QPointF, text: str, room: float) -> None:
+def write_upwards(
+    painter: QPainter, centre: QPointF, text: str, room: float | None = None, *, bold: bool = False
+) -> None:
+    colour = theme.palette().ink if bold else theme.palette().muted
     painter.save()
     painter.translate(centre)
     painter.rotate(-90)
-    write(painter, QPointF(), text, theme.palette().muted, room=room)
+    write(painter, QPointF(), text, colour, room=room, bold=bold)
     painter.restore()
 
 
@@ -102,7 +106,8 @@ def label_width(text: str, *, bold: bool = False) -> float:
 
 
 def first_fitting(room: float, *wordings: str, bold: bool = False) -> str:
-    return next((text for text in wordings if label_width(text, bold=bold) <= room), "")
+    """For a small label, which is left out if no wording fits."""
+    return fitting_text(theme.font(theme.SMALL, bold=bold), room, *wordings, "")
 
 
 def draw_pill(

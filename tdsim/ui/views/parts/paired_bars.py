@@ -31,7 +31,8 @@ def draw_paired_bars(painter: QPainter, series: Sequence[Bars], up: Ruler, pitch
     for heights, lefts, width, colour in series:
         moved = np.flatnonzero(heights)
         tips = zip(lefts[moved].tolist(), up(heights[moved]).tolist(), strict=True)
-        fill(painter, [QRectF(x, min(y, zero), width, abs(y - zero)) for x, y in tips], colour)
+        boxes = [QRectF(x, min(y, zero), width, max(2, abs(y - zero))) for x, y in tips]
+        fill(painter, boxes, colour)
     decimals = min(5, max(2, 2 - math.floor(math.log10(up.high))))
     widest = label_width(signed(-up.high * 0.99, decimals))
     if widest <= series[0].width - 2:

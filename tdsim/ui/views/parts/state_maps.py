@@ -1,12 +1,12 @@
 """What the views that map values onto cells share: reading a state out, and choosing one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
 from tdsim.ui.drawing.painting import Line
+from tdsim.ui.views.parts.choosing import choose_state
 from tdsim.ui.views.parts.handled_canvas import HandledCanvas
 from tdsim.ui.views.parts.view import Table, View
 from tdsim.ui.views.values import describe_values, state_readout, value_table
@@ -39,7 +39,7 @@ class StateMapsView(View):
         """An arrow key was pressed. The first press shows where the choice starts from."""
         scene = self.store.scene
         state = scene.state_number
-        self._choose(state if scene.state is None else self.neighbour(state, right, down))
+        choose_state(self, state if scene.state is None else self.neighbour(state, right, down))
 
     def readout(self, at: QPointF) -> Sequence[Line]:
         state = None if self.canvas.dragging else self.state_at(at)
@@ -59,13 +59,9 @@ class StateMapsView(View):
         return self.has_picture and self.scene.environment is self.store.scene.environment
 
     def _click(self, at: QPointF) -> None:
-        if self._is_current and (state := self.state_at(at)) is not None:
-            self._choose(state)
+        if self._is_current:
+            choose_state(self, self.state_at(at))
 
     def _nudge(self, right: int, down: int) -> None:
         if self._is_current:
             self.nudge(right, down)
-
-    def _choose(self, state: int) -> None:
-        scene = self.store.scene
-        self.store.edit(replace(scene, state=scene.environment.states[state]), "choose state")

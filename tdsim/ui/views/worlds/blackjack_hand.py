@@ -23,8 +23,7 @@ from tdsim.ui.drawing.painting import (
     width_of,
 )
 from tdsim.ui.drawing.theme import px
-from tdsim.ui.views.parts.cell_maps import fitting_text, shorter_names
-from tdsim.ui.views.parts.legend import learner_names
+from tdsim.ui.views.parts.wording import fitting_text, learner_wordings
 from tdsim.ui.views.values import state_readout
 from tdsim.ui.views.worlds.experience import ExperienceView, reward_text
 
@@ -42,7 +41,7 @@ class _Layout(NamedTuple):
 
 
 _LAYOUTS = (
-    _Layout((560, 140), (0, 0, 0.42, 1), (0.44, 0, 0.22, 1), (0.68, 0, 0.32, 1)),
+    _Layout((560, 140), (0, 0, 0.39, 1), (0.42, 0, 0.21, 1), (0.67, 0, 0.33, 1)),
     _Layout((480, 300), (0, 0.52, 0.56, 0.48), (0, 0, 0.56, 0.48), (0.6, 0.2, 0.4, 0.6)),
     _Layout((270, 420), (0, 0.34, 1, 0.32), (0, 0, 1, 0.32), (0, 0.69, 1, 0.31)),
 )
@@ -195,18 +194,18 @@ class HandView(ExperienceView):
 
     def _paint_estimates(self, painter: QPainter, zone: QRectF) -> None:
         frame, state, colours = self.frame, self.prepared.state, theme.palette()
-        rows: list[tuple[int | None, str, float]] = [
-            (number, name, frame.tracks[number].values[state])
-            for number, name in learner_names(self.scene).items()
+        rows: list[tuple[int | None, tuple[str, ...], float]] = [
+            (number, learner_wordings(self.scene, number), track.values[state])
+            for number, track in frame.tracks.items()
         ]
         if frame.shown_truth is not None:
-            rows.append((None, "True", frame.shown_truth[state]))
+            rows.append((None, ("True",), frame.shown_truth[state]))
         height = min(self._rows(zone)[0].height(), zone.height() / (len(frame.tracks) + 2))
         line = QRectF(zone.left(), zone.top(), zone.width(), height)
         self._write(painter, line, (f"V({self.scene.environment.states[state]})",), bold=True)
         font, bold = self._font(theme.SMALL + 1), self._font(theme.BODY, bold=True)
         marker = 11 * max(1, self._zoom)
-        for number, name, value in rows:
+        for number, names, value in rows:
             line.translate(0, height)
             colour = theme.learner_colour(number) if number else colours.ink
             start = QPointF(line.left(), line.center().y())
@@ -217,10 +216,7 @@ class HandView(ExperienceView):
                 painter.drawLine(start, start + QPointF(px(marker) * 1.3, 0))
             text, named = signed(value), line.adjusted(px(marker * 1.65), 0, 0, 0)
             room = named.width() - width_of(text, bold) - px(5)
-            short = shorter_names(self.scene.learners[number]) if number else ()
-            draw_text(
-                painter, named, fitting_text(font, room, name, *short), font, colours.ink, LEFT
-            )
+            draw_text(painter, named, fitting_text(font, room, *names), font, colours.ink, LEFT)
             draw_text(painter, line, text, bold, colour, RIGHT)
 
     def readout(self, at: QPointF) -> Sequence[Line]:

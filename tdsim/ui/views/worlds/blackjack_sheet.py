@@ -22,10 +22,10 @@ from tdsim.ui.views.parts.cell_maps import (
     draw_key,
     draw_title,
     fitting_font,
-    shorter_names,
     signed_scale,
 )
-from tdsim.ui.views.parts.legend import learner_names
+from tdsim.ui.views.parts.charting import write_upwards
+from tdsim.ui.views.parts.wording import learner_wordings
 from tdsim.ui.views.worlds.relief import Camera, Relief, Side
 
 SIDE = len(DECK)  # cells along either side of a map
@@ -117,7 +117,7 @@ def _share(scene: Scene, column: Column) -> float:
 
 class Sheet:
     def __init__(self, scene: Scene, box: QRectF, camera: Camera, *, truth: bool) -> None:
-        self._names, self._learners = learner_names(scene), scene.learners
+        self._names = {number: learner_wordings(scene, number) for number in scene.learners}
         left, gap = px(22 if scene.surfaces else 64), px(9)
         between = px(44) * scene.surfaces  # for the flat maps' own axis
         above, below = px(TITLE_HEIGHT + 1), px(64)
@@ -160,7 +160,7 @@ class Sheet:
         for box in flat[:2]:
             self._paint_sums(painter, box)
         sums = flat[0].united(flat[1])
-        _draw_upright(painter, sums.left() - px(33), sums.center().y(), _PLAYER.names[0])
+        write_upwards(painter, QPointF(sums.left() - px(33), sums.center().y()), _PLAYER.names[0])
         under = QPointF(flat[0].united(flat[-1]).center().x(), self._bottom + px(26))
         draw_text(painter, under, _DEALER.names[0], theme.font(theme.SMALL), theme.palette().muted)
         for kind, tiles in groupby(self.tiles, key=lambda tile: tile.column.kind):
@@ -174,17 +174,15 @@ class Sheet:
         if width_of(names[0], font) > upper.height() + px(TITLE_HEIGHT):
             names = ("Soft", "Hard")
         up, down = (max(0, width_of(name, font) - upper.height()) / 2 for name in names)
-        _draw_upright(painter, px(9), upper.center().y() - up, names[0], bold=True)
-        _draw_upright(painter, px(9), lower.center().y() + down, names[1], bold=True)
+        write_upwards(painter, QPointF(px(9), upper.center().y() - up), names[0], bold=True)
+        write_upwards(painter, QPointF(px(9), lower.center().y() + down), names[1], bold=True)
 
     def _paint_title(self, painter: QPainter, tile: Tile) -> None:
         kind, learner = tile.column
-        name = self._names.get(learner or 0, "")
+        names = self._names[learner] if learner else ("True values", "True")
         wordings = {
-            Kind.VALUES: (name, *shorter_names(self._learners[learner]))
-            if learner
-            else ("True values", "True"),
-            Kind.ERROR: (f"{name} − true", "Error"),
+            Kind.VALUES: names,
+            Kind.ERROR: (f"{names[0]} − true", "Error"),
             Kind.VISITS: ("Visits",),
         }[kind]
         above = tile.box.adjusted(-px(3), -px(TITLE_HEIGHT + 1), px(3), 0)
@@ -210,7 +208,7 @@ class Sheet:
         bar = QRectF(over.center().x() - width / 2, self._bottom + px(37), width, px(8))
         ticks: Ticks
         if kind is Kind.VISITS:
-            stride = 1 if width >= px(36) * decades else decades
+            stride = 1 if width >= px(44) * decades else decades
             ticks = [(power, count_text(10**power)) for power in range(0, decades + 1, stride)]
         else:
             low, high = signed(scale.low, 1), signed(scale.high, 1)
@@ -224,12 +222,3 @@ class Sheet:
 
 def _whole_cells(length: float) -> float:
     return max(2, math.floor(length / SIDE)) * SIDE
-
-
-def _draw_upright(painter: QPainter, x: float, y: float, text: str, *, bold: bool = False) -> None:
-    font, colours = theme.font(theme.SMALL, bold=bold), theme.palette()
-    painter.save()
-    painter.translate(x, y)
-    painter.rotate(-90)
-    draw_text(painter, QPointF(), text, font, colours.ink if bold else colours.muted)
-    painter.restore()

@@ -1,8 +1,9 @@
 """A walk: states in a row between two exits."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from tdsim.model.drawings import Chain
@@ -39,6 +40,12 @@ class _Geometry:
         self._exit_reach = min(box.width() / 2 - inset, self.pitch * (count + 1) / 2 + inset * 2)
         if self.pitch >= px(48):
             self._exit_reach = min(self._exit_reach, self.pitch * (count + 1) / 2)
+        self.shows_states, large = self.radius >= px(_SMALLEST_RADIUS) / 2, self.radius >= px(17)
+        self.font = theme.font(theme.TITLE + 2 if large else theme.SMALL, bold=large)
+        self.rim = theme.THIN if large else theme.HAIRLINE
+
+    def holds(self, name: str) -> bool:
+        return width_of(name, self.font) <= 2 * self.radius - 2
 
     def centre(self, place: int) -> QPointF:
         if 0 <= place < self.count:
@@ -59,18 +66,34 @@ class ChainView(ExperienceView):
         return _Geometry(box, self.scene.environment.end, len(self.scene.learners))
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        geometry, colours = self._geometry(), theme.palette()
-        drawing = self.scene.environment.drawing
+        geometry, (levels, scale) = self._geometry(), self.trace_colours()
+        key = (self.scene.environment, len(self.scene.learners))
+        self._ground.paint(painter, box, key, partial(self._paint_ground, geometry=geometry))
+        fills = {state: scale.colour(levels[state]) for state in levels.nonzero()[0].tolist()}
+        self._fill_states(painter, geometry, fills)
+        if geometry.shows_values:
+            self._paint_values(painter, geometry)
+        self._paint_step(painter, geometry)
+
+    def _paint_ground(self, painter: QPainter, geometry: _Geometry) -> None:
+        """The walk without any traces."""
+        colours, environment = theme.palette(), self.scene.environment
+        drawing, states = environment.drawing, range(geometry.count)
         assert isinstance(drawing, Chain)
         painter.setPen(theme.pen(colours.axis, theme.MEDIUM))
         painter.drawLine(geometry.centre(-1), geometry.centre(geometry.count))
         for place, reward in ((-1, drawing.left_reward), (geometry.count, drawing.right_reward)):
             self._paint_exit(painter, geometry, place, reward)
-        if geometry.radius >= px(_SMALLEST_RADIUS) / 2:
-            self._paint_states(painter, geometry)
-        if geometry.shows_values:
-            self._paint_values(painter, geometry)
-        self._paint_step(painter, geometry)
+        if not geometry.shows_states:
+            return
+        for at in map(geometry.centre, states):
+            draw_disc(painter, at, geometry.radius, colours.heat[0], colours.muted, geometry.rim)
+        self._fill_states(painter, geometry, dict.fromkeys(states, colours.heat[0]))
+        if not geometry.holds(environment.states[-1]):
+            widest = width_of(environment.states[-1], geometry.font)
+            for state in states[:: int((widest + px(8)) // geometry.pitch) + 1]:
+                below = geometry.centre(state) + QPointF(0, geometry.radius + px(17))
+                draw_text(painter, below, environment.states[state], geometry.font, colours.muted)
 
     def _paint_exit(
         self, painter: QPainter, geometry: _Geometry, place: int, reward: float
@@ -83,23 +106,20 @@ class ChainView(ExperienceView):
         font = theme.font(theme.TITLE if half > px(20) else theme.SMALL, bold=True)
         draw_text(painter, square, reward_text(reward), font, colours.ink)
 
-    def _paint_states(self, painter: QPainter, geometry: _Geometry) -> None:
-        names, radius = self.scene.environment.states, geometry.radius
-        levels, scale = self.trace_colours()
-        large = radius >= px(17)
-        font = theme.font(theme.TITLE + 2 if large else theme.SMALL, bold=large)
-        widest = width_of(names[-1], font)
-        inside = widest <= 2 * radius - 2
-        stride = 1 if inside else int((widest + px(8)) // geometry.pitch) + 1
-        rim = theme.THIN if large else theme.HAIRLINE
-        for state, name in enumerate(names):
-            centre, fill = geometry.centre(state), scale.colour(levels[state])
-            draw_disc(painter, centre, radius, fill, theme.palette().muted, rim)
-            if inside:
-                draw_text(painter, centre, name, font, ink_on(fill))
-            elif state % stride == 0:
-                below = centre + QPointF(0, radius + px(17))
-                draw_text(painter, below, name, font, theme.palette().muted)
+    def _fill_states(self, painter: QPainter, geometry: _Geometry, fills: dict[int, str]) -> None:
+        """Inside their rims."""
+        if not geometry.shows_states:
+            return
+        names = self.scene.environment.states
+        radius = geometry.radius - theme.pen(theme.palette().muted, geometry.rim).widthF() / 2
+        painter.setPen(Qt.PenStyle.NoPen)
+        for state, fill in fills.items():
+            painter.setBrush(QColor(fill))
+            painter.drawEllipse(geometry.centre(state), radius, radius)
+        if geometry.holds(names[-1]):
+            for state, fill in fills.items():
+                at = geometry.centre(state)
+                draw_text(painter, at, names[state], geometry.font, ink_on(fill))
 
     def _paint_values(self, painter: QPainter, geometry: _Geometry) -> None:
         font = theme.font(theme.TITLE if geometry.pitch > px(64) else theme.SMALL, bold=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.blame import Blame, blame_of, final_traces
@@ -18,20 +18,19 @@ from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import (
     LEFT,
-    RIGHT,
     Line,
-    draw_disc,
     draw_message,
     draw_text,
-    elided,
-    width_of,
 )
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.pane import Pane, add_plot
 from tdsim.ui.views.parts.plot import Axis, Plot
 from tdsim.ui.views.parts.view import Table, View
+from tdsim.ui.views.parts.wording import fitting_text
+from tdsim.ui.views.worlds.blame_chart import BlameChart, draw_dot
 
 _MOST_CURVES, _MOST_DOTTED_STEPS = 5, 16
 _NAMES_SHARE = 0.3  # of the steps, kept free for the curves' names
@@ -62,6 +61,7 @@ class CueTracesView(View):
         super().__init__(store, panel, parent)
         pane = Pane(self, self._paint_blame, self._read_blame)
         self.blame_plot = add_plot(pane, "Which cue takes the blame")
+        self._blame_marks = Layer()
         self._colours: dict[int, int] = {}
 
     @staticmethod
@@ -100,14 +100,18 @@ class CueTracesView(View):
             return
         self._keep_colours(traces.states.tolist())
         self._draw_traces(traces)
-        if blame := traces.blame:
-            self.blame_plot.begin(
-                Axis("γλ", 0, 1), Axis(f"E(s) at the {self._event}", 0, self._top)
-            )
-            for state in traces.states.tolist():
-                pen = theme.pen(self._colour_of(state), theme.THICK)
-                self.blame_plot.curve(state, blame.decays, blame.traces[:, state], pen)
+        if chart := self._blame_chart():
+            up = Axis(f"E(s) at the {self._event}", 0, self._top)
+            self.blame_plot.begin(Axis("γλ", 0, 1), up)
+            chart.draw_curves()
             self.blame_plot.end()
+
+    def _blame_chart(self) -> BlameChart | None:
+        traces: CueTraces | None = self.prepared
+        if traces is None or traces.blame is None or traces.at_event is None:
+            return None
+        colours = {state: self._colour_of(state) for state in self._colours}
+        return BlameChart(self.blame_plot, self.scene, traces.blame, traces.at_event, colours)
 
     def _keep_colours(self, states: list[int]) -> None:
         """A curve keeps its colour for as long as it is shown."""
@@ -161,63 +165,27 @@ class CueTracesView(View):
         for state, levels in zip(traces.states.tolist(), traces.levels.tolist(), strict=True):
             for column in dotted:
                 ends[state] = self.plot.to_pixels(first + column, levels[column])
-                self._paint_dot(painter, ends[state], state)
-        self._paint_names(
-            painter, self.plot, ends, dict(zip(ends, traces.levels[:, -1], strict=True))
-        )
-
-    def _paint_dot(self, painter: QPainter, at: QPointF, state: int) -> None:
-        draw_disc(painter, at, px(6), self._colour_of(state), theme.palette().card, theme.THIN)
+                draw_dot(painter, ends[state], self._colour_of(state))
+        self._paint_names(painter, ends, dict(zip(ends, traces.levels[:, -1], strict=True)))
 
     def _paint_names(
-        self, painter: QPainter, plot: Plot, ends: dict[int, QPointF], levels: dict[int, float]
+        self, painter: QPainter, ends: dict[int, QPointF], levels: dict[int, float]
     ) -> None:
         """Beside their dots, and moved apart where those are close."""
-        font, floor = theme.font(theme.BODY, bold=True), plot.area.bottom() - px(11)
-        ceiling = plot.area.top() + px(19) * (len(ends) - 1)
+        font, area = theme.font(theme.BODY, bold=True), self.plot.area
+        floor, ceiling = area.bottom() - px(11), area.top() + px(19) * (len(ends) - 1)
         for state in sorted(ends, key=lambda state: -ends[state].y()):
             x, y = ends[state].x() + px(11), min(max(ends[state].y(), ceiling), floor)
-            name, room = self.scene.environment.states[state], plot.width() - x
-            text = f"{name}: {figure(levels[state], 2)}"
-            text = text if width_of(text, font) <= room else elided(name, font, room)
+            name, room = self.scene.environment.states[state], self.plot.width() - x
+            text = fitting_text(font, room, f"{name}: {figure(levels[state], 2)}", name)
             draw_text(painter, QPointF(x, y), text, font, self._colour_of(state), LEFT)
             floor, ceiling = y - px(19), ceiling - px(19)
 
     def _paint_blame(self, painter: QPainter, box: QRectF) -> None:
-        traces: CueTraces | None = self.prepared
-        if traces is None or traces.blame is None or traces.at_event is None:
-            return
-        plot, blame, colours = self.blame_plot, traces.blame, theme.palette()
-        area, x = plot.area, plot.to_pixels(traces.decay, 0).x()
-        top, split = area.top() + px(20), area.right()
-        if blame.crossing is not None:
-            split = plot.to_pixels(blame.crossing, 0).x()
-            painter.setPen(theme.pen(colours.ink))
-            painter.drawLine(QPointF(split, area.top()), QPointF(split, area.bottom()))
-            text, font = f"γλ = {blame.crossing:.3f}", theme.font(theme.BODY, bold=True)
-            label = QRectF(split + px(4), top + px(4), width_of(text, font) + px(2), px(20))
-            # Away from the learner's own line, or it would be read as that one's.
-            if x > split or label.right() > box.right():
-                label.moveRight(split - px(4))
-            draw_text(painter, label, text, font, colours.ink, RIGHT)
-            if label.left() - px(4) < x < label.right() + px(2):
-                top = label.bottom() + px(12)
-        painter.setPen(theme.pen(theme.learner_colour(self.scene.chosen), theme.MEDIUM))
-        painter.drawLine(QPointF(x, top), QPointF(x, area.bottom()))
-        for state, left, right in (
-            (blame.before, area.left(), split),
-            (blame.after, split, area.right()),
-        ):
-            self._paint_banner(painter, QRectF(left, area.top(), right - left, px(20)), state)
-        for state in traces.states.tolist():
-            self._paint_dot(painter, plot.to_pixels(traces.decay, traces.at_event[state]), state)
-
-    def _paint_banner(self, painter: QPainter, banner: QRectF, state: int) -> None:
-        name, font = self.scene.environment.states[state], theme.font(theme.SMALL + 1, bold=True)
-        painter.fillRect(banner, QColor(theme.faint(self._colour_of(state), 0.18)))
-        wordings = (f"{name} takes the blame", f"blame: {name}", name)
-        text = next((each for each in wordings if width_of(each, font) <= banner.width()), "")
-        draw_text(painter, banner, text, font, self._colour_of(state))
+        if chart := self._blame_chart():
+            scene = self.scene
+            key = (scene.environment, scene.gamma, scene.learner, scene.chosen, chart.plot.area)
+            self._blame_marks.paint(painter, box, key, chart.paint)
 
     def _levels(self, heading: str, levels: Floats) -> list[Line]:
         names = (self.scene.environment.states[state] for state in self.prepared.states)

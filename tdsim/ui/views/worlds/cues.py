@@ -1,5 +1,7 @@
 """Cues in time, and the event that follows them."""
 
+from functools import partial
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
@@ -51,29 +53,36 @@ class CuesView(TimelineView):
     def room(scene: Scene) -> tuple[float, float]:
         return 1.1, 1.05 + 0.08 * len(scene.learners)
 
-    def paint(self, painter: QPainter, box: QRectF) -> None:
+    def draw(self, painter: QPainter, box: QRectF) -> None:
         below = self.line_height * (1 + len(self.frame.tracks)) + px(7)
         spare = (box.height() - below - px(6)) / 2
         radius = max(px(8), min(px(_LARGEST_RADIUS), self.pitch * 0.3, spare))
         y = spare + px(5)
+        key = (self.scene.environment, self.frame.episode.steps, y, radius)
+        self._ground.paint(painter, box, key, partial(self._paint_arrows, y=y, radius=radius))
         self._paint_steps(painter, y, radius)
         self._paint_events(painter, y, radius)
         self.paint_estimates(painter, y + radius + px(7) + self.line_height, 2)
         self.draw_agent(painter, QPointF(self.agent_x, y), radius + px(2))
 
+    def _arrow(self, step: int, y: float, radius: float) -> tuple[QPointF, QPointF]:
+        clear = radius + px(6)
+        return QPointF(self.x_of(step - 1) + clear, y), QPointF(self.x_of(step) - clear, y)
+
+    def _paint_arrows(self, painter: QPainter, y: float, radius: float) -> None:
+        for step in range(1, self.frame.episode.steps + 1):
+            draw_arrow(painter, *self._arrow(step, y, radius), theme.palette().axis, theme.THIN)
+
     def _paint_steps(self, painter: QPainter, y: float, radius: float) -> None:
-        colours, frame = theme.palette(), self.frame
+        """Those that have been taken."""
+        colours, now = theme.palette(), self.frame.step
         font = theme.font(self.type_size, bold=True)
-        for step, reward in enumerate(frame.episode.rewards[1:].tolist(), start=1):
-            latest = step == frame.step
-            start = QPointF(self.x_of(step - 1) + radius + px(6), y)
-            end = QPointF(self.x_of(step) - radius - px(6), y)
-            style = (colours.ink, theme.THICK) if latest else (colours.axis, theme.THIN)
-            draw_arrow(painter, start, end, *style)
-            if step <= frame.step:
-                at = (start + end) / 2 - QPointF(0, self.line_height * 0.85)
-                colour = colours.ink if latest else colours.muted
-                draw_text(painter, at, reward_text(reward), font, colour)
+        for step, reward in enumerate(self.frame.episode.rewards[1 : now + 1].tolist(), start=1):
+            at = QPointF(self.x_of(step - 0.5), y - self.line_height * 0.85)
+            colour = colours.ink if step == now else colours.muted
+            draw_text(painter, at, reward_text(reward), font, colour)
+        if now:
+            draw_arrow(painter, *self._arrow(now, y, radius), colours.ink, theme.THICK)
 
     def _paint_events(self, painter: QPainter, y: float, radius: float) -> None:
         colours, environment = theme.palette(), self.scene.environment

@@ -12,6 +12,7 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import ColourScale
 from tdsim.ui.live.picture import Picture
 from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.view import Table, View
 
 _GLIDE_MILLISECONDS = 220
@@ -32,6 +33,7 @@ class ExperienceView(View):
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
+        self._ground = Layer()  # for what holds still while the agent moves
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setDuration(_GLIDE_MILLISECONDS)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutQuad)

@@ -21,14 +21,9 @@ from tdsim.ui.views.parts.choosing import choose_state
 from tdsim.ui.views.values import state_readout
 from tdsim.ui.views.worlds.episode_list import EpisodeList
 from tdsim.ui.views.worlds.experience import ExperienceView
-from tdsim.ui.views.worlds.graph_layout import (
-    Layout,
-    Room,
-    neighbourhood,
-    point,
-    rectangle,
-    whole_graph,
-)
+from tdsim.ui.views.worlds.graph_labels import link_readout, sample_labels
+from tdsim.ui.views.worlds.graph_layout import Layout, Room, point, rectangle, whole_graph
+from tdsim.ui.views.worlds.graph_neighbourhood import neighbourhood
 from tdsim.ui.views.worlds.graph_painting import (
     KEY_HEIGHT,
     Arrow,
@@ -39,7 +34,6 @@ from tdsim.ui.views.worlds.graph_painting import (
     draw_end,
     draw_key,
     draw_links,
-    link_readout,
     widest_value,
 )
 from tdsim.ui.views.worlds.graph_routing import Box
@@ -63,7 +57,7 @@ class GraphView(ExperienceView):
         if environment.process is None:
             return 1.0, 1.3
         count = environment.process.end
-        return (1.0, 1.3) if count < 3 else (1.2, 1.5) if count < 5 else (1.3, 2.1)
+        return (1.0, 1.3) if count < 3 else (1.5, 1.5) if count < 5 else (1.6, 2.1)
 
     @property
     def _process(self) -> Process:
@@ -84,7 +78,8 @@ class GraphView(ExperienceView):
         scene, links = self.scene, network.links
         size = complex(self.surface.width(), self.surface.height() - px(KEY_HEIGHT))
         names, sample = self._process.states, widest_value(scene)
-        room = Room(size, names, len(scene.learners), sample, theme.current(), self._end_name)
+        look, labels = theme.current(), sample_labels(network, _chance)
+        room = Room(size, names, len(scene.learners), sample, look, self._end_name, labels)
         here, before = int(links.target[self._latest]), int(links.source[self._latest])
         return whole_graph(scene.environment, links, room, hidden=True) or neighbourhood(
             network, room, before if here == links.end else here, self._latest
@@ -94,8 +89,8 @@ class GraphView(ExperienceView):
         return EpisodeList(self.frame, QRectF(self.surface.rect()))
 
     def arrows(self, layout: Layout) -> dict[int, Arrow]:
-        notes = tuple(note for _, _, note in _aliases(self.scene.environment, layout))
-        return arrows_of(layout, self.prepared, _chance, notes)
+        bands = tuple(band for _, band, _ in _aliases(self.scene.environment, layout))
+        return arrows_of(layout, self.prepared, _chance, bands)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         if self.prepared is None:
@@ -103,10 +98,18 @@ class GraphView(ExperienceView):
             return
         layout = self.graph()
         arrows = self.arrows(layout)
-        self._paint_aliases(painter, layout)
-        draw_links(painter, layout, arrows, self._latest)
+        self._ground.paint(painter, box, (layout, self.prepared), self._paint_ground)
+        if latest := arrows.get(self._latest):
+            draw_links(painter, layout, [latest], taken=True)
         self._paint_states(painter, layout)
         self._paint_agent(painter, layout, arrows)
+
+    def _paint_ground(self, painter: QPainter) -> None:
+        layout, box = self.graph(), QRectF(self.surface.rect())
+        self._paint_aliases(painter, layout)
+        draw_links(painter, layout, self.arrows(layout).values())
+        if end := layout.nodes.get(self._process.end):
+            draw_end(painter, layout.card, end)
         if layout.left_out is None:
             inside = "    in states: each learner's estimate" * bool(layout.card.rows)
             draw_key(painter, box, _KEY + inside, _KEY)
@@ -121,16 +124,15 @@ class GraphView(ExperienceView):
         for name, band, note in _aliases(self.scene.environment, layout):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.grid))
-            painter.drawRoundedRect(band, px(12), px(12))
+            painter.drawRoundedRect(rectangle(band), px(12), px(12))
             for line, text in ((-0.6, "seen as one:"), (0.6, name)):
-                at = point(note.centre + 1j * line * px(layout.label_size))
-                draw_text(painter, at, elided(text, font, band.width()), font, colours.ink)
+                at = point(note + 1j * line * px(layout.label_size))
+                draw_text(painter, at, elided(text, font, band.size.real), font, colours.ink)
 
     def _paint_states(self, painter: QPainter, layout: Layout) -> None:
         environment, (levels, scale) = self.scene.environment, self.trace_colours()
         for node, box in layout.nodes.items():
             if node == self._process.end:
-                draw_end(painter, layout.card, box)
                 continue
             state = environment.observed[node]
             numbers = [
@@ -183,7 +185,7 @@ def _chance(network: Network, link: int) -> str:
 
 
 @lru_cache(maxsize=8)
-def _aliases(environment: Environment, layout: Layout) -> list[tuple[str, QRectF, Box]]:
+def _aliases(environment: Environment, layout: Layout) -> list[tuple[str, Box, complex]]:
     """For states that are seen as one: that name, a band around them and a place to say so."""
     groups: dict[int, list[int]] = {}
     for node in layout.nodes:
@@ -192,10 +194,12 @@ def _aliases(environment: Environment, layout: Layout) -> list[tuple[str, QRectF
     for state, group in groups.items():
         band = QRectF()
         for node in group:
-            band |= rectangle(layout.nodes[node]).adjusted(-px(12), -px(6), px(12), px(6))
+            band |= rectangle(layout.nodes[node]).adjusted(-px(6), -px(6), px(6), px(6))
         others = (rectangle(box) for node, box in layout.nodes.items() if node not in group)
         if len(group) > 1 and not any(band.intersects(other) for other in others):
             first, second = (layout.nodes[node].centre for node in group[:2])
-            note = Box((first + second) / 2, complex(band.width(), px(layout.label_size * 2)))
-            aliases.append((environment.states[state], band, note))
+            around = Box(
+                complex(band.center().x(), band.center().y()), complex(band.width(), band.height())
+            )
+            aliases.append((environment.states[state], around, (first + second) / 2))
     return aliases

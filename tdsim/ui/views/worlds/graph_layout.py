@@ -1,26 +1,26 @@
-"""Fits a network into a panel: all of it if that can be read, and otherwise a neighbourhood."""
+"""Fits the whole of a network into a panel, if it can be read there."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from tdsim.engine.analysis.links import Links, Network
+from tdsim.engine.analysis.links import Links
 from tdsim.engine.analysis.placement import Places, placements
 from tdsim.model.arrays import Floats
 from tdsim.model.environment import Environment
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import width_of
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.worlds.graph_labels import Label
 from tdsim.ui.views.worlds.graph_routing import (
     LOOP_REACH,
     START_REACH,
     Box,
     Route,
-    Shapes,
     Wire,
     routed,
 )
@@ -82,7 +82,9 @@ class Room(NamedTuple):
     sample: str  # as wide as the widest of them
     look: theme.Theme
     end_name: str
+    labels: tuple[Label, ...] = ()  # samples, for every link or for none
     stacked: bool = False  # the numbers go one above another
+    or_bare: bool = True  # they may be left out, to make room
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +94,7 @@ class Layout:
     nodes: Mapping[int, Box]
     links: tuple[int, ...]  # those that may be drawn
     left_out: int | None = None  # for a neighbourhood: how many neighbours have no room
+    unlabelled: int = 0  # how many of the room's sample labels have no place
 
     @property
     def label_size(self) -> float:
@@ -105,13 +108,23 @@ class Layout:
 def whole_graph(
     environment: Environment, links: Links, room: Room, *, hidden: bool
 ) -> Layout | None:
-    """With the largest type that leaves room for the arrows; None if none does."""
-    options = placements(environment, links, hidden=hidden)
+    """The first that has room for every label, or else the one that has room for most."""
+    tried = []
+    for layout in _layouts(placements(environment, links, hidden=hidden), links, room):
+        routes = route(layout, links, dict(enumerate(room.labels)), ()) if room.labels else {}
+        if not (unlabelled := sum(box is None for _, box in routes.values())):
+            return layout
+        tried.append(replace(layout, unlabelled=unlabelled))
+    return min(tried, key=lambda layout: layout.unlabelled, default=None)
+
+
+def _layouts(options: Sequence[Places], links: Links, room: Room) -> Iterator[Layout]:
+    """Those that leave room for the arrows, from the largest type down."""
     stacked, bare = room._replace(stacked=True), room._replace(numbers=0)
     sizes = [*(size for size in _POSTER_SIZES if room.size.imag > px(size * 12)), *_TYPE_SIZES]
-    roomy = [(_card(room, size, px(size * 11)), size / theme.SMALL * 1.6) for size in sizes]
+    roomy = [(card_for(room, size, px(size * 11)), size / theme.SMALL * 1.6) for size in sizes]
     tight = [
-        (_card(each, theme.SMALL, px(widest)), spacing)
+        (card_for(each, theme.SMALL, px(widest)), spacing)
         for each, widest, spacing in (
             (stacked, 150, 1.4),
             (room, 150, 1),
@@ -120,6 +133,7 @@ def whole_graph(
             (bare, 150, 1),
             (bare, 90, 0.8),
         )
+        if each.numbers or room.or_bare
     ]
     for choices, cards in ((options[:1], roomy), (options, roomy + tight)):
         for card, spacing in cards:
@@ -128,63 +142,10 @@ def whole_graph(
             if max(clearances, default=0) >= spacing:
                 nodes = fitted[int(np.argmax(clearances))]
                 drawn = np.flatnonzero(np.isin(links.target, list(nodes)))
-                return Layout(card, Box(room.size / 2, room.size), nodes, tuple(drawn.tolist()))
-    return None
+                yield Layout(card, Box(room.size / 2, room.size), nodes, tuple(drawn.tolist()))
 
 
-@lru_cache(maxsize=16)
-def neighbourhood(network: Network, room: Room, focus: int, link_taken: int | None) -> Layout:
-    """One state in the middle, among those that it leads to and those that lead to it."""
-    links, (width, height) = network.links, (room.size.real, room.size.imag)
-    taken = [] if link_taken is None else [link_taken]
-    leaving, entering = network.leaving(focus).tolist(), network.entering(focus).tolist()
-    came_from = [int(links.source[k]) for k in taken if links.source[k] not in (focus, links.end)]
-    went_to = [k for k in taken if links.source[k] == focus]
-    after = _distinct(links.target[went_to + leaving].tolist(), focus, *came_from)
-    before = _distinct(came_from + links.source[entering].tolist(), focus, links.end, *after)
-
-    size = theme.TITLE + 2 if width > px(1000) and height > px(450) else theme.SMALL
-    room = room._replace(numbers=room.numbers * (height > px(110)))
-    card = _card(room, size, width * 0.25)
-    fits = min(5, max(1, int((height + px(6)) // (card.height + px(6)))))
-    ahead = fits if before else min(fits, (len(after) + 1) // 2)
-    if not before:  # numbered states then rise from left to right, as along a chain
-        after = sorted(after[: ahead + fits], reverse=True) + after[ahead + fits :]
-    right, left = after[:ahead], (came_from + after[ahead:] + before[len(came_from) :])[:fits]
-    inward = [k for k in entering if links.source[k] in (links.end, *left)]
-    inward = [k for k in inward if links.source[k] not in after or links.source[k] == links.end]
-    outward = [k for k in leaving if links.target[k] in (focus, *left, *right)]
-    left_out = len(after) + len(before) - len(right) - len(left)
-    columns = (tuple(sorted(left)), (focus,), tuple(sorted(right)))
-    return _in_columns(card, room, columns, tuple(sorted({*outward, *inward})), left_out)
-
-
-@lru_cache(maxsize=64)
-def _in_columns(
-    card: Card,
-    room: Room,
-    columns: tuple[tuple[int, ...], ...],
-    links: tuple[int, ...],
-    left_out: int,
-) -> Layout:
-    """Cached, so that while only counts change, the arrows need not be routed again."""
-    nodes = {}
-    for side, column in enumerate(columns, start=-1):
-        sizes = [card.size(room.names, node) for node in column]
-        reach = (room.size.real - max((each.real for each in sizes), default=0)) / 2 - px(6)
-        reach = min(reach, px(card.type_size * 26))
-        pitch = min(room.size.imag / max(len(column), 1), card.height * 2)
-        for row, node in enumerate(column):
-            offset = complex(side * reach, pitch * (row - (len(column) - 1) / 2))
-            nodes[node] = Box(room.size / 2 + offset, sizes[row])
-    return Layout(card, Box(room.size / 2, room.size), nodes, links, left_out)
-
-
-def _distinct(states: Sequence[int], *but: int) -> list[int]:
-    return [state for state in dict.fromkeys(states) if state not in but]
-
-
-def _card(room: Room, size: float, widest: float) -> Card:
+def card_for(room: Room, size: float, widest: float) -> Card:
     number = width_of(room.sample, theme.font(size, bold=True)) + px(size * 0.5)
     columns = 1 if room.stacked or room.numbers < 2 or 2 * number > widest else 2
     narrowest = max(px(size * 2.6), columns * number * bool(room.numbers) + px(4))
@@ -237,14 +198,15 @@ def _clearance(nodes: Mapping[int, Box]) -> float:
 
 
 def route(
-    layout: Layout, links: Links, shapes: tuple[Shapes | None, ...], reserved: tuple[Box, ...]
+    layout: Layout, links: Links, labels: Mapping[int, Label], reserved: tuple[Box, ...]
 ) -> dict[int, Route]:
     """Each link's curve, and where its label goes, if it has room.
 
-    A link without a label's shapes is not in use yet. It is left out, but keeps its place.
+    A link without a label is not in use yet. It is left out, but keeps its place.
     """
     place = {node: i for i, node in enumerate(layout.nodes)}
     ends = ((int(links.source[k]), int(links.target[k])) for k in layout.links)
+    shapes = (labels[k].shapes(layout.label_size) if k in labels else None for k in layout.links)
     wires = tuple(
         Wire(None if source == links.end else place[source], place[target], shape)
         for (source, target), shape in zip(ends, shapes, strict=True)

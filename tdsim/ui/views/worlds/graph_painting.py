@@ -1,6 +1,6 @@
 """Paints a network that has been laid out: cards for states, and labelled arrows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,20 +11,18 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
 
 from tdsim.engine.analysis.links import Network
 from tdsim.engine.analysis.placement import Points
-from tdsim.model.formula import figure, signed
+from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, RIGHT, Line, draw_text, elided, ink_on, width_of
+from tdsim.ui.drawing.painting import CENTRE, LEFT, RIGHT, draw_text, ink_on
 from tdsim.ui.drawing.scales import value_range
 from tdsim.ui.drawing.theme import px
-from tdsim.ui.views.worlds.experience import reward_text
+from tdsim.ui.views.parts.wording import fitting_text
+from tdsim.ui.views.worlds.graph_labels import Wording, labels_of
 from tdsim.ui.views.worlds.graph_layout import Card, Layout, point, rectangle, route
-from tdsim.ui.views.worlds.graph_routing import Box, Shapes
+from tdsim.ui.views.worlds.graph_routing import Box
 
 KEY_HEIGHT = 19
-_MOST_ZEROS = 5  # where only endings pay, more rewards of 0 than this are clutter
-
-Wording = Callable[[Network, int], str]  # how much passes along a link
 
 
 class Number(NamedTuple):
@@ -46,49 +44,16 @@ def widest_value(scene: Scene) -> str:
     return "−" * (low < 0) + figure(max(-low, high, 1) * 0.99, 2)
 
 
-def link_reward(network: Network, link: int) -> str:
-    if network.links.source[link] == network.links.end:
-        return ""
-    reward = network.reward(link)
-    return f"mean {signed(reward, 2)}" if network.links.mixed[link] else reward_text(reward)
-
-
-def link_readout(
-    network: Network, link: int, names: Sequence[str], end_name: str, amount: str
-) -> list[Line]:
-    source = (*names, "start")[network.links.source[link]]
-    target, reward = (*names, end_name)[network.links.target[link]], link_reward(network, link)
-    return [Line(f"{source} → {target}"), Line(amount), *[Line(f"Reward: {reward}")] * bool(reward)]
-
-
 @lru_cache(maxsize=8)
 def arrows_of(
     layout: Layout, network: Network, wording: Wording, reserved: tuple[Box, ...] = ()
 ) -> dict[int, Arrow]:
     """For the links in use."""
-    used = [link for link in layout.links if network.amounts[link] > 0]
-    texts = {link: (wording(network, link), link_reward(network, link)) for link in used}
-    inner = [link for link in used if network.links.end not in _ends(network, link)]
-    if len(inner) > _MOST_ZEROS and all(texts[link][1] == reward_text(0) for link in inner):
-        texts |= {link: (texts[link][0], "") for link in inner}
-    shapes = tuple(_shapes(layout, *texts[k]) if k in texts else None for k in layout.links)
+    labels = labels_of(network, (k for k in layout.links if network.amounts[k] > 0), wording)
     return {
-        link: Arrow(curve, _shaft(curve), rectangle(label) if label else None, *texts[link])
-        for link, (curve, label) in route(layout, network.links, shapes, reserved).items()
+        link: Arrow(curve, _shaft(curve), rectangle(box) if box else None, *labels[link])
+        for link, (curve, box) in route(layout, network.links, labels, reserved).items()
     }
-
-
-def _ends(network: Network, link: int) -> tuple[int, int]:
-    return int(network.links.source[link]), int(network.links.target[link])
-
-
-def _shapes(layout: Layout, amount: str, reward: str) -> Shapes:
-    line = px(layout.label_size + 2)
-    first = width_of(amount, theme.font(layout.label_size)) + 2
-    if not reward:
-        return Shapes(complex(first, line), complex(first, line))
-    second = width_of(reward, theme.font(layout.label_size, bold=True))
-    return Shapes(complex(first + px(7) + second, line), complex(max(first, second), 2 * line))
 
 
 def _shaft(curve: Points) -> list[QLineF]:
@@ -100,7 +65,7 @@ def _shaft(curve: Points) -> list[QLineF]:
     return [QLineF(a.real, a.imag, b.real, b.imag) for a, b in pairwise(corners)]
 
 
-def draw_arrows(painter: QPainter, arrows: Sequence[Arrow], colour: str, width: float) -> None:
+def _draw_arrows(painter: QPainter, arrows: Collection[Arrow], colour: str, width: float) -> None:
     pen = theme.pen(colour, width)
     painter.setPen(pen)
     painter.drawLines([line for arrow in arrows for line in arrow.shaft])
@@ -116,29 +81,24 @@ def draw_arrows(painter: QPainter, arrows: Sequence[Arrow], colour: str, width: 
 
 
 def draw_links(
-    painter: QPainter, layout: Layout, arrows: dict[int, Arrow], latest: int | None
+    painter: QPainter, layout: Layout, arrows: Collection[Arrow], *, taken: bool = False
 ) -> None:
-    colours, zoom = theme.palette(), layout.card.zoom
-    draw_arrows(
-        painter, [a for k, a in arrows.items() if k != latest], colours.axis, theme.THIN * zoom
-    )
-    draw_arrows(
-        painter, [a for k, a in arrows.items() if k == latest], colours.ink, theme.THICK * zoom
-    )
+    """A link that has just been `taken` is bold, and covers its plain self."""
+    colours = theme.palette()
+    colour, width = (colours.ink, theme.THICK) if taken else (colours.axis, theme.THIN)
+    _draw_arrows(painter, arrows, colour, width * layout.card.zoom)
     plain, bold = theme.font(layout.label_size), theme.font(layout.label_size, bold=True)
-    line = px(layout.label_size + 2)
-    for link, arrow in arrows.items():
+    line, ink = px(layout.label_size + 2), colours.ink if taken else colours.muted
+    for arrow in arrows:
         if (box := arrow.label) is None:
             continue
-        colour = colours.ink if link == latest else colours.muted
-        if box.height() < 1.5 * line:
-            painter.fillRect(box, QColor(colours.card))
-            draw_text(painter, box, arrow.amount, plain, colour, LEFT)
-            draw_text(painter, box, arrow.reward, bold, colours.ink, RIGHT)
-        else:
-            apart = QPointF(0, (box.height() - line) / 2)
-            draw_text(painter, box.center() - apart, arrow.amount, plain, colour)
-            draw_text(painter, box.center() + apart, arrow.reward, bold, colours.ink)
+        first, second = (LEFT, RIGHT) if box.height() < 1.5 * line else (CENTRE, CENTRE)
+        upper = QRectF(box.left(), box.top(), box.width(), line)
+        lower = upper.translated(0, box.height() - line)
+        painter.fillRect(upper, QColor(colours.card))
+        painter.fillRect(lower, QColor(colours.card))
+        draw_text(painter, upper, arrow.amount, plain, ink, first)
+        draw_text(painter, lower, arrow.reward, bold, colours.ink, second)
 
 
 def draw_card(
@@ -169,7 +129,7 @@ def draw_card(
     for place, number in enumerate(numbers):
         row, column = divmod(place, card.columns)
         at = inside.topLeft() + QPointF(width * (column + 0.5), card.row_height * (row + 0.55))
-        draw_text(painter, at, elided(number.text, font, width), font, number.colour)
+        draw_text(painter, at, fitting_text(font, width, number.text), font, number.colour)
 
 
 def draw_end(painter: QPainter, card: Card, box: Box) -> None:
@@ -193,8 +153,7 @@ def _draw_tile(
 def draw_key(painter: QPainter, box: QRectF, *wordings: str, colour: str = "") -> None:
     """Along the bottom, the first of the wordings that fits."""
     font = theme.font(theme.SMALL)
-    fitting = (text for text in wordings if width_of(text, font) <= box.width())
-    text = next(fitting, None) or elided(wordings[-1], font, box.width())
+    text = fitting_text(font, box.width(), *wordings)
     at = QPointF(box.left(), box.bottom() - px(KEY_HEIGHT) / 2 + 1)
     draw_text(painter, at, text, font, colour or theme.palette().muted, LEFT)
 

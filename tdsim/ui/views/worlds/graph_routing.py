@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.engine.analysis.placement import Points
-from tdsim.model.arrays import Flags, Ints
+from tdsim.model.arrays import Flags, Floats, Ints
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
 
 _ALONG = np.linspace(0, 1, 65)
 _DETOURS = np.array([0, 22, -22, 45, -45, 70, -70, 100, -100])
-_LABEL_PLACES = np.array([0.5, 0.38, 0.62, 0.26, 0.74, 0.15, 0.85])
+_LABEL_PLACES = np.array(sorted(np.linspace(0.05, 0.95, 19), key=lambda place: abs(place - 0.5)))
 LOOP_REACH, START_REACH = 30, 28
 
 
@@ -24,11 +24,6 @@ class Box(NamedTuple):
     def holds(self, points: Points, margin: complex = 0) -> Flags:
         apart, reach = points - self.centre, self.size / 2 + margin
         return (abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag)
-
-    def gap_to(self, points: Points) -> float:
-        apart = points - self.centre
-        across, down = abs(apart.real) - self.size.real / 2, abs(apart.imag) - self.size.imag / 2
-        return float(np.hypot(np.maximum(across, 0), np.maximum(down, 0)).min())
 
     def reach(self, side: complex) -> float:
         """From the centre to one of the four sides, given as 1, −1, i or −i."""
@@ -75,11 +70,15 @@ def routed(
         for k, curve in zip(bundle, router.between(first, second, len(bundle)), strict=True):
             curves[k] = curve if wires[k].source == first else curve[::-1]
     curves |= {k: router.loop(w.target) for k, w in enumerate(wires) if w.source == w.target}
-    curves |= {k: router.entrance(w.target) for k, w in enumerate(wires) if w.source is None}
-    return [
-        (curves[k], router.label(curves[k], shapes, at_tail=source is None)) if shapes else None
-        for k, (source, _, shapes) in enumerate(wires)
-    ]
+    curves |= {
+        k: router.entrance(w.target, w.shapes) for k, w in enumerate(wires) if w.source is None
+    }
+    labels = {
+        k: router.label(curves[k], shapes, at_tail=wires[k].source is None)
+        for k in sorted(curves, key=lambda k: abs(np.diff(curves[k])).sum())  # least choice first
+        if (shapes := wires[k].shapes)
+    }
+    return [(curves[k], labels[k]) if k in labels else None for k in range(len(wires))]
 
 
 class Router:
@@ -117,13 +116,15 @@ class Router:
         shape = np.asarray(out + 1j * across, np.complex128)
         return self._on_freest_side(box, shape, (-1j, 1, -1, 1j))
 
-    def entrance(self, node: int) -> Points:
+    def entrance(self, node: int, shapes: Shapes | None) -> Points:
         inwards = np.asarray(px(4) + px(START_REACH) * (1 - _ALONG), np.complex128)
         box = self._nodes[node]
         offsets = (other.centre - box.centre for other in self._nodes.values())
         # Level with a node on its left, it would seem to come from that one.
         level = any(each.real < 0 and abs(each.imag) < box.size.imag / 2 for each in offsets)
-        return self._on_freest_side(box, inwards, (-1j, 1j, -1, 1) if level else (-1, -1j, 1j, 1))
+        cramped = shapes and shapes.in_line.real + px(4) > box.centre.real - box.reach(-1)
+        sides = (-1j, 1j, -1, 1) if level or cramped else (-1, -1j, 1j, 1)
+        return self._on_freest_side(box, inwards, sides)
 
     def label(self, curve: Points, shapes: Shapes, *, at_tail: bool) -> Box | None:
         """The most readable place that is free, if any is."""
@@ -154,11 +155,15 @@ class Router:
         if at_tail:
             options = np.append(options, options[:3] - size.real / 3)
         options = self._free(options, size, gap)
+        others = self._inked[~np.isin(self._inked, curve)][::2]
+        own, other = _gaps(options, size, curve[::2]), _gaps(options, size, others)
+        centres, sizes = np.array(self._taken).T
+        air = _gaps(options, size + sizes, centres)
+        astray = abs(options - curve[0 if at_tail else len(curve) // 2])
+        merit = np.minimum(other - own, px(12)) * 3 + np.minimum(air, px(7)) * 4 - astray
         # Nearer to another arrow than to its own, it would be read as that one's.
-        for box in (Box(centre, size) for centre in options.tolist()):
-            if 1 < box.gap_to(self._inked) >= box.gap_to(curve):
-                return box
-        return None
+        merit[(own <= 1) | (other < own)] = -np.inf
+        return Box(complex(options[merit.argmax()]), size) if np.isfinite(merit).any() else None
 
     def _over(self, curve: Points, at: Ints, size: complex, spared: float) -> Box | None:
         """On its own arrow and no other, and if asked to, `spared` pixels from both ends."""
@@ -199,3 +204,10 @@ def _within(points: Points, boxes: Sequence[Box], margin: complex) -> Flags:
     centres, sizes = np.array(boxes, np.complex128).reshape(-1, 2).T
     apart, reach = points[..., None] - centres, sizes / 2 + margin
     return np.asarray(((abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag)).any(-1))
+
+
+def _gaps(centres: Points, size: complex | Points, points: Points) -> Floats:
+    """From a box at each of the centres to the nearest of the points."""
+    apart = centres[:, None] - points
+    across, down = abs(apart.real) - size.real / 2, abs(apart.imag) - size.imag / 2
+    return np.asarray(np.hypot(across.clip(0), down.clip(0)).min(axis=1, initial=np.inf))

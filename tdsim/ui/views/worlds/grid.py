@@ -25,7 +25,6 @@ from tdsim.ui.views.parts.cell_maps import (
     draw_upright_key,
     fitting_font,
 )
-from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.values import state_readout
 from tdsim.ui.views.worlds.experience import ExperienceView, reward_text
 from tdsim.ui.views.worlds.grid_board import Board, within_names
@@ -44,7 +43,6 @@ class GridView(ExperienceView):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._kept: tuple[object, Board] | None = None
-        self._markings = Layer()
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -86,7 +84,7 @@ class GridView(ExperienceView):
 
         board.paint_ground(painter, fills)
         self._paint_path(painter, board)
-        self._markings.paint(painter, box, (board, traced, scale), paint_markings)
+        self._ground.paint(painter, box, (board, traced, scale), paint_markings)
         self._paint_levels(painter, board, levels, fills)
         self._paint_step(painter, board)
 

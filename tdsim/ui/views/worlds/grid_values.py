@@ -26,7 +26,6 @@ from tdsim.ui.views.parts.cell_maps import (
     draw_upright_key,
     fills_for,
     fitting_font,
-    shorter_names,
     signed_scale,
     why_blank,
     why_no_truth,
@@ -34,6 +33,7 @@ from tdsim.ui.views.parts.cell_maps import (
 from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.state_maps import StateMapsView
+from tdsim.ui.views.parts.wording import learner_wordings
 from tdsim.ui.views.worlds.grid import GRID_HEIGHT, grid_of
 from tdsim.ui.views.worlds.grid_board import Board, within_names
 
@@ -68,7 +68,7 @@ class GridValuesView(StateMapsView):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        abreast = min(len(scene.learners) + 1, 4)  # a fifth map takes a second row
+        abreast = min(len(scene.learners) + 1, 3)  # more maps take a second row
         return 0.5 * abreast, GRID_HEIGHT
 
     @property
@@ -102,13 +102,12 @@ class GridValuesView(StateMapsView):
 
     def _paint_labels(self, painter: QPainter) -> None:
         boards, span = self.boards, value_range(self.scene)
-        titles = [*learner_names(self.scene).items(), (None, "True values")]
         whole = boards[0].rect
-        for board, (learner, name) in zip(boards, titles, strict=True):
+        for board, learner in zip(boards, (*self.scene.learners, None), strict=True):
             above = board.rect.adjusted(-px(12), -px(TITLE_HEIGHT + 2), px(12), 0)
             above.setHeight(px(TITLE_HEIGHT))
-            short = shorter_names(self.scene.learners[learner]) if learner else ("True",)
-            draw_title(painter, above, name, *short, learner=learner)
+            names = learner_wordings(self.scene, learner) if learner else ("True values", "True")
+            draw_title(painter, above, *names, learner=learner)
             board.paint_names(painter)
             whole = whole.united(board.rect)
         whole.adjust(0, -px(TITLE_HEIGHT - 3), 0, px(7))

@@ -12,7 +12,8 @@ from tdsim.model.arrays import Flags, Floats
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import RIGHT, ColourScale, draw_text
 from tdsim.ui.drawing.theme import px
-from tdsim.ui.views.parts.cell_maps import fills_for, fitting_text
+from tdsim.ui.views.parts.cell_maps import fills_for
+from tdsim.ui.views.parts.wording import fitting_text
 
 _LOWEST, _HIGHEST = 5.0, 85.0
 _TALLNESS = 0.62  # of the box, whose floor is 1 × 1

@@ -1,5 +1,7 @@
 """A trip: the road, the car, the minutes elapsed and what happened on each leg."""
 
+from functools import partial
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
@@ -39,7 +41,7 @@ class RoadView(TimelineView):
     def room(scene: Scene) -> tuple[float, float]:
         return 1.35, 1.0 + 0.06 * len(scene.learners)
 
-    def paint(self, painter: QPainter, box: QRectF) -> None:
+    def draw(self, painter: QPainter, box: QRectF) -> None:
         line, car = self.line_height, px(self.type_size * 3.3)
         names = stop_names(self.scene.environment)
         labels = [_in_two(name, self._story_size, self.pitch - px(14)) for name in names]
@@ -49,11 +51,11 @@ class RoadView(TimelineView):
         road = min(above + (box.height() - above - below) / 2, box.height() - below)
         self._paint_road(painter, road)
         self._paint_legs(painter, road - car * 0.65 - line * 0.7, road > above - px(2))
-        self._paint_stops(painter, road, labels)
+        self._paint_stops(painter, road)
         self._paint_clock(painter, road + clock)
         self.paint_estimates(painter, road + clock + line * 0.7, 2)
-        at = QPointF(self.x_of(self.frame.episode.steps), road + clock + line * 1.2)
-        draw_text(painter, at, "← to go", theme.font(self._story_size), theme.palette().muted)
+        paint_names = partial(self._paint_names, y=road, labels=labels, to_go=clock + line * 1.2)
+        self._ground.paint(painter, box, (labels, road, clock, self.type_size), paint_names)
         _draw_car(painter, QPointF(self.agent_x, road - px(9)), car * 0.9)
 
     @property
@@ -86,18 +88,25 @@ class RoadView(TimelineView):
                 at = QPointF(x, y - self.line_height / 2 - height * (rise + 0.5))
                 draw_text(painter, at, text, font, colour)
 
-    def _paint_stops(self, painter: QPainter, y: float, labels: list[list[str]]) -> None:
+    def _paint_stops(self, painter: QPainter, y: float) -> None:
         colours, (levels, scale) = theme.palette(), self.trace_colours()
-        names, font = stop_names(self.scene.environment), theme.font(self._story_size, bold=True)
-        for stop, label in enumerate(labels):
-            at = QPointF(self.x_of(stop), y)
+        for stop, name in enumerate(stop_names(self.scene.environment)):
             fill = scale.colour(levels[stop]) if stop < len(levels) else colours.grid
-            chosen = names[stop] == self.scene.state
+            chosen = name == self.scene.state
             rim = (colours.accent, theme.THICK) if chosen else (colours.muted, theme.THIN)
-            draw_disc(painter, at, px(9), fill, *rim)
+            draw_disc(painter, QPointF(self.x_of(stop), y), px(9), fill, *rim)
+
+    def _paint_names(
+        self, painter: QPainter, y: float, labels: list[list[str]], to_go: float
+    ) -> None:
+        """The stops', and `to_go` below the road, the estimates'."""
+        colours, font = theme.palette(), theme.font(self._story_size, bold=True)
+        for stop, label in enumerate(labels):
             for row, text in enumerate(label):
-                below = at + QPointF(0, self.line_height * (1.1 + 0.9 * row))
-                draw_text(painter, below, text, font, colours.ink)
+                at = QPointF(self.x_of(stop), y + self.line_height * (1.1 + 0.9 * row))
+                draw_text(painter, at, text, font, colours.ink)
+        at = QPointF(self.x_of(len(labels) - 1), y + to_go)
+        draw_text(painter, at, "← to go", theme.font(self._story_size), colours.muted)
 
     def _paint_clock(self, painter: QPainter, y: float) -> None:
         colours, font = theme.palette(), theme.font(self._story_size)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from tdsim.model.formula import figure
@@ -18,19 +18,23 @@ from tdsim.ui.views.worlds.experience import ExperienceView
 class TimelineView(ExperienceView):
     """S₀ to S_T from left to right, with each learner's estimates along the bottom."""
 
-    @property
-    def pitch(self) -> float:
-        return self.surface.width() / (self.frame.episode.steps + 1)
-
     lines_of_type: ClassVar[float] = 5  # the drawing's height, apart from the estimates
+    pitch = 1.0  # from one event to the next, as last painted
+    type_size: float = theme.SMALL
 
-    @property
-    def type_size(self) -> float:
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        self.pitch = box.width() / (self.frame.episode.steps + 1)
         lines = self.lines_of_type + len(self.frame.tracks)
-        for size in (theme.HEADLINE, theme.TITLE):
-            if self.pitch > px(size * 5.8) and self.surface.height() > px(size * 1.1 * lines):
-                return size
-        return theme.SMALL
+        fitting = (
+            size
+            for size in (theme.HEADLINE, theme.TITLE)
+            if self.pitch > px(size * 5.8) and box.height() > px(size * 1.1 * lines)
+        )
+        self.type_size = next(fitting, theme.SMALL)
+        self.draw(painter, box)
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        raise NotImplementedError
 
     @property
     def line_height(self) -> float:

@@ -1,0 +1,62 @@
+"""A drifting environment's phases, as named stripes along an axis of episodes."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.environment import Environment
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.parts.charting import first_fitting, write
+from tdsim.ui.views.parts.plot import Plot
+
+_MOST_PHASES = 100
+_NAMES_SHARE = 0.16  # of the upright axis
+
+
+class Phases:
+    def __init__(self, environment: Environment, episodes: int) -> None:
+        process, last = environment.process, max(episodes, 1)
+        self._drifts = process is not None and len(process.probability) > 1
+        length = environment.phase_length if self._drifts else last
+        starts = range(0, last, length) if last <= _MOST_PHASES * length else range(0)
+        self.edges: Ints = np.array([*starts, last])
+        # Between the edges; none if there are too many to draw.
+        self.numbers: Ints = np.array([environment.phase_of(each) for each in starts], np.int64)
+        shaded = (self.numbers % 2).astype(np.float64)
+        self._stripes = staircase(self.edges, shaded) if shaded.any() else None
+
+    def headroom(self, height: float) -> float:
+        """What an axis of that height needs on top, for the names."""
+        return height * _NAMES_SHARE * self._drifts
+
+    def draw_stripes(self, plot: Plot) -> None:
+        if self._stripes:
+            (x, shaded), up = self._stripes, plot.axes[1]
+            tops = np.where(shaded, up.high, up.low)
+            plot.band("phases", x, np.full(len(x), up.low), tops, theme.palette().axis)
+
+    def paint_names(self, painter: QPainter, plot: Plot) -> None:
+        if not self._drifts:
+            return
+        area, across = plot.area, plot.axes[0]
+        xs = area.left() + area.width() * (self.edges - across.low) / (across.high - across.low)
+        for left, right, phase in zip(xs.tolist(), xs[1:].tolist(), self.numbers, strict=False):
+            if text := first_fitting(right - left - 2, f"phase {phase + 1}"):
+                at = QPointF((left + right) / 2, area.top() + px(8))
+                write(painter, at, text, theme.palette().muted)
+
+
+phases_of = lru_cache(maxsize=4)(Phases)
+
+
+def staircase(edges: Ints, heights: Floats) -> tuple[Floats, Floats]:
+    """Its corners, where heights that cannot be told apart make one step."""
+    with np.errstate(all="ignore"):
+        levels = np.round(heights / abs(heights).max() * 500)
+    changes = np.flatnonzero(np.append(True, levels[1:] != levels[:-1]))
+    x = np.repeat(np.append(edges[changes], edges[-1]), 2)[1:-1].astype(np.float64)
+    return x, np.repeat(heights[changes], 2)

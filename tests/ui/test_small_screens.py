@@ -1,0 +1,50 @@
+"""What the views keep whole where room is short."""
+
+from dataclasses import replace
+
+import pytest
+
+from tdsim.model.environments import built_in
+from tdsim.model.formula import NAME_CLOSES, NAME_OPENS
+from tdsim.model.learner import Learner
+from tdsim.model.scene import Scene
+from tdsim.ui.drawing.typesetting import formula_width, wrap
+from tdsim.ui.views.parts.wording import learner_wordings
+
+SMALL = (1024, 768)
+FOUR = dict(enumerate(map(Learner, ("mc", "td-lambda", "n-step", "true-online")), start=1))
+INFERRED = (("experience", "update"), ("inferred", "values"))
+
+
+@pytest.mark.parametrize("name", ["student", "aliased-corridor", "loop", "random-walk"])
+def test_every_arrow_of_a_built_in_graph_is_labelled(open_window, name):
+    scene = replace(Scene.of(built_in(name)).at(99), panels=INFERRED)
+    app = open_window(scene, SMALL)
+    for learners in (scene.learners, FOUR):
+        app.show(replace(scene, learners=learners))
+        for panel in ("inferred",) if name == "random-walk" else ("inferred", "experience"):
+            view = app.view(panel)
+            assert view.graph().left_out is None
+            assert all(arrow.label for arrow in view.arrows(view.graph()).values())
+
+
+def test_the_students_states_are_named_in_full_under_a_narrow_plot(open_window):
+    scene = replace(Scene.of(built_in("student")), panels=INFERRED)
+    plot = open_window(scene, SMALL).view("values").plot
+    ticks = plot.axes[0].ticks(plot.area.width(), 0)
+    assert [text.strip() for _, text in ticks] == ["C1", "C2", "C3", "Pass", "Pub", "Facebook"]
+
+
+def test_a_formula_breaks_inside_brackets_only_if_it_must_and_never_inside_a_name(app):
+    rule = "V + α (δ + Δ) − Δ [s = S]"
+    room = formula_width(rule, 20) - 1
+    assert wrap(rule, 20, room) == ["V + α (δ + Δ)", "− Δ [s = S]"]
+    name = f"{NAME_OPENS}a + (b{NAME_CLOSES}"
+    assert wrap(f"{name} = [1 + 2]", 20, 1) == [name, "= [1", "+ 2]"]
+
+
+def test_a_learners_short_name_keeps_what_tells_it_from_its_like():
+    learners = {1: Learner("mc", alpha=0.1), 2: Learner("mc", alpha=0.5)}
+    wordings = learner_wordings(replace(Scene.of(built_in("loop")), learners=learners), 2)
+    assert wordings[:2] == ("Monte-Carlo, α 0.5", "MC, α 0.5")
+    assert wordings[-1] == "2"
