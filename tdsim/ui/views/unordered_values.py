@@ -6,29 +6,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import width_of
-from tdsim.ui.drawing.scales import Ticks
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.parts.named_axis import named_axis
 from tdsim.ui.views.parts.plot import Axis
 from tdsim.ui.views.values import MOST_MARKERS, ValuesView, draw_estimate, side_by_side
 
 _LARGEST_MARKER = theme.MARKER + 4
-_SHORT_NAME = 5  # letters: a longer one at the axis's end is given room to overhang
-
-
-class _NamedAxis(Axis):
-    def ticks(self, pixels: float, each: float) -> Ticks:
-        """Before any name is cut or left out, they borrow room, and then take turns on two rows."""
-        usual = super().ticks(pixels, each)
-        if [text.replace("\n", " ") for _, text in usual] == list(self.names):
-            return usual
-        pitch = pixels / (self.high - self.low)
-        halves = np.array([width_of(name, theme.font(theme.SMALL + 1)) for name in self.names]) / 2
-        if halves[-1] <= (self.high - len(halves) + 1) * pitch + px(8):
-            for rows in (1, 2):
-                if (halves[rows:] + halves[:-rows] + px(6) <= rows * pitch).all():
-                    return [(i, "\n" * (i % rows) + name) for i, name in enumerate(self.names)]
-        return usual
 
 
 class UnorderedValuesView(ValuesView):
@@ -36,8 +19,7 @@ class UnorderedValuesView(ValuesView):
         """A few names out of very many would say nothing about the states between them."""
         axis = super().state_axis()
         if len(axis.names) <= MOST_MARKERS:
-            overhang = 0.4 * (len(axis.names[-1]) > _SHORT_NAME)
-            return _NamedAxis(axis.label, axis.low, axis.high + overhang, names=axis.names)
+            return named_axis(axis.label, axis.names)
         return Axis("state number (point to one for its name)", axis.low, axis.high, whole=True)
 
     def draw_curves(self) -> None:

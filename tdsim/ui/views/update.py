@@ -21,9 +21,8 @@ from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.drawing.typesetting import draw_formula, formula_width, wrap
 from tdsim.ui.live.store import Store
-from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.view import Table, View
-from tdsim.ui.views.parts.wording import fitting_text
+from tdsim.ui.views.parts.wording import fitting_text, learner_wordings
 
 _LINES = 4
 _LEADING = 1.18
@@ -31,6 +30,7 @@ _TINIEST = 8  # pixels
 _ROW, _LOWEST_FOR_TWO_ROWS, _ROOM_FOR_INCREMENTS = 21, 165, 170  # of the footer
 _SMALLEST_WRAPPED = theme.TITLE + 1
 _USUAL_WIDTH = 21.5  # of a line, in ems: sizing for it keeps the type from pulsing
+_WRAPPED_WIDTH = 17  # likewise, in a panel so tall that every line may take two
 
 
 class UpdateView(View):
@@ -67,8 +67,8 @@ class UpdateView(View):
     def redraw(self) -> None:
         shown: Explanation = self.prepared
         chosen = self.scene.chosen
-        name = learner_names(self.scene)[chosen]
-        self.caption.set_text(f"Learner {chosen}, {name}", name, f"{chosen}", learner=chosen)
+        names = learner_wordings(self.scene, chosen)
+        self.caption.set_text(f"Learner {chosen}, {names[0]}", *names, learner=chosen)
         self.heading.setText("Check my algorithm" if self.scene.learner.code else self.title)
         self._pager.setVisible(shown.count > 1)
         self._count.set_text(*(f"{shown.index + 1}{of}{shown.count}" for of in (" of ", "/")))
@@ -140,7 +140,8 @@ class UpdateView(View):
 
 def _fitted(shown: Explanation, box: QRectF) -> tuple[int, list[tuple[str, bool]]]:
     """The largest type at which the wrapped lines fit; and those, with whether each is a result."""
-    by_width = max(box.width() / _USUAL_WIDTH, px(_SMALLEST_WRAPPED))
+    wrapped = min(box.width() / _WRAPPED_WIDTH, box.height() / (2 * _LINES) / _LEADING)
+    by_width = max(box.width() / _USUAL_WIDTH, wrapped, px(_SMALLEST_WRAPPED))
     largest = int(min(box.height() / _LINES / _LEADING, by_width, px(theme.FORMULA) * 2))
     whole = [(line, False) for line in shown.working] + [(line, True) for line in shown.result]
     size = max(_TINIEST, largest)

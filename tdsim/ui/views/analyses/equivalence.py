@@ -131,8 +131,8 @@ class EquivalenceView(AnalysisView):
         for place, name in Axis("", 0, 1, names=names).ticks(area.width(), 0):
             x = area.left() + (place + 0.5) / len(states) * area.width()
             if x + label_width(name) / 2 <= box.right():
-                write(painter, QPointF(x, area.bottom() + px(13)), name, colours.ink)
-        write(painter, QPointF(0, area.bottom() + px(13)), "state", colours.muted, LEFT)
+                write(painter, QPointF(x, area.bottom() + px(15)), name, colours.ink)
+        write(painter, QPointF(0, area.bottom() + px(15)), "state", colours.muted, LEFT)
         self._draw_key(painter, QRectF(0, px(6), box.width(), px(22)))
         self._draw_verdict(painter, QRectF(0, box.bottom() - px(44), box.width(), px(44)))
         self.spots.append(Spot(area, partial(self._read, states, area)))

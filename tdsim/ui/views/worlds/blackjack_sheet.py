@@ -14,7 +14,7 @@ from tdsim.model.environments.blackjack import DECK, TOTALS, card_name
 from tdsim.model.formula import signed
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import RIGHT, ColourScale, draw_text, width_of
+from tdsim.ui.drawing.painting import LEFT, RIGHT, ColourScale, draw_text, width_of
 from tdsim.ui.drawing.scales import Ticks
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.cell_maps import (
@@ -24,7 +24,7 @@ from tdsim.ui.views.parts.cell_maps import (
     fitting_font,
     signed_scale,
 )
-from tdsim.ui.views.parts.charting import write_upwards
+from tdsim.ui.views.parts.charting import first_fitting, write, write_upwards
 from tdsim.ui.views.parts.wording import learner_wordings
 from tdsim.ui.views.worlds.relief import Camera, Relief, Side
 
@@ -191,7 +191,7 @@ class Sheet:
 
     def _paint_cards(self, painter: QPainter, box: QRectF) -> None:
         font, pitch = theme.font(theme.SMALL), box.width() / SIDE
-        stride = 1 if pitch >= px(15) else 3 if pitch >= px(6) else 9
+        stride = 1 if pitch >= px(18) else 3 if pitch >= px(6) else 9
         for i, card in list(enumerate(DECK))[::stride]:
             at = QPointF(box.left() + pitch * (i + 0.5), box.bottom() + px(10))
             draw_text(painter, at, card_name(card), font, theme.palette().muted)
@@ -218,6 +218,19 @@ class Sheet:
                 low, high = f"≤ {low}", f"≥ {high}"
             ticks = [(scale.low, low), (scale.high, high), (0, "0")][: 2 + (width >= px(90))]
         draw_key(painter, bar, scale, (scale.low, scale.high), ticks)
+        if kind is Kind.VALUES and self.tiles[0].relief and self.tiles[0].box.width() < px(220):
+            self._paint_floor_key(painter, over, bar)
+
+    def _paint_floor_key(self, painter: QPainter, surfaces: QRectF, bar: QRectF) -> None:
+        """On both sides of the colours' bar. A small surface has no room to name its own axes."""
+        room, y = bar.left() - surfaces.left() - px(12), bar.bottom() + px(10)
+        for side, x, align in (
+            (_DEALER, surfaces.left(), LEFT),
+            (_PLAYER, surfaces.right(), RIGHT),
+        ):
+            wordings = (f"{side.first} to {side.last}: {name}" for name in side.names)
+            text = first_fitting(room, *wordings)
+            write(painter, QPointF(x, y), text, theme.palette().muted, align)
 
 
 def _whole_cells(length: float) -> float:

@@ -59,7 +59,9 @@ class _Geometry:
 class ChainView(ExperienceView):
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        return (1.1 if scene.environment.end < 12 else 1.35), 1.12
+        if scene.environment.end >= 12:  # too many states to write their values
+            return 1.35, 1.12
+        return 1.1, 1.12 + 0.08 * max(0, len(scene.learners) - 2)
 
     def _geometry(self) -> _Geometry:
         box = QRectF(self.surface.rect())

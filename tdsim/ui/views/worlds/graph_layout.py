@@ -163,6 +163,7 @@ def _fit(places: Places, card: Card, room: Room, links: Links, *, roomy: bool) -
     before = (
         START_REACH * card.zoom + 8 + roomy * card.type_size * (4.4 if len(starts) > 1 else 2.4)
     )
+    before = before if any(places[node].real <= 0.1 for node in starts) else 6
     corner = complex(px(before), px(LOOP_REACH * card.zoom + card.type_size + 14 if above else 6))
     span = room.size - corner - px(6) * (1 + 1j)
     x = _spread(points.real, sizes.real, span.real, px(card.type_size * 12))

@@ -60,7 +60,7 @@ def _shaft(curve: Points) -> list[QLineF]:
     """Up to the head, in as few pieces as look smooth."""
     kept = curve[: max(2, np.flatnonzero(abs(curve - curve[-1]) > px(6)).max(initial=0) + 1)]
     pieces = np.diff(kept)
-    count = 1 + min(12, int(9 * abs(np.angle(pieces[1:] / pieces[:-1])).sum()))
+    count = 1 + min(24, int(9 * abs(np.angle(pieces[1:] / pieces[:-1])).sum()))
     corners = kept[np.arange(count + 1) * len(pieces) // count].tolist()
     return [QLineF(a.real, a.imag, b.real, b.imag) for a, b in pairwise(corners)]
 

@@ -94,10 +94,15 @@ class Router:
         """So many curves side by side, from one node to another."""
         a, b = self._nodes[first], self._nodes[second]
         along = b.centre - a.centre
+        # Between distant rows they leave by top and bottom, clear of the labels along each row.
+        distant = abs(along.imag) > a.size.imag + b.size.imag + px(START_REACH)
+        inwards = 0.45j * np.sign(along.imag) * distant
+        start = a.centre + inwards * a.size.imag
+        along = b.centre - inwards * b.size.imag - start
         apart = px((26 if count < 3 else 34) * self._zoom)
         bulge = 1j * along / abs(along) * 4 * _ALONG * (1 - _ALONG)
         bends = apart * (np.arange(count) - (count - 1) / 2)
-        direct = a.centre + along * _ALONG + bends[:, None] * bulge
+        direct = start + along * _ALONG + bends[:, None] * bulge
         others = [box for node, box in self._nodes.items() if node not in (first, second)]
         if self._clashes(direct, others).any():
             options = direct + theme.current().scale * _DETOURS[:, None, None] * bulge
@@ -122,7 +127,7 @@ class Router:
         offsets = (other.centre - box.centre for other in self._nodes.values())
         # Level with a node on its left, it would seem to come from that one.
         level = any(each.real < 0 and abs(each.imag) < box.size.imag / 2 for each in offsets)
-        cramped = shapes and shapes.in_line.real + px(4) > box.centre.real - box.reach(-1)
+        cramped = shapes and shapes.in_line.real + px(6) > box.centre.real - box.reach(-1)
         sides = (-1j, 1j, -1, 1) if level or cramped else (-1, -1j, 1j, 1)
         return self._on_freest_side(box, inwards, sides)
 
@@ -150,19 +155,21 @@ class Router:
         heading /= abs(heading)
         anchors = np.append(curve[:1], np.repeat(curve[at], 2))
         aside = np.append(-heading[0], heading[:, None] * (-1j, 1j))
-        reach = (abs(aside.real) * size.real + abs(aside.imag) * size.imag) / 2 + px(5)
+        reach = (abs(aside.real) * size.real + abs(aside.imag) * size.imag) / 2 + px(6)
         options = (anchors + aside * reach)[not at_tail :]
         if at_tail:
-            options = np.append(options, options[:3] - size.real / 3)
+            flush = curve[-1].real - size.real / 2 - 1 + 1j * options[1:3].imag  # with the tip
+            options = np.append(options, flush)
+        best = options[0] if at_tail else curve[len(curve) // 2]
         options = self._free(options, size, gap)
         others = self._inked[~np.isin(self._inked, curve)][::2]
         own, other = _gaps(options, size, curve[::2]), _gaps(options, size, others)
         centres, sizes = np.array(self._taken).T
         air = _gaps(options, size + sizes, centres)
-        astray = abs(options - curve[0 if at_tail else len(curve) // 2])
+        astray = abs(options - best)
         merit = np.minimum(other - own, px(12)) * 3 + np.minimum(air, px(7)) * 4 - astray
-        # Nearer to another arrow than to its own, it would be read as that one's.
-        merit[(own <= 1) | (other < own)] = -np.inf
+        # About as near to another arrow as to its own, it could be read as that one's.
+        merit[(own <= 1) | (other < own + px(3))] = -np.inf
         return Box(complex(options[merit.argmax()]), size) if np.isfinite(merit).any() else None
 
     def _over(self, curve: Points, at: Ints, size: complex, spared: float) -> Box | None:

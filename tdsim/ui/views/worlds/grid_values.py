@@ -54,10 +54,11 @@ def _arranged(grid: Grid, box: QRectF, count: int, columns: int) -> list[Board]:
     return boards
 
 
-def _merit(boards: list[Board]) -> tuple[bool, float]:
+def _merit(boards: list[Board]) -> tuple[bool, float, float]:
     """Room for numbers comes first, and then size."""
     board = boards[0]
-    return fitting_font("−0.0", board.cell_width, board.cell_height) is not None, board.side
+    numbered = fitting_font("−0.0", board.cell_width, board.cell_height) is not None
+    return numbered, board.side, board.cell_width
 
 
 class GridValuesView(StateMapsView):

@@ -15,6 +15,7 @@ from tdsim.ui.drawing.painting import RIGHT, Line, draw_arrow, draw_text
 from tdsim.ui.drawing.scales import round_range
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.legend import learner_lines, learner_names
+from tdsim.ui.views.parts.named_axis import named_axis
 from tdsim.ui.views.parts.plot import Axis
 from tdsim.ui.views.parts.view import Table
 from tdsim.ui.views.values import ValuesView, draw_estimate, side_by_side, state_readout
@@ -40,7 +41,7 @@ class TripValuesView(ValuesView):
         extremes = np.array([total_range(scene.environment, scene.gamma, v) for v in initials])
         low, high = round_range(extremes.min(), extremes.max())
         margin = (high - low) * 0.04
-        across = Axis("", -0.5, len(names) - 0.5, names=names)
+        across = named_axis("place", names)
         self.plot.begin(across, Axis("elapsed + V (minutes)", low - margin, high + margin))
         self.draw_curves()
         self.plot.end()
