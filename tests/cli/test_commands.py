@@ -38,15 +38,8 @@ def test_data_is_used_once_unless_more_or_less_is_asked(tdsim, tmp_path, more, v
 
 
 def test_diverged_numbers_are_null(tdsim):
-    words = [
-        "run",
-        "--env",
-        "random-walk-19",
-        "--algorithm",
-        "td-lambda",
-        "--alpha=1",
-        "--lambda=1",
-    ]
+    method = ("--algorithm", "td-lambda", "--alpha", 1, "--lambda", 1)
+    words = ("run", "--env", "random-walk-19", *method)
     result = tdsim.json(*words)
     assert set(result["values"].values()) == {None}
     assert result["rms_error"][0] == pytest.approx(0.3**0.5)

@@ -43,7 +43,7 @@ def test_episodes_follow_the_table_and_are_cut_off_only_where_nothing_ends(name)
         rows = tape.rows_of(k)
         assert process.source[rows].tolist() == [process.end, *process.target[rows[:-1]]]
         ended = process.target[rows[-1]] == process.end
-        assert ended == (name != "gridworld-continuing")
+        assert ended == (process.end in process.target)
         assert ended or len(rows) == 101
 
 
@@ -64,7 +64,7 @@ def test_every_algorithm_learns_in_it(name, algorithm):
     environment = built_in(name)
     episodes = {"blackjack": 20_000}.get(name, 100)
     result = api.run(environment, Learner(algorithm, alpha=0.02), episodes=episodes, runs=2)
-    if (name, algorithm) == ("gridworld-continuing", "mc"):
+    if algorithm == "mc" and environment.process.end not in environment.process.target:
         assert not result.values.any()
     else:
         assert result.rms_error[-1] < result.rms_error[0]

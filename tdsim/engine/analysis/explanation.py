@@ -76,7 +76,7 @@ def _explain_error(
     state = frame.episode.states[time]
     own = changes[changes["state"] == state]
     name = upright(scene.environment.states[state])
-    added = " + ".join(_product(change, method.has_traces, settings.averaging) for change in own)
+    added = " + ".join(_product(change, settings.averaging) for change in own)
     outcome = f"{figure(own[0]['before'])} + {added} = {figure(own[-1]['after'])}"
     where = "s" if method.has_traces else own_state
     if settings.offline:
@@ -93,7 +93,7 @@ def _explain_error(
 def _explain_sum(frame: Frame, change: np.void) -> Explanation:
     scene = frame.scene
     name = upright(scene.environment.states[change["state"]])
-    product = _product(change, False, scene.learner.settings(scene.gamma).averaging)
+    product = _product(change, scene.learner.settings(scene.gamma).averaging)
     return Explanation(
         working=(f"Σ({name}) = {signed(change['error'])}",),
         result=(
@@ -104,11 +104,11 @@ def _explain_sum(frame: Frame, change: np.void) -> Explanation:
     )
 
 
-def _product(change: np.void, with_trace: bool, averaging: bool) -> str:
+def _product(change: np.void, averaging: bool) -> str:
     factors = [term(figure(change["error"]))]
     if not np.isnan(step_size := change["step_size"]):
         factors.insert(0, f"1/{round(1 / step_size)}" if averaging else brief(step_size))
-    if with_trace and change["weight"] != 1:
+    if change["weight"] != 1:
         factors.append(figure(change["weight"]))
     return " × ".join(factors)
 
