@@ -53,7 +53,8 @@ class InferredView(View):
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
         wide = isinstance(scene.environment.drawing, Chain)
-        return (2.2 if wide else 1.6), (1.6 if scene.environment.end < 3 else 2.1)
+        count = scene.environment.end
+        return (2.2, 2.1) if wide else (1.6, 1.6 if count < 3 else 2.1 if count < 6 else 2.6)
 
     def redraw(self) -> None:
         inference: Inference = self.prepared

@@ -14,7 +14,7 @@ from tdsim.ui.views.parts.charting import first_fitting, write
 from tdsim.ui.views.parts.plot import Plot
 
 _MOST_PHASES = 100
-_NAMES_SHARE = 0.16  # of the upright axis
+_NAMES_SHARE = 0.2  # of the upright axis
 
 
 class Phases:

@@ -78,7 +78,7 @@ class WeightsView(View):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        return 1.6, 1.9
+        return 1.6, 1.8 + 0.1 * len(scene.learners)
 
     def make_surface(self) -> QWidget:
         self.plot = Plot(self)

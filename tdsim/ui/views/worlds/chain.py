@@ -61,7 +61,7 @@ class ChainView(ExperienceView):
     def room(scene: Scene) -> tuple[float, float]:
         if scene.environment.end >= 12:  # too many states to write their values
             return 1.35, 1.12
-        return 1.1, 1.12 + 0.08 * max(0, len(scene.learners) - 2)
+        return 1.1, 1.12 + 0.11 * max(0, len(scene.learners) - 2)
 
     def _geometry(self) -> _Geometry:
         box = QRectF(self.surface.rect())

@@ -138,7 +138,7 @@ class Router:
         box = (
             self._beside(curve, at, shapes.in_line, self._gap, at_tail)
             or (self._over(curve, at[:1], shapes.stacked + 1j * px(10), 0) if level else None)
-            or self._beside(curve, at, shapes.stacked, 0, at_tail)
+            or self._beside(curve, at, shapes.stacked, self._gap / 2, at_tail)
             or (None if level else self._over(curve, at, shapes.in_line, px(9)))
         )
         if box:
@@ -167,7 +167,7 @@ class Router:
         centres, sizes = np.array(self._taken).T
         air = _gaps(options, size + sizes, centres)
         astray = abs(options - best)
-        merit = np.minimum(other - own, px(12)) * 3 + np.minimum(air, px(7)) * 4 - astray
+        merit = np.minimum(other - own, px(12)) * 3 + np.minimum(air, px(14)) * 3 - astray
         # About as near to another arrow as to its own, it could be read as that one's.
         merit[(own <= 1) | (other < own + px(3))] = -np.inf
         return Box(complex(options[merit.argmax()]), size) if np.isfinite(merit).any() else None

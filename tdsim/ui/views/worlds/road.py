@@ -39,7 +39,7 @@ class RoadView(TimelineView):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        return 1.35, 1.0 + 0.06 * len(scene.learners)
+        return 1.35, 0.9 + 0.13 * len(scene.learners)
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         line, car = self.line_height, px(self.type_size * 3.3)
