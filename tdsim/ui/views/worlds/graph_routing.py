@@ -135,9 +135,10 @@ class Router:
         """The most readable place that is free, if any is."""
         at = (_LABEL_PLACES * (len(curve) - 2)).round().astype(int)
         level = np.ptp(curve.imag) < px(6)
+        astride = level and shapes.stacked != shapes.in_line  # one line above it, and one below
         box = (
             self._beside(curve, at, shapes.in_line, self._gap, at_tail)
-            or (self._over(curve, at[:1], shapes.stacked + 1j * px(10), 0) if level else None)
+            or (self._over(curve, at[:1], shapes.stacked + 1j * px(10), 0) if astride else None)
             or self._beside(curve, at, shapes.stacked, self._gap / 2, at_tail)
             or (None if level else self._over(curve, at, shapes.in_line, px(9)))
         )
