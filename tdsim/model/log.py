@@ -119,6 +119,8 @@ def note_change(
 ) -> None:
     if log is None:
         return
+    if weight == 0 and after == before:
+        return  # its trace has died
     step = log.cursor[STEP]
     if step < log.first and not np.isnan(step_size):
         log.opening[state] = after

@@ -8,7 +8,7 @@ from tdsim.model.arrays import Flags, Floats
 from tdsim.model.compilable import compilable
 from tdsim.model.log import Log, note_change, note_comparison, note_ending
 from tdsim.model.tape import Episode
-from tdsim.model.traces import Traces, decay, new_traces
+from tdsim.model.traces import Traces, clear, new_traces
 
 
 class Settings(NamedTuple):
@@ -89,7 +89,7 @@ def end_episode(episode: Episode, memory: Memory) -> None:
             _apply(memory, state, memory.held[state], 1.0)
             memory.held[state] = 0.0
         memory.visited[state] = False
-    decay(memory.traces, 0.0)
+    clear(memory.traces)
 
 
 @compilable

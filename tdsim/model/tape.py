@@ -67,8 +67,8 @@ def read_episode(tape: Tape, episode: int, buffer: Episode) -> Episode:
     start = tape.bounds[episode]
     rows = tape.rows[start : tape.bounds[episode + 1]]
     for t in range(len(rows)):
-        buffer.states[t] = tape.state_of_row[rows[t]]
-        buffer.rewards[t] = tape.reward_of_row[rows[t]]
+        row = rows[t]
+        buffer.states[t], buffer.rewards[t] = tape.state_of_row[row], tape.reward_of_row[row]
     return Episode(buffer.states[: len(rows)], buffer.rewards[: len(rows)])
 
 

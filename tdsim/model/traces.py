@@ -7,53 +7,62 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.model.arrays import Floats, Index, Indices, Ints
+from tdsim.model.arrays import Flags, Floats, Index, Indices, Ints
 from tdsim.model.compilable import compilable
 
 NEGLIGIBLE = 1e-16
+_PRUNE_AT_MULTIPLES_OF = 8  # a list whose length changes at every step is much slower to go through
 
 
 class Traces(NamedTuple):
-    levels: Floats  # E(s); exactly 0 for a state that is not live
-    states: Indices  # the live states come first
-    live: Ints  # one number: how many they are
+    levels: Floats  # E(s)
+    listed: Flags  # every state with a live trace is, and so are a few whose trace has died
+    states: Indices  # the listed states come first
+    length: Ints  # one number: how many they are
 
 
 def new_traces(states: int) -> Traces:
-    return Traces(np.zeros(states), np.zeros(states, Index), np.zeros(1, np.int64))
+    return Traces(
+        np.zeros(states), np.zeros(states, np.bool_), np.zeros(states, Index), np.zeros(1, np.int64)
+    )
 
 
 @compilable
 def eligible(traces: Traces) -> Traces:
-    """The same traces, listing only the live states."""
-    return Traces(traces.levels, traces.states[: traces.live[0]], traces.live)
+    """The same traces, with only the listed states."""
+    return Traces(traces.levels, traces.listed, traces.states[: traces.length[0]], traces.length)
 
 
 @compilable
 def decay(traces: Traces, factor: float) -> None:
-    """E ← factor × E, dropping what has become negligible."""
-    any_negligible = False
+    """E ← factor × E, and 0 once that is negligible."""
     for state in eligible(traces).states:
-        traces.levels[state] *= factor
-        any_negligible |= traces.levels[state] < NEGLIGIBLE
-    if any_negligible:
-        _drop_negligible(traces)
-
-
-@compilable
-def _drop_negligible(traces: Traces) -> None:
-    kept = 0
-    for state in eligible(traces).states:
-        traces.levels[state] *= traces.levels[state] >= NEGLIGIBLE
-        if traces.levels[state] > 0:
-            traces.states[kept] = state
-            kept += 1
-    traces.live[0] = kept
+        level = factor * traces.levels[state]
+        traces.levels[state] = level * (level >= NEGLIGIBLE)
 
 
 @compilable
 def set_trace(traces: Traces, state: int, level: float) -> None:
-    if not traces.levels[state] > 0:
-        traces.states[traces.live[0]] = state
-        traces.live[0] += 1
+    if not traces.listed[state]:
+        if traces.length[0] % _PRUNE_AT_MULTIPLES_OF == 0:
+            _prune(traces)
+        traces.listed[state] = True
+        traces.states[traces.length[0]] = state
+        traces.length[0] += 1
     traces.levels[state] = level
+
+
+@compilable
+def clear(traces: Traces) -> None:
+    decay(traces, 0.0)
+    _prune(traces)
+
+
+@compilable
+def _prune(traces: Traces) -> None:
+    kept = 0
+    for state in eligible(traces).states:
+        traces.listed[state] = bool(traces.levels[state] > 0)
+        traces.states[kept] = state
+        kept += traces.listed[state]
+    traces.length[0] = kept

@@ -5,7 +5,6 @@ lanes in place of floats, and each of its sums is one vector instruction for all
 `lane_typing` teaches the compiler the arithmetic.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -32,16 +31,16 @@ def lanes_of(values: Sequence[float]) -> Lanes:
     return Lanes((*values, *[values[-1]] * (WIDTH - len(values))))
 
 
-def lane_zeros(shape: int | tuple[int, ...]) -> Any:
+def lane_zeros(length: int) -> Any:
     """Aligned to its items' size, which vector instructions rely on."""
-    size = _ITEM.itemsize * (shape if isinstance(shape, int) else math.prod(shape))
+    size = _ITEM.itemsize * length
     room = np.zeros(size + _ITEM.itemsize, np.uint8)
     skip = -room.ctypes.data % _ITEM.itemsize
-    return LaneArray(shape, _ITEM, room, skip)
+    return LaneArray(length, _ITEM, room, skip)
 
 
 def by_lane(array: Any) -> Floats:
-    """The numbers, with the lane as their first axis. A plain array counts as one lane."""
+    """The numbers of a row of lanes, as [lane, place]. A plain array counts as one lane."""
     if not isinstance(array, LaneArray):
         return np.asarray(array)[None]
-    return np.moveaxis(np.asarray(array)["lanes"], -1, 0)
+    return np.asarray(array)["lanes"].T

@@ -21,9 +21,9 @@ def lambda_return(episode: Episode, memory: Memory) -> None:
     S, R, V, G = episode.states, episode.rewards, memory.values, memory.returns
     T, gamma, lam = len(S) - 1, memory.settings.gamma, memory.settings.lam
 
-    G[T] = V[S[T]]
-    for t in range(T - 1, -1, -1):
-        G[t] = R[t + 1] + gamma * ((1 - lam) * V[S[t + 1]] + lam * G[t + 1])
+    G[T] = later = V[S[T]]
+    for t in range(T, 0, -1):
+        G[t - 1] = later = R[t] + gamma * ((1 - lam) * V[S[t]] + lam * later)
 
     for t in range(T):
         error = compare(memory, episode, t, G[t], now=T, bootstrap=G[t + 1])

@@ -16,9 +16,9 @@ def monte_carlo(episode: Episode, memory: Memory) -> None:
     S, R, G = episode.states, episode.rewards, memory.returns
     T, gamma = len(S) - 1, memory.settings.gamma
 
-    G[T] = 0.0
-    for t in range(T - 1, -1, -1):
-        G[t] = R[t + 1] + gamma * G[t + 1]
+    later = 0.0
+    for t in range(T, 0, -1):
+        G[t - 1] = later = R[t] + gamma * later
 
     for t in range(T):
         if memory.settings.first_visit and memory.visited[S[t]]:
