@@ -1,6 +1,7 @@
 """The mean error curve of many runs, for a scene's learners."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -10,6 +11,7 @@ from tdsim.engine.learning.recorder import SAMPLE
 from tdsim.engine.learning.replay import replayer_for
 from tdsim.engine.learning.replayer import Replayer
 from tdsim.engine.learning.runs import Block, record_block, split_runs, summarise
+from tdsim.engine.parallel import CORES
 from tdsim.engine.recent import Recent
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.learner import Learner
@@ -51,6 +53,7 @@ class Averager:
     def __init__(self) -> None:
         self._blocks: Recent[list[Callable[[], Block]]] = Recent(2)
         self._averages: Recent[Average | None] = Recent(64)
+        self._threads = ThreadPoolExecutor(CORES)  # starting them anew would slow every slider
 
     def average(self, scene: Scene, learner: Learner) -> Average | None:
         """None where there is no truth, where runs are too long, and for a student's own code."""
@@ -73,7 +76,7 @@ class Averager:
                 for block in split_runs(environment, runs, episodes)
             ],
         )
-        summary = summarise(replayer, marks, blocks)
+        summary = summarise(replayer, marks, blocks, self._threads.map)
         errors = summary.errors
         return Average(runs, marks, errors.mean, errors.standard_error, summary.diverged_runs)
 

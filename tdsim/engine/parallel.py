@@ -9,6 +9,8 @@ from typing import TypeVar
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+CORES = os.cpu_count() or 1
+
 
 def in_order(
     work: Callable[[Task], Result],
@@ -21,7 +23,7 @@ def in_order(
     Only a few tasks are under way at once: memory stays flat, and stopping early is quick. If it
     comes to that, `hurry` is called to tell those tasks that nobody is waiting for them.
     """
-    threads = threads or os.cpu_count() or 1
+    threads = threads or CORES
     pool = ThreadPoolExecutor(threads)
     under_way: deque[Future[Result]] = deque()
     try:

@@ -82,8 +82,16 @@ def record_block(environment: Environment, seed: int, runs: range, episodes: int
     return Block(len(runs), join([record(environment, seed, run, episodes) for run in runs]))
 
 
-def summarise(replayer: Replayer, marks: Ints, blocks: Iterable[Callable[[], Block]]) -> Summary:
-    """Learn every block. Each comes as a function, so that it too is recorded in parallel."""
+def summarise(
+    replayer: Replayer,
+    marks: Ints,
+    blocks: Iterable[Callable[[], Block]],
+    spread: Callable[..., Iterable[Summary]] = in_order,
+) -> Summary:
+    """Learn every block. Each comes as a function, so that it too is recorded in parallel.
+
+    `spread` is a parallel `map`.
+    """
 
     def learn(get_block: Callable[[], Block]) -> Summary:
         runs, tape = get_block()
@@ -96,4 +104,4 @@ def summarise(replayer: Replayer, marks: Ints, blocks: Iterable[Callable[[], Blo
             int(diverged.min()) if len(diverged) else None,
         )
 
-    return reduce(add, in_order(learn, blocks))
+    return reduce(add, spread(learn, blocks))

@@ -8,7 +8,6 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.files.writing import write_atomically
-from tdsim.ui.views.parts.plot import Plot
 
 _SLIDE = (1920, 1080)
 
@@ -62,7 +61,5 @@ def _pdf_of(widget: QWidget) -> bytes:
 
 
 def _render(widget: QWidget, device: QPaintDevice) -> None:
-    for plot in widget.findChildren(Plot):
-        plot.forget_pixels()
     with QPainter(device) as painter:
         widget.render(painter, QPoint())

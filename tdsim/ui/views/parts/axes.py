@@ -1,0 +1,124 @@
+"""A plot's two axes: their ticks, the room that they leave, and where a value lies in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
+from PySide6.QtGui import QPainter
+
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import RIGHT, draw_text, elided, width_of
+from tdsim.ui.drawing.scales import Ticks, linear_ticks, log_ticks
+from tdsim.ui.drawing.theme import px
+
+_TYPE, _LINE, _TICK = theme.SMALL + 1, 18, 4
+
+
+@dataclass(frozen=True)
+class Axis:
+    """On a logarithmic axis, `low` and `high` are still plain numbers."""
+
+    label: str
+    low: float
+    high: float
+    log: bool = False
+    whole: bool = False
+    names: Sequence[str] = ()  # for places 0, 1, …
+
+    def place(self, values: Any) -> Any:
+        """The values, or on a logarithmic axis their logarithms."""
+        return np.log10(np.maximum(values, self.low * 1e-3)) if self.log else values
+
+    def value(self, place: float) -> float:
+        return float(10**place) if self.log else place
+
+    def share(self, values: Any) -> Any:
+        """How far along the axis values lie, from 0 to 1."""
+        low, high = self.place(self.low), self.place(self.high)
+        return (self.place(values) - low) / (high - low)
+
+    def at_share(self, share: float) -> float:
+        low, high = self.place(self.low), self.place(self.high)
+        return self.value(low + share * (high - low))
+
+    def ticks(self, pixels: float, each: float) -> Ticks:
+        """As many as fit along `pixels`, at `each` pixels for a number."""
+        if self.names:
+            return _name_ticks(self.names, pixels)
+        if self.log:
+            return log_ticks(self.place(self.low), self.place(self.high), pixels / each)
+        return linear_ticks(self.low, self.high, min(pixels / each, 8), whole=self.whole)
+
+
+class Axes:
+    """Two axes, laid out in a widget of some size."""
+
+    def __init__(self, across: Axis, up: Axis, size: QSize) -> None:
+        self.across, self.up, self._size = across, up, size
+        font = theme.font(_TYPE)
+        bottom = px(46 if across.label else 26)
+        self._rows = up.ticks(size.height() - bottom, px(32))
+        left = max((width_of(text, font) for _, text in self._rows), default=0)
+        left = round(max(left, px(30))) + px(32 if up.label else 10)
+        self._columns = columns = across.ticks(size.width() - left, px(62))
+        if any("\n" in text for _, text in columns):
+            bottom += px(_LINE)
+        overhang = 0 if across.names or not columns else width_of(columns[-1][1], font) / 2
+        right, top = round(max(overhang, px(8))) + 2, px(9)
+        self.area = QRectF(
+            left, top, max(1, size.width() - left - right), max(1, size.height() - top - bottom)
+        )
+
+    def x_of(self, values: Any) -> Any:
+        return self.area.left() + self.area.width() * self.across.share(values)
+
+    def y_of(self, values: Any) -> Any:
+        return self.area.bottom() - self.area.height() * self.up.share(values)
+
+    def values_at(self, at: QPointF) -> tuple[float, float]:
+        area = self.area
+        return (
+            self.across.at_share((at.x() - area.left()) / area.width()),
+            self.up.at_share((area.bottom() - at.y()) / area.height()),
+        )
+
+    def paint(self, painter: QPainter) -> None:
+        area, colours, font = self.area, theme.palette(), theme.font(_TYPE)
+        left, bottom, tick = area.left(), area.bottom(), px(_TICK)
+        rows = [(round(self.y_of(self.up.value(at))), text) for at, text in self._rows]
+        columns = [(round(self.x_of(self.across.value(at))), text) for at, text in self._columns]
+        painter.setPen(theme.pen(colours.grid))
+        painter.drawLines([QLineF(left, y, area.right(), y) for y, _ in rows])
+        painter.setPen(theme.pen(colours.axis))
+        painter.drawPolyline([area.topLeft(), area.bottomLeft(), area.bottomRight()])
+        painter.drawLines([QLineF(left - tick, y, left, y) for y, _ in rows])
+        painter.drawLines([QLineF(x, bottom, x, bottom + tick) for x, _ in columns])
+
+        for y, text in rows:
+            draw_text(painter, QPointF(left - 2 * tick, y), text, font, colours.muted, RIGHT)
+        for x, text in columns:
+            for i, line in enumerate(text.split("\n")):
+                at = QPointF(x, bottom + px(16 + i * _LINE))
+                draw_text(painter, at, line, font, colours.muted)
+        at = QPointF(area.center().x(), self._size.height() - px(10))
+        draw_text(painter, at, elided(self.across.label, font, area.width()), font, colours.muted)
+        painter.save()
+        painter.translate(px(10), area.center().y())
+        painter.rotate(-90)
+        room = area.height() + 2 * area.top()
+        draw_text(painter, QPointF(), elided(self.up.label, font, room), font, colours.muted)
+        painter.restore()
+
+
+def _name_ticks(names: Sequence[str], pixels: float) -> Ticks:
+    """Every name, in two lines or shortened if need be, when they are few; else every so many."""
+    font, each = theme.font(_TYPE), pixels / len(names)
+    widest = min(width_of(max(names, key=len), font) + px(8), px(120))
+    stride = 1 if each > px(44) else int(np.ceil(widest / each))
+    room = stride * each - px(4)
+    if stride == 1 and any(width_of(name, font) > room and " " in name for name in names):
+        halves = ((elided(half, font, room) for half in name.split(" ", 1)) for name in names)
+        return list(enumerate("\n".join(two) for two in halves))
+    return [(i, elided(names[i], font, room)) for i in range(0, len(names), stride)]
