@@ -213,6 +213,7 @@ class RandomUser:
         self.app = Driver(self.window)
         self._backstage = QWidget(self.window, visible=False)
         self._spare_views, self._averager = {}, Averager()
+        self.window.closing.connect(self._averager.close)
         self.app.rest()
 
     def _any(self, kind):

@@ -60,6 +60,9 @@ class Averager:
         key = (scene.horizon, curve_key(scene, learner))
         return self._averages.get(key, lambda: self._learn(scene, learner))
 
+    def close(self) -> None:
+        self._threads.shutdown()
+
     def _learn(self, scene: Scene, learner: Learner) -> Average | None:
         environment, episodes = scene.environment, scene.horizon
         if learner.code or true_values_if_any(environment, scene.gamma) is None:

@@ -55,6 +55,10 @@ class Averaging(QObject):
         keys = {number: curve_key(scene, each) for number, each in scene.learners.items()}
         return {number: self._ready[key][1] for number, key in keys.items() if key in self._ready}
 
+    def close(self) -> None:
+        self.worker.close()
+        self._averager.close()
+
     def _compute(self) -> None:
         self._steady.stop()
         missing = {

@@ -68,7 +68,7 @@ class Feed(QObject):
 
     def close(self) -> None:
         self._framing.close()
-        self._averaging.worker.close()
+        self._averaging.close()
 
     def _wait(self, seconds: float | None, *, for_averages: bool) -> None:
         started = time.perf_counter()

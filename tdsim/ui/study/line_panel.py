@@ -17,7 +17,8 @@ from tdsim.ui.study.colours import colour_of
 from tdsim.ui.study.framing import MANY_CURVES, shortened
 from tdsim.ui.study.labels import label_boxes
 from tdsim.ui.study.panel import Panel
-from tdsim.ui.views.parts.plot import Axis, Plot
+from tdsim.ui.views.parts.axes import Axis
+from tdsim.ui.views.parts.plot import Plot
 
 _MOST_MARKERS = 40
 _REACH = 36  # how near the pointer must be to a point

@@ -19,8 +19,9 @@ from tdsim.ui.drawing.scales import round_up, value_range
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.legend import learner_names
-from tdsim.ui.views.parts.plot import Axis, Plot
+from tdsim.ui.views.parts.plot import Plot
 from tdsim.ui.views.parts.view import Table, View
 
 _MOST_POINTS = 160

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.named_axis import named_axis
-from tdsim.ui.views.parts.plot import Axis
 from tdsim.ui.views.values import MOST_MARKERS, ValuesView, draw_estimate, side_by_side
 
 _LARGEST_MARKER = theme.MARKER + 4

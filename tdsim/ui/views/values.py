@@ -15,8 +15,9 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import Line, draw_arrow, draw_marker
 from tdsim.ui.drawing.scales import value_range
 from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.legend import Legend, learner_lines, learner_names
-from tdsim.ui.views.parts.plot import Axis, Plot
+from tdsim.ui.views.parts.plot import Plot
 from tdsim.ui.views.parts.view import Table, View
 
 MOST_MARKERS = 60

@@ -22,6 +22,7 @@ from tdsim.ui.drawing.scales import round_up, value_range
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.analyses.analysis import AnalysisView, Spot
+from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.charting import (
     AXIS_WIDTH,
     draw_upright_axis,
@@ -32,7 +33,6 @@ from tdsim.ui.views.parts.charting import (
     write_note,
 )
 from tdsim.ui.views.parts.paired_bars import Bars, draw_paired_bars
-from tdsim.ui.views.parts.plot import Axis
 from tdsim.ui.views.parts.view import Table
 
 _SOME_REWARDS = 5_000  # enough to tell their size; data may hold millions

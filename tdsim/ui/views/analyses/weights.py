@@ -28,10 +28,11 @@ from tdsim.ui.drawing.scales import round_up, value_range
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.analyses.initial_weights import draw_initial_weights, read_initial_weights
 from tdsim.ui.views.analyses.phases import Phases, phases_of, staircase
+from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.choosing import StateMenu
 from tdsim.ui.views.parts.legend import Legend, learner_lines, learner_names
 from tdsim.ui.views.parts.pane import Pane, add_plot
-from tdsim.ui.views.parts.plot import Axis, Plot
+from tdsim.ui.views.parts.plot import Plot
 from tdsim.ui.views.parts.view import Table, View
 from tdsim.ui.views.values import draw_estimate
 

@@ -8,7 +8,7 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import width_of
 from tdsim.ui.drawing.scales import Ticks
 from tdsim.ui.drawing.theme import px
-from tdsim.ui.views.parts.plot import Axis
+from tdsim.ui.views.parts.axes import Axis
 
 _SHORT_NAME = 5  # letters: a longer one at the axis's end is given room to overhang
 

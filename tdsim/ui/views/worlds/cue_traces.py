@@ -24,10 +24,11 @@ from tdsim.ui.drawing.painting import (
 )
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.pane import Pane, add_plot
-from tdsim.ui.views.parts.plot import Axis, Plot
+from tdsim.ui.views.parts.plot import Plot
 from tdsim.ui.views.parts.view import Table, View
 from tdsim.ui.views.parts.wording import fitting_text
 from tdsim.ui.views.worlds.blame_chart import BlameChart, draw_dot
