@@ -1,11 +1,9 @@
-"""A card for each of the scene's learners, and the button that adds one."""
+"""A card for each of the scene's learners."""
 
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.learner import Learner
-from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.scene import Scene
-from tdsim.ui.controls.basics import Button
 from tdsim.ui.controls.layout import column
 from tdsim.ui.controls.learner_card import LearnerCard
 from tdsim.ui.drawing import theme
@@ -26,8 +24,7 @@ class LearnerCards(QWidget):
         super().__init__()
         self._store = store
         self._cards: dict[int, LearnerCard] = {}
-        self._add = Button("+  Add learner", lambda: add_learner(store), name="Add learner")
-        self._column = column(self, self._add, gap=theme.GAP)
+        self._column = column(self, gap=theme.GAP)
 
     def show_scene(self, scene: Scene) -> list[LearnerCard]:
         """Returns the cards that are new."""
@@ -41,5 +38,4 @@ class LearnerCards(QWidget):
                 self._cards[number] = LearnerCard(self._store, number)
                 self._column.insertWidget(place, self._cards[number])
             self._cards[number].show_scene(scene)
-        self._add.setVisible(len(scene.learners) < MAX_LEARNERS)
         return [self._cards[number] for number in new]

@@ -8,10 +8,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.environment import Environment
+from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.scene import Position, Scene
+from tdsim.ui.controls.basics import Button
 from tdsim.ui.controls.environment_card import EnvironmentCard, move_to
 from tdsim.ui.controls.layout import STRETCH, column
-from tdsim.ui.controls.learner_cards import LearnerCards
+from tdsim.ui.controls.learner_cards import LearnerCards, add_learner
 from tdsim.ui.controls.side_column import SideColumn
 from tdsim.ui.drawing import theme
 from tdsim.ui.editors.kinds import TABLES, editor_for
@@ -31,7 +33,8 @@ class Sidebar(SideColumn):
     said = Signal(str)
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
+        add = Button("+  Add learner", lambda: add_learner(store), name="Add learner")
+        super().__init__(theme.SIDEBAR, add)
         self._store = store
         self._shown: Scene | None = None
         self._editors: dict[str, Editor[Any]] = {}
@@ -40,6 +43,7 @@ class Sidebar(SideColumn):
         self.environment = EnvironmentCard(store)
         self.environment.asked.connect(self._bring)
         self.environment.edit_asked.connect(self._edit_present)
+        self.follow_more(self.environment)
         self._learners = LearnerCards(store)
         self._home = QWidget()
         column(self._home, self.environment, self._learners, STRETCH, gap=theme.GAP)
@@ -117,6 +121,10 @@ class Sidebar(SideColumn):
             each.setVisible(each is editor)
         self._home.setVisible(editor is None)
         self.set_width(_EDITOR_WIDTHS[editor.kind] if editor else theme.SIDEBAR)
+        self._offer_learner()
+
+    def _offer_learner(self) -> None:
+        self.show_footer(not self._editor and len(self._store.scene.learners) < MAX_LEARNERS)
 
     def _ready_opener(self) -> "Opener":
         if self._opener is None:
@@ -156,5 +164,7 @@ class Sidebar(SideColumn):
             self._editor.show_scene(scene)
         self.environment.show_scene(scene)
         for card in self._learners.show_scene(scene):
+            self.follow_more(card)
             if not moved:
                 self.bring_into_view(card)
+        self._offer_learner()

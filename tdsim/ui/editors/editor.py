@@ -21,6 +21,7 @@ from tdsim.ui.editors.unfinished import Draft, Unfinished
 from tdsim.ui.live.jobs import Worker
 from tdsim.ui.live.store import Store
 
+_REPORT_HEIGHT = theme.SMALL * 3.8  # three lines, so that the usual complaint moves nothing
 _PATIENCE = 0.008  # a small draft is judged within its own keystroke
 
 
@@ -98,7 +99,7 @@ class Editor(QFrame, Generic[Draft]):
         self.first_focus = focus
         report = QWidget()
         column(report, self._status, self._problem)
-        follow_theme(report, lambda: report.setFixedHeight(theme.px(theme.SMALL * 3.8)))
+        follow_theme(report, lambda: report.setMinimumHeight(theme.px(_REPORT_HEIGHT)))
         done = Button("Done", self.done.emit, "primary")
         top = row(None, label(self.heading, "title"), STRETCH, self._earlier, done)
         items = top, *above, report, *below, self._gamma

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tdsim.files.saved.documents import Document
 
 SUFFIX = ".tdsim"
-_KINDS = "Scenes, studies, lessons and tables (*.tdsim *.csv *.tsv *.txt);;All files (*)"
+_KINDS = "tdsim files and tables (*.tdsim *.csv *.tsv *.txt);;All files (*)"
 _MOST_RECENT = 8
 
 

@@ -12,12 +12,13 @@ from tdsim.files.course import Listing, course
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import column
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, draw_disc, draw_text, elided
+from tdsim.ui.drawing.painting import LEFT, draw_disc, draw_text, elided, width_of
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.lessons.progress import finished_pages
 
 _COLUMNS = 3
+_WIDE_CARD = 365  # a summary then takes two lines
 
 
 class LessonCard(Button):
@@ -39,13 +40,16 @@ class LessonCard(Button):
         listing, colours = self._listing, theme.palette()
         done = len(self._finished) == listing.pages
         colour = colours.success if done else colours.accent
-        left, top = px(62), max(px(10), (self.height() - px(96)) / 2)
+        left, lines = px(62), 2 if self.width() >= px(_WIDE_CARD) else 3
+        top = max(px(4), (self.height() - px(74 + 11 * lines)) / 2)
         body = QRectF(self.rect()).adjusted(left, top, -px(10), -top)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             badge, bold = QPointF(px(31), self.height() / 2), theme.font(theme.TITLE, bold=True)
             draw_disc(painter, badge, px(19), colour, colour, theme.HAIRLINE)
             draw_text(painter, badge, "✓" if done else str(listing.number), bold, colours.card)
+            if width_of(listing.title, bold) > body.width():
+                bold = theme.font(theme.BODY, bold=True)
             title = elided(listing.title, bold, body.width())
             draw_text(painter, body.topLeft() + QPointF(0, px(11)), title, bold, colours.ink, LEFT)
             painter.setFont(theme.font(theme.BODY - 1))

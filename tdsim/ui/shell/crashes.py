@@ -42,8 +42,8 @@ class CrashReporter(QObject):
         self._seen.add(place)
         details = "".join(traceback.format_exception(kind, error, trace))
         log = _write_log(details)
-        kept = f"The details are in {log}" if log else "The details are below"
-        message = f"{kind.__name__}: {error}\n\nYour scene is kept, and you can carry on. {kept}."
+        kept = f"The details are in:\n{log}" if log else "The details are below."
+        message = f"{kind.__name__}: {error}\n\nYour scene is kept, and you can carry on.\n{kept}"
         self._noticed.emit("tdsim ran into an unexpected error", message, details)
 
     def _show(self, headline: str, message: str, details: str) -> None:

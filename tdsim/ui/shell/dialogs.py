@@ -5,18 +5,26 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
 
 from tdsim.model.errors import InputError
 from tdsim.ui.drawing.style import dress
 from tdsim.ui.shell.preferences import preferences
+
+# Qt's own file dialog draws these in black, even in the dark theme.
+_ARROWS = {
+    "backButton": Qt.ArrowType.LeftArrow,
+    "forwardButton": Qt.ArrowType.RightArrow,
+    "toParentButton": Qt.ArrowType.UpArrow,
+}
 
 
 def tell(parent: QWidget, headline: str, message: str, details: str = "") -> None:
     box = QMessageBox(QMessageBox.Icon.Warning, headline, f"{headline}\n\n{message}", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDetailedText(details)
-    box.setStandardButtons(QMessageBox.StandardButton.Close)
+    box.addButton(QMessageBox.StandardButton.Close).setIcon(QIcon())
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dress(box).open()
 
@@ -58,4 +66,7 @@ def _file_dialog(
     dialog = QFileDialog(parent.window(), title, str(preferences().value("folder", "")), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(take)
+    for name, arrow in _ARROWS.items():
+        if button := dialog.findChild(QToolButton, name):
+            button.setArrowType(arrow)
     return dialog

@@ -1,20 +1,26 @@
 """The sheet of keyboard shortcuts, generated from the menus."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from tdsim.ui.controls.layout import column
+from tdsim.ui.controls.basics import Button
+from tdsim.ui.controls.layout import STRETCH, column, row
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.theme import px
 from tdsim.ui.shell.commands import Command, Entry, KeyRow, Menus, key_names
 
-_IN_CONTROLS = (
-    ("Next or previous control", "Tab  or  Shift+Tab"),
-    ("Move the slider in focus", "Arrow keys, Home, End"),
-    ("Press the button in focus", "Space  or  Enter"),
-)
+Row = tuple[str, Sequence[str]]  # what is done, and the keys that do it
+
+_WIDTH, _AROUND_THE_TEXT = 1060, 80
+_IN_CONTROLS: list[Row] = [
+    ("Next or previous control", ("Tab", "Shift+Tab")),
+    ("Move the slider in focus", ("Arrows, Home, End",)),
+    ("Press the button in focus", ("Space", "Enter")),
+]
 
 
 class HelpSheet(QDialog):
@@ -23,35 +29,46 @@ class HelpSheet(QDialog):
         self.setWindowTitle("Keyboard shortcuts")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         sections = {title: list(_rows(entries)) for title, entries in menus.items()}
-        sections["Controls"] = list(_IN_CONTROLS)
+        sections["Controls"] = _IN_CONTROLS
         tables = [_table(title, rows) for title, rows in sections.items() if rows]
         half = len(tables) // 2
-        halves = "".join(f"<td>{''.join(part)}</td>" for part in (tables[:half], tables[half:]))
+        halves = (
+            f'<td width="50%">{"".join(part)}</td>' for part in (tables[:half], tables[half:])
+        )
 
         self.sheet = QTextBrowser()
         self.sheet.setAccessibleName("Keyboard shortcuts")
-        self.sheet.setHtml(f'<table width="100%" cellspacing="{theme.px(8)}"><tr>{halves}</table>')
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        column(self, self.sheet, buttons, margin=theme.PADDING)
-        self.resize(theme.px(1060), theme.px(800))
+        self.sheet.setFont(theme.font())
+        self.sheet.setHtml(
+            f'<table width="100%" cellspacing="{px(6)}"><tr>{"".join(halves)}</table>'
+        )
+        close = row(None, STRETCH, Button("Close", self.reject))
+        column(self, self.sheet, close, margin=theme.PADDING)
+        self.sheet.document().setTextWidth(px(_WIDTH - 2 * theme.PADDING))
+        height = math.ceil(self.sheet.document().size().height()) + px(_AROUND_THE_TEXT)
+        self.resize(QSize(px(_WIDTH), height).boundedTo(parent.screen().availableSize()))
 
 
-def _rows(entries: Iterable[Entry]) -> Iterator[tuple[str, str]]:
+def _rows(entries: Iterable[Entry]) -> Iterator[Row]:
     for entry in entries:
         if isinstance(entry, KeyRow):
-            yield entry.text, ", ".join(entry.keys[:3]) + "…"
+            yield entry.text, [", ".join(entry.keys[:3]) + "…"]
         elif isinstance(entry, Command) and entry.keys:
-            yield entry.text, key_names(entry.keys)
+            yield entry.text, [key_names([key]) for key in entry.keys]
 
 
-def _table(title: str, rows: list[tuple[str, str]]) -> str:
+def _table(title: str, rows: list[Row]) -> str:
     def shown(text: str) -> str:
         return escape(text.replace("&", "").removesuffix("…"))
 
-    accent = f'style="color: {theme.palette().accent}"'
+    def keycap(key: str) -> str:
+        """Or the keys , and . would pass for punctuation."""
+        accent = theme.palette().accent
+        look = f"color: {accent}; background: {theme.faint(accent, 0.12)}"
+        return f'<span style="{look}">&nbsp;{escape(key)}&nbsp;</span>'
+
     lines = "".join(
-        f'<tr><td width="56%">{shown(text)}</td><td {accent}>{escape(keys)}</td></tr>'
+        f'<tr><td width="59%">{shown(text)}</td><td>{" or ".join(map(keycap, keys))}</td></tr>'
         for text, keys in rows
     )
-    return f'<h3>{shown(title)}</h3><table width="100%" cellpadding="2">{lines}</table>'
+    return f'<h3>{shown(title)}</h3><table width="100%" cellspacing="{px(3)}">{lines}</table>'

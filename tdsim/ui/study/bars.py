@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from tdsim.model.environment import counted
 from tdsim.model.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, HEAT_MAP, Study
 from tdsim.ui.controls.basics import Button, Caption, Menu
 from tdsim.ui.controls.layout import STRETCH, row
@@ -95,13 +96,13 @@ class StatusBar(QWidget):
         study, runner = self._store.study, self._runner
         self._show_options(study)
         runs = runner.findings.scores.overall.runs if runner.findings else 0
-        size = f"{_count(len(study.learners), 'setting')} × {_count(study.runs, 'run')}"
+        size = f"{counted(len(study.learners), 'setting')} × {counted(study.runs, 'run')}"
         if runner.cancelled:
-            self._status.set_text(f"Cancelled after {runs:,} of {_count(study.runs, 'run')}")
+            self._status.set_text(f"Cancelled after {runs:,} of {counted(study.runs, 'run')}")
         elif runner.busy and runner.slow_to_start:
             self._status.set_text("Starting (a method is compiled on its first use)", "Starting")
         else:
-            self._status.set_text(f"{size} × {_count(study.episodes, 'episode')}", size)
+            self._status.set_text(f"{size} × {counted(study.episodes, 'episode')}", size)
         self._gauge.set_share(runner.share)
         self._button.setText("Run again" if runner.cancelled else "Cancel")
         self._button.setAccessibleName(self._button.text())
@@ -122,7 +123,3 @@ class StatusBar(QWidget):
             self._runner.cancel()
         else:
             self._runner.start(self._store.study)
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"

@@ -6,6 +6,7 @@ import numpy as np
 
 from tdsim.engine.study.charts import Chart, Figure
 from tdsim.model.arrays import Floats
+from tdsim.model.environment import counted
 from tdsim.model.formula import brief
 from tdsim.model.study import BEST, BIAS_VARIANCE, HEAT_MAP
 from tdsim.ui.drawing.scales import round_range
@@ -32,7 +33,7 @@ def span_of(figure: Figure) -> tuple[float, float]:
 
 def captions_of(figure: Figure) -> tuple[str, ...]:
     study = figure.study
-    runs = f"{figure.runs:,} run{'s' * (figure.runs > 1)}"
+    runs = counted(figure.runs, "run")
     if figure.runs < study.runs:
         runs = f"{figure.runs:,} of {study.runs:,} runs"
     where = f"{study.environment.title} · γ {brief(study.gamma)}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QFrame, QWidget
 
-from tdsim.model.environment import Environment
+from tdsim.model.environment import Environment, counted
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.parameters import GAMMA, INITIAL, SEED, Parameter, Value
 from tdsim.model.study import STUDY_EPISODES, STUDY_RUNS, Study
@@ -13,7 +13,7 @@ from tdsim.ui.controls.basics import Button, Menu, label
 from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import STRETCH, clear, column, row
 from tdsim.ui.controls.parameter import NumberBox, NumberControl
-from tdsim.ui.controls.scene_controls import initial_stops as initial_stops
+from tdsim.ui.controls.scene_controls import initial_stops
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.style import with_role
 from tdsim.ui.study.controls import StudyControl, field_control
@@ -66,7 +66,7 @@ class SetupCard(QFrame):
         if (parameters := recipe.parameters if recipe else ()) != tuple(self._own):
             clear(self._own_column)
             self._own = {each: self._own_control(each) for each in parameters}
-        self._more.summary.set_text(f"{environment.end:,} state{'s' * (environment.end > 1)}")
+        self._more.summary.set_text(counted(environment.end, "state"))
         self._seed.show_value(study.seed)
         if isinstance(self._initial.control, NumberControl):
             self._initial.control.set_stops(initial_stops(study.scene(study.learners[0])))

@@ -10,18 +10,19 @@ from tdsim.ui.controls.basics import Button, Menu, card, label
 from tdsim.ui.controls.layout import STRETCH, column
 from tdsim.ui.controls.side_column import SideColumn
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.study.method_card import MethodCard
 from tdsim.ui.study.setup_card import SetupCard
 from tdsim.ui.study.store import StudyStore
 
-_WIDTH = theme.SIDEBAR + 68  # the book's eight λ fit in their box
+_WIDTH = theme.SIDEBAR + 74  # the book's eight λ fit in their box
+_PRESENTING_WIDTH = theme.SIDEBAR - 30
 _CHANGED = "Your own experiment. Choose one of the book’s to start again."
 
 
 class StudySidebar(SideColumn):
     def __init__(self, store: StudyStore) -> None:
-        super().__init__(_WIDTH)
+        add = Button("+  Add method", lambda: store.change(with_another_method), name="Add method")
+        super().__init__(_WIDTH, add)
         self._store, self._presenting = store, False
         self._presets = Menu("Experiment", {name: each.title for name, each in PRESETS.items()})
         self._presets.setPlaceholderText("Changed")
@@ -33,13 +34,10 @@ class StudySidebar(SideColumn):
         self.setup = SetupCard(store)
         self._cards: list[MethodCard] = []
         self._methods = QWidget()
-        self._card_column = column(None, gap=theme.GAP)
-        self._add = Button(
-            "+  Add method", lambda: store.change(with_another_method), name="Add method"
-        )
-        column(self._methods, self._card_column, self._add, gap=theme.GAP)
+        self._card_column = column(self._methods, gap=theme.GAP)
         column(self.content, presets, self.setup, self._methods, STRETCH, gap=theme.GAP)
-        follow_theme(self, self._fit)
+        self.follow_more(self.setup)
+        add.clicked.connect(self._show_newest)
         store.changed.connect(self._show_study)
         self._show_study()
 
@@ -47,10 +45,14 @@ class StudySidebar(SideColumn):
         self._presenting = on
         self._methods.setVisible(not on)
         self.setup.set_presenting(on)
-        self._fit()
+        self.set_width(_PRESENTING_WIDTH if on else _WIDTH)
+        self._offer_method()
 
-    def _fit(self) -> None:
-        self.setFixedWidth(theme.px(theme.SIDEBAR - 30 if self._presenting else _WIDTH))
+    def _offer_method(self) -> None:
+        self.show_footer(not self._presenting and len(self._store.study.series) < MAX_LEARNERS)
+
+    def _show_newest(self) -> None:
+        self.bring_into_view(self._cards[len(self._store.study.series) - 1])
 
     def _choose(self, name: str) -> None:
         self._store.change(lambda study: replace(PRESETS[name].study, seed=study.seed))
@@ -64,8 +66,9 @@ class StudySidebar(SideColumn):
         while len(self._cards) < len(study.series):
             self._cards.append(MethodCard(self._store, len(self._cards)))
             self._card_column.addWidget(self._cards[-1])
+            self.follow_more(self._cards[-1])
         for place, method in enumerate(self._cards):
             method.setVisible(place < len(study.series))
             if place < len(study.series):
                 method.show_study(study)
-        self._add.setVisible(len(study.series) < MAX_LEARNERS)
+        self._offer_method()

@@ -1,0 +1,31 @@
+"""The side column, where the cards do not all fit."""
+
+import pytest
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QApplication, QComboBox
+
+
+def is_whole(widget):
+    QApplication.processEvents()
+    return widget.visibleRegion().boundingRect() == widget.rect()
+
+
+@pytest.mark.parametrize("size", [(1229, 691), (1920, 1080)])
+def test_add_learner_is_whole_and_just_below_the_cards_on_show(open_window, size):
+    app = open_window(size=size)
+    add, sidebar = app.find("Add learner"), app.window.explore.sidebar
+    assert is_whole(add)
+    card = app.find("Remove learner 2").parentWidget()
+    shown = QRect(card.mapTo(sidebar, QPoint()), card.size()) & sidebar.viewport().geometry()
+    assert 0 < add.y() - shown.bottom() < add.height() / 2
+    app.click("Edit the environment")
+    assert not app.all("Add learner")
+    assert sidebar.viewport().height() == sidebar.height()
+
+
+def test_what_more_discloses_comes_into_view(open_window, qtbot):
+    app = open_window(size=(1024, 768))
+    app.click("More about the environment")
+    app.click("More about learner 2")
+    updates = app.find("Learner 2 updates", QComboBox)
+    qtbot.waitUntil(lambda: is_whole(updates))
