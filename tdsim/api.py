@@ -117,7 +117,9 @@ def curves(
 
     They are measured after every episode, or only after the numbers of episodes in `at`.
     """
-    chosen = tuple(map(checked, learners if isinstance(learners, Iterable) else [learners]))
+    if isinstance(learners, str) or not isinstance(learners, Iterable):
+        learners = [learners]
+    chosen = tuple(map(checked, learners))
     if not chosen:
         raise InputError("curves need at least one learner")
     check_setting_count(len(chosen))

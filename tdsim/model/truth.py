@@ -9,6 +9,7 @@ from tdsim.model.environment import Environment
 from tdsim.model.errors import NoAnswerError
 
 DIVERGENCE_FACTOR = 1e6
+_LONGEST_SOLVED = 1e11  # expected steps; each power of ten costs the solution a digit of its 16
 
 
 @lru_cache(maxsize=64)
@@ -24,6 +25,11 @@ def true_values(environment: Environment, gamma: float) -> Floats:
         raise NoAnswerError(
             "episodes here may never end, so with γ = 1 the return is an endless sum "
             "and there are no true values; choose γ below 1"
+        )
+    if gamma == 1 and _steps_to_go(environment).max() >= _LONGEST_SOLVED:
+        raise NoAnswerError(
+            "episodes here end so seldom that with γ = 1 the true values are lost in rounding; "
+            "choose γ below 1"
         )
     solvable = np.flatnonzero(~process.endless | (gamma < 1))
     hidden = np.full((len(process.probability), process.end), np.nan)
@@ -86,7 +92,21 @@ def mean_length(environment: Environment) -> float:
         return data.steps_before(data.episodes) / data.episodes
     if environment.time_limit:
         return environment.time_limit
-    used = np.flatnonzero(process.reachable)
-    transitions = process.transitions()
-    P, start = transitions[np.ix_(used, used)], transitions[-1, used]
-    return float(start @ np.linalg.solve(np.eye(len(P)) - P, np.ones(len(P))))
+    starts = process.rows_from(process.end)
+    return float(process.probability[0, starts] @ _steps_to_go(environment)[process.target[starts]])
+
+
+@lru_cache(maxsize=16)
+def _steps_to_go(environment: Environment) -> Floats:
+    """Expected from each of the process's states, up to `_LONGEST_SOLVED`; 0 if it is endless."""
+    process = environment.process
+    assert process
+    ending = np.flatnonzero(~process.endless)
+    P = process.transitions()[np.ix_(ending, ending)]
+    steps = np.zeros(process.end)
+    try:
+        solved = np.linalg.solve(np.eye(len(P)) - P, np.ones(len(P)))
+    except np.linalg.LinAlgError:
+        solved = np.full(len(P), np.inf)
+    steps[ending] = np.where(solved > 0, np.minimum(solved, _LONGEST_SOLVED), _LONGEST_SOLVED)
+    return steps

@@ -61,3 +61,22 @@ def test_data_has_no_true_values():
 def test_probabilities_must_sum_to_one():
     with pytest.raises(InputError, match=r"from 'A' sum to 0\.9, not 1"):
         environment_of("A", Outcome("A", 0.9, 0, None))
+
+
+def uphill(length):
+    """Each step costs 1, and only one in five leads towards the end."""
+    names = [str(i) for i in range(length)]
+    outcomes = []
+    for nearer, state, further in zip([None, *names], names, [*names[1:], names[-1]], strict=False):
+        outcomes += [Outcome(state, 0.2, -1, nearer), Outcome(state, 0.8, -1, further)]
+    return environment_of(names, *outcomes)
+
+
+def test_values_that_rounding_would_spoil_are_refused():
+    assert true_values(uphill(10), 1)[0, 0] == pytest.approx(-5 * (4**10 - 1) / 3)
+    all_but_closed = environment_of(["A"], Outcome("A", 1, -1, "A"), Outcome("A", 1e-30, 0, None))
+    for environment in (uphill(20), uphill(30), all_but_closed):
+        with pytest.raises(NoAnswerError, match="lost in rounding"):
+            true_values(environment, 1)
+        assert true_values(environment, 0.5)[0, -1] == pytest.approx(-2)
+        assert mean_length(environment) > 1e10
