@@ -1,6 +1,6 @@
 """The card that shows a study's figure."""
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
@@ -20,7 +20,6 @@ from tdsim.ui.study.line_panel import LinePanel
 from tdsim.ui.study.panel import Panel
 from tdsim.ui.views.parts.view import Table
 
-_SPARE_MILLISECONDS = 30
 _KEY = Qt.Key
 _MOVES = {  # by curves, and by points
     _KEY.Key_Left: (0, -1),
@@ -59,7 +58,6 @@ class FigureCard(QFrame):
             key.setParent(self._charts)
             key.hide()
         follow_theme(self, self._redraw)
-        QTimer.singleShot(0, self, self._make_spare)
 
     @property
     def title(self) -> str:
@@ -138,14 +136,6 @@ class FigureCard(QFrame):
         self._made[kind].append(panel := kind(self._open))
         panel.surface.setParent(self._charts)
         panel.surface.setAccessibleName(f"Chart {len(self._made[kind])}")
-        panel.surface.hide()
-        panel.surface.ensurePolished()
-
-    def _make_spare(self) -> None:
-        """Plots are slow to make, so they are made ahead of need, with a pause after each."""
-        if len(self._made[LinePanel]) < MAX_LEARNERS:
-            self._make(LinePanel)
-            QTimer.singleShot(_SPARE_MILLISECONDS, self, self._make_spare)
 
     def _open(self, point: Point) -> None:
         if figure := self.shown:
