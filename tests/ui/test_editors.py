@@ -164,6 +164,7 @@ def test_an_editable_copy_of_a_built_in_has_its_values(app):
 
 def test_a_pasted_table_is_read_as_one(app):
     app.window.explore.sidebar.edit_episodes()
+    settle(app)
     QGuiApplication.clipboard().setText("obs\treward\tdone\nX\t1\t0\nY\t2\t1\n")
     press(app, "Ctrl+A", "Ctrl+V")
     assert says(app, "1 episode, 2 steps and 2 states")

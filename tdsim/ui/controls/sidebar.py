@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.environment import Environment
@@ -39,6 +39,7 @@ class Sidebar(SideColumn):
         self._shown: Scene | None = None
         self._editors: dict[str, Editor[Any]] = {}
         self._editor: Editor[Any] | None = None  # the one on show
+        self._asked: tuple[Editor[Any], bool] | None = None  # one that is made but not yet open
         self._opener: Opener | None = None
         self.environment = EnvironmentCard(store)
         self.environment.asked.connect(self._bring)
@@ -74,6 +75,7 @@ class Sidebar(SideColumn):
 
     def finish(self) -> None:
         """Wait until whatever is being read or judged has reached the store."""
+        self._open_asked()
         if self._opener:
             self._opener.worker.wait(None)
         for editor in self._editors.values():
@@ -98,16 +100,26 @@ class Sidebar(SideColumn):
             self._edit(kind, resume=False)
 
     def _edit(self, kind: str, *, resume: bool = True) -> None:
-        if kind not in self._editors:
-            from tdsim.ui.editors.catalogue import EDITORS
+        """Making an editor, and laying out the window around it, each take a turn."""
+        self._asked = self._editors.get(kind) or self._make_editor(kind), resume
+        QTimer.singleShot(1, self, self._open_asked)
 
-            self._editors[kind] = made = EDITORS[kind](self._store)
-            made.done.connect(lambda: self._show_editor(None))
-            self._column.addWidget(made, 1)
-        editor = self._editors[kind]
-        self._show_editor(editor)
-        editor.open(resume=resume)
-        editor.first_focus.setFocus()
+    def _make_editor(self, kind: str) -> "Editor[Any]":
+        from tdsim.ui.editors.catalogue import EDITORS
+
+        self._editors[kind] = editor = EDITORS[kind](self._store)
+        editor.done.connect(lambda: self._show_editor(None))
+        editor.hide()
+        self._column.addWidget(editor, 1)
+        editor.ensurePolished()
+        return editor
+
+    def _open_asked(self) -> None:
+        if self._asked:
+            (editor, resume), self._asked = self._asked, None
+            self._show_editor(editor)
+            editor.open(resume=resume)
+            editor.first_focus.setFocus()
 
     def _show_editor(self, editor: "Editor[Any] | None") -> None:
         self._editor = editor

@@ -1,6 +1,7 @@
 """The Study tab: an experiment's controls beside its figure, which follows them."""
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.study.figures import figure_of
@@ -17,6 +18,7 @@ from tdsim.ui.study.sidebar import StudySidebar
 from tdsim.ui.study.store import StudyStore
 
 _STALE_MILLISECONDS = 150  # a quicker result replaces the figure without a flicker
+_SETTLING_MILLISECONDS = 200  # a tab made ahead of need is styled before its study takes the cores
 
 
 class StudyPage(QWidget):
@@ -38,9 +40,9 @@ class StudyPage(QWidget):
         self._fade.timeout.connect(lambda: self.figure.set_stale(True))
         self.figure.opened.connect(self.explore)
         self._store.refused.connect(self.said)
-        self._store.changed.connect(lambda: self.runner.follow(self.study))
+        self._store.changed.connect(self._follow)
         self.runner.changed.connect(self._show_findings)
-        self.runner.follow(self.study)
+        QTimer.singleShot(_SETTLING_MILLISECONDS, self, self._follow)
 
     @property
     def study(self) -> Study:
@@ -71,11 +73,18 @@ class StudyPage(QWidget):
 
     def finish(self) -> None:
         """Wait until the figure is complete."""
+        self._follow()
         self.runner.finish()
 
     def shut_down(self) -> None:
         self._fade.stop()
         self.runner.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        self.runner.follow(self.study)
 
     def _show_findings(self) -> None:
         runner = self.runner
