@@ -1,5 +1,6 @@
 """Rare controls, one click away."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tdsim.ui.controls.basics import Button, Caption
@@ -9,6 +10,8 @@ from tdsim.ui.controls.layout import column, row
 class Disclosure(QWidget):
     """A "More" button, a line that sums up what it hides, and the column that it shows."""
 
+    toggled = Signal()
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.button = Button("More", self._toggle, "quiet", name=name).with_icon("right")
@@ -17,6 +20,11 @@ class Disclosure(QWidget):
         self.controls = column(self._body, gap=5)
         column(self, row(None, self.button, self.summary), self._body, gap=5)
 
+    @property
+    def is_open(self) -> bool:
+        return not self._body.isHidden()
+
     def _toggle(self) -> None:
-        self._body.setVisible(self._body.isHidden())
-        self.button.with_icon("right" if self._body.isHidden() else "down")
+        self._body.setVisible(not self.is_open)
+        self.button.with_icon("down" if self.is_open else "right")
+        self.toggled.emit()

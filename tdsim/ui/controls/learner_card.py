@@ -67,6 +67,7 @@ class LearnerCard(QFrame):
         self._code = CodeRow(store, number)
         self._sliders = column(None, gap=4)
         self._more = Disclosure(f"More about learner {number}")
+        self._more.toggled.connect(lambda: self._show_controls(store.scene, self._learner))
         self._more.controls.addWidget(with_role(self._averaging, "note"))
         header = row(None, (LearnerName(number, name), 1), self._remove)
         items = (header, self._code, self._algorithm, self._sliders, self._more)
@@ -96,7 +97,9 @@ class LearnerCard(QFrame):
             self.update()
 
     def _show_controls(self, scene: Scene, learner: Learner) -> None:
-        wanted = list(learner.parameters.values())
+        # Menus are slow to make and to restyle, so those under "More" exist only while it is open.
+        used = learner.parameters.values()
+        wanted = [each for each in used if isinstance(each, Number) or self._more.is_open]
         if wanted != list(self._controls):
             for parameter in set(self._controls) - set(wanted):
                 self._controls[parameter].hide()

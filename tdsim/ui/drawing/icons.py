@@ -1,5 +1,7 @@
 """The few icons, as polygons: common fonts lack them, and an icon font would slow the launch."""
 
+from functools import cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 
@@ -39,6 +41,7 @@ def draw_icon(painter: QPainter, box: QRectF, name: str, colour: str) -> None:
         painter.drawConvexPolygon([box.topLeft() + QPointF(x, y) * unit for x, y in polygon])
 
 
+@cache
 def icon(name: str, colour: str) -> QIcon:
     """With a margin on the right, since buttons leave none before their text."""
     pixmap = QPixmap(80, 64)

@@ -12,6 +12,7 @@ from tdsim.ui.live.jobs import Worker
 # A curve that is only too short is right as far as it goes. During fast play the horizon keeps
 # moving, and lengthening the curves each time would take both cores from the window.
 _STEADY_MILLISECONDS = 500
+_REBUILDING_MILLISECONDS = 50  # for which both cores are left to a window that makes new panels
 
 _Key = tuple[object, ...]
 
@@ -26,11 +27,11 @@ class Averaging(QObject):
         self._wanted: dict[_Key, tuple[Scene, Learner]] = {}
         self._ready: dict[_Key, tuple[int, Average | None]] = {}  # each with its horizon
         self._horizons: dict[_Key, int] = {}  # of the wanted curves
-        self._steady = QTimer(self, singleShot=True, interval=_STEADY_MILLISECONDS)
-        self._steady.timeout.connect(self._compute)
+        self._later = QTimer(self, singleShot=True)
+        self._later.timeout.connect(self._compute)
 
-    def want(self, scenes: list[Scene]) -> bool:
-        """Keep these scenes' curves and no others. Returns whether one is newly missing."""
+    def want(self, scenes: list[Scene], *, rebuilding: bool = False) -> bool:
+        """Keep these scenes' curves and no others. Returns whether work on them has begun."""
         wanted = {curve_key(s, each): (s, each) for s in scenes for each in s.learners.values()}
         horizons = {key: scene.horizon for key, (scene, _) in wanted.items()}
         if horizons == self._horizons:
@@ -39,13 +40,15 @@ class Averaging(QObject):
         self._ready = {key: self._ready[key] for key in wanted if key in self._ready}
         self.worker.abandon()
         if all(key in self._ready and self._ready[key][0] <= horizons[key] for key in wanted):
-            self._steady.start()
-            return False
-        self._compute()
-        return True
+            self._later.start(_STEADY_MILLISECONDS)
+        elif rebuilding:
+            self._later.start(_REBUILDING_MILLISECONDS)
+        else:
+            self._compute()
+        return self.worker.busy
 
     def hurry(self) -> None:
-        if self._steady.isActive():
+        if self._later.isActive():
             self._compute()
 
     def ready_for(self, scene: Scene | None) -> dict[int, Average | None]:
@@ -60,7 +63,7 @@ class Averaging(QObject):
         self._averager.close()
 
     def _compute(self) -> None:
-        self._steady.stop()
+        self._later.stop()
         missing = {
             key: (scene, learner)
             for key, (scene, learner) in self._wanted.items()

@@ -49,10 +49,12 @@ class Feed(QObject):
     def refresh(self) -> None:
         scene, ghost = self._store.scene, self._store.ghost
         self._framing.submit(lambda: self._compose(scene, ghost))
-        for_averages = self._request_averages()
-        # A change that rebuilds controls or panels has taken long enough without waiting as well.
-        alike = self.picture is None or _build(self.picture.scene) == _build(scene)
-        self._wait(_PATIENCE if alike else 0, for_averages=for_averages and alike)
+        # A change that rebuilds controls or panels takes long enough without waiting as well.
+        if self.picture and _build(self.picture.scene) != _build(scene):
+            self._request_averages(rebuilding=True)
+            self._announce()
+        else:
+            self._wait(_PATIENCE, for_averages=self._request_averages())
 
     def settle(self) -> None:
         """Wait until the store's position has been settled on the tape."""
@@ -105,12 +107,12 @@ class Feed(QObject):
         finally:
             self._announce()
 
-    def _request_averages(self) -> bool:
+    def _request_averages(self, *, rebuilding: bool = False) -> bool:
         scene = self._store.scene
         if not self._averages_on or not scene.shows("error"):
             return self._averaging.want([])
         earlier = _as_it_was(scene, self._store.ghost)
-        return self._averaging.want([scene, earlier] if earlier else [scene])
+        return self._averaging.want([scene, earlier] if earlier else [scene], rebuilding=rebuilding)
 
     def _announce(self) -> None:
         if self._waiting:

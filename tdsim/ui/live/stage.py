@@ -25,6 +25,7 @@ class Stage(QWidget):
         self._store, self._feed = store, feed
         self._made: dict[tuple[str, type[View]], View] = {}
         self._scene: Scene | None = None  # the one that `views` are for
+        self._awaited: str | None = None  # the latest picture's environment
         self._arranged: object = None
         self.notice = label(role="veil", wrap=True)
         self.notice.setParent(self)
@@ -36,7 +37,10 @@ class Stage(QWidget):
         self._resume.timeout.connect(self._show_picture)
         feed.changed.connect(self._show_picture)
         feed.framed.connect(self._paint_ahead)
-        follow_theme(self, self._restyle)
+        self._tidy = QTimer(self, singleShot=True, interval=1)
+        self._tidy.timeout.connect(self._drop_hidden_views)
+        follow_theme(self, self._arrange)
+        theme.changed.connect(self._tidy.start)
 
     def finish(self) -> None:
         """Show the picture now, with everything at rest."""
@@ -51,7 +55,7 @@ class Stage(QWidget):
     def _show_picture(self, averages_too: bool = True, at_once: bool = False) -> None:
         picture = self._feed.picture
         if picture and self._feed.current:
-            if not at_once and self._make_a_view(picture.scene):
+            if not at_once and self._get_ready_for(picture.scene):
                 self._resume.start()
                 return
             self._slow.stop()
@@ -73,6 +77,11 @@ class Stage(QWidget):
         self.notice.raise_()
         self.notice.show()
 
+    def _get_ready_for(self, scene: Scene) -> bool:
+        """Returns whether to go on in a later turn: the sidebar's new controls have had this one."""
+        awaited, self._awaited = self._awaited, scene.environment.title
+        return awaited not in (None, self._awaited) or self._make_a_view(scene)
+
     def _make_a_view(self, scene: Scene) -> bool:
         """One that the scene needs, if any is missing. Making several at once would stall."""
         for panel, kind in views_for(scene).items():
@@ -88,14 +97,13 @@ class Stage(QWidget):
         self._scene = scene
         self.views = {panel: self._made[panel, kind] for panel, kind in views_for(scene).items()}
 
-    def _restyle(self) -> None:
+    def _drop_hidden_views(self) -> None:
         """Views that are not on show are cheaper to make again than to keep in style."""
         for key, view in list(self._made.items()):
             if view not in self.views.values():
                 del self._made[key]
                 view.setParent(None)
                 view.deleteLater()
-        self._arrange()
 
     def _arrange(self) -> None:
         """Rows of panels, each as high and wide as its share of the room that they ask for."""

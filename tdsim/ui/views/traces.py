@@ -28,13 +28,14 @@ from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.view import Table, View
 
 _MOST_BARS_IN_A_STEP = 60
+_ROW = 14  # the least height in which a name or a number can be read
 
 
 class _Geometry:
     def __init__(self, box: QRectF, strip: Strip, names: Sequence[str]) -> None:
         font = theme.font(theme.SMALL)
         left = min(max(width_of(max(names, key=len), font), px(34)), px(150)) + px(10)
-        bars = max(px(28), box.height() * 0.16)
+        bars = max(px(22), box.height() * 0.16)
         self.rows, self.columns = strip.cells.shape
         self.cells = box.adjusted(left, px(7), -px(72), -bars - px(24))
         self.bars = QRectF(self.cells.left(), self.cells.bottom() + px(4), self.cells.width(), bars)
@@ -59,7 +60,7 @@ class TracesView(View):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        return 1.0, (1.25 if 8 < scene.environment.end <= 100 else 1.1)
+        return 1.0, (1.25 if 8 < scene.environment.end <= 100 else 1.15)
 
     def redraw(self) -> None:
         scene, strip = self.scene, self.prepared
@@ -108,7 +109,7 @@ class TracesView(View):
         """Numbers where they fit; and without traces to show it, the agent's path."""
         font = theme.font(theme.SMALL)
         sample = "0.00" if strip.of_traces else "×9"
-        fits = geometry.width >= width_of(sample, font) + px(4) and geometry.height >= px(14)
+        fits = geometry.width >= width_of(sample, font) + px(4) and geometry.height >= px(_ROW)
         if not strip.of_traces:
             path = [geometry.cell(row, c).center() for c, row in enumerate(strip.visits.tolist())]
             radius = max(1.5, min(geometry.width / 4, geometry.height / 4, px(4)))
@@ -179,7 +180,7 @@ class TracesView(View):
         # A row that is kept for a state still to come must not give it away.
         known = strip.cells.any(axis=1) | (geometry.rows == len(names))
         known[strip.visits] = True
-        for row in range(0, geometry.rows, int(px(14) // geometry.height) + 1):
+        for row in range(0, geometry.rows, int(np.ceil(px(_ROW) / geometry.height))):
             if known[row]:
                 name = elided(names[strip.states[row]], font, cells.left() - px(9))
                 at = QPointF(cells.left() - px(8), geometry.cell(row, 0).center().y())
