@@ -227,3 +227,8 @@ def test_tables_round_trip(saved, drawn, delimiter, order, encoding, interleaved
     for cells in (header, *(cells for _, cells in rows)):
         csv.writer(text, delimiter=delimiter).writerow([cells[column] for column in order])
     assert spelled(read_episodes(saved(text.getvalue().encode(encoding)))) == drawn
+
+
+def test_a_comment_that_describes_the_notation_is_no_header(saved):
+    read = read_episodes(saved("# state, reward, next state, reward\nA,0,B,1\nB,2,A,3\n"))
+    assert spelled(read) == [(["A", "B"], [0, 1]), (["B", "A"], [2, 3])]

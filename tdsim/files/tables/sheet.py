@@ -147,7 +147,8 @@ def _header_among(lines: list[str]) -> int | None:
     # NumPy writes a header as a comment.
     if content and usual.get(above := content[0] - 1, 0) >= 3:
         widths = {len(words[number]) for number in (above, *content)}
-        if len(widths) == 1:
+        rewards = [role_of(word) for word in words[above]].count("reward")
+        if len(widths) == 1 and rewards < 2:  # with more, it describes the book's notation
             return above
     for number, below in zip_longest(content, content[1:]):
         if any(map(is_number, words[number])):

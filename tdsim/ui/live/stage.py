@@ -94,11 +94,13 @@ class Stage(QWidget):
     def _choose_views(self, scene: Scene) -> None:
         while self._make_a_view(scene):
             pass
+        if self._scene and self._scene.environment.title != scene.environment.title:
+            self._tidy.start()
         self._scene = scene
         self.views = {panel: self._made[panel, kind] for panel, kind in views_for(scene).items()}
 
     def _drop_hidden_views(self) -> None:
-        """Views that are not on show are cheaper to make again than to keep in style."""
+        """They hold megabytes of pixels, and are cheaper to make again than to keep in style."""
         for key, view in list(self._made.items()):
             if view not in self.views.values():
                 del self._made[key]

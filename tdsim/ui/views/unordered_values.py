@@ -8,7 +8,6 @@ from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.axes import Axis
-from tdsim.ui.views.parts.named_axis import named_axis
 from tdsim.ui.views.values import MOST_MARKERS, ValuesView, draw_estimate, side_by_side
 
 _LARGEST_MARKER = theme.MARKER + 4
@@ -17,10 +16,9 @@ _LARGEST_MARKER = theme.MARKER + 4
 class UnorderedValuesView(ValuesView):
     def state_axis(self) -> Axis:
         """A few names out of very many would say nothing about the states between them."""
-        axis = super().state_axis()
-        if len(axis.names) <= MOST_MARKERS:
-            return named_axis(axis.label, axis.names)
-        return Axis("state number (point to one for its name)", axis.low, axis.high, whole=True)
+        if (count := self.scene.environment.end) <= MOST_MARKERS:
+            return super().state_axis()
+        return Axis("state number (point to one for its name)", -0.5, count - 0.5, whole=True)
 
     def draw_curves(self) -> None:
         truth = self.frame.shown_truth

@@ -15,7 +15,7 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import Line, draw_arrow, draw_marker
 from tdsim.ui.drawing.scales import value_range
 from tdsim.ui.live.store import Store
-from tdsim.ui.views.parts.axes import Axis
+from tdsim.ui.views.parts.axes import Axis, named_axis
 from tdsim.ui.views.parts.legend import Legend, learner_lines, learner_names
 from tdsim.ui.views.parts.plot import Plot
 from tdsim.ui.views.parts.view import Table, View
@@ -103,8 +103,7 @@ class ValuesView(View):
         self.caption.set_text("faint: before this change" if self.picture.ghosts else "")
 
     def state_axis(self) -> Axis:
-        states = self.scene.environment.states
-        return Axis("state", -0.5, len(states) - 0.5, names=states)
+        return named_axis("state", self.scene.environment.states)
 
     def draw_curves(self) -> None:
         frame = self.frame

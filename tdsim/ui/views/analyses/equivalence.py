@@ -22,7 +22,7 @@ from tdsim.ui.drawing.scales import round_up, value_range
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.analyses.analysis import AnalysisView, Spot
-from tdsim.ui.views.parts.axes import Axis
+from tdsim.ui.views.parts.axes import names_in_a_row
 from tdsim.ui.views.parts.charting import (
     AXIS_WIDTH,
     draw_upright_axis,
@@ -128,7 +128,7 @@ class EquivalenceView(AnalysisView):
             write(painter, area.topLeft() + QPointF(px(8), px(10)), note, colours.muted, LEFT)
         fill(painter, [QRectF(area.left(), up(0), area.width(), 1)], colours.axis)
         names = [self.state_name(state) for state in states]
-        for place, name in Axis("", 0, 1, names=names).ticks(area.width(), 0):
+        for place, name in names_in_a_row(names, max(area.width(), 1) / len(names)):
             x = area.left() + (place + 0.5) / len(states) * area.width()
             if x + label_width(name) / 2 <= box.right():
                 write(painter, QPointF(x, area.bottom() + px(15)), name, colours.ink)

@@ -177,7 +177,7 @@ class UnifiedMapView(AnalysisView):
     def _wordings(learner: Learner) -> tuple[str, ...]:
         if dial := dial_of(learner):
             return f"{learner.title}, {learner.phrase(dial.name)}", learner.phrase(dial.name)
-        return learner.title, _SHORT_TITLES[learner.algorithm]
+        return learner.title, _SHORT_TITLES.get(learner.algorithm, learner.title)
 
     def _choice_at(self, at: QPointF) -> Learner | str:
         """A corner's name, or the chosen learner as it would be on the nearer rail."""

@@ -14,6 +14,8 @@ from tdsim.ui.drawing.scales import Ticks, linear_ticks, log_ticks
 from tdsim.ui.drawing.theme import px
 
 _TYPE, _LINE, _TICK = theme.SMALL + 1, 18, 4
+_FEW_NAMES = 16
+_SHORT_NAME = 5  # letters: a longer one at the axis's end is given room to overhang
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,16 @@ class Axis:
     def ticks(self, pixels: float, each: float) -> Ticks:
         """As many as fit along `pixels`, at `each` pixels for a number."""
         if self.names:
-            return _name_ticks(self.names, pixels)
+            pitch = max(pixels, 1) / (self.high - self.low)
+            return _whole_names(self, pixels) or names_in_a_row(self.names, pitch)
         if self.log:
             return log_ticks(self.place(self.low), self.place(self.high), pixels / each)
         return linear_ticks(self.low, self.high, min(pixels / each, 8), whole=self.whole)
+
+
+def named_axis(label: str, names: Sequence[str]) -> Axis:
+    overhang = 0.4 * (len(names[-1]) > _SHORT_NAME)
+    return Axis(label, -0.5, len(names) - 0.5 + overhang, names=names)
 
 
 class Axes:
@@ -112,13 +120,27 @@ class Axes:
         painter.restore()
 
 
-def _name_ticks(names: Sequence[str], pixels: float) -> Ticks:
-    """Every name, in two lines or shortened if need be, when they are few; else every so many."""
-    font, each = theme.font(_TYPE), pixels / len(names)
+def names_in_a_row(names: Sequence[str], pitch: float) -> Ticks:
+    """For places `pitch` pixels apart: each name, shortened if need be, or else every so many."""
+    font = theme.font(_TYPE)
     widest = min(width_of(max(names, key=len), font) + px(8), px(120))
-    stride = 1 if each > px(44) else int(np.ceil(widest / each))
-    room = stride * each - px(4)
-    if stride == 1 and any(width_of(name, font) > room and " " in name for name in names):
-        halves = ((elided(half, font, room) for half in name.split(" ", 1)) for name in names)
-        return list(enumerate("\n".join(two) for two in halves))
+    stride = 1 if pitch > px(44) else int(np.ceil(widest / pitch))
+    room = stride * pitch - px(4)
     return [(i, elided(names[i], font, room)) for i in range(0, len(names), stride)]
+
+
+def _whole_names(axis: Axis, pixels: float) -> Ticks:
+    """A few names borrow room, break in two or take turns on two rows. Empty if nothing helps."""
+    names, font, pitch = axis.names, theme.font(_TYPE), pixels / (axis.high - axis.low)
+    if len(names) > _FEW_NAMES:
+        return []
+    halves = np.array([width_of(name, font) for name in names]) / 2
+    last_fits = halves[-1] <= (axis.high - len(names) + 1) * pitch + px(8)
+    if last_fits and (halves[1:] + halves[:-1] + px(12) <= pitch).all():
+        return list(enumerate(names))
+    broken = [name.split(" ", 1) for name in names]
+    if all(width_of(half, font) <= pitch - px(4) for two in broken for half in two):
+        return list(enumerate("\n".join(two) for two in broken))
+    if last_fits and (halves[2:] + halves[:-2] + px(12) <= 2 * pitch).all():
+        return [(i, "\n" * (i % 2) + name) for i, name in enumerate(names)]
+    return []

@@ -14,9 +14,8 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import RIGHT, Line, draw_arrow, draw_text
 from tdsim.ui.drawing.scales import round_range
 from tdsim.ui.drawing.theme import px
-from tdsim.ui.views.parts.axes import Axis
+from tdsim.ui.views.parts.axes import Axis, named_axis
 from tdsim.ui.views.parts.legend import learner_lines, learner_names
-from tdsim.ui.views.parts.named_axis import named_axis
 from tdsim.ui.views.parts.view import Table
 from tdsim.ui.views.values import ValuesView, draw_estimate, side_by_side, state_readout
 from tdsim.ui.views.worlds.road import stop_names
