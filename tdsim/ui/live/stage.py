@@ -78,7 +78,7 @@ class Stage(QWidget):
         self.notice.show()
 
     def _get_ready_for(self, scene: Scene) -> bool:
-        """Returns whether to go on in a later turn: the sidebar's new controls have had this one."""
+        """Returns whether to go on in a later turn, as after the sidebar has made new controls."""
         awaited, self._awaited = self._awaited, scene.environment.title
         return awaited not in (None, self._awaited) or self._make_a_view(scene)
 
