@@ -48,3 +48,15 @@ def test_a_learners_short_name_keeps_what_tells_it_from_its_like():
     wordings = learner_wordings(replace(Scene.of(built_in("loop")), learners=learners), 2)
     assert wordings[:2] == ("Monte-Carlo, α 0.5", "MC, α 0.5")
     assert wordings[-1] == "2"
+
+
+def test_the_views_are_offered_as_buttons_whenever_those_fit(open_window):
+    app = open_window(size=(1024, 768))
+    assert app.all("Unified map")
+    app.window.look.dress_for_presenting(True)
+    app.window.look.change_zoom(4)
+    app.rest()
+    assert app.all("View") and not app.all("Unified map")
+    app.window.look.dress_for_presenting(False)
+    app.rest()
+    assert app.all("Unified map") and not app.all("View")

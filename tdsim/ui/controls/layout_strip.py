@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.scene import Scene
@@ -45,9 +45,7 @@ class LayoutStrip(QWidget):
 
     def _show_scene(self) -> None:
         scene = self._store.scene
-        if (
-            state := (scene.environment, scene.panels, self.width(), theme.current())
-        ) != self._arranged:
+        if (state := (scene.environment, scene.panels)) != self._arranged:
             self._arranged = state
             self._arrange(scene)
         for layout, button in self._layouts.items():
@@ -66,5 +64,8 @@ class LayoutStrip(QWidget):
         self._menu.set_options({layout: layout.title for layout in offered})
         self._menu.show_choice(next((layout for layout in offered if layout.is_on(scene)), None))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._show_scene()
+    def event(self, event: QEvent) -> bool:
+        # The buttons take their size only when they are dressed, some time after a change of theme.
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._arrange(self._store.scene)
+        return super().event(event)
