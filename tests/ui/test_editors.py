@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -195,6 +196,15 @@ def test_the_process_editor_solves_what_is_typed(open_window):
     assert equations(app) == ["v(S) = 0.6667 + 0.5 [0.6667 v(S)] = 1.000"]
     app.show(app.scene.toggled("truth_hidden"))
     assert equations(app)[0].endswith("= ?")
+
+
+def test_a_large_process_is_solved_a_little_later(open_window, qtbot):
+    app = open_window(Scene.of(built_in("random-walk-19", {"length": 599})))
+    app.click("Edit the environment")
+    model = app.find("Bellman equations", QListView).model()
+    app.bench.store.edit(replace(app.scene, gamma=0))
+    assert model.value(0) == "…"
+    qtbot.waitUntil(lambda: model.value(0) == "−0.500")
 
 
 def test_rows_are_pasted_added_and_removed_and_the_start_is_chosen(open_window):

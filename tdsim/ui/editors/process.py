@@ -122,11 +122,11 @@ class ProcessEditor(Editor[Listing]):
 
     def finish(self) -> None:
         super().finish()
-        self._equations.worker.wait(None)
+        self._equations.finish()
 
     def shut_down(self) -> None:
         super().shut_down()
-        self._equations.worker.close()
+        self._equations.shut_down()
 
     def _take_rows(self, place: Place | None) -> None:
         self.change(self.draft._replace(rows=self._table.cells.rows), place)

@@ -1,6 +1,5 @@
 """The sheet of keyboard shortcuts, generated from the menus."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
@@ -15,7 +14,7 @@ from tdsim.ui.shell.commands import Command, Entry, KeyRow, Menus, key_names
 
 Row = tuple[str, Sequence[str]]  # what is done, and the keys that do it
 
-_WIDTH, _AROUND_THE_TEXT = 1060, 80
+_WIDTH, _HEIGHT = 1060, 790
 _IN_CONTROLS: list[Row] = [
     ("Next or previous control", ("Tab", "Shift+Tab")),
     ("Move the slider in focus", ("Arrows, Home, End",)),
@@ -36,17 +35,12 @@ class HelpSheet(QDialog):
             f'<td width="50%">{"".join(part)}</td>' for part in (tables[:half], tables[half:])
         )
 
-        self.sheet = QTextBrowser()
-        self.sheet.setAccessibleName("Keyboard shortcuts")
-        self.sheet.setFont(theme.font())
-        self.sheet.setHtml(
-            f'<table width="100%" cellspacing="{px(6)}"><tr>{"".join(halves)}</table>'
-        )
+        sheet = QTextBrowser()
+        sheet.setAccessibleName("Keyboard shortcuts")
+        sheet.setHtml(f'<table width="100%" cellspacing="{px(6)}"><tr>{"".join(halves)}</table>')
         close = row(None, STRETCH, Button("Close", self.reject))
-        column(self, self.sheet, close, margin=theme.PADDING)
-        self.sheet.document().setTextWidth(px(_WIDTH - 2 * theme.PADDING))
-        height = math.ceil(self.sheet.document().size().height()) + px(_AROUND_THE_TEXT)
-        self.resize(QSize(px(_WIDTH), height).boundedTo(parent.screen().availableSize()))
+        column(self, sheet, close, margin=theme.PADDING)
+        self.resize(QSize(px(_WIDTH), px(_HEIGHT)).boundedTo(parent.screen().availableSize()))
 
 
 def _rows(entries: Iterable[Entry]) -> Iterator[Row]:
