@@ -36,7 +36,8 @@ def eligible(traces: Traces) -> Traces:
 @compilable
 def decay(traces: Traces, factor: float) -> None:
     """E ← factor × E, and 0 once that is negligible."""
-    for state in eligible(traces).states:
+    for place in range(traces.length[0]):
+        state = traces.states[place]
         level = factor * traces.levels[state]
         traces.levels[state] = level * (level >= NEGLIGIBLE)
 
