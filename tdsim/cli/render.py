@@ -29,7 +29,7 @@ def execute(options: argparse.Namespace) -> None:
     if options.output.suffix.lower() not in (".png", ".pdf"):
         raise InputError(f"-o must name a .png or .pdf file, not {options.output}")
     require_qt(display=False)
-    from tdsim.ui.app import render
+    from tdsim.ui.rendering import render
 
     render(
         options.output,

@@ -7,13 +7,14 @@ import numpy as np
 from tdsim.model.arrays import Floats, totals
 from tdsim.model.environment import Environment
 from tdsim.model.errors import NoAnswerError
+from tdsim.model.once import once_for_each
 
 DIVERGENCE_FACTOR = 1e6
 _LONGEST_SOLVED = 1e11  # expected steps; each power of ten costs the solution a digit of its 16
 
 
-@lru_cache(maxsize=64)
-def true_values(environment: Environment, gamma: float) -> Floats:
+@once_for_each(64)
+def true_values(environment: Environment, gamma: float, /) -> Floats:
     """v[phase, state], from the Bellman equations v = r + γPv.
 
     A state that no episode reaches and that has no value is NaN.
@@ -96,7 +97,7 @@ def mean_length(environment: Environment) -> float:
     return float(process.probability[0, starts] @ _steps_to_go(environment)[process.target[starts]])
 
 
-@lru_cache(maxsize=16)
+@once_for_each(16)
 def _steps_to_go(environment: Environment) -> Floats:
     """Expected from each of the process's states, up to `_LONGEST_SOLVED`; 0 if it is endless."""
     process = environment.process

@@ -1,4 +1,4 @@
-"""Starts the application: for a window, or to draw one off screen."""
+"""Starts the application, and looks after its window in the background."""
 
 import gc
 import signal
@@ -9,23 +9,18 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from tdsim.engine.compiling.precompile import compiling_elsewhere, load_all
-from tdsim.engine.simulation import Simulation
 from tdsim.files.course import course
 from tdsim.files.places import resource
 from tdsim.model.environments import RECIPES, built_in
-from tdsim.model.errors import InputError
-from tdsim.model.lesson import Lesson
 from tdsim.model.scene import Scene
-from tdsim.model.study import Study
 from tdsim.ui.drawing import theme
 from tdsim.ui.keeping.autosave import Autosave
-from tdsim.ui.keeping.documents import SUFFIX
-from tdsim.ui.keeping.pictures import save_picture
+from tdsim.ui.keeping.documents import SUFFIX, read_document
 from tdsim.ui.shell.crashes import CrashReporter
 from tdsim.ui.shell.housekeeping import Housekeeping, share_one_heap
 from tdsim.ui.views import import_all_views
@@ -37,6 +32,8 @@ _NEEDED_LATER = (
     "tdsim.ui.lessons.page",
     "tdsim.ui.study.page",
     "tdsim.ui.editors.catalogue",
+    "tdsim.ui.keeping.gif",
+    "tdsim.ui.shell.help_sheet",
 )
 _FIRST_PAINT_MILLISECONDS = 100
 
@@ -52,7 +49,7 @@ def application() -> QApplication:
 
 def open_window(path: Path | None = None, *, present: bool = False) -> int:
     """A tdsim file that cannot be opened is an error before any window appears."""
-    document = _read(path) if path and path.suffix.lower() == SUFFIX else None
+    document = read_document(path) if path and path.suffix.lower() == SUFFIX else None
     app = application()
     app.setWindowIcon(QIcon(str(resource("icon.png"))))
     room = app.primaryScreen().availableSize()
@@ -102,64 +99,6 @@ def running(window: Window) -> Iterator[None]:
         yield
     if loader.is_alive():
         loader.join()
-
-
-def render(
-    output: Path,
-    size: tuple[int, int],
-    source: Path | None = None,
-    *,
-    page: int | None = None,
-    revealed: bool = False,
-    dark: bool = False,
-    present: bool = False,
-) -> None:
-    """Without a source, the first screen after twenty episodes. `page` counts from 1."""
-    document = _read(source) if source else first_scene().at(20)
-    if not isinstance(document, Lesson) and (page is not None or revealed):
-        raise InputError("--page and --revealed are for lessons")
-    app = application()
-    window = Window(first_scene(), size, dark=dark)
-    try:
-        window.look.dress_for_presenting(present)
-        window.show()
-        if isinstance(document, Lesson):
-            _show_page(window, document, 1 if page is None else page, revealed)
-        else:
-            window.show_document(document)
-        window.finish()
-        if (bench := window.workbench) and bench.feed.problem:
-            raise InputError(bench.feed.problem)
-        window.setFocus()
-        for _ in range(3):  # a layout that wraps text settles over several turns
-            app.processEvents()
-        save_picture(window, output)
-    finally:
-        window.close()
-        window.deleteLater()
-        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-
-def _show_page(window: Window, lesson: Lesson, page: int, revealed: bool) -> None:
-    from tdsim.engine.lessons.pages import false_claims, prepare
-
-    if not 1 <= page <= len(lesson.pages):
-        raise InputError(f"--page must be from 1 to {len(lesson.pages)}, not {page}")
-    window.show_tab("Lessons")
-    reader = window.lessons.read(lesson, page - 1, for_a_picture=True)
-    reader.finish()
-    if reader.problem:
-        raise InputError(f"page {page}: {reader.problem}")
-    if wrong := false_claims(prepare(lesson.pages[page - 1], Simulation()), Simulation()):
-        raise InputError(f"page {page}: the claim {wrong[0]!r} is false")
-    if revealed:
-        reader.explain()
-
-
-def _read(path: Path) -> Scene | Study | Lesson:
-    from tdsim.files.saved.documents import open_document  # slow to import
-
-    return open_document(path)
 
 
 def first_scene() -> Scene:

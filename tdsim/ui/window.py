@@ -11,9 +11,7 @@ from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDrop
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from tdsim.files.course import course
-from tdsim.model.lesson import Lesson
 from tdsim.model.scene import Scene
-from tdsim.model.study import Study
 from tdsim.ui.controls.layout import column
 from tdsim.ui.drawing.style import colour_application, dress, finish_dressing, follow_theme
 from tdsim.ui.explore import ExplorePage
@@ -29,6 +27,7 @@ from tdsim.ui.shell.menus import menus_of
 from tdsim.ui.shell.toast import Toast
 
 if TYPE_CHECKING:
+    from tdsim.files.saved.documents import Document
     from tdsim.ui.lessons.page import LessonsPage
     from tdsim.ui.lessons.reader import Reader
     from tdsim.ui.study.page import StudyPage
@@ -117,7 +116,9 @@ class Window(QWidget):
         self._show_title()
         self.setFocus()
 
-    def show_document(self, document: Scene | Study | Lesson) -> None:
+    def show_document(self, document: "Document") -> None:
+        from tdsim.model.study import Study  # off the launch path
+
         if isinstance(document, Scene):
             self.explore.show_scene(document)
             self.show_tab("Explore")

@@ -16,7 +16,7 @@ from tdsim.model.sampling import Odds, odds_of, restarted, sample, uniform_draws
 from tdsim.model.scene import Steered
 from tdsim.model.tape import Tape, join
 
-_FEWEST_DRAWS = 2_048
+_FEWEST_DRAWS, _FEWEST_INTERPRETED = 2_048, 256
 _MOST_DRAWS = 250_000  # at a time, unless a single episode needs more
 TOO_LONG = f"a run holds at most {MAX_STEPS:,} steps and {MAX_EPISODES:,} episodes"
 
@@ -61,7 +61,8 @@ class Recorder:
                 break
             per_episode = len(self.tape.rows) / have if have else 2
             wanted = max((episodes - have) * per_episode, missing_steps) * 1.1
-            self._append(self._next(int(np.clip(wanted, _FEWEST_DRAWS, _MOST_DRAWS))))
+            fewest = _FEWEST_DRAWS if SAMPLE.loaded else _FEWEST_INTERPRETED
+            self._append(self._next(int(np.clip(wanted, fewest, _MOST_DRAWS))))
         return self.tape
 
     def _next(self, places: int) -> Tape:

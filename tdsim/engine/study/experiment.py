@@ -3,9 +3,8 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import chain, groupby, pairwise
-from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +29,7 @@ from tdsim.model.arrays import Floats, Ints
 from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError, LimitError
 from tdsim.model.learner import Learner
+from tdsim.model.once import once
 from tdsim.model.truth import mean_length, true_values_if_any, why_no_truth
 
 MOST_KEPT = 5_000_000  # means, over settings, marks and states
@@ -83,7 +83,7 @@ class Experiment:
         small = self.runs * episodes * mean_length(self.environment) <= _MOST_REMEMBERED_STEPS
         recorder = _remembered_block if small and len(blocks) <= _REMEMBERED else record_block
         record = partial(recorder, self.environment, self.seed, episodes=episodes)
-        recordings = (_once(partial(record, runs)) for runs in blocks)
+        recordings = (once(partial(record, runs)) for runs in blocks)
         tasks = (
             partial(score, scorer, block, following)
             for block, following in pairwise(chain(recordings, [None]))
@@ -172,14 +172,3 @@ def _alike_but_for_alpha(learners: Sequence[Learner]) -> Iterator[list[Learner]]
     for _, group in groupby(learners, kind):
         alike = list(group)
         yield from (alike[i : i + lanes.WIDTH] for i in range(0, len(alike), lanes.WIDTH))
-
-
-def _once(record: Recording) -> Recording:
-    """The first thread to need the block records it, and the others wait."""
-    lock, recorded = Lock(), cache(record)
-
-    def get() -> Block:
-        with lock:
-            return recorded()
-
-    return get

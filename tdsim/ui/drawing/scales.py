@@ -82,5 +82,5 @@ def environment_range(environment: Environment, gamma: float) -> tuple[float, fl
         for k in range(min(data.episodes, 200)):
             rewards = data.episode(k).rewards[:0:-1][:2_000].tolist()
             known.append(np.array(list(accumulate(rewards, lambda G, R: R + gamma * G))))
-    values = np.concatenate(known)
-    return round_range(float(values.min()), float(values.max()))
+    known = [part for part in known if len(part)]
+    return round_range(float(min(map(np.min, known))), float(max(map(np.max, known))))

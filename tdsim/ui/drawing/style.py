@@ -173,6 +173,10 @@ def _sheet() -> str:
     QComboBox QAbstractItemView {{
         background: {c.card}; border: 1px solid {c.border}; outline: none;
         selection-background-color: {c.accent}; selection-color: {c.card}; }}
+    QCheckBox::indicator {{
+        {box} border-color: {c.muted}; border-radius: {px(3)}px;
+        width: {px(14)}px; height: {px(14)}px; }}
+    QCheckBox::indicator:checked {{ background: {c.accent}; border-color: {c.accent}; }}
     QPlainTextEdit, QTextBrowser {{ {box} }}
 
     QMenuBar {{ background: transparent; }}

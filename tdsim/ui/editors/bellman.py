@@ -11,7 +11,6 @@ from PySide6.QtCore import (
     QRectF,
     QSize,
     Qt,
-    QTimer,
 )
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
@@ -39,9 +38,6 @@ _TOP = QModelIndex()
 _MOST_TERMS, _MOST_TERMS_ON_HOVER = 5, 40
 _VALUE_WIDTH = 68
 _PATIENCE = 0.003  # so that a small solution does not flicker
-# The panels solve the process too. For a large one, doing so beside them would leave no core for
-# the window; a little later, their answer is in the cache.
-_MOST_SOLVED_AT_ONCE, _LATER_MILLISECONDS = 500, 600
 
 
 class BellmanList(QWidget):
@@ -50,8 +46,6 @@ class BellmanList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._worker = Worker(self._take_solution, self)
-        self._later = QTimer(self, singleShot=True, interval=_LATER_MILLISECONDS)
-        self._later.timeout.connect(self._solve)
         self._shown: tuple[Environment, float, bool] | None = None
         self._equations = _Equations(self)
         self._list = _List(self._equations)
@@ -71,29 +65,15 @@ class BellmanList(QWidget):
         self._list.verticalScrollBar().setValue(place)
         self._list.viewport().update()  # `dataChanged` would lay every line out again
         self._worker.abandon()
-        self._later.stop()
-        if scene.truth_hidden:
-            return
-        if environment.end <= _MOST_SOLVED_AT_ONCE:
-            self._solve()
-        else:
-            self._later.start()
+        if not scene.truth_hidden:
+            self._worker.submit(lambda: true_values(environment, gamma)[0])
+            self._worker.wait(_PATIENCE)
 
     def finish(self) -> None:
-        if self._later.isActive():
-            self._solve()
         self._worker.wait(None)
 
     def shut_down(self) -> None:
-        self._later.stop()
         self._worker.close()
-
-    def _solve(self) -> None:
-        assert self._shown
-        environment, gamma, _ = self._shown
-        self._later.stop()
-        self._worker.submit(lambda: true_values(environment, gamma)[0])
-        self._worker.wait(_PATIENCE)
 
     def _take_solution(self, outcome: Future[Floats]) -> None:
         try:

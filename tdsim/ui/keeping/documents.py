@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.files.places import resource
 from tdsim.model.scene import Scene
-from tdsim.model.study import Study
 from tdsim.ui.keeping.saving import Saver
 from tdsim.ui.live.jobs import Worker
 from tdsim.ui.shell.commands import Command
@@ -21,6 +20,7 @@ from tdsim.ui.shell.preferences import preferences
 
 if TYPE_CHECKING:
     from tdsim.files.saved.documents import Document
+    from tdsim.model.study import Study
 
 SUFFIX = ".tdsim"
 _KINDS = "tdsim files and tables (*.tdsim *.csv *.tsv *.txt);;All files (*)"
@@ -41,18 +41,18 @@ class Documents(QObject):
 
     def open(self, path: Path, *, remember: bool = True) -> None:
         if path.suffix.lower() == SUFFIX:
-            self.worker.submit(partial(_read, path, remember))
+            self.worker.submit(lambda: (read_document(path), path if remember else None))
         else:
             self._open_table(path)
 
-    def save(self, document: Scene | Study) -> None:
+    def save(self, document: "Scene | Study") -> None:
         """Only work that grew out of a file goes back to it unasked."""
         if document.origin:
             self._write(document, document.origin)
         else:
             self.ask_save(document)
 
-    def ask_save(self, document: Scene | Study) -> None:
+    def ask_save(self, document: "Scene | Study") -> None:
         def write(path: Path) -> None:
             self._write(document, path)
             self.named.emit(path)
@@ -77,11 +77,11 @@ class Documents(QObject):
         """Show a document that has been read, and remember where from."""
         if path:
             _note_recent(path)
-            if isinstance(document, Scene | Study):
+            if hasattr(document, "origin"):  # a lesson is never saved back
                 document = replace(document, origin=path.absolute())
         self.opened.emit(document)
 
-    def _write(self, document: Scene | Study, path: Path) -> None:
+    def _write(self, document: "Scene | Study", path: Path) -> None:
         def write() -> None:
             from tdsim.files.saved.documents import save_document  # slow to import
 
@@ -99,10 +99,10 @@ def _note_recent(path: Path) -> None:
     preferences().setValue("recent", "\n".join(list(latest)[:_MOST_RECENT]))
 
 
-def _read(path: Path, remember: bool) -> "tuple[Document, Path | None]":
-    from tdsim.files.saved.documents import open_document
+def read_document(path: Path) -> "Document":
+    from tdsim.files.saved.documents import open_document  # slow to import
 
-    return open_document(path), path if remember else None
+    return open_document(path)
 
 
 def _recent_files() -> list[str]:

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.update_log import first_logged_step, update_log
 from tdsim.files.csv_export import save_csv
-from tdsim.ui.keeping.gif import GifRecorder
 from tdsim.ui.keeping.pictures import image_of, picture_writer, slide_magnification
 from tdsim.ui.keeping.saving import Saver
 from tdsim.ui.live.workbench import Workbench
@@ -67,6 +66,8 @@ class Exporter(QObject):
         ask_destination(self._window, "Save the update log", "updates.csv", save)
 
     def ask_gif(self, bench: Workbench) -> None:
+        from tdsim.ui.keeping.gif import GifRecorder  # off the launch path
+
         def record(path: Path) -> None:
             recorder = GifRecorder(bench, bench, path)
             recorder.finished.connect(lambda write: self._save(write, path))

@@ -13,7 +13,6 @@ from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
 from tdsim.ui.drawing.style import dress
 from tdsim.ui.live.workbench import Workbench
 from tdsim.ui.shell.dialogs import ask_destination, ask_file, tell, telling
-from tdsim.ui.shell.help_sheet import HelpSheet
 from tdsim.ui.views.update import UpdateView
 
 if TYPE_CHECKING:
@@ -106,4 +105,6 @@ def ask_template(window: "Window") -> None:
 
 
 def show_help(window: "Window") -> None:
+    from tdsim.ui.shell.help_sheet import HelpSheet  # off the launch path
+
     dress(HelpSheet(window.menus, window)).open()

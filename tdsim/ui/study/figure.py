@@ -1,7 +1,7 @@
 """The card that shows a study's figure."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from tdsim.engine.study.charts import Figure, Point
@@ -57,7 +57,7 @@ class FigureCard(QFrame):
         for key in self._keys:
             key.setParent(self._charts)
             key.hide()
-        follow_theme(self, self._redraw)
+        follow_theme(self, self._restyle)
 
     @property
     def title(self) -> str:
@@ -83,6 +83,13 @@ class FigureCard(QFrame):
         for panel in self.panels:
             panel.stale = stale
             panel.update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._redraw()
+
+    def _restyle(self) -> None:
+        if self.isVisible():
+            self._redraw()
 
     def _redraw(self) -> None:
         self._content.setVisible(self.shown is not None)
