@@ -1,6 +1,7 @@
 """Open the simulator of Monte-Carlo and temporal-difference learning."""
 
 import argparse
+import gc
 from pathlib import Path
 
 from tdsim.cli.parser import Parser
@@ -36,6 +37,7 @@ def execute(options: argparse.Namespace) -> int:
     from tdsim.ui.system import require_qt
 
     source = chosen_source(options)
+    gc.disable()  # the window collects when it is safe to; before that, it only slows imports
     require_qt(display=True)
     from tdsim.ui.app import open_window
 

@@ -34,13 +34,18 @@ app.exec()
 # The real entry point, which says when its plots have first been painted and then quits.
 TDSIM = """
 from tdsim.cli import main
-from tdsim.ui.views.error import ErrorView
-from PySide6.QtCore import QTimer
-paint = ErrorView.paint
-def paint_and_tell(view, *arguments):
-    paint(view, *arguments)
-    QTimer.singleShot(0, lambda: (print(flush=True), view.window().close()))
-ErrorView.paint = paint_and_tell
+from tdsim.ui import system
+require_qt = system.require_qt
+def require_qt_and_watch(**options):  # Qt is imported when the program would, and no sooner
+    require_qt(**options)
+    from tdsim.ui.views.error import ErrorView
+    from PySide6.QtCore import QTimer
+    paint = ErrorView.paint
+    def paint_and_tell(view, *arguments):
+        paint(view, *arguments)
+        QTimer.singleShot(0, lambda: (print(flush=True), view.window().close()))
+    ErrorView.paint = paint_and_tell
+system.require_qt = require_qt_and_watch
 main([])
 """
 
@@ -84,7 +89,7 @@ def start(program, cache, install):
 
 
 def launches(report, cache, install, kind):
-    pairs = [(start(BARE, cache, install)[0], start(TDSIM, cache, install)[0]) for _ in range(7)]
+    pairs = [(start(BARE, cache, install)[0], start(TDSIM, cache, install)[0]) for _ in range(15)]
     bare, ours = (statistics.median(times) for times in zip(*pairs, strict=True))
     report.note("bare pyqtgraph window", bare)
     report.at_most(f"{kind} launch, {ours:.0f} ms, against that", ours / bare, 1.5, "×")

@@ -26,9 +26,8 @@ class Report:
 
     def _line(self, what, figure, unit, budget, met):
         self.missed += not met
-        print(
-            f"{what:68} {figure:9.1f} {unit:2} {budget:8} {'ok' if met else 'MISSED'}", flush=True
-        )
+        shown = f"{figure:9.{2 if unit == '×' else 1}f} {unit:2}"
+        print(f"{what:68} {shown} {budget:8} {'ok' if met else 'MISSED'}", flush=True)
 
 
 def milliseconds(work):

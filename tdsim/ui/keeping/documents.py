@@ -75,9 +75,11 @@ class Documents(QObject):
 
     def take(self, document: "Document", path: Path | None) -> None:
         """Show a document that has been read, and remember where from."""
+        from tdsim.model.lesson import Lesson  # off the launch path
+
         if path:
             _note_recent(path)
-            if hasattr(document, "origin"):  # a lesson is never saved back
+            if not isinstance(document, Lesson):
                 document = replace(document, origin=path.absolute())
         self.opened.emit(document)
 
