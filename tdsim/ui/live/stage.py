@@ -87,6 +87,7 @@ class Stage(QWidget):
         for panel, kind in views_for(scene).items():
             if (panel, kind) not in self._made:
                 self._made[panel, kind] = view = kind(self._store, panel, self)
+                view.hide()  # or showing the stage would show it, wanted by then or not
                 view.ensurePolished()
                 return True
         return False

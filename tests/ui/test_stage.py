@@ -1,0 +1,18 @@
+"""The stage makes its views over several turns, and the scene may move on meanwhile."""
+
+from dataclasses import replace
+
+from tdsim.ui.views.parts.view import View
+
+
+def test_a_view_made_for_a_scene_that_has_gone_stays_out_of_sight(app):
+    bench, scene = app.bench, app.scene
+    app.window.show_tab("Lessons")
+    bench.store.edit(replace(scene, panels=(("returns", "targets"),)))
+    bench.feed.settle()
+    assert len(bench.stage.findChildren(View)) > len(bench.stage.views)
+    bench.store.undo()
+    app.window.show_tab("Explore")
+    app.rest()
+    shown = {view.panel for view in bench.stage.findChildren(View) if view.isVisible()}
+    assert shown == {panel for row in scene.panels for panel in row}
