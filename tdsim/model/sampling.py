@@ -59,9 +59,7 @@ def uniform_draws(seed: int, stream: tuple[int, ...], skip: int, count: int) -> 
     generator.advance(skip)
     raw = generator.random_raw(count)
     raw >>= np.uint64(11)
-    draws: Floats = raw.view(np.int64).astype(
-        np.float64
-    )  # signed integers convert several times as fast
+    draws: Floats = raw.view(np.int64).astype(np.float64)  # signed ones convert much faster
     draws *= 2.0**-53
     return draws
 

@@ -85,12 +85,12 @@ def _gathered(steps: Steps, notes: list[str]) -> Steps:
     assert episode is not None
     if step is not None and np.isfinite(step).all():
         within = np.diff(episode) == 0
-        if (within & (np.diff(step) < 0)).any():
+        if (goes_back := within & (np.diff(step) < 0)).any():
             order = np.lexsort((step, episode))
             if (np.diff(step[order])[within] > 0).all():
                 notes.append("Rows were put in the order of their step numbers.")
                 return steps.in_order(order)
-            row = int((within & (np.diff(step) < 0)).argmax()) + 1
+            row = int(goes_back.argmax()) + 1
             raise InputError(
                 f"line {steps.line[row]}: the step number goes back within an episode; "
                 "sort the rows, and give each episode a name of its own"

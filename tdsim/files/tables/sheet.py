@@ -64,10 +64,10 @@ class Sheet:
                 break
             lines: Sequence[int] = range(first, first + len(rows))
             cells = list(chain.from_iterable(rows))
-            regular = self.header_line + reader.line_num == lines[-1] and {*map(len, rows)} == {
-                width
-            }
-            if not (regular and self._all_data(cells, state)):
+            one_line_each = self.header_line + reader.line_num == lines[-1]
+            if not (
+                one_line_each and {*map(len, rows)} == {width} and self._all_data(cells, state)
+            ):
                 lines, rows = self._tidied(first, rows, placed)
                 cells = list(chain.from_iterable(rows))
             if rows:
