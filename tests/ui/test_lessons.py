@@ -88,6 +88,20 @@ def test_a_calculation_has_fresh_numbers_and_knows_the_usual_slips(reading):
     assert len(seeds) == 2
 
 
+def test_new_numbers_are_new_even_where_there_are_few(app):
+    app.window.show_tab("Lessons")
+    reader = app.window.lessons.read(open_lesson(find_lesson("9")), 1, for_a_picture=True)
+    app.rest()
+    for _ in range(12):
+        before = reader.pane.text.text
+        app.click("New numbers")
+        assert reader.pane.text.text != before
+    asked = reader.pane.text.text
+    reader.explain()
+    app.click("Previous page")
+    assert (reader.phase, reader.pane.text.text) == (Phase.PREDICT, asked)
+
+
 def test_a_page_opens_in_explore(reading):
     reading.press("O")
     assert reading.window.tab == "Explore"

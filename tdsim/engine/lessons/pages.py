@@ -7,12 +7,13 @@ from tdsim.engine.lessons.expressions import evaluate, fill, show
 from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
 from tdsim.model.errors import InputError
-from tdsim.model.lesson import Page, Question
+from tdsim.model.lesson import Page
 from tdsim.model.parameters import SEED
 from tdsim.model.scene import Scene
 
 _SEEDS_TRIED = 200
 _ROUNDING = 0.0021  # what working from numbers shown to three decimals can cost
+_TWO_DECIMALS = 0.006  # the same for an answer that is itself rounded to two
 
 
 @dataclass(frozen=True)
@@ -41,17 +42,20 @@ class Solution:
         assert self.answer is not None
         if _matches(typed, self.answer):
             return True, f"Right: {show(self.answer, '3')}."
-        if abs(typed - self.answer) <= 0.0051 and typed == round(typed, 2):
+        if _matches_roughly(typed, self.answer):
             return True, f"Right, to two decimals: {show(self.answer, '3')}."
-        slip = next((said for value, said in self.slips if _matches(typed, value)), "")
+        tests = (_matches, _matches_roughly)
+        slip = next(
+            (said for fits in tests for value, said in self.slips if fits(typed, value)), ""
+        )
         return False, f"It is {show(self.answer, '3')}, not {show(typed, '3')}. {slip}".strip()
 
 
-def prepare(page: Page, simulation: Simulation, attempt: int = 0) -> Prepared:
-    """Each `attempt` at a calculation gets other numbers."""
+def prepare(page: Page, simulation: Simulation, attempt: int = 0, unlike: str = "") -> Prepared:
+    """Each `attempt` at a calculation gets another seed and, if it can, a text `unlike` this."""
     moment, question = Moment(page.scene, page.result, simulation), page.question
     if question and question.answer:
-        moment = _fresh(moment, question, attempt)
+        moment = _fresh(moment, page, attempt, unlike)
     return Prepared(
         page,
         moment.scene,
@@ -85,18 +89,31 @@ def false_claims(prepared: Prepared, simulation: Simulation) -> list[str]:
     return [claim for claim in prepared.page.claims if not evaluate(claim, moment)]
 
 
-def _fresh(moment: Moment, question: Question, attempt: int) -> Moment:
-    """The first seed that suits the question, and on which no slip can pass for another answer."""
+def _fresh(moment: Moment, page: Page, attempt: int, unlike: str) -> Moment:
+    """The first seed that suits the question, and on which no slip can pass for another answer.
+
+    One whose answers differ even to two decimals, and whose text is new, is preferred.
+    """
+    question, passable = page.question, None
+    assert question
     for i in range(_SEEDS_TRIED):
         seed = (moment.scene.seed + attempt * _SEEDS_TRIED + i) % int(SEED.high + 1)
         scene, result = (replace(each, seed=seed) for each in (moment.scene, moment.result))
         tried = replace(moment, scene=scene, result=result)
-        if evaluate(question.requires, tried):
-            expressions = (question.answer, *(slip.value for slip in question.slips))
-            numbers = sorted(_number(each, tried) for each in expressions)
-            if all(b - a > 4 * _ROUNDING * max(1, abs(a)) for a, b in pairwise(numbers)):
+        if not evaluate(question.requires, tried):
+            continue
+        expressions = (question.answer, *(slip.value for slip in question.slips))
+        pairs = list(pairwise(sorted(_number(each, tried) for each in expressions)))
+        if all(b - a > 4 * _ROUNDING * max(1, abs(a)) for a, b in pairs):
+            if (
+                all(b - a > 2 * _TWO_DECIMALS for a, b in pairs)
+                and fill(page.text, tried) != unlike
+            ):
                 return tried
-    raise InputError("no seed meets 'requires' with the answer and all its slips apart")
+            passable = passable or tried
+    if passable is None:
+        raise InputError("no seed meets 'requires' with the answer and all its slips apart")
+    return passable
 
 
 def _number(expression: str, moment: Moment) -> float:
@@ -107,3 +124,7 @@ def _number(expression: str, moment: Moment) -> float:
 
 def _matches(typed: float, value: float) -> bool:
     return abs(typed - value) <= _ROUNDING * max(1, abs(value))
+
+
+def _matches_roughly(typed: float, value: float) -> bool:
+    return typed == round(typed, 2) and abs(typed - value) <= _TWO_DECIMALS

@@ -43,6 +43,7 @@ class Reader(Workbench):
         self.presenting = False
         self.problem = ""  # why the page cannot be shown
         self._attempt, self._for_a_picture = 0, False
+        self._done_with = ""  # the text that new numbers were last asked for in place of
         self._prepared: Prepared | None = None
         self._solution: Solution | None = None
         self._ready: dict[tuple[Page, int], Prepared] = {}  # by page and attempt
@@ -57,7 +58,7 @@ class Reader(Workbench):
         pane.chosen.connect(self.choose)
         pane.advanced.connect(self.advance)
         pane.went_back.connect(self.go_back)
-        pane.renewed.connect(lambda: self.turn_to(self.page))
+        pane.renewed.connect(self._renew)
         pane.explored.connect(self.open_in_explore)
         pane.left.connect(lambda: self.left.emit(False))
 
@@ -82,8 +83,8 @@ class Reader(Workbench):
         page, attempt = self.lesson.pages[number], self._attempt
         self.pane.show_heading(self.lesson.title, page.title, number, len(self.lesson.pages))
         self.pane.controls.set_controls(())
-        ready = self._ready.get((page, attempt))
-        self._preparing.submit(lambda: ready or _prepare(page, self._preparer, attempt))
+        ready, unlike = self._ready.get((page, attempt)), self._done_with
+        self._preparing.submit(lambda: ready or _prepare(page, self._preparer, attempt, unlike))
         self._preparing.wait(patience)
         if self._preparing.busy:
             self.pane.show_problem("")
@@ -162,6 +163,11 @@ class Reader(Workbench):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.pane.fit()
+
+    def _renew(self) -> None:
+        if self._prepared:
+            self._done_with = self._prepared.text
+        self.turn_to(self.page)
 
     def _think_ahead(self) -> None:
         """While the student reads: this page's answer, and the next page."""
@@ -256,8 +262,8 @@ class Reader(Workbench):
         self.pane.feedback.set_text(said, "success" if right else "warning")
 
 
-def _prepare(page: Page, simulation: Simulation, attempt: int) -> Prepared:
-    prepared = prepare(page, simulation, attempt)
+def _prepare(page: Page, simulation: Simulation, attempt: int, unlike: str = "") -> Prepared:
+    prepared = prepare(page, simulation, attempt, unlike)
     for text in (prepared.text, prepared.prompt, *prepared.choices):
         typeset_ahead(text)
     return prepared
