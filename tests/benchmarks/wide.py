@@ -72,6 +72,13 @@ def views(app, report):
         report.at_most(f"view {layout.title}: playback frame, worst environment, p95", worst, 16.7)
 
 
+def wait_for_page(reader):
+    """Until its text and its scene are ready. What is still hidden may come later."""
+    reader._preparing.wait(None)
+    (reader.feed.settle if reader.store.scene.means_hidden else reader.feed.finish)()
+    reader.stage.finish()
+
+
 def lessons(app, report):
     turns, watch, stalls = [], StallWatch(), []
     stalls.append(watch.during(partial(app.window.show_tab, "Lessons"), 1.0))
@@ -80,7 +87,9 @@ def lessons(app, report):
         stalls.append(watch.during(partial(app.window.lessons.read, lesson, 0), 1.0))
         reader = app.window.reader
         for page in range(1, len(lesson.pages)):
-            turns.append(until_painted(app, partial(reader.turn_to, page), reader.wait_for_page))
+            turns.append(
+                until_painted(app, partial(reader.turn_to, page), partial(wait_for_page, reader))
+            )
             idle(1.0)  # the least that anyone takes to read a page
     report.at_most(f"slowest of {len(turns)} page turns", max(turns), 100)
     report.at_most("longest stall: opening the lessons, or one of them", max(stalls), 50)

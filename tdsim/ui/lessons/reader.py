@@ -136,15 +136,6 @@ class Reader(Workbench):
     def open_in_explore(self) -> None:
         self.explore.emit(replace(self.store.scene, means_hidden=False))
 
-    def wait_for_page(self) -> None:
-        """Until its text and its scene are ready. What is still hidden may come later."""
-        self._preparing.wait(None)
-        if self.store.scene.means_hidden:
-            self.feed.settle()
-            self.stage.finish()
-        else:
-            super().finish()
-
     def finish(self) -> None:
         self._preparing.wait(None)
         if self._painting.isActive():
