@@ -129,3 +129,13 @@ def test_the_dark_theme_is_painted_and_remembered(app, open_window):
     app.press("Ctrl+D")
     assert app.view("values").grab().toImage().pixelColor(8, 60).name() == theme.DARK.card
     assert open_window(dark=None).window.look.dark
+
+
+def test_a_ticked_box_shows_a_tick(app):
+    app.click("More about learner 1")
+    box = app.find("Learner 1 1/N")
+    box.setChecked(True)
+    image, colours = box.grab().toImage(), theme.palette()
+    middle = box.height() // 2
+    inside = [image.pixelColor(x, middle + y).name() for x in range(3, 13) for y in range(-5, 5)]
+    assert inside.count(colours.accent) > inside.count(colours.card) > 3

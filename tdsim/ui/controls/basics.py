@@ -4,11 +4,21 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QPushButton,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+    QWidget,
+)
 
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.icons import draw_icon, icon
+from tdsim.ui.drawing.icons import blank_icon, draw_icon
 from tdsim.ui.drawing.painting import RIGHT, draw_marker, draw_text, elided, width_of
 from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.drawing.theme import px
@@ -78,13 +88,49 @@ class Button(QPushButton):
         else:
             super().keyPressEvent(event)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._icon_name:
+            super().paintEvent(event)
+            return
+        option, style, colours = QStyleOptionButton(), self.style(), theme.palette()
+        self.initStyleOption(option)
+        option.icon = QIcon()
+        size, room = self.iconSize().height(), self.iconSize().width() + px(3)
+        width = room + self.fontMetrics().horizontalAdvance(self.text()) if self.text() else size
+        box = QRectF((self.width() - width) // 2, (self.height() - size) // 2, size, size)
+        by_role = {"primary": colours.card, "quiet": colours.muted}
+        colour = by_role.get(role := self.property("role"), colours.ink)
+        with QPainter(self) as painter:
+            style.drawControl(QStyle.ControlElement.CE_PushButtonBevel, option, painter, self)
+            option.rect = self.rect().adjusted(room, 0, 0, 0)
+            style.drawControl(QStyle.ControlElement.CE_PushButtonLabel, option, painter, self)
+            lit = self.isEnabled() or role == "primary"
+            draw_icon(painter, box, self._icon_name, colour if lit else colours.axis)
+
     def _restyle(self) -> None:
         if self._icon_name:
-            colours, role = theme.palette(), self.property("role")
-            colour = {"primary": colours.card, "quiet": colours.muted}.get(role, colours.ink)
-            size = px(10 if role == "quiet" else 14)
-            self.setIcon(icon(self._icon_name, colour))
+            size = px(10 if self.property("role") == "quiet" else 14)
+            self.setIcon(blank_icon())
             self.setIconSize(QSize(size * 5 // 4, size))
+            self.update()
+
+
+class CheckBox(QCheckBox):
+    """A style sheet can fill the box, but could tick it only with an image file."""
+
+    def __init__(self, text: str, name: str) -> None:
+        super().__init__(text)
+        with_role(self, "note").setAccessibleName(name)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.isChecked():
+            option, inset = QStyleOptionButton(), px(3)
+            self.initStyleOption(option)
+            box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
+            with QPainter(self) as painter:
+                inside = QRectF(box).adjusted(inset, inset, -inset, -inset)
+                draw_icon(painter, inside, "tick", theme.palette().card)
 
 
 class Menu(QComboBox):

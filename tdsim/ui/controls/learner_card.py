@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice, Number, Parameter
 from tdsim.model.scene import Scene
-from tdsim.ui.controls.basics import Button, Menu
+from tdsim.ui.controls.basics import Button, CheckBox, Menu
 from tdsim.ui.controls.code_row import CodeRow
 from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import column, row
@@ -59,8 +59,7 @@ class LearnerCard(QFrame):
         )
         self._algorithm = Menu(f"{name} algorithm", {n: a.title for n, a in ALGORITHMS.items()})
         self._algorithm.chosen.connect(lambda chosen: self._edit(self._learner.using(chosen)))
-        self._averaging = QCheckBox("Average: 1/N in place of α")
-        self._averaging.setAccessibleName(f"{name} 1/N")
+        self._averaging = CheckBox("Average: 1/N in place of α", f"{name} 1/N")
         self._averaging.clicked.connect(
             lambda on: self._edit(self._learner.set("alpha", ONE_OVER_N if on else ALPHA.default))
         )
@@ -68,7 +67,7 @@ class LearnerCard(QFrame):
         self._sliders = column(None, gap=4)
         self._more = Disclosure(f"More about learner {number}")
         self._more.toggled.connect(lambda: self._show_controls(store.scene, self._learner))
-        self._more.controls.addWidget(with_role(self._averaging, "note"))
+        self._more.controls.addWidget(self._averaging)
         header = row(None, (LearnerName(number, name), 1), self._remove)
         items = (header, self._code, self._algorithm, self._sliders, self._more)
         column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))

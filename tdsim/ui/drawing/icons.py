@@ -28,6 +28,10 @@ _SHAPES: dict[str, tuple[_Polygon, ...]] = {
     "right": (_triangle(2, 8),),
     "enlarge": (((4, 0), (10, 0), (10, 6)), ((0, 4), (6, 10), (0, 10))),
     "shrink": (((5.3, 4.7), (5.3, 0), (10, 4.7)), ((4.7, 5.3), (4.7, 10), (0, 5.3))),
+    "tick": (
+        ((0, 5.6), (1.4, 4.2), (5, 7.8), (3.6, 9.2)),
+        ((2.2, 7.8), (8.6, 1.4), (10, 2.8), (3.6, 9.2)),
+    ),
     "down": (((1, 3), (9, 3), (5, 8)),),
 }
 
@@ -42,10 +46,8 @@ def draw_icon(painter: QPainter, box: QRectF, name: str, colour: str) -> None:
 
 
 @cache
-def icon(name: str, colour: str) -> QIcon:
-    """With a margin on the right, since buttons leave none before their text."""
-    pixmap = QPixmap(80, 64)
+def blank_icon() -> QIcon:
+    """Makes a button keep room. Qt would paint a real one as pixels, even into a PDF."""
+    pixmap = QPixmap(1, 1)
     pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        draw_icon(painter, QRectF(0, 0, 64, 64), name, colour)
     return QIcon(pixmap)

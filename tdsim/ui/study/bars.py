@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tdsim.model.environment import counted
 from tdsim.model.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, HEAT_MAP, Study
-from tdsim.ui.controls.basics import Button, Caption, Menu
+from tdsim.ui.controls.basics import Button, Caption, CheckBox, Menu
 from tdsim.ui.controls.layout import STRETCH, row
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.style import follow_theme, with_role
@@ -83,8 +83,7 @@ class StatusBar(QWidget):
         self._state = Menu("State for bias and variance")
         self._state.setMinimumContentsLength(10)
         self._state.chosen.connect(lambda state: store.change(lambda s: replace(s, state=state)))
-        self._every = with_role(QCheckBox("Every α"), "note")
-        self._every.setAccessibleName("Every α")
+        self._every = CheckBox("Every α", "Every α")
         self._every.setToolTip("Draw every setting, not only each λ or n at its best α")
         self._every.clicked.connect(lambda on: store.change(lambda s: replace(s, every_alpha=on)))
         self._status, self._gauge = Caption(), Gauge()
