@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit
 
 from tdsim.files.places import STATE_VARIABLE, resource, state_directory
@@ -16,7 +17,7 @@ from tdsim.model.environments import built_in
 from tdsim.model.scene import Scene
 from tdsim.ui.editors.editor import Editor
 from tdsim.ui.keeping.autosave import Autosave, last_scene_path
-from tdsim.ui.keeping.pictures import image_of
+from tdsim.ui.keeping.pictures import image_of, save_picture
 from tdsim.ui.shell.crashes import CrashReporter
 
 
@@ -246,3 +247,18 @@ def test_opening_a_scene_runs_no_code(app, tmp_path, key):
     app.press(key)
     assert "has not been run" in app.view("update").describe()
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_picture_leaves_out_the_readout_under_the_pointer(app):
+    view = app.view("error")
+    plain, on_screen = image_of(view), view.grab().toImage()
+    QTest.mouseMove(view.plot.viewport(), view.plot.area.center().toPoint())
+    assert image_of(view) == plain
+    assert view.grab().toImage() != on_screen
+
+
+def test_plots_and_buttons_go_into_a_pdf_without_pixels(app, tmp_path):
+    app.press("H")
+    for widget in (app.view("error"), app.find("Play")):
+        save_picture(widget, tmp_path / "a.pdf")
+        assert b"/Subtype /Image" not in (tmp_path / "a.pdf").read_bytes()

@@ -1,9 +1,14 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from tdsim.model.learners import ALGORITHMS
+from tdsim.ui.drawing import theme
+from tdsim.ui.views.parts.axes import Axis
 
 
 def hover(view, point):
@@ -95,3 +100,21 @@ def test_no_label_or_button_is_clipped(open_window, size):
         for widget in app.window.findChildren(QLabel) + app.window.findChildren(QAbstractButton):
             if widget.isVisible() and not (isinstance(widget, QLabel) and widget.wordWrap()):
                 assert widget.width() >= widget.sizeHint().width(), widget.text()
+
+
+def test_an_empty_logarithmic_error_plot_says_why(app):
+    app.show(replace(app.scene, log_episodes=True, means_hidden=True))
+    assert "logarithmic axis has no 0" in app.view("error").describe()
+    app.click("Episode")
+    assert "logarithmic" not in app.view("error").describe()
+
+
+def test_a_level_curve_is_even_and_whole_even_on_the_axis(app):
+    plot = app.view("error").plot
+    plot.begin(Axis("x", 0, 40), Axis("y", 0, 1))
+    plot.curve("level", range(41), np.zeros(41), theme.pen("#ff0000", theme.THICK))
+    plot.end()
+    image, bottom = plot.grab().toImage(), round(plot.area.bottom())
+    xs = range(round(plot.area.center().x()), round(plot.area.right()) - 9)
+    assert len({image.pixel(x, bottom - 2) for x in xs}) == 1
+    assert {image.pixelColor(xs[0], y).name() for y in (bottom - 1, bottom)} == {"#ff0000"}

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.files.writing import write_atomically
+from tdsim.ui.views.parts.surface import without_readouts
 
 _SLIDE = (1920, 1080)
 
@@ -61,5 +62,5 @@ def _pdf_of(widget: QWidget) -> bytes:
 
 
 def _render(widget: QWidget, device: QPaintDevice) -> None:
-    with QPainter(device) as painter:
+    with without_readouts(widget), QPainter(device) as painter:
         widget.render(painter, QPoint())

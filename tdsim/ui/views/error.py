@@ -178,10 +178,17 @@ class ErrorView(View):
             for number, track in self.frame.tracks.items():
                 if up.low <= track.errors[-1] <= up.high:
                     draw_marker(painter, self.plot.to_pixels(now, track.errors[-1]), number)
+        elif why := self._why_empty():
+            draw_message(painter, area, why)
         font = theme.font(theme.SMALL, bold=True)
         for i, line in enumerate(self._warnings()):
             at = area.topRight() + QPointF(-px(4), px(10 + 19 * i))
             draw_text(painter, at, line.text, font, theme.learner_colour(line.learner or 1), RIGHT)
+
+    def _why_empty(self) -> str:
+        if self.scene.position.episodes >= self.plot.axes[0].low or any(self._means.values()):
+            return ""
+        return "The curves begin after episode 1: a logarithmic axis has no 0."
 
     def _warnings(self) -> list[Line]:
         lines = []
@@ -219,7 +226,7 @@ class ErrorView(View):
         if self.frame.truth is None:
             return f"No error can be measured: {self.frame.why_no_truth}."
         lines = self._lines_at(self.scene.position.episodes) + self._warnings()
-        return "; ".join(line.text for line in lines) + "."
+        return f"{'; '.join(line.text for line in lines)}. {self._why_empty()}".strip()
 
     def table(self) -> Table:
         columns: dict[str, tuple[Ints, Floats]] = {}

@@ -112,11 +112,16 @@ class Axes:
                 draw_text(painter, at, line, font, colours.muted)
         at = QPointF(area.center().x(), self._size.height() - px(10))
         draw_text(painter, at, elided(self.across.label, font, area.width()), font, colours.muted)
+        self._paint_upright_label(painter)
+
+    def _paint_upright_label(self, painter: QPainter) -> None:
+        """On a low plot it runs on below the axis, where the corner is free."""
+        font = theme.font(_TYPE)
+        text = elided(self.up.label, font, self._size.height() - 2)
         painter.save()
-        painter.translate(px(10), area.center().y())
+        painter.translate(px(10), max(self.area.center().y(), width_of(text, font) / 2 + 1))
         painter.rotate(-90)
-        room = area.height() + 2 * area.top()
-        draw_text(painter, QPointF(), elided(self.up.label, font, room), font, colours.muted)
+        draw_text(painter, QPointF(), text, font, theme.palette().muted)
         painter.restore()
 
 

@@ -1,12 +1,13 @@
 """pyqtgraph's curves between the theme's axes, set up to redraw within a frame."""
 
+import math
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem, QGraphicsView
 
 from tdsim.model.arrays import Floats
@@ -30,10 +31,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._laid_out_for: object = None
         super().__init__()
         self._backdrop = Layer(opaque=True)
-        self._window = QGraphicsRectItem()  # the area, which clips the curves
-        self._window.setPen(Qt.PenStyle.NoPen)
-        self._window.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
-        self.addItem(self._window)
+        self._windows = {_Band: QGraphicsRectItem(), _Curve: QGraphicsRectItem()}  # they clip
+        for window in self._windows.values():
+            window.setPen(Qt.PenStyle.NoPen)
+            window.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
+            self.addItem(window)
         self._items: dict[Hashable, _Curve | _Band] = {}
         self._contents: dict[Hashable, object] = {}
         self._drawn: set[Hashable] = set()
@@ -80,7 +82,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._draw(name, _Curve, layer, (np.asarray(x, float), y), pen)
 
     def band(self, name: Hashable, x: Any, low: Floats, high: Floats, colour: str) -> None:
-        self._draw(name, _Band, -10, (np.asarray(x, float), low, high), colour)
+        self._draw(name, _Band, 0, (np.asarray(x, float), low, high), colour)
 
     def _draw(
         self, name: Hashable, kind: Any, layer: int, arrays: tuple[Floats, ...], ink: QPen | str
@@ -88,7 +90,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         assert self._axes
         self._drawn.add(name)
         if name not in self._items:
-            self._items[name] = kind(self._window)
+            self._items[name] = kind(self._windows[kind])
         item = self._items[name]
         item.setZValue(layer)
         content = (self._axes, *(each.tobytes() for each in arrays), ink)
@@ -100,7 +102,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _lay_out(self, across: Axis, up: Axis) -> None:
         if self._laid_out_for != (state := (across, up, theme.current(), self.size())):
             self._laid_out_for, self._axes = state, Axes(across, up, self.size())
-            self._window.setRect(self._axes.area)
+            self._windows[_Band].setRect(self._axes.area)
+            self._windows[_Curve].setRect(_with_bleed(self._axes.area))
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
@@ -132,13 +135,19 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
         self.setSegmentedLineMode("on")  # Qt is slow to join thick segments
 
     def place(self, axes: Axes) -> None:
-        (x, y), pen = _in_pixels(axes, *self.arrays), QPen(self.ink)
+        (x, y), pen = _corners(*_in_pixels(axes, *self.arrays)), QPen(self.ink)
         if pen.capStyle() == Qt.PenCapStyle.RoundCap:
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
         smooth = np.nansum(np.abs(np.diff(y))) < _MOST_SWEEPS * axes.area.height()
         self.prepareGeometryChange()
-        self._area = axes.area
+        self._area = _with_bleed(axes.area)
         self.setData(x, y, pen=pen, connect="finite", antialias=bool(smooth))
+
+    def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
+        if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+            super().paint(painter, option, widget)
+        else:  # a PDF is enlarged, and then loose segments show their corners
+            painter.strokePath(self.getPath(), self.ink)
 
     def boundingRect(self) -> QRectF:
         return self._area  # measuring the data would cost as much as painting it
@@ -161,6 +170,19 @@ class _Band(QGraphicsPathItem):
         fill = QColor(self.ink)
         fill.setAlpha(_BAND_OPACITY)
         self.setBrush(fill)
+
+
+def _with_bleed(area: QRectF) -> QRectF:
+    """A line along the top or the bottom keeps its whole width."""
+    half = math.ceil(theme.pen(theme.palette().ink, theme.THICK).widthF() / 2)
+    return area.adjusted(0, -half, 0, half)
+
+
+def _corners(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """A level stretch becomes one segment: where smoothed ones overlap, they look like beads."""
+    kept = np.ones(len(y), bool)
+    kept[1:-1] = (y[1:-1] != y[:-2]) | (y[1:-1] != y[2:])
+    return x[kept], y[kept]
 
 
 def _in_pixels(axes: Axes, x: Floats, y: Floats) -> tuple[Floats, Floats]:

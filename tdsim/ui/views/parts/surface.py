@@ -1,6 +1,7 @@
 """The area inside a panel: it paints what its view says, and reads out what is hovered."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Protocol
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
@@ -51,6 +52,19 @@ class Pointer(QObject):
             if is_left and self._view.has_picture:
                 self._view.press(event.position())
         return False
+
+
+@contextmanager
+def without_readouts(widget: QWidget) -> Iterator[None]:
+    """For a picture: the pointer rests on the very panel that was right-clicked to save it."""
+    places = {pointer: pointer.at for pointer in widget.findChildren(Pointer)}
+    for pointer in places:
+        pointer.at = None
+    try:
+        yield
+    finally:
+        for pointer, at in places.items():
+            pointer.at = at
 
 
 class Canvas(QWidget):
