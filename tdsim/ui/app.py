@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -28,6 +28,8 @@ from tdsim.ui.window import Window
 
 LOADER = "loader"  # the thread's name
 
+_COMFORTABLE = QSize(1280, 720)  # holds two learners' cards
+_FRAME = QSize(8, 40)
 _NEEDED_LATER = (
     "tdsim.ui.lessons.page",
     "tdsim.ui.study.page",
@@ -47,13 +49,18 @@ def application() -> QApplication:
     return app
 
 
+def opening_size(room: QSize) -> tuple[int, int]:
+    """Most of the screen, and on a small one all that the window's frame leaves."""
+    size = (room * 0.9).expandedTo(_COMFORTABLE).boundedTo(room - _FRAME)
+    return size.width(), size.height()
+
+
 def open_window(path: Path | None = None, *, present: bool = False) -> int:
     """A tdsim file that cannot be opened is an error before any window appears."""
     document = read_document(path) if path and path.suffix.lower() == SUFFIX else None
     app = application()
     app.setWindowIcon(QIcon(str(resource("icon.png"))))
-    room = app.primaryScreen().availableSize()
-    window = Window(first_scene(), (room.width() * 9 // 10, room.height() * 9 // 10))
+    window = Window(first_scene(), opening_size(app.primaryScreen().availableSize()))
     window.header.point_to_lessons_if_new()
     autosave = Autosave(window.explore.store, window)
     window.closing.connect(autosave.close)

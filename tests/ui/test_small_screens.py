@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import QSize
 
 from tdsim.model.environments import built_in
 from tdsim.model.formula import NAME_CLOSES, NAME_OPENS
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
+from tdsim.ui.app import opening_size
+from tdsim.ui.controls.sidebar import Sidebar
 from tdsim.ui.drawing.typesetting import formula_width, wrap
 from tdsim.ui.views.parts.wording import learner_wordings
 
@@ -60,3 +63,18 @@ def test_the_views_are_offered_as_buttons_whenever_those_fit(open_window):
     app.window.look.dress_for_presenting(False)
     app.rest()
     assert app.all("Unified map") and not app.all("View")
+
+
+def test_the_traces_view_has_room_for_each_of_the_students_states_and_arrows(open_window):
+    app = open_window(Scene.of(built_in("student")), SMALL)
+    app.click("Traces")
+    assert app.view("traces")._geometry().named_rows(list(range(6))) == list(range(6))
+    graph = app.view("experience")
+    assert all(arrow.label for arrow in graph.arrows(graph.graph()).values())
+
+
+def test_on_a_small_laptop_the_window_opens_with_both_learners_in_view(open_window):
+    assert opening_size(QSize(1920, 1080)) == (1728, 972)
+    assert QSize(1024, 768).expandedTo(QSize(*opening_size(QSize(1024, 768)))) == QSize(1024, 768)
+    app = open_window(size=opening_size(QSize(1366, 768)))
+    assert app.window.findChild(Sidebar).verticalScrollBar().maximum() == 0

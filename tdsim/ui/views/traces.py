@@ -46,6 +46,15 @@ class _Geometry:
         corner = self.cells.topLeft() + QPointF(column * self.width, row * self.height)
         return QRectF(corner.x(), corner.y(), self.width, self.height)
 
+    def named_rows(self, rows: list[int]) -> list[int]:
+        """Those of `rows` whose names have room; with some air, once any must be left out."""
+        apart = 1 if self.height >= px(_ROW) else px(_ROW + 4) / self.height
+        named = rows[:1]
+        for row in rows[1:]:
+            if row - named[-1] >= apart:
+                named.append(row)
+        return named
+
     def find(self, at: QPointF) -> tuple[int, int]:
         offset = at - self.cells.topLeft()
         return int(offset.y() // self.height), int(offset.x() // self.width)
@@ -60,7 +69,10 @@ class TracesView(View):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        return 1.0, (1.25 if 8 < scene.environment.end <= 100 else 1.15)
+        many = 8 < scene.environment.end <= 100
+        if any("traces" in row for row in scene.environment.panels):
+            return 1.0, (1.25 if many else 1.15)
+        return 1.0, (2.1 if many else 1.4)  # it was asked for, and is the subject
 
     def redraw(self) -> None:
         scene, strip = self.scene, self.prepared
@@ -99,9 +111,9 @@ class TracesView(View):
         if taken := len(strip.visits):
             painter.setPen(theme.pen(colours.ink, theme.THIN))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(
-                geometry.cell(0, taken - 1) | geometry.cell(geometry.rows - 1, taken - 1)
-            )
+            column = geometry.cell(0, taken - 1) | geometry.cell(geometry.rows - 1, taken - 1)
+            out = painter.pen().widthF() / 2  # or it would cover a narrow column
+            painter.drawRect(column.adjusted(-out, 0, out, 0))
 
     def _paint_contents(
         self, painter: QPainter, geometry: _Geometry, scale: ColourScale, strip: Strip
@@ -180,11 +192,12 @@ class TracesView(View):
         # A row that is kept for a state still to come must not give it away.
         known = strip.cells.any(axis=1) | (geometry.rows == len(names))
         known[strip.visits] = True
-        for row in range(0, geometry.rows, int(np.ceil(px(_ROW) / geometry.height))):
-            if known[row]:
-                name = elided(names[strip.states[row]], font, cells.left() - px(9))
-                at = QPointF(cells.left() - px(8), geometry.cell(row, 0).center().y())
-                draw_text(painter, at, name, font, colours.muted, RIGHT)
+        for row in geometry.named_rows(np.flatnonzero(known).tolist()):
+            name = elided(names[strip.states[row]], font, cells.left() - px(9))
+            y = geometry.cell(row, 0).center().y()
+            draw_text(painter, QPointF(cells.left() - px(8), y), name, font, colours.muted, RIGHT)
+            if geometry.height < px(_ROW):  # a name is higher than its row: point to which it is
+                painter.drawLine(QPointF(cells.left() - px(5), y), QPointF(cells.left(), y))
 
         y, last = geometry.bars.bottom() + px(11), strip.first_step + geometry.columns - 1
         most = cells.width() / (width_of(str(last), font) + px(26))

@@ -39,7 +39,11 @@ class Dial(SceneControl):
 
         super().__init__(store, parameter, lambda scene: scene.learner.get(parameter.name), write)
         self.parameter = parameter
-        follow_theme(self, lambda: self.setMaximumWidth(theme.px(200)))
+        follow_theme(self, self._restyle)
+
+    def _restyle(self) -> None:
+        self.setMaximumWidth(theme.px(280))
+        self.setContentsMargins(theme.px(10), 0, 0, 0)  # or its letter joins what stands before it
 
 
 class AnalysisView(View):

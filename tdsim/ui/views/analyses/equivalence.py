@@ -17,7 +17,7 @@ from tdsim.model.scene import Scene
 from tdsim.ui.controls.basics import Button
 from tdsim.ui.controls.layout import STRETCH, row
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, draw_text, width_of
+from tdsim.ui.drawing.painting import LEFT, draw_message, draw_text, width_of
 from tdsim.ui.drawing.scales import round_up, value_range
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
@@ -38,6 +38,7 @@ from tdsim.ui.views.parts.view import Table
 _SOME_REWARDS = 5_000  # enough to tell their size; data may hold millions
 _NARROWEST_PAIR = 7  # of bars
 _FEW_EPISODES = 20
+_FINE_REACH = 0.005  # below which the axis's numbers grow long
 _FEW_STATES = 30  # of more, only those that the episode visits are shown
 
 
@@ -101,13 +102,14 @@ class EquivalenceView(AnalysisView):
             low, high = value_range(self.scene)
             reward = float(np.abs(self.frame.tape.reward_of_row[:_SOME_REWARDS]).max())
             usual = shown.learner.settings(1).alpha * min(high - low, 10 * reward)
-        return round_up(max(shown.peak * 1.15, usual, 1e-5), (1, 2, 3, 5))
+        return round_up(max(shown.peak * 1.15 or usual or 1, usual, 1e-5), (1, 2, 3, 5))
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         shown: Equivalence = self.prepared
         colours, states = theme.palette(), self._states()
-        area = box.adjusted(px(AXIS_WIDTH), px(38), -px(4), -px(70))
         reach = self._reach()
+        left = px(AXIS_WIDTH + 22 * (reach < _FINE_REACH))
+        area = box.adjusted(left, px(38), -px(4), -px(70))
         up = draw_upright_axis(painter, area, -reach, reach, "total increment")
         pairs = min(len(states), max(1, int(area.width() / px(_NARROWEST_PAIR))))
         pitch = area.width() / pairs
@@ -123,7 +125,10 @@ class EquivalenceView(AnalysisView):
             if totals is not None
         ]
         draw_paired_bars(painter, bars, up, pitch)
-        if pairs < len(states):
+        if self.frame.step and not any(each.heights.any() for each in bars):
+            above_zero = area.adjusted(0, 0, 0, -area.height() / 2)
+            draw_message(painter, above_zero, "Neither view has moved any value in this episode.")
+        elif pairs < len(states):
             note = f"{len(states):,} states: a bar is the largest among neighbours"
             write(painter, area.topLeft() + QPointF(px(8), px(10)), note, colours.muted, LEFT)
         fill(painter, [QRectF(area.left(), up(0), area.width(), 1)], colours.axis)

@@ -9,7 +9,7 @@ from tdsim.engine.analysis.weights import Weights
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import Line
 from tdsim.ui.drawing.theme import px
-from tdsim.ui.views.parts.charting import Ruler, fill, stroke, write
+from tdsim.ui.views.parts.charting import Ruler, fill, label_width, stroke, write
 from tdsim.ui.views.parts.plot import Plot
 
 
@@ -30,7 +30,8 @@ def draw_initial_weights(painter: QPainter, plot: Plot, weights: Mapping[int, We
         if each.of_initial > axis.high:
             cut = QLineF(bar.left(), tip + px(16), bar.right(), tip + px(10))
             stroke(painter, [cut], colours.card, theme.THICK)
-    at = QPointF(room.center().x() - px(2), room.bottom() + px(15))
+    clear_of_zero = room.right() - px(10) - label_width("V₀", bold=True) / 2
+    at = QPointF(min(room.center().x(), clear_of_zero), room.bottom() + px(16))
     write(painter, at, "V₀", colours.ink, bold=True)
 
 

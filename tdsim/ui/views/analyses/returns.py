@@ -55,8 +55,10 @@ class ReturnsView(AnalysisView):
             button.setToolTip(button.accessibleName())
         for place, widget in enumerate((earlier, self._time, later, self._slider), start=1):
             self.header.insertWidget(place, widget)
+        self.header.setStretchFactor(self._slider, 1)
+        self.header.setStretchFactor(self.caption, 2)
         follow_theme(self._time, lambda: self._time.setFixedWidth(px(64)))
-        follow_theme(self._slider, lambda: self._slider.setMaximumWidth(px(110)))
+        follow_theme(self._slider, lambda: self._slider.setMaximumWidth(px(180)))
         self.add_spare(LAMBDA)
         self._strip = Layer(opaque=True)
 

@@ -32,13 +32,13 @@ class Ruler(NamedTuple):
 
 
 def draw_upright_axis(painter: QPainter, area: QRectF, low: float, high: float, name: str) -> Ruler:
-    """Grid lines across `area`, with numbers and a name to its left."""
+    """Grid lines across `area`, with numbers to its left and a name at the surface's edge."""
     colours, ruler = theme.palette(), Ruler(low, high, area.bottom(), area.top())
     for value, text in linear_ticks(low, high, min(7, area.height() / px(26))):
         fill(painter, [QRectF(area.left(), ruler(value), area.width(), 1)], colours.grid)
         write(painter, QPointF(area.left() - px(6), ruler(value)), text, colours.muted, RIGHT)
     fill(painter, [QRectF(area.left(), area.top(), 1, area.height())], colours.axis)
-    centre = QPointF(area.left() - px(AXIS_WIDTH - 9), area.center().y())
+    centre = QPointF(px(9), area.center().y())
     write_upwards(painter, centre, name, area.height() + px(24))
     return ruler
 

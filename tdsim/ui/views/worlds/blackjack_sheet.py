@@ -160,7 +160,7 @@ class Sheet:
         for box in flat[:2]:
             self._paint_sums(painter, box)
         sums = flat[0].united(flat[1])
-        write_upwards(painter, QPointF(sums.left() - px(33), sums.center().y()), _PLAYER.names[0])
+        write_upwards(painter, QPointF(sums.left() - px(36), sums.center().y()), _PLAYER.names[0])
         under = QPointF(flat[0].united(flat[-1]).center().x(), self._bottom + px(26))
         draw_text(painter, under, _DEALER.names[0], theme.font(theme.SMALL), theme.palette().muted)
         for kind, tiles in groupby(self.tiles, key=lambda tile: tile.column.kind):
