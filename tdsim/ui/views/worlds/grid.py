@@ -127,8 +127,9 @@ class GridView(ExperienceView):
         if start != end:
             along = (end - start) / QLineF(start, end).length()
             tip, bend = end - along * (radius + px(2)), self._move(step) not in MOVES
+            tail = start + along * board.side * 0.3 * bend  # a jump starts clear of its reward
             for colour, lining in ((colours.card, 2), (colours.ink, 0)):
-                draw_arrow(painter, start, tip, colour, width + lining, board.side * 0.3 * bend)
+                draw_arrow(painter, tail, tip, colour, width + lining, board.side * 0.3 * bend)
         elif step and (move := MOVES.get(self._move(step))):  # it bumped, and bounces back
             ahead, aside = QPointF(move[1], move[0]), QPointF(*move) * board.side * 0.3
             edge = end + QPointF(move[1] * board.cell_width, move[0] * board.cell_height) / 2
