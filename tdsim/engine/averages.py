@@ -55,15 +55,18 @@ class Averager:
         self._averages: Recent[Average | None] = Recent(64)
         self._threads = ThreadPoolExecutor(CORES)  # starting them anew would slow every slider
 
-    def average(self, scene: Scene, learner: Learner) -> Average | None:
-        """None where there is no truth, where runs are too long, and for a student's own code."""
+    def average(self, scene: Scene, learner: Learner, *, urgent: bool = True) -> Average | None:
+        """None where there is no truth, where runs are too long, and for a student's own code.
+
+        What is not urgent takes only one core.
+        """
         key = (scene.horizon, curve_key(scene, learner))
-        return self._averages.get(key, lambda: self._learn(scene, learner))
+        return self._averages.get(key, lambda: self._learn(scene, learner, urgent))
 
     def close(self) -> None:
         self._threads.shutdown()
 
-    def _learn(self, scene: Scene, learner: Learner) -> Average | None:
+    def _learn(self, scene: Scene, learner: Learner, urgent: bool) -> Average | None:
         environment, episodes = scene.environment, scene.horizon
         if learner.code or true_values_if_any(environment, scene.gamma) is None:
             return None
@@ -79,7 +82,7 @@ class Averager:
                 for block in split_runs(environment, runs, episodes)
             ],
         )
-        summary = summarise(replayer, marks, blocks, self._threads.map)
+        summary = summarise(replayer, marks, blocks, self._threads.map if urgent else map)
         errors = summary.errors
         return Average(runs, marks, errors.mean, errors.standard_error, summary.diverged_runs)
 

@@ -2,13 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPolygonF,
+    QStaticText,
+)
 
 from tdsim.model.arrays import Floats
 from tdsim.model.formula import brief
@@ -19,7 +28,8 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
-_ONE_LINE = int(Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)
+_SHARE_TO_THE_LEFT = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}
+_REMEMBERED_TEXTS = 2_000  # shaping a text takes longer than painting it
 
 _MARKER_CORNERS = {
     2: ((-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)),
@@ -35,6 +45,7 @@ class Line(NamedTuple):
     learner: int | None = None
 
 
+@lru_cache(maxsize=_REMEMBERED_TEXTS)
 def width_of(text: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(text)
 
@@ -52,10 +63,20 @@ def draw_text(
     align: Qt.AlignmentFlag = CENTRE,
 ) -> None:
     """One line of plain text, aligned in a rectangle or on a point."""
-    box = QRectF(where, where) if isinstance(where, QPointF) else where
+    share = _SHARE_TO_THE_LEFT[align]
+    if isinstance(where, QRectF):
+        where = QPointF(where.left() + share * where.width(), where.center().y())
+    shaped, offset = _shaped(text, font, share)
     painter.setFont(font)
     painter.setPen(theme.pen(colour))
-    painter.drawText(box, int(align) | _ONE_LINE, text)
+    painter.drawStaticText(where - offset, shaped)
+
+
+@lru_cache(maxsize=_REMEMBERED_TEXTS)
+def _shaped(text: str, font: QFont, share: float) -> tuple[QStaticText, QPointF]:
+    shaped = QStaticText(text.replace("\n", " "))
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return shaped, QPointF(share * width_of(text, font), QFontMetricsF(font).height() / 2)
 
 
 def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None = None) -> None:
@@ -96,31 +117,35 @@ def draw_disc(
 
 def draw_arrow(
     painter: QPainter, start: QPointF, end: QPointF, colour: str, width: float, bend: float = 0
-) -> QPainterPath:
-    """An arrow that bulges `bend` pixels to the left of its direction. Returns its path."""
-    along = end - start
-    length = math.hypot(along.x(), along.y()) or 1
-    control = (start + end) / 2 + QPointF(along.y(), -along.x()) * (2 * bend / length)
-    path = QPainterPath(start)
-    path.quadTo(control, end)
-    draw_path_with_head(painter, path, colour, width)
-    return path
-
-
-def draw_path_with_head(painter: QPainter, path: QPainterPath, colour: str, width: float) -> None:
+) -> None:
+    """An arrow that bulges `bend` pixels to the left of its direction."""
     pen = theme.pen(colour, width)
-    size = min(px(5) + 2.2 * pen.widthF(), path.length() * 0.7)
-    if size <= 0:
-        return
-    tip = path.pointAtPercent(1)
-    neck = path.percentAtLength(path.length() - size)
-    back = path.pointAtPercent(neck) - tip
+    if shape := _arrow(start.x(), start.y(), end.x(), end.y(), bend, px(5) + 2.2 * pen.widthF()):
+        shaft, head = shape
+        painter.setPen(pen)
+        painter.drawPolyline(shaft)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawConvexPolygon(head)
+
+
+@lru_cache(maxsize=256)
+def _arrow(
+    x: float, y: float, tip_x: float, tip_y: float, bend: float, head: float
+) -> tuple[QPolygonF, QPolygonF] | None:
+    """Its shaft and its head, unless it has no length."""
+    start, tip = QPointF(x, y), QPointF(tip_x, tip_y)
+    along = tip - start
+    across = QPointF(along.y(), -along.x()) / (math.hypot(along.x(), along.y()) or 1)
+    path = QPainterPath(start)
+    path.quadTo((start + tip) / 2 + across * 2 * bend, tip)
+    if (head := min(head, path.length() * 0.7)) <= 0:
+        return None
+    neck, pieces = min(1, path.percentAtLength(path.length() - head)), 12 if bend else 1
+    shaft = [path.pointAtPercent(neck * i / pieces) for i in range(pieces + 1)]
+    back = shaft[-1] - tip
     side = QPointF(back.y(), -back.x()) * 0.5
-    painter.setPen(pen)
-    painter.drawPolyline([path.pointAtPercent(min(1, neck) * i / 12) for i in range(13)])
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawConvexPolygon(QPolygonF([tip, tip + back + side, tip + back - side]))
+    return QPolygonF(shaft), QPolygonF([tip, tip + back + side, tip + back - side])
 
 
 def draw_readout(painter: QPainter, within: QRectF, at: QPointF, lines: Sequence[Line]) -> None:

@@ -69,10 +69,11 @@ class Averaging(QObject):
             for key, (scene, learner) in self._wanted.items()
             if key not in self._ready or self._ready[key][0] != scene.horizon
         }
+        urgent = not missing.keys() <= self._ready.keys()  # or else they only grow, as in playback
         if missing:
             self.worker.submit(
                 lambda: {
-                    key: (scene.horizon, self._averager.average(scene, learner))
+                    key: (scene.horizon, self._averager.average(scene, learner, urgent=urgent))
                     for key, (scene, learner) in missing.items()
                 }
             )

@@ -16,7 +16,7 @@ _LONGEST_TICK = 0.1  # seconds that a late tick may make up for
 _CALM_PACE, _LONGEST_RUN = 2.5, 3.0  # steps a second, and seconds
 _LEAST_STRIDE = 4.0  # episodes in a tick, so that the fastest speed always is the fastest
 _LONG_EPISODE = 500  # steps; of these, one in a tick may be all that fits
-_LEARNING_IN_A_TICK = 0.0025  # seconds; the rest of a frame is for painting
+_LEARNING_IN_A_TICK = 0.0015  # seconds; the rest of a frame is for painting
 
 
 class Speed(NamedTuple):

@@ -39,7 +39,6 @@ from tdsim.ui.views.values import draw_estimate
 _MOST_BARS, _BARS_IF_LONG = 500, 100
 _INITIAL_SHARE = 0.12  # of the episodes' axis: the room before it, for the bars of V₀
 _MOST_STRETCH = 2.5  # of the weights' axis, to hold those bars
-_FRESH_POINTS = 16  # of an estimate's curve; the older ones keep their pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,10 +135,7 @@ class WeightsView(View):
                 plot.curve("truth", *staircase(edges, past.truth[phases]), pen, 1)
         for number, (episodes, values) in past.estimates.items():
             pen = theme.pen(theme.learner_colour(number), theme.MEDIUM)
-            cut = max(0, len(episodes) - 2) // _FRESH_POINTS * _FRESH_POINTS
-            for age, part in (("old", slice(cut + 1)), ("fresh", slice(cut, None))):
-                layer = 2 + (number == self.scene.chosen)
-                plot.curve((age, number), episodes[part], values[part], pen, layer)
+            plot.curve(number, episodes, values, pen, 2 + (number == self.scene.chosen))
         plot.end()
 
     def _draw_weights(self, past: Past, across: Axis) -> None:

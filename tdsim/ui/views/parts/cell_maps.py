@@ -1,12 +1,11 @@
 """Painting for maps that give each state a coloured cell."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QStaticText
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from tdsim.engine.learning.history import Track
 from tdsim.engine.simulation import Frame
@@ -62,21 +61,8 @@ def draw_numbers(
     painter: QPainter, font: QFont, numbers: Iterable[tuple[QPointF, str, int]]
 ) -> None:
     """Each is a centre, a text, and the fill that it must stand out from."""
-    painter.setFont(font)
-    size = font.pixelSize()
     for centre, text, fill in numbers:
-        laid_out, half = _laid_out(text, size)
-        painter.setPen(theme.pen(ink_on(f"#{fill & 0xFFFFFF:06x}")))
-        painter.drawStaticText(centre - half, laid_out)
-
-
-@lru_cache(maxsize=2048)
-def _laid_out(text: str, pixels: int) -> tuple[QStaticText, QPointF]:
-    font = QFont(theme.font())
-    font.setPixelSize(pixels)
-    made = QStaticText(text)
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    return made, QPointF(width_of(text, font), QFontMetricsF(font).height()) / 2
+        draw_text(painter, centre, text, font, ink_on(f"#{fill & 0xFFFFFF:06x}"))
 
 
 def draw_title(painter: QPainter, box: QRectF, *wordings: str, learner: int | None = None) -> None:

@@ -24,8 +24,8 @@ def learner_names(scene: Scene) -> dict[int, str]:
         differing = [
             learner.phrase(name)
             for name in learner.parameters
-            if name in learner.options
-            and any(other.get(name) != learner.get(name) for other in alike)
+            if any(other.get(name) != learner.get(name) for other in alike)
+            and learner.get(name) is not None
         ]
         names[number] = ", ".join([learner.title, *differing])
     return names

@@ -93,6 +93,7 @@ class GridView(ExperienceView):
         step, colours = self.frame.step, theme.palette()
         states = self.frame.episode.states[max(0, step - RECENT_STEPS) : step].tolist()
         moves = list(pairwise(board.cells[state] for state in states))
+        centres = {cell: board.centre(cell) for cell in {board.cells[state] for state in states}}
         roomy = board.side >= px(20)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -104,7 +105,7 @@ class GridView(ExperienceView):
         ):
             walked = {(a, b) for a, b in stretch if a != b and a not in board.grid.jumps}
             painter.setPen(pen)
-            painter.drawLines([QLineF(board.centre(a), board.centre(b)) for a, b in walked])
+            painter.drawLines([QLineF(centres[a], centres[b]) for a, b in walked])
         painter.restore()
 
     def _paint_levels(self, painter: QPainter, board: Board, levels: Floats, fills: Pixels) -> None:
