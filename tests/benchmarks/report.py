@@ -21,6 +21,11 @@ class Report:
     def note(self, what, figure, unit="ms"):
         print(f"{what:68} {figure:9.1f} {unit}", flush=True)
 
+    def pace(self):
+        """Fixed work that is none of tdsim's, to tell a slow spell of the machine from a fault."""
+        times = [milliseconds(lambda: sorted(map(str, range(100_000)))) for _ in range(25)]
+        self.note("the machine's pace: sorting 100,000 numerals, median", np.median(times))
+
     def finish(self):
         sys.exit(f"{self.missed} over budget" if self.missed else 0)
 

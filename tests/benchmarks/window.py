@@ -54,5 +54,6 @@ if __name__ == "__main__":
     making = partial(results.at_most, "longest stall: making the other tabs", budget=50)
     with live_window(report_making=making) as driver:
         for part in chosen_parts(sliders, playback, stalls):
+            results.pace()
             part(driver, results)
     results.finish()
