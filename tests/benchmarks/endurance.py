@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from tdsim.model.environments import RECIPES, built_in
+from tdsim.model.limits import MAX_EPISODES
 from tdsim.model.scene import Scene
 from tdsim.ui.app import application
 from tdsim.ui.live.player import SPEEDS
@@ -38,7 +39,7 @@ def actions(count, seed=0):
 
 
 def minutes(count):
-    """Each environment in turn, at each speed in turn; the fastest runs into the step limit."""
+    """Each environment in turn, at each speed in turn, and then as far as a run can go."""
     report, peak, turns = Report(), 0, [(n, s) for n in RECIPES for s in SPEEDS[4::2]]
     with live_window() as app:
         for name, speed in turns:
@@ -49,6 +50,9 @@ def minutes(count):
             until = time.perf_counter() + count * 60 / len(turns)
             while time.perf_counter() < until:
                 idle(0.25)
+                peak = max(peak, megabytes())
+            if speed is SPEEDS[-1]:  # how far play gets depends on the machine
+                app.show(app.scene.at(MAX_EPISODES))
                 peak = max(peak, megabytes())
             report.note(
                 f"{name}, {speed.label}, episode {app.scene.position.episodes:,}", megabytes(), "MB"

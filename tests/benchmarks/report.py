@@ -11,6 +11,7 @@ import numpy as np
 class Report:
     def __init__(self):
         self.missed = 0
+        self.pace()
 
     def at_most(self, what, figure, budget, unit="ms"):
         self._line(what, figure, unit, f"≤ {budget:g}", figure <= budget)
@@ -27,6 +28,7 @@ class Report:
         self.note("the machine's pace: sorting 100,000 numerals, median", np.median(times))
 
     def finish(self):
+        self.pace()
         sys.exit(f"{self.missed} over budget" if self.missed else 0)
 
     def _line(self, what, figure, unit, budget, met):
