@@ -62,6 +62,15 @@ class Log(NamedTuple):
         values[changes["state"][applied]] = changes["after"][applied]  # a state's last one wins
         return values
 
+    def traces_at(self, step: int) -> Floats:
+        """E(s) as that step used it. A state's later changes in the step are corrections."""
+        changes = self.until(step).changes
+        backwards = changes[np.searchsorted(changes["step"], step) :][::-1]
+        backwards = backwards[backwards["cause"] != SUMMED]
+        levels = np.zeros(len(self.opening))
+        levels[backwards["state"]] = backwards["weight"]
+        return levels
+
 
 def new_log(values: Floats, steps: int, first: int, last: int) -> Log:
     """An empty log with room for anything a learner can do in an episode of `steps` steps."""

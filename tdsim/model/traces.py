@@ -11,12 +11,12 @@ from tdsim.model.arrays import Flags, Floats, Index, Indices, Ints
 from tdsim.model.compilable import compilable
 
 NEGLIGIBLE = 1e-16
-_PRUNE_AT_MULTIPLES_OF = 8  # a list whose length changes at every step is much slower to go through
+_STEPS_BETWEEN_PRUNINGS = 32  # a list that changes at every step is much slower to go through
 
 
 class Traces(NamedTuple):
     levels: Floats  # E(s)
-    listed: Flags  # every state with a live trace is, and so are a few whose trace has died
+    listed: Flags  # every state with a live trace is, and so are those whose trace lately died
     states: Indices  # the listed states come first
     length: Ints  # one number: how many they are
 
@@ -34,19 +34,11 @@ def eligible(traces: Traces) -> Traces:
 
 
 @compilable
-def decay(traces: Traces, factor: float) -> None:
-    """E ← factor × E, and 0 once that is negligible."""
-    for place in range(traces.length[0]):
-        state = traces.states[place]
-        level = factor * traces.levels[state]
-        traces.levels[state] = level * (level >= NEGLIGIBLE)
-
-
-@compilable
-def set_trace(traces: Traces, state: int, level: float) -> None:
+def set_trace(traces: Traces, state: int, level: float, t: int) -> None:
+    """E(state) ← level, at time `t`. Now and then, negligible traces are dropped first."""
+    if (t + 1) % _STEPS_BETWEEN_PRUNINGS == 0:
+        _prune(traces)
     if not traces.listed[state]:
-        if traces.length[0] % _PRUNE_AT_MULTIPLES_OF == 0:
-            _prune(traces)
         traces.listed[state] = True
         traces.states[traces.length[0]] = state
         traces.length[0] += 1
@@ -55,15 +47,19 @@ def set_trace(traces: Traces, state: int, level: float) -> None:
 
 @compilable
 def clear(traces: Traces) -> None:
-    decay(traces, 0.0)
-    _prune(traces)
+    for state in eligible(traces).states:
+        traces.levels[state] = 0.0
+        traces.listed[state] = False
+    traces.length[0] = 0
 
 
 @compilable
 def _prune(traces: Traces) -> None:
     kept = 0
     for state in eligible(traces).states:
-        traces.listed[state] = bool(traces.levels[state] > 0)
+        alive = traces.levels[state] >= NEGLIGIBLE
+        traces.levels[state] *= alive
+        traces.listed[state] = bool(alive)
         traces.states[kept] = state
         kept += traces.listed[state]
     traces.length[0] = kept

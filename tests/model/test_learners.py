@@ -55,7 +55,7 @@ def test_constant_alpha_error_dips_then_rises():
 
 def test_a_trace_that_was_dropped_comes_back_on_a_visit():
     # A's trace falls below 1e-16 while B repeats. Only its second visit earns the reward.
-    episode = "A,0," + "B,0," * 30 + "A,1"
+    episode = "A,0," + "B,0," * 40 + "A,1"
     values = learned(data(episode), algorithm="td-lambda", alpha=0.5, lam=0.1)
     assert values == pytest.approx({"A": 0.5, "B": 0.5 * 0.1 / 0.9}, abs=1e-15)
 

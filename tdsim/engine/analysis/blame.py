@@ -9,6 +9,7 @@ from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.arrays import Floats
 from tdsim.model.environment import Environment
 from tdsim.model.learner import Learner
+from tdsim.model.log import new_log
 from tdsim.model.memory import new_memory
 
 _SAMPLES, _HALVINGS = 41, 30
@@ -28,9 +29,9 @@ def final_traces(environment: Environment, learner: Learner, decay: float) -> Fl
     method, episode = learner.method, environment.given.episode(0)
     assert isinstance(method, SamplingAlgorithm)
     settings, nothing = replace(learner, lam=decay).settings(1.0), np.zeros(environment.end)
-    memory = new_memory(settings, nothing, nothing, episode.steps)
-    method.learn(episode, memory)
-    return memory.traces.levels[:-1]
+    log = new_log(nothing, episode.steps, first=episode.steps, last=episode.steps)
+    method.learn(episode, new_memory(settings, nothing, nothing, episode.steps, log))
+    return log.traces_at(episode.steps)
 
 
 def blame_of(environment: Environment, learner: Learner) -> Blame:

@@ -67,12 +67,9 @@ def strip_of(frame: Frame) -> Strip | None:
 
 def present_traces(frame: Frame) -> Floats:
     """E(s) of the chosen learner; zeros if it keeps none."""
-    levels = np.zeros(frame.scene.environment.end)
     if has_traces(frame) and (log := frame.track.log):
-        latest = log.changes[np.searchsorted(log.changes["step"], frame.step) :][::-1]
-        latest = latest[latest["cause"] != SUMMED]
-        levels[latest["state"]] = latest["weight"]
-    return levels
+        return log.traces_at(frame.step)
+    return np.zeros(frame.scene.environment.end)
 
 
 def colour_top(frame: Frame) -> float:

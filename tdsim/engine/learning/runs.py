@@ -19,7 +19,7 @@ from tdsim.model.limits import MAX_STEPS
 from tdsim.model.tape import Tape, join
 from tdsim.model.truth import mean_length
 
-_STEPS_IN_A_BLOCK = 125_000
+_STEPS_IN_A_BLOCK = 250_000
 _MOST_RUNS_IN_A_BLOCK = 50
 _STEPS_TO_START_A_RUN = 2_000  # the recorder draws about this many, however few are needed
 MOST_WORK = 50_000_000_000  # steps of learning: several minutes

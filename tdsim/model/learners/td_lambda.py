@@ -6,22 +6,22 @@ from tdsim.model.formula import one_step_target
 from tdsim.model.memory import Memory, compare, update
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA, TRACE, UPDATES
 from tdsim.model.tape import Episode
-from tdsim.model.traces import decay, eligible, set_trace
+from tdsim.model.traces import eligible, set_trace
 
 
 @compilable
 def td_lambda(episode: Episode, memory: Memory) -> None:
-    """E ← γλE; E(S_t) ← E(S_t) + 1, or 1 if replacing; V ← V + α δ_t E."""
+    """E(S_t) ← E(S_t) + 1, or 1 if replacing; V ← V + α δ_t E; E ← γλE."""
     S, R, V, E = episode.states, episode.rewards, memory.values, memory.traces.levels
     T, gamma, lam = len(S) - 1, memory.settings.gamma, memory.settings.lam
 
     for t in range(T):
         target = R[t + 1] + gamma * V[S[t + 1]]
         delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
-        decay(memory.traces, gamma * lam)
-        set_trace(memory.traces, S[t], 1.0 if memory.settings.replacing else E[S[t]] + 1)
+        set_trace(memory.traces, S[t], 1.0 if memory.settings.replacing else E[S[t]] + 1, t)
         for s in eligible(memory.traces).states:
             update(memory, s, delta, E[s])
+            E[s] *= gamma * lam
 
 
 ALGORITHM = SamplingAlgorithm(

@@ -8,12 +8,12 @@ from tdsim.model.formula import one_step_target
 from tdsim.model.memory import Memory, compare, update
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA
 from tdsim.model.tape import Episode
-from tdsim.model.traces import decay, eligible, set_trace
+from tdsim.model.traces import eligible, set_trace
 
 
 @compilable
 def true_online_td(episode: Episode, memory: Memory) -> None:
-    """E ← γλE; E(S_t) ← (1 − α) E(S_t) + 1; V ← V + α (δ_t + Δ) E; V(S_t) ← V(S_t) − αΔ.
+    """E(S_t) ← (1 − α) E(S_t) + 1; V ← V + α (δ_t + Δ) E; E ← γλE; V(S_t) ← V(S_t) − αΔ.
 
     Δ is how far V(S_t) moved in the previous step's update.
     """
@@ -27,10 +27,10 @@ def true_online_td(episode: Episode, memory: Memory) -> None:
         old_value = V[S[t + 1]]
         target = R[t + 1] + gamma * V[S[t + 1]]
         delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
-        decay(memory.traces, gamma * lam)
-        set_trace(memory.traces, S[t], (1 - alpha) * E[S[t]] + 1)
+        set_trace(memory.traces, S[t], (1 - alpha) * E[S[t]] + 1, t)
         for s in eligible(memory.traces).states:
             update(memory, s, delta + moved, E[s])
+            E[s] *= gamma * lam
         update(memory, S[t], -moved, 1.0)
 
 
