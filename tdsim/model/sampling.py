@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import PCG64, SeedSequence  # now: NumPy would import it late, on a worker
 
 from tdsim.model.arrays import Floats, Indices, Ints
 from tdsim.model.compilable import compilable
@@ -55,7 +56,7 @@ def restarted(odds: Odds, phase: int, states: Ints, chances: Floats, time_limit:
 
 def uniform_draws(seed: int, stream: tuple[int, ...], skip: int, count: int) -> Floats:
     """Draws from [0, 1). Raw PCG64 output is stable across NumPy versions; `Generator` is not."""
-    generator = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=stream))
+    generator = PCG64(SeedSequence(seed, spawn_key=stream))
     generator.advance(skip)
     raw = generator.random_raw(count)
     raw >>= np.uint64(11)

@@ -42,3 +42,19 @@ def test_render_needs_no_display(tmp_path):
     image = QImage(tmp_path / "a.png")
     assert image.size().toTuple() == (1024, 768)
     assert len({image.pixel(x, 400) for x in range(1024)}) > 20
+
+
+def test_what_the_first_picture_shares_with_numba_is_imported_before_any_thread(tmp_path):
+    program = """
+import sys, threading
+from tdsim.cli import main
+class Watch:
+    def find_spec(name, path, target):
+        if name in ("colorama", "numpy.random"):
+            print(name, threading.active_count())
+sys.meta_path.insert(0, Watch)
+main(["render", "-o", sys.argv[1]])
+"""
+    command = [sys.executable, "-c", program, tmp_path / "a.png"]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert sorted(said.splitlines()[:2]) == ["colorama 1", "numpy.random 1"]

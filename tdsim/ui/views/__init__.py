@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 
+# Now, and not with the first view, on a worker. It and Numba import colorama by different routes,
+# which fails if two threads do so at once.
+import pyqtgraph  # noqa: F401
+
 from tdsim.model.drawings import Cards, Cells, Chain, Cues, Drawing, Trip
 from tdsim.model.scene import Scene
 from tdsim.ui.views.parts.view import View
