@@ -79,6 +79,8 @@ class _Dresser(QObject):
             self._turn.start()
         else:
             self.catch_up()
+            # Or Qt paints first and lays out after, and the next part's turn paints it all again.
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             _Dresser._next_turn = time.perf_counter() + _BETWEEN_TURNS
 
 

@@ -34,7 +34,8 @@ class Workbench(QWidget):
         self.around_stage = column(None, (self.stage, 1), self.steering, gap=6)
         above = row(None, self.side, (self.around_stage, 1), gap=theme.GAP, margin=theme.GAP)
         column(self, (above, 1), self.transport, gap=0)
-        for part in (self.side, self.stage, self.steering, self.transport):
+        # The side is the slowest to restyle, so its turn comes once the panels have stopped moving.
+        for part in (self.stage, self.steering, self.transport, self.side):
             dress(part)
         self.feed.changed.connect(self._report_limit)
         self.steering.steered.connect(self.player.pause)
