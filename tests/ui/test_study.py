@@ -184,3 +184,17 @@ def test_presenting_keeps_the_presets_and_gives_the_figure_room(app, page):
     app.rest()
     assert shown(app).width() > width
     assert app.all("Experiment") and app.all("Study runs", QSlider) and not app.all("Add method")
+
+
+def test_a_tab_made_ahead_stays_unseen_and_then_looks_like_one_made_when_asked_for(open_window):
+    def study_picture(app):
+        app.window.show_tab("Study")
+        app.rest()
+        return app.window.study.grab().toImage()
+
+    expected = study_picture(open_window())
+    app = open_window()
+    for _ in app.window.make_ahead():
+        app.rest()
+        assert app.window.explore.isVisible() and not app.window.study.isVisible()
+    assert study_picture(app) == expected
