@@ -145,7 +145,8 @@ class Window(QWidget):
         yield self.lessons
         yield self.lessons.make_reader()
         self.study.resize(self._stack.size())
-        yield self.study.grab()  # its first paint is the slowest, so it is done unseen
+        for part in self.study.parts:
+            yield part.grab()  # a first paint is the slowest, so it is done unseen
 
     def _add_page(self, page: Page) -> Page:
         self._pages.append(page)

@@ -33,6 +33,7 @@ class StudyPage(QWidget):
         self.figure = FigureCard()
         self._sidebar = StudySidebar(self._store)
         self._status = StatusBar(self._store, self.runner)
+        self.parts = self._status, self._sidebar, self.figure
         stage = column(None, FigureBar(self._store), (self.figure, 1), self._status, gap=8)
         row(self, self._sidebar, (stage, 1), gap=theme.GAP, margin=theme.GAP)
 

@@ -1,10 +1,12 @@
 """The heat strip: states by steps of this episode, with δ beneath."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.strip import Strip, strip_of
 from tdsim.engine.simulation import Frame
@@ -24,6 +26,8 @@ from tdsim.ui.drawing.painting import (
 )
 from tdsim.ui.drawing.scales import linear_ticks, round_up
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.view import Table, View
 
@@ -60,8 +64,22 @@ class _Geometry:
         return int(offset.y() // self.height), int(offset.x() // self.width)
 
 
+def _paint_names(painter: QPainter, geometry: _Geometry, named: dict[int, str]) -> None:
+    font, colour, left = theme.font(theme.SMALL), theme.palette().muted, geometry.cells.left()
+    for row, name in named.items():
+        y = geometry.cell(row, 0).center().y()
+        text = elided(name, font, left - px(9))
+        draw_text(painter, QPointF(left - px(8), y), text, font, colour, RIGHT)
+        if geometry.height < px(_ROW):  # a name is higher than its row: point to which it is
+            painter.drawLine(QPointF(left - px(5), y), QPointF(left, y))
+
+
 class TracesView(View):
     title = "Eligibility traces"
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._margin = Layer()
 
     @staticmethod
     def prepare(frame: Frame) -> Strip | None:
@@ -192,12 +210,11 @@ class TracesView(View):
         # A row that is kept for a state still to come must not give it away.
         known = strip.cells.any(axis=1) | (geometry.rows == len(names))
         known[strip.visits] = True
-        for row in geometry.named_rows(np.flatnonzero(known).tolist()):
-            name = elided(names[strip.states[row]], font, cells.left() - px(9))
-            y = geometry.cell(row, 0).center().y()
-            draw_text(painter, QPointF(cells.left() - px(8), y), name, font, colours.muted, RIGHT)
-            if geometry.height < px(_ROW):  # a name is higher than its row: point to which it is
-                painter.drawLine(QPointF(cells.left() - px(5), y), QPointF(cells.left(), y))
+        rows = geometry.named_rows(np.flatnonzero(known).tolist())
+        named = {row: names[strip.states[row]] for row in rows}
+        margin = QRectF(0, 0, cells.left() + 1, self.surface.height())
+        paint_names = partial(_paint_names, geometry=geometry, named=named)
+        self._margin.paint(painter, margin, (named, cells, geometry.rows), paint_names)
 
         y, last = geometry.bars.bottom() + px(11), strip.first_step + geometry.columns - 1
         most = cells.width() / (width_of(str(last), font) + px(26))

@@ -3,17 +3,19 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.environment import Environment
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.parts.axes import Axes
 from tdsim.ui.views.parts.charting import first_fitting, write
 from tdsim.ui.views.parts.plot import Plot
 
 _MOST_PHASES = 100
+_STRIPE_SHADE = 0.18
 _NAMES_SHARE = 0.2  # of the upright axis
 
 
@@ -26,18 +28,16 @@ class Phases:
         self.edges: Ints = np.array([*starts, last])
         # Between the edges; none if there are too many to draw.
         self.numbers: Ints = np.array([environment.phase_of(each) for each in starts], np.int64)
-        shaded = (self.numbers % 2).astype(np.float64)
-        self._stripes = staircase(self.edges, shaded) if shaded.any() else None
 
     def headroom(self, height: float) -> float:
         """What an axis of that height needs on top, for the names."""
         return height * _NAMES_SHARE * self._drifts
 
-    def draw_stripes(self, plot: Plot) -> None:
-        if self._stripes:
-            (x, shaded), up = self._stripes, plot.axes[1]
-            tops = np.where(shaded, up.high, up.low)
-            plot.band("phases", x, np.full(len(x), up.low), tops, theme.palette().axis)
+    def paint_stripes(self, painter: QPainter, axes: Axes) -> None:
+        area, xs = axes.area, axes.x_of(self.edges).round().tolist()
+        colour = QColor(theme.faint(theme.palette().axis, _STRIPE_SHADE))
+        for i in np.flatnonzero(self.numbers % 2).tolist():
+            painter.fillRect(QRectF(xs[i], area.top(), xs[i + 1] - xs[i], area.height()), colour)
 
     def paint_names(self, painter: QPainter, plot: Plot) -> None:
         if not self._drifts:

@@ -126,8 +126,8 @@ class WeightsView(View):
         plot.begin(
             across,
             Axis(f"V({name})", low - margin, high + margin + self._phases.headroom(high - low)),
+            self._phases.paint_stripes,
         )
-        self._phases.draw_stripes(plot)
         if past.truth is not None:
             edges, phases = self._phases.edges, self._phases.numbers
             pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
@@ -152,10 +152,8 @@ class WeightsView(View):
             top = round_up(max(top, min(_MOST_STRETCH * top, initial)))
         bottom = -top if heights.min() < -top / 100 else 0.0
         across = replace(across, low=-_INITIAL_SHARE * across.high)
-        self.plot.begin(
-            across, Axis("weight", bottom, top * 1.03 + self._phases.headroom(top - bottom))
-        )
-        self._phases.draw_stripes(self.plot)
+        up = Axis("weight", bottom, top * 1.03 + self._phases.headroom(top - bottom))
+        self.plot.begin(across, up, self._phases.paint_stripes)
         edges = np.append(np.arange(0, complete, past.width), complete)
         for number, bars in past.bars.items():
             if len(bars):

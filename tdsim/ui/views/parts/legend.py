@@ -20,7 +20,8 @@ def learner_names(scene: Scene) -> dict[int, str]:
     """Each learner's method, and whatever tells it from another with the same one."""
     names = {}
     for number, learner in scene.learners.items():
-        alike = [each for each in scene.learners.values() if each.title == learner.title]
+        others = (each for each in scene.learners.values() if each is not learner)
+        alike = [each for each in others if each.title == learner.title]
         differing = [
             learner.phrase(name)
             for name in learner.parameters

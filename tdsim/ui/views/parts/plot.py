@@ -1,7 +1,7 @@
 """pyqtgraph's curves between the theme's axes, set up to redraw within a frame."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,8 @@ from tdsim.ui.views.parts.surface import Painter, Pointer
 _MOST_SWEEPS = 12  # of the plot's height; smoothing a denser zigzag costs much and shows little
 _BAND_OPACITY = 45
 
+Ground = Callable[[QPainter, Axes], None]
+
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
     """Curves are named, made once and then only given new data. The view paints on top.
@@ -28,6 +30,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, view: Painter) -> None:
         self._axes: Axes | None = None
+        self._ground: Ground | None = None
         self._laid_out_for: object = None
         super().__init__()
         self._backdrop = Layer(opaque=True)
@@ -67,9 +70,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         assert self._axes
         return self._axes.values_at(at)
 
-    def begin(self, across: Axis, up: Axis) -> None:
-        """Start a redraw. Whatever is not drawn again before `end` disappears."""
-        self._drawn = set()
+    def begin(self, across: Axis, up: Axis, ground: Ground | None = None) -> None:
+        """Start a redraw. Whatever is not drawn again before `end` disappears.
+
+        `ground` paints beneath the axes, and is kept as pixels until it or they change.
+        """
+        self._drawn, self._ground = set(), ground
         self._lay_out(across, up)
 
     def end(self) -> None:
@@ -92,11 +98,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if name not in self._items:
             self._items[name] = kind(self._windows[kind])
         item = self._items[name]
-        item.setZValue(layer)
-        content = (self._axes, *(each.tobytes() for each in arrays), ink)
+        content = (self._axes, *(each.tobytes() for each in arrays), ink, layer)
         if self._contents.get(name) != content:
             self._contents[name] = content
             item.arrays, item.ink = arrays, ink
+            item.setZValue(layer)
             item.place(self._axes)
 
     def _lay_out(self, across: Axis, up: Axis) -> None:
@@ -113,7 +119,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 self._items[name].place(self._axes)
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        self._backdrop.paint(painter, QRectF(self.rect()), self._axes, self._paint_axes)
+        key = self._axes, self._ground
+        self._backdrop.paint(painter, QRectF(self.rect()), key, self._paint_axes)
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         if self._axes:
@@ -122,6 +129,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _paint_axes(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), QColor(theme.palette().card))
         if self._axes:
+            if self._ground:
+                self._ground(painter, self._axes)
             self._axes.paint(painter)
 
 
