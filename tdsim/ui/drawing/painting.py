@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
-    QBrush,
     QColor,
     QFont,
     QFontMetricsF,
@@ -98,7 +97,7 @@ def draw_marker(
     """The shape that stands for a learner everywhere, so that colour is never the only cue."""
     radius = px(size) / 2
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(_brush(colour or theme.learner_colour(learner)))
+    painter.setBrush(theme.brush(colour or theme.learner_colour(learner)))
     if learner in _MARKER_CORNERS:
         painter.drawConvexPolygon(_marker(learner, radius).translated(at))
     else:
@@ -108,11 +107,6 @@ def draw_marker(
 @lru_cache(maxsize=64)
 def _marker(learner: int, radius: float) -> QPolygonF:
     return QPolygonF([QPointF(x, y) * radius for x, y in _MARKER_CORNERS[learner]])
-
-
-@lru_cache(maxsize=64)
-def _brush(colour: str) -> QBrush:
-    return QBrush(QColor(colour))
 
 
 def draw_disc(

@@ -1,12 +1,12 @@
 """Every colour, size and font."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPen
+from PySide6.QtGui import QBrush, QColor, QFont, QFontDatabase, QPen
 
 from tdsim.files.places import resource
 
@@ -160,6 +160,11 @@ def _pen(colour: str, width: float, dashed: bool) -> QPen:
         made.setCapStyle(Qt.PenCapStyle.FlatCap)
         made.setDashPattern([3.5, 2.0])
     return made
+
+
+@lru_cache(maxsize=1024)
+def brush(colour: str | int) -> QBrush:
+    return QBrush(QColor(colour))
 
 
 def font(size: float = BODY, *, bold: bool = False) -> QFont:

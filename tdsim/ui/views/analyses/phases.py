@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from tdsim.model.arrays import Floats, Ints
+from tdsim.model.arrays import Ints
 from tdsim.model.environment import Environment
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
@@ -42,8 +42,7 @@ class Phases:
     def paint_names(self, painter: QPainter, plot: Plot) -> None:
         if not self._drifts:
             return
-        area, across = plot.area, plot.axes[0]
-        xs = area.left() + area.width() * (self.edges - across.low) / (across.high - across.low)
+        area, xs = plot.area, plot.x_of(self.edges)
         for left, right, phase in zip(xs.tolist(), xs[1:].tolist(), self.numbers, strict=False):
             if text := first_fitting(right - left - 2, f"phase {phase + 1}"):
                 at = QPointF((left + right) / 2, area.top() + px(8))
@@ -51,12 +50,3 @@ class Phases:
 
 
 phases_of = lru_cache(maxsize=4)(Phases)
-
-
-def staircase(edges: Ints, heights: Floats) -> tuple[Floats, Floats]:
-    """Its corners, where heights that cannot be told apart make one step."""
-    with np.errstate(all="ignore"):
-        levels = np.round(heights / abs(heights).max() * 500)
-    changes = np.flatnonzero(np.append(True, levels[1:] != levels[:-1]))
-    x = np.repeat(np.append(edges[changes], edges[-1]), 2)[1:-1].astype(np.float64)
-    return x, np.repeat(heights[changes], 2)

@@ -27,7 +27,7 @@ from tdsim.ui.drawing.painting import Line, draw_message
 from tdsim.ui.drawing.scales import round_up, value_range
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.analyses.initial_weights import draw_initial_weights, read_initial_weights
-from tdsim.ui.views.analyses.phases import Phases, phases_of, staircase
+from tdsim.ui.views.analyses.phases import Phases, phases_of
 from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.choosing import StateMenu
 from tdsim.ui.views.parts.legend import Legend, learner_lines, learner_names
@@ -132,7 +132,7 @@ class WeightsView(View):
             edges, phases = self._phases.edges, self._phases.numbers
             pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
             if len(phases):
-                plot.curve("truth", *staircase(edges, past.truth[phases]), pen, 1)
+                plot.curve("truth", *_staircase(edges, past.truth[phases]), pen, 1)
         for number, (episodes, values) in past.estimates.items():
             pen = theme.pen(theme.learner_colour(number), theme.MEDIUM)
             plot.curve(number, episodes, values, pen, 2 + (number == self.scene.chosen))
@@ -157,7 +157,7 @@ class WeightsView(View):
         edges = np.append(np.arange(0, complete, past.width), complete)
         for number, bars in past.bars.items():
             if len(bars):
-                (x, y), colour = staircase(edges, bars), theme.learner_colour(number)
+                (x, y), colour = _staircase(edges, bars), theme.learner_colour(number)
                 self.plot.band(("bars", number), x, np.zeros(len(x)), y, colour)
                 x, y = np.concatenate(([0], x, [complete])), np.concatenate(([0], y, [0]))
                 self.plot.curve(number, x, y, theme.pen(colour, theme.THIN), 1)
@@ -240,3 +240,12 @@ class WeightsView(View):
         columns = (each.of_episodes.tolist() for each in weights.values())
         initial = ("initial value", *(each.of_initial for each in weights.values()))
         return [header, initial, *zip(episodes, *columns, strict=True)]
+
+
+def _staircase(edges: Ints, heights: Floats) -> tuple[Floats, Floats]:
+    """Its corners, where heights that cannot be told apart make one step."""
+    with np.errstate(all="ignore"):
+        levels = np.round(heights / abs(heights).max() * 500)
+    changes = np.flatnonzero(np.append(True, levels[1:] != levels[:-1]))
+    x = np.repeat(np.append(edges[changes], edges[-1]), 2)[1:-1].astype(np.float64)
+    return x, np.repeat(heights[changes], 2)

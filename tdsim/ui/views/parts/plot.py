@@ -62,6 +62,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         assert self._axes
         return self._axes.across, self._axes.up
 
+    def x_of(self, values: Any) -> Any:
+        assert self._axes
+        return self._axes.x_of(values)
+
     def to_pixels(self, x: float, y: float) -> QPointF:
         assert self._axes
         return QPointF(self._axes.x_of(x), self._axes.y_of(y))

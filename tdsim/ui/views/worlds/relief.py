@@ -1,12 +1,11 @@
 """A table of heights as a surface in three dimensions, seen from any side."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QBrush, QColor, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from tdsim.model.arrays import Flags, Floats
 from tdsim.ui.drawing import theme
@@ -135,14 +134,9 @@ class Relief:
         firsts = (order + order // (columns - 1)).tolist()
         painter.setPen(theme.pen(theme.blend(colours.muted, colours.axis, 0.35)))
         for i, fill in zip(firsts, fills.ravel()[order].tolist(), strict=True):
-            painter.setBrush(_brush(fill))
+            painter.setBrush(theme.brush(fill))
             j = i + columns
             painter.drawPolygon([points[i], points[i + 1], points[j + 1], points[j]])
-
-
-@lru_cache(maxsize=1024)
-def _brush(fill: int) -> QBrush:
-    return QBrush(QColor(fill))
 
 
 def _by_facet(corners: Floats) -> Floats:
