@@ -1,9 +1,8 @@
 """The mean error curve of many runs, for a scene's learners."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from tdsim.engine.learning.recorder import SAMPLE
 from tdsim.engine.learning.replay import replayer_for
 from tdsim.engine.learning.replayer import Replayer
 from tdsim.engine.learning.runs import Block, record_block, split_runs, summarise
+from tdsim.engine.leisure import Leisure
 from tdsim.engine.parallel import CORES
 from tdsim.engine.recent import Recent
 from tdsim.model.arrays import Floats, Ints
@@ -51,22 +51,24 @@ class Averager:
     """Keeps recent tapes and results, so that a slider re-learns only what it changed."""
 
     def __init__(self) -> None:
-        self._blocks: Recent[list[Callable[[], Block]]] = Recent(2)
+        self._blocks: Recent[dict[range, Block]] = Recent(2)
         self._averages: Recent[Average | None] = Recent(64)
         self._threads = ThreadPoolExecutor(CORES)  # starting them anew would slow every slider
 
-    def average(self, scene: Scene, learner: Learner, *, urgent: bool = True) -> Average | None:
+    def average(
+        self, scene: Scene, learner: Learner, leisure: Leisure | None = None
+    ) -> Average | None:
         """None where there is no truth, where runs are too long, and for a student's own code.
 
-        What is not urgent takes only one core.
+        It takes every core, or at leisure a fraction of one.
         """
         key = (scene.horizon, curve_key(scene, learner))
-        return self._averages.get(key, lambda: self._learn(scene, learner, urgent))
+        return self._averages.get(key, lambda: self._learn(scene, learner, leisure))
 
     def close(self) -> None:
         self._threads.shutdown()
 
-    def _learn(self, scene: Scene, learner: Learner, urgent: bool) -> Average | None:
+    def _learn(self, scene: Scene, learner: Learner, leisure: Leisure | None) -> Average | None:
         environment, episodes = scene.environment, scene.horizon
         if learner.code or true_values_if_any(environment, scene.gamma) is None:
             return None
@@ -75,14 +77,16 @@ class Averager:
             return None
         replayer.load()  # interpreting this much would starve the window of the GIL
         SAMPLE.load()
-        blocks = self._blocks.get(
-            (environment, scene.seed, episodes, runs),
-            lambda: [
-                cache(partial(record_block, environment, scene.seed, block, episodes))
-                for block in split_runs(environment, runs, episodes)
-            ],
-        )
-        summary = summarise(replayer, marks, blocks, self._threads.map if urgent else map)
+        recorded = self._blocks.get((environment, scene.seed, episodes, runs), dict)
+        pace, spread = (leisure.pace, map) if leisure else (iter, self._threads.map)
+
+        def block_of(some: range) -> Block:
+            if some not in recorded:
+                recorded[some] = record_block(environment, scene.seed, pace(some), episodes)
+            return recorded[some]
+
+        blocks = [partial(block_of, some) for some in split_runs(environment, runs, episodes)]
+        summary = summarise(replayer, marks, pace(blocks), spread)
         errors = summary.errors
         return Average(runs, marks, errors.mean, errors.standard_error, summary.diverged_runs)
 

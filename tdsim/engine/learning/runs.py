@@ -78,8 +78,9 @@ def expect_runs(environment: Environment, runs: int, episodes: int) -> None:
         SAMPLE.expect(runs * max(_STEPS_TO_START_A_RUN, mean_length(environment) * episodes))
 
 
-def record_block(environment: Environment, seed: int, runs: range, episodes: int) -> Block:
-    return Block(len(runs), join([record(environment, seed, run, episodes) for run in runs]))
+def record_block(environment: Environment, seed: int, runs: Iterable[int], episodes: int) -> Block:
+    tapes = [record(environment, seed, run, episodes) for run in runs]
+    return Block(len(tapes), join(tapes))
 
 
 def summarise(

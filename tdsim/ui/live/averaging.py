@@ -5,12 +5,13 @@ from concurrent.futures import Future
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from tdsim.engine.averages import Average, Averager, curve_key
+from tdsim.engine.leisure import Leisure
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
 from tdsim.ui.live.jobs import Worker
 
 # A curve that is only too short is right as far as it goes. During fast play the horizon keeps
-# moving, and lengthening the curves each time would take both cores from the window.
+# moving, so the curves are lengthened only once it holds still, and then at leisure.
 _STEADY_MILLISECONDS = 500
 _REBUILDING_MILLISECONDS = 50  # for which both cores are left to a window that makes new panels
 
@@ -27,8 +28,9 @@ class Averaging(QObject):
         self._wanted: dict[_Key, tuple[Scene, Learner]] = {}
         self._ready: dict[_Key, tuple[int, Average | None]] = {}  # each with its horizon
         self._horizons: dict[_Key, int] = {}  # of the wanted curves
+        self._leisure: Leisure | None = None  # of the job under way
         self._later = QTimer(self, singleShot=True)
-        self._later.timeout.connect(self._compute)
+        self._later.timeout.connect(self._compute_in_time)
 
     def want(self, scenes: list[Scene], *, rebuilding: bool = False) -> bool:
         """Keep these scenes' curves and no others. Returns whether work on them has begun."""
@@ -38,7 +40,7 @@ class Averaging(QObject):
             return False
         self._wanted, self._horizons = wanted, horizons
         self._ready = {key: self._ready[key] for key in wanted if key in self._ready}
-        self.worker.abandon()
+        self._abandon()
         if all(key in self._ready and self._ready[key][0] <= horizons[key] for key in wanted):
             self._later.start(_STEADY_MILLISECONDS)
         elif rebuilding:
@@ -48,7 +50,7 @@ class Averaging(QObject):
         return self.worker.busy
 
     def hurry(self) -> None:
-        if self._later.isActive():
+        if self._later.isActive() or self._leisure:
             self._compute()
 
     def ready_for(self, scene: Scene | None) -> dict[int, Average | None]:
@@ -59,25 +61,37 @@ class Averaging(QObject):
         return {number: self._ready[key][1] for number, key in keys.items() if key in self._ready}
 
     def close(self) -> None:
+        self._abandon()
         self.worker.close()
         self._averager.close()
 
-    def _compute(self) -> None:
+    def _abandon(self) -> None:
         self._later.stop()
+        self.worker.abandon()
+        if self._leisure:
+            self._leisure.cancel()
+        self._leisure = None
+
+    def _compute_in_time(self) -> None:
+        self._compute(Leisure() if self._wanted.keys() <= self._ready.keys() else None)
+
+    def _compute(self, leisure: Leisure | None = None) -> None:
+        self._abandon()
         missing = {
             key: (scene, learner)
             for key, (scene, learner) in self._wanted.items()
             if key not in self._ready or self._ready[key][0] != scene.horizon
         }
-        urgent = not missing.keys() <= self._ready.keys()  # or else they only grow, as in playback
         if missing:
+            self._leisure = leisure
             self.worker.submit(
                 lambda: {
-                    key: (scene.horizon, self._averager.average(scene, learner, urgent=urgent))
+                    key: (scene.horizon, self._averager.average(scene, learner, leisure))
                     for key, (scene, learner) in missing.items()
                 }
             )
 
     def _take(self, outcome: Future[dict[_Key, tuple[int, Average | None]]]) -> None:
+        self._leisure = None
         self._ready |= outcome.result()
         self.arrived.emit()

@@ -15,6 +15,7 @@ class Layer:
         self._opaque = opaque
         self._key: object = None
         self._image = QImage()
+        self._kept = False  # whether the image is of `_key`
 
     def paint(
         self, painter: QPainter, box: QRectF, key: object, draw: Callable[[QPainter], None]
@@ -27,20 +28,22 @@ class Layer:
         if area.isEmpty():
             return
         if self._key != (whole_key := (area, ratio, theme.current(), key)):
-            self._key, self._image = whole_key, QImage()
+            self._key, self._kept = whole_key, False
             if not self._opaque:  # in fast play it changes every frame: keep it once it has not
                 painter.save()
                 draw(painter)
                 painter.restore()
                 return
-        if self._image.isNull():
-            kinds = QImage.Format
-            kind = kinds.Format_RGB32 if self._opaque else kinds.Format_ARGB32_Premultiplied
-            self._image = QImage(area.size() * ratio, kind)
+        if not self._kept:
+            if self._image.size() != area.size() * ratio:  # fresh memory is slow to touch
+                kinds = QImage.Format
+                kind = kinds.Format_RGB32 if self._opaque else kinds.Format_ARGB32_Premultiplied
+                self._image = QImage(area.size() * ratio, kind)
             self._image.setDevicePixelRatio(ratio)
             self._image.fill(QColor(theme.palette().card if self._opaque else "transparent"))
             with QPainter(self._image) as own:
                 own.setRenderHints(painter.renderHints())
                 own.translate(-area.topLeft())
                 draw(own)
+            self._kept = True
         painter.drawImage(area.topLeft(), self._image)

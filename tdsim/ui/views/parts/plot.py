@@ -8,7 +8,13 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem, QGraphicsView
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsPathItem,
+    QGraphicsRectItem,
+    QGraphicsView,
+    QStyleOptionGraphicsItem,
+)
 
 from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
@@ -18,6 +24,7 @@ from tdsim.ui.views.parts.surface import Painter, Pointer
 
 _MOST_SWEEPS = 12  # of the plot's height; smoothing a denser zigzag costs much and shows little
 _BAND_OPACITY = 45
+_FRONT = 2  # what lies in lower layers is kept as pixels while it holds still
 
 Ground = Callable[[QPainter, Axes], None]
 
@@ -33,7 +40,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._ground: Ground | None = None
         self._laid_out_for: object = None
         super().__init__()
-        self._backdrop = Layer(opaque=True)
+        self._backdrop, self._backdrop_with_still = Layer(opaque=True), Layer(opaque=True)
         self._windows = {_Band: QGraphicsRectItem(), _Curve: QGraphicsRectItem()}  # they clip
         for window in self._windows.values():
             window.setPen(Qt.PenStyle.NoPen)
@@ -42,6 +49,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._items: dict[Hashable, _Curve | _Band] = {}
         self._contents: dict[Hashable, object] = {}
         self._drawn: set[Hashable] = set()
+        self._behind: dict[Hashable, object] = {}  # the contents of the lower layers
+        self._still: dict[Hashable, object] = {}  # the same, if two redraws in a row had them
         self.pointer = Pointer(self.viewport(), view)
         self.setInteractive(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -83,8 +92,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._lay_out(across, up)
 
     def end(self) -> None:
+        behind = {
+            name: self._contents[name]
+            for name, item in self._items.items()
+            if name in self._drawn and item.layer < _FRONT
+        }
+        self._still, self._behind = behind if behind == self._behind else {}, behind
         for name, item in self._items.items():
-            item.setVisible(name in self._drawn)
+            item.setVisible(name in self._drawn and name not in self._still)
         self.viewport().update()
 
     def curve(self, name: Hashable, x: Any, y: Floats, pen: QPen, layer: int = 0) -> None:
@@ -106,7 +121,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if self._contents.get(name) != content:
             self._contents[name] = content
             item.arrays, item.ink = arrays, ink
-            item.setZValue(layer)
+            if item.layer != layer:
+                item.layer = layer
+                item.setZValue(layer)
             item.place(self._axes)
 
     def _lay_out(self, across: Axis, up: Axis) -> None:
@@ -123,12 +140,30 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 self._items[name].place(self._axes)
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        key = self._axes, self._ground
-        self._backdrop.paint(painter, QRectF(self.rect()), key, self._paint_axes)
+        if self._still:
+            key = self._axes, self._ground, self._still
+            self._backdrop_with_still.paint(painter, QRectF(self.rect()), key, self._paint_still)
+        else:
+            self._paint_backdrop(painter)
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         if self._axes:
             self.pointer.paint(painter)
+
+    def _paint_backdrop(self, painter: QPainter) -> None:
+        key = self._axes, self._ground
+        self._backdrop.paint(painter, QRectF(self.rect()), key, self._paint_axes)
+
+    def _paint_still(self, painter: QPainter) -> None:
+        self._paint_backdrop(painter)
+        still = [self._items[name] for name in self._still]
+        for window in self._windows.values():
+            painter.save()
+            painter.setClipRect(window.rect(), Qt.ClipOperation.IntersectClip)
+            for item in window.childItems():  # from back to front
+                if item in still:
+                    item.paint(painter, QStyleOptionGraphicsItem(), None)
+            painter.restore()
 
     def _paint_axes(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), QColor(theme.palette().card))
@@ -141,6 +176,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
     arrays: tuple[Floats, ...]
     ink: Any
+    layer = 0
 
     def __init__(self, window: QGraphicsRectItem) -> None:
         self._area = QRectF()
@@ -151,7 +187,7 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
         (x, y), pen = _corners(*_in_pixels(axes, *self.arrays)), QPen(self.ink)
         if pen.capStyle() == Qt.PenCapStyle.RoundCap:
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
-        smooth = np.nansum(np.abs(np.diff(y))) < _MOST_SWEEPS * axes.area.height()
+        smooth = np.fmax(abs(y[1:] - y[:-1]), 0).sum() < _MOST_SWEEPS * axes.area.height()
         self.prepareGeometryChange()
         self._area = _with_bleed(axes.area)
         self.setData(x, y, pen=pen, connect="finite", antialias=bool(smooth))
@@ -169,6 +205,7 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
 class _Band(QGraphicsPathItem):
     arrays: tuple[Floats, ...]
     ink: Any
+    layer = 0
 
     def __init__(self, window: QGraphicsRectItem) -> None:
         super().__init__(window)
@@ -202,4 +239,4 @@ def _in_pixels(axes: Axes, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Far beyond the axes a line is bent back, out of sight: Qt crawls on huge coordinates."""
     reach = 20 * axes.area.height()
     with np.errstate(over="ignore"):
-        return axes.x_of(x), np.clip(axes.y_of(y), -reach, reach)
+        return axes.x_of(x), axes.y_of(y).clip(-reach, reach)
