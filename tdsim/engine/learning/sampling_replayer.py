@@ -54,7 +54,7 @@ class SamplingReplayer(Replayer):
         self, tape: Tape, marks: Ints, runs: int, start: Checkpoint, kept: int
     ) -> tuple[Any, ...]:
         replayed = tape.bounds if runs > 1 else tape.bounds[start.episodes : marks[-1] + 1]
-        longest = int(np.diff(replayed).max(initial=1))
+        longest = int((replayed[1:] - replayed[:-1]).max(initial=1))
         memory = new_memory(self.settings, start.values, start.counts, longest)
         buffer = Episode(np.empty(longest, Index), np.empty(longest))
         outcomes = new_outcomes(runs, len(marks), kept, self.environment.end)

@@ -1,7 +1,7 @@
 """Small things that many views paint."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -19,8 +19,7 @@ from PySide6.QtGui import (
     QStaticText,
 )
 
-from tdsim.model.arrays import Floats
-from tdsim.model.formula import brief
+from tdsim.model.arrays import Floats, Ints
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
 
@@ -50,8 +49,11 @@ def width_of(text: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(text)
 
 
-def elided(text: str, font: QFont, width: float) -> str:
-    return QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
+@lru_cache(maxsize=_REMEMBERED_TEXTS)
+def elided(
+    text: str, font: QFont, width: float, where: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+) -> str:
+    return QFontMetricsF(font).elidedText(text, where, width + 1)
 
 
 def draw_text(
@@ -94,14 +96,21 @@ def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None =
 def draw_marker(
     painter: QPainter, at: QPointF, learner: int, size: float = theme.MARKER, colour: str = ""
 ) -> None:
+    draw_markers(painter, [at], learner, size, colour)
+
+
+def draw_markers(
+    painter: QPainter, places: Iterable[QPointF], learner: int, size: float, colour: str = ""
+) -> None:
     """The shape that stands for a learner everywhere, so that colour is never the only cue."""
     radius = px(size) / 2
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.brush(colour or theme.learner_colour(learner)))
-    if learner in _MARKER_CORNERS:
-        painter.drawConvexPolygon(_marker(learner, radius).translated(at))
-    else:
-        painter.drawEllipse(at, radius, radius)
+    for at in places:
+        if learner in _MARKER_CORNERS:
+            painter.drawConvexPolygon(_marker(learner, radius).translated(at))
+        else:
+            painter.drawEllipse(at, radius, radius)
 
 
 @lru_cache(maxsize=64)
@@ -193,8 +202,9 @@ class ColourScale(NamedTuple):
     high: float
 
     def pixels(self, values: Floats) -> NDArray[np.uint32]:
-        shares = np.nan_to_num((values - self.low) / (self.high - self.low))
-        return _lookup(self.ramp)[(np.clip(shares, 0, 1) * 255).astype(np.intp)]
+        shares = np.fmax((values - self.low) / (self.high - self.low), 0)  # NaN becomes 0
+        places: Ints = (np.minimum(shares, 1) * 255).astype(np.int64)
+        return _lookup(self.ramp)[places]
 
     def colour(self, value: float) -> str:
         share = min(1.0, max(0.0, (value - self.low) / (self.high - self.low)))
@@ -203,18 +213,6 @@ class ColourScale(NamedTuple):
     def draw_cells(self, painter: QPainter, box: QRectF, values: Floats) -> None:
         """`values[row, column]`, with row 0 at the top."""
         draw_pixels(painter, box, self.pixels(values))
-
-    def draw_key(self, painter: QPainter, bar: QRectF, ticks: Sequence[float]) -> None:
-        """An upright colour bar, with its numbers to the right."""
-        colours = theme.palette()
-        self.draw_cells(painter, bar, np.linspace(self.high, self.low, 64)[:, None])
-        painter.setPen(theme.pen(colours.axis))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(bar)
-        for tick in ticks:
-            y = bar.bottom() - bar.height() * (tick - self.low) / (self.high - self.low)
-            at = QPointF(bar.right() + px(5), y)
-            draw_text(painter, at, brief(tick), theme.font(theme.SMALL), colours.muted, LEFT)
 
 
 @cache

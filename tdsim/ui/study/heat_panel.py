@@ -13,6 +13,7 @@ from tdsim.ui.drawing.painting import CENTRE, RIGHT, ColourScale, draw_text, ink
 from tdsim.ui.drawing.scales import linear_ticks
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.panel import Panel
+from tdsim.ui.views.parts.cell_maps import draw_key
 from tdsim.ui.views.parts.surface import Canvas
 
 _BELOW, _BAR = 48, 12
@@ -54,7 +55,7 @@ class HeatPanel(Panel):
         painter.drawRect(area)
         self._paint_axes(painter, area)
         bar = QRectF(area.right() + px(10), area.top(), px(_BAR), area.height())
-        scale.draw_key(painter, bar, [place for place, _ in self._ticks])
+        draw_key(painter, bar, scale, self.span, self._ticks)
 
     def _area(self) -> QRectF:
         left = width_of(self._widest, theme.font(theme.SMALL + 1)) + px(10)

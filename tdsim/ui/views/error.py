@@ -1,6 +1,7 @@
 """RMS error against episodes: this run, and the mean of many."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -11,6 +12,7 @@ from tdsim.engine.averages import Average
 from tdsim.engine.learning.history import Track
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.formula import figure
+from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.basics import Button, Caption
 from tdsim.ui.drawing import theme
@@ -98,32 +100,19 @@ class ErrorView(View):
             before = marks < track.diverged_at
             marks = np.append(marks[before], track.diverged_at)
             errors = np.append(errors[before], self.plot.axes[1].high * 1e3)
-        shown = self._visible(marks)
+        shown = _visible(marks, self.plot.axes[0])
         pen = theme.pen(colour, theme.THICK)
         self.plot.curve(("run", name), marks[shown], errors[shown], pen, layer)
 
     def _draw_mean(self, name: object, average: Average | None, colour: str, layer: int) -> None:
         if average:
-            shown, pen = self._visible(average.marks), theme.pen(colour, theme.THIN)
-            x, y = average.marks[shown], average.mean[shown]
-            self.plot.curve(("mean", name), x, y, pen, layer)
+            x, mean, _, _ = _points_of(average, self.plot.axes[0])
+            self.plot.curve(("mean", name), x, mean, theme.pen(colour, theme.THIN), layer)
 
     def _draw_band(self, number: int, average: Average | None, colour: str) -> None:
         if average:
-            shown = self._visible(average.marks)
-            mean, reach = average.mean[shown], 2 * average.standard_error[shown]
-            x = average.marks[shown]
-            self.plot.band(("band", number), x, mean - reach, mean + reach, colour)
-
-    def _visible(self, marks: Ints) -> Ints:
-        """Which marks to draw: the first in each small stretch of the axis, and the last."""
-        axis = self.plot.axes[0]
-        on_axis = np.flatnonzero(marks >= axis.low)
-        if len(on_axis) <= _MOST_POINTS:
-            return on_axis
-        stretches = axis.place(marks[on_axis]) * _MOST_POINTS // axis.place(axis.high)
-        stretches[-1] += 1
-        return on_axis[np.diff(stretches, prepend=-1) > 0]
+            x, _, low, high = _points_of(average, self.plot.axes[0])
+            self.plot.band(("band", number), x, low, high, colour)
 
     def _error_range(self) -> tuple[float, float]:
         """From the first errors and the averages, which do not change during play."""
@@ -132,11 +121,11 @@ class ErrorView(View):
         firsts = [track.errors[0] for track in self.frame.tracks.values()]
         means = [average.mean for average in averages.values() if average]
         # One wild learner must not flatten the others' curves.
-        tame = np.concatenate([firsts, *(mean for mean in means if np.all(mean < high - low))])
+        tame = np.concatenate([firsts, *(mean for mean in means if mean.max() < high - low)])
         tame = tame[tame > 0]
         # A single run strays from the mean: leave room for three standard deviations.
         strays = [a.mean + 3 * a.standard_error * a.runs**0.5 for a in averages.values() if a]
-        peaks = [each.max() for each in strays if np.all(each < high - low)]
+        peaks = [peak for each in strays if (peak := each.max()) < high - low]
         top = round_up(max(tame.max(initial=0) * 1.2, (high - low) / 20, *peaks), _ROUND_TOPS)
         least = tame.min(initial=top) / 2 if means else top / 100
         bottom = min(10.0 ** np.floor(np.log10(max(least, top * 1e-5))), top / 10)
@@ -240,3 +229,22 @@ class ErrorView(View):
         found = [dict(zip(x.tolist(), y.tolist(), strict=True)) for x, y in columns.values()]
         marks = sorted({mark for column in found for mark in column})
         return [("episodes", *columns), *((m, *(each.get(m) for each in found)) for m in marks)]
+
+
+@lru_cache(maxsize=4 * MAX_LEARNERS)
+def _points_of(average: Average, axis: Axis) -> tuple[Ints, Floats, Floats, Floats]:
+    """Episodes, the mean, and the two edges of its band."""
+    shown = _visible(average.marks, axis)
+    mean, reach = average.mean[shown], 2 * average.standard_error[shown]
+    return average.marks[shown], mean, mean - reach, mean + reach
+
+
+def _visible(marks: Ints, axis: Axis) -> Ints:
+    """Which marks to draw: the first in each small stretch of the axis, and the last."""
+    on_axis = np.flatnonzero(marks >= axis.low)
+    if len(on_axis) <= _MOST_POINTS:
+        return on_axis
+    stretches = axis.place(marks[on_axis]) * _MOST_POINTS // axis.place(axis.high)
+    kept = np.ones(len(on_axis), bool)
+    kept[1:-1] = stretches[1:-1] > stretches[:-2]
+    return on_axis[kept]

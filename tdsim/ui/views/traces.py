@@ -27,6 +27,7 @@ from tdsim.ui.drawing.painting import (
 from tdsim.ui.drawing.scales import linear_ticks, round_up
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.cell_maps import draw_key
 from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.view import Table, View
@@ -74,12 +75,19 @@ def _paint_names(painter: QPainter, geometry: _Geometry, named: dict[int, str]) 
             painter.drawLine(QPointF(left - px(5), y), QPointF(left, y))
 
 
+def _paint_scale(painter: QPainter, bar: QRectF, name: str) -> None:
+    draw_key(painter, bar, ColourScale(theme.palette().heat, 0, 1), (0, 1), [])
+    painter.translate(bar.right() + px(35), bar.center().y())
+    painter.rotate(-90)
+    draw_text(painter, QPointF(), name, theme.font(theme.SMALL), theme.palette().muted)
+
+
 class TracesView(View):
     title = "Eligibility traces"
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
-        self._margin = Layer()
+        self._margin, self._key = Layer(), Layer()
 
     @staticmethod
     def prepare(frame: Frame) -> Strip | None:
@@ -121,7 +129,7 @@ class TracesView(View):
         scale = ColourScale(colours.heat, 0, strip.top)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         scale.draw_cells(painter, geometry.cells, strip.cells)
-        self._paint_key(painter, geometry, scale, strip)
+        self._paint_key(painter, geometry, strip)
         self._paint_errors(painter, geometry, strip)
         self._paint_labels(painter, geometry, strip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -156,18 +164,18 @@ class TracesView(View):
                     painter, geometry.cell(row, column), text, font, ink_on(scale.colour(level))
                 )
 
-    def _paint_key(
-        self, painter: QPainter, geometry: _Geometry, scale: ColourScale, strip: Strip
-    ) -> None:
+    def _paint_key(self, painter: QPainter, geometry: _Geometry, strip: Strip) -> None:
         cells = geometry.cells
         bar = QRectF(cells.right() + px(14), cells.top(), px(14), cells.height())
-        scale.draw_key(painter, bar, (0, scale.high / 2, scale.high) if scale.high > 1 else (0, 1))
-        painter.save()
-        painter.translate(bar.right() + px(35), bar.center().y())
-        painter.rotate(-90)
         name = "E(s)" if strip.of_traces else "updates"
-        draw_text(painter, QPointF(), name, theme.font(theme.SMALL), theme.palette().muted)
-        painter.restore()
+        margin = QRectF(
+            cells.right(), 0, self.surface.width() - cells.right(), self.surface.height()
+        )
+        self._key.paint(painter, margin, (bar, name), partial(_paint_scale, bar=bar, name=name))
+        font, colour = theme.font(theme.SMALL), theme.palette().muted
+        for share in (0, 0.5, 1) if strip.top > 1 else (0, 1):  # in fast play these keep changing
+            at = QPointF(bar.right() + px(5), bar.bottom() - bar.height() * share)
+            draw_text(painter, at, brief(strip.top * share), font, colour, LEFT)
 
     def _paint_errors(self, painter: QPainter, geometry: _Geometry, strip: Strip) -> None:
         """One bar for each update; a step with several shares its column among them."""
@@ -197,10 +205,8 @@ class TracesView(View):
         heights = -errors / reach * bars.height() / 2
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.learner_colour(self.scene.chosen)))
-        shapes = np.column_stack((lefts, np.maximum(widths * 0.85, 1), heights))[shown].tolist()
-        painter.drawRects(
-            [QRectF(x, middle, width, height).normalized() for x, width, height in shapes]
-        )
+        shapes = lefts, middle + np.minimum(heights, 0), np.maximum(widths * 0.85, 1), abs(heights)
+        painter.drawRects(list(map(QRectF, *(each[shown].tolist() for each in shapes))))
 
     def _paint_labels(self, painter: QPainter, geometry: _Geometry, strip: Strip) -> None:
         font, colours = theme.font(theme.SMALL), theme.palette()

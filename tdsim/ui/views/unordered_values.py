@@ -8,7 +8,7 @@ from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.axes import Axis
-from tdsim.ui.views.values import MOST_MARKERS, ValuesView, draw_estimate, side_by_side
+from tdsim.ui.views.values import MOST_MARKERS, ValuesView, draw_estimates, side_by_side
 
 _LARGEST_MARKER = theme.MARKER + 4
 
@@ -39,9 +39,8 @@ class UnorderedValuesView(ValuesView):
         pitch = min(0.8 / len(self.scene.learners), (_LARGEST_MARKER + 5) / each)
         size, shifts = max(5, min(_LARGEST_MARKER, pitch * each)), side_by_side(self.scene, pitch)
         for number, values, colour in layers:
-            for state, value in enumerate(values.tolist()):
-                x = state + shifts.get(number, 0)
-                draw_estimate(painter, self.plot, x, value, number, size, colour)
+            places = np.arange(count) + shifts.get(number, 0)
+            draw_estimates(painter, self.plot, places, values, number, size, colour)
 
     def _paint_dots(self, painter: QPainter, values: Floats, colour: str) -> None:
         """Too many states for markers: a dot for each, on the edge if it is off the scale."""

@@ -1,6 +1,7 @@
 """Each learner's estimates against the truth, state by state."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -8,11 +9,11 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.simulation import Frame
-from tdsim.model.arrays import Floats
+from tdsim.model.arrays import Floats, Ints
 from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import Line, draw_arrow, draw_marker
+from tdsim.ui.drawing.painting import Line, draw_arrow, draw_markers
 from tdsim.ui.drawing.scales import value_range
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.axes import Axis, named_axis
@@ -49,23 +50,26 @@ def describe_values(frame: Frame) -> str:
     return " ".join("; ".join(line.text for line in state_readout(frame, s)) + "." for s in states)
 
 
-def draw_estimate(
+def draw_estimates(
     painter: QPainter,
     plot: Plot,
-    x: float,
-    value: float,
+    places: Floats | Ints,
+    values: Floats,
     learner: int,
     size: float,
     colour: str = "",
 ) -> None:
-    """The learner's marker, or if that is off the scale, an arrow to where it went."""
+    """The learner's markers, and for a value that is off the scale, an arrow to where it went."""
     up, colour = plot.axes[1], colour or theme.learner_colour(learner)
-    if up.low <= value <= up.high:
-        draw_marker(painter, plot.to_pixels(x, value), learner, size, colour)
-    elif not np.isnan(value):
-        edge = plot.to_pixels(x, up.high if value > up.high else up.low)
-        tail = edge + QPointF(0, theme.px(18) * (1 if value > up.high else -1))
-        draw_arrow(painter, tail, edge, colour, theme.THICK)
+    xs, ys = plot.x_of(places), plot.y_of(values.clip(up.low, up.high))
+    markers = []
+    for at, value in zip(map(QPointF, xs.tolist(), ys.tolist()), values.tolist(), strict=True):
+        if up.low <= value <= up.high:
+            markers.append(at)
+        elif not np.isnan(value):
+            tail = at + QPointF(0, theme.px(18) * (1 if value > up.high else -1))
+            draw_arrow(painter, tail, at, colour, theme.THICK)
+    draw_markers(painter, markers, learner, size, colour)
 
 
 def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:
@@ -129,8 +133,8 @@ class ValuesView(View):
             return
         size = min(theme.MARKER, self.plot.area.width() / count / theme.current().scale * 0.5)
         for number in sorted(self.frame.tracks, key=lambda number: number == self.scene.chosen):
-            for state, value in enumerate(self.frame.tracks[number].values.tolist()):
-                draw_estimate(painter, self.plot, state, value, number, size)
+            values = self.frame.tracks[number].values
+            draw_estimates(painter, self.plot, np.arange(count), values, number, size)
 
     def readout(self, at: QPointF) -> Sequence[Line]:
         state = round(self.plot.from_pixels(at)[0])
@@ -144,6 +148,11 @@ class ValuesView(View):
         return value_table(self.frame)
 
 
-def _thinned(values: Floats) -> tuple[Floats, Floats]:
-    states = np.linspace(0, len(values) - 1, min(len(values), _MOST_POINTS)).round()
-    return states, values[states.astype(int)]
+def _thinned(values: Floats) -> tuple[Ints, Floats]:
+    states = _spread_over(len(values))
+    return states, values[states]
+
+
+@lru_cache(maxsize=4)
+def _spread_over(count: int) -> Ints:
+    return np.linspace(0, count - 1, min(count, _MOST_POINTS)).round().astype(np.int64)

@@ -43,6 +43,8 @@ class Phases:
         if not self._drifts:
             return
         area, xs = plot.area, plot.x_of(self.edges)
+        if not first_fitting(xs[1] - xs[0] - 2, "phase 1"):  # nor will any other, then
+            return
         for left, right, phase in zip(xs.tolist(), xs[1:].tolist(), self.numbers, strict=False):
             if text := first_fitting(right - left - 2, f"phase {phase + 1}"):
                 at = QPointF((left + right) / 2, area.top() + px(8))

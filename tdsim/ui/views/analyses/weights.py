@@ -34,7 +34,7 @@ from tdsim.ui.views.parts.legend import Legend, learner_lines, learner_names
 from tdsim.ui.views.parts.pane import Pane, add_plot
 from tdsim.ui.views.parts.plot import Plot
 from tdsim.ui.views.parts.view import Table, View
-from tdsim.ui.views.values import draw_estimate
+from tdsim.ui.views.values import draw_estimates
 
 _MOST_BARS, _BARS_IF_LONG = 500, 100
 _INITIAL_SHARE = 0.12  # of the episodes' axis: the room before it, for the bars of V₀
@@ -166,8 +166,8 @@ class WeightsView(View):
     def _paint_estimates(self, painter: QPainter, box: QRectF) -> None:
         self._phases.paint_names(painter, self.estimate_plot)
         for number, (episodes, values) in self.prepared.estimates.items():
-            draw_estimate(
-                painter, self.estimate_plot, episodes[-1], values[-1], number, theme.MARKER
+            draw_estimates(
+                painter, self.estimate_plot, episodes[-1:], values[-1:], number, theme.MARKER
             )
 
     def paint(self, painter: QPainter, box: QRectF) -> None:

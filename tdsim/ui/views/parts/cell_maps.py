@@ -38,7 +38,7 @@ def pixel(colour: str) -> np.uint32:
 
 def fills_for(values: Floats, scale: ColourScale) -> Pixels:
     """Blank where there is no number."""
-    coloured = scale.pixels(np.clip(values, scale.low, scale.high))
+    coloured = scale.pixels(values.clip(scale.low, scale.high))
     return np.where(np.isnan(values), pixel(theme.palette().card), coloured)
 
 

@@ -22,7 +22,7 @@ class Layer:
     ) -> None:
         """`draw` stays inside `box`, and paints the same for as long as `key` is equal."""
         if painter.paintEngine().type() != QPaintEngine.Type.Raster:  # a PDF wants vectors
-            draw(painter)
+            _draw_directly(painter, draw)
             return
         area, ratio = box.toAlignedRect(), painter.deviceTransform().m11()
         if area.isEmpty():
@@ -30,9 +30,7 @@ class Layer:
         if self._key != (whole_key := (area, ratio, theme.current(), key)):
             self._key, self._kept = whole_key, False
             if not self._opaque:  # in fast play it changes every frame: keep it once it has not
-                painter.save()
-                draw(painter)
-                painter.restore()
+                _draw_directly(painter, draw)
                 return
         if not self._kept:
             if self._image.size() != area.size() * ratio:  # fresh memory is slow to touch
@@ -47,3 +45,9 @@ class Layer:
                 draw(own)
             self._kept = True
         painter.drawImage(area.topLeft(), self._image)
+
+
+def _draw_directly(painter: QPainter, draw: Callable[[QPainter], None]) -> None:
+    painter.save()
+    draw(painter)
+    painter.restore()

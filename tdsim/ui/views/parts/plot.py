@@ -75,9 +75,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         assert self._axes
         return self._axes.x_of(values)
 
-    def to_pixels(self, x: float, y: float) -> QPointF:
+    def y_of(self, values: Any) -> Any:
         assert self._axes
-        return QPointF(self._axes.x_of(x), self._axes.y_of(y))
+        return self._axes.y_of(values)
+
+    def to_pixels(self, x: float, y: float) -> QPointF:
+        return QPointF(self.x_of(x), self.y_of(y))
 
     def from_pixels(self, at: QPointF) -> tuple[float, float]:
         assert self._axes

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from tdsim.engine.analysis.links import Network
 from tdsim.engine.analysis.placement import Points
 from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import CENTRE, LEFT, RIGHT, draw_text, ink_on
+from tdsim.ui.drawing.painting import CENTRE, LEFT, RIGHT, draw_text, elided, ink_on
 from tdsim.ui.drawing.scales import value_range
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.wording import fitting_text
@@ -117,7 +117,7 @@ def draw_card(
     font = theme.font(card.type_size, bold=True)
     title = QRectF(outline.left(), outline.top(), outline.width(), card.name_height)
     # Long names tend to begin alike, and to differ at the end.
-    name = QFontMetricsF(font).elidedText(name, Qt.TextElideMode.ElideMiddle, title.width() - px(8))
+    name = elided(name, font, title.width() - px(8) - 1, Qt.TextElideMode.ElideMiddle)
     draw_text(painter, title, name, font, ink_on(tint))
     if not card.rows:
         return

@@ -1,6 +1,7 @@
 """A gridworld: the agent, the way that it came, and the traces that it left."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -15,7 +16,7 @@ from tdsim.model.formula import brief, figure
 from tdsim.model.grid import MOVES, Cell, Grid, cell_name
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import Line, draw_arrow, draw_disc
+from tdsim.ui.drawing.painting import ColourScale, Line, draw_arrow, draw_disc
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.cell_maps import (
@@ -25,6 +26,7 @@ from tdsim.ui.views.parts.cell_maps import (
     draw_upright_key,
     fitting_font,
 )
+from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.values import state_readout
 from tdsim.ui.views.worlds.experience import ExperienceView, reward_text
 from tdsim.ui.views.worlds.grid_board import Board, within_names
@@ -43,6 +45,7 @@ class GridView(ExperienceView):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._kept: tuple[object, Board] | None = None
+        self._key = Layer()
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -70,23 +73,26 @@ class GridView(ExperienceView):
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         board, (levels, scale) = self.board, self.trace_colours()
-        fills, traced = scale.pixels(levels), has_traces(self.frame)
-
-        def paint_markings(painter: QPainter) -> None:
-            board.paint_markings(painter)
-            board.paint_names(painter)
-            if traced:
-                beside = QRectF(board.rect)
-                beside.setHeight(min(max(beside.height(), px(90)), box.height()))
-                beside.moveCenter(board.rect.center())
-                ticks = [(level, brief(level)) for level in (0, scale.high / 2, scale.high)]
-                draw_upright_key(painter, beside, "E(s)", scale, (0, scale.high), ticks)
-
+        fills = scale.pixels(levels)
         board.paint_ground(painter, fills)
         self._paint_path(painter, board)
-        self._ground.paint(painter, box, (board, traced, scale), paint_markings)
+        self._ground.paint(painter, box, board, self._paint_markings)
+        if has_traces(self.frame):
+            beside_board = QRectF(QPointF(board.rect.right(), box.top()), box.bottomRight())
+            self._key.paint(painter, beside_board, (board, scale), partial(self._paint_key, scale))
         self._paint_levels(painter, board, levels, fills)
         self._paint_step(painter, board)
+
+    def _paint_markings(self, painter: QPainter) -> None:
+        self.board.paint_markings(painter)
+        self.board.paint_names(painter)
+
+    def _paint_key(self, scale: ColourScale, painter: QPainter) -> None:
+        beside = QRectF(self.board.rect)
+        beside.setHeight(min(max(beside.height(), px(90)), self.surface.height()))
+        beside.moveCenter(self.board.rect.center())
+        ticks = [(level, brief(level)) for level in (0, scale.high / 2, scale.high)]
+        draw_upright_key(painter, beside, "E(s)", scale, (0, scale.high), ticks)
 
     def _paint_path(self, painter: QPainter, board: Board) -> None:
         """Jumps are left out, since they have arrows of their own."""

@@ -17,7 +17,7 @@ from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.axes import Axis, named_axis
 from tdsim.ui.views.parts.legend import learner_lines, learner_names
 from tdsim.ui.views.parts.view import Table
-from tdsim.ui.views.values import ValuesView, draw_estimate, side_by_side, state_readout
+from tdsim.ui.views.values import ValuesView, draw_estimates, side_by_side, state_readout
 from tdsim.ui.views.worlds.road import stop_names
 
 _PITCH = 0.13  # between learners, in stops
@@ -67,16 +67,17 @@ class TripValuesView(ValuesView):
         up, shifts = self.plot.axes[1], side_by_side(self.scene, _PITCH)
         for number, track in self.picture.ghosts.items():
             colour = theme.faint(theme.learner_colour(number))
-            for stop, total in enumerate(totals_by(self.frame, track.values).tolist()):
-                x = stop + shifts.get(number, 0)
-                draw_estimate(painter, self.plot, x, total, number, theme.MARKER, colour)
+            totals = totals_by(self.frame, track.values)
+            places = np.arange(len(totals)) + shifts.get(number, 0)
+            draw_estimates(painter, self.plot, places, totals, number, theme.MARKER, colour)
         for number, shift in shifts.items():
             made, colour = self.prepared[number], theme.learner_colour(number)
-            for stop, (before, after) in enumerate(zip(made.before, made.after, strict=True)):
-                draw_estimate(painter, self.plot, stop + shift, before, number, theme.MARKER - 1)
+            places = np.arange(len(made.before)) + shift
+            draw_estimates(painter, self.plot, places, made.before, number, theme.MARKER - 1)
+            for place, before, after in zip(places.tolist(), made.before, made.after, strict=True):
                 if np.isfinite(before + after):
                     ends = np.clip((before, after), up.low, up.high)
-                    start, end = (self.plot.to_pixels(stop + shift, y) for y in ends)
+                    start, end = (self.plot.to_pixels(place, y) for y in ends)
                     if abs(end.y() - start.y()) >= 1:
                         draw_arrow(painter, start, end, colour, theme.THICK)
         if self.frame.at_end:
