@@ -34,6 +34,20 @@ class _Truths(dict[str, int]):
         return self[cell]
 
 
+class _Column:
+    """Grows in place: joining thousands of parts at the end would hold up other threads."""
+
+    def __init__(self) -> None:
+        self._bytes = bytearray()
+
+    def extend(self, part: NDArray[Any]) -> None:
+        self._bytes += part.data
+        self._kind = part.dtype
+
+    def array(self) -> NDArray[Any]:
+        return np.frombuffer(self._bytes, self._kind)
+
+
 def parse_episode_table(
     sheet: Sheet, title: str, placed: Placement | None = None, progress: Progress = unwatched
 ) -> Environment:
@@ -43,9 +57,9 @@ def parse_episode_table(
     truths = _Truths()
     left: set[str] = set()
     blank = {"terminated", "done"} & set(placed)  # those without a single value so far
-    parts: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
+    parts: defaultdict[str, _Column] = defaultdict(_Column)
     for block in sheet.blocks(placed, progress):
-        parts["line"].append(np.fromiter(block.lines, np.int32))
+        parts["line"].extend(np.fromiter(block.lines, np.int32))
         marks.see(block.cells["reward"], block.lines)
         for role, cells in block.cells.items():
             if role in ("reward", "step"):
@@ -57,7 +71,7 @@ def parse_episode_table(
             else:
                 column = _looked_up(names.__getitem__, cells)
             _check(block, role, column)
-            parts[role].append(column)
+            parts[role].extend(column)
         blank = {role for role in blank if not "".join(block.cells[role]).strip()}
         left.update(block.cells["state"])
         if len(left) > MAX_STATES and len({names[cell] for cell in left}) > MAX_STATES:
@@ -65,7 +79,7 @@ def parse_episode_table(
     marks.settle()
     if blank:
         raise InputError(f"line {sheet.header_line}: the {min(blank)} column is empty in every row")
-    columns = {role: np.concatenate(parts.pop(role)) for role in list(parts)}
+    columns = {role: parts.pop(role).array() for role in list(parts)}
     flags = {role: columns.pop(role) == 1 for role in _FLAGS if role in columns}
     states, tape, notes = cut_into_episodes(Steps(names.spelled, **columns, **flags))
     return of_tape(title, states, tape, [*notes, *note_on_lookalikes(states)])

@@ -247,4 +247,4 @@ def _visible(marks: Ints, axis: Axis) -> Ints:
     stretches = axis.place(marks[on_axis]) * _MOST_POINTS // axis.place(axis.high)
     kept = np.ones(len(on_axis), bool)
     kept[1:-1] = stretches[1:-1] > stretches[:-2]
-    return on_axis[kept]
+    return on_axis.compress(kept)

@@ -1,6 +1,6 @@
 """The heat strip: states by steps of this episode, with δ beneath."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.strip import Strip, strip_of
 from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Ints
 from tdsim.model.formula import brief, figure, signed
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
@@ -50,6 +51,11 @@ class _Geometry:
     def cell(self, row: int, column: int) -> QRectF:
         corner = self.cells.topLeft() + QPointF(column * self.width, row * self.height)
         return QRectF(corner.x(), corner.y(), self.width, self.height)
+
+    def centres(self, rows: Ints, columns: Ints) -> Iterator[QPointF]:
+        xs = self.cells.left() + (columns + 0.5) * self.width
+        ys = self.cells.top() + (rows + 0.5) * self.height
+        return map(QPointF, xs.tolist(), ys.tolist())
 
     def named_rows(self, rows: list[int]) -> list[int]:
         """Those of `rows` whose names have room; with some air, once any must be left out."""
@@ -149,13 +155,13 @@ class TracesView(View):
         sample = "0.00" if strip.of_traces else "×9"
         fits = geometry.width >= width_of(sample, font) + px(4) and geometry.height >= px(_ROW)
         if not strip.of_traces:
-            path = [geometry.cell(row, c).center() for c, row in enumerate(strip.visits.tolist())]
+            columns = np.arange(len(strip.visits))
+            bare = (strip.cells[strip.visits, columns] == 0) | (not fits)
             radius = max(1.5, min(geometry.width / 4, geometry.height / 4, px(4)))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.palette().axis))
-            for column, point in enumerate(path):
-                if not (fits and strip.cells[strip.visits[column], column]):
-                    painter.drawEllipse(point, radius, radius)
+            for point in geometry.centres(strip.visits[bare], columns[bare]):
+                painter.drawEllipse(point, radius, radius)
         if fits:
             for row, column in np.argwhere(strip.cells >= 0.005).tolist():
                 level = strip.cells[row, column]
