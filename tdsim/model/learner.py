@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,7 @@ class Learner:
             return self.code.path.name
         return f"Batch {self.method.title}" if self.is_batch else self.method.title
 
-    @property
+    @cached_property
     def key(self) -> tuple[object, ...]:
         """Equal for learners that behave alike."""
         return self.code, *self.options.items()

@@ -80,7 +80,7 @@ def opening(app, path, report):
 def editing(app, report):
     watch = StallWatch()
     stall = watch.during(app.find("Edit the environment").click, 1)
-    report.note("longest stall: opening the editor on 2,000 states", stall)
+    report.at_most("longest stall: opening the editor on 2,000 states", stall, 50)
     cells = app.find("Outcomes", QTableView).cells
     stalls = [watch.during(partial(cells.write, {(5, 3): str(k)}), 1) for k in range(8)]
     report.at_most("longest stall: editing 2,000 states", max(stalls), 50)

@@ -1,3 +1,4 @@
+from concurrent.futures import CancelledError
 from dataclasses import replace
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from tdsim import api
 from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.averages import Averager
+from tdsim.engine.leisure import Leisure
 from tdsim.engine.simulation import Simulation
 from tdsim.model.environments import built_in
 from tdsim.model.formula import plain
@@ -92,6 +94,15 @@ def test_the_average_is_that_of_a_hundred_single_runs():
     assert average.runs == 100
     np.testing.assert_allclose(average.mean, singles.mean(axis=0))
     np.testing.assert_allclose(average.standard_error, singles.std(axis=0, ddof=1) / 10, atol=1e-12)
+
+
+def test_an_average_is_the_same_at_leisure_and_after_being_cancelled():
+    scene, averager, cancelled = scene_of(WALK, Learner()), Averager(), Leisure()
+    cancelled.cancel()
+    with pytest.raises(CancelledError):
+        averager.average(scene, scene.learner, cancelled)
+    leisurely = averager.average(scene, scene.learner, Leisure())
+    np.testing.assert_array_equal(leisurely.mean, Averager().average(scene, scene.learner).mean)
 
 
 def test_long_runs_are_averaged_over_fewer():

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
+from tdsim.engine import leisure
 from tdsim.model.learners import ALGORITHMS
 from tdsim.ui.drawing import theme
 from tdsim.ui.views.parts.axes import Axis
@@ -118,3 +119,38 @@ def test_a_level_curve_is_even_and_whole_even_on_the_axis(app):
     xs = range(round(plot.area.center().x()), round(plot.area.right()) - 9)
     assert len({image.pixel(x, bottom - 2) for x in xs}) == 1
     assert {image.pixelColor(xs[0], y).name() for y in (bottom - 1, bottom)} == {"#ff0000"}
+
+
+def test_what_is_kept_as_pixels_looks_the_same_and_still_follows_its_data(app):
+    plot = app.view("error").plot
+
+    def drawn(heights):
+        plot.begin(Axis("x", 0, 2), Axis("y", 0, 1))
+        if heights:
+            y = np.array(heights)
+            plot.curve("over", range(3), y, theme.pen("#ff0000", theme.THICK), 1)
+            plot.curve("under", range(3), 1 - y, theme.pen("#0000ff", theme.THICK), 0)
+            plot.band("band", range(3), y - 0.2, y + 0.2, "#00ff00")
+        plot.end()
+        return plot.grab().toImage()
+
+    shapes = ((0, 0.5, 2), (0.9, 0.1, 0.3), ())
+    fresh = [drawn(each) for each in shapes]
+    assert fresh[0] != fresh[1] != fresh[2]
+    for heights, image in zip(shapes, fresh, strict=True):
+        assert [drawn(heights) for _ in range(3)] == [image] * 3
+
+
+def test_mean_curves_grow_with_the_run_unasked(app, qtbot):
+    feed = app.bench.feed
+    app.rest()
+    app.bench.player.go_to(150)
+    qtbot.waitUntil(lambda: feed.picture.averages[1].marks[-1] == 200, timeout=20_000)
+
+
+def test_asking_for_the_whole_picture_does_not_wait_on_leisurely_work(app, qtbot, monkeypatch):
+    monkeypatch.setattr(leisure, "_REST", 1e9)  # it would never end
+    app.rest()
+    app.bench.player.go_to(150)
+    qtbot.waitUntil(lambda: app.bench.feed._averaging.worker.busy)
+    assert app.picture.averages[1].marks[-1] == 200

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
@@ -167,7 +167,7 @@ def _alike_but_for_alpha(learners: Sequence[Learner]) -> Iterator[list[Learner]]
     def kind(learner: Learner) -> object:
         if isinstance(learner.alpha, str) or "alpha" not in learner.parameters:
             return object()
-        return vars(learner) | {"alpha": None}
+        return replace(learner, alpha=0)
 
     for _, group in groupby(learners, kind):
         alike = list(group)

@@ -183,17 +183,21 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
 
     def __init__(self, window: QGraphicsRectItem) -> None:
         self._area = QRectF()
+        self._inked: QPen | None = None
         super().__init__(parent=window)
         self.setSegmentedLineMode("on")  # Qt is slow to join thick segments
 
     def place(self, axes: Axes) -> None:
-        (x, y), pen = _corners(*_in_pixels(axes, *self.arrays)), QPen(self.ink)
-        if pen.capStyle() == Qt.PenCapStyle.RoundCap:
-            pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
+        if self._inked is not self.ink:
+            self._inked, pen = self.ink, QPen(self.ink)
+            if pen.capStyle() == Qt.PenCapStyle.RoundCap:
+                pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
+            self.setPen(pen)
+        x, y = _corners(*_in_pixels(axes, *self.arrays))
         smooth = np.fmax(abs(y[1:] - y[:-1]), 0).sum() < _MOST_SWEEPS * axes.area.height()
         self.prepareGeometryChange()
         self._area = _with_bleed(axes.area)
-        self.setData(x, y, pen=pen, connect="finite", antialias=bool(smooth))
+        self.setData(x, y, connect="finite", antialias=bool(smooth))
 
     def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
         if painter.paintEngine().type() == QPaintEngine.Type.Raster:
