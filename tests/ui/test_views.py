@@ -7,9 +7,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from tdsim.engine import leisure
+from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
+from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
 from tdsim.ui.views.parts.axes import Axis
+from tests.support import data
 
 
 def hover(view, point):
@@ -154,3 +157,9 @@ def test_asking_for_the_whole_picture_does_not_wait_on_leisurely_work(app, qtbot
     app.bench.player.go_to(150)
     qtbot.waitUntil(lambda: app.bench.feed._averaging.worker.busy)
     assert app.picture.averages[1].marks[-1] == 200
+
+
+def test_small_increments_get_the_decimals_that_they_need(app):
+    learner = Learner("td-lambda", 0.0004, lam=0.5)
+    app.show(Scene(data("A,0,B,1"), 1.0, {1: learner}, horizon=1).at(0, 2))
+    assert app.view("update").describe().endswith("B: +0.0004 A: +0.0002")

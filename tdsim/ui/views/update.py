@@ -101,7 +101,11 @@ class UpdateView(View):
         return [row for row in (note, increments) if row]
 
     def _increments(self) -> list[str]:
-        return [f"{state}: {signed(increment)}" for state, increment in self.prepared.increments]
+        """With a small α, three decimals would show nothing but zeros."""
+        increments = self.prepared.increments
+        largest = max((abs(increment) for _, increment in increments), default=0)
+        decimals = next((places for places in range(3, 7) if largest >= 10**-places), 3)
+        return [f"{state}: {signed(increment, decimals)}" for state, increment in increments]
 
     def _paint_formulas(self, painter: QPainter, box: QRectF, shown: Explanation) -> None:
         size, lines = _fitted(shown, box)
