@@ -24,6 +24,10 @@ class ExplorePage(Workbench):
         store.changed.connect(self._show_controls)
         self.sidebar.said.connect(self.said)
 
+    @property
+    def side_names_learners(self) -> bool:
+        return not self.sidebar.isHidden()
+
     def show_scene(self, scene: Scene) -> None:
         """One step to undo, so that opening something loses nothing."""
         self.player.pause()
@@ -50,4 +54,5 @@ class ExplorePage(Workbench):
         if shown == self.sidebar.isHidden():
             self.sidebar.setVisible(shown)
             self._strip.setVisible(shown)
+            self._show_legend()
             self.controls_changed.emit()

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from tdsim.engine import leisure
+from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.scene import Scene
@@ -163,3 +164,27 @@ def test_small_increments_get_the_decimals_that_they_need(app):
     learner = Learner("td-lambda", 0.0004, lam=0.5)
     app.show(Scene(data("A,0,B,1"), 1.0, {1: learner}, horizon=1).at(0, 2))
     assert app.view("update").describe().endswith("B: +0.0004 A: +0.0002")
+
+
+def test_learners_are_named_when_neither_their_cards_nor_their_values_are_on_show(app):
+    legend = app.bench.legend
+    assert not legend.isVisible()
+    app.click("Enlarge error")
+    assert legend.isVisible()
+    assert [line.text for line in legend.lines] == ["TD(λ)", "Monte-Carlo"]
+    app.click("Enlarge error")
+    assert not legend.isVisible()
+
+
+def test_shaded_states_have_a_key_unless_the_strip_has_one(app):
+    assert not app.all("Shading: the chosen learner's traces")
+    app.show(replace(app.scene, panels=(("experience",),)))
+    assert app.all("Shading: the chosen learner's traces")
+    app.show(replace(app.scene, chosen=2))  # Monte-Carlo shades nothing
+    assert not app.all("Shading: the chosen learner's traces")
+
+
+@pytest.mark.parametrize(("name", "said"), [("gridworld-continuing", True), ("gridworld", False)])
+def test_monte_carlo_says_why_it_learns_nothing_where_no_episode_ends(app, name, said):
+    app.show(Scene.of(built_in(name)).at(3))
+    assert ("no episode has ended" in app.view("values").caption.text()) == said

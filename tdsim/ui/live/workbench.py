@@ -8,11 +8,13 @@ from tdsim.ui.controls.layout import column, row
 from tdsim.ui.controls.steering_bar import SteeringBar
 from tdsim.ui.controls.transport import TransportBar
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import Line
 from tdsim.ui.drawing.style import dress
 from tdsim.ui.live.feed import Feed
 from tdsim.ui.live.player import Player
 from tdsim.ui.live.stage import Stage
 from tdsim.ui.live.store import Store
+from tdsim.ui.views.parts.legend import Legend, learner_names
 from tdsim.ui.views.parts.view import View
 
 
@@ -31,14 +33,21 @@ class Workbench(QWidget):
         self.stage = Stage(self.store, self.feed)
         self.transport = TransportBar(self.store, self.feed, self.player)
         self.steering = SteeringBar(self.store, self.feed)
-        self.around_stage = column(None, (self.stage, 1), self.steering, gap=6)
+        self.legend = Legend()
+        self.legend.hide()
+        self.around_stage = column(None, self.legend, (self.stage, 1), self.steering, gap=6)
         above = row(None, self.side, (self.around_stage, 1), gap=theme.GAP, margin=theme.GAP)
         column(self, (above, 1), self.transport, gap=0)
         # The side is the slowest to restyle, so its turn comes once the panels have stopped moving.
         for part in (self.stage, self.steering, self.transport, self.side):
             dress(part)
         self.feed.changed.connect(self._report_limit)
+        self.feed.changed.connect(self._show_legend)
         self.steering.steered.connect(self.player.pause)
+
+    @property
+    def side_names_learners(self) -> bool:
+        return False
 
     def can_undo(self) -> bool:
         return self.store.can_undo()
@@ -71,6 +80,15 @@ class Workbench(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.player.pause()
+
+    def _show_legend(self) -> None:
+        """Where nothing else says which colour is whose."""
+        scene = self.store.scene
+        named = self.side_names_learners or scene.shows("values") or len(scene.learners) < 2
+        needed = not named and (scene.shows("experience") or scene.shows("error"))
+        if needed:
+            self.legend.set_lines([Line(name, n) for n, name in learner_names(scene).items()])
+        self.legend.setVisible(needed)
 
     def _report_limit(self) -> None:
         if self.feed.current and self.feed.picture and (why := self.feed.picture.frame.why_stopped):

@@ -111,10 +111,12 @@ class TracesView(View):
         name = learner_names(scene)[scene.chosen]
         if strip and not strip.of_traces:
             self.heading.setText("States updated")
-            wordings = (
-                f"{name} keeps no traces: cells show which states each step's update reached",
-                f"{name} has no traces: states that each step updated",
-                "no traces: states updated",
+            wordings: tuple[str, ...] = (
+                f"{name} keeps no traces: cells show which states each step's update reached, "
+                "and dots the agent's path",
+                f"{name} has no traces. Cells: states updated. Dots: states visited",
+                "no traces. Cells: updated. Dots: visited",
+                "no traces; dots: visited",
             )
         else:
             self.heading.setText(self.title)
@@ -146,6 +148,8 @@ class TracesView(View):
             column = geometry.cell(0, taken - 1) | geometry.cell(geometry.rows - 1, taken - 1)
             out = painter.pen().widthF() / 2  # or it would cover a narrow column
             painter.drawRect(column.adjusted(-out, 0, out, 0))
+        else:
+            draw_message(painter, geometry.cells, "Each step of the episode adds a column here.")
 
     def _paint_contents(
         self, painter: QPainter, geometry: _Geometry, scale: ColourScale, strip: Strip

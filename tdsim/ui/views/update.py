@@ -25,6 +25,7 @@ from tdsim.ui.views.parts.view import Table, View
 from tdsim.ui.views.parts.wording import fitting_text, learner_wordings
 
 _LINES = 4
+_SHORT_NOTE = "Added to"
 _LEADING = 1.18
 _TINIEST = 8  # pixels
 _ROW, _LOWEST_FOR_TWO_ROWS, _ROOM_FOR_INCREMENTS = 21, 165, 170  # of the footer
@@ -86,7 +87,11 @@ class UpdateView(View):
         for place, phrases in enumerate(footer):
             at = QPointF(0, top + px(_ROW) * (place + 0.5))
             for text in phrases:
-                colour = theme.palette().muted if text == shown.note else theme.palette().ink
+                colour = (
+                    theme.palette().muted
+                    if text in (shown.note, _SHORT_NOTE)
+                    else theme.palette().ink
+                )
                 if at.x() and at.x() + width_of(text, font) > box.width():
                     break
                 draw_text(painter, at, fitting_text(font, box.width(), text), font, colour, LEFT)
@@ -97,7 +102,7 @@ class UpdateView(View):
         note, increments = [self.prepared.note] * bool(self.prepared.note), self._increments()
         if note and increments and self.surface.height() < px(_LOWEST_FOR_TWO_ROWS):
             spare = self.surface.width() - width_of(note[0], theme.font(theme.SMALL))
-            return [note * (spare > px(_ROOM_FOR_INCREMENTS)) + increments]
+            return [(note if spare > px(_ROOM_FOR_INCREMENTS) else [_SHORT_NOTE]) + increments]
         return [row for row in (note, increments) if row]
 
     def _increments(self) -> list[str]:

@@ -229,7 +229,7 @@ class BackupView(AnalysisView):
         if branch.taken and not ended and math.isfinite(branch.value):
             write(painter, below, f"V = {figure(branch.value)}", self.colour, bold=True)
         elif ended and node.named and not branch.taken and not weight:
-            write_tag(painter, below, brief(branch.reward), colours.muted)
+            write_tag(painter, below, f"R = {brief(branch.reward)}", colours.muted)
         self.spots.append(Spot(node.box.adjusted(-2, -4, 2, 4), partial(self._read, branch)))
 
     def _read(self, branch: Branch, _: QPointF) -> list[str]:

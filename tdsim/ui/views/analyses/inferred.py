@@ -59,10 +59,10 @@ class InferredView(View):
     def redraw(self) -> None:
         inference: Inference = self.prepared
         count = f"from {inference.episodes:,} episode{'s' * (inference.episodes != 1)}"
+        wordings = [f"batch answers, {count}", "batch answers"]
         if cut := inference.cut_off:
-            self.caption.set_text(f"{count}; MC cannot use the {cut:,} cut off", count)
-        else:
-            self.caption.set_text(count)
+            wordings[:0] = [f"{each}; MC cannot use the {cut:,} cut off" for each in wordings]
+        self.caption.set_text(*wordings)
         self.surface.update()
 
     def graph(self) -> Layout:
@@ -133,7 +133,7 @@ class InferredView(View):
         else:
             part = "one state's neighbours" + f" ({layout.left_out:,} more)" * bool(layout.left_out)
             moving = f"{part}: click one to go there"
-            draw_key(painter, box, f"{moving}    {key}", moving, part)
+            draw_key(painter, box, f"{moving}    {key}", f"{part}    {key}", moving, part)
 
     def _state_at(self, at: QPointF) -> int | None:
         if not self.prepared.episodes:

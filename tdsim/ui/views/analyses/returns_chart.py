@@ -133,7 +133,7 @@ class ReturnsChart:
                 under_line = shown.complete and px(6) < at.y() - up(shown.known_part) < px(28)
                 side = 1 if under_line or at.y() < area.top() + px(14) else -1
                 text = first_fitting(column.width, *(figure(returns[0], d) for d in (2, 1)))
-                write(painter, at + QPointF(0, side * px(17)), text, colours.ink)
+                write_tag(painter, at + QPointF(0, side * px(17)), text, colours.ink)
             else:
                 write(painter, QPointF(column.middle, area.center().y()), "?", colours.muted)
 
@@ -201,7 +201,7 @@ class ReturnsChart:
     def _draw_names(self, top: float) -> None:
         """Under each column, its n and the state whose estimate ends that return."""
         painter, colours, left = self._painter, theme.palette(), self._area.left() - px(6)
-        write(painter, QPointF(left, top + px(12)), "n", colours.muted, RIGHT)
+        write(painter, QPointF(left - px(26), top + px(12)), "n", colours.muted, RIGHT)
         write(painter, QPointF(left, top + px(30)), "stops at", colours.muted, RIGHT)
         for column in self._columns:
             ns, room = column.ns, column.width - 2
@@ -221,7 +221,7 @@ class ReturnsChart:
             fill(painter, [part], colour)
             weight, kind = weight_text(column.weight), self._kind(column)
             if width > px(30) and (
-                text := first_fitting(width - px(6), f"{kind} {weight}", weight)
+                text := first_fitting(width - px(6), f"{kind} {weight}", f"weight {weight}", weight)
             ):
                 write(painter, part.center(), text, ink_on(colour))
             self._view.spots.append(Spot(part, partial(self._read, column)))
@@ -231,7 +231,8 @@ class ReturnsChart:
         if not column.ns:
             return "still unknown:"
         if self._shown.complete and column is self._columns[-1]:
-            return "the rest, up to the cut:" if self._view.frame.cut_off else "full return:"
+            cut_off = self._view.frame.cut_off
+            return "the rest, up to the cut:" if cut_off else "full return’s weight:"
         return f"n = {column.ns[0]}{f' … {column.ns[-1]}' * (len(column.ns) > 1)}:"
 
     def _stop(self, n: int) -> str:

@@ -16,7 +16,7 @@ from tdsim.model.formula import brief, figure, signed
 from tdsim.model.parameters import LAMBDA, N
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, RIGHT, draw_disc, draw_message, draw_text
+from tdsim.ui.drawing.painting import LEFT, RIGHT, draw_arrow, draw_disc, draw_message, draw_text
 from tdsim.ui.drawing.scales import linear_ticks, round_range, value_range
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
@@ -156,6 +156,12 @@ class TargetsView(AnalysisView):
                 bias = QRectF(QPointF(across(truth), y - px(4)), QPointF(mean, y + px(4)))
                 fill(painter, [bias.normalized()], colours.warning)
             fill(painter, [QRectF(left, y - 1, right - left, px(2))], colours.ink)
+            for side, end in ((-1, left), (1, right)):
+                if not across.low <= target.mean + side * deviation <= across.high:  # it runs on
+                    tip = QPointF(end + side * px(10), y)
+                    draw_arrow(
+                        painter, tip - QPointF(side * px(16), 0), tip, colours.ink, theme.THIN
+                    )
             draw_disc(painter, QPointF(mean, y), px(5), colours.card, colours.ink, theme.MEDIUM)
         self.spots.append(Spot(lane, partial(self._read, histogram, lane)))
 

@@ -65,6 +65,8 @@ def _verdict(reward: float) -> str:
 
 
 class HandView(ExperienceView):
+    needs_trace_key = False
+
     _zoom = 1.0
 
     @staticmethod

@@ -210,6 +210,8 @@ class Sheet:
         if kind is Kind.VISITS:
             stride = 1 if width >= px(44) * decades else decades
             ticks = [(power, count_text(10**power)) for power in range(0, decades + 1, stride)]
+            if stride > 1 and width >= px(80):  # two ends alone would look like an even scale
+                ticks.append((decades * 0.36, "log"))
         else:
             low, high = signed(scale.low, 1), signed(scale.high, 1)
             if kind is Kind.VALUES:

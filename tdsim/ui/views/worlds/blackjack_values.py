@@ -93,9 +93,9 @@ class BlackjackValuesView(StateMapsView):
             Qt.CursorShape.OpenHandCursor if surfaces else Qt.CursorShape.ArrowCursor
         )
         marked = f"{'grey or hatched' if surfaces else 'hatched'}: not visited"
-        hints = ["true values hidden"] * self.scene.truth_hidden
-        hints += [marked] * (not self.prepared.all()) + ["drag to turn"] * surfaces
+        hints = [marked] * (not self.prepared.all()) + ["drag to turn"] * surfaces
         hints.append("dot: this hand" if surfaces else "outlined: this hand")
+        hints += ["true values hidden"] * self.scene.truth_hidden
         self.caption.set_text(*("    ".join(hints[:n]) for n in range(len(hints), 0, -1)), " ")
         self.surface.update()
 

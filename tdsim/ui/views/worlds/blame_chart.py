@@ -44,7 +44,7 @@ class BlameChart(NamedTuple):
             split = plot.to_pixels(blame.crossing, 0).x()
             painter.setPen(theme.pen(ink))
             painter.drawLine(QPointF(split, area.top()), QPointF(split, area.bottom()))
-            text, font = f"γλ = {blame.crossing:.3f}", theme.font(theme.BODY, bold=True)
+            text, font = f"tie at {blame.crossing:.3f}", theme.font(theme.BODY, bold=True)
             label = QRectF(split + px(4), top + px(4), width_of(text, font) + px(2), px(20))
             # Away from the learner's own line, or it would be read as that one's.
             if x > split or label.right() > plot.width():

@@ -1,10 +1,12 @@
 """What all drawings of an environment share: where the agent is, and how it got there."""
 
+from typing import ClassVar
+
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.analysis.strip import colour_top, present_traces
+from tdsim.engine.analysis.strip import colour_top, has_traces, present_traces
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.formula import brief
@@ -13,6 +15,7 @@ from tdsim.ui.drawing.painting import ColourScale
 from tdsim.ui.live.picture import Picture
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.layer import Layer
+from tdsim.ui.views.parts.legend import TraceKey
 from tdsim.ui.views.parts.view import Table, View
 
 _GLIDE_MILLISECONDS = 220
@@ -30,10 +33,13 @@ def state_name(frame: Frame, state: int) -> str:
 
 class ExperienceView(View):
     title = "Experience"
+    needs_trace_key: ClassVar[bool] = True  # it shades states by their traces, without a scale
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._ground = Layer()  # for what holds still while the agent moves
+        self._trace_key = TraceKey()
+        self.header.insertWidget(1, self._trace_key)
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setDuration(_GLIDE_MILLISECONDS)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutQuad)
@@ -59,6 +65,10 @@ class ExperienceView(View):
 
     def redraw(self) -> None:
         self.caption.set_text(*self._narration())
+        beside_a_scale = self.scene.shows("traces")
+        self._trace_key.setVisible(
+            self.needs_trace_key and has_traces(self.frame) and not beside_a_scale
+        )
         self.surface.update()
 
     def trace_colours(self) -> tuple[Floats, ColourScale]:

@@ -42,6 +42,8 @@ def grid_of(scene: Scene) -> Grid:
 
 
 class GridView(ExperienceView):
+    needs_trace_key = False
+
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._kept: tuple[object, Board] | None = None

@@ -31,7 +31,7 @@ from tdsim.ui.views.parts.cell_maps import (
     why_no_truth,
 )
 from tdsim.ui.views.parts.layer import Layer
-from tdsim.ui.views.parts.legend import learner_names
+from tdsim.ui.views.parts.legend import NO_RETURNS, lacks_returns, learner_names
 from tdsim.ui.views.parts.state_maps import StateMapsView
 from tdsim.ui.views.parts.wording import learner_wordings
 from tdsim.ui.views.worlds.grid import GRID_HEIGHT, grid_of
@@ -82,6 +82,12 @@ class GridValuesView(StateMapsView):
             ways = (_arranged(grid_of(self.scene), box, count, n) for n in range(count, 0, -1))
             self._kept = key, max(ways, key=_merit)
         return self._kept[1]
+
+    def redraw(self) -> None:
+        idle = [number for number in self.frame.tracks if lacks_returns(self.frame, number)]
+        wordings = (f"Monte-Carlo: {NO_RETURNS}", f"MC: {NO_RETURNS}", "MC: no returns")
+        self.caption.set_text(*(wordings if idle else ("",)), learner=next(iter(idle), None))
+        super().redraw()
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         frame, boards, span = self.frame, self.boards, value_range(self.scene)

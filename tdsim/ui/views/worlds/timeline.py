@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from tdsim.model.formula import figure
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import Line, draw_text
+from tdsim.ui.drawing.painting import Line, draw_text, width_of
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.choosing import choose_state
 from tdsim.ui.views.values import state_readout
@@ -49,10 +49,11 @@ class TimelineView(ExperienceView):
 
     def paint_estimates(self, painter: QPainter, top: float, decimals: int) -> None:
         font = theme.font(self.type_size, bold=True)
+        symbol = "V = " * (self.pitch > width_of("V = −00.00", font))
         for row, (number, track) in enumerate(self.frame.tracks.items()):
             for time, state in enumerate(self.frame.episode.states[:-1].tolist()):
                 at = QPointF(self.x_of(time), top + self.line_height * (row + 0.5))
-                text = figure(track.values[state], decimals)
+                text = symbol + figure(track.values[state], decimals)
                 draw_text(painter, at, text, font, theme.learner_colour(number))
 
     def _state_at(self, at: QPointF) -> int | None:
