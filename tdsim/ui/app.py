@@ -23,6 +23,7 @@ from tdsim.ui.keeping.autosave import Autosave
 from tdsim.ui.keeping.documents import SUFFIX, read_document
 from tdsim.ui.shell.crashes import CrashReporter
 from tdsim.ui.shell.housekeeping import Housekeeping, share_one_heap
+from tdsim.ui.shell.overrides import guard_overrides
 from tdsim.ui.views import import_all_views
 from tdsim.ui.window import Window
 
@@ -42,6 +43,7 @@ _FIRST_PAINT_MILLISECONDS = 100
 
 def application() -> QApplication:
     share_one_heap()
+    guard_overrides()
     existing = QApplication.instance()
     app = existing if isinstance(existing, QApplication) else QApplication(["tdsim"])
     app.setStyle("Fusion")

@@ -7,6 +7,7 @@ from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.panels import PANEL_TITLES
 from tdsim.model.scene import Scene
+from tdsim.ui.live.layouts import LAYOUTS
 from tests.random_user import RandomUser
 
 LEARNERS = [
@@ -30,6 +31,17 @@ def test_every_algorithm_draws_and_describes_every_panel(open_window, name):
             for view in app.bench.panels():
                 header, *rows = view.table()
                 assert view.describe() and all(len(row) == len(header) for row in rows)
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_every_view_is_painted_far_into_a_run(open_window, name):
+    scene = Scene.of(built_in(name)).at(30_000, 1)
+    app = open_window(scene)
+    for layout in LAYOUTS:
+        if layout.applies(scene):
+            app.show(layout.applied(scene))
+            assert app.picture.scene.position.episodes >= 30_000
+            assert not app.window.grab().isNull()  # an error in painting fails the test
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -58,3 +58,27 @@ main(["render", "-o", sys.argv[1]])
     command = [sys.executable, "-c", program, tmp_path / "a.png"]
     said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert sorted(said.splitlines()[:2]) == ["colorama 1", "numpy.random 1"]
+
+
+def test_an_arithmetic_error_inside_a_call_from_qt_is_reported_and_kills_nothing():
+    """In a process of its own, with one class imported before the application and one after."""
+    program = """
+import sys
+from PySide6.QtCore import QTimer
+from tdsim.ui.app import application
+from tdsim.ui.controls.slider import Slider
+app = application()
+from tdsim.ui.study.key import Key
+sys.excepthook = lambda kind, *_: print(kind.__name__)
+slider, key = Slider("early"), Key()
+slider.place_of = lambda value: 1 / 0
+key.width = lambda: [][0]
+key._flow = key.width
+for widget in (slider, key):
+    QTimer.singleShot(0, widget.show)
+QTimer.singleShot(200, app.quit)
+app.exec()
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert ran.returncode == 0
+    assert set(ran.stdout.split()) == {"ZeroDivisionError", "IndexError"}

@@ -43,7 +43,7 @@ class Phases:
         if not self._drifts:
             return
         area, xs = plot.area, plot.x_of(self.edges)
-        if not first_fitting(xs[1] - xs[0] - 2, "phase 1"):  # nor will any other, then
+        if not first_fitting(np.diff(xs).max(initial=0) - 2, "phase 1"):  # nor will any other
             return
         for left, right, phase in zip(xs.tolist(), xs[1:].tolist(), self.numbers, strict=False):
             if text := first_fitting(right - left - 2, f"phase {phase + 1}"):
