@@ -10,8 +10,6 @@ from tdsim.model.log import Log, note_change, note_comparison, note_ending
 from tdsim.model.tape import Episode
 from tdsim.model.traces import Traces, clear, new_traces
 
-_AT_THE_END = np.zeros(1)
-
 
 class Settings(NamedTuple):
     gamma: float
@@ -44,8 +42,8 @@ def new_memory(
     places = len(values) + 1
     return Memory(
         settings,
-        np.concatenate((values, _AT_THE_END)),
-        np.concatenate((counts, _AT_THE_END)),
+        np.append(values, 0.0),
+        np.append(counts, 0.0),
         np.zeros(places, np.bool_),
         np.zeros(places),
         new_traces(places),

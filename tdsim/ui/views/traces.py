@@ -28,7 +28,7 @@ from tdsim.ui.drawing.painting import (
 from tdsim.ui.drawing.scales import linear_ticks, round_up
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
-from tdsim.ui.views.parts.cell_maps import draw_key
+from tdsim.ui.views.parts.cell_maps import draw_key_bar, draw_key_numbers
 from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.view import Table, View
@@ -82,7 +82,7 @@ def _paint_names(painter: QPainter, geometry: _Geometry, named: dict[int, str]) 
 
 
 def _paint_scale(painter: QPainter, bar: QRectF, name: str) -> None:
-    draw_key(painter, bar, ColourScale(theme.palette().heat, 0, 1), (0, 1), [])
+    draw_key_bar(painter, bar, ColourScale(theme.palette().heat, 0, 1), (0, 1))
     painter.translate(bar.right() + px(35), bar.center().y())
     painter.rotate(-90)
     draw_text(painter, QPointF(), name, theme.font(theme.SMALL), theme.palette().muted)
@@ -182,10 +182,9 @@ class TracesView(View):
             cells.right(), 0, self.surface.width() - cells.right(), self.surface.height()
         )
         self._key.paint(painter, margin, (bar, name), partial(_paint_scale, bar=bar, name=name))
-        font, colour = theme.font(theme.SMALL), theme.palette().muted
-        for share in (0, 0.5, 1) if strip.top > 1 else (0, 1):  # in fast play these keep changing
-            at = QPointF(bar.right() + px(5), bar.bottom() - bar.height() * share)
-            draw_text(painter, at, brief(strip.top * share), font, colour, LEFT)
+        top = strip.top  # in fast play it keeps changing, so its numbers are not kept
+        levels = (0, top / 2, top) if top > 1 else (0, 1)
+        draw_key_numbers(painter, bar, (0, top), [(level, brief(level)) for level in levels])
 
     def _paint_errors(self, painter: QPainter, geometry: _Geometry, strip: Strip) -> None:
         """One bar for each update; a step with several shares its column among them."""

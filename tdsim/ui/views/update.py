@@ -83,15 +83,11 @@ class UpdateView(View):
         footer = self._footer()
         top = box.bottom() - px(_ROW) * len(footer)
         self._paint_formulas(painter, QRectF(0, 0, box.width(), top), shown)
-        font = theme.font(theme.SMALL)
+        font, colours = theme.font(theme.SMALL), theme.palette()
         for place, phrases in enumerate(footer):
             at = QPointF(0, top + px(_ROW) * (place + 0.5))
             for text in phrases:
-                colour = (
-                    theme.palette().muted
-                    if text in (shown.note, _SHORT_NOTE)
-                    else theme.palette().ink
-                )
+                colour = colours.muted if text in (shown.note, _SHORT_NOTE) else colours.ink
                 if at.x() and at.x() + width_of(text, font) > box.width():
                     break
                 draw_text(painter, at, fitting_text(font, box.width(), text), font, colour, LEFT)

@@ -17,7 +17,6 @@ from tdsim.ui.drawing.painting import (
     LEFT,
     ColourScale,
     draw_marker,
-    draw_pixels,
     draw_text,
     ink_on,
     width_of,
@@ -125,14 +124,27 @@ def draw_outline(painter: QPainter, cell: QRectF, colour: str) -> None:
 def draw_key(
     painter: QPainter, bar: QRectF, scale: ColourScale, span: tuple[float, float], ticks: Ticks
 ) -> None:
-    """The part of a scale that is in use. Numbers go beside an upright bar, under a level one."""
-    (low, high), upright = span, bar.height() > bar.width()
-    ramp, colours = np.linspace(low, high, 64), theme.palette()
-    draw_pixels(painter, bar, scale.pixels(ramp[::-1, None] if upright else ramp[None]))
-    painter.setPen(theme.pen(colours.axis))
+    draw_key_bar(painter, bar, scale, span)
+    draw_key_numbers(painter, bar, span, ticks)
+
+
+def draw_key_bar(
+    painter: QPainter, bar: QRectF, scale: ColourScale, span: tuple[float, float]
+) -> None:
+    """The part of a scale that is in use."""
+    ramp, upright = np.linspace(*span, 64), bar.height() > bar.width()
+    scale.draw_cells(painter, bar, ramp[::-1, None] if upright else ramp[None])
+    painter.setPen(theme.pen(theme.palette().axis))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(bar)
-    font = theme.font(theme.SMALL)
+
+
+def draw_key_numbers(
+    painter: QPainter, bar: QRectF, span: tuple[float, float], ticks: Ticks
+) -> None:
+    """Beside an upright bar, and under a level one."""
+    (low, high), upright = span, bar.height() > bar.width()
+    font, colours = theme.font(theme.SMALL), theme.palette()
     for place, text in ticks:
         share = (place - low) / (high - low)
         if upright:

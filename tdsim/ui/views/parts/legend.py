@@ -2,23 +2,14 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import (
-    LEFT,
-    ColourScale,
-    Line,
-    draw_marker,
-    draw_text,
-    elided,
-    width_of,
-)
+from tdsim.ui.drawing.painting import LEFT, Line, draw_marker, draw_text, elided, width_of
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.drawing.theme import px
 
@@ -103,21 +94,3 @@ class Legend(QWidget):
                     draw_marker(painter, (start + end) / 2, line.learner, 11)
                 text = elided(line.text, font, self.width() - end.x() - px(6))
                 draw_text(painter, end + QPointF(px(6), 0), text, font, ink, LEFT)
-
-
-class TraceKey(QWidget):
-    """Says what the shading of states is."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Shading: the chosen learner's traces")
-        self.setToolTip("A state's shade shows its eligibility trace, E(s)")
-        follow_theme(self, lambda: self.setFixedSize(px(_SAMPLE + 44), px(_ROW)))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours = theme.palette()
-        bar = QRectF(px(4), self.height() / 2 - px(5), px(_SAMPLE), px(10))
-        with QPainter(self) as painter:
-            ColourScale(colours.heat, 0, 1).draw_cells(painter, bar, np.linspace(0.2, 1, 5)[None])
-            at = QPointF(bar.right() + px(4), bar.center().y())
-            draw_text(painter, at, "trace", theme.font(theme.SMALL), colours.muted, LEFT)

@@ -98,9 +98,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         behind = {
             name: self._contents[name]
             for name, item in self._items.items()
-            if name in self._drawn and item.layer < _FRONT
+            if name in self._drawn and item.zValue() < _FRONT
         }
-        self._still, self._behind = behind if behind == self._behind else {}, behind
+        self._still = behind if behind == self._behind else {}
+        self._behind = behind
         for name, item in self._items.items():
             item.setVisible(name in self._drawn and name not in self._still)
         self.viewport().update()
@@ -124,8 +125,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if self._contents.get(name) != content:
             self._contents[name] = content
             item.arrays, item.ink = arrays, ink
-            if item.layer != layer:
-                item.layer = layer
+            if item.zValue() != layer:  # even setting the same one calls back into Python
                 item.setZValue(layer)
             item.place(self._axes)
 
@@ -179,7 +179,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
     arrays: tuple[Floats, ...]
     ink: Any
-    layer = 0
 
     def __init__(self, window: QGraphicsRectItem) -> None:
         self._area = QRectF()
@@ -212,7 +211,6 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
 class _Band(QGraphicsPathItem):
     arrays: tuple[Floats, ...]
     ink: Any
-    layer = 0
 
     def __init__(self, window: QGraphicsRectItem) -> None:
         super().__init__(window)

@@ -72,7 +72,8 @@ class ChainView(ExperienceView):
         key = (self.scene.environment, len(self.scene.learners))
         self._ground.paint(painter, box, key, partial(self._paint_ground, geometry=geometry))
         fills = {state: scale.colour(levels[state]) for state in levels.nonzero()[0].tolist()}
-        tinted = {state: fill for state, fill in fills.items() if fill != scale.colour(0)}
+        plain = scale.colour(0)  # as the ground has them already
+        tinted = {state: fill for state, fill in fills.items() if fill != plain}
         self._fill_states(painter, geometry, tinted)
         if geometry.shows_values:
             self._paint_values(painter, geometry)

@@ -15,8 +15,8 @@ from tdsim.ui.drawing.painting import ColourScale
 from tdsim.ui.live.picture import Picture
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.layer import Layer
-from tdsim.ui.views.parts.legend import TraceKey
 from tdsim.ui.views.parts.view import Table, View
+from tdsim.ui.views.worlds.trace_key import TraceKey
 
 _GLIDE_MILLISECONDS = 220
 
