@@ -13,6 +13,7 @@ from tdsim.model.learners import ALGORITHMS
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
 from tdsim.ui.views.parts.axes import Axis
+from tdsim.ui.views.parts.plot import GHOSTS
 from tests.support import data
 
 
@@ -134,6 +135,7 @@ def test_what_is_kept_as_pixels_looks_the_same_and_still_follows_its_data(app):
             y = np.array(heights)
             plot.curve("over", range(3), y, theme.pen("#ff0000", theme.THICK), 1)
             plot.curve("under", range(3), 1 - y, theme.pen("#0000ff", theme.THICK), 0)
+            plot.curve("ghost", range(3), np.linspace(0, 1, 3), theme.pen("#888888", 5), GHOSTS)
             plot.band("band", range(3), y - 0.2, y + 0.2, "#00ff00")
         plot.end()
         return plot.grab().toImage()
@@ -143,6 +145,27 @@ def test_what_is_kept_as_pixels_looks_the_same_and_still_follows_its_data(app):
     assert fresh[0] != fresh[1] != fresh[2]
     for heights, image in zip(shapes, fresh, strict=True):
         assert [drawn(heights) for _ in range(3)] == [image] * 3
+    assert [drawn(each) for each in shapes[1::-1]] == fresh[1::-1]  # only the ghost holds still
+
+
+def test_learners_with_equal_estimates_do_not_hide_each_other(app):
+    twins = dict.fromkeys((1, 2, 3), Learner("td0"))
+    app.show(replace(app.scene.at(20), learners={**twins, 4: Learner("mc")}))
+    plot = app.view("values").plot
+    middle = plot.to_pixels(2, app.picture.frame.track.values[2]).toPoint()
+    image = plot.grab().toImage()
+    seen = {image.pixelColor(middle.x() + x, middle.y()).name() for x in range(-15, 16)}
+    assert seen >= {theme.learner_colour(number) for number in twins}
+    assert app.view("error").describe().count("the same curve as learner 1") == 2
+
+
+def test_the_strip_starts_wide_in_a_long_episode_and_seldom_narrows(app):
+    scene, widths = Scene.of(built_in("gridworld-continuing")), []
+    for steps in (1, 16, 17, 48, 49):
+        app.show(replace(scene.at(0, steps), panels=(("traces",),)))
+        widths.append(app.view("traces").prepared.cells.shape[1])
+    assert widths[:4] == [16, 16, 48, 48]
+    assert widths[4] > 48
 
 
 def test_mean_curves_grow_with_the_run_unasked(app, qtbot):

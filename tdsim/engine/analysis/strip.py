@@ -14,6 +14,7 @@ from tdsim.model.log import RECOMPUTED, SUMMED
 from tdsim.model.truth import mean_length
 
 _ROUND_WIDTHS = (4, 8, 12, 16, 24, 32, 48, 64, 96, 128, RECENT_STEPS)
+_STAGES = (16, 48, RECENT_STEPS)  # a long episode's first steps get wide columns too
 _MOST_ROWS_FOR_ALL = 20
 
 
@@ -43,7 +44,8 @@ def strip_of(frame: Frame) -> Strip | None:
     if log is None:
         return None
     usual = min(12, 3 * mean_length(frame.scene.environment))
-    wanted = min(max(frame.episode.steps, usual), RECENT_STEPS)
+    stage = next((steps for steps in _STAGES if steps >= frame.step), RECENT_STEPS)
+    wanted = min(max(frame.episode.steps, usual), stage)
     columns = next(width for width in _ROUND_WIDTHS if width >= wanted)
     first = max(1, frame.step - columns + 1)
     changes = log.changes[(log.changes["step"] >= first) & (log.changes["cause"] != SUMMED)]

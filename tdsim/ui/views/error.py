@@ -16,17 +16,19 @@ from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.basics import Button, Caption
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, RIGHT, Line, draw_marker, draw_message, draw_text
+from tdsim.ui.drawing.painting import LEFT, RIGHT, Line, draw_message, draw_text
 from tdsim.ui.drawing.scales import round_up, value_range
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.legend import learner_names
-from tdsim.ui.views.parts.plot import Plot
+from tdsim.ui.views.parts.markers import draw_estimates
+from tdsim.ui.views.parts.plot import GHOSTS, Plot
 from tdsim.ui.views.parts.view import Table, View
 
 _MOST_POINTS = 160
+_ALIKE = 1e-9
 _ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)
 
 
@@ -79,13 +81,9 @@ class ErrorView(View):
         if self.frame.truth is not None:
             for number, track in picture.ghosts.items():
                 colour = theme.faint(theme.learner_colour(number))
-                self._draw_run(("ghost", number), track, colour, 0)
-                self._draw_mean(
-                    ("ghost", number),
-                    (None if scene.means_hidden else picture.ghost_averages.get(number)),
-                    colour,
-                    0,
-                )
+                self._draw_run(("ghost", number), track, colour, GHOSTS)
+                average = None if scene.means_hidden else picture.ghost_averages.get(number)
+                self._draw_mean(("ghost", number), average, colour, GHOSTS)
             for number, track in self.frame.tracks.items():
                 colour, average = theme.learner_colour(number), self._means.get(number)
                 self._draw_band(number, average, colour)
@@ -164,9 +162,9 @@ class ErrorView(View):
         if now >= across.low:
             painter.setPen(theme.pen(colours.muted))
             painter.drawLine(self.plot.to_pixels(now, up.low), self.plot.to_pixels(now, up.high))
-            for number, track in self.frame.tracks.items():
-                if up.low <= track.errors[-1] <= up.high:
-                    draw_marker(painter, self.plot.to_pixels(now, track.errors[-1]), number)
+            latest = {number: track.errors[-1:] for number, track in self.frame.tracks.items()}
+            shown = {n: each for n, each in latest.items() if up.low <= each[0] <= up.high}
+            draw_estimates(painter, self.plot, np.array([now]), shown, theme.MARKER)
         elif why := self._why_empty():
             draw_message(painter, area, why)
         font = theme.font(theme.SMALL, bold=True)
@@ -186,11 +184,24 @@ class ErrorView(View):
                 lines.append(Line(f"diverged at episode {track.diverged_at:,}", number))
             elif track.errors[-1] > self.plot.axes[1].high:
                 lines.append(Line(f"off the scale: {figure(track.errors[-1], 2)}", number))
+            elif twin := self._twin_of(number):
+                lines.append(Line(f"the same curve as learner {twin}", number))
             if (average := self._means.get(number)) and average.diverged_runs:
                 lines.append(
                     Line(f"{average.diverged_runs} of {average.runs} runs diverge", number)
                 )
         return lines
+
+    def _twin_of(self, number: int) -> int | None:
+        """An earlier learner with the same errors so far: one curve then hides the other."""
+        tracks = self.frame.tracks
+        errors = tracks[number].errors
+        for other in range(1, number):
+            theirs = tracks[other].errors if other in tracks else errors[:0]
+            ends_alike = len(theirs) == len(errors) > 1 and abs(theirs[-1] - errors[-1]) < _ALIKE
+            if ends_alike and abs(theirs - errors).max() < _ALIKE:
+                return other
+        return None
 
     def readout(self, at: QPointF) -> Sequence[Line]:
         if self.frame.truth is None or not self.plot.area.contains(at):

@@ -8,7 +8,8 @@ from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.axes import Axis
-from tdsim.ui.views.values import MOST_MARKERS, ValuesView, draw_estimates, side_by_side
+from tdsim.ui.views.parts.markers import draw_estimates, side_by_side
+from tdsim.ui.views.values import MOST_MARKERS, ValuesView
 
 _LARGEST_MARKER = theme.MARKER + 4
 
@@ -40,7 +41,7 @@ class UnorderedValuesView(ValuesView):
         size, shifts = max(5, min(_LARGEST_MARKER, pitch * each)), side_by_side(self.scene, pitch)
         for number, values, colour in layers:
             places = np.arange(count) + shifts.get(number, 0)
-            draw_estimates(painter, self.plot, places, values, number, size, colour)
+            draw_estimates(painter, self.plot, places, {number: values}, size, colour)
 
     def _paint_dots(self, painter: QPainter, values: Floats, colour: str) -> None:
         """Too many states for markers: a dot for each, on the edge if it is off the scale."""

@@ -13,12 +13,13 @@ from tdsim.model.arrays import Floats, Ints
 from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import Line, draw_arrow, draw_markers
+from tdsim.ui.drawing.painting import Line
 from tdsim.ui.drawing.scales import value_range
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.axes import Axis, named_axis
 from tdsim.ui.views.parts.legend import Legend, learner_lines, learner_names
-from tdsim.ui.views.parts.plot import Plot
+from tdsim.ui.views.parts.markers import draw_estimates
+from tdsim.ui.views.parts.plot import GHOSTS, Plot
 from tdsim.ui.views.parts.view import Table, View
 
 MOST_MARKERS = 60
@@ -48,34 +49,6 @@ def describe_values(frame: Frame) -> str:
     count = frame.scene.environment.end
     states = range(0, count, -(-count // _MOST_DESCRIBED))
     return " ".join("; ".join(line.text for line in state_readout(frame, s)) + "." for s in states)
-
-
-def draw_estimates(
-    painter: QPainter,
-    plot: Plot,
-    places: Floats | Ints,
-    values: Floats,
-    learner: int,
-    size: float,
-    colour: str = "",
-) -> None:
-    """The learner's markers, and for a value that is off the scale, an arrow to where it went."""
-    up, colour = plot.axes[1], colour or theme.learner_colour(learner)
-    xs, ys = plot.x_of(places), plot.y_of(values.clip(up.low, up.high))
-    markers = []
-    for at, value in zip(map(QPointF, xs.tolist(), ys.tolist()), values.tolist(), strict=True):
-        if up.low <= value <= up.high:
-            markers.append(at)
-        elif not np.isnan(value):
-            tail = at + QPointF(0, theme.px(18) * (1 if value > up.high else -1))
-            draw_arrow(painter, tail, at, colour, theme.THICK)
-    draw_markers(painter, markers, learner, size, colour)
-
-
-def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:
-    """How far each learner's marker is from its state's place, when they are `pitch` apart."""
-    middle = (len(scene.learners) - 1) / 2
-    return {number: (place - middle) * pitch for place, number in enumerate(scene.learners)}
 
 
 class ValuesView(View):
@@ -116,7 +89,7 @@ class ValuesView(View):
             self.plot.curve("truth", *_thinned(frame.shown_truth), pen, 1)
         for number, track in self.picture.ghosts.items():
             pen = theme.pen(theme.faint(theme.learner_colour(number)), theme.THICK)
-            self.plot.curve(("ghost", number), *_thinned(track.values), pen)
+            self.plot.curve(("ghost", number), *_thinned(track.values), pen, GHOSTS)
         for number, track in frame.tracks.items():
             pen = theme.pen(theme.learner_colour(number), theme.THICK)
             self.plot.curve(number, *_thinned(track.values), pen, 2 + (number == self.scene.chosen))
@@ -132,9 +105,8 @@ class ValuesView(View):
         if count > MOST_MARKERS:
             return
         size = min(theme.MARKER, self.plot.area.width() / count / theme.current().scale * 0.5)
-        for number in sorted(self.frame.tracks, key=lambda number: number == self.scene.chosen):
-            values = self.frame.tracks[number].values
-            draw_estimates(painter, self.plot, np.arange(count), values, number, size)
+        values = {number: track.values for number, track in self.frame.tracks.items()}
+        draw_estimates(painter, self.plot, np.arange(count), values, size)
 
     def readout(self, at: QPointF) -> Sequence[Line]:
         state = round(self.plot.from_pixels(at)[0])

@@ -31,10 +31,10 @@ from tdsim.ui.views.analyses.phases import Phases, phases_of
 from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.choosing import StateMenu
 from tdsim.ui.views.parts.legend import Legend, learner_lines, learner_names
+from tdsim.ui.views.parts.markers import draw_estimates
 from tdsim.ui.views.parts.pane import Pane, add_plot
 from tdsim.ui.views.parts.plot import Plot
 from tdsim.ui.views.parts.view import Table, View
-from tdsim.ui.views.values import draw_estimates
 
 _MOST_BARS, _BARS_IF_LONG = 500, 100
 _INITIAL_SHARE = 0.12  # of the episodes' axis: the room before it, for the bars of V₀
@@ -165,10 +165,9 @@ class WeightsView(View):
 
     def _paint_estimates(self, painter: QPainter, box: QRectF) -> None:
         self._phases.paint_names(painter, self.estimate_plot)
-        for number, (episodes, values) in self.prepared.estimates.items():
-            draw_estimates(
-                painter, self.estimate_plot, episodes[-1:], values[-1:], number, theme.MARKER
-            )
+        latest = {number: values[-1:] for number, (_, values) in self.prepared.estimates.items()}
+        now = np.array([self.scene.position.episodes])
+        draw_estimates(painter, self.estimate_plot, now, latest, theme.MARKER)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         self._phases.paint_names(painter, self.plot)

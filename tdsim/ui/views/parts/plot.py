@@ -26,6 +26,8 @@ _MOST_SWEEPS = 12  # of the plot's height; smoothing a denser zigzag costs much 
 _BAND_OPACITY = 45
 _FRONT = 2  # what lies in lower layers is kept as pixels while it holds still
 
+GHOSTS = -1  # the layer beneath the bands; it holds still even while a slider moves
+
 Ground = Callable[[QPainter, Axes], None]
 
 
@@ -41,16 +43,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._laid_out_for: object = None
         super().__init__()
         self._backdrop, self._backdrop_with_still = Layer(opaque=True), Layer(opaque=True)
-        self._windows = {_Band: QGraphicsRectItem(), _Curve: QGraphicsRectItem()}  # they clip
-        for window in self._windows.values():
+        self._below, self._above = QGraphicsRectItem(), QGraphicsRectItem()  # they clip the items
+        for window in (self._below, self._above):
             window.setPen(Qt.PenStyle.NoPen)
             window.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
             self.addItem(window)
         self._items: dict[Hashable, _Curve | _Band] = {}
         self._contents: dict[Hashable, object] = {}
-        self._drawn: set[Hashable] = set()
-        self._behind: dict[Hashable, object] = {}  # the contents of the lower layers
-        self._still: dict[Hashable, object] = {}  # the same, if two redraws in a row had them
+        self._drawn: dict[Hashable, int] = {}  # with their layers
+        self._behind: list[dict[Hashable, object]] = []  # the lower layers; the ghosts alone
+        self._still: dict[Hashable, object] = {}  # the first of those that two redraws had alike
         self.pointer = Pointer(self.viewport(), view)
         self.setInteractive(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -91,16 +93,15 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
         `ground` paints beneath the axes, and is kept as pixels until it or they change.
         """
-        self._drawn, self._ground = set(), ground
+        self._drawn, self._ground = {}, ground
         self._lay_out(across, up)
 
     def end(self) -> None:
-        behind = {
-            name: self._contents[name]
-            for name, item in self._items.items()
-            if name in self._drawn and item.zValue() < _FRONT
-        }
-        self._still = behind if behind == self._behind else {}
+        behind = [
+            {name: self._contents[name] for name, layer in self._drawn.items() if layer <= top}
+            for top in (_FRONT - 1, GHOSTS)
+        ]
+        self._still = next((contents for contents in behind if contents in self._behind), {})
         self._behind = behind
         for name, item in self._items.items():
             item.setVisible(name in self._drawn and name not in self._still)
@@ -117,9 +118,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self, name: Hashable, kind: Any, layer: int, arrays: tuple[Floats, ...], ink: QPen | str
     ) -> None:
         assert self._axes
-        self._drawn.add(name)
+        self._drawn[name] = layer
         if name not in self._items:
-            self._items[name] = kind(self._windows[kind])
+            low = kind is _Band or layer == GHOSTS
+            self._items[name] = kind(self._below if low else self._above)
         item = self._items[name]
         content = (self._axes, *(each.tobytes() for each in arrays), ink, layer)
         if self._contents.get(name) != content:
@@ -132,8 +134,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _lay_out(self, across: Axis, up: Axis) -> None:
         if self._laid_out_for != (state := (across, up, theme.current(), self.size())):
             self._laid_out_for, self._axes = state, Axes(across, up, self.size())
-            self._windows[_Band].setRect(self._axes.area)
-            self._windows[_Curve].setRect(_with_bleed(self._axes.area))
+            self._below.setRect(self._axes.area)
+            self._above.setRect(_with_bleed(self._axes.area))
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
@@ -160,13 +162,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _paint_still(self, painter: QPainter) -> None:
         self._paint_backdrop(painter)
         still = [self._items[name] for name in self._still]
-        for window in self._windows.values():
-            painter.save()
-            painter.setClipRect(window.rect(), Qt.ClipOperation.IntersectClip)
+        for window in (self._below, self._above):
             for item in window.childItems():  # from back to front
                 if item in still:
+                    painter.save()
+                    painter.setClipRect(window.rect(), Qt.ClipOperation.IntersectClip)
                     item.paint(painter, QStyleOptionGraphicsItem(), None)
-            painter.restore()
+                    painter.restore()
 
     def _paint_axes(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), QColor(theme.palette().card))

@@ -16,8 +16,9 @@ from tdsim.ui.drawing.scales import round_range
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.axes import Axis, named_axis
 from tdsim.ui.views.parts.legend import learner_lines, learner_names
+from tdsim.ui.views.parts.markers import draw_estimates, side_by_side
 from tdsim.ui.views.parts.view import Table
-from tdsim.ui.views.values import ValuesView, draw_estimates, side_by_side, state_readout
+from tdsim.ui.views.values import ValuesView, state_readout
 from tdsim.ui.views.worlds.road import stop_names
 
 _PITCH = 0.13  # between learners, in stops
@@ -69,11 +70,11 @@ class TripValuesView(ValuesView):
             colour = theme.faint(theme.learner_colour(number))
             totals = totals_by(self.frame, track.values)
             places = np.arange(len(totals)) + shifts.get(number, 0)
-            draw_estimates(painter, self.plot, places, totals, number, theme.MARKER, colour)
+            draw_estimates(painter, self.plot, places, {number: totals}, theme.MARKER, colour)
         for number, shift in shifts.items():
             made, colour = self.prepared[number], theme.learner_colour(number)
             places = np.arange(len(made.before)) + shift
-            draw_estimates(painter, self.plot, places, made.before, number, theme.MARKER - 1)
+            draw_estimates(painter, self.plot, places, {number: made.before}, theme.MARKER - 1)
             for place, before, after in zip(places.tolist(), made.before, made.after, strict=True):
                 if np.isfinite(before + after):
                     ends = np.clip((before, after), up.low, up.high)
