@@ -13,6 +13,7 @@ def configure(parser: Parser) -> None:
     add_source(
         parser, "FILE", "a scene, study or lesson (.tdsim), or a table of episodes or outcomes"
     )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
 
 
 def add_source(parser: Parser, name: str, meaning: str) -> None:
@@ -34,6 +35,12 @@ def chosen_source(options: argparse.Namespace) -> Path | None:
 
 
 def execute(options: argparse.Namespace) -> int:
+    if options.version:
+        from importlib.metadata import version  # slow to import
+
+        print(f"tdsim {version('tdsim')}")
+        return 0
+
     from tdsim.ui.system import require_qt
 
     source = chosen_source(options)

@@ -1,9 +1,16 @@
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
 from tdsim.files.places import resource
+
+
+def test_version(tdsim):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    assert tdsim.text("--version") == f"tdsim {project['project']['version']}\n"
 
 
 def test_list(tdsim):
