@@ -14,6 +14,7 @@ from tdsim.model.tape import Episode
 
 NAME_OPENS, NAME_CLOSES = "\x02", "\x03"
 _MOST_TERMS = 3
+WIDER_SPACE = "\u2005"  # after ≈, it makes up the width of =, so that a line holds still
 
 
 class Update(NamedTuple):
@@ -39,7 +40,7 @@ def upright(name: str) -> str:
 
 def plain(formula: str) -> str:
     """The formula as ordinary text, for screen readers and tests."""
-    return formula.replace(NAME_OPENS, "").replace(NAME_CLOSES, "")
+    return formula.replace(NAME_OPENS, "").replace(NAME_CLOSES, "").replace(WIDER_SPACE, " ")
 
 
 def figure(value: float, decimals: int = 3) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 from tdsim.engine.simulation import Frame
 from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.arithmetic import equation, stated
 from tdsim.model.arrays import Records
 from tdsim.model.errors import sentence
 from tdsim.model.formula import Explanation, Update, brief, figure, signed, term, upright
@@ -28,7 +29,7 @@ def explain(frame: Frame) -> Explanation:
             "without bound. Lower α, or go back to watch it happen."
         )
     if frame.scene.learner.is_batch:
-        return explain_batch(frame)
+        return _checked_batch(explain_batch(frame))
     if not isinstance(method, SamplingAlgorithm):
         return explain_backup(frame)
     changes = track.log.changes[np.searchsorted(track.log.changes["step"], frame.step) :]
@@ -45,6 +46,15 @@ def explain(frame: Frame) -> Explanation:
         else _explain_error(frame, method, track.log.comparisons[own[0]["cause"]], own)
     )
     return replace(explanation, index=index, count=len(starts))
+
+
+def _checked_batch(shown: Explanation) -> Explanation:
+    """A batch estimate's numbers stand on the line above their result."""
+    if not shown.result:
+        return shown
+    state, _, value = shown.result[0].rpartition(" = ")
+    numbers = shown.working[-1].removeprefix("= ")
+    return replace(shown, result=(f"{state} {stated(numbers, value)}",))
 
 
 def _why_nothing(frame: Frame, method: SamplingAlgorithm) -> str:
@@ -70,14 +80,14 @@ def _explain_error(
     own_state = "S" if "S′" in symbols else f"S_{{{time}}}"
     working = (
         f"δ = {symbols} − V({own_state})",
-        f"= {numbers} − {term(figure(estimate))} = {signed(target - estimate)}",
+        "= " + equation(f"{numbers} − {term(figure(estimate))}", signed(target - estimate)),
     )
 
     state = frame.episode.states[time]
     own = changes[changes["state"] == state]
     name = upright(scene.environment.states[state])
     added = " + ".join(_product(change, settings.averaging) for change in own)
-    outcome = f"{figure(own[0]['before'])} + {added} = {figure(own[-1]['after'])}"
+    outcome = equation(f"{figure(own[0]['before'])} + {added}", figure(own[-1]["after"]))
     where = "s" if method.has_traces else own_state
     if settings.offline:
         increment = method.increment.removeprefix("α ")
@@ -94,12 +104,10 @@ def _explain_sum(frame: Frame, change: np.void) -> Explanation:
     scene = frame.scene
     name = upright(scene.environment.states[change["state"]])
     product = _product(change, scene.learner.settings(scene.gamma).averaging)
+    outcome = equation(f"{figure(change['before'])} + {product}", figure(change["after"]))
     return Explanation(
         working=(f"Σ({name}) = {signed(change['error'])}",),
-        result=(
-            "V(s) ← V(s) + α Σ(s)",
-            f"V({name}) ← {figure(change['before'])} + {product} = {figure(change['after'])}",
-        ),
+        result=("V(s) ← V(s) + α Σ(s)", f"V({name}) ← {outcome}"),
         note="Offline: at the end, each sum is applied.",
     )
 

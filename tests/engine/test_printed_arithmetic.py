@@ -1,0 +1,81 @@
+"""Whoever checks the arithmetic of "This update" finds every = true, and every ≈ needed."""
+
+import re
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal
+
+import pytest
+
+from tdsim.engine.analysis.explanation import explain
+from tdsim.engine.simulation import Simulation
+from tdsim.model.arithmetic import equation
+from tdsim.model.environments import built_in
+from tdsim.model.formula import plain
+from tdsim.model.learner import Learner
+from tdsim.model.scene import Scene
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "0.333 + 0.333 ≈ 0.667",
+        "0.333 + 0.333 = 0.666",
+        "0.500 + 0.1 × (−0.237) = 0.476",
+        "0.000 + 0.5 × 0.125 = 0.063",
+        "0.000 + 0.5 × 0.125 ≈ 0.062",
+        "0.000 + 0.5 × (−0.125) = −0.063",
+        "9.999 + 1/3 × 0.010 = 10.00",
+        "1 + 0.5^{2} × 4 − (−1.000) = +3.000",
+        "1 + 0.5 [0.2 × 1.000 + 0.8 × 2.000] − 0.100 = +1.800",
+        "1.2e5 + 1e−05 × 4.0e9 = 1.6e5",
+        "1.2e5 + 1.2e5 ≈ 2.5e5",
+        "1 + … + 1 − 0.000 = +7.000",
+        "– + 0.1 × – = –",
+    ],
+)
+def test_worked_cases(line):
+    assert plain(equation(*re.split(" [=≈] ", line))) == line
+
+
+def by_calculator(numbers, result):
+    for printed, python in {
+        "−": "-",
+        "×": "*",
+        " [": "*(",
+        "]": ")",
+        "^{": "**(",
+        "}": ")",
+    }.items():
+        numbers, result = numbers.replace(printed, python), result.replace(printed, python)
+    exact = eval(re.sub(r"[\d.]+(e-?\d+)?", r"Decimal('\g<0>')", numbers))
+    return round(exact, 15).quantize(Decimal(result), ROUND_HALF_UP) == Decimal(result)
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [
+        Learner("td0", "1/N"),
+        Learner("n-step", 0.3, n=3),
+        Learner("lambda-return", 0.3),
+        Learner("td-lambda", 0.3, updates="offline"),
+        Learner("true-online", 0.3),
+        Learner("td0", updates="batch"),
+    ],
+    ids=lambda learner: learner.title,
+)
+def test_each_sign_agrees_with_a_calculator(learner):
+    simulation, signs = Simulation(), set()
+    scene = replace(Scene.of(built_in("student")), gamma=0.9, learners={1: learner}).at(5)
+    for step in range(80):
+        onwards = scene.at(step + 1) if learner.is_batch else scene.stepped(1)
+        frame = simulation.frame(replace(onwards, inspected=step % 3))
+        scene, shown = frame.scene, explain(frame)
+        lines = [plain(line) for line in shown.working[1:] + shown.result[-1:]]
+        if learner.is_batch and lines:
+            lines = [lines[0] + lines[1].partition(")")[2]]
+        for line in lines:
+            if "…" not in line:
+                numbers, sign, result = re.search("[=←] (.*) ([=≈]) (.*)", line).groups()
+                assert (sign == "=") == by_calculator(numbers, result), line
+                signs.add(sign)
+    assert signs == {"=", "≈"}
