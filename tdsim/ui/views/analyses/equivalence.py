@@ -1,5 +1,6 @@
 """Each state's total increment under the forward and the backward view, side by side."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -18,10 +19,10 @@ from tdsim.ui.controls.basics import Button
 from tdsim.ui.controls.layout import STRETCH, row
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import LEFT, draw_message, draw_text, width_of
-from tdsim.ui.drawing.scales import round_up, value_range
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.analyses.analysis import AnalysisView, Spot
+from tdsim.ui.views.analyses.equivalence_axis import FINE_REACH, reach_of
 from tdsim.ui.views.parts.axes import names_in_a_row
 from tdsim.ui.views.parts.charting import (
     AXIS_WIDTH,
@@ -35,11 +36,13 @@ from tdsim.ui.views.parts.charting import (
 from tdsim.ui.views.parts.paired_bars import Bars, draw_paired_bars
 from tdsim.ui.views.parts.view import Table
 
-_SOME_REWARDS = 5_000  # enough to tell their size; data may hold millions
 _NARROWEST_PAIR = 7  # of bars
-_FEW_EPISODES = 20
-_FINE_REACH = 0.005  # below which the axis's numbers grow long
 _FEW_STATES = 30  # of more, only those that the episode visits are shown
+
+
+@dataclass(frozen=True, eq=False)
+class _Scaled(Equivalence):
+    reach: float  # of the axis
 
 
 class EquivalenceView(AnalysisView):
@@ -61,8 +64,9 @@ class EquivalenceView(AnalysisView):
         self.add_spare(LAMBDA)
 
     @staticmethod
-    def analyse(frame: Frame) -> Equivalence:
-        return equivalence_of(frame)
+    def analyse(frame: Frame) -> _Scaled:
+        shown = equivalence_of(frame)
+        return _Scaled(**vars(shown), reach=reach_of(frame, shown))
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -91,24 +95,10 @@ class EquivalenceView(AnalysisView):
             return list(range(count))
         return list(map(int, np.flatnonzero(np.bincount(self.frame.episode.states[:-1]))))
 
-    def _reach(self) -> float:
-        """At least what α makes of a large error, so that the axis seldom changes in a run.
-
-        A short run is looked at an episode at a time, and there each one fills the axis.
-        """
-        shown: Equivalence = self.prepared
-        usual = 0.0
-        if self.scene.horizon > _FEW_EPISODES or not shown.peak:
-            low, high = value_range(self.scene)
-            reward = float(np.abs(self.frame.tape.reward_of_row[:_SOME_REWARDS]).max())
-            usual = shown.learner.settings(1).alpha * min(high - low, 10 * reward)
-        return round_up(max(shown.peak * 1.15 or usual or 1, usual, 1e-5), (1, 2, 3, 5))
-
     def draw(self, painter: QPainter, box: QRectF) -> None:
-        shown: Equivalence = self.prepared
-        colours, states = theme.palette(), self._states()
-        reach = self._reach()
-        left = px(AXIS_WIDTH + 22 * (reach < _FINE_REACH))
+        shown: _Scaled = self.prepared
+        colours, states, reach = theme.palette(), self._states(), shown.reach
+        left = px(AXIS_WIDTH + 22 * (reach < FINE_REACH))
         area = box.adjusted(left, px(38), -px(4), -px(70))
         up = draw_upright_axis(painter, area, -reach, reach, "total increment")
         pairs = min(len(states), max(1, int(area.width() / px(_NARROWEST_PAIR))))

@@ -1,0 +1,49 @@
+"""The axis of the forward and the backward view: readable early, and calm."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+from tdsim.engine.simulation import Simulation
+from tdsim.model.environments import built_in
+from tdsim.model.learner import Learner
+from tdsim.model.scene import Scene
+from tdsim.ui.views.analyses.equivalence import EquivalenceView
+
+GRID = Scene.of(built_in("gridworld-continuing"))  # an episode has 100 steps
+
+
+def reaches_and_bars(scenes):
+    simulation = Simulation()
+    shown = [EquivalenceView.analyse(simulation.frame(scene)) for scene in scenes]
+    return [each.reach for each in shown], [np.abs([e.forward, e.backward]).max() for e in shown]
+
+
+@pytest.mark.parametrize(
+    ("learner", "episode"),
+    [
+        *product(
+            [GRID.learner, Learner("td-lambda", updates="offline"), Learner("true-online")], [0, 4]
+        ),
+        (Learner("td-lambda", "1/N", updates="offline"), 4),
+    ],
+)
+def test_the_axis_holds_every_bar_and_only_grows_twice_at_most(learner, episode):
+    scenes = [replace(GRID, learners={1: learner}).at(episode, step) for step in range(1, 101)]
+    reaches, bars = reaches_and_bars(scenes)
+    assert reaches == sorted(reaches) and len(set(reaches)) <= 3
+    assert all(bar <= reach for bar, reach in zip(bars, reaches, strict=True))
+    assert reaches_and_bars(scenes[::-7])[0] == reaches[::-7]  # whatever was shown before
+
+
+def test_bars_are_readable_a_few_steps_into_a_long_episode():
+    reaches, bars = reaches_and_bars(GRID.at(episode, 4) for episode in (0, 1, 30))
+    assert all(bar > reach / 3 for bar, reach in zip(bars, reaches, strict=True))
+
+
+def test_the_axis_holds_still_from_end_to_end_and_through_short_episodes():
+    assert len(set(reaches_and_bars(GRID.at(episode) for episode in range(20, 30))[0])) == 1
+    walk = Scene.of(built_in("random-walk"))
+    assert len(set(reaches_and_bars(walk.at(0, step) for step in range(24))[0])) == 1
