@@ -132,7 +132,7 @@ def test_a_method_can_become_any_other(app, page):
 
 def test_divergence_is_marked_and_does_not_flatten_the_rest(app, page):
     panel = shown(app, PRESETS["figure-12.6"].study).panels[0]
-    assert panel.span == pytest.approx((0.25, 0.55))
+    assert panel.span == pytest.approx((0.24, 0.55))  # the best point's band dips below 0.25
     assert np.nanmax([curve.y for curve in panel.chart.curves]) > 100
     wildest = Point(curve := panel.chart.curves[-1], int(np.isnan(curve.y).argmax()))
     assert "runs diverged" in panel.readout(panel.place_of(wildest))[2].text

@@ -6,6 +6,9 @@ from tdsim.engine.study.charts import Chart, Curve
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import ColourScale
 
+MOST_NAMED = 48  # curves that a key names one by one
+_SHARED_SHADES = 24  # of more curves, neighbours share a shade and are painted together
+
 
 def ramp() -> tuple[str, ...]:
     """Violet, blue, green, gold. It grows lighter throughout, so its order needs no hue."""
@@ -27,4 +30,7 @@ def colour_of(chart: Chart, curve: Curve) -> str:
     shades = ramp()
     if chart.curves[0].series != chart.curves[-1].series:
         shades = (theme.faint(own, 0.55), own, theme.blend(own, theme.palette().ink, 0.55))
-    return ColourScale(shades, 0, 1).colour(round(curve.rank * 24) / 24)
+    rank = curve.rank
+    if len(chart.curves) > MOST_NAMED:
+        rank = round(rank * _SHARED_SHADES) / _SHARED_SHADES
+    return ColourScale(shades, 0, 1).colour(rank)

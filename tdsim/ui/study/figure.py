@@ -1,7 +1,7 @@
 """The card that shows a study's figure."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from tdsim.engine.study.charts import Figure, Point
@@ -13,6 +13,7 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import LEFT, draw_message
 from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.study.end_labels import EndLabels, named_at_ends
 from tdsim.ui.study.framing import captions_of, notes_of, span_of
 from tdsim.ui.study.heat_panel import HeatPanel
 from tdsim.ui.study.key import Key, keys_of
@@ -48,6 +49,7 @@ class FigureCard(QFrame):
         self._charts = QWidget()
         self._grid = QGridLayout(self._charts)
         self._grid.setContentsMargins(0, 0, 0, 0)
+        self._end_labels = EndLabels(self._charts)
         header = row(None, self._heading, (self._caption, 1))
         self._content = QWidget(visible=False)
         column(self._content, header, self._legend, (self._charts, 1), self._note, gap=6)
@@ -83,6 +85,11 @@ class FigureCard(QFrame):
         for panel in self.panels:
             panel.stale = stale
             panel.update()
+        self._end_labels.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.shown and named_at_ends(self.shown, self.height()) == self._end_labels.isHidden():
+            self._redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._redraw()
@@ -97,12 +104,14 @@ class FigureCard(QFrame):
         if (figure := self.shown) is None:
             self.update()
             return
+        at_ends = named_at_ends(figure, self.height())
         self._arrange(figure)
+        self._name_ends(figure, at_ends)
         self._heading.setText(figure.title)
         self._caption.set_text(*captions_of(figure))
         self._note.set_text(*notes_of(figure))
         self._note.setFixedHeight(px(20))
-        (shared, own), span = keys_of(figure), span_of(figure)
+        (shared, own), span = keys_of(figure, at_ends), span_of(figure)
         self._legend.set_entries(shared)
         for key, entries in zip(self._keys, own, strict=False):
             key.set_entries(entries)
@@ -121,7 +130,7 @@ class FigureCard(QFrame):
     def _arrange(self, figure: Figure) -> None:
         """Side by side, or two by two. Keys share a row, so that the axes line up."""
         kind = HeatPanel if figure.study.figure == HEAT_MAP else LinePanel
-        self._grid.setHorizontalSpacing(px(18))
+        self._grid.setHorizontalSpacing(px(18) * (len(figure.charts) > 1))
         self._grid.setVerticalSpacing(px(2))
         if [type(panel) for panel in self.panels] == [kind] * (count := len(figure.charts)):
             return
@@ -138,6 +147,17 @@ class FigureCard(QFrame):
             for down, widget in enumerate((self._keys[place], panel.surface)):
                 self._grid.addWidget(widget, place // columns * 2 + down, place % columns)
                 widget.show()
+
+    def _name_ends(self, figure: Figure, at_ends: bool) -> None:
+        panel = self.panels[0]
+        if isinstance(panel, LinePanel):
+            panel.named_at_ends = at_ends
+        if isinstance(panel, LinePanel) and at_ends:
+            if self._grid.indexOf(self._end_labels) < 0:
+                self._grid.addWidget(self._end_labels, 1, 1)
+            self._end_labels.show_for(figure, panel)
+        else:
+            self._end_labels.hide()
 
     def _make(self, kind: type[Panel]) -> None:
         self._made[kind].append(panel := kind(self._open))

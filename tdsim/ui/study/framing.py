@@ -1,21 +1,48 @@
 """What surrounds a figure's curves: the range of its axis, its caption and its notes."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from tdsim.engine.study.charts import Chart, Figure
+from tdsim.engine.study.charts import Chart, Curve, Figure
 from tdsim.model.arrays import Floats
 from tdsim.model.environment import counted
 from tdsim.model.formula import brief
 from tdsim.model.study import BEST, BIAS_VARIANCE, HEAT_MAP
-from tdsim.ui.drawing.scales import round_range
+from tdsim.ui.drawing.scales import round_range, round_up
 
-MANY_CURVES = 20  # beyond this: thin lines, and no bands or labels
+MANY_CURVES = 20  # beyond this: thin lines, and no bands or labels on them
+_STRETCHES = 30  # an axis grows for a band by about this part of itself at a time
 
 
 def span_of(figure: Figure) -> tuple[float, float]:
-    """The errors on show. One huge error must not flatten the rest, so it leaves by the top."""
+    """The errors on show, with the whole band of every curve that stays among them."""
+    low, high = _span_of_means(figure)
+    banded = _banded(figure)
+    if figure.study.figure == HEAT_MAP or not banded:
+        return low, high
+    gap = round_up((high - low) / _STRETCHES)
+    bands = [(curve.y, *band_of(curve)) for chart in banded for curve in chart.curves]
+    # A taller axis may take in another curve, and then needs room for that one's band too.
+    while (top := _highest(upper for y, _, upper in bands if (y <= high).all())) > high:
+        high = max(top, math.ceil(top / gap) * gap)
+    bottom = min(float(np.fmin.reduce(lower[y <= high], initial=low)) for y, lower, _ in bands)
+    return math.floor(bottom / gap) * gap if bottom < low else low, high
+
+
+def band_of(curve: Curve) -> tuple[Floats, Floats]:
+    """Two standard errors below and above the curve. No error is less than 0."""
+    spread = 2 * curve.standard_error
+    return np.maximum(curve.y - spread, 0), curve.y + spread
+
+
+def _highest(edges: Iterable[Floats]) -> float:
+    return max((float(np.fmax.reduce(edge, initial=0)) for edge in edges), default=0)
+
+
+def _span_of_means(figure: Figure) -> tuple[float, float]:
+    """One huge error must not flatten the rest, so it leaves by the top."""
     curves = _known_errors(figure.charts)
     if not curves:
         return round_range(0, figure.initial_error or 1)
@@ -53,9 +80,7 @@ def notes_of(figure: Figure) -> tuple[str, ...]:
         notes.append("Each λ or n is at its best α.")
     if kind == BIAS_VARIANCE:
         notes.append("Bias: how far the mean estimate is off. Variance: how much runs differ.")
-    elif kind != HEAT_MAP and any(len(chart.curves) > MANY_CURVES for chart in figure.charts):
-        notes.append("The key names some of the curves.")
-    elif kind != HEAT_MAP and figure.runs > 1:
+    elif kind != HEAT_MAP and figure.runs > 1 and _banded(figure):
         notes.append("Bands: ± 2 standard errors.")
     if any(curve.diverged_runs.any() for curve in curves):
         crosses = (
@@ -74,6 +99,20 @@ def notes_of(figure: Figure) -> tuple[str, ...]:
 def shortened(method: str) -> str:
     """Without its aside, which the key gives."""
     return method.partition(" (")[0]
+
+
+def label_of(figure: Figure, curve: Curve) -> str:
+    return curve.label or shortened(figure.method(curve.series))
+
+
+def divergence_of(curve: Curve) -> str:
+    """What follows a learning curve's name if it has lost runs."""
+    lost = curve.diverged_runs.max()
+    return f": {lost:,} diverged" if lost else ""
+
+
+def _banded(figure: Figure) -> list[Chart]:
+    return [chart for chart in figure.charts if len(chart.curves) <= MANY_CURVES]
 
 
 def _known_errors(charts: Sequence[Chart]) -> list[Floats]:

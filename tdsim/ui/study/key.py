@@ -1,6 +1,6 @@
 """What stands above a chart: its title, its best point, and which colour is which setting."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,20 +8,22 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.study.charts import Chart, Figure, setting_of
+from tdsim.engine.study.charts import Chart, Curve, Figure, setting_of
 from tdsim.model.study import AGAINST_ALPHA, HEAT_MAP
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import LEFT, draw_disc, draw_marker, draw_text, elided, width_of
 from tdsim.ui.drawing.theme import px
-from tdsim.ui.study.colours import colour_of
+from tdsim.ui.study.colours import MOST_NAMED, colour_of
+from tdsim.ui.study.framing import divergence_of
+from tdsim.ui.study.ranges import ranges_of
 
 _ROW, _SAMPLE, _GAP = 22, 20, 12
-_MOST_ENTRIES = 12  # for a method; of more curves, some are named and the ramp tells the rest
+_MOST_IN_A_CROWD = 12  # entries for a method, in a figure with too many curves to name
 
 
 class Entry(NamedTuple):
     text: str
-    colour: str = ""  # of a line before the text
+    colours: tuple[str, ...] = ()  # along a line before the text
     marker: int = 0
     bold: bool = False
     ring: bool = False
@@ -33,14 +35,14 @@ class Entry(NamedTuple):
 
     @property
     def indent(self) -> int:
-        return px(_SAMPLE + 5) if self.colour or self.ring else 0
+        return px(_SAMPLE + 5) if self.colours or self.ring else 0
 
 
-def keys_of(figure: Figure) -> tuple[list[Entry], list[list[Entry]]]:
+def keys_of(figure: Figure, named_at_ends: bool) -> tuple[list[Entry], list[list[Entry]]]:
     """The entries above the whole figure, and those above each chart."""
-    legends = [list(_legend(figure, chart)) for chart in figure.charts]
+    legends = _legends(figure, named_at_ends)
     shared: list[Entry] = []
-    if all(legend == legends[0] for legend in legends):
+    if _alike(legends):
         shared, legends = legends[0], [[] for _ in legends]
     keys = []
     for chart, legend in zip(figure.charts, legends, strict=True):
@@ -54,7 +56,28 @@ def keys_of(figure: Figure) -> tuple[list[Entry], list[list[Entry]]]:
     return shared, keys
 
 
-def _legend(figure: Figure, chart: Chart) -> Iterator[Entry]:
+def _legends(figure: Figure, named_at_ends: bool) -> list[list[Entry]]:
+    """Every curve has its own entry if there is room for that, or else shares its neighbours'."""
+    if named_at_ends:
+        return [list(_methods(figure, figure.charts[0]))]
+    if all(len(chart.curves) <= MOST_NAMED for chart in figure.charts):
+        legends = [list(_legend(figure, chart, MOST_NAMED)) for chart in figure.charts]
+        if _alike(legends) or sum(map(len, legends)) <= MOST_NAMED:
+            return legends
+    return [list(_legend(figure, chart, _MOST_IN_A_CROWD)) for chart in figure.charts]
+
+
+def _alike(legends: list[list[Entry]]) -> bool:
+    return all(legend == legends[0] for legend in legends)
+
+
+def _methods(figure: Figure, chart: Chart) -> Iterator[Entry]:
+    for _, group in groupby(chart.curves, lambda curve: curve.series):
+        curves = list(group)
+        yield Entry(figure.family(curves), _shades(chart, curves))
+
+
+def _legend(figure: Figure, chart: Chart, most: int) -> Iterator[Entry]:
     """A chart of one method is named after it. In any other, each curve's method is given."""
     if figure.study.figure == HEAT_MAP:
         return
@@ -65,14 +88,21 @@ def _legend(figure: Figure, chart: Chart) -> Iterator[Entry]:
         family, alone = figure.family(curves), len(curves) == 1 and not named
         if not named and not alone:
             yield Entry(family, bold=True, new_row=in_rows or len(curves) > 4)
-        if len(curves) > _MOST_ENTRIES:
-            curves = [curves[round(i * (len(curves) - 1) / 5)] for i in range(6)]
+        if len(curves) > most:
+            for text, neighbours in ranges_of(figure, curves):
+                yield Entry(text, _shades(chart, neighbours))
+            continue
         for curve in curves:
             if text := family if alone else curve.label:
-                if figure.by_episode and (lost := curve.diverged_runs.max()):
-                    text += f": {lost:,} diverged"
+                text += divergence_of(curve) * figure.by_episode
                 marker = series * bool(chart.names)
-                yield Entry(text, colour_of(chart, curve), marker, new_row=alone and in_rows)
+                yield Entry(text, _shades(chart, [curve]), marker, new_row=alone and in_rows)
+
+
+def _shades(chart: Chart, curves: Sequence[Curve]) -> tuple[str, ...]:
+    """From the first curve's colour to the last one's."""
+    places = dict.fromkeys(round(part * (len(curves) - 1) / 3) for part in range(4))
+    return tuple(colour_of(chart, curves[place]) for place in places)
 
 
 def draw_ring(painter: QPainter, at: QPointF, fill: str) -> None:
@@ -115,9 +145,10 @@ class Key(QWidget):
                 middle = start + QPointF(px(_SAMPLE) / 2, 0)
                 if entry.ring:
                     draw_ring(painter, middle, colours.card)
-                if entry.colour:
-                    painter.setPen(theme.pen(entry.colour, theme.THICK))
-                    painter.drawLine(start + QPointF(px(3), 0), start + QPointF(px(_SAMPLE), 0))
+                for part, colour in enumerate(entry.colours):
+                    begins = QPointF(px(3 + (_SAMPLE - 3) * part / len(entry.colours)), 0)
+                    painter.setPen(theme.pen(colour, theme.THICK))
+                    painter.drawLine(start + begins, start + QPointF(px(_SAMPLE), 0))
                 if entry.marker:
                     draw_marker(painter, middle + QPointF(px(1.5), 0), entry.marker, 11)
                 left = start.x() + entry.indent

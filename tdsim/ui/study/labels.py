@@ -4,21 +4,50 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QFont
 
 from tdsim.model.arrays import Floats
+from tdsim.ui.drawing import theme
 
 _SPACING = 5  # pixels between the points that stand for a curve
 _CANDIDATES = 30
 
 
+def label_font() -> QFont:
+    return theme.font(theme.SMALL)
+
+
+def spread_out(wanted: Floats, row: float, height: float) -> Floats:
+    """The middles of rows that keep their order and do not overlap, as near as can be to these."""
+    order = np.argsort(wanted, kind="stable")
+    offsets = row * np.arange(len(wanted))
+    stacks: list[tuple[float, int]] = []  # rows that touch: the sum of their wishes, and how many
+    for total in (wanted[order] - offsets).tolist():
+        count = 1
+        while stacks and stacks[-1][0] / stacks[-1][1] > total / count:
+            above, more = stacks.pop()
+            total, count = total + above, count + more
+        stacks.append((total, count))
+    starts = np.array([total / count for total, count in stacks for _ in range(count)])
+    places = np.empty(len(wanted))
+    places[order] = starts.clip(row / 2, height - offsets[-1] - row / 2) + offsets
+    return places
+
+
 def label_boxes(
-    paths: Sequence[Floats], sizes: Sequence[QSizeF], area: QRectF, keep_clear: Sequence[QPointF]
+    paths: Sequence[Floats],
+    sizes: Sequence[QSizeF | None],
+    area: QRectF,
+    keep_clear: Sequence[QPointF],
 ) -> list[QRectF | None]:
     """A box for each path of [point, xy] pixels, as near its end as there is room; or none."""
     dense = [_inside(_filled_in(path, area), area) for path in paths]
     marks = np.array([(at.x(), at.y()) for at in keep_clear]).reshape(-1, 2)
     boxes: list[QRectF | None] = []
     for i, size in enumerate(sizes):
+        if size is None:
+            boxes.append(None)
+            continue
         half = np.array([size.width(), size.height()]) / 2
         centres = _inside(dense[i], area.adjusted(half[0], half[1], -half[0], -half[1]))[::-1]
         centres = centres[:: len(centres) // _CANDIDATES + 1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from tdsim.engine.study.charts import Chart, Curve, Figure, Point
 from tdsim.model.arrays import Flags, Floats
@@ -14,8 +14,8 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import draw_marker, draw_text, width_of
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.colours import colour_of
-from tdsim.ui.study.framing import MANY_CURVES, shortened
-from tdsim.ui.study.labels import label_boxes
+from tdsim.ui.study.framing import MANY_CURVES, band_of, label_of
+from tdsim.ui.study.labels import label_boxes, label_font
 from tdsim.ui.study.panel import Panel
 from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.plot import Plot
@@ -38,6 +38,7 @@ class LinePanel(Panel):
         super().__init__(open_point)
         self.surface = self._plot = Plot(self)
         self.pointer = self._plot.pointer
+        self.named_at_ends = False  # by a column to the right of the chart
         self._layout: _Layout | None = None
 
     def show_chart(self, figure: Figure, chart: Chart, span: tuple[float, float]) -> None:
@@ -50,9 +51,9 @@ class LinePanel(Panel):
             by_colour[colour := colour_of(chart, curve)].append(curve)
             if few:
                 # Far above the axes a band's lower edge would swing back into view.
-                y, spread = curve.y, 2 * curve.standard_error
-                spread = np.minimum(spread, np.where(y > span[1], (y - span[0]) / 4, np.inf))
-                plot.band(("band", number), curve.x, y - spread, y + spread, colour)
+                y, (lower, upper) = curve.y, band_of(curve)
+                lower = np.maximum(lower, np.where(y > span[1], y - (y - span[0]) / 4, 0))
+                plot.band(("band", number), curve.x, lower, upper, colour)
         width = theme.THICK if len(chart.curves) <= 4 else theme.MEDIUM if few else theme.HAIRLINE
         for number, (colour, curves) in enumerate(by_colour.items()):
             x = np.concatenate([np.r_[curve.x, 0] for curve in curves])
@@ -66,6 +67,14 @@ class LinePanel(Panel):
     def place_of(self, point: Point) -> QPointF:
         curve = self.chart.curves.index(point.curve)
         return QPointF(*self._laid_out().spots[curve][point.place].tolist())
+
+    def ends(self) -> list[float | None]:
+        """The height at which each curve ends, unless it has left the axes by then."""
+        pairs = zip(self.chart.curves, self._laid_out().paths, strict=True)
+        return [float(path[-1, 1]) if self._ends_inside(curve) else None for curve, path in pairs]
+
+    def _ends_inside(self, curve: Curve) -> bool:
+        return bool(curve.y[-1] <= self.span[1])
 
     def point_at(self, at: QPointF) -> Point | None:
         layout = self._laid_out()
@@ -82,12 +91,16 @@ class LinePanel(Panel):
         layout, colours = self._laid_out(), theme.palette()
         for curve, spots in zip(self.chart.curves, layout.spots, strict=True):
             self._paint_points(painter, curve, spots)
+            if self.named_at_ends and self._ends_inside(curve):
+                x, y = spots[-1].tolist()
+                painter.setPen(theme.pen(colour_of(self.chart, curve)))
+                painter.drawLine(QPointF(x, y), QPointF(box.right(), y))
         for curve, (text, place) in zip(self.chart.curves, layout.labels, strict=False):
             if place:
                 painter.setPen(theme.pen(colour_of(self.chart, curve), theme.THIN))
                 painter.setBrush(QColor(colours.card))
                 painter.drawRoundedRect(place, place.height() / 2, place.height() / 2)
-                draw_text(painter, place, text, _label_font(), colours.ink)
+                draw_text(painter, place, text, label_font(), colours.ink)
 
     def _paint_points(self, painter: QPainter, curve: Curve, spots: Floats) -> None:
         colour = colour_of(self.chart, curve)
@@ -141,8 +154,15 @@ class LinePanel(Panel):
 
     def _labels(self, layout: _Layout) -> list[tuple[str, QRectF | None]]:
         curves = self.chart.curves
-        texts = [curve.label or shortened(self.figure.method(curve.series)) for curve in curves]
-        sizes = [QSizeF(width_of(text, _label_font()) + px(13), px(20)) for text in texts]
+        texts = [label_of(self.figure, curve) for curve in curves]
+        sizes = [
+            None
+            if self.named_at_ends and self._ends_inside(curve)
+            else QSizeF(width_of(text, label_font()) + px(13), px(20))
+            for curve, text in zip(curves, texts, strict=True)
+        ]
+        if not any(sizes):
+            return []
         best = None if self.figure.by_episode else self.chart.best
         marked = filter(None, (best, *map(_first_divergence, curves)))
         boxes = label_boxes(layout.paths, sizes, layout.area, list(map(self.place_of, marked)))
@@ -152,7 +172,3 @@ class LinePanel(Panel):
 def _first_divergence(curve: Curve) -> Point | None:
     lost = np.flatnonzero(curve.diverged_runs)
     return Point(curve, int(lost[0])) if len(lost) else None
-
-
-def _label_font() -> QFont:
-    return theme.font(theme.SMALL)

@@ -17,6 +17,12 @@ from tdsim.ui.views.parts.surface import Pointer
 _STALE_OPACITY = 170
 
 
+def draw_veil(painter: QPainter, box: QRectF) -> None:
+    veil = QColor(theme.palette().card)
+    veil.setAlpha(_STALE_OPACITY)
+    painter.fillRect(box, veil)
+
+
 class Panel:
     """A subclass makes `surface`, and says where its points are."""
 
@@ -53,9 +59,7 @@ class Panel:
         if not self.figure.by_episode and (best := self.chart.best):
             draw_ring(painter, self.place_of(best), colours.card)
         if self.stale:
-            veil = QColor(colours.card)
-            veil.setAlpha(_STALE_OPACITY)
-            painter.fillRect(box, veil)
+            draw_veil(painter, box)
         hovered = None if self.pointer.at is None else self.point_at(self.pointer.at)
         if point := hovered or self.chosen:
             at = self.place_of(point)

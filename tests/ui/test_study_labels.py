@@ -1,0 +1,103 @@
+"""Every curve of a study is named, and the axes hold its band."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+
+import tdsim
+from tdsim import Learner
+from tdsim.model.presets import PRESETS
+from tdsim.model.study import Series, Study
+from tdsim.ui.study.end_labels import EndLabels
+from tdsim.ui.study.key import Key
+from tdsim.ui.study.labels import spread_out
+
+WALK = tdsim.environment("random-walk")
+TWENTIETHS = tuple(i / 20 for i in range(21))
+
+
+def shown(app, study):
+    app.window.show_tab("Study")
+    app.window.study.show_study(study)
+    app.window.study.finish()
+    app.rest()
+    return app.window.study.figure
+
+
+def walk(figure, alphas, lambdas, **changes):
+    series = Series(Learner("td-lambda"), alphas, lambdas)
+    return replace(Study(WALK, 1, (series,), figure, runs=3), **changes)
+
+
+def entries(card):
+    keys = (key for key in card.findChildren(Key) if key.isVisible())
+    return {entry.text: entry.colours for key in keys for entry in key.entries if entry.colours}
+
+
+def test_the_key_gives_each_of_many_curves_its_own_entry_and_colour(app):
+    lambdas = tuple(i / 40 for i in range(41))
+    named = entries(shown(app, walk("against-alpha", (0.1, 0.2), lambdas)))
+    assert list(named) == [f"λ {lam:g}" for lam in lambdas]
+    assert len(set(named.values())) == 41
+
+
+def test_hundreds_of_curves_are_all_covered_by_ranges(app):
+    card = shown(app, walk("curves", TWENTIETHS, (0, 0.5, 1), every_alpha=True))
+    assert list(entries(card)) == ["λ 0, α 0 to 1", "λ 0.5, α 0 to 1", "λ 1, α 0 to 1"]
+    card = shown(app, walk("against-alpha", (0.1, "1/N"), tuple(i / 100 for i in range(80))))
+    assert list(entries(card)) == [f"λ {i / 10:g} to 0.{i}9" for i in range(8)]
+
+
+def test_learning_curves_are_named_at_their_ends_in_the_order_of_their_errors(app):
+    alphas = TWENTIETHS[:16]
+    card = shown(app, walk("curves", alphas, (0.5,)))
+    column = card.findChild(EndLabels)
+    labels = sorted(column.labels(), key=lambda label: label.y)
+    finals = {
+        f"α {alpha:g}": tdsim.run(
+            WALK, Learner("td-lambda", alpha, lam=0.5), episodes=10, runs=3
+        ).rms_error[-1]
+        for alpha in alphas
+    }
+    assert [label.text for label in labels] == sorted(finals, key=finals.get, reverse=True)
+    assert all(lower.y - upper.y >= 15 for upper, lower in pairwise(labels))
+    plot = card.panels[0].surface
+    assert column.isVisible() and column.pos() == plot.geometry().topRight() + QPoint(1, 0)
+    assert [label.end for label in labels] == pytest.approx(
+        [plot.y_of(finals[label.text]) for label in labels]
+    )
+
+
+def test_the_key_takes_over_when_the_window_is_too_low_for_the_column(app):
+    app.window.resize(1366, 1080)
+    card = shown(app, walk("curves", TWENTIETHS, (0, 0.5), every_alpha=True))
+    assert card.findChild(EndLabels).isVisible() and list(entries(card)) == ["TD(λ)"]
+    app.window.resize(1366, 768)
+    app.rest()
+    assert not card.findChild(EndLabels).isVisible() and len(entries(card)) == 42
+
+
+def test_crowded_rows_part_evenly_and_stay_in_the_column():
+    assert spread_out(np.array([52.0, 48, 0, 99]), 10, 100).tolist() == [55, 45, 5, 95]
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        replace(PRESETS["best-lambda"].study, runs=4),
+        replace(PRESETS["figure-7.2"].study, runs=4),
+        walk("curves", (0.6, 0.9), (0.9,)),
+    ],
+    ids=["best", "against alpha", "curves"],
+)
+def test_the_axes_hold_the_band_of_every_curve_that_stays_within_them(app, study):
+    panel = shown(app, study).panels[0]
+    up = panel.surface.axes[1]
+    inside = [curve for curve in panel.chart.curves if (curve.y <= up.high).all()]
+    assert inside
+    for curve in inside:
+        assert (curve.y + 2 * curve.standard_error).max() <= up.high
+        assert max(0, (curve.y - 2 * curve.standard_error).min()) >= up.low
