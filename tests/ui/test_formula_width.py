@@ -1,7 +1,7 @@
 import pytest
 
 from tdsim.model.arithmetic import equation
-from tdsim.ui.drawing.typesetting import formula_width
+from tdsim.ui.drawing.typesetting import formula_width, wrap
 
 
 @pytest.mark.parametrize("pixels", [16, 24, 48])
@@ -9,3 +9,9 @@ def test_a_line_keeps_its_width_when_its_sign_changes(qapp, pixels):
     exact, rounded = (equation("0.333 + 0.333", result) for result in ("0.666", "0.667"))
     assert "=" in exact and "≈" in rounded
     assert formula_width(rounded, pixels) == pytest.approx(formula_width(exact, pixels), abs=0.25)
+
+
+def test_a_line_breaks_before_either_sign(qapp):
+    for result in ("0.666", "0.667"):
+        lines = wrap(equation("0.333 + 0.333", result), 24, formula_width("0.333 + 0.333 ", 24))
+        assert lines[0] == "0.333 + 0.333"

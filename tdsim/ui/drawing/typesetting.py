@@ -11,7 +11,7 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import width_of
 
 _PIECE = re.compile(f"{NAME_OPENS}(.*?){NAME_CLOSES}|([_^]){{(.*?)}}", re.DOTALL)
-_TOKEN = re.compile(f"{NAME_OPENS}.*?{NAME_CLOSES}|[][()]| (?=[=+−] )", re.DOTALL)
+_TOKEN = re.compile(f"{NAME_OPENS}.*?{NAME_CLOSES}|[][()]| (?=[=≈+−]\\s)", re.DOTALL)
 _LETTER = re.compile(r"(?<!\d)[A-Za-zα-ω]")  # the e of 1.2e7 is no variable
 _DEEPEST_BREAK = 2  # brackets
 _SCRIPT_SIZE = 0.72

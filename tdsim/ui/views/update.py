@@ -115,7 +115,7 @@ class UpdateView(View):
         leading = min(box.height() / rows, size * 1.7)
         top = box.top() + min(box.height() - leading * rows, size) / 2
         for i, (line, is_result) in enumerate(lines):
-            left = indent if line[0] in "=+−" else 0
+            left = indent if line[0] in "=≈+−" else 0
             squeeze = min(1, (box.width() - left - 2) / formula_width(line, size))
             baseline = QPointF(left, top + leading * (i + 0.5) + size * 0.3)
             colour = own if is_result else theme.palette().ink
