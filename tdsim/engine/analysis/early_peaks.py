@@ -1,12 +1,11 @@
 """How large the two views' totals have grown in the first steps of a long episode."""
 
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.engine.analysis.equivalence import Case
+from tdsim.engine.analysis.equivalence import Case, Trial
 from tdsim.engine.learning.kernels import Checkpoint
 from tdsim.engine.learning.replay import replayer_for
 from tdsim.engine.simulation import Frame
@@ -24,36 +23,23 @@ class EarlyPeaks(NamedTuple):
     so_far: float
 
 
-def early_peaks(frame: Frame, learner: Learner) -> EarlyPeaks | None:
-    """For the backward view's learner. None in a short episode, late in one, and at its end."""
+def early_peaks(frame: Frame, trial: Trial) -> EarlyPeaks | None:
+    """None in a short episode, late in one, and at its end."""
     if frame.at_end or frame.episode.steps < _LONG_EPISODE or frame.step > _EARLY:
         return None
-    scene, start = frame.scene, frame.track.start
-    content = (frame.rows.tobytes(), start.values.tobytes(), start.counts.tobytes())
-    peaks = _peaks_by_step(_Episode((scene.environment, scene.gamma, *content), frame), learner)
+    peaks = _peaks_by_step(trial)
     found = EarlyPeaks(float(peaks[_OPENING]), float(peaks[frame.step]))
     return found if np.isfinite(found).all() else None
 
 
-@dataclass(frozen=True)
-class _Episode:
-    """A key that is the same at every step of an episode."""
-
-    content: tuple[object, ...]
-    frame: Frame = field(compare=False)
-
-
 @lru_cache(maxsize=2)
-def _peaks_by_step(episode: _Episode, learner: Learner) -> Floats:
-    frame = episode.frame
-    start = Checkpoint(0, frame.track.start.values, np.nan_to_num(frame.track.start.counts))
-    steps = frame.episode.steps
+def _peaks_by_step(trial: Trial) -> Floats:
+    learner, start, steps = trial.learner, trial.start, len(trial.tape.rows) - 1
     early = min(steps, _EARLY)
 
     def changes_by(view: Learner, first: int, last: int) -> Records:
-        tape = frame.tape._replace(rows=frame.rows[: last + 1], bounds=np.array([0, last + 1]))
-        replayer = replayer_for(frame.scene.environment, frame.scene.gamma, view)
-        changes = replayer.log(tape, start, first, last).until(last).changes
+        replayer = replayer_for(trial.environment, trial.gamma, view)
+        changes = replayer.log(trial.cut_at(last), start, first, last).until(last).changes
         own: Records = changes[changes["cause"] != SUMMED]
         return own
 

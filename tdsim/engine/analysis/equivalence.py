@@ -50,12 +50,20 @@ class Equivalence:
     online λ-return algorithm looks no further than the present step.
     """
 
-    case: Case
-    learner: Learner  # the backward view's; the forward view shares its α and λ
+    trial: "Trial"
     forward: Floats | None  # None: too long an episode for the online λ-return algorithm
     backward: Floats
     peak: float  # about the largest size that a total reaches in this episode
     rounding: float
+
+    @property
+    def learner(self) -> Learner:
+        """The backward view's; the forward view shares its α and λ."""
+        return self.trial.learner
+
+    @property
+    def case(self) -> Case:
+        return Case.of(self.learner)
 
     @property
     def gap(self) -> float | None:
@@ -71,29 +79,8 @@ class Equivalence:
         return self.learner.settings(1).replacing
 
 
-def equivalence_of(frame: Frame) -> Equivalence:
-    """With the chosen learner's α, λ and starting values, whatever its own method is."""
-    scene, case = frame.scene, Case.of(frame.scene.learner)
-    learner = scene.learner
-    if case is not Case.TRUE_ONLINE:
-        trace = learner.options.get(TRACE.name, TRACE.default)
-        learner = replace(learner, algorithm="td-lambda", updates=case.value, trace=trace)
-    start = Checkpoint(0, starting_values(frame)[:-1], np.nan_to_num(frame.track.start.counts))
-    content = (frame.rows.tobytes(), start.values.tobytes(), start.counts.tobytes())
-    tape = frame.tape._replace(rows=frame.rows.copy(), bounds=np.array([0, len(frame.rows)]))
-    views = _both_views(_Trial(scene.environment, scene.gamma, learner, content, tape, start))
-
-    forward, backward = views.forward(frame.step), views.backward(frame.step)
-    both = np.abs(backward if forward is None else np.append(forward, backward))
-    if not np.isfinite(both).all():
-        raise NoAnswerError("The increments grow without bound in this episode. Lower α or λ.")
-    peak = max(views.peak, float(both.max()))
-    rounding = _ROUNDING * max(peak, float(np.abs(start.values).max()))
-    return Equivalence(case, learner, forward, backward, peak, rounding)
-
-
 @dataclass(frozen=True)
-class _Trial:
+class Trial:
     """One episode from one start, as a key: `content` stands for the arrays."""
 
     environment: Environment
@@ -103,11 +90,39 @@ class _Trial:
     tape: Tape = field(compare=False)
     start: Checkpoint = field(compare=False)
 
+    @classmethod
+    def of(cls, frame: Frame) -> "Trial":
+        """With the chosen learner's α, λ and starting values, whatever its own method is."""
+        scene, case = frame.scene, Case.of(frame.scene.learner)
+        learner = scene.learner
+        if case is not Case.TRUE_ONLINE:
+            trace = learner.options.get(TRACE.name, TRACE.default)
+            learner = replace(learner, algorithm="td-lambda", updates=case.value, trace=trace)
+        start = Checkpoint(0, starting_values(frame)[:-1], np.nan_to_num(frame.track.start.counts))
+        content = (frame.rows.tobytes(), start.values.tobytes(), start.counts.tobytes())
+        tape = frame.tape._replace(rows=frame.rows.copy(), bounds=np.array([0, len(frame.rows)]))
+        return cls(scene.environment, scene.gamma, learner, content, tape, start)
+
+    def cut_at(self, step: int) -> Tape:
+        return self.tape._replace(rows=self.tape.rows[: step + 1], bounds=np.array([0, step + 1]))
+
+
+def equivalence_of(frame: Frame) -> Equivalence:
+    trial = Trial.of(frame)
+    views = _both_views(trial)
+    forward, backward = views.forward(frame.step), views.backward(frame.step)
+    both = np.abs(backward if forward is None else np.append(forward, backward))
+    if not np.isfinite(both).all():
+        raise NoAnswerError("The increments grow without bound in this episode. Lower α or λ.")
+    peak = max(views.peak, float(both.max()))
+    rounding = _ROUNDING * max(peak, float(np.abs(trial.start.values).max()))
+    return Equivalence(trial, forward, backward, peak, rounding)
+
 
 class _BothViews:
     """Does once what is the same at every step of the episode."""
 
-    def __init__(self, trial: _Trial) -> None:
+    def __init__(self, trial: Trial) -> None:
         self._trial, self._episode = trial, trial.tape.episode(0)
         self._backward = replayer_for(trial.environment, trial.gamma, trial.learner)
         self._by_visit: Floats | None = None
@@ -134,8 +149,7 @@ class _BothViews:
 
     def _replayed(self, step: int) -> Floats:
         """Cutting the episode off makes an offline learner apply what it has summed so far."""
-        tape, start = self._trial.tape, self._trial.start
-        cut = tape._replace(rows=tape.rows[: step + 1], bounds=np.array([0, step + 1]))
+        cut, start = self._trial.cut_at(step), self._trial.start
         after = self._backward.replay(cut, np.array([1]), start=start).values[0, 0]
         increments: Floats = after - start.values
         return increments
@@ -164,5 +178,5 @@ class _BothViews:
 
 
 @lru_cache(maxsize=2)
-def _both_views(trial: _Trial) -> _BothViews:
+def _both_views(trial: Trial) -> _BothViews:
     return _BothViews(trial)

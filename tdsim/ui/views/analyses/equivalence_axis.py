@@ -19,7 +19,7 @@ _FEW_EPISODES = 20
 
 def reach_of(frame: Frame, shown: Equivalence) -> float:
     """A long episode starts on a shorter axis, which grows in at most two jumps."""
-    whole, early = _whole_reach(frame, shown), early_peaks(frame, shown.learner)
+    whole, early = _whole_reach(frame, shown), early_peaks(frame, shown.trial)
     return _early_reach(early, whole) if early else whole
 
 
