@@ -20,8 +20,9 @@ def td_lambda(episode: Episode, memory: Memory) -> None:
         delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
         set_trace(memory.traces, S[t], 1.0 if memory.settings.replacing else E[S[t]] + 1, t)
         for s in eligible(memory.traces).states:
-            update(memory, s, delta, E[s])
-            E[s] *= gamma * lam
+            trace = E[s]
+            update(memory, s, delta, trace)
+            E[s] = gamma * lam * trace
 
 
 ALGORITHM = SamplingAlgorithm(

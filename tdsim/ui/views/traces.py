@@ -195,19 +195,17 @@ class TracesView(View):
         draw_text(
             painter, QPointF(bars.left() - px(8), middle), "δ", theme.font(), colours.ink, RIGHT
         )
-        errors = np.nan_to_num(strip.comparisons["target"] - strip.comparisons["estimate"])
-        if not errors.any():
+        errors = strip.comparisons["target"] - strip.comparisons["estimate"]
+        errors[~np.isfinite(errors)] = 0
+        if not (largest := float(abs(errors).max(initial=0))):
             return
-        reach = round_up(min(float(np.abs(errors).max()), 1e300), (1, 1.5, 2, 3, 4, 6, 8))
+        reach = round_up(min(largest, 1e300), (1, 1.5, 2, 3, 4, 6, 8))
         at = QPointF(bars.right() + px(12), middle)
         draw_text(painter, at, f"±{brief(reach)}", theme.font(theme.SMALL), colours.muted, LEFT)
 
-        steps = strip.comparisons["step"]
-        firsts = np.searchsorted(steps, steps)
-        sharing, nth = (
-            np.searchsorted(steps, steps, "right") - firsts,
-            np.arange(len(steps)) - firsts,
-        )
+        steps = strip.comparisons["step"].copy()  # in one piece, for searching
+        firsts = steps.searchsorted(steps)
+        sharing, nth = steps.searchsorted(steps, "right") - firsts, np.arange(len(steps)) - firsts
         shown = nth % -(-sharing // _MOST_BARS_IN_A_STEP) == 0
         widths = geometry.width * 0.7 / sharing
         lefts = bars.left() + geometry.width * (steps - strip.first_step + 0.15) + nth * widths
@@ -234,7 +232,7 @@ class TracesView(View):
         y, last = geometry.bars.bottom() + px(11), strip.first_step + geometry.columns - 1
         most = cells.width() / (width_of(str(last), font) + px(26))
         for step, text in linear_ticks(strip.first_step, last, most + 1, whole=True):
-            x = geometry.cell(0, int(step) - strip.first_step).center().x()
+            x = cells.left() + (step - strip.first_step + 0.5) * geometry.width
             draw_text(painter, QPointF(x, y), text, font, colours.muted)
         draw_text(painter, QPointF(cells.right() + px(24), y), "step", font, colours.muted, LEFT)
 

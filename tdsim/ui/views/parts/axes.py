@@ -1,6 +1,6 @@
 """A plot's two axes: their ticks, the room that they leave, and where a value lies in it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,10 +36,11 @@ class Axis:
     def value(self, place: float) -> float:
         return float(10**place) if self.log else place
 
-    def share(self, values: Any) -> Any:
-        """How far along the axis values lie, from 0 to 1."""
-        low, high = self.place(self.low), self.place(self.high)
-        return (self.place(values) - low) / (high - low)
+    def laid_along(self, start: float, length: float) -> Callable[[Any], Any]:
+        """From values to pixels."""
+        low = self.place(self.low)
+        scale = length / (self.place(self.high) - low)
+        return lambda values: start + (self.place(values) - low) * scale
 
     def at_share(self, share: float) -> float:
         low, high = self.place(self.low), self.place(self.high)
@@ -78,12 +79,8 @@ class Axes:
         self.area = QRectF(
             left, top, max(1, size.width() - left - right), max(1, size.height() - top - bottom)
         )
-
-    def x_of(self, values: Any) -> Any:
-        return self.area.left() + self.area.width() * self.across.share(values)
-
-    def y_of(self, values: Any) -> Any:
-        return self.area.bottom() - self.area.height() * self.up.share(values)
+        self.x_of = across.laid_along(self.area.left(), self.area.width())
+        self.y_of = up.laid_along(self.area.bottom(), -self.area.height())
 
     def values_at(self, at: QPointF) -> tuple[float, float]:
         area = self.area

@@ -1,10 +1,11 @@
 """Learners' markers on a plot."""
 
+import math
 from collections.abc import Mapping
 from itertools import combinations
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from tdsim.model.arrays import Floats, Ints
@@ -25,25 +26,35 @@ def draw_estimates(
     colour: str = "",
 ) -> None:
     """Each learner's markers. Those that would hide each other step aside."""
-    (across, up), reach = plot.axes, _TOO_CLOSE * theme.px(size)
-    xs = dict.fromkeys(values, plot.x_of(places))
-    ys = {number: plot.y_of(each.clip(up.low, up.high)) for number, each in values.items()}
-    room = plot.area.width() / max(len(places), 1) - reach  # that a place has to spare
-    share = min(1, max(room, 0) / reach / max(len(values), 1))
-    leftwards = across.share(places)  # so that at either end of the axis they stay inside
-    for left, right in combinations(values, 2):
-        push = share * np.fmax(reach - abs(ys[left] - ys[right]), 0)
-        xs[left], xs[right] = xs[left] - push * leftwards, xs[right] + push * (1 - leftwards)
-    for number, each in values.items():
+    up = plot.axes[1]
+    heights = plot.y_of(np.array([*values.values()]).clip(up.low, up.high)).tolist()
+    rows = _moved_apart(plot.x_of(places).tolist(), heights, theme.px(size), plot.area)
+    for (number, estimates), xs, ys in zip(values.items(), rows, heights, strict=True):
         ink, markers = colour or theme.learner_colour(number), []
-        points = map(QPointF, xs[number].tolist(), ys[number].tolist())
-        for at, value in zip(points, each.tolist(), strict=True):
+        for at, value in zip(map(QPointF, xs, ys), estimates.tolist(), strict=True):
             if up.low <= value <= up.high:
                 markers.append(at)
-            elif not np.isnan(value):  # off the scale: an arrow points to where it went
+            elif not math.isnan(value):  # off the scale: an arrow points to where it went
                 tail = at + QPointF(0, theme.px(18) * (1 if value > up.high else -1))
                 draw_arrow(painter, tail, at, ink, theme.THICK)
         draw_markers(painter, markers, number, size, ink)
+
+
+def _moved_apart(
+    xs: list[float], heights: list[list[float]], size: float, area: QRectF
+) -> list[list[float]]:
+    """Each learner's `xs`. The closer two markers are, the further they move: they never jump."""
+    rows, reach = [xs.copy() for _ in heights], _TOO_CLOSE * size
+    start, width = area.left(), area.width()
+    for left, right in combinations(range(len(heights)), 2):
+        for i, x in enumerate(xs):
+            if (overlap := reach - abs(heights[left][i] - heights[right][i])) > 0:
+                room = max(width / len(xs) - reach, 0) / len(heights)
+                push = overlap * min(1, room / reach)
+                leftwards = (x - start) / width  # so that at either end they stay on the axis
+                rows[left][i] -= push * leftwards
+                rows[right][i] += push * (1 - leftwards)
+    return rows
 
 
 def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:

@@ -183,6 +183,7 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
     ink: Any
 
     def __init__(self, window: QGraphicsRectItem) -> None:
+        self._axes: Axes | None = None
         self._area = QRectF()
         self._inked: QPen | None = None
         super().__init__(parent=window)
@@ -195,10 +196,14 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
                 pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
             self.setPen(pen)
         x, y = _corners(*_in_pixels(axes, *self.arrays))
-        smooth = np.fmax(abs(y[1:] - y[:-1]), 0).sum() < _MOST_SWEEPS * axes.area.height()
-        self.prepareGeometryChange()
-        self._area = _with_bleed(axes.area)
-        self.setData(x, y, connect="finite", antialias=bool(smooth))
+        rises = abs(y[1:] - y[:-1])
+        unbroken = math.isfinite(sweep := rises.sum())
+        smooth = (sweep if unbroken else np.nansum(rises)) < _MOST_SWEEPS * axes.area.height()
+        if self._axes is not axes:
+            self.prepareGeometryChange()
+            self._axes, self._area = axes, _with_bleed(axes.area)
+        connect = "all" if unbroken else "finite"
+        self.setData(x, y, connect=connect, skipFiniteCheck=unbroken, antialias=bool(smooth))
 
     def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
         if painter.paintEngine().type() == QPaintEngine.Type.Raster:
@@ -237,8 +242,9 @@ def _with_bleed(area: QRectF) -> QRectF:
 
 def _corners(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """A level stretch becomes one segment: where smoothed ones overlap, they look like beads."""
+    sloped = y[1:] != y[:-1]
     kept = np.ones(len(y), bool)
-    kept[1:-1] = (y[1:-1] != y[:-2]) | (y[1:-1] != y[2:])
+    kept[1:-1] = sloped[1:] | sloped[:-1]
     return x[kept], y[kept]
 
 
