@@ -1,7 +1,9 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from tdsim.model.environment import of_grid
@@ -11,6 +13,7 @@ from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
 from tdsim.ui.keeping.pictures import image_of
+from tdsim.ui.views.worlds.grid import draw_lined_arrow
 from tdsim.ui.views.worlds.grid_board import Board
 from tests.driver import LEFT_BUTTON
 
@@ -123,3 +126,17 @@ def test_the_largest_grids_fit_their_panels(open_window, shape):
     for i, board in enumerate(values.boards):
         assert QRectF(values.surface.rect()).contains(board.rect)
         assert not any(board.rect.intersects(other.rect) for other in values.boards[:i])
+
+
+@pytest.mark.parametrize("bend", [0, 20, -20])
+def test_the_lining_of_a_moves_arrow_follows_its_outline(app, bend):
+    image = QImage(120, 80, QImage.Format.Format_RGB32)
+    image.fill("red")
+    with QPainter(image) as painter:
+        draw_lined_arrow(painter, QPointF(10, 40), QPointF(100, 40), theme.THICK, bend)
+    names = np.array([[image.pixelColor(x, y).name() for x in range(120)] for y in range(80)])
+    lining, ink = (
+        np.argwhere(names == colour) @ (1j, 1)
+        for colour in (theme.palette().card, theme.palette().ink)
+    )
+    assert abs(lining[:, None] - ink).min(axis=1).max() < 4

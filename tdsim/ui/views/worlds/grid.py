@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
+from math import atan2, degrees
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -33,12 +34,25 @@ from tdsim.ui.views.worlds.grid_board import Board, within_names
 
 GRID_HEIGHT = 2.1  # for `room`
 _FRESH_STEPS = 8  # the end of the path, which is drawn boldly
+_LINING = 2  # added to the width of a line, to set it off from the cells
 
 
 def grid_of(scene: Scene) -> Grid:
     drawing = scene.environment.drawing
     assert isinstance(drawing, Cells)
     return drawing.grid
+
+
+def draw_lined_arrow(
+    painter: QPainter, tail: QPointF, tip: QPointF, width: float, bend: float
+) -> None:
+    """In ink with an even lining, so that it shows on a cell of any colour."""
+    colours, along = theme.palette(), QLineF(tail, tip)
+    heading = QLineF.fromPolar(1, along.angle() - degrees(atan2(4 * bend, along.length()))).p2()
+    # A thicker arrow has a longer head. On the same tip, that would show as a second one.
+    lead = heading * 1.5 * theme.pen(colours.card, _LINING).widthF()
+    draw_arrow(painter, tail, tip + lead, colours.card, width + _LINING, bend)
+    draw_arrow(painter, tail, tip, colours.ink, width, bend)
 
 
 class GridView(ExperienceView):
@@ -108,7 +122,7 @@ class GridView(ExperienceView):
         old, bold = (theme.THIN, theme.MEDIUM) if roomy else (theme.HAIRLINE, theme.THIN)
         for stretch, pen in (
             (moves[:-_FRESH_STEPS], theme.pen(colours.axis, old)),
-            (moves[-_FRESH_STEPS:], theme.pen(colours.card, bold + 2 * roomy)),  # a lining
+            (moves[-_FRESH_STEPS:], theme.pen(colours.card, bold + _LINING * roomy)),
             (moves[-_FRESH_STEPS:], theme.pen(colours.ink, bold)),
         ):
             walked = {(a, b) for a, b in stretch if a != b and a not in board.grid.jumps}
@@ -137,8 +151,7 @@ class GridView(ExperienceView):
             along = (end - start) / QLineF(start, end).length()
             tip, bend = end - along * (radius + px(2)), self._move(step) not in MOVES
             tail = start + along * board.side * 0.3 * bend  # a jump starts clear of its reward
-            for colour, lining in ((colours.card, 2), (colours.ink, 0)):
-                draw_arrow(painter, tail, tip, colour, width + lining, board.side * 0.3 * bend)
+            draw_lined_arrow(painter, tail, tip, width, board.side * 0.3 * bend)
         elif step and (move := MOVES.get(self._move(step))):  # it bumped, and bounces back
             ahead, aside = QPointF(move[1], move[0]), QPointF(*move) * board.side * 0.3
             edge = end + QPointF(move[1] * board.cell_width, move[0] * board.cell_height) / 2
