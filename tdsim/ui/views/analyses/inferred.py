@@ -77,7 +77,8 @@ class InferredView(View):
         size = complex(self.surface.width(), self.surface.height() - px(KEY_HEIGHT))
         names, end_name = scene.environment.states, scene.environment.drawing.end_name
         sample = f"MC {widest_value(scene)}"
-        room = Room(size, names, 2, sample, theme.current(), end_name, stacked=True, or_bare=False)
+        room = Room(size, names, 2, sample, theme.current(), end_name)
+        room = room._replace(stacked=True, or_bare=False, ringed=False)
         # Room for the counts that the run will come to, so that the layout holds still.
         most = re.sub(r"\d", "0", f"{max(2 * scene.horizon, network.amounts.max()):,.0f}")
         for wording, widest in ((_share_label, f"{most}/{most}"), (_count_label, most)):

@@ -21,6 +21,7 @@ from tdsim.ui.views.parts.choosing import choose_state
 from tdsim.ui.views.values import state_readout
 from tdsim.ui.views.worlds.episode_list import EpisodeList
 from tdsim.ui.views.worlds.experience import ExperienceView
+from tdsim.ui.views.worlds.graph_geometry import Box
 from tdsim.ui.views.worlds.graph_labels import link_readout, sample_labels
 from tdsim.ui.views.worlds.graph_layout import Layout, Room, point, rectangle, whole_graph
 from tdsim.ui.views.worlds.graph_neighbourhood import neighbourhood
@@ -36,7 +37,6 @@ from tdsim.ui.views.worlds.graph_painting import (
     draw_links,
     widest_value,
 )
-from tdsim.ui.views.worlds.graph_routing import Box
 
 _KEY = "on arrows: chance and reward"
 

@@ -11,7 +11,7 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import Line, width_of
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.worlds.experience import reward_text
-from tdsim.ui.views.worlds.graph_routing import Shapes
+from tdsim.ui.views.worlds.graph_label_places import Shapes
 
 _MOST_ZEROS = 5  # where only endings pay, more rewards of 0 than this are clutter
 _MOST_TRIED = 24  # links: with more, trying their labels on each layout would stall

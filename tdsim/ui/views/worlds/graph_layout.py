@@ -15,13 +15,13 @@ from tdsim.model.environment import Environment
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import width_of
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.worlds.graph_geometry import Box
+from tdsim.ui.views.worlds.graph_label_places import Wire
 from tdsim.ui.views.worlds.graph_labels import Label
 from tdsim.ui.views.worlds.graph_routing import (
     LOOP_REACH,
     START_REACH,
-    Box,
     Route,
-    Wire,
     routed,
 )
 
@@ -47,6 +47,7 @@ class Card(NamedTuple):
     columns: int
     rows: int
     end_name: str
+    margin: float  # that labels keep from it
 
     @property
     def zoom(self) -> float:
@@ -85,6 +86,7 @@ class Room(NamedTuple):
     labels: tuple[Label, ...] = ()  # samples, for every link or for none
     stacked: bool = False  # the numbers go one above another
     or_bare: bool = True  # they may be left out, to make room
+    ringed: bool = True  # the agent's ring may come to frame any node
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,9 +110,14 @@ class Layout:
 def whole_graph(
     environment: Environment, links: Links, room: Room, *, hidden: bool
 ) -> Layout | None:
-    """The first that has room for every label, or else the one that has room for most."""
-    tried = []
+    """The first that has room for every label, or else the one that has room for most.
+
+    The estimates are not given up for the sake of a single label, which hovering still reads.
+    """
+    tried: list[Layout] = []
     for layout in _layouts(placements(environment, links, hidden=hidden), links, room):
+        if not layout.card.rows and any(t.card.rows and t.unlabelled == 1 for t in tried):
+            break
         routes = route(layout, links, dict(enumerate(room.labels)), ()) if room.labels else {}
         if not (unlabelled := sum(box is None for _, box in routes.values())):
             return layout
@@ -149,7 +156,8 @@ def card_for(room: Room, size: float, widest: float) -> Card:
     number = width_of(room.sample, theme.font(size, bold=True)) + px(size * 0.5)
     columns = 1 if room.stacked or room.numbers < 2 or 2 * number > widest else 2
     narrowest = max(px(size * 2.6), columns * number * bool(room.numbers) + px(4))
-    return Card(size, narrowest, widest, columns, -(-room.numbers // columns), room.end_name)
+    rows, margin = -(-room.numbers // columns), px(7 if room.ringed else 3)
+    return Card(size, narrowest, widest, columns, rows, room.end_name, margin)
 
 
 def _fit(places: Places, card: Card, room: Room, links: Links, *, roomy: bool) -> dict[int, Box]:
@@ -212,6 +220,6 @@ def route(
         Wire(None if source == links.end else place[source], place[target], shape)
         for (source, target), shape in zip(ends, shapes, strict=True)
     )
-    nodes = tuple(layout.nodes.values())
-    routes = routed(layout.bounds, nodes, wires, reserved, layout.card.zoom, theme.current())
+    nodes, card = tuple(layout.nodes.values()), layout.card
+    routes = routed(layout.bounds, nodes, wires, reserved, card.margin, card.zoom, theme.current())
     return {link: each for link, each in zip(layout.links, routes, strict=True) if each}

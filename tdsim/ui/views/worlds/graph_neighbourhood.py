@@ -6,8 +6,8 @@ from functools import lru_cache
 from tdsim.engine.analysis.links import Network
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.views.worlds.graph_geometry import Box
 from tdsim.ui.views.worlds.graph_layout import Card, Layout, Room, card_for
-from tdsim.ui.views.worlds.graph_routing import Box
 
 
 @lru_cache(maxsize=16)

@@ -18,9 +18,9 @@ from tdsim.ui.drawing.painting import CENTRE, LEFT, RIGHT, draw_text, elided, in
 from tdsim.ui.drawing.scales import value_range
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.wording import fitting_text
+from tdsim.ui.views.worlds.graph_geometry import Box, head_length
 from tdsim.ui.views.worlds.graph_labels import Wording, labels_of
 from tdsim.ui.views.worlds.graph_layout import Card, Layout, point, rectangle, route
-from tdsim.ui.views.worlds.graph_routing import Box
 
 KEY_HEIGHT = 19
 
@@ -66,12 +66,11 @@ def _shaft(curve: Points) -> list[QLineF]:
 
 
 def _draw_arrows(painter: QPainter, arrows: Collection[Arrow], colour: str, width: float) -> None:
-    pen = theme.pen(colour, width)
-    painter.setPen(pen)
+    painter.setPen(theme.pen(colour, width))
     painter.drawLines([line for arrow in arrows for line in arrow.shaft])
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
-    size = px(7) + 2 * pen.widthF()
+    size = head_length(width)
     for arrow in arrows:
         tip = complex(arrow.curve[-1])
         back = complex(arrow.curve[max(0, len(arrow.curve) - 5)]) - tip
