@@ -1,8 +1,10 @@
 """Keeps a picture of the store's scene, computed off the GUI thread."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -47,14 +49,18 @@ class Feed(QObject):
         self._request_averages()
 
     def refresh(self) -> None:
-        scene, ghost = self._store.scene, self._store.ghost
-        self._framing.submit(lambda: self._compose(scene, ghost))
+        scene = self._store.scene
+        self._framing.submit(*self._job_for(scene))
         # A change that rebuilds controls or panels takes long enough without waiting as well.
         if self.picture and _build(self.picture.scene) != _build(scene):
             self._request_averages(rebuilding=True)
             self._announce()
         else:
             self._wait(_PATIENCE, for_averages=self._request_averages())
+
+    def foresee(self, scene: Scene) -> None:
+        """Start on the picture of a scene that the store is about to be given."""
+        self._framing.foresee(*self._job_for(scene))
 
     def settle(self) -> None:
         """Wait until the store's position has been settled on the tape."""
@@ -85,6 +91,11 @@ class Feed(QObject):
         finally:
             self._waiting = False
         self._announce()
+
+    def _job_for(self, scene: Scene) -> tuple[Callable[[], Picture], object]:
+        """With its key."""
+        ghost = self._store.ghost
+        return partial(self._compose, scene, ghost), (scene, scene.origin, ghost)
 
     def _compose(self, scene: Scene, ghost: Scene | None) -> Picture:
         started = time.perf_counter()
