@@ -1,7 +1,8 @@
 """The Python interface. It needs no Qt, and the command line is a thin layer over it."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import partial, reduce
+from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from tdsim.engine.learning.runs import (
     expect_runs,
     record_block,
     split_runs,
-    summarise,
+    summaries,
     work_of,
 )
 from tdsim.engine.study.experiment import Experiment, Report
@@ -82,11 +83,8 @@ def run(
     expect_runs(env, runs, episodes)
     if work > Kernel.interpreter_limit:
         replayer.load()
-    summary = summarise(
-        replayer,
-        np.arange(episodes + 1),
-        (partial(record_block, env, seed, block, episodes) for block in blocks),
-    )
+    recordings = (partial(record_block, env, seed, block, episodes) for block in blocks)
+    summary = reduce(add, summaries(replayer, np.arange(episodes + 1), recordings))
     if not summary.diverged_runs and np.isnan(summary.values.mean).all():
         raise NoAnswerError(replayer.why_no_values)
     exact = truth.true_values_if_any(env, gamma)

@@ -169,7 +169,7 @@ class RandomUser:
         averages = {}
         if scene.shows("error"):
             averages = {
-                n: self._averager.average(scene, each) for n, each in scene.learners.items()
+                n: self._averager.averages([(scene, each)])[0] for n, each in scene.learners.items()
             }
         for panel, view in bench.stage.views.items():
             kind = type(view)

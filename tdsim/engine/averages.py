@@ -1,15 +1,17 @@
 """The mean error curve of many runs, for a scene's learners."""
 
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
+from operator import add
 
 import numpy as np
 
 from tdsim.engine.learning.recorder import SAMPLE
 from tdsim.engine.learning.replay import replayer_for
 from tdsim.engine.learning.replayer import Replayer
-from tdsim.engine.learning.runs import Block, record_block, split_runs, summarise
+from tdsim.engine.learning.runs import Block, Summary, record_block, split_runs, summaries
 from tdsim.engine.leisure import Leisure
 from tdsim.engine.parallel import CORES
 from tdsim.engine.recent import Recent
@@ -34,6 +36,9 @@ class Average:
     diverged_runs: int
 
 
+_Finish = Callable[[], Average | None]  # waits for work that has begun
+
+
 def curve_key(scene: Scene, learner: Learner) -> tuple[object, ...]:
     """All that a learner's mean curve depends on, apart from how far it goes."""
     return scene.environment, scene.seed, scene.gamma, learner.key
@@ -55,26 +60,33 @@ class Averager:
         self._averages: Recent[Average | None] = Recent(64)
         self._threads = ThreadPoolExecutor(CORES)  # starting them anew would slow every slider
 
-    def average(
-        self, scene: Scene, learner: Learner, leisure: Leisure | None = None
-    ) -> Average | None:
+    def averages(
+        self, wanted: Sequence[tuple[Scene, Learner]], leisure: Leisure | None = None
+    ) -> list[Average | None]:
         """None where there is no truth, where runs are too long, and for a student's own code.
 
-        It takes every core, or at leisure a fraction of one.
+        They take every core, or at leisure a fraction of one.
         """
-        key = (scene.horizon, curve_key(scene, learner))
-        return self._averages.get(key, lambda: self._learn(scene, learner, leisure))
+        begun = [self._begin(scene, learner, leisure) for scene, learner in wanted]
+        return [finish() for finish in begun]  # so that no core waits between two learners
 
     def close(self) -> None:
         self._threads.shutdown()
 
-    def _learn(self, scene: Scene, learner: Learner, leisure: Leisure | None) -> Average | None:
+    def _begin(self, scene: Scene, learner: Learner, leisure: Leisure | None) -> _Finish:
+        key = (scene.horizon, curve_key(scene, learner))
+        if key in self._averages:
+            known = self._averages[key]
+            return lambda: known
+        return partial(self._averages.get, key, self._learn(scene, learner, leisure))
+
+    def _learn(self, scene: Scene, learner: Learner, leisure: Leisure | None) -> _Finish:
         environment, episodes = scene.environment, scene.horizon
         if learner.code or true_values_if_any(environment, scene.gamma) is None:
-            return None
+            return lambda: None
         replayer, marks = replayer_for(environment, scene.gamma, learner), _plotted_marks(episodes)
         if not (runs := affordable_runs(replayer, episodes, len(marks))):
-            return None
+            return lambda: None
         replayer.load()  # interpreting this much would starve the window of the GIL
         SAMPLE.load()
         recorded = self._blocks.get((environment, scene.seed, episodes, runs), dict)
@@ -86,9 +98,13 @@ class Averager:
             return recorded[some]
 
         blocks = [partial(block_of, some) for some in split_runs(environment, runs, episodes)]
-        summary = summarise(replayer, marks, pace(blocks), spread)
-        errors = summary.errors
-        return Average(runs, marks, errors.mean, errors.standard_error, summary.diverged_runs)
+        return partial(_average_of, runs, marks, summaries(replayer, marks, pace(blocks), spread))
+
+
+def _average_of(runs: int, marks: Ints, parts: Iterable[Summary]) -> Average:
+    summary = reduce(add, parts)
+    errors = summary.errors
+    return Average(runs, marks, errors.mean, errors.standard_error, summary.diverged_runs)
 
 
 def _plotted_marks(episodes: int) -> Ints:

@@ -13,12 +13,19 @@ class Recent(Generic[Item]):
         self._capacity = capacity
         self._items: dict[Hashable, Item] = {}
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._items
+
+    def __getitem__(self, key: Hashable) -> Item:
+        item = self._items[key] = self._items.pop(key)
+        return item
+
     def clear(self) -> None:
         self._items.clear()
 
     def get(self, key: Hashable, make: Callable[[], Item]) -> Item:
-        item = self._items.pop(key) if key in self._items else make()
-        self._items[key] = item
-        if len(self._items) > self._capacity:
-            del self._items[next(iter(self._items))]
-        return item
+        if key not in self._items:
+            self._items[key] = make()
+            if len(self._items) > self._capacity:
+                del self._items[next(iter(self._items))]
+        return self[key]

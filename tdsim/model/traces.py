@@ -7,23 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.model.arrays import Flags, Floats, Index, Indices, Ints
+from tdsim.model.arrays import Flags, Floats, Index, Indices
 from tdsim.model.compilable import compilable
 
 NEGLIGIBLE = 1e-16
-_STEPS_BETWEEN_PRUNINGS = 32  # a list that changes at every step is much slower to go through
+_STEPS_BETWEEN_PRUNINGS = 64  # a list that changes at every step is much slower to go through
 
 
 class Traces(NamedTuple):
     levels: Floats  # E(s)
     listed: Flags  # every state with a live trace is, and so are those whose trace lately died
     states: Indices  # the listed states come first
-    length: Ints  # one number: how many they are
+    length: Indices  # one number: how many they are
 
 
 def new_traces(states: int) -> Traces:
     return Traces(
-        np.zeros(states), np.zeros(states, np.bool_), np.zeros(states, Index), np.zeros(1, np.int64)
+        np.zeros(states), np.zeros(states, np.bool_), np.zeros(states, Index), np.zeros(1, Index)
     )
 
 

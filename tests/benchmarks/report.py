@@ -1,8 +1,11 @@
 """Prints figures beside their budgets."""
 
+import hashlib
 import os
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +29,7 @@ class Report:
         """Fixed work that is none of tdsim's, to tell a slow spell of the machine from a fault."""
         times = [milliseconds(lambda: sorted(map(str, range(100_000)))) for _ in range(25)]
         self.note("the machine's pace: sorting 100,000 numerals, median", np.median(times))
+        self.note("  and how many cores' worth two threads get", _cores_in_effect(), "")
 
     def finish(self):
         self.pace()
@@ -35,6 +39,17 @@ class Report:
         self.missed += not met
         shown = f"{figure:9.{2 if unit == '×' else 1}f} {unit:2}"
         print(f"{what:68} {shown} {budget:8} {'ok' if met else 'MISSED'}", flush=True)
+
+
+def _cores_in_effect():
+    """Two virtual cores may be taking turns on one real one."""
+    work = partial(hashlib.pbkdf2_hmac, "sha256", b"", b"")  # it runs without the GIL
+    with ThreadPoolExecutor(2) as threads:
+
+        def time_for(jobs):
+            return milliseconds(lambda: list(threads.map(work, [50_000] * jobs)))
+
+        return np.median([2 * time_for(1) / time_for(2) for _ in range(9)])
 
 
 def milliseconds(work):

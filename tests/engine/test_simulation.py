@@ -26,6 +26,10 @@ LEARNERS = [
 ]
 
 
+def average_of(scene, averager, leisure=None):
+    return averager.averages([(scene, scene.learner)], leisure)[0]
+
+
 def scene_of(environment, learner, gamma=1.0):
     return Scene(environment, gamma, {1: learner}, horizon=100)
 
@@ -86,7 +90,7 @@ def test_divergence_is_reported_from_its_episode_on_and_for_good():
 
 def test_the_average_is_that_of_a_hundred_single_runs():
     scene = replace(scene_of(WALK, Learner()), horizon=20)
-    average = Averager().average(scene, scene.learner)
+    average = average_of(scene, Averager())
     sums = [
         runs * api.run(WALK, Learner(), episodes=20, runs=runs).rms_error for runs in range(1, 101)
     ]
@@ -100,14 +104,14 @@ def test_an_average_is_the_same_at_leisure_and_after_being_cancelled():
     scene, averager, cancelled = scene_of(WALK, Learner()), Averager(), Leisure()
     cancelled.cancel()
     with pytest.raises(CancelledError):
-        averager.average(scene, scene.learner, cancelled)
-    leisurely = averager.average(scene, scene.learner, Leisure())
-    np.testing.assert_array_equal(leisurely.mean, Averager().average(scene, scene.learner).mean)
+        average_of(scene, averager, cancelled)
+    leisurely = average_of(scene, averager, Leisure())
+    np.testing.assert_array_equal(leisurely.mean, average_of(scene, Averager()).mean)
 
 
 def test_long_runs_are_averaged_over_fewer():
     scene = replace(scene_of(WALK, Learner()), horizon=10_000)
-    assert Averager().average(scene, scene.learner).runs == 10
+    assert average_of(scene, Averager()).runs == 10
 
 
 def explained(lines, learner, steps, inspected=0, gamma=1.0):

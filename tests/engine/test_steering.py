@@ -32,7 +32,7 @@ def test_the_other_episodes_and_the_averages_stay_as_they_were():
     tapes = [Simulation().frame(scene.at(500)).tape for scene in (WALK, steered)]
     same = [np.array_equal(*(tape.rows_of(k) for tape in tapes)) for k in range(500)]
     assert same == [k != 1 for k in range(500)]
-    means = [Averager().average(scene, scene.learner).mean for scene in (WALK, steered)]
+    means = [Averager().averages([(scene, scene.learner)])[0].mean for scene in (WALK, steered)]
     np.testing.assert_array_equal(*means)
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import reduce
-from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -83,12 +81,12 @@ def record_block(environment: Environment, seed: int, runs: Iterable[int], episo
     return Block(len(tapes), join(tapes))
 
 
-def summarise(
+def summaries(
     replayer: Replayer,
     marks: Ints,
     blocks: Iterable[Callable[[], Block]],
     spread: Callable[..., Iterable[Summary]] = in_order,
-) -> Summary:
+) -> Iterable[Summary]:
     """Learn every block. Each comes as a function, so that it too is recorded in parallel.
 
     `spread` is a parallel `map`.
@@ -105,4 +103,4 @@ def summarise(
             int(diverged.min()) if len(diverged) else None,
         )
 
-    return reduce(add, spread(learn, blocks))
+    return spread(learn, blocks)

@@ -1,6 +1,7 @@
 """Keeps the mean curves that the scenes on show need, computing them off the GUI thread."""
 
 from concurrent.futures import Future
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -16,6 +17,8 @@ _STEADY_MILLISECONDS = 500
 _REBUILDING_MILLISECONDS = 50  # for which both cores are left to a window that makes new panels
 
 _Key = tuple[object, ...]
+_Wanted = dict[_Key, tuple[Scene, Learner]]
+_Ready = dict[_Key, tuple[int, Average | None]]  # each with its horizon
 
 
 class Averaging(QObject):
@@ -25,8 +28,8 @@ class Averaging(QObject):
         super().__init__(parent)
         self.worker = Worker(self._take, self)
         self._averager = Averager()
-        self._wanted: dict[_Key, tuple[Scene, Learner]] = {}
-        self._ready: dict[_Key, tuple[int, Average | None]] = {}  # each with its horizon
+        self._wanted: _Wanted = {}
+        self._ready: _Ready = {}
         self._horizons: dict[_Key, int] = {}  # of the wanted curves
         self._leisure: Leisure | None = None  # of the job under way
         self._later = QTimer(self, singleShot=True)
@@ -84,14 +87,14 @@ class Averaging(QObject):
         }
         if missing:
             self._leisure = leisure
-            self.worker.submit(
-                lambda: {
-                    key: (scene.horizon, self._averager.average(scene, learner, leisure))
-                    for key, (scene, learner) in missing.items()
-                }
-            )
+            self.worker.submit(partial(self._average, missing, leisure))
 
-    def _take(self, outcome: Future[dict[_Key, tuple[int, Average | None]]]) -> None:
+    def _average(self, wanted: _Wanted, leisure: Leisure | None) -> _Ready:
+        found = self._averager.averages(list(wanted.values()), leisure)
+        pairs = zip(wanted.items(), found, strict=True)
+        return {key: (scene.horizon, average) for (key, (scene, _)), average in pairs}
+
+    def _take(self, outcome: Future[_Ready]) -> None:
         self._leisure = None
         self._ready |= outcome.result()
         self.arrived.emit()
