@@ -32,7 +32,7 @@ def live_window(warm=True, report_making=lambda stall: None):
             idle(0.5)
             while any(each.name == LOADER for each in threading.enumerate()):
                 idle(0.1)
-            report_making(StallWatch().during(lambda: None, 3.5))
+            report_making(StallWatch().during(lambda: None, 5.5))
         try:
             yield Driver(window)
         finally:

@@ -155,6 +155,17 @@ def test_a_long_study_fills_in_and_can_be_cancelled(app, page, qtbot):
     assert page.runner.busy  # and closing the window must stop it
 
 
+def test_curves_get_their_labels_once_they_hold_still(app, page, qtbot):
+    def labels():
+        return [text for text, box in page.figure.panels[0]._laid_out().labels if box]
+
+    page.show_study(replace(SMALL, runs=1_000_000))
+    qtbot.waitUntil(lambda: page.runner.findings is not None, timeout=60_000)
+    assert labels() == []
+    app.click("Cancel")
+    assert labels() == ["λ 0", "λ 0.5"]
+
+
 def test_what_cannot_be_studied_says_why(app, page):
     said = []
     page.said.connect(said.append)

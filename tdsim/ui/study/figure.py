@@ -1,5 +1,7 @@
 """The card that shows a study's figure."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
@@ -40,6 +42,7 @@ class FigureCard(QFrame):
         super().__init__()
         self.shown: Figure | None = None
         self.message = ""  # in place of a figure
+        self._settled = True
         self.panels: list[Panel] = []
         self._made: dict[type[Panel], list[Panel]] = {LinePanel: [], HeatPanel: []}
         self._keys = [Key() for _ in range(MAX_LEARNERS)]
@@ -71,14 +74,21 @@ class FigureCard(QFrame):
     def describe(self) -> str:
         return self.shown.describe() if self.shown else self.message
 
-    def show_figure(self, figure: Figure) -> None:
-        self.shown, self.message = figure, ""
+    def show_figure(self, figure: Figure, *, settled: bool) -> None:
+        """It is `settled` once no more runs will come in."""
+        self.shown, self.message, self._settled = figure, "", settled
         self._redraw()
         self.set_stale(False)
 
     def show_message(self, message: str) -> None:
         self.shown, self.message = None, message
         self._redraw()
+
+    def make_ahead(self) -> Iterator[None]:
+        """The line charts, one at each step: making them all with a first result would stall."""
+        while len(self._made[LinePanel]) < MAX_LEARNERS:
+            self._make(LinePanel)
+            yield
 
     def set_stale(self, stale: bool) -> None:
         """Fade a figure that is no longer the study's."""
@@ -117,6 +127,7 @@ class FigureCard(QFrame):
             key.set_entries(entries)
         self._lay_out_now()
         for chart, panel in zip(figure.charts, self.panels, strict=True):
+            panel.settled = self._settled
             panel.show_chart(figure, chart, span)
         self._choose(self._cursor)
 
@@ -163,6 +174,8 @@ class FigureCard(QFrame):
         self._made[kind].append(panel := kind(self._open))
         panel.surface.setParent(self._charts)
         panel.surface.setAccessibleName(f"Chart {len(self._made[kind])}")
+        panel.surface.hide()
+        panel.surface.ensurePolished()
 
     def _open(self, point: Point) -> None:
         if figure := self.shown:

@@ -148,7 +148,7 @@ class LinePanel(Panel):
                 if lost := _first_divergence(curve):
                     flags[lost.place] = True
             self._layout = _Layout(area, paths, spots, np.concatenate(visible), [])
-            if 1 < len(curves) <= MANY_CURVES and not self.chart.names:
+            if self.settled and 1 < len(curves) <= MANY_CURVES and not self.chart.names:
                 self._layout.labels = self._labels(self._layout)
         return self._layout
 

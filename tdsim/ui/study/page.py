@@ -92,9 +92,9 @@ class StudyPage(QWidget):
         self._status.refresh()
         if findings := runner.findings:
             self._fade.stop()
-            if self._drawn != (wanted := (self.study, findings.scores.overall.runs)):
+            if self._drawn != (wanted := (self.study, findings.scores.overall.runs, runner.busy)):
                 self._drawn = wanted
-                self.figure.show_figure(figure_of(self.study, *findings))
+                self.figure.show_figure(figure_of(self.study, *findings), settled=not runner.busy)
             return
         self._drawn = None
         if runner.problem:

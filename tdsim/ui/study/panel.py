@@ -36,6 +36,7 @@ class Panel:
         self.has_picture = False
         self.chosen: Point | None = None  # by the keyboard
         self.stale = False
+        self.settled = True  # while runs still come in, labels on the curves would jump about
 
     def show_chart(self, figure: Figure, chart: Chart, span: tuple[float, float]) -> None:
         """`span` is the range of errors that all of the figure's charts show."""
