@@ -1,11 +1,12 @@
 """A slider that is easy to see and to hit, and goes straight to where it is pressed."""
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider
 
 from tdsim.ui.controls.basics import claims_key
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import painter_for
 from tdsim.ui.drawing.theme import px
 
 _OWN_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
@@ -63,8 +64,7 @@ class Slider(QSlider):
         colours = theme.palette()
         colour = theme.learner_colour(self._learner) if self._learner else colours.ink
         start, handle, end = map(self.place_of, (0, self.value(), max(1, self.maximum())))
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painter_for(self) as painter:
             if self.hasFocus():
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(theme.faint(colour)))

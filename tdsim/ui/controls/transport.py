@@ -11,7 +11,7 @@ from tdsim.ui.controls.basics import Button, Caption, Menu
 from tdsim.ui.controls.layout import Item, row
 from tdsim.ui.controls.slider import Slider
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT
+from tdsim.ui.drawing.painting import LEFT, on_card
 from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.live.feed import Feed
 from tdsim.ui.live.player import SPEEDS, Player
@@ -55,9 +55,9 @@ class TransportBar(QFrame):
             ).with_icon(move.icon)
             for move in MOVES
         }
-        self.timeline = Slider("Timeline")
+        self.timeline = on_card(Slider("Timeline"))
         self.timeline.valueChanged.connect(self._scrub)
-        self._place = Caption(LEFT, theme.BODY - 1)
+        self._place = on_card(Caption(LEFT, theme.BODY - 1))
         self._speed = Menu("Speed", {i: speed.label for i, speed in enumerate(SPEEDS)}).fitted()
         self._speed.setToolTip("Speed of play")
         self._speed.chosen.connect(player.set_speed)

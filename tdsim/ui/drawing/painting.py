@@ -1,7 +1,7 @@
 """Small things that many views paint."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -18,9 +18,11 @@ from PySide6.QtGui import (
     QPolygonF,
     QStaticText,
 )
+from PySide6.QtWidgets import QWidget
 
 from tdsim.model.arrays import Floats, Ints
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.style import Widget
 from tdsim.ui.drawing.theme import px
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -44,16 +46,35 @@ class Line(NamedTuple):
     learner: int | None = None
 
 
+def on_card(widget: Widget) -> Widget:
+    """For one that changes on every frame: it paints its own ground, and spares all behind it."""
+    widget.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+    return widget
+
+
+def painter_for(widget: QWidget) -> QPainter:
+    painter = QPainter(widget)
+    if widget.testAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent):
+        painter.fillRect(widget.rect(), theme.brush(theme.palette().card))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return painter
+
+
 @lru_cache(maxsize=_REMEMBERED_TEXTS)
 def width_of(text: str, font: QFont) -> float:
-    return QFontMetricsF(font).horizontalAdvance(text)
+    return _metrics(font).horizontalAdvance(text)
+
+
+@cache
+def _metrics(font: QFont) -> QFontMetricsF:
+    return QFontMetricsF(font)
 
 
 @lru_cache(maxsize=_REMEMBERED_TEXTS)
 def elided(
     text: str, font: QFont, width: float, where: Qt.TextElideMode = Qt.TextElideMode.ElideRight
 ) -> str:
-    return QFontMetricsF(font).elidedText(text, where, width + 1)
+    return _metrics(font).elidedText(text, where, width + 1)
 
 
 def draw_text(
@@ -78,7 +99,7 @@ def draw_text(
 def _shaped(text: str, font: QFont, share: float) -> tuple[QStaticText, QPointF]:
     shaped = QStaticText(text.replace("\n", " "))
     shaped.setTextFormat(Qt.TextFormat.PlainText)
-    return shaped, QPointF(share * width_of(text, font), QFontMetricsF(font).height() / 2)
+    return shaped, QPointF(share and share * width_of(text, font), _metrics(font).height() / 2)
 
 
 def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None = None) -> None:
@@ -96,21 +117,14 @@ def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None =
 def draw_marker(
     painter: QPainter, at: QPointF, learner: int, size: float = theme.MARKER, colour: str = ""
 ) -> None:
-    draw_markers(painter, [at], learner, size, colour)
-
-
-def draw_markers(
-    painter: QPainter, places: Iterable[QPointF], learner: int, size: float, colour: str = ""
-) -> None:
     """The shape that stands for a learner everywhere, so that colour is never the only cue."""
     radius = px(size) / 2
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.brush(colour or theme.learner_colour(learner)))
-    for at in places:
-        if learner in _MARKER_CORNERS:
-            painter.drawConvexPolygon(_marker(learner, radius).translated(at))
-        else:
-            painter.drawEllipse(at, radius, radius)
+    if learner in _MARKER_CORNERS:
+        painter.drawConvexPolygon(_marker(learner, radius).translated(at))
+    else:
+        painter.drawEllipse(at, radius, radius)
 
 
 @lru_cache(maxsize=64)

@@ -8,6 +8,12 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 from tdsim.ui.drawing import theme
 
 
+def pixel_ratio(painter: QPainter) -> float | None:
+    """The device's pixels in one of the painter's. None for a PDF, which wants vectors."""
+    is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    return painter.deviceTransform().m11() if is_raster else None
+
+
 class Layer:
     """An opaque one covers its box with the card's colour, and is quicker to paint."""
 
@@ -21,10 +27,10 @@ class Layer:
         self, painter: QPainter, box: QRectF, key: object, draw: Callable[[QPainter], None]
     ) -> None:
         """`draw` stays inside `box`, and paints the same for as long as `key` is equal."""
-        if painter.paintEngine().type() != QPaintEngine.Type.Raster:  # a PDF wants vectors
+        if not (ratio := pixel_ratio(painter)):
             _draw_directly(painter, draw)
             return
-        area, ratio = box.toAlignedRect(), painter.deviceTransform().m11()
+        area = box.toAlignedRect()
         if area.isEmpty():
             return
         if self._key != (whole_key := (area, ratio, theme.current(), key)):

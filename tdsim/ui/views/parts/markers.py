@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import draw_arrow, draw_markers
+from tdsim.ui.drawing.painting import draw_arrow, draw_marker
+from tdsim.ui.views.parts.layer import pixel_ratio
 from tdsim.ui.views.parts.plot import Plot
 
 _TOO_CLOSE = 0.8  # of a marker's size
@@ -31,13 +33,39 @@ def draw_estimates(
     rows = _moved_apart(plot.x_of(places).tolist(), heights, theme.px(size), plot.area)
     for (number, estimates), xs, ys in zip(values.items(), rows, heights, strict=True):
         ink, markers = colour or theme.learner_colour(number), []
-        for at, value in zip(map(QPointF, xs, ys), estimates.tolist(), strict=True):
+        for x, y, value in zip(xs, ys, estimates.tolist(), strict=True):
             if up.low <= value <= up.high:
-                markers.append(at)
+                markers.append((x, y))
             elif not math.isnan(value):  # off the scale: an arrow points to where it went
-                tail = at + QPointF(0, theme.px(18) * (1 if value > up.high else -1))
-                draw_arrow(painter, tail, at, ink, theme.THICK)
-        draw_markers(painter, markers, number, size, ink)
+                tail = y + theme.px(18) * (1 if value > up.high else -1)
+                draw_arrow(painter, QPointF(x, tail), QPointF(x, y), ink, theme.THICK)
+        _draw_markers(painter, markers, number, size, ink)
+
+
+def _draw_markers(
+    painter: QPainter, places: list[tuple[float, float]], learner: int, size: float, colour: str
+) -> None:
+    if ratio := pixel_ratio(painter):
+        stamp = _stamp(learner, size, colour, theme.current(), ratio)
+        half = stamp.width() / ratio / 2
+        for x, y in places:
+            painter.drawImage(QPointF(x - half, y - half), stamp)
+    else:
+        for x, y in places:
+            draw_marker(painter, QPointF(x, y), learner, size, colour)
+
+
+@lru_cache(maxsize=32)
+def _stamp(learner: int, size: float, colour: str, look: theme.Theme, ratio: float) -> QImage:
+    """Copying a marker's pixels is seven times as quick as painting it."""
+    side = 2 * math.ceil(size * look.scale * ratio * 0.7 + 1)
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    image.setDevicePixelRatio(ratio)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_marker(painter, QPointF(side, side) / ratio / 2, learner, size, colour)
+    return image
 
 
 def _moved_apart(

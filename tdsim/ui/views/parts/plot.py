@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import on_card
 from tdsim.ui.views.parts.axes import Axes, Axis
 from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.surface import Painter, Pointer
@@ -61,7 +62,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         # `end` asks for the one repaint. Left to themselves, the items would cause a second.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        on_card(self.viewport())
 
     @property
     def area(self) -> QRectF:

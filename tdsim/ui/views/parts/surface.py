@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import Line, draw_readout
+from tdsim.ui.drawing.painting import Line, draw_readout, on_card, painter_for
 
 
 class Painter(Protocol):
@@ -71,9 +70,8 @@ class Canvas(QWidget):
     def __init__(self, view: Painter) -> None:
         super().__init__()
         self.pointer = Pointer(self, view)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares the cards behind it
+        on_card(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.palette().card))
+        with painter_for(self) as painter:
             self.pointer.paint(painter)

@@ -13,7 +13,7 @@ from tdsim.model.scene import Scene
 from tdsim.ui.controls.basics import Button, Caption, label
 from tdsim.ui.controls.layout import column, row
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import Line
+from tdsim.ui.drawing.painting import Line, on_card
 from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.live.picture import Picture
 from tdsim.ui.live.store import Store
@@ -35,7 +35,7 @@ class View(QFrame):
         self.store, self.panel = store, panel
         self._picture: Picture | None = None
         self.heading = label(self.title, "title")
-        self.caption = Caption()
+        self.caption = on_card(Caption())
         self.header = row(None, self.heading, (self.caption, 1), gap=6)
         self._enlarge = Button("", self.enlarge, "quiet", name=f"Enlarge {panel}").with_icon(
             "enlarge"
