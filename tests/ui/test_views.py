@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF, QRect
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
@@ -146,6 +146,21 @@ def test_what_is_kept_as_pixels_looks_the_same_and_still_follows_its_data(app):
     for heights, image in zip(shapes, fresh, strict=True):
         assert [drawn(heights) for _ in range(3)] == [image] * 3
     assert [drawn(each) for each in shapes[1::-1]] == fresh[1::-1]  # only the ghost holds still
+
+
+@pytest.mark.parametrize("log", [False, True])
+def test_a_plot_that_is_repainted_in_part_is_left_as_if_painted_whole(app, qapp, log):
+    four = {number: Learner("td0", 0.1 + number / 1000) for number in range(1, 5)}
+    scene = replace(app.scene, learners=four, horizon=1000, log_episodes=log)
+    for episodes in (0, 1, 2, 9, 9, 150, 170, 301, 302, 303, 700, 1000, 400):
+        app.show(scene.at(episodes))
+        qapp.processEvents()
+        plot, window = app.view("error").plot, app.window
+        place = QRect(plot.mapTo(window, QPoint()), plot.size())
+        on_screen = window.screen().grabWindow(window.winId()).copy(place).toImage()
+        whole = plot.grab().toImage().convertedTo(on_screen.format())
+        gaps = np.array(on_screen.constBits(), int) - np.array(whole.constBits(), int)
+        assert abs(gaps).max() < 8, episodes  # of 255: clipping changes a line's smoothing a little
 
 
 def test_learners_with_equal_estimates_do_not_hide_each_other(app):

@@ -55,7 +55,7 @@ class TransportBar(QFrame):
             ).with_icon(move.icon)
             for move in MOVES
         }
-        self.timeline = on_card(Slider("Timeline"))
+        self.timeline = Slider("Timeline")
         self.timeline.valueChanged.connect(self._scrub)
         self._place = on_card(Caption(LEFT, theme.BODY - 1))
         self._speed = Menu("Speed", {i: speed.label for i, speed in enumerate(SPEEDS)}).fitted()
@@ -104,6 +104,7 @@ class TransportBar(QFrame):
         episodes, steps = scene.position
         if not self.timeline.isSliderDown():
             place = episodes * stops + steps * stops // frame.episode.steps
+            on_card(self.timeline)  # the style takes that back whenever it is applied
             self.timeline.show_value(place, scene.horizon * stops)
             self.timeline.setSingleStep(stops)
         count = f"{episodes + (steps > 0):,} of {scene.horizon:,}"

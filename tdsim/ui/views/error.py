@@ -89,7 +89,8 @@ class ErrorView(View):
                 self._draw_band(number, average, colour)
                 self._draw_mean(number, average, colour, 1)
                 self._draw_run(number, track, colour, 2 + (number == scene.chosen))
-        self.plot.end()
+        says_nothing = not (self.frame.truth is None or self._warnings() or self._why_empty())
+        self.plot.end(cursor=scene.position.episodes if says_nothing else None)
         self.key.set_text(*self._key_wordings())
 
     def _draw_run(self, name: object, track: Track, colour: str, layer: int) -> None:

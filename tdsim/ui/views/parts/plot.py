@@ -1,16 +1,14 @@
 """pyqtgraph's curves between the theme's axes, set up to redraw within a frame."""
 
-import math
 from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import (
     QGraphicsItem,
-    QGraphicsPathItem,
     QGraphicsRectItem,
     QGraphicsView,
     QStyleOptionGraphicsItem,
@@ -21,10 +19,10 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import on_card
 from tdsim.ui.views.parts.axes import Axes, Axis
 from tdsim.ui.views.parts.layer import Layer
+from tdsim.ui.views.parts.plot_items import Band, Content, Curve, with_bleed
 from tdsim.ui.views.parts.surface import Painter, Pointer
 
-_MOST_SWEEPS = 12  # of the plot's height; smoothing a denser zigzag costs much and shows little
-_BAND_OPACITY = 45
+_ROOM_ABOUT_CURSOR = 3.2 * theme.MARKER  # four of them, side by side
 _FRONT = 2  # what lies in lower layers is kept as pixels while it holds still
 
 GHOSTS = -1  # the layer beneath the bands; it holds still even while a slider moves
@@ -49,11 +47,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             window.setPen(Qt.PenStyle.NoPen)
             window.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
             self.addItem(window)
-        self._items: dict[Hashable, _Curve | _Band] = {}
-        self._contents: dict[Hashable, object] = {}
+        self._items: dict[Hashable, Curve | Band] = {}
+        self._contents: dict[Hashable, Content] = {}
         self._drawn: dict[Hashable, int] = {}  # with their layers
-        self._behind: list[dict[Hashable, object]] = []  # the lower layers; the ghosts alone
-        self._still: dict[Hashable, object] = {}  # the first of those that two redraws had alike
+        self._behind: list[dict[Hashable, Content]] = []  # the lower layers; the ghosts alone
+        self._still: dict[Hashable, Content] = {}  # the first of those that two redraws had alike
+        self._grown: list[float] | None = None  # the xs between which curves did, if that is all
+        self._repainted: tuple[object, float] | None = None  # what for, and with which cursor
         self.pointer = Pointer(self.viewport(), view)
         self.setInteractive(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -94,10 +94,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
         `ground` paints beneath the axes, and is kept as pixels until it or they change.
         """
-        self._drawn, self._ground = {}, ground
+        self._drawn, self._ground, self._grown = {}, ground, []
         self._lay_out(across, up)
 
-    def end(self) -> None:
+    def end(self, cursor: float | None = None) -> None:
+        """With a `cursor`, the view paints only about that x, and its curves run left to right."""
         behind = [
             {name: self._contents[name] for name, layer in self._drawn.items() if layer <= top}
             for top in (_FRONT - 1, GHOSTS)
@@ -106,14 +107,26 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._behind = behind
         for name, item in self._items.items():
             item.setVisible(name in self._drawn and name not in self._still)
-        self.viewport().update()
+        self._repaint(cursor)
+
+    def _repaint(self, cursor: float | None) -> None:
+        """Where curves have only grown, the stretch that they and the cursor have covered."""
+        before, state = self._repainted, (self._axes, self._ground, self._drawn)
+        self._repainted = None if cursor is None else (state, cursor)
+        hovered = self.pointer.at is not None
+        if cursor is None or not before or before[0] != state or self._grown is None or hovered:
+            self.viewport().update()
+            return
+        covered, margin = (before[1], cursor, *self._grown), theme.px(_ROOM_ABOUT_CURSOR)
+        left, right = round(self.x_of(min(covered))), round(self.x_of(max(covered)))
+        self.viewport().update(left - margin, 0, right - left + 2 * margin, self.height())
 
     def curve(self, name: Hashable, x: Any, y: Floats, pen: QPen, layer: int = 0) -> None:
         """Draw a line, broken at NaN."""
-        self._draw(name, _Curve, layer, (np.asarray(x, float), y), pen)
+        self._draw(name, Curve, layer, (np.asarray(x, float), y), pen)
 
     def band(self, name: Hashable, x: Any, low: Floats, high: Floats, colour: str) -> None:
-        self._draw(name, _Band, 0, (np.asarray(x, float), low, high), colour)
+        self._draw(name, Band, 0, (np.asarray(x, float), low, high), colour)
 
     def _draw(
         self, name: Hashable, kind: Any, layer: int, arrays: tuple[Floats, ...], ink: QPen | str
@@ -121,12 +134,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         assert self._axes
         self._drawn[name] = layer
         if name not in self._items:
-            low = kind is _Band or layer == GHOSTS
+            low = kind is Band or layer == GHOSTS
             self._items[name] = kind(self._below if low else self._above)
         item = self._items[name]
-        content = (self._axes, *(each.tobytes() for each in arrays), ink, layer)
-        if self._contents.get(name) != content:
+        content = Content((self._axes, ink, layer), tuple(each.tobytes() for each in arrays))
+        if (before := self._contents.get(name)) != content:
             self._contents[name] = content
+            if self._grown is not None and before and content.continues(before):
+                self._grown += arrays[0][len(item.arrays[0]) - 2], item.arrays[0][-1], arrays[0][-1]
+            else:
+                self._grown = None
             item.arrays, item.ink = arrays, ink
             if item.zValue() != layer:  # even setting the same one calls back into Python
                 item.setZValue(layer)
@@ -136,7 +153,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if self._laid_out_for != (state := (across, up, theme.current(), self.size())):
             self._laid_out_for, self._axes = state, Axes(across, up, self.size())
             self._below.setRect(self._axes.area)
-            self._above.setRect(_with_bleed(self._axes.area))
+            self._above.setRect(with_bleed(self._axes.area))
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
@@ -177,80 +194,3 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             if self._ground:
                 self._ground(painter, self._axes)
             self._axes.paint(painter)
-
-
-class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
-    arrays: tuple[Floats, ...]
-    ink: Any
-
-    def __init__(self, window: QGraphicsRectItem) -> None:
-        self._axes: Axes | None = None
-        self._area = QRectF()
-        self._inked: QPen | None = None
-        super().__init__(parent=window)
-        self.setSegmentedLineMode("on")  # Qt is slow to join thick segments
-
-    def place(self, axes: Axes) -> None:
-        if self._inked is not self.ink:
-            self._inked, pen = self.ink, QPen(self.ink)
-            if pen.capStyle() == Qt.PenCapStyle.RoundCap:
-                pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
-            self.setPen(pen)
-        x, y = _corners(*_in_pixels(axes, *self.arrays))
-        rises = abs(y[1:] - y[:-1])
-        unbroken = math.isfinite(sweep := rises.sum())
-        smooth = (sweep if unbroken else np.nansum(rises)) < _MOST_SWEEPS * axes.area.height()
-        if self._axes is not axes:
-            self.prepareGeometryChange()
-            self._axes, self._area = axes, _with_bleed(axes.area)
-        connect = "all" if unbroken else "finite"
-        self.setData(x, y, connect=connect, skipFiniteCheck=unbroken, antialias=bool(smooth))
-
-    def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
-        if painter.paintEngine().type() == QPaintEngine.Type.Raster:
-            super().paint(painter, option, widget)
-        else:  # a PDF is enlarged, and then loose segments show their corners
-            painter.strokePath(self.getPath(), self.ink)
-
-    def boundingRect(self) -> QRectF:
-        return self._area  # measuring the data would cost as much as painting it
-
-
-class _Band(QGraphicsPathItem):
-    arrays: tuple[Floats, ...]
-    ink: Any
-
-    def __init__(self, window: QGraphicsRectItem) -> None:
-        super().__init__(window)
-        self.setPen(Qt.PenStyle.NoPen)
-
-    def place(self, axes: Axes) -> None:
-        x, low, high = self.arrays
-        known = np.isfinite(low) & np.isfinite(high)
-        x, low, high = x[known], low[known], high[known]
-        around = np.concatenate((x, x[::-1])), np.concatenate((low, high[::-1]))
-        self.setPath(pg.arrayToQPath(*_in_pixels(axes, *around)))
-        fill = QColor(self.ink)
-        fill.setAlpha(_BAND_OPACITY)
-        self.setBrush(fill)
-
-
-def _with_bleed(area: QRectF) -> QRectF:
-    """A line along the top or the bottom keeps its whole width."""
-    half = math.ceil(theme.pen(theme.palette().ink, theme.THICK).widthF() / 2)
-    return area.adjusted(0, -half, 0, half)
-
-
-def _corners(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """A level stretch becomes one segment: where smoothed ones overlap, they look like beads."""
-    sloped = y[1:] != y[:-1]
-    kept = np.ones(len(y), bool)
-    kept[1:-1] = sloped[1:] | sloped[:-1]
-    return x[kept], y[kept]
-
-
-def _in_pixels(axes: Axes, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Far beyond the axes a line is bent back, out of sight: Qt crawls on huge coordinates."""
-    reach = 20 * axes.area.height()
-    with np.errstate(over="ignore"):
-        return axes.x_of(x), axes.y_of(y).clip(-reach, reach)

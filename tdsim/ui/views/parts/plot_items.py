@@ -1,0 +1,112 @@
+"""The curves and bands of a plot, which are given their points in pixels."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
+from PySide6.QtWidgets import (
+    QGraphicsPathItem,
+    QGraphicsRectItem,
+)
+
+from tdsim.model.arrays import Floats
+from tdsim.ui.drawing import theme
+from tdsim.ui.views.parts.axes import Axes
+
+_MOST_SWEEPS = 12  # of the plot's height; smoothing a denser zigzag costs much and shows little
+_BAND_OPACITY = 45
+_FLOAT = 8  # bytes
+
+
+class Content(NamedTuple):
+    """What an item shows, in a form that is quick to compare."""
+
+    look: object
+    numbers: tuple[bytes, ...]
+
+    def continues(self, earlier: "Content") -> bool:
+        """Whether it has all of the other's points but the last, which may have moved."""
+        return self.look == earlier.look and all(
+            _FLOAT < len(old) <= len(new) and new.startswith(old[:-_FLOAT])
+            for old, new in zip(earlier.numbers, self.numbers, strict=True)
+        )
+
+
+class Curve(pg.PlotCurveItem):  # type: ignore[misc]
+    arrays: tuple[Floats, ...]
+    ink: Any
+
+    def __init__(self, window: QGraphicsRectItem) -> None:
+        self._axes: Axes | None = None
+        self._area = QRectF()
+        self._inked: QPen | None = None
+        super().__init__(parent=window)
+        self.setSegmentedLineMode("on")  # Qt is slow to join thick segments
+
+    def place(self, axes: Axes) -> None:
+        if self._inked is not self.ink:
+            self._inked, pen = self.ink, QPen(self.ink)
+            if pen.capStyle() == Qt.PenCapStyle.RoundCap:
+                pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
+            self.setPen(pen)
+        x, y = _corners(*_in_pixels(axes, *self.arrays))
+        rises = abs(y[1:] - y[:-1])
+        unbroken = math.isfinite(sweep := rises.sum())
+        smooth = (sweep if unbroken else np.nansum(rises)) < _MOST_SWEEPS * axes.area.height()
+        if self._axes is not axes:
+            self.prepareGeometryChange()
+            self._axes, self._area = axes, with_bleed(axes.area)
+        connect = "all" if unbroken else "finite"
+        self.setData(x, y, connect=connect, skipFiniteCheck=unbroken, antialias=bool(smooth))
+
+    def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
+        if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+            super().paint(painter, option, widget)
+        else:  # a PDF is enlarged, and then loose segments show their corners
+            painter.strokePath(self.getPath(), self.ink)
+
+    def boundingRect(self) -> QRectF:
+        return self._area  # measuring the data would cost as much as painting it
+
+
+class Band(QGraphicsPathItem):
+    arrays: tuple[Floats, ...]
+    ink: Any
+
+    def __init__(self, window: QGraphicsRectItem) -> None:
+        super().__init__(window)
+        self.setPen(Qt.PenStyle.NoPen)
+
+    def place(self, axes: Axes) -> None:
+        x, low, high = self.arrays
+        known = np.isfinite(low) & np.isfinite(high)
+        x, low, high = x[known], low[known], high[known]
+        around = np.concatenate((x, x[::-1])), np.concatenate((low, high[::-1]))
+        self.setPath(pg.arrayToQPath(*_in_pixels(axes, *around)))
+        fill = QColor(self.ink)
+        fill.setAlpha(_BAND_OPACITY)
+        self.setBrush(fill)
+
+
+def with_bleed(area: QRectF) -> QRectF:
+    """A line along the top or the bottom keeps its whole width."""
+    half = math.ceil(theme.pen(theme.palette().ink, theme.THICK).widthF() / 2)
+    return area.adjusted(0, -half, 0, half)
+
+
+def _corners(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """A level stretch becomes one segment: where smoothed ones overlap, they look like beads."""
+    sloped = y[1:] != y[:-1]
+    kept = np.ones(len(y), bool)
+    kept[1:-1] = sloped[1:] | sloped[:-1]
+    return x[kept], y[kept]
+
+
+def _in_pixels(axes: Axes, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Far beyond the axes a line is bent back, out of sight: Qt crawls on huge coordinates."""
+    reach = 20 * axes.area.height()
+    with np.errstate(over="ignore"):
+        return axes.x_of(x), axes.y_of(y).clip(-reach, reach)
