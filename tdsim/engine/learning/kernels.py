@@ -71,14 +71,23 @@ def many_runs(learn: Learn) -> Callable[..., None]:
                     mark += 1
                     continue
                 episode = read_episode(tape, first + done, buffer)
-                learn(episode, memory)
-                end_episode(episode, memory)
+                learn_quickly(learn, episode, memory)
                 done += 1
                 if not within_bound(episode, memory.values, yardstick.bound):
                     outcomes.diverged_at[run] = done
                     break
 
     return replay
+
+
+@compilable
+def learn_quickly(learn: Learn, episode: Episode, memory: Memory) -> None:
+    """Two copies, so that in each the compiler drops this test from the learner's inner loop."""
+    if memory.settings.averaging:
+        learn(episode, memory)
+    else:
+        learn(episode, memory)
+    end_episode(episode, memory)
 
 
 @compilable

@@ -11,6 +11,7 @@ from tdsim.engine.learning.kernels import (
     Checkpoint,
     Learn,
     Yardstick,
+    learn_quickly,
     restore,
     rms_error,
     within_bound,
@@ -21,7 +22,7 @@ from tdsim.engine.moments import Moments, Sums, include
 from tdsim.engine.study.scores import Measures, Scores, Stop
 from tdsim.model.arrays import Flags, Floats, Index
 from tdsim.model.learner import Learner
-from tdsim.model.memory import Memory, end_episode, new_memory
+from tdsim.model.memory import Memory, new_memory
 from tdsim.model.tape import Episode, Tape, read_episode
 
 _ONE_TRACE_FOR_ALL = {"td-lambda"}  # methods whose traces do not depend on α
@@ -55,12 +56,7 @@ def scoring(learn: Learn) -> Callable[..., None]:
             for done in range(episodes + 1):
                 if done:
                     episode = read_episode(tape, run * episodes + done - 1, buffer)
-                    # Two copies, so that in each the compiler drops this test from the inner loop.
-                    if memory.settings.averaging:
-                        learn(episode, memory)
-                    else:
-                        learn(episode, memory)
-                    end_episode(episode, memory)
+                    learn_quickly(learn, episode, memory)
                     sound &= within_bound(episode, memory.values, yardstick.bound)
                     tally.survived[run] += sound
                 if stop[0] or not sound:
