@@ -2,7 +2,9 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QApplication, QComboBox, QSlider
+
+from tdsim.model.learner import Learner
 
 
 def is_whole(widget):
@@ -29,3 +31,15 @@ def test_what_more_discloses_comes_into_view(open_window, qtbot):
     app.click("More about learner 2")
     updates = app.find("Learner 2 updates", QComboBox)
     qtbot.waitUntil(lambda: is_whole(updates))
+
+
+def test_a_control_that_has_been_taken_away_changes_nothing(app):
+    store = app.bench.store
+    for name, scene in (
+        ("Learner 2 alpha", app.scene.without_learner(2)),
+        ("Learner 1 lambda", app.scene.with_learner(1, Learner("mc"))),
+    ):
+        slider = app.find(name, QSlider)
+        store.edit(scene)
+        slider.setValue(0)
+        assert store.scene == scene

@@ -73,7 +73,8 @@ class LearnerControl(SceneControl):
         super().show_scene(scene)
 
     def applies_to(self, scene: Scene) -> bool:
-        return self._parameter in scene.learners[self._number].parameters.values()
+        learner = scene.learners.get(self._number)
+        return learner is not None and self._parameter in learner.parameters.values()
 
     def _value(self, scene: Scene) -> Value:
         value: Value | None = scene.learners[self._number].get(self._name)
@@ -83,6 +84,8 @@ class LearnerControl(SceneControl):
         return value
 
     def _with_value(self, scene: Scene, value: Value) -> Scene:
+        if not self.applies_to(scene):
+            return scene  # a control that has just been taken away may still get a key or a drag
         learner = scene.learners[self._number]
         if value == _ENVIRONMENTS_OWN:
             return scene.with_learner(self._number, replace(learner, initial=None))
