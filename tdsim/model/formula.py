@@ -61,7 +61,9 @@ def signed(value: float, decimals: int = 3) -> str:
 
 
 def brief(value: float) -> str:
-    """A setting or a reward, without trailing zeros."""
+    """A setting or a reward, without trailing zeros; and unrounded, if six digits say it all."""
+    if abs(value) < 1e5 and float(whole := f"{value:z.6g}") == value:
+        return whole.replace("-", "−")
     return f"{value:z.4g}".replace("-", "−") if abs(value) < 1e4 else figure(value)
 
 

@@ -10,7 +10,7 @@ from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.simulation import Simulation
 from tdsim.model.arithmetic import equation
 from tdsim.model.environments import built_in
-from tdsim.model.formula import plain
+from tdsim.model.formula import brief, plain
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
 
@@ -79,3 +79,8 @@ def test_each_sign_agrees_with_a_calculator(learner):
                 assert (sign == "=") == by_calculator(numbers, result), line
                 signs.add(sign)
     assert signs == {"=", "≈"}
+
+
+def test_a_reward_or_setting_is_shown_whole_where_it_is_short():
+    numbers = (1250.5, -12345.5, 0.99999, 0.1 + 0.2, 1 / 3, -0.0)
+    assert list(map(brief, numbers)) == ["1250.5", "−12345.5", "0.99999", "0.3", "0.3333", "0"]
