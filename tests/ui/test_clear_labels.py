@@ -17,7 +17,7 @@ from tdsim.ui.drawing.painting import CENTRE, LEFT, RIGHT, width_of
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.analyses import backup
 from tdsim.ui.views.parts import charting
-from tdsim.ui.views.worlds.graph_layout import point, rectangle
+from tdsim.ui.views.worlds.graph_layout import rectangle
 
 SIZES = [(1024, 768), (1366, 768), (1920, 1080)]
 TOP = ("experience", "update")
@@ -44,7 +44,7 @@ def assert_labels_are_clear(view, ring):
     arrows = view.arrows(layout)
     inks = {link: dotted(arrow.curve) for link, arrow in arrows.items()}
     labels = {link: arrow.label for link, arrow in arrows.items() if arrow.label}
-    assert len(labels) >= len(arrows) - 1
+    assert len(labels) == len(arrows)
     for link, label in labels.items():
         said = (view.scene.environment.title, arrows[link].amount, arrows[link].reward)
         nodes = (grown(rectangle(box), ring, ring) for box in layout.nodes.values())
@@ -55,8 +55,6 @@ def assert_labels_are_clear(view, ring):
         is_loop = links.source[link] == links.target[link]
         assert own > 0 or not is_loop, said
     assert not any(grown(a, px(12), 0).intersects(b) for a, b in combinations(labels.values(), 2))
-    for link in arrows.keys() - labels.keys():
-        assert view.readout(point(inks[link][len(inks[link]) // 2]))
 
 
 @pytest.mark.parametrize("size", SIZES)

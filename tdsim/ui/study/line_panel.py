@@ -18,9 +18,10 @@ from tdsim.ui.study.framing import MANY_CURVES, band_of, label_of
 from tdsim.ui.study.labels import label_boxes, label_font
 from tdsim.ui.study.panel import Panel
 from tdsim.ui.views.parts.axes import Axis
+from tdsim.ui.views.parts.markers import moved_apart
 from tdsim.ui.views.parts.plot import Plot
 
-_MOST_MARKERS = 40
+_MARKER, _MOST_MARKERS = 11, 40
 _REACH = 36  # how near the pointer must be to a point
 
 
@@ -89,7 +90,7 @@ class LinePanel(Panel):
 
     def paint_chart(self, painter: QPainter, box: QRectF) -> None:
         layout, colours = self._laid_out(), theme.palette()
-        for curve, spots in zip(self.chart.curves, layout.spots, strict=True):
+        for curve, spots in zip(self.chart.curves, self._apart(layout), strict=True):
             self._paint_points(painter, curve, spots)
             if self.named_at_ends and self._ends_inside(curve):
                 x, y = spots[-1].tolist()
@@ -102,6 +103,15 @@ class LinePanel(Panel):
                 painter.drawRoundedRect(place, place.height() / 2, place.height() / 2)
                 draw_text(painter, place, text, label_font(), colours.ink)
 
+    def _apart(self, layout: _Layout) -> list[Floats]:
+        """The spots. Along an axis of names, those that would hide each other step aside."""
+        spots = layout.spots
+        if not self.chart.names or not all(np.array_equal(s[:, 0], spots[0][:, 0]) for s in spots):
+            return spots
+        heights = [each[:, 1].tolist() for each in spots]
+        rows = moved_apart(spots[0][:, 0].tolist(), heights, px(_MARKER), layout.area)
+        return [np.column_stack(pair) for pair in zip(rows, heights, strict=True)]
+
     def _paint_points(self, painter: QPainter, curve: Curve, spots: Floats) -> None:
         colour = colour_of(self.chart, curve)
         alone = curve.rank is None
@@ -110,7 +120,7 @@ class LinePanel(Panel):
             gaps = np.isnan(np.r_[np.nan, curve.y, np.nan])
             marked &= gaps[:-2] & gaps[2:]  # no line leads to these
         for x, y in spots[marked].tolist():
-            draw_marker(painter, QPointF(x, y), curve.series if alone else 1, 11, colour)
+            draw_marker(painter, QPointF(x, y), curve.series if alone else 1, _MARKER, colour)
         if lost := _first_divergence(curve):
             at, arm = QPointF(*spots[lost.place].tolist()), px(4.5)
             painter.setPen(theme.pen(colour, theme.MEDIUM))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.strip import Strip, strip_of
 from tdsim.engine.simulation import Frame
-from tdsim.model.arrays import Ints
+from tdsim.model.arrays import Floats, Ints
 from tdsim.model.formula import brief, figure, signed
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
@@ -32,8 +32,10 @@ from tdsim.ui.views.parts.cell_maps import draw_key_bar, draw_key_numbers
 from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.view import Table, View
+from tdsim.ui.views.parts.wording import fitting_text
 
 _MOST_BARS_IN_A_STEP = 60
+_KEY = 72  # the width to the right of the cells
 _ROW = 14  # the least height in which a name or a number can be read
 
 
@@ -43,7 +45,7 @@ class _Geometry:
         left = min(max(width_of(max(names, key=len), font), px(34)), px(150)) + px(10)
         bars = max(px(22), box.height() * 0.16)
         self.rows, self.columns = strip.cells.shape
-        self.cells = box.adjusted(left, px(7), -px(72), -bars - px(24))
+        self.cells = box.adjusted(left, px(7), -px(_KEY), -bars - px(24))
         self.bars = QRectF(self.cells.left(), self.cells.bottom() + px(4), self.cells.width(), bars)
         self.width = self.cells.width() / self.columns
         self.height = self.cells.height() / self.rows
@@ -52,7 +54,7 @@ class _Geometry:
         corner = self.cells.topLeft() + QPointF(column * self.width, row * self.height)
         return QRectF(corner.x(), corner.y(), self.width, self.height)
 
-    def centres(self, rows: Ints, columns: Ints) -> Iterator[QPointF]:
+    def centres(self, rows: Ints, columns: Floats) -> Iterator[QPointF]:
         xs = self.cells.left() + (columns + 0.5) * self.width
         ys = self.cells.top() + (rows + 0.5) * self.height
         return map(QPointF, xs.tolist(), ys.tolist())
@@ -160,11 +162,12 @@ class TracesView(View):
         fits = geometry.width >= width_of(sample, font) + px(4) and geometry.height >= px(_ROW)
         if not strip.of_traces:
             columns = np.arange(len(strip.visits))
-            bare = (strip.cells[strip.visits, columns] == 0) | (not fits)
+            numbered = (strip.cells[strip.visits, columns] > 0) & fits
             radius = max(1.5, min(geometry.width / 4, geometry.height / 4, px(4)))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.palette().axis))
-            for point in geometry.centres(strip.visits[bare], columns[bare]):
+            aside = min(px(20), geometry.width / 2 - radius) / geometry.width
+            for point in geometry.centres(strip.visits, columns - aside * numbered):
                 painter.drawEllipse(point, radius, radius)
         if fits:
             for row, column in np.argwhere(strip.cells >= 0.005).tolist():
@@ -200,8 +203,9 @@ class TracesView(View):
         if not (largest := float(abs(errors).max(initial=0))):
             return
         reach = round_up(min(largest, 1e300), (1, 1.5, 2, 3, 4, 6, 8))
-        at = QPointF(bars.right() + px(12), middle)
-        draw_text(painter, at, f"±{brief(reach)}", theme.font(theme.SMALL), colours.muted, LEFT)
+        at, font = QPointF(bars.right() + px(8), middle), theme.font(theme.SMALL)
+        text = fitting_text(font, px(_KEY - 8), f"δ ±{brief(reach)}", f"±{brief(reach)}")
+        draw_text(painter, at, text, font, colours.muted, LEFT)
 
         steps = strip.comparisons["step"].copy()  # in one piece, for searching
         firsts = steps.searchsorted(steps)

@@ -77,7 +77,10 @@ class ValuesView(View):
         self.legend.set_lines(
             [Line("True")] * (frame.shown_truth is not None) + learner_lines(frame)
         )
-        self.caption.set_text("faint: before this change" if self.picture.ghosts else "")
+        middle, reach = (low + high) / 2, (high - low) / 2 + margin
+        strays = any((abs(each.values - middle) > reach).any() for each in frame.tracks.values())
+        arrows = "arrows: off the scale" * (strays and self.scene.environment.end <= MOST_MARKERS)
+        self.caption.set_text("faint: before this change" if self.picture.ghosts else arrows)
 
     def state_axis(self) -> Axis:
         return named_axis("state", self.scene.environment.states)

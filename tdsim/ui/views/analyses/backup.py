@@ -16,7 +16,7 @@ from tdsim.ui.drawing.painting import LEFT, RIGHT, ink_on
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.analyses.analysis import AnalysisView, Spot
 from tdsim.ui.views.analyses.backup_tree import NODE, Node, Tree, pill_width
-from tdsim.ui.views.parts.charting import draw_pill, fill, stroke, write, write_note
+from tdsim.ui.views.parts.charting import draw_pill, fill, first_fitting, stroke, write, write_note
 from tdsim.ui.views.parts.view import Table
 
 _LOWEST_ROW, _TALLEST_ROW = 50, 190
@@ -65,6 +65,10 @@ class BackupView(AnalysisView):
             tree.grow(level, last=level is levels[-1])
             self._draw_margins(painter, level, above, tree.y)
         self._draw_tree(painter, tree, traced=traced)
+        if tree.branches:
+            room = area.right() - tree.nodes[0].box.right() - px(8)
+            key = first_fitting(room, "grey: what else could have happened", "grey: not taken")
+            write(painter, QPointF(area.right(), px(7)), key, theme.palette().muted, RIGHT)
         if backup.blended:
             at = QPointF(self.surface.width(), area.top())
             write(painter, at, "weight", theme.palette().muted, RIGHT)

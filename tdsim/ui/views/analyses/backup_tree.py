@@ -157,10 +157,10 @@ class Tree:
             self.steps.append(Label(text, _box(x, self.y + self._pitch / 2, width, px(_LINE))))
 
     def _hint_beneath(self, row: Sequence[Node], outermost: QLineF | None, floor: float) -> None:
-        """What ending would have paid, and how the others would have gone on, where that is clear.
+        """What an end or a namesake would have paid, and how the others would have gone on.
 
-        `outermost` is the branch to the next row that passes nearest beneath this one, and
-        `floor` is where that row begins.
+        Only where that is clear: `outermost` is the branch to the next row that passes nearest
+        beneath this one, and `floor` is where that row begins.
         """
         labels = [each.box for each in (*self.steps, *self.estimates)]
 
@@ -173,13 +173,15 @@ class Tree:
             )
 
         others = [node for node in row if node.named and not node.branch.taken]
-        for node in (node for node in others if node.branch.state == self._end):
+        met = [node.branch.state for node in row]
+        paid = [n for n in others if n.branch.state == self._end or met.count(n.branch.state) > 1]
+        for node in paid:
             label = _below(node, f"R = {brief(node.branch.reward)}")
             if is_clear(label.box) and label.box.right() <= self._area.right() + px(4):
                 self.asides.append(label)
                 labels.append(label.box)
         # All or none, since a state without them would seem to lead nowhere.
-        going_on = [node for node in others if node.branch.onward]
+        going_on = [node for node in others if node.branch.onward and node not in paid]
         if all(is_clear(_under(node, px(_STUBS_WIDTH), px(_STUB))) for node in going_on):
             self.branches += [line for node in going_on for line in _stubs(node)]
 

@@ -153,7 +153,7 @@ class UnifiedMapView(AnalysisView):
     def _draw_learners(self, painter: QPainter, markers: dict[int, QPointF]) -> None:
         """Each name is level with its marker, unless names would collide."""
         square, row_height = self.square, px(21)
-        left = max(px(_RAIL + 66) + square.left(), *(self._past(at) for at in markers.values()))
+        left = max(px(_RAIL + 76) + square.left(), *(self._past(at) for at in markers.values()))
         right, y = square.right() - px(10), square.top() - px(3)
         for index, (number, at) in enumerate(markers.items()):
             learner, colour = self.scene.learners[number], theme.learner_colour(number)

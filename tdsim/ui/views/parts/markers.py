@@ -30,7 +30,7 @@ def draw_estimates(
     """Each learner's markers. Those that would hide each other step aside."""
     up = plot.axes[1]
     heights = plot.y_of(np.array([*values.values()]).clip(up.low, up.high)).tolist()
-    rows = _moved_apart(plot.x_of(places).tolist(), heights, theme.px(size), plot.area)
+    rows = moved_apart(plot.x_of(places).tolist(), heights, theme.px(size), plot.area)
     for (number, estimates), xs, ys in zip(values.items(), rows, heights, strict=True):
         ink, markers = colour or theme.learner_colour(number), []
         for x, y, value in zip(xs, ys, estimates.tolist(), strict=True):
@@ -68,7 +68,7 @@ def _stamp(learner: int, size: float, colour: str, look: theme.Theme, ratio: flo
     return image
 
 
-def _moved_apart(
+def moved_apart(
     xs: list[float], heights: list[list[float]], size: float, area: QRectF
 ) -> list[list[float]]:
     """Each learner's `xs`. The closer two markers are, the further they move: they never jump."""
@@ -76,9 +76,9 @@ def _moved_apart(
     start, width = area.left(), area.width()
     for left, right in combinations(range(len(heights)), 2):
         for i, x in enumerate(xs):
-            if (overlap := reach - abs(heights[left][i] - heights[right][i])) > 0:
+            if (gap := abs(heights[left][i] - heights[right][i])) < reach:
                 room = max(width / len(xs) - reach, 0) / len(heights)
-                push = overlap * min(1, room / reach)
+                push = math.sqrt(reach**2 - gap**2) * min(1, room / reach)
                 leftwards = (x - start) / width  # so that at either end they stay on the axis
                 rows[left][i] -= push * leftwards
                 rows[right][i] += push * (1 - leftwards)

@@ -166,7 +166,8 @@ class BlackjackValuesView(StateMapsView):
         painter.setPen(theme.pen(theme.palette().axis))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box)
-        if box.height() >= px(16) * SIDE:  # sparser strokes need to be stronger
+        # Sparser strokes need to be stronger, and so do those on an error's deep colours.
+        if box.height() >= px(16) * SIDE or tile.column.kind is Kind.ERROR:
             painter.setPen(theme.pen(theme.palette().muted))
         painter.drawLines(list(compress(tile.hatching, unknown.ravel().tolist())))
         painter.restore()

@@ -110,14 +110,9 @@ class Layout:
 def whole_graph(
     environment: Environment, links: Links, room: Room, *, hidden: bool
 ) -> Layout | None:
-    """The first that has room for every label, or else the one that has room for most.
-
-    The estimates are not given up for the sake of a single label, which hovering still reads.
-    """
+    """The first that has room for every label, or else the one that has room for most."""
     tried: list[Layout] = []
     for layout in _layouts(placements(environment, links, hidden=hidden), links, room):
-        if not layout.card.rows and any(t.card.rows and t.unlabelled == 1 for t in tried):
-            break
         routes = route(layout, links, dict(enumerate(room.labels)), ()) if room.labels else {}
         if not (unlabelled := sum(box is None for _, box in routes.values())):
             return layout

@@ -129,7 +129,8 @@ class GridValuesView(StateMapsView):
         whole_digits = len(str(int(reach * 0.999)))
         for decimals in range(max(0, 3 - whole_digits), -(reach >= 10), -1):
             sample = "−" * (low < 0) + f"{10**whole_digits - 1:.{decimals}f}"
-            if font := fitting_font(sample, board.cell_width, board.cell_height):
+            width = board.cell_width - px(3) * (decimals > 1)  # a second decimal gives way to air
+            if font := fitting_font(sample, width, board.cell_height):
                 texts = [_number(value, decimals) for value in values.tolist()]
                 for i, text in enumerate(texts):  # a value far off the scale
                     if len(text) > len(sample) and width_of(text, font) > board.cell_width:
