@@ -65,12 +65,11 @@ class BackupView(AnalysisView):
             tree.grow(level, last=level is levels[-1])
             self._draw_margins(painter, level, above, tree.y)
         self._draw_tree(painter, tree, traced=traced)
-        if tree.branches:
-            room = area.right() - tree.nodes[0].box.right() - px(8)
-            key = first_fitting(room, "grey: what else could have happened", "grey: not taken")
-            write(painter, QPointF(area.right(), px(7)), key, theme.palette().muted, RIGHT)
+        room = self.surface.width() - tree.nodes[0].box.right() - px(8)
+        if tree.branches and (key := first_fitting(room, "(grey: not taken)")):
+            write(painter, QPointF(self.surface.width(), px(7)), key, theme.palette().muted, RIGHT)
         if backup.blended:
-            at = QPointF(self.surface.width(), area.top())
+            at = QPointF(self.surface.width(), area.top() + px(4))
             write(painter, at, "weight", theme.palette().muted, RIGHT)
 
     def _source(self, level: Level) -> int:
