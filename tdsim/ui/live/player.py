@@ -140,6 +140,7 @@ class Player(QObject):
         elapsed, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
         if not self._feed.current:
             return
+        self._after_painting.start()  # first, so that a pause in this tick stops it
         self._due += self._falling_due(elapsed)
         if count := self._promised or self._whole(self._due):
             self._due -= count
@@ -150,7 +151,6 @@ class Player(QObject):
             if self._steps_left == 0:
                 self.pause()
         self._promised = 0
-        self._after_painting.start()
 
     def _look_ahead(self) -> None:
         """The next frame is learned while this one goes to the screen."""
