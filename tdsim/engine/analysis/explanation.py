@@ -7,7 +7,7 @@ import numpy as np
 from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 from tdsim.engine.simulation import Frame
 from tdsim.model.algorithm import SamplingAlgorithm
-from tdsim.model.arithmetic import equation, stated
+from tdsim.model.arithmetic import equation
 from tdsim.model.arrays import Records
 from tdsim.model.errors import sentence
 from tdsim.model.formula import Explanation, Update, brief, figure, signed, term, upright
@@ -29,7 +29,7 @@ def explain(frame: Frame) -> Explanation:
             "without bound. Lower α, or go back to watch it happen."
         )
     if frame.scene.learner.is_batch:
-        return _checked_batch(explain_batch(frame))
+        return explain_batch(frame)
     if not isinstance(method, SamplingAlgorithm):
         return explain_backup(frame)
     changes = track.log.changes[np.searchsorted(track.log.changes["step"], frame.step) :]
@@ -46,15 +46,6 @@ def explain(frame: Frame) -> Explanation:
         else _explain_error(frame, method, track.log.comparisons[own[0]["cause"]], own)
     )
     return replace(explanation, index=index, count=len(starts))
-
-
-def _checked_batch(shown: Explanation) -> Explanation:
-    """A batch estimate's numbers stand on the line above their result."""
-    if not shown.result:
-        return shown
-    state, _, value = shown.result[0].rpartition(" = ")
-    numbers = shown.working[-1].removeprefix("= ")
-    return replace(shown, result=(f"{state} {stated(numbers, value)}",))
 
 
 def _why_nothing(frame: Frame, method: SamplingAlgorithm) -> str:

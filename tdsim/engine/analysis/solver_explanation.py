@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tdsim.engine.simulation import Frame
+from tdsim.model.arithmetic import stated
 from tdsim.model.arrays import Floats, totals
 from tdsim.model.formula import Explanation, brief, discounted, figure, term, upright
 
@@ -60,15 +61,12 @@ def explain_batch(frame: Frame) -> Explanation:
     name, value = upright(scene.environment.states[state]), frame.track.values[state]
     count = round(visits[state])
     if of_returns:
-        working = ("V(s) = Σ G / N(s)", f"= {term(figure(value * count))} / {count}")
+        rule, numbers = "V(s) = Σ G / N(s)", f"{term(figure(value * count))} / {count}"
         note = f"The mean of its {count:,} return{'s' * (count > 1)} so far."
     else:
-        working = (
-            "V(s) = Σ N(s′, r) / N(s) [r + γ V(s′)]",
-            f"= {_counted_sum(frame, state, count)}",
-        )
+        rule, numbers = "V(s) = Σ N(s′, r) / N(s) [r + γ V(s′)]", _counted_sum(frame, state, count)
         note = "Bellman's equation, with counts for chances."
-    result = (f"V({name}) = {figure(value)}",)
+    working, result = (rule, f"= {numbers}"), (f"V({name}) {stated(numbers, figure(value))}",)
     return Explanation(working, result, note, index=index, count=len(states))
 
 

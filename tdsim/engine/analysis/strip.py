@@ -14,7 +14,7 @@ from tdsim.model.log import RECOMPUTED, SUMMED
 from tdsim.model.truth import mean_length
 
 _ROUND_WIDTHS = (4, 8, 12, 16, 24, 32, 48, 64, 96, 128, RECENT_STEPS)
-_STAGES = (16, 48, RECENT_STEPS)  # a long episode's first steps get wide columns too
+_STAGES = (16, 48)  # a long episode's first steps get wide columns too
 _MOST_ROWS_FOR_ALL = 20
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from tdsim.model.learner import Learner
@@ -16,7 +16,7 @@ from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import column, row
 from tdsim.ui.controls.scene_controls import LearnerControl
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, draw_marker, draw_text
+from tdsim.ui.drawing.painting import LEFT, draw_marker, draw_text, painter_for
 from tdsim.ui.drawing.style import with_role
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
@@ -36,8 +36,7 @@ class LearnerName(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         font, middle = theme.font(self._size, bold=True), self.height() / 2
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painter_for(self) as painter:
             draw_marker(painter, QPointF(px(8), middle), self._number)
             colour = theme.learner_colour(self._number)
             draw_text(painter, QPointF(px(25), middle), self._text, font, colour, LEFT)
@@ -123,8 +122,7 @@ class LearnerCard(QFrame):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self._chosen:
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            with painter_for(self) as painter:
                 painter.setPen(theme.pen(theme.learner_colour(self._number), theme.THIN))
                 outline = QRectF(self.rect()).adjusted(1, 1, -1, -1)
                 painter.drawRoundedRect(outline, px(theme.CORNER), px(theme.CORNER))

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from tdsim.model.grid import MOVES, Cell, Grid, cell_name
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import painter_for
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.editors.brushes import Brush, describe, within_bounds
 from tdsim.ui.editors.table import claims_plain_keys
@@ -48,8 +49,7 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         board = self.board
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painter_for(self) as painter:
             board.paint(painter)
             if self.hasFocus():
                 painter.setPen(theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True))

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPaintEvent
 
 from tdsim.ui.controls.basics import Button
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import draw_disc, draw_text
+from tdsim.ui.drawing.painting import draw_disc, draw_text, painter_for
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.lessons.prose import Paragraphs, as_high_as_needed, paragraphs
 
@@ -53,8 +53,7 @@ class ChoiceButton(Button):
         hovered = self.underMouse() and self.isEnabled()
         fill = theme.faint(tone or colours.accent, 0.12) if tone or hovered else colours.card
         rim = colours.ink if self.hasFocus() else tone or colours.border
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painter_for(self) as painter:
             painter.setPen(theme.pen(rim, theme.THIN))
             painter.setBrush(QColor(fill))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(2, 2, -2, -2), px(6), px(6))

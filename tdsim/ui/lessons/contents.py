@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from tdsim.files.course import Listing, course
 from tdsim.ui.controls.basics import Button, label
 from tdsim.ui.controls.layout import column
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, draw_disc, draw_text, elided, width_of
+from tdsim.ui.drawing.painting import LEFT, draw_disc, draw_text, elided, painter_for, width_of
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.lessons.progress import finished_pages
@@ -43,8 +43,7 @@ class LessonCard(Button):
         left, lines = px(62), 2 if self.width() >= px(_WIDE_CARD) else 3
         top = max(px(4), (self.height() - px(74 + 11 * lines)) / 2)
         body = QRectF(self.rect()).adjusted(left, top, -px(10), -top)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painter_for(self) as painter:
             badge, bold = QPointF(px(31), self.height() / 2), theme.font(theme.TITLE, bold=True)
             draw_disc(painter, badge, px(19), colour, colour, theme.HAIRLINE)
             draw_text(painter, badge, "✓" if done else str(listing.number), bold, colours.card)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.environment import counted
@@ -12,6 +12,7 @@ from tdsim.model.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, HEAT_M
 from tdsim.ui.controls.basics import Button, Caption, CheckBox, Menu
 from tdsim.ui.controls.layout import STRETCH, row
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import painter_for
 from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.runner import Runner
@@ -67,8 +68,7 @@ class Gauge(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, start = theme.palette(), QPointF(px(5), self.height() / 2)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painter_for(self) as painter:
             for colour, share in ((colours.border, 1.0), (colours.accent, self.share)):
                 painter.setPen(theme.pen(colour, 6))
                 painter.drawLine(start, start + QPointF(share * (self.width() - px(10)), 0))

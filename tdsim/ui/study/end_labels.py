@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.study.charts import Figure
 from tdsim.model.study import CURVES
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, draw_text, width_of
+from tdsim.ui.drawing.painting import LEFT, draw_text, painter_for, width_of
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.colours import colour_of
 from tdsim.ui.study.framing import divergence_of, label_of
@@ -70,8 +70,7 @@ class EndLabels(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         assert self._panel
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painter_for(self) as painter:
             for text, colour, end, y in self.labels():
                 sample, after = QPointF(self._leader, y), QPointF(self._leader + px(_SAMPLE), y)
                 if end is not None:

@@ -11,7 +11,15 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.study.charts import Chart, Curve, Figure, setting_of
 from tdsim.model.study import AGAINST_ALPHA, HEAT_MAP
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, draw_disc, draw_marker, draw_text, elided, width_of
+from tdsim.ui.drawing.painting import (
+    LEFT,
+    draw_disc,
+    draw_marker,
+    draw_text,
+    elided,
+    painter_for,
+    width_of,
+)
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.colours import MOST_NAMED, colour_of
 from tdsim.ui.study.framing import divergence_of
@@ -139,8 +147,7 @@ class Key(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.palette()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painter_for(self) as painter:
             for entry, start in zip(self.entries, self._places, strict=True):
                 middle = start + QPointF(px(_SAMPLE) / 2, 0)
                 if entry.ring:

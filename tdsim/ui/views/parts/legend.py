@@ -3,13 +3,21 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, Line, draw_marker, draw_text, elided, width_of
+from tdsim.ui.drawing.painting import (
+    LEFT,
+    Line,
+    draw_marker,
+    draw_text,
+    elided,
+    painter_for,
+    width_of,
+)
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.drawing.theme import px
 
@@ -83,8 +91,7 @@ class Legend(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ink, font = theme.palette().ink, theme.font(theme.SMALL + 1)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painter_for(self) as painter:
             for line, start in zip(self.lines, self._places, strict=True):
                 end = start + QPointF(px(_SAMPLE), 0)
                 colour = theme.learner_colour(line.learner) if line.learner else ink

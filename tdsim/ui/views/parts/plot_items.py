@@ -6,15 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
-from PySide6.QtWidgets import (
-    QGraphicsPathItem,
-    QGraphicsRectItem,
-)
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem
 
 from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
 from tdsim.ui.views.parts.axes import Axes
+from tdsim.ui.views.parts.layer import pixel_ratio
 
 _MOST_SWEEPS = 12  # of the plot's height; smoothing a denser zigzag costs much and shows little
 _BAND_OPACITY = 45
@@ -63,7 +61,7 @@ class Curve(pg.PlotCurveItem):  # type: ignore[misc]
         self.setData(x, y, connect=connect, skipFiniteCheck=unbroken, antialias=bool(smooth))
 
     def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
-        if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        if pixel_ratio(painter):
             super().paint(painter, option, widget)
         else:  # a PDF is enlarged, and then loose segments show their corners
             painter.strokePath(self.getPath(), self.ink)
