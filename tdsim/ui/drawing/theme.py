@@ -189,8 +189,11 @@ def _font(family: str, pixels: int, bold: bool) -> QFont:
 
 @cache
 def text_family() -> str:
-    """Shipped with tdsim, so that a layout that fits here fits everywhere."""
-    return [_load(file) for file in resource("fonts").glob("*.otf")][0]  # noqa: RUF015
+    """Shipped with tdsim, so that a layout that fits here fits everywhere.
+
+    As TrueType: Qt blends PostScript outlines with gamma correction, seven times as slowly.
+    """
+    return [_load(file) for file in resource("fonts").glob("*.ttf")][0]  # noqa: RUF015
 
 
 @cache
