@@ -72,7 +72,7 @@ class Learner:
             del used[ALPHA.name]
         return used
 
-    @property
+    @cached_property
     def is_batch(self) -> bool:
         return self.updates == BATCH and UPDATES_OR_BATCH in self.method.parameters
 
@@ -84,7 +84,7 @@ class Learner:
         waits = isinstance(self.method, SamplingAlgorithm) and self.method.waits_for
         return math.inf if waits or LAMBDA.name in self.parameters else 1
 
-    @property
+    @cached_property
     def title(self) -> str:
         if self.code:
             return self.code.path.name

@@ -1,7 +1,7 @@
 """A slider that is easy to see and to hit, and goes straight to where it is pressed."""
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider
 
 from tdsim.ui.controls.basics import claims_key
@@ -67,11 +67,11 @@ class Slider(QSlider):
         with painter_for(self) as painter:
             if self.hasFocus():
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(theme.faint(colour)))
+                painter.setBrush(theme.brush(theme.faint(colour)))
                 painter.drawEllipse(handle, self._inset + 1, self._inset + 1)
             for ink, stop in ((colours.border, end), (colour, handle)):
                 painter.setPen(theme.pen(ink, _TRACK))
                 painter.drawLine(start, stop)
             painter.setPen(theme.pen(colour, theme.MEDIUM))
-            painter.setBrush(QColor(colours.card))
+            painter.setBrush(theme.brush(colours.card))
             painter.drawEllipse(handle, px(_HANDLE), px(_HANDLE))

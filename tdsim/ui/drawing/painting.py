@@ -95,6 +95,17 @@ def draw_text(
     painter.drawStaticText(where - offset, shaped)
 
 
+def draw_passing_text(
+    painter: QPainter, box: QRectF, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag
+) -> None:
+    """Like `draw_text`, but quicker for a text that is unlikely to come again."""
+    metrics = _metrics(font)
+    x = box.left() + _SHARE_TO_THE_LEFT[align] * (box.width() - width_of(text, font))
+    painter.setFont(font)
+    painter.setPen(theme.pen(colour))
+    painter.drawText(QPointF(x, box.center().y() - metrics.height() / 2 + metrics.ascent()), text)
+
+
 @lru_cache(maxsize=_REMEMBERED_TEXTS)
 def _shaped(text: str, font: QFont, share: float) -> tuple[QStaticText, QPointF]:
     shaped = QStaticText(text.replace("\n", " "))
@@ -139,7 +150,7 @@ def draw_disc(
     painter.setPen(Qt.PenStyle.NoPen)
     half = theme.pen(rim, rim_width).widthF() / 2
     for colour, reach in ((rim, radius + half), (fill, radius - half)):
-        painter.setBrush(QColor(colour))
+        painter.setBrush(theme.brush(colour))
         painter.drawEllipse(at, reach, reach)
 
 
@@ -153,7 +164,7 @@ def draw_arrow(
         painter.setPen(pen)
         painter.drawPolyline(shaft)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
+        painter.setBrush(theme.brush(colour))
         painter.drawConvexPolygon(head)
 
 
@@ -188,7 +199,7 @@ def draw_readout(painter: QPainter, within: QRectF, at: QPointF, lines: Sequence
     y = min(at.y() + px(8), within.bottom() - box.height() - 1)
     box.moveTo(max(x, within.left() + 1), max(y, within.top() + 1))
     painter.setPen(theme.pen(colours.axis))
-    painter.setBrush(QColor(colours.card))
+    painter.setBrush(theme.brush(colours.card))
     painter.drawRoundedRect(box, px(5), px(5))
     for i, line in enumerate(lines):
         start = QPointF(box.left() + pad, box.top() + pad / 2 + row * (i + 0.5))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 
 from tdsim.ui.controls.basics import Button
 from tdsim.ui.drawing import theme
@@ -55,7 +55,7 @@ class ChoiceButton(Button):
         rim = colours.ink if self.hasFocus() else tone or colours.border
         with painter_for(self) as painter:
             painter.setPen(theme.pen(rim, theme.THIN))
-            painter.setBrush(QColor(fill))
+            painter.setBrush(theme.brush(fill))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(2, 2, -2, -2), px(6), px(6))
             # On a disc, or a key's digit would read as part of a numerical answer.
             key, disc = QPointF(px(_KEY_ROOM) / 2 + 1, self.height() / 2), tone or colours.muted

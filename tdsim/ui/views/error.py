@@ -1,5 +1,6 @@
 """RMS error against episodes: this run, and the mean of many."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -39,6 +40,7 @@ class ErrorView(View):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._heights: tuple[object, float, float] = (None, 0.0, 0.0)
+        self._warnings: list[Line] = []
         self.key = Caption(LEFT)
         follow_theme(self.key, lambda: self.key.setFixedHeight(px(21)))
         self.body.insertWidget(1, self.key)
@@ -78,6 +80,7 @@ class ErrorView(View):
         last = max(scene.horizon, 2)
         across = Axis("episode", int(scene.log_episodes), last, scene.log_episodes, whole=True)
         self.plot.begin(across, Axis("RMS error", *self._error_range(), scene.log_error))
+        self._warnings = self._find_warnings()
         if self.frame.truth is not None:
             for number, track in picture.ghosts.items():
                 colour = theme.faint(theme.learner_colour(number))
@@ -89,7 +92,7 @@ class ErrorView(View):
                 self._draw_band(number, average, colour)
                 self._draw_mean(number, average, colour, 1)
                 self._draw_run(number, track, colour, 2 + (number == scene.chosen))
-        says_nothing = not (self.frame.truth is None or self._warnings() or self._why_empty())
+        says_nothing = not (self.frame.truth is None or self._warnings or self._why_empty())
         self.plot.end(cursor=scene.position.episodes if says_nothing else None)
         self.key.set_text(*self._key_wordings())
 
@@ -117,17 +120,8 @@ class ErrorView(View):
         """From the first errors and the averages, which do not change during play."""
         scene, averages = self.scene, self.picture.averages
         low, high = value_range(scene)
-        firsts = [track.errors[0] for track in self.frame.tracks.values()]
-        means = [average.mean for average in averages.values() if average]
-        # One wild learner must not flatten the others' curves.
-        tame = np.concatenate([firsts, *(mean for mean in means if mean.max() < high - low)])
-        tame = tame[tame > 0]
-        # A single run strays from the mean: leave room for three standard deviations.
-        strays = [a.mean + 3 * a.standard_error * a.runs**0.5 for a in averages.values() if a]
-        peaks = [peak for each in strays if (peak := each.max()) < high - low]
-        top = round_up(max(tame.max(initial=0) * 1.2, (high - low) / 20, *peaks), _ROUND_TOPS)
-        least = tame.min(initial=top) / 2 if means else top / 100
-        bottom = min(10.0 ** np.floor(np.log10(max(least, top * 1e-5))), top / 10)
+        firsts = tuple(track.errors.item(0) for track in self.frame.tracks.values())
+        bottom, top = _span(firsts, tuple(filter(None, averages.values())), high - low)
         pending = len(averages) < len(scene.learners)
         if pending and self._heights[0] is scene.environment:
             bottom, top = self._heights[1], max(top, self._heights[2])  # until they all arrive
@@ -169,7 +163,7 @@ class ErrorView(View):
         elif why := self._why_empty():
             draw_message(painter, area, why)
         font = theme.font(theme.SMALL, bold=True)
-        for i, line in enumerate(self._warnings()):
+        for i, line in enumerate(self._warnings):
             at = area.topRight() + QPointF(-px(4), px(10 + 19 * i))
             draw_text(painter, at, line.text, font, theme.learner_colour(line.learner or 1), RIGHT)
 
@@ -178,7 +172,7 @@ class ErrorView(View):
             return ""
         return "The curves begin after episode 1: a logarithmic axis has no 0."
 
-    def _warnings(self) -> list[Line]:
+    def _find_warnings(self) -> list[Line]:
         lines = []
         for number, track in self.frame.tracks.items():
             if track.diverged_at:
@@ -226,7 +220,7 @@ class ErrorView(View):
     def describe(self) -> str:
         if self.frame.truth is None:
             return f"No error can be measured: {self.frame.why_no_truth}."
-        lines = self._lines_at(self.scene.position.episodes) + self._warnings()
+        lines = self._lines_at(self.scene.position.episodes) + self._warnings
         return f"{'; '.join(line.text for line in lines)}. {self._why_empty()}".strip()
 
     def table(self) -> Table:
@@ -241,6 +235,21 @@ class ErrorView(View):
         found = [dict(zip(x.tolist(), y.tolist(), strict=True)) for x, y in columns.values()]
         marks = sorted({mark for column in found for mark in column})
         return [("episodes", *columns), *((m, *(each.get(m) for each in found)) for m in marks)]
+
+
+@lru_cache(maxsize=1)
+def _span(
+    firsts: tuple[float, ...], averages: tuple[Average, ...], wild: float
+) -> tuple[float, float]:
+    """A learner whose error passes `wild` is left out, or it would flatten the others' curves."""
+    tame = np.concatenate([firsts, *(each.mean for each in averages if each.mean.max() < wild)])
+    tame = tame[tame > 0]
+    # A single run strays from the mean: leave room for three standard deviations.
+    strays = [each.mean + 3 * each.standard_error * each.runs**0.5 for each in averages]
+    peaks = [peak for each in strays if (peak := each.max()) < wild]
+    top = round_up(max(tame.max(initial=0) * 1.2, wild / 20, *peaks), _ROUND_TOPS)
+    least = tame.min(initial=top) / 2 if averages else top / 100
+    return min(10.0 ** math.floor(math.log10(max(least, top * 1e-5))), top / 10), top
 
 
 @lru_cache(maxsize=4 * MAX_LEARNERS)

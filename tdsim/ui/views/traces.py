@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.strip import Strip, strip_of
@@ -165,7 +165,7 @@ class TracesView(View):
             numbered = (strip.cells[strip.visits, columns] > 0) & fits
             radius = max(1.5, min(geometry.width / 4, geometry.height / 4, px(4)))
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme.palette().axis))
+            painter.setBrush(theme.brush(theme.palette().axis))
             aside = min(px(20), geometry.width / 2 - radius) / geometry.width
             for point in geometry.centres(strip.visits, columns - aside * numbered):
                 painter.drawEllipse(point, radius, radius)
@@ -215,7 +215,7 @@ class TracesView(View):
         lefts = bars.left() + geometry.width * (steps - strip.first_step + 0.15) + nth * widths
         heights = -errors / reach * bars.height() / 2
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.learner_colour(self.scene.chosen)))
+        painter.setBrush(theme.brush(theme.learner_colour(self.scene.chosen)))
         shapes = lefts, middle + np.minimum(heights, 0), np.maximum(widths * 0.85, 1), abs(heights)
         painter.drawRects(list(map(QRectF, *(each[shown].tolist() for each in shapes))))
 

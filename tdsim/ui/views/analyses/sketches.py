@@ -1,7 +1,7 @@
 """The small backup diagrams at the corners of the unified map."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from tdsim.model.unified_map import Place
 from tdsim.ui.drawing import theme
@@ -34,6 +34,6 @@ def draw_sketch(painter: QPainter, box: QRectF, corner: Place, colour: str) -> N
         reach = QPointF(radius, radius)
         fill(painter, [QRectF(leaf - reach, leaf + reach) for leaf in rows.pop()], colour)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
+    painter.setBrush(theme.brush(colour))
     for node in (node for row in rows for node in row):
         painter.drawEllipse(node, radius, radius)

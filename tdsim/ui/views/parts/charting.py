@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import CENTRE, LEFT, RIGHT, draw_text, elided, width_of
@@ -47,7 +47,7 @@ def fill(painter: QPainter, boxes: Sequence[QRectF], colour: str) -> None:
     """On whole pixels, which is both crisp and quick."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
+    painter.setBrush(theme.brush(colour))
     painter.drawRects(boxes)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -118,7 +118,7 @@ def draw_pill(
     edge = theme.pen(rim, theme.THIN).widthF()
     painter.setPen(Qt.PenStyle.NoPen)
     for colour, inset in ((rim, 0), (inside, edge))[: 1 + (inside != rim)]:
-        painter.setBrush(QColor(colour))
+        painter.setBrush(theme.brush(colour))
         painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), radius, radius)
     if text:
         write(painter, box.center(), text, ink, room=box.width() - px(6), bold=True)

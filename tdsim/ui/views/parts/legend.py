@@ -1,12 +1,14 @@
 """Says which line is whose, above a plot and never over it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.simulation import Frame
+from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import (
@@ -28,17 +30,21 @@ _SAMPLE, _ROW = 26, 21
 
 def learner_names(scene: Scene) -> dict[int, str]:
     """Each learner's method, and whatever tells it from another with the same one."""
-    names = {}
-    for number, learner in scene.learners.items():
-        others = (each for each in scene.learners.values() if each is not learner)
-        alike = [each for each in others if each.title == learner.title]
+    return dict(zip(scene.learners, _names(*scene.learners.values()), strict=True))
+
+
+@lru_cache(maxsize=4)
+def _names(*learners: Learner) -> list[str]:
+    names = []
+    for learner in learners:
+        alike = [each for each in learners if each.title == learner.title]
         differing = [
             learner.phrase(name)
             for name in learner.parameters
             if any(other.get(name) != learner.get(name) for other in alike)
             and learner.get(name) is not None
         ]
-        names[number] = ", ".join([learner.title, *differing])
+        names.append(", ".join([learner.title, *differing]))
     return names
 
 

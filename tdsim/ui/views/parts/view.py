@@ -30,10 +30,16 @@ class View(QFrame):
     title: ClassVar[str]
     shows_averages: ClassVar[bool] = False
 
+    # These exist while it `has_picture`. They are read too often in a frame to be properties.
+    picture: Picture
+    frame: Frame
+    scene: Scene
+    prepared: Any
+
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(parent)
         self.store, self.panel = store, panel
-        self._picture: Picture | None = None
+        self.has_picture = False
         self.heading = label(self.title, "title")
         self.caption = on_card(Caption())
         self.header = row(None, self.heading, (self.caption, 1), gap=6)
@@ -64,34 +70,16 @@ class View(QFrame):
         """The width and height that it would like, relative to its neighbours'."""
         return 1.0, 1.0
 
-    @property
-    def has_picture(self) -> bool:
-        return self._picture is not None
-
-    @property
-    def picture(self) -> Picture:
-        assert self._picture
-        return self._picture
-
-    @property
-    def frame(self) -> Frame:
-        return self.picture.frame
-
-    @property
-    def scene(self) -> Scene:
-        return self.picture.scene
-
-    @property
-    def prepared(self) -> Any:
-        return self.picture.prepared[self.panel]
-
     def is_behind(self, picture: Picture) -> bool:
-        if self._picture is None or self.shows_averages:
-            return self._picture is not picture
-        return self._picture.frame is not picture.frame
+        if not self.has_picture:
+            return True
+        return (
+            self.picture is not picture if self.shows_averages else self.frame is not picture.frame
+        )
 
     def show_picture(self, picture: Picture) -> None:
-        self._picture = picture
+        self.picture, self.frame, self.scene = picture, picture.frame, picture.scene
+        self.prepared, self.has_picture = picture.prepared[self.panel], True
         self._enlarge.with_icon("shrink" if picture.scene.enlarged else "enlarge")
         self.redraw()
         self._describer.start()
@@ -100,7 +88,9 @@ class View(QFrame):
         """Hide, and let go of the picture: it holds a whole tape."""
         self.hide()
         self._describer.stop()
-        self._picture = None
+        if self.has_picture:
+            self.has_picture = False
+            del self.picture, self.frame, self.scene, self.prepared
 
     def make_surface(self) -> QWidget:
         return Canvas(self)
@@ -139,5 +129,5 @@ class View(QFrame):
         self.surface.setAccessibleDescription(self.describe())
 
     def _restyle(self) -> None:
-        if self._picture and self.isVisible():
+        if self.has_picture and self.isVisible():
             self.redraw()

@@ -1,5 +1,7 @@
 """Shorter ways to say a thing, for where room is short."""
 
+from functools import lru_cache
+
 from PySide6.QtGui import QFont
 
 from tdsim.model.scene import Scene
@@ -23,7 +25,11 @@ def fitting_text(font: QFont, room: float, *wordings: str) -> str:
 
 def learner_wordings(scene: Scene, number: int) -> tuple[str, ...]:
     """From its full name down to its number. What tells it from its like is kept longest."""
-    name, title = learner_names(scene)[number], scene.learners[number].title
+    return _wordings(number, learner_names(scene)[number], scene.learners[number].title)
+
+
+@lru_cache(maxsize=16)
+def _wordings(number: int, name: str, title: str) -> tuple[str, ...]:
     titles = [title]
     for long, shorter in _SHORTER.items():
         titles += [title.replace(long, short) for short in shorter if long in title]

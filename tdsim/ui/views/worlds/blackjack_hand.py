@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QFont, QPainter
 
 from tdsim.engine.analysis.hand import Play, play_so_far
 from tdsim.engine.simulation import Frame
@@ -142,7 +142,7 @@ class HandView(ExperienceView):
         badge = QRectF(line.left() + min(after, line.width() - width), line.top(), width, 0)
         badge.setHeight(line.height() - 1)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(fill))
+        painter.setBrush(theme.brush(fill))
         painter.drawRoundedRect(badge, badge.height() / 2, badge.height() / 2)
         draw_text(painter, badge, _verdict(reward), font, ink_on(fill))
         return badge.left()
@@ -163,7 +163,7 @@ class HandView(ExperienceView):
             self._paint_card(painter, second, "", "", second.width())
             inset = second.width() * 0.1
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colours.axis))
+            painter.setBrush(theme.brush(colours.axis))
             back = second.adjusted(inset, inset, -inset, -inset)
             painter.drawRoundedRect(back, inset / 2, inset / 2)
 
@@ -182,7 +182,7 @@ class HandView(ExperienceView):
         rim = theme.pen(colours.ink, theme.THICK if new else theme.THIN).widthF()
         painter.setPen(Qt.PenStyle.NoPen)
         for colour, inset in ((colours.ink if new else colours.muted, 0), (colours.page, rim)):
-            painter.setBrush(QColor(colour))
+            painter.setBrush(theme.brush(colour))
             face = card.adjusted(inset, inset, -inset, -inset)
             painter.drawRoundedRect(face, corner - inset, corner - inset)
         size = min(card.height() * 0.42, visible * 0.58) / theme.current().scale

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from tdsim.model.drawings import Chain
 from tdsim.model.formula import figure
@@ -105,7 +105,7 @@ class ChainView(ExperienceView):
         colours, half = theme.palette(), geometry.exit_size
         square = QRectF(-half, -half, 2 * half, 2 * half).translated(geometry.centre(place))
         painter.setPen(theme.pen(colours.muted, theme.THIN))
-        painter.setBrush(QColor(colours.grid))
+        painter.setBrush(theme.brush(colours.grid))
         painter.drawRoundedRect(square, half / 5, half / 5)
         font = theme.font(theme.TITLE if half > px(20) else theme.SMALL, bold=True)
         draw_text(painter, square, reward_text(reward), font, colours.ink)
@@ -118,7 +118,7 @@ class ChainView(ExperienceView):
         radius = geometry.radius - theme.pen(theme.palette().muted, geometry.rim).widthF() / 2
         painter.setPen(Qt.PenStyle.NoPen)
         for state, fill in fills.items():
-            painter.setBrush(QColor(fill))
+            painter.setBrush(theme.brush(fill))
             painter.drawEllipse(geometry.centre(state), radius, radius)
         if geometry.holds(names[-1]):
             for state, fill in fills.items():

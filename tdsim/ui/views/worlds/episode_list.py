@@ -4,7 +4,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.formula import brief
@@ -147,10 +147,10 @@ class EpisodeList:
         latest = range(now - 2, now + 1)
         marked = [box for word, box in boxes if word.place in latest]
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colours.grid))
+        painter.setBrush(theme.brush(colours.grid))
         painter.drawRoundedRect(row, px(5), px(5))
         if marked:
-            painter.setBrush(QColor(colours.ink))
+            painter.setBrush(theme.brush(colours.ink))
             mark = (marked[0] | marked[-1]).adjusted(-px(3), px(2), 0, -px(2))
             last = [word.text for word, _ in boxes if word.place in latest][-1]
             mark.setRight(mark.right() + px(-2 if last.endswith(" ") else 4))

@@ -52,7 +52,8 @@ class ExperienceView(View):
         return float(self._glide.currentValue()) if gliding else 1.0
 
     def show_picture(self, picture: Picture) -> None:
-        before, after = (each.frame.steps_taken for each in (self._picture or picture, picture))
+        after = picture.frame.steps_taken
+        before = self.frame.steps_taken if self.has_picture else after
         if after != before:
             hurried = self.progress < 1  # steps come faster than it can glide
             self._glide.stop()

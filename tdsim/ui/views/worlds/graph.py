@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from tdsim.engine.analysis.links import Network, true_network
 from tdsim.engine.analysis.placement import placements
@@ -123,7 +123,7 @@ class GraphView(ExperienceView):
         colours, font = theme.palette(), theme.font(layout.label_size)
         for name, band, note in _aliases(self.scene.environment, layout):
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colours.grid))
+            painter.setBrush(theme.brush(colours.grid))
             painter.drawRoundedRect(rectangle(band), px(12), px(12))
             for line, text in ((-0.6, "seen as one:"), (0.6, name)):
                 at = point(note + 1j * line * px(layout.label_size))

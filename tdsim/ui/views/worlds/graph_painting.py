@@ -69,7 +69,7 @@ def _draw_arrows(painter: QPainter, arrows: Collection[Arrow], colour: str, widt
     painter.setPen(theme.pen(colour, width))
     painter.drawLines([line for arrow in arrows for line in arrow.shaft])
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
+    painter.setBrush(theme.brush(colour))
     size = head_length(width)
     for arrow in arrows:
         tip = complex(arrow.curve[-1])
@@ -122,7 +122,7 @@ def draw_card(
         return
     inside.setTop(title.bottom())
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colours.card))
+    painter.setBrush(theme.brush(colours.card))
     painter.drawRoundedRect(inside, px(6), px(6))
     width = inside.width() / card.columns
     for place, number in enumerate(numbers):
@@ -144,7 +144,7 @@ def _draw_tile(
     painter.setPen(Qt.PenStyle.NoPen)
     inside = box.adjusted(width, width, -width, -width)
     for colour, part, radius in ((rim, box, px(corner)), (fill, inside, px(corner) - width)):
-        painter.setBrush(QColor(colour))
+        painter.setBrush(theme.brush(colour))
         painter.drawRoundedRect(part, radius, radius)
     return inside
 

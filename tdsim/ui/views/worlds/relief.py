@@ -85,7 +85,7 @@ class Relief:
         floor, top = ([self._point(u, v, z) for u, v in _CORNERS] for z in (-1, 1))
         near = max(range(4), key=lambda i: floor[i].y())
         painter.setPen(theme.pen(colours.axis))
-        painter.setBrush(QColor(colours.page))
+        painter.setBrush(theme.brush(colours.page))
         painter.drawConvexPolygon(floor)
         painter.setPen(theme.pen(colours.border))
         far = [(near + i) % 4 for i in (1, 2, 3)]

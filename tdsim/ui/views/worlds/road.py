@@ -135,7 +135,7 @@ def _draw_car(painter: QPainter, at: QPointF, length: float) -> None:
     colours = theme.palette()
     painter.setPen(Qt.PenStyle.NoPen)
     for shape, colour in ((_BODY, colours.ink), (_WINDOW, colours.card)):
-        painter.setBrush(QColor(colour))
+        painter.setBrush(theme.brush(colour))
         painter.drawPolygon([at + QPointF(x, y) * length for x, y in shape])
     for x in (-0.28, 0.28):
         wheel = at + QPointF(x, -0.1) * length
