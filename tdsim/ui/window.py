@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 from tdsim.files.course import course
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.layout import column
+from tdsim.ui.drawing.curtain import paint_later
 from tdsim.ui.drawing.style import colour_application, dress, finish_dressing, follow_theme
 from tdsim.ui.explore import ExplorePage
 from tdsim.ui.keeping.documents import Documents
@@ -115,6 +116,7 @@ class Window(QWidget):
         self._show_header()
         self._show_title()
         self.setFocus()
+        paint_later(self)
 
     def show_document(self, document: "Document") -> None:
         from tdsim.model.study import Study  # off the launch path
@@ -136,6 +138,7 @@ class Window(QWidget):
     def finish(self) -> None:
         """Wait until what is on show is complete."""
         self.documents.worker.wait(None)
+        self.exporter.worker.wait(None)
         finish_dressing(self)
         getattr(self, self.tab.lower()).finish()
 
@@ -208,4 +211,5 @@ class Window(QWidget):
         for page in self._pages:
             page.shut_down()
         self.documents.worker.close()
+        self.exporter.worker.close()
         self.saver.close()

@@ -1,3 +1,4 @@
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
@@ -62,3 +63,19 @@ def test_every_view_that_applies_is_a_key_away(app):
         seen |= set(app.bench.stage.views)
     assert seen >= {"returns", "equivalence", "targets", "map", "backup", "inferred", "traces"}
     assert app.scene.panels == first
+
+
+def test_a_change_of_theme_reaches_the_screen_whole_and_by_itself(app, qtbot):
+    window, seen = app.window, set()
+    view, card = app.view("update"), app.window.explore.sidebar.environment
+    places = [each.mapTo(window, QPoint(5, 40)) for each in (view, card)]
+
+    def shows_dark():
+        screen = window.screen().grabWindow(window.winId()).toImage()
+        seen.add(colours := tuple(screen.pixelColor(at).name() for at in places))
+        return set(colours) == {theme.DARK.card}
+
+    window.update()  # a repaint that is already due must not be lost
+    window.look.toggle_dark()
+    qtbot.waitUntil(shows_dark)
+    assert seen <= {(palette.card,) * 2 for palette in (theme.LIGHT, theme.DARK)}

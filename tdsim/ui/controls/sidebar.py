@@ -16,6 +16,7 @@ from tdsim.ui.controls.layout import STRETCH, column
 from tdsim.ui.controls.learner_cards import LearnerCards, add_learner
 from tdsim.ui.controls.side_column import SideColumn
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.curtain import paint_later
 from tdsim.ui.editors.kinds import TABLES, editor_for
 from tdsim.ui.live.store import Store
 from tdsim.ui.shell.dialogs import ask_file
@@ -100,7 +101,7 @@ class Sidebar(SideColumn):
             self._edit(kind, resume=False)
 
     def _edit(self, kind: str, *, resume: bool = True) -> None:
-        """Making an editor, and laying out the window around it, each take a turn."""
+        """Making an editor, laying out the window around it, and painting each take a turn."""
         self._asked = self._editors.get(kind) or self._make_editor(kind), resume
         QTimer.singleShot(1, self, self._open_asked)
 
@@ -120,6 +121,7 @@ class Sidebar(SideColumn):
             self._show_editor(editor)
             editor.open(resume=resume)
             editor.first_focus.setFocus()
+            paint_later(self)
 
     def _show_editor(self, editor: "Editor[Any] | None") -> None:
         self._editor = editor

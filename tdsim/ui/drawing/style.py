@@ -9,11 +9,12 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.curtain import paint_again, paint_later
 from tdsim.ui.drawing.theme import px
 
 Widget = TypeVar("Widget", bound=QWidget)
 
-_BETWEEN_TURNS = 0.005  # seconds, for input and painting
+_BETWEEN_TURNS = 0.002  # seconds, for input
 
 
 def with_role(widget: Widget, role: str) -> Widget:
@@ -51,7 +52,7 @@ class _Dresser(QObject):
         self._turn = QTimer(self, singleShot=True, interval=1)
         self._turn.timeout.connect(self._take_turn)
         part.installEventFilter(self)
-        theme.changed.connect(self._turn.start)
+        theme.changed.connect(self._queue)
         if part.isWindow():
             self.catch_up()  # a dialog takes its size before it is shown
         else:
@@ -72,6 +73,10 @@ class _Dresser(QObject):
             self.catch_up()
         return False
 
+    def _queue(self) -> None:
+        self._turn.start()
+        self._end_turn()
+
     def _take_turn(self) -> None:
         if not self.behind:
             return
@@ -79,9 +84,12 @@ class _Dresser(QObject):
             self._turn.start()
         else:
             self.catch_up()
-            # Or Qt paints first and lays out after, and the next part's turn paints it all again.
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-            _Dresser._next_turn = time.perf_counter() + _BETWEEN_TURNS
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # part of this turn
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        _Dresser._next_turn = time.perf_counter() + _BETWEEN_TURNS
+        paint_later(self.part)
 
 
 def dress(part: Widget) -> Widget:
@@ -94,6 +102,7 @@ def finish_dressing(window: QWidget) -> None:
     for dresser in window.findChildren(_Dresser):
         if dresser.behind:
             dresser.catch_up()
+    paint_again(window)
 
 
 def colour_application() -> None:

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from tdsim.engine.analysis.update_log import first_logged_step, update_log
 from tdsim.files.csv_export import save_csv
-from tdsim.ui.keeping.pictures import image_of, picture_writer, slide_magnification
+from tdsim.ui.keeping.pictures import blank_for, drawn_on, picture_writer, slide_magnification
 from tdsim.ui.keeping.saving import Saver
+from tdsim.ui.live.jobs import Worker
 from tdsim.ui.live.workbench import Workbench
 from tdsim.ui.shell.commands import Command
 from tdsim.ui.shell.dialogs import ask_destination
@@ -29,6 +32,8 @@ class Exporter(QObject):
         """`finish` waits until what is on show is complete."""
         super().__init__(window)
         self._window, self._saver, self._toast, self._finish = window, saver, toast, finish
+        self.worker = Worker(self._finish_copying, self)
+        self._copying: tuple[QWidget, Callable[[], QImage]] | None = None
 
     def commands_for(self, panel: Panel) -> Iterator[Command]:
         yield Command("Copy picture", partial(self.copy, panel))
@@ -37,9 +42,10 @@ class Exporter(QObject):
         yield Command("Save numbers as CSV…", partial(self.ask_numbers, panel))
 
     def copy(self, subject: QWidget) -> None:
-        self._get_ready()
-        QGuiApplication.clipboard().setImage(image_of(subject, slide_magnification(subject)))
-        self._toast.say("Copied the picture.")
+        magnification = slide_magnification(subject)
+        image, clear = blank_for(subject, magnification)
+        self._copying = subject, partial(drawn_on, image, subject, magnification)
+        self.worker.submit(clear)
 
     def ask_picture(self, subject: QWidget, suffix: str) -> None:
         def save(path: Path) -> None:
@@ -76,6 +82,15 @@ class Exporter(QObject):
             self._toast.say("Recording. Pause to finish.", lasting=True)
 
         ask_destination(self._window, "Record playback", "tdsim.gif", record)
+
+    def _finish_copying(self, cleared: Future[None]) -> None:
+        cleared.result()
+        assert self._copying
+        (subject, draw), self._copying = self._copying, None
+        self._get_ready()
+        if isValid(subject):  # a panel goes with its environment
+            QGuiApplication.clipboard().setImage(draw())
+            self._toast.say("Copied the picture.")
 
     def _get_ready(self) -> None:
         self._toast.hide()
