@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tdsim.model.arrays import Flags, Floats, Index, Indices
+from tdsim.model.arrays import Flags, Floats, Index, Indices, totals
 from tdsim.model.drawings import Cells, Drawing
 from tdsim.model.errors import LimitError
 from tdsim.model.grid import Grid
@@ -86,6 +86,13 @@ class Environment:
         if not self.process:
             return np.ones(self.end, np.bool_)
         return np.bincount(self.observed[:-1][self.process.reachable], minlength=self.end) > 0
+
+    @cached_property
+    def likeliest_start(self) -> int:
+        if not (process := self.process):
+            return 0
+        starts = process.rows_from(process.end)
+        return int(totals(self.given.state_of_row[starts], process.probability[0, starts]).argmax())
 
     @cached_property
     def time_limit(self) -> int | None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tdsim.model.arrays import totals
 from tdsim.model.environment import Environment
 from tdsim.model.errors import LimitError
 from tdsim.model.learner import Learner
@@ -74,11 +73,7 @@ class Scene:
         environment = self.environment
         if self.state in environment.states:
             return environment.states.index(self.state)
-        if process := environment.process:
-            starts = process.rows_from(process.end)
-            chances = totals(environment.given.state_of_row[starts], process.probability[0, starts])
-            return int(chances.argmax())
-        return 0
+        return environment.likeliest_start
 
     @property
     def learner(self) -> Learner:

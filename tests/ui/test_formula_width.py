@@ -1,6 +1,9 @@
 import pytest
+from PySide6.QtGui import QFontMetricsF
 
 from tdsim.model.arithmetic import equation
+from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import width_of
 from tdsim.ui.drawing.typesetting import formula_width, wrap
 
 
@@ -15,3 +18,11 @@ def test_a_line_breaks_before_either_sign(qapp):
     for result in ("0.666", "0.667"):
         lines = wrap(equation("0.333 + 0.333", result), 24, formula_width("0.333 + 0.333 ", 24))
         assert lines[0] == "0.333 + 0.333"
+
+
+@pytest.mark.parametrize("bold", [False, True])
+def test_a_width_holds_for_any_digits(qapp, bold):
+    for font in (theme.font(20, bold=bold), theme.formula_font(20)):
+        for text in ("1,111.11", "−7.74 × 47", "step 9,876: r2c3"):
+            true_width = QFontMetricsF(font).horizontalAdvance(text)
+            assert width_of(text, font) == pytest.approx(true_width, abs=0.3)

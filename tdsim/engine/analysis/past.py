@@ -37,6 +37,7 @@ class _Past:
         self._lock = threading.Lock()
         self._checkpoints = [self._replayer.start]
         self._latest = self._replayer.start
+        self._followed, self._course = 0, np.empty(0)  # a state, and its values so far
 
     def until(self, tape: Tape, episodes: int) -> list[Checkpoint]:
         with self._lock:
@@ -45,6 +46,15 @@ class _Past:
             if len(marks):
                 self._checkpoints += self._replay(tape, last, marks)
             return self._checkpoints[: episodes // self._stride + 1]
+
+    def course_of(self, state: int, count: int) -> tuple[Ints, Floats]:
+        """The first `count` marks, and V(state) at each."""
+        with self._lock:
+            if state != self._followed:
+                self._followed, self._course = state, np.empty(0)
+            new = [each.values[state] for each in self._checkpoints[len(self._course) : count]]
+            self._course = np.append(self._course, new)
+            return np.arange(count) * self._stride, self._course[:count]
 
     def after(self, tape: Tape, episodes: int) -> Floats:
         nearest = self.until(tape, episodes)[-1]
@@ -78,9 +88,12 @@ def estimate_over_time(frame: Frame, number: int, state: int) -> tuple[Ints, Flo
     """Counts of episodes up to the present one, and a learner's V(state) after each."""
     track, episodes = frame.tracks[number], frame.scene.position.episodes
     try:
-        checkpoints = _past_of(frame.scene, track.learner).until(frame.tape, episodes)
+        past = _past_of(frame.scene, track.learner)
+        checkpoints = past.until(frame.tape, episodes)
     except NoAnswerError:
         return np.zeros(1, np.int64), np.full(1, np.nan)
-    points = {each.episodes: each.values[state] for each in checkpoints}
-    points.setdefault(episodes, (track.values if frame.at_end else track.start.values)[state])
-    return np.array(list(points)), np.array(list(points.values()))
+    marks, values = past.course_of(state, len(checkpoints))
+    if marks[-1] == episodes:
+        return marks, values
+    latest = (track.values if frame.at_end else track.start.values)[state]
+    return np.append(marks, episodes), np.append(values, latest)

@@ -31,6 +31,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _SHARE_TO_THE_LEFT = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}
 _REMEMBERED_TEXTS = 2_000  # shaping a text takes longer than painting it
+_ZEROS = str.maketrans("123456789", "0" * 9)
 
 _MARKER_CORNERS = {
     2: ((-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)),
@@ -60,9 +61,15 @@ def painter_for(widget: QWidget) -> QPainter:
     return painter
 
 
+def zeroed(text: str) -> str:
+    """As wide as `text`, since digits are all of one width; and unlike it, likely to come again."""
+    return text.translate(_ZEROS)
+
+
 @lru_cache(maxsize=_REMEMBERED_TEXTS)
 def width_of(text: str, font: QFont) -> float:
-    return _metrics(font).horizontalAdvance(text)
+    alike = zeroed(text)
+    return _metrics(font).horizontalAdvance(text) if alike == text else width_of(alike, font)
 
 
 @cache
@@ -241,7 +248,7 @@ class ColourScale(NamedTuple):
 
 
 @cache
-def ink_on(background: str) -> str:
+def ink_on(background: str | int) -> str:
     colour = QColor(background)
     luminance = 0.2126 * colour.redF() + 0.7152 * colour.greenF() + 0.0722 * colour.blueF()
     return theme.LIGHT.ink if luminance > 0.5 else theme.LIGHT.card

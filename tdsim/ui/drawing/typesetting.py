@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from tdsim.model.formula import NAME_CLOSES, NAME_OPENS
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import width_of
+from tdsim.ui.drawing.painting import width_of, zeroed
 
 _PIECE = re.compile(f"{NAME_OPENS}(.*?){NAME_CLOSES}|([_^]){{(.*?)}}", re.DOTALL)
 _TOKEN = re.compile(f"{NAME_OPENS}.*?{NAME_CLOSES}|[][()]| (?=[=≈+−]\\s)", re.DOTALL)
@@ -19,7 +19,7 @@ _RISE = {"": 0.0, "^": 0.38, "_": -0.2}
 
 
 def formula_width(formula: str, pixels: int) -> float:
-    return _set(formula, pixels)[1]
+    return _set(zeroed(formula), pixels)[1]
 
 
 def draw_formula(

@@ -61,7 +61,7 @@ def draw_numbers(
 ) -> None:
     """Each is a centre, a text, and the fill that it must stand out from."""
     for centre, text, fill in numbers:
-        draw_text(painter, centre, text, font, ink_on(f"#{fill & 0xFFFFFF:06x}"))
+        draw_text(painter, centre, text, font, ink_on(fill))
 
 
 def draw_title(painter: QPainter, box: QRectF, *wordings: str, learner: int | None = None) -> None:

@@ -175,7 +175,7 @@ class BlackjackValuesView(StateMapsView):
             known = np.flatnonzero(~unknown & (counted | (abs(numbers) < 10))).tolist()
             text = count_text if counted else partial(figure, decimals=2)
             cells = (
-                (tile.rect_of(i).center(), text(numbers.flat[i]), fills.flat[i]) for i in known
+                (tile.rect_of(i).center(), text(numbers.flat[i]), fills.item(i)) for i in known
             )
             draw_numbers(painter, font, cells)
 

@@ -114,8 +114,7 @@ class GridView(ExperienceView):
         """Jumps are left out, since they have arrows of their own."""
         step, colours = self.frame.step, theme.palette()
         states = self.frame.episode.states[max(0, step - RECENT_STEPS) : step].tolist()
-        moves = list(pairwise(board.cells[state] for state in states))
-        centres = {cell: board.centre(cell) for cell in {board.cells[state] for state in states}}
+        moves, centres = list(pairwise(states)), board.centres
         roomy = board.side >= px(20)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -125,7 +124,11 @@ class GridView(ExperienceView):
             (moves[-_FRESH_STEPS:], theme.pen(colours.card, bold + _LINING * roomy)),
             (moves[-_FRESH_STEPS:], theme.pen(colours.ink, bold)),
         ):
-            walked = {(a, b) for a, b in stretch if a != b and a not in board.grid.jumps}
+            walked = {
+                (min(a, b), max(a, b))
+                for a, b in set(stretch)
+                if a != b and board.cells[a] not in board.grid.jumps
+            }
             painter.setPen(pen)
             painter.drawLines([QLineF(centres[a], centres[b]) for a, b in walked])
         painter.restore()
@@ -135,9 +138,10 @@ class GridView(ExperienceView):
         if not (font := fitting_font("0.00", board.side / 2, board.side * 0.3)):
             return
         inset = QPointF(font.pixelSize() * 1.35, font.pixelSize() * 0.75)
+        corner = QPointF(board.cell_width, board.cell_height) / 2 - inset
         numbers = (
-            (board.rect_of(board.cells[s]).bottomRight() - inset, figure(levels[s], 2), fills[s])
-            for s in (levels >= 0.005).nonzero()[0]
+            (board.centres[s] + corner, figure(levels.item(s), 2), fills.item(s))
+            for s in (levels >= 0.005).nonzero()[0].tolist()
         )
         draw_numbers(painter, font, numbers)
 

@@ -59,6 +59,11 @@ class Board:
         return self.grid.cells
 
     @cached_property
+    def centres(self) -> list[QPointF]:
+        """Of each state's cell."""
+        return [self.centre(cell) for cell in self.cells]
+
+    @cached_property
     def states(self) -> Ints:
         """[row, column]: the state's number; −1 for a wall and −2 for a terminal cell."""
         states = np.full((self.grid.rows, self.grid.columns), -1)

@@ -135,8 +135,7 @@ class GridValuesView(StateMapsView):
                 for i, text in enumerate(texts):  # a value far off the scale
                     if len(text) > len(sample) and width_of(text, font) > board.cell_width:
                         texts[i] = "…"
-                centres = map(board.centre, board.cells)
-                draw_numbers(painter, font, zip(centres, texts, fills.tolist(), strict=True))
+                draw_numbers(painter, font, zip(board.centres, texts, fills.tolist(), strict=True))
                 return
 
     def _paint_outlines(self, painter: QPainter, board: Board) -> None:
