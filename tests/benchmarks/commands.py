@@ -6,8 +6,10 @@ import sys
 import tempfile
 from functools import partial
 
+import numpy as np
+
 import tdsim
-from tests.benchmarks.report import Report, milliseconds
+from tests.benchmarks.report import Report, chosen_parts, milliseconds
 
 COMMANDS = (
     "list",
@@ -52,18 +54,19 @@ def command_line(report):
 
 def scaling(report):
     for what, cases in RUNS.items():
-        times = []
+        jobs = []
         for name, length, learner, episodes, runs in cases:
             environment = tdsim.environment(name, length=length)
-            run = partial(tdsim.run, environment, learner, episodes=episodes, runs=runs)
-            times.append(min(milliseconds(run) for _ in range(5)))
-        report.note(
-            f"tdsim.run, {times[0]:.0f} ms; ten times the {what} cost", times[1] / times[0], "×"
-        )
+            jobs.append(partial(tdsim.run, environment, learner, episodes=episodes, runs=runs))
+        # In turns, ten small to one large, so that both meet the machine's slow spells alike.
+        turns = [[milliseconds(job) for job in [jobs[0]] * 10 + [jobs[1]]] for _ in range(11)]
+        small, large = np.mean(np.array(turns)[:, :-1], axis=1), np.array(turns)[:, -1]
+        heading = f"tdsim.run, {np.median(small):.0f} ms; ten times the {what} cost"
+        report.at_most(heading, np.median(large / small), 10, "×")
 
 
 if __name__ == "__main__":
     results = Report()
-    command_line(results)
-    scaling(results)
+    for part in chosen_parts(command_line, scaling):
+        part(results)
     results.finish()
