@@ -38,6 +38,14 @@ def grown(box, across, down):
     return box.adjusted(-across, -down, across, down)
 
 
+def share_hidden(arrow, layout):
+    """Of an arrow, by its label's first and last lines. It may pass between the two."""
+    box, line = arrow.label, px(layout.label_size + 2)
+    rows = [QRectF(box.left(), top, box.width(), line) for top in (box.top(), box.bottom() - line)]
+    ink = [QPointF(at.real, at.imag) for at in dotted(arrow.curve).tolist()]
+    return np.mean([any(row.contains(at) for row in rows) for at in ink])
+
+
 def assert_labels_are_clear(view, ring):
     links = getattr(view.prepared, "network", view.prepared).links
     layout = view.graph()
@@ -54,6 +62,7 @@ def assert_labels_are_clear(view, ring):
         assert other >= own + px(3), said
         is_loop = links.source[link] == links.target[link]
         assert own > 0 or not is_loop, said
+        assert share_hidden(arrows[link], layout) == 0, said
     assert not any(grown(a, px(12), 0).intersects(b) for a, b in combinations(labels.values(), 2))
 
 
@@ -70,6 +79,18 @@ def test_a_graphs_labels_keep_off_rings_other_labels_and_other_arrows(open_windo
         assert_labels_are_clear(app.view("inferred"), 1)
     app.show(Scene.of(built_in("ab")).at(8))
     assert_labels_are_clear(app.view("inferred"), 1)
+
+
+def test_in_a_tangle_a_label_leaves_most_of_its_arrow_in_view(open_window, tmp_path):
+    rows = (f"{a},{(a + ahead) % 6},0.25,{ahead}" for a in range(6) for ahead in (1, 2, 3))
+    ends = (f"{a},end,0.25,0" for a in range(6))
+    path = tmp_path / "tangle.csv"
+    path.write_text("\n".join(("state,next_state,probability,reward", *rows, *ends)))
+    app = open_window(size=(1366, 768))
+    app.show(replace(Scene.of(api.environment(path)), panels=(("experience",),)))
+    layout = (view := app.view("experience")).graph()
+    shares = [share_hidden(each, layout) for each in view.arrows(layout).values() if each.label]
+    assert 0 < max(shares) < 1 / 3
 
 
 def painted_backup(view, monkeypatch):

@@ -17,10 +17,11 @@ _STEP = 6  # between the points that stand for an arrow's ink
 _BESIDE = 5.5  # from a label to its own arrow
 _OFF_OTHERS, _CLEAR, _PLENTY = 5, 10, 18  # to other arrows: on its own; beside it; beyond doubt
 _SPARED = 5  # of an arrow's shaft, on each side of a label that lies on it
+_MOST_HIDDEN = 0.25  # of an arrow's length, by a label that lies on it
 _APART = 14 + 2j  # between labels: side by side, two must not read as one
 _AIR = 10  # around a label, beyond which more is no better
 # How much worse each form reads than one line beside the arrow, in pixels from the middle of it.
-_STACKED, _ASTRIDE, _ON_ARROW, _OFF_CENTRE, _LEFT_OUT = 40, 25, 50, 20, 10_000
+_STACKED, _ASTRIDE, _ON_ARROW, _OFF_CENTRE, _LEFT_OUT = 40, 25, 130, 20, 10_000
 
 
 class Shapes(NamedTuple):
@@ -36,6 +37,11 @@ class Wire(NamedTuple):
     source: int | None  # None for a start
     target: int
     shapes: Shapes | None  # None: it is not drawn, but keeps its place
+
+
+class Place(NamedTuple):
+    box: Box
+    covers: bool  # a stretch of its own arrow
 
 
 class _Stance(IntEnum):
@@ -62,7 +68,7 @@ def label_places(
     bounds: Box,
     obstacles: Sequence[Box],
     zoom: float,
-) -> dict[int, Box]:
+) -> dict[int, Place]:
     """By the wire's number, for those whose labels have room."""
     inks = {k: _ink(curve, zoom) for k, curve in curves.items()}
     options = {}
@@ -82,19 +88,20 @@ def label_places(
 
 def _in_turn(
     order: Sequence[int], options: Mapping[int, _Options]
-) -> tuple[dict[int, Box], dict[int, float]]:
+) -> tuple[dict[int, Place], dict[int, float]]:
     """Each takes the best place that is left. Also, how much each has lost to those before it."""
-    places: dict[int, Box] = {}
+    places: dict[int, Place] = {}
     losses, apart = {}, complex(px(_APART.real), px(_APART.imag))
     for k in order:
-        centres, sizes, merits, _ = options[k]
-        taken = np.array(list(places.values()), np.complex128).reshape(-1, 2).T
+        centres, sizes, merits, stances = options[k]
+        taken = np.array([box for box, _ in places.values()], np.complex128).reshape(-1, 2).T
         air = gaps(centres, sizes + 2 * apart, *taken)
         left = merits - 3 * np.maximum(px(_AIR) - air, 0) - _LEFT_OUT * (air == 0)
         best = left.argmax()
         losses[k] = float(merits.max() - left[best])
         if air[best]:
-            places[k] = Box(complex(centres[best]), complex(sizes[best]))
+            box = Box(complex(centres[best]), complex(sizes[best]))
+            places[k] = Place(box, covers=stances[best] == _Stance.ON)
     return places, losses
 
 
@@ -157,24 +164,32 @@ def _free(options: _Options, bounds: Box, obstacles: Sequence[Box]) -> _Options:
 
 
 def _unmistakable(options: _Options, own: Points, others: Points) -> _Options:
-    """Those that leave their arrow's ends in view, and could not be taken for another's."""
+    """Those that leave their arrow in view, and could not be taken for another's."""
     centres, sizes, merits, stances = options
     if not len(centres):
         return options
     others = others[around(centres, sizes).holds(others, px(_PLENTY) * (1 + 1j))]  # for speed
     to_others = gaps(centres, sizes, others)
-    spares_ends = gaps(centres, sizes, own[[0, -3, -2, -1]]) >= px(_SPARED)
     # The eye goes by the middle of a label as much as by its edges.
     nearest_own = _distances(centres, others[::2]) > 1.1 * _distances(centres, own[::2])
     evident = to_others >= np.where(nearest_own, px(_CLEAR), px(_PLENTY))
     fits = np.where(
         stances == _Stance.BESIDE,
         evident & (gaps(centres, sizes, own) > 0),
-        (to_others >= px(_OFF_OTHERS)) & (spares_ends | (stances == _Stance.ASTRIDE)),
+        (to_others >= px(_OFF_OTHERS)) & (_spares(options, own) | (stances == _Stance.ASTRIDE)),
     )
     # On its arrow, a label needs less distance from the others to be read rightly.
     clarity = np.minimum(to_others + (stances == _Stance.ON) * px(_CLEAR), px(_PLENTY))
     return options._replace(merits=merits + 6 * clarity).where(fits)
+
+
+def _spares(options: _Options, own: Points) -> Flags:
+    """Whether each leaves both ends of its arrow in view, and most of the shaft."""
+    centres, sizes = options.centres, options.sizes
+    apart, reach = own[:-2] - centres[:, None], sizes[:, None] / 2
+    hidden = (abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag)
+    spares_ends = gaps(centres, sizes, own[[0, -3, -2, -1]]) >= px(_SPARED)
+    return np.asarray(spares_ends & (hidden.mean(axis=1) <= _MOST_HIDDEN))
 
 
 def _distances(centres: Points, ink: Points) -> Floats:

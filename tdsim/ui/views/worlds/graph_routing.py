@@ -1,16 +1,17 @@
 """Finds room for a graph's arrows and their labels. Points and sizes are x + iy, in pixels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from tdsim.engine.analysis.placement import Points
-from tdsim.model.arrays import Flags
+from tdsim.model.arrays import Flags, Floats
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.worlds.graph_geometry import Box, within
-from tdsim.ui.views.worlds.graph_label_places import Shapes, Wire, label_places
+from tdsim.ui.views.worlds.graph_label_places import Place, Shapes, Wire, label_places
 
 _ALONG = np.linspace(0, 1, 65)
 _DETOURS = np.array([0, 22, -22, 45, -45, 70, -70, 100, -100])
@@ -18,6 +19,7 @@ LOOP_REACH, START_REACH = 30, 28
 
 
 Route = tuple[Points, Box | None]  # a curve, and its label if that has room
+_Bundles = dict[tuple[int, int], list[int]]  # the wires between each two nodes
 
 
 @lru_cache(maxsize=512)
@@ -31,22 +33,58 @@ def routed(
     look: theme.Theme,
 ) -> list[Route | None]:
     """Cached by geometry alone, which most neighbourhoods of a large graph share with others."""
-    router = Router(bounds, dict(enumerate(nodes)), reserved, zoom)
-    bundles: dict[tuple[int, int], list[int]] = {}
+    obstacles = [*(node.grown(margin * (1 + 1j)) for node in nodes), *reserved]
+    bundles = _bundles(wires)
+
+    def attempt(straight: Collection[int]) -> _Attempt:
+        router = Router(bounds, dict(enumerate(nodes)), reserved, zoom)
+        curves = _curves(router, wires, bundles, straight)
+        return _Attempt(curves, label_places(wires, curves, bounds, obstacles, zoom))
+
+    best = attempt(())
+    pairs = (bundle for bundle in bundles.values() if len(bundle) == 2)
+    cramped = ([k for k in pair if wires[k].shapes and not best.is_clear(k)] for pair in pairs)
+    # Of two arrows side by side, one that is short of room gains some by running straight.
+    if straight := [each[0] for each in cramped if len(each) == 1]:
+        best = max(best, attempt(straight), key=_Attempt.merit)
+    return [best.route(k) if wire.shapes else None for k, wire in enumerate(wires)]
+
+
+class _Attempt(NamedTuple):
+    curves: dict[int, Points]
+    places: dict[int, Place]
+
+    def is_clear(self, wire: int) -> bool:
+        return wire in self.places and not self.places[wire].covers
+
+    def merit(self) -> tuple[int, int]:
+        return len(self.places), sum(map(self.is_clear, self.places))
+
+    def route(self, wire: int) -> Route:
+        return self.curves[wire], self.places[wire].box if wire in self.places else None
+
+
+def _bundles(wires: Sequence[Wire]) -> _Bundles:
+    bundles: _Bundles = {}
     for k, (source, target, _) in enumerate(wires):
         if source is not None and source != target:
             bundles.setdefault((min(source, target), max(source, target)), []).append(k)
+    return bundles
+
+
+def _curves(
+    router: "Router", wires: Sequence[Wire], bundles: _Bundles, straight: Collection[int]
+) -> dict[int, Points]:
     curves = {}
     for (first, second), bundle in bundles.items():
-        for k, curve in zip(bundle, router.between(first, second, len(bundle)), strict=True):
+        middle = next((i for i, k in enumerate(bundle) if k in straight), (len(bundle) - 1) / 2)
+        lanes = np.arange(len(bundle), dtype=float) - middle
+        for k, curve in zip(bundle, router.between(first, second, lanes), strict=True):
             curves[k] = curve if wires[k].source == first else curve[::-1]
     curves |= {k: router.loop(w.target) for k, w in enumerate(wires) if w.source == w.target}
-    curves |= {
+    return curves | {
         k: router.entrance(w.target, w.shapes) for k, w in enumerate(wires) if w.source is None
     }
-    obstacles = [*(node.grown(margin * (1 + 1j)) for node in nodes), *reserved]
-    labels = label_places(wires, curves, bounds, obstacles, zoom)
-    return [(curves[k], labels.get(k)) if wire.shapes else None for k, wire in enumerate(wires)]
 
 
 class Router:
@@ -60,8 +98,8 @@ class Router:
         self._inked: Points = np.empty(0, np.complex128)
         self._gap = px(4) * (1 + 1j)
 
-    def between(self, first: int, second: int, count: int) -> list[Points]:
-        """So many curves side by side, from one node to another."""
+    def between(self, first: int, second: int, lanes: Floats) -> list[Points]:
+        """Curves side by side, from one node to another. Lane 0 is straight."""
         a, b = self._nodes[first], self._nodes[second]
         along = b.centre - a.centre
         # Between distant rows they leave by top and bottom, clear of the labels along each row.
@@ -69,10 +107,9 @@ class Router:
         inwards = 0.45j * np.sign(along.imag) * distant
         start = a.centre + inwards * a.size.imag
         along = b.centre - inwards * b.size.imag - start
-        apart = px((26 if count < 3 else 34) * self._zoom)
+        apart = px((26 if len(lanes) < 3 else 34) * self._zoom)
         bulge = 1j * along / abs(along) * 4 * _ALONG * (1 - _ALONG)
-        bends = apart * (np.arange(count) - (count - 1) / 2)
-        direct = start + along * _ALONG + bends[:, None] * bulge
+        direct = start + along * _ALONG + apart * lanes[:, None] * bulge
         others = [box for node, box in self._nodes.items() if node not in (first, second)]
         if self._clashes(direct, others).any():
             options = direct + theme.current().scale * _DETOURS[:, None, None] * bulge
