@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QRectF, QSizeF
 
 import tdsim
 from tdsim import Learner
@@ -13,7 +13,7 @@ from tdsim.model.presets import PRESETS
 from tdsim.model.study import Series, Study
 from tdsim.ui.study.end_labels import EndLabels
 from tdsim.ui.study.key import Key
-from tdsim.ui.study.labels import spread_out
+from tdsim.ui.study.labels import label_boxes, spread_out
 
 WALK = tdsim.environment("random-walk")
 TWENTIETHS = tuple(i / 20 for i in range(21))
@@ -78,6 +78,35 @@ def test_the_key_takes_over_when_the_window_is_too_low_for_the_column(app):
     app.window.resize(1366, 768)
     app.rest()
     assert not card.findChild(EndLabels).isVisible() and len(entries(card)) == 42
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_bias_and_variance_name_every_curve_beside_each_chart(open_window, size):
+    study = replace(PRESETS["figure-7.2"].study, figure="bias-variance", runs=4)
+    card = shown(open_window(size=size), study)
+    columns = card.findChildren(EndLabels)
+    assert len(card.panels) == 3
+    for panel, column in zip(card.panels, columns, strict=True):
+        plot, labels = panel.surface, column.labels()
+        assert column.isVisible() and column.pos() == plot.geometry().topRight() + QPoint(1, 0)
+        assert [label.text for label in labels] == [f"n {2**power}" for power in range(10)]
+        ends = [plot.y_of(curve.y[-1]) for curve in panel.chart.curves]
+        assert [label.end for label in labels] == pytest.approx(ends)
+        assert np.diff(sorted(label.y for label in labels)).min() >= 15
+        assert plot.area.width() >= 80
+
+
+def test_methods_with_one_curve_each_are_named_beside_the_chart(app):
+    card = shown(app, replace(PRESETS["figure-6.2"].study, runs=4))
+    labels = card.findChild(EndLabels).labels()
+    assert [label.text for label in labels] == ["Batch TD(0)", "Batch Monte-Carlo"]
+    assert not any(box for _, box in card.panels[0]._laid_out().labels)
+
+
+def test_a_label_on_a_curve_leaves_its_end_in_view():
+    level = np.array([[0.0, 50], [300, 50]])
+    (box,) = label_boxes([level], [QSizeF(60, 20)], QRectF(0, 0, 300, 100), [])
+    assert box.center().y() == 50 and 270 <= box.right() <= 285
 
 
 def test_crowded_rows_part_evenly_and_stay_in_the_column():

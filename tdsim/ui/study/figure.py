@@ -15,7 +15,7 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import LEFT, draw_message
 from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.drawing.theme import px
-from tdsim.ui.study.end_labels import EndLabels, named_at_ends
+from tdsim.ui.study.end_labels import Column, EndLabels, column_for
 from tdsim.ui.study.framing import captions_of, notes_of, span_of
 from tdsim.ui.study.heat_panel import HeatPanel
 from tdsim.ui.study.key import Key, keys_of
@@ -32,6 +32,7 @@ _MOVES = {  # by curves, and by points
     _KEY.Key_Home: (0, -(10**6)),
     _KEY.Key_End: (0, 10**6),
 }
+_MOST_ACROSS = 3  # charts
 _OPENING = (_KEY.Key_Return, _KEY.Key_Enter, _KEY.Key_Space)
 
 
@@ -52,7 +53,8 @@ class FigureCard(QFrame):
         self._charts = QWidget()
         self._grid = QGridLayout(self._charts)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._end_labels = EndLabels(self._charts)
+        self._end_labels = [EndLabels(self._charts) for _ in range(_MOST_ACROSS)]
+        self._column: Column | None = None
         header = row(None, self._heading, (self._caption, 1))
         self._content = QWidget(visible=False)
         column(self._content, header, self._legend, (self._charts, 1), self._note, gap=6)
@@ -95,10 +97,11 @@ class FigureCard(QFrame):
         for panel in self.panels:
             panel.stale = stale
             panel.update()
-        self._end_labels.update()
+        for labels in self._end_labels:
+            labels.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.shown and named_at_ends(self.shown, self.height()) == self._end_labels.isHidden():
+        if self.shown and column_for(self.shown, self.size()) != self._column:
             self._redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -114,14 +117,14 @@ class FigureCard(QFrame):
         if (figure := self.shown) is None:
             self.update()
             return
-        at_ends = named_at_ends(figure, self.height())
+        self._column = column_for(figure, self.size())
         self._arrange(figure)
-        self._name_ends(figure, at_ends)
+        self._name_ends()
         self._heading.setText(figure.title)
         self._caption.set_text(*captions_of(figure))
         self._note.set_text(*notes_of(figure))
         self._note.setFixedHeight(px(20))
-        (shared, own), span = keys_of(figure, at_ends), span_of(figure)
+        (shared, own), span = keys_of(figure, bool(self._column)), span_of(figure)
         self._legend.set_entries(shared)
         for key, entries in zip(self._keys, own, strict=False):
             key.set_entries(entries)
@@ -141,7 +144,7 @@ class FigureCard(QFrame):
     def _arrange(self, figure: Figure) -> None:
         """Side by side, or two by two. Keys share a row, so that the axes line up."""
         kind = HeatPanel if figure.study.figure == HEAT_MAP else LinePanel
-        self._grid.setHorizontalSpacing(px(18) * (len(figure.charts) > 1))
+        self._grid.setHorizontalSpacing(px(18) * (len(figure.charts) > 1 and not self._column))
         self._grid.setVerticalSpacing(px(2))
         if [type(panel) for panel in self.panels] == [kind] * (count := len(figure.charts)):
             return
@@ -152,23 +155,24 @@ class FigureCard(QFrame):
             self._make(kind)
         self.panels, columns = self._made[kind][:count], count if count < 4 else 2
         for place in range(4):
-            self._grid.setColumnStretch(place, place < columns)
+            self._grid.setColumnStretch(2 * place, place < columns)  # end labels go between
             self._grid.setRowStretch(place, place % 2 and place // 2 < count / columns)
         for place, panel in enumerate(self.panels):
             for down, widget in enumerate((self._keys[place], panel.surface)):
-                self._grid.addWidget(widget, place // columns * 2 + down, place % columns)
+                self._grid.addWidget(widget, place // columns * 2 + down, place % columns * 2)
                 widget.show()
 
-    def _name_ends(self, figure: Figure, at_ends: bool) -> None:
-        panel = self.panels[0]
-        if isinstance(panel, LinePanel):
-            panel.named_at_ends = at_ends
-        if isinstance(panel, LinePanel) and at_ends:
-            if self._grid.indexOf(self._end_labels) < 0:
-                self._grid.addWidget(self._end_labels, 1, 1)
-            self._end_labels.show_for(figure, panel)
-        else:
-            self._end_labels.hide()
+    def _name_ends(self) -> None:
+        lines = [panel for panel in self.panels if isinstance(panel, LinePanel)]
+        for panel in lines:
+            panel.named_at_ends = bool(self._column)
+        for place, labels in enumerate(self._end_labels):
+            if self._column and place < len(lines):
+                if self._grid.indexOf(labels) < 0:
+                    self._grid.addWidget(labels, 1, 2 * place + 1)
+                labels.show_for(lines[place], self._column)
+            else:
+                labels.hide()
 
     def _make(self, kind: type[Panel]) -> None:
         self._made[kind].append(panel := kind(self._open))

@@ -66,7 +66,7 @@ def keys_of(figure: Figure, named_at_ends: bool) -> tuple[list[Entry], list[list
 
 def _legends(figure: Figure, named_at_ends: bool) -> list[list[Entry]]:
     """Every curve has its own entry if there is room for that, or else shares its neighbours'."""
-    if named_at_ends:
+    if named_at_ends and len(figure.charts) == 1:
         return [list(_methods(figure, figure.charts[0]))]
     if all(len(chart.curves) <= MOST_NAMED for chart in figure.charts):
         legends = [list(_legend(figure, chart, MOST_NAMED)) for chart in figure.charts]

@@ -1,4 +1,4 @@
-"""Puts labels on their curves, where they hide neither another curve nor each other."""
+"""Puts labels on their curves, where they hide no other curve, no end and no other label."""
 
 from collections.abc import Sequence
 
@@ -43,6 +43,7 @@ def label_boxes(
     """A box for each path of [point, xy] pixels, as near its end as there is room; or none."""
     dense = [_inside(_filled_in(path, area), area) for path in paths]
     marks = np.array([(at.x(), at.y()) for at in keep_clear]).reshape(-1, 2)
+    ends = _inside(np.array([path[-1] for path in paths]), area.adjusted(-1, -1, 1, 1))
     boxes: list[QRectF | None] = []
     for i, size in enumerate(sizes):
         if size is None:
@@ -53,6 +54,7 @@ def label_boxes(
         centres = centres[:: len(centres) // _CANDIDATES + 1]
         others = np.concatenate([np.empty((0, 2)), *dense[:i], *dense[i + 1 :]])
         hides = _covers(centres, half + 2, others) | _covers(centres, half + half[1], marks)
+        hides |= _covers(centres, half + np.array([2.5, 1]) * half[1], ends)
         free = (QRectF(QPointF(*corner), size) for corner in (centres[~hides] - half).tolist())
         placed = [box.adjusted(-3, -3, 3, 3) for box in boxes if box]
         boxes.append(next((box for box in free if not any(map(box.intersects, placed))), None))

@@ -62,6 +62,10 @@ class LinePanel(Panel):
             plot.curve(number, x, y, theme.pen(colour, width))
         plot.end()
 
+    @property
+    def area(self) -> QRectF:
+        return self._plot.area
+
     def update(self) -> None:
         self._plot.viewport().update()
 
