@@ -96,6 +96,20 @@ def test_bias_and_variance_name_every_curve_beside_each_chart(open_window, size)
         assert plot.area.width() >= 80
 
 
+def test_a_long_studys_charts_are_drawn_in_turns_and_all_arrive(app, qtbot):
+    figure = shown(app, walk("bias-variance", (0.1, 0.2), (0,))).shown
+    card = shown(app, walk("against-alpha", (0.1, 0.2), (0, 1)))
+    card.show_figure(figure, settled=False)
+    assert [panel.has_picture for panel in card.panels] == [True, False, False]
+    card.grab()  # it can be painted meanwhile
+    qtbot.waitUntil(lambda: all(panel.surface.isVisible() for panel in card.panels))
+    assert [panel.chart.title for panel in card.panels] == [
+        "Mean squared error",
+        "= Bias²",
+        "+ Variance",
+    ]
+
+
 def test_methods_with_one_curve_each_are_named_beside_the_chart(app):
     card = shown(app, replace(PRESETS["figure-6.2"].study, runs=4))
     labels = card.findChild(EndLabels).labels()

@@ -84,7 +84,6 @@ class EndLabels(QWidget):
         self.setFixedWidth(column.width)
         self.setAccessibleName("Curves: " + "; ".join(column.texts))
         self.show()
-        self.update()
 
     def labels(self) -> list[EndLabel]:
         assert self._panel
@@ -98,7 +97,8 @@ class EndLabels(QWidget):
         return list(map(EndLabel, self._column.texts, colours, ends, places))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        assert self._panel
+        if not self._panel or not self._panel.has_picture:
+            return
         leader, length = self._column.leader, self._column.sample
         with painter_for(self) as painter:
             for text, colour, end, y in self.labels():

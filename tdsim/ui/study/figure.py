@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from tdsim.engine.study.charts import Figure, Point
+from tdsim.engine.study.charts import Chart, Figure, Point
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.study import HEAT_MAP
 from tdsim.ui.controls.basics import Caption, claims_key, label
@@ -43,11 +43,15 @@ class FigureCard(QFrame):
         super().__init__()
         self.shown: Figure | None = None
         self.message = ""  # in place of a figure
-        self._settled = True
+        self._settled, self._stale = True, False
         self.panels: list[Panel] = []
         self._made: dict[type[Panel], list[Panel]] = {LinePanel: [], HeatPanel: []}
         self._keys = [Key() for _ in range(MAX_LEARNERS)]
         self._cursor: tuple[int, int] | None = None  # the curve, counted over all charts; the point
+        self._span = (0.0, 1.0)
+        self._waiting: list[tuple[int, Chart]] = []  # to be drawn, with their places
+        self._turn = QTimer(self, singleShot=True, interval=1)
+        self._turn.timeout.connect(self._draw_next)
         self._heading, self._caption, self._legend = label("", "title"), Caption(), Key()
         self._note = Caption(LEFT)
         self._charts = QWidget()
@@ -78,9 +82,14 @@ class FigureCard(QFrame):
 
     def show_figure(self, figure: Figure, *, settled: bool) -> None:
         """It is `settled` once no more runs will come in."""
-        self.shown, self.message, self._settled = figure, "", settled
-        self._redraw()
-        self.set_stale(False)
+        in_turns = not (settled and self._settled)  # a quick study appears whole
+        self.shown, self.message, self._settled, self._stale = figure, "", settled, False
+        self._redraw(in_turns=in_turns)
+
+    def finish(self) -> None:
+        """Draw the charts that still wait for their turn."""
+        while self._waiting:
+            self._draw_next()
 
     def show_message(self, message: str) -> None:
         self.shown, self.message = None, message
@@ -94,6 +103,7 @@ class FigureCard(QFrame):
 
     def set_stale(self, stale: bool) -> None:
         """Fade a figure that is no longer the study's."""
+        self._stale = stale
         for panel in self.panels:
             panel.stale = stale
             panel.update()
@@ -111,7 +121,8 @@ class FigureCard(QFrame):
         if self.isVisible():
             self._redraw()
 
-    def _redraw(self) -> None:
+    def _redraw(self, *, in_turns: bool = False) -> None:
+        self._waiting = []
         self._content.setVisible(self.shown is not None)
         self.setAccessibleDescription(self.describe())
         if (figure := self.shown) is None:
@@ -124,15 +135,28 @@ class FigureCard(QFrame):
         self._caption.set_text(*captions_of(figure))
         self._note.set_text(*notes_of(figure))
         self._note.setFixedHeight(px(20))
-        (shared, own), span = keys_of(figure, bool(self._column)), span_of(figure)
+        (shared, own), self._span = keys_of(figure, bool(self._column)), span_of(figure)
         self._legend.set_entries(shared)
         for key, entries in zip(self._keys, own, strict=False):
             key.set_entries(entries)
         self._lay_out_now()
-        for chart, panel in zip(figure.charts, self.panels, strict=True):
-            panel.settled = self._settled
-            panel.show_chart(figure, chart, span)
+        self._waiting = list(enumerate(figure.charts))
+        self._draw_next()
+        if not in_turns:
+            self.finish()
         self._choose(self._cursor)
+
+    def _draw_next(self) -> None:
+        """Each chart of a long study has a turn of the event loop: together they stall it."""
+        if self.shown and self._waiting:
+            place, chart = self._waiting.pop(0)
+            panel = self.panels[place]
+            panel.settled, panel.stale = self._settled, self._stale
+            panel.surface.show()
+            panel.show_chart(self.shown, chart, self._span)
+            if self._column:
+                self._end_labels[place].update()
+            self._turn.start()
 
     def _lay_out_now(self) -> None:
         """Or the charts would be drawn at their old size first. A key's height needs its width."""
@@ -148,6 +172,8 @@ class FigureCard(QFrame):
         self._grid.setVerticalSpacing(px(2))
         if [type(panel) for panel in self.panels] == [kind] * (count := len(figure.charts)):
             return
+        for panel in self.panels:
+            panel.clear()  # or its old curves would be laid out again at each new size
         while item := self._grid.takeAt(0):
             if widget := item.widget():
                 widget.hide()
@@ -160,7 +186,7 @@ class FigureCard(QFrame):
         for place, panel in enumerate(self.panels):
             for down, widget in enumerate((self._keys[place], panel.surface)):
                 self._grid.addWidget(widget, place // columns * 2 + down, place % columns * 2)
-                widget.show()
+            self._keys[place].show()
 
     def _name_ends(self) -> None:
         lines = [panel for panel in self.panels if isinstance(panel, LinePanel)]
@@ -179,6 +205,9 @@ class FigureCard(QFrame):
         panel.surface.setParent(self._charts)
         panel.surface.setAccessibleName(f"Chart {len(self._made[kind])}")
         panel.surface.hide()
+        policy = panel.surface.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # it has its place while it waits for its turn
+        panel.surface.setSizePolicy(policy)
         panel.surface.ensurePolished()
 
     def _open(self, point: Point) -> None:
@@ -187,13 +216,16 @@ class FigureCard(QFrame):
 
     def _choose(self, cursor: tuple[int, int] | None) -> None:
         for panel in self.panels:
-            panel.chosen = None
-            panel.update()
+            if panel.chosen:
+                panel.chosen = None
+                panel.update()
         self._cursor = None
         if cursor and self.shown:
+            self.finish()
             curves = [(panel, curve) for panel in self.panels for curve in panel.chart.curves]
             panel, curve = curves[number := cursor[0] % len(curves)]
             panel.chosen = Point(curve, min(max(cursor[1], 0), len(curve.x) - 1))
+            panel.update()
             self._cursor = number, panel.chosen.place
             self.setAccessibleDescription(", ".join(self.shown.reading(panel.chart, panel.chosen)))
 

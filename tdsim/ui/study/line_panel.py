@@ -62,6 +62,12 @@ class LinePanel(Panel):
             plot.curve(number, x, y, theme.pen(colour, width))
         plot.end()
 
+    def clear(self) -> None:
+        if self.has_picture:
+            self._plot.begin(*self._plot.axes)
+            self._plot.end()
+        super().clear()
+
     @property
     def area(self) -> QRectF:
         return self._plot.area

@@ -76,6 +76,7 @@ class StudyPage(QWidget):
         """Wait until the figure is complete."""
         self._follow()
         self.runner.finish()
+        self.figure.finish()
 
     def shut_down(self) -> None:
         self._fade.stop()

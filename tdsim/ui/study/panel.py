@@ -42,6 +42,10 @@ class Panel:
         """`span` is the range of errors that all of the figure's charts show."""
         self.figure, self.chart, self.span, self.has_picture = figure, chart, span, True
 
+    def clear(self) -> None:
+        """Until the next chart is shown."""
+        self.has_picture = False
+
     def place_of(self, point: Point) -> QPointF:
         raise NotImplementedError
 
