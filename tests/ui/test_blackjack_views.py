@@ -12,6 +12,7 @@ from tdsim.engine.simulation import Simulation
 from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene, Steered
+from tdsim.ui.controls import basics
 from tdsim.ui.drawing import theme
 from tdsim.ui.keeping.pictures import image_of, save_picture
 from tdsim.ui.views.worlds.blackjack_sheet import Column, Kind
@@ -184,3 +185,16 @@ def test_four_learners_export_as_vectors(open_window, tmp_path, surfaces):
     widths = {int(width) for width in re.findall(rb"/Width (\d+)", written)}
     assert b"/Font" in written and widths == {10, 64}  # the only images are cells and colour bars
     assert b"/DCTDecode" not in written  # and they keep their exact colours
+
+
+@pytest.mark.parametrize(("surfaces", "mark"), [(False, "outlined"), (True, "dot")])
+def test_the_key_names_both_marks_once_at_any_width(open_window, monkeypatch, surfaces, mark):
+    app = open_window(replace(BLACKJACK, surfaces=surfaces).at(20), size=(1920, 1080))
+    written = []
+    monkeypatch.setattr(basics, "draw_text", lambda _, at, text, *rest: written.append(text))
+    for width, panels in ((1920, ("values",)), (1024, ("values",)), (1024, ("values", "error"))):
+        app.window.resize(width, 768)
+        app.show(replace(app.view("values").scene, panels=(panels,)))
+        written.clear()
+        app.view("values").grab()
+        assert sum(f"hatched: not visited    {mark}: this hand" in text for text in written) == 1

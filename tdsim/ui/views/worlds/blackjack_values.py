@@ -16,9 +16,9 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Flags, Floats, Ints
 from tdsim.model.formula import figure, signed
 from tdsim.model.scene import Scene
-from tdsim.ui.controls.basics import Button
+from tdsim.ui.controls.basics import Button, Caption
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import Line, draw_disc, draw_pixels
+from tdsim.ui.drawing.painting import Line, draw_disc, draw_pixels, on_card, width_of
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.cell_maps import (
@@ -65,6 +65,8 @@ class BlackjackValuesView(StateMapsView):
         ).checkable()
         for button in (*self._jumps.values(), self._switch):
             self.header.addWidget(button)
+        self._key_line = on_card(Caption())
+        self.body.insertWidget(1, self._key_line)
         self.canvas.dragged.connect(self._drag)
 
     def _jump_button(self, hands: int) -> Button:
@@ -85,6 +87,8 @@ class BlackjackValuesView(StateMapsView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         for hands, button in self._jumps.items():
             button.setText(f"{hands:,} hands" if self.width() >= px(640) else count_text(hands))
+        if self.has_picture:
+            self._show_key()
 
     def redraw(self) -> None:
         surfaces = self.scene.surfaces
@@ -92,12 +96,24 @@ class BlackjackValuesView(StateMapsView):
         self.surface.setCursor(
             Qt.CursorShape.OpenHandCursor if surfaces else Qt.CursorShape.ArrowCursor
         )
-        marked = f"{'grey or hatched' if surfaces else 'hatched'}: not visited"
-        hints = [marked] * (not self.prepared.all()) + ["drag to turn"] * surfaces
-        hints.append("dot: this hand" if surfaces else "outlined: this hand")
-        hints += ["true values hidden"] * self.scene.truth_hidden
-        self.caption.set_text(*("    ".join(hints[:n]) for n in range(len(hints), 0, -1)), " ")
+        self._show_key()
         self.surface.update()
+
+    def _show_key(self) -> None:
+        """In the header or, if that could not name both marks, on a line of its own."""
+        surfaces = self.scene.surfaces
+        unvisited = f"{'grey or hatched' if surfaces else 'hatched'}: not visited"
+        present = f"{'dot' if surfaces else 'outlined'}: this hand"
+        hints = [unvisited] * (not self.prepared.all()) + [present] + ["drag to turn"] * surfaces
+        hints += ["true values hidden"] * self.scene.truth_hidden
+        wordings = ["    ".join(hints[:n]) for n in range(len(hints), 0, -1)]
+        self.body.activate()  # the caption's width must be up to date
+        both = width_of(f"{unvisited}    {present}", theme.font(theme.SMALL))
+        below = both > self.caption.width()
+        self.caption.set_text(*([""] if below else wordings))
+        self._key_line.set_text(*wordings)
+        self._key_line.setFixedHeight(px(16))
+        self._key_line.setVisible(below)
 
     @property
     def sheet(self) -> Sheet:
