@@ -16,7 +16,11 @@ from tdsim.ui.drawing.painting import draw_arrow, draw_marker
 from tdsim.ui.views.parts.layer import pixel_ratio
 from tdsim.ui.views.parts.plot import Plot
 
-_TOO_CLOSE = 0.8  # of a marker's size
+# In marker sizes: between two side by side; in height, up to which they need all that, and any.
+_STEP, _LEVEL, _APART = 1.12, 0.85, 1.3
+_FILLED = 0.85  # of the room between places, by a row of markers
+_SMALLEST = 9  # that markers shrink to, for a row to fit
+_ROW_AT_CURSOR = 3.65 * theme.MARKER  # its last marker is then within what a plot repaints
 
 
 def draw_estimates(
@@ -28,7 +32,7 @@ def draw_estimates(
     colour: str = "",
 ) -> None:
     """Each learner's markers. Those that would hide each other step aside."""
-    up = plot.axes[1]
+    up, size = plot.axes[1], _fitting(size, len(values), len(places), plot.area)
     heights = plot.y_of(np.array([*values.values()]).clip(up.low, up.high)).tolist()
     rows = moved_apart(plot.x_of(places).tolist(), heights, theme.px(size), plot.area)
     for (number, estimates), xs, ys in zip(values.items(), rows, heights, strict=True):
@@ -40,6 +44,14 @@ def draw_estimates(
                 tail = y + theme.px(18) * (1 if value > up.high else -1)
                 draw_arrow(painter, QPointF(x, tail), QPointF(x, y), ink, theme.THICK)
         _draw_markers(painter, markers, number, size, ink)
+
+
+def _fitting(size: float, learners: int, places: int, area: QRectF) -> float:
+    """The size at which the learners' markers can stand side by side at each place."""
+    if learners < 2:
+        return size
+    room = _FILLED * area.width() / places / theme.current().scale if places > 1 else _ROW_AT_CURSOR
+    return min(size, max(room / learners / _STEP, _SMALLEST))
 
 
 def _draw_markers(
@@ -71,18 +83,39 @@ def _stamp(learner: int, size: float, colour: str, look: theme.Theme, ratio: flo
 def moved_apart(
     xs: list[float], heights: list[list[float]], size: float, area: QRectF
 ) -> list[list[float]]:
-    """Each learner's `xs`. The closer two markers are, the further they move: they never jump."""
-    rows, reach = [xs.copy() for _ in heights], _TOO_CLOSE * size
-    start, width = area.left(), area.width()
-    for left, right in combinations(range(len(heights)), 2):
+    """Each learner's `xs`. Markers at about one height stand side by side, in the learners' order.
+
+    The room that two need between them falls off gradually with their difference in height, on
+    through zero, so they never jump.
+    """
+    rows, count = [xs.copy() for _ in heights], len(heights)
+    if count < 2:
+        return rows
+    start, end = area.left(), area.right()
+    step = min(_STEP * size, _FILLED * (end - start) / len(xs) / count)
+    level, apart, span = _LEVEL * size, _APART * size, step * (count - 1)
+    first, last, slope = start + span / 2, end - span / 2, step / (apart - level)
+    reach = apart + (count - 2) * (apart - level)  # beyond which no push can bring two together
+    pairs = []
+    for left, right in combinations(range(count), 2):
+        lefts, rights, ones, others = rows[left], rows[right], heights[left], heights[right]
         for i, x in enumerate(xs):
-            if (gap := abs(heights[left][i] - heights[right][i])) < reach:
-                room = max(width / len(xs) - reach, 0) / len(heights)
-                push = math.sqrt(reach**2 - gap**2) * min(1, room / reach)
-                leftwards = (x - start) / width  # so that at either end they stay on the axis
-                rows[left][i] -= push * leftwards
-                rows[right][i] += push * (1 - leftwards)
+            if (gap := abs(ones[i] - others[i])) < reach:
+                need = step if gap < level else slope * (apart - gap)
+                # The right one gives half of it, or more or less to keep the row on the axis.
+                share = 0.5 if first <= x <= last else _rightward_share(x, start, end, span)
+                if (pushed := lefts[i] + share * need) > rights[i]:
+                    rights[i] = pushed
+                pairs.append((lefts, rights, i, need))
+    for lefts, rights, i, need in reversed(pairs):  # the left one gives the rest
+        if (pushed := rights[i] - need) < lefts[i]:
+            lefts[i] = pushed
     return rows
+
+
+def _rightward_share(x: float, start: float, end: float, span: float) -> float:
+    share = 1 - (x - start) / span if x - start < end - x else (end - x) / span
+    return min(max(share, 0), 1)
 
 
 def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:
