@@ -6,6 +6,8 @@ from itertools import product
 import numpy as np
 import pytest
 
+from tdsim.engine.analysis.equivalence import Trial
+from tdsim.engine.analysis.peaks import highest_peak
 from tdsim.engine.simulation import Simulation
 from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
@@ -13,6 +15,8 @@ from tdsim.model.scene import Scene
 from tdsim.ui.views.analyses.equivalence import EquivalenceView
 
 GRID = Scene.of(built_in("gridworld-continuing"))  # an episode has 100 steps
+OFFLINE = Learner("td-lambda", updates="offline")
+AVERAGING = Learner("td-lambda", "1/N", updates="offline")
 
 
 def reaches_and_bars(scenes):
@@ -23,12 +27,7 @@ def reaches_and_bars(scenes):
 
 @pytest.mark.parametrize(
     ("learner", "episode"),
-    [
-        *product(
-            [GRID.learner, Learner("td-lambda", updates="offline"), Learner("true-online")], [0, 4]
-        ),
-        (Learner("td-lambda", "1/N", updates="offline"), 4),
-    ],
+    list(product([GRID.learner, OFFLINE, AVERAGING, Learner("true-online")], [0, 4])),
 )
 def test_the_axis_holds_every_bar_and_only_grows_twice_at_most(learner, episode):
     scenes = [replace(GRID, learners={1: learner}).at(episode, step) for step in range(1, 101)]
@@ -36,6 +35,24 @@ def test_the_axis_holds_every_bar_and_only_grows_twice_at_most(learner, episode)
     assert reaches == sorted(reaches) and len(set(reaches)) <= 3
     assert all(bar <= reach for bar, reach in zip(bars, reaches, strict=True))
     assert reaches_and_bars(scenes[::-7])[0] == reaches[::-7]  # whatever was shown before
+
+
+@pytest.mark.parametrize("name", ["student", "random-walk-19"])
+@pytest.mark.parametrize("learner", [AVERAGING, Learner("td-lambda", 0.5, lam=0.9)])
+def test_the_axis_does_not_shrink_after_a_spike_in_a_short_or_a_long_episode(name, learner):
+    for seed in range(6):
+        scene = replace(Scene.of(built_in(name)), learners={1: learner}, seed=seed)
+        steps = Simulation().frame(scene).episode.steps
+        reaches, bars = reaches_and_bars(scene.at(0, step) for step in range(1, steps + 1))
+        assert reaches == sorted(reaches)
+        assert all(bar <= reach for bar, reach in zip(bars, reaches, strict=True))
+
+
+@pytest.mark.parametrize("learner", [GRID.learner, OFFLINE, AVERAGING])
+def test_the_highest_peak_is_the_tallest_bar_of_any_step(learner):
+    scene = replace(GRID, learners={1: learner})
+    _, bars = reaches_and_bars(scene.at(0, step) for step in range(1, 101))
+    assert highest_peak(Trial.of(Simulation().frame(scene))) == pytest.approx(max(bars))
 
 
 def test_bars_are_readable_a_few_steps_into_a_long_episode():

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from tdsim.engine.analysis.early_peaks import EarlyPeaks, early_peaks
 from tdsim.engine.analysis.equivalence import Equivalence
+from tdsim.engine.analysis.peaks import EarlyPeaks, early_peaks, highest_peak
 from tdsim.engine.simulation import Frame
 from tdsim.ui.drawing.scales import round_up, value_range
 
@@ -28,12 +28,12 @@ def _whole_reach(frame: Frame, shown: Equivalence) -> float:
 
     A short run is looked at an episode at a time, and there each one fills the axis.
     """
-    usual = 0.0
-    if frame.scene.horizon > _FEW_EPISODES or not shown.peak:
+    usual, peak = 0.0, max(shown.peak, highest_peak(shown.trial))
+    if frame.scene.horizon > _FEW_EPISODES or not peak:
         low, high = value_range(frame.scene)
         reward = float(np.abs(frame.tape.reward_of_row[:_SOME_REWARDS]).max())
         usual = shown.learner.settings(1).alpha * min(high - low, 10 * reward)
-    return round_up(max(shown.peak * _HEADROOM or usual or 1, usual, 1e-5), _ROUND)
+    return round_up(max(peak * _HEADROOM or usual or 1, usual, 1e-5), _ROUND)
 
 
 def _early_reach(early: EarlyPeaks, whole: float) -> float:
