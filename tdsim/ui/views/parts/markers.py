@@ -20,7 +20,7 @@ from tdsim.ui.views.parts.plot import Plot
 _STEP, _LEVEL, _APART = 1.12, 0.85, 1.3
 _FILLED = 0.85  # of the room between places, by a row of markers
 _SMALLEST = 9  # that markers shrink to, for a row to fit
-_ROW_AT_CURSOR = 3.65 * theme.MARKER  # its last marker is then within what a plot repaints
+_ROW_AT_CURSOR = 3.5 * theme.MARKER  # its last marker is then within what a plot repaints
 
 
 def draw_estimates(
@@ -51,7 +51,7 @@ def _fitting(size: float, learners: int, places: int, area: QRectF) -> float:
     if learners < 2:
         return size
     room = _FILLED * area.width() / places / theme.current().scale if places > 1 else _ROW_AT_CURSOR
-    return min(size, max(room / learners / _STEP, _SMALLEST))
+    return min(size, max(room // (learners * _STEP), _SMALLEST))
 
 
 def _draw_markers(
