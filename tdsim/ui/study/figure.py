@@ -115,7 +115,7 @@ class FigureCard(QFrame):
             self._redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._redraw()
+        self._redraw(in_turns=True)
 
     def _restyle(self) -> None:
         if self.isVisible():
