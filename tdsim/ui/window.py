@@ -147,7 +147,7 @@ class Window(QWidget):
         yield self.study
         yield self.lessons
         yield self.lessons.make_reader()
-        yield from self.study.figure.make_ahead()
+        yield from self.study.figure.charts.make_ahead()
         self.study.resize(self._stack.size())
         for part in self.study.parts:
             yield part.grab()  # a first paint is the slowest, so it is done unseen

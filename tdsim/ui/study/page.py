@@ -38,7 +38,7 @@ class StudyPage(QWidget):
         row(self, self._sidebar, (stage, 1), gap=theme.GAP, margin=theme.GAP)
 
         self._fade = QTimer(self, singleShot=True, interval=_STALE_MILLISECONDS)
-        self._fade.timeout.connect(lambda: self.figure.set_stale(True))
+        self._fade.timeout.connect(lambda: self.figure.charts.set_stale(True))
         self.figure.opened.connect(self.explore)
         self._store.refused.connect(self.said)
         self._store.changed.connect(self._follow)
@@ -76,7 +76,7 @@ class StudyPage(QWidget):
         """Wait until the figure is complete."""
         self._follow()
         self.runner.finish()
-        self.figure.finish()
+        self.figure.charts.finish()
 
     def shut_down(self) -> None:
         self._fade.stop()
