@@ -39,6 +39,7 @@ def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
     ends = dict.fromkeys(str(row.next_state) for row in table if row.next_state not in states)
     opening = starts[0].next_state if len(starts) == 1 else f"one of {len(starts):,}"
     ending = f"finish at {_some(list(ends))}" if ends else "never finish"
+    ending += " (the end)" * bool(ends.keys() - {"end"})  # as it is drawn
     description = f"{counted(len(states), 'state')}. Episodes start in {opening} and {ending}."
     return Environment(title, description, process.states, process, table=table)
 

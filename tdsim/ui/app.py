@@ -1,6 +1,7 @@
 """Starts the application, and looks after its window in the background."""
 
 import gc
+import locale
 import signal
 import sys
 import threading
@@ -46,6 +47,8 @@ def application() -> QApplication:
     guard_overrides()
     existing = QApplication.instance()
     app = existing if isinstance(existing, QApplication) else QApplication(["tdsim"])
+    if hasattr(locale, "LC_MESSAGES"):  # Qt has set it, and the system's errors would follow it
+        locale.setlocale(locale.LC_MESSAGES, "C")
     app.setStyle("Fusion")
     app.setFont(theme.font())
     return app

@@ -84,3 +84,16 @@ def test_each_sign_agrees_with_a_calculator(learner):
 def test_a_reward_or_setting_is_shown_whole_where_it_is_short():
     numbers = (1250.5, -12345.5, 0.99999, 0.1 + 0.2, 1 / 3, -0.0)
     assert list(map(brief, numbers)) == ["1250.5", "−12345.5", "0.99999", "0.3", "0.3333", "0"]
+
+
+def test_a_sum_with_terms_left_out_is_checked_too():
+    """On the walk only the last reward counts, so the terms in view give the whole return."""
+    scene = replace(Scene.of(built_in("random-walk")), gamma=0.9, learners={1: Learner("mc")})
+    simulation, signs = Simulation(), set()
+    for episodes in range(1, 60):
+        line = plain(explain(simulation.frame(scene.at(episodes))).working[1])
+        if "…" in line:
+            numbers, sign, result = re.search("= (.*) ([=≈]) (.*)", line).groups()
+            assert (sign == "=") == by_calculator(numbers.replace("…", "0"), result), line
+            signs.add(sign)
+    assert signs == {"=", "≈"}

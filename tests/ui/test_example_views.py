@@ -180,3 +180,9 @@ def test_the_weight_left_on_the_initial_value_has_its_own_bar(open_window):
     view = open_window(replace(scene, panels=(("weights",),))).view("weights")
     read = view.readout(view.plot.to_pixels(view.plot.axes[0].low / 2, 0.1))
     assert texts(read) == ["V₀, the initial value", f"Monte-Carlo: {0.9**10:.3g}"]
+
+
+def test_the_inferred_process_gives_no_monte_carlo_answer_without_a_return(open_window):
+    scene = replace(scene_of("gridworld-continuing").at(3), panels=(("inferred",),))
+    said = open_window(scene).view("inferred").describe()
+    assert "Batch Monte-Carlo: –" in said and "Batch Monte-Carlo: 0" not in said

@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
 from tdsim.model.scene import Scene
+from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import draw_marker
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts import markers
@@ -74,3 +75,11 @@ def test_markers_glide_as_their_heights_change_and_stay_on_the_axis(x):
 def test_a_row_is_centred_on_its_place_and_a_marker_far_from_the_others_stays_put():
     (left,), (alone,), (right,) = moved_apart([100.0], [[50.0], [90.0], [50.0]], 13, AREA)
     assert alone == 100 and left + right == pytest.approx(200) and 13 <= right - left <= 15
+
+
+def test_a_marker_that_steps_aside_is_tied_to_its_place(open_window):
+    twins = replace(FOUR, learners=dict.fromkeys((1, 2, 3, 4), Learner("td0")))
+    plot = open_window(twins, size=(1920, 1080)).view("values").plot
+    home, image = plot.to_pixels(0, 0.5).toPoint(), plot.grab().toImage()
+    row = [image.pixelColor(x, home.y()).name() for x in range(home.x() - px(20), home.x())]
+    assert row[0] == theme.learner_colour(1) and theme.palette().card not in row

@@ -7,7 +7,7 @@ import numpy as np
 from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 from tdsim.engine.simulation import Frame
 from tdsim.model.algorithm import SamplingAlgorithm
-from tdsim.model.arithmetic import equation
+from tdsim.model.arithmetic import equation, stated
 from tdsim.model.arrays import Records
 from tdsim.model.errors import sentence
 from tdsim.model.formula import Explanation, Update, brief, figure, signed, term, upright
@@ -69,9 +69,11 @@ def _explain_error(
     shown = Update(frame.episode, settings, values, time, target, comparison["bootstrap"])
     symbols, numbers = method.show_target(shown)
     own_state = "S" if "S′" in symbols else f"S_{{{time}}}"
+    less = f" − {term(figure(estimate))}"
+    checked = f"{target:.12f}" if "…" in numbers else numbers  # the terms left out are not rounded
     working = (
         f"δ = {symbols} − V({own_state})",
-        "= " + equation(f"{numbers} − {term(figure(estimate))}", signed(target - estimate)),
+        f"= {numbers}{less} {stated(checked + less, signed(target - estimate))}",
     )
 
     state = frame.episode.states[time]
@@ -86,7 +88,7 @@ def _explain_error(
         note = "Offline: V is frozen; errors add up in Σ."
     else:
         result = (f"V({where}) ← V({where}) + {method.increment}", f"V({name}) ← {outcome}")
-        note = method.remark or ("δ reaches each state by its trace:" if method.has_traces else "")
+        note = method.remark or ("The change in each V, by its trace:" if method.has_traces else "")
     increments = _increments(frame, changes) if method.has_traces else ()
     return Explanation(working, result, note, increments)
 

@@ -43,7 +43,7 @@ class Solution:
         if _matches(typed, self.answer):
             return True, f"Right: {show(self.answer, '3')}."
         if _matches_roughly(typed, self.answer):
-            return True, f"Right, to two decimals: {show(self.answer, '3')}."
+            return True, f"Right, to two decimals. To three, it is {show(self.answer, '3')}."
         tests = (_matches, _matches_roughly)
         slip = next(
             (said for fits in tests for value, said in self.slips if fits(typed, value)), ""

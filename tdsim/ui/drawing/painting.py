@@ -249,9 +249,11 @@ class ColourScale(NamedTuple):
 
 @cache
 def ink_on(background: str | int) -> str:
+    """Dark or white, whichever has more contrast."""
     colour = QColor(background)
-    luminance = 0.2126 * colour.redF() + 0.7152 * colour.greenF() + 0.0722 * colour.blueF()
-    return theme.LIGHT.ink if luminance > 0.5 else theme.LIGHT.card
+    red, green, blue = (each**2.2 for each in (colour.redF(), colour.greenF(), colour.blueF()))
+    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    return theme.LIGHT.ink if luminance > 0.215 else theme.LIGHT.card
 
 
 @cache

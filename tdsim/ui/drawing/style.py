@@ -178,6 +178,7 @@ def _sheet() -> str:
     QPushButton:focus, QPushButton[role]:focus {{ border-color: {c.ink}; }}
 
     QLineEdit {{ {box} padding: {px(3)}px {px(2)}px; }}
+    QLineEdit:disabled {{ color: {c.muted}; }}
     QComboBox {{ {box} padding: {px(4)}px {px(24)}px {px(4)}px {px(8)}px; combobox-popup: 0; }}
     QComboBox::drop-down {{ border: none; width: 0; }}
     QLineEdit:focus, QComboBox:focus {{ border-color: {c.accent}; }}

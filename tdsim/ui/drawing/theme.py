@@ -144,7 +144,7 @@ def blend(colour: str, background: str, share: float) -> str:
     return "#" + "".join(f"{round(share * f + (1 - share) * b):02x}" for f, b in channels)
 
 
-def faint(colour: str, share: float = 0.3) -> str:
+def faint(colour: str, share: float = 0.38) -> str:
     return blend(colour, palette().card, share)
 
 

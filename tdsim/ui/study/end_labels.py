@@ -58,7 +58,7 @@ def column_for(figure: Figure, card: QSize) -> Column | None:
         texts = [label_of(figure, curve) + divergence_of(curve) for curve in curves]
         return Column(texts, px(fan), px(_SAMPLE), 2)
     # Between charts it is narrow, and leaves the rest to the key.
-    column = Column(_brief_names(figure, curves), px(fan * 0.6), px(_SAMPLE / 3), px(_GAP + 2))
+    column = Column(_brief_names(figure, curves), px(fan * 0.6), px(_SAMPLE / 3), px(_GAP * 2.4))
     return column if column.width + px(_NARROWEST_CHART) <= card.width() / charts else None
 
 

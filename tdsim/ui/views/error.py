@@ -141,11 +141,13 @@ class ErrorView(View):
                 f"this run; {'computing the mean of many…' if pending else 'too long to average'}",
             )
         count = "–".join(map(str, dict.fromkeys((runs[0], runs[-1]))))
-        return (
+        wordings = (
             f"thick: this run    thin and shaded: mean of {count} runs ± 2 s.e.",
             f"thick: this run   thin: mean of {count} runs ± 2 s.e.",
             f"thick: this run   thin: mean of {count}",
         )
+        with_ghosts = (f"{each}   faint: before" for each in wordings if self.picture.ghosts)
+        return *with_ghosts, *wordings
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         area, (across, up), colours = self.plot.area, self.plot.axes, theme.palette()

@@ -39,7 +39,8 @@ class BackupView(AnalysisView):
         write_note(painter, QRectF(0, box.bottom() - px(54), box.width(), px(54)), backup.note)
         margin = px(_MARGIN if backup.blended else 4)
         traced = not math.isnan(backup.levels[0].trace)
-        area = box.adjusted(margin if traced else px(4), px(22), -margin, -px(54 + 36))
+        left, top = (margin, px(32)) if traced else (px(4), px(22))  # traces go below the key
+        area = box.adjusted(left, top, -margin, -px(54 + 36))
         if backup.full_width:
             self._draw_full_width(painter, area, backup)
         else:
@@ -65,9 +66,9 @@ class BackupView(AnalysisView):
             tree.grow(level, last=level is levels[-1])
             self._draw_margins(painter, level, above, tree.y)
         self._draw_tree(painter, tree, traced=traced)
-        room = self.surface.width() - tree.nodes[0].box.right() - px(8)
+        room = tree.nodes[0].box.left() - px(8)
         if tree.branches and (key := first_fitting(room, "(grey: not taken)")):
-            write(painter, QPointF(self.surface.width(), px(7)), key, theme.palette().muted, RIGHT)
+            write(painter, QPointF(0, px(7)), key, theme.palette().muted, LEFT)
         if backup.blended:
             at = QPointF(self.surface.width(), area.top() + px(4))
             write(painter, at, "weight", theme.palette().muted, RIGHT)

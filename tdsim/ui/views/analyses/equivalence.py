@@ -38,6 +38,7 @@ from tdsim.ui.views.parts.view import Table
 
 _NARROWEST_PAIR = 7  # of bars
 _FEW_STATES = 30  # of more, only those that the episode visits are shown
+_UNDELIVERED = "The traces have yet to deliver later errors."
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,10 +183,8 @@ class EquivalenceView(AnalysisView):
             if shown.replacing:
                 return "Replacing traces break the equality once a state is visited again."
             if shown.case is Case.OFFLINE:
-                return (
-                    "The traces have yet to deliver later errors. They meet at the episode's end."
-                )
-            return "Online, V moves during the episode, so the views need not meet at its end."
+                return f"{_UNDELIVERED} They meet at the episode's end."
+            return f"{_UNDELIVERED} Online, a gap may remain at the end."
         if shown.agree:
             breaker = "replacing traces" if shown.replacing else "online updates"
             if shown.case is Case.OFFLINE and not shown.replacing:

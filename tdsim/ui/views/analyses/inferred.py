@@ -62,6 +62,8 @@ class InferredView(View):
         wordings = [f"batch answers, {count}", "batch answers"]
         if cut := inference.cut_off:
             wordings[:0] = [f"{each}; MC cannot use the {cut:,} cut off" for each in wordings]
+        elif inference.mc.learner is None:
+            wordings[:0] = [f"{each}; MC counts every visit" for each in wordings]
         self.caption.set_text(*wordings)
         self.surface.update()
 
@@ -88,6 +90,14 @@ class InferredView(View):
                 return whole, wording
         return neighbourhood(network, room, self._focus(), None), _share_label
 
+    @property
+    def _mc(self) -> Answer:
+        """Without any return it is only the initial values, and no answer."""
+        inference: Inference = self.prepared
+        if inference.cut_off < inference.episodes:
+            return inference.mc
+        return Answer(np.full_like(inference.mc.values, np.nan), inference.mc.learner)
+
     def _focus(self) -> int:
         """The chosen state; until there is one, a typical one that has been met."""
         if self.scene.state is not None:
@@ -109,12 +119,13 @@ class InferredView(View):
             draw_message(painter, box, _NOTHING_YET)
             return
         layout, names, colours = self.graph(), self.scene.environment.states, theme.palette()
+        mc = self._mc
         draw_links(painter, layout, self.arrows(layout).values())
         for node in self._nodes_shown(layout):
             if node == len(names):
                 draw_end(painter, layout.card, layout.nodes[node])
                 continue
-            numbers = [_number("TD", inference.td, node), _number("MC", inference.mc, node)]
+            numbers = [_number("TD", inference.td, node), _number("MC", mc, node)]
             chosen, place = names[node] == self.scene.state, layout.nodes[node]
             draw_card(
                 painter, layout.card, place, names[node], numbers, colours.grid, chosen=chosen
@@ -144,7 +155,7 @@ class InferredView(View):
         return node if shown else None
 
     def _about(self, state: int) -> list[Line]:
-        td, mc = self.prepared.td, self.prepared.mc
+        td, mc = self.prepared.td, self._mc
         return [
             Line(self.scene.environment.states[state]),
             Line(f"Batch TD(0): {figure(td.values[state])}", td.learner),

@@ -100,7 +100,7 @@ class ReturnsView(AnalysisView):
     def draw(self, painter: QPainter, box: QRectF) -> None:
         shown: Shown = self.prepared
         self._draw_episode(painter, QRectF(0, px(3), box.width(), px(26)))
-        area = box.adjusted(px(AXIS_WIDTH), px(43), -px(4), -px(38))
+        area = box.adjusted(px(AXIS_WIDTH), px(48), -px(4), -px(38))
         chart = ReturnsChart(painter, self, area, shown.returns, shown.usual_steps)
         chart.draw(shown.span)
         size = px(theme.FORMULA if box.width() > px(640) else theme.TITLE)
@@ -111,7 +111,9 @@ class ReturnsView(AnalysisView):
     def _draw_episode(self, painter: QPainter, strip: QRectF) -> None:
         """The states so far, or as many around the moment as fit. Each can be clicked."""
         colours, frame, moment = theme.palette(), self.frame, self.returns.moment
-        write(painter, QPointF(0, strip.center().y()), "episode", colours.muted, LEFT)
+        write(painter, QPointF(0, strip.center().y()), "start at", colours.muted, LEFT)
+        # It is a control, and must not be read as the headings of the columns below.
+        fill(painter, [QRectF(0, strip.bottom() + px(4), strip.width(), 1)], colours.border)
         longest = max(self.scene.environment.states, key=len)
         width = min(px(130), max(px(38), label_width(longest, bold=True) + px(14)))
         pitch, left = width + px(4), px(AXIS_WIDTH)

@@ -97,10 +97,14 @@ class ReturnsChart:
             box = QRectF(column.left, area.top(), column.width, lower.bottom() - area.top())
             self._view.spots.append(Spot(box, partial(self._read, column)))
 
+    def _is_last(self, column: Column) -> bool:
+        """Whether it takes all the weight that remains."""
+        return self._shown.complete and column is self._columns[-1]
+
     def _colour(self, column: Column) -> str:
         if not column.ns:
             return theme.palette().border
-        if self._shown.complete and column is self._columns[-1]:
+        if self._is_last(column):
             return theme.palette().ink
         return theme.faint(self._view.colour, 0.55) if len(column.ns) > 1 else self._view.colour
 
@@ -171,8 +175,9 @@ class ReturnsChart:
                 cut = QLineF(bar.left(), y + px(14), bar.right(), y + px(8))
                 stroke(painter, [cut], colours.card, theme.THICK)
             text = weight_text(column.weight)
-            wordings = (f"{text} in all" if len(column.ns) > 1 else text, text)
-            text = first_fitting(column.width, *wordings, figure(column.weight, 2))
+            wordings = [f"{text} in all"] * (len(column.ns) > 1)
+            wordings += [f"the rest: {text}", f"rest {text}"] * self._is_last(column)
+            text = first_fitting(column.width, *wordings, text, figure(column.weight, 2))
             write_tag(painter, QPointF(column.middle, y - px(10)), text, colours.ink)
         fill(painter, [QRectF(area.left(), area.bottom(), area.width(), 1)], colours.axis)
 
@@ -194,6 +199,7 @@ class ReturnsChart:
         first = y - px(6)
         last = min((up(each.weight) - px(21) for each in under), default=area.bottom())
         fill(self._painter, [QRectF(x - 1, first, px(2), last - first)], colours.axis)
+        text += ", from n = 1"
         fits = x + px(8) + label_width(text) < area.right()
         at = QPointF(x + px(7 if fits else -7), y)
         write(self._painter, at, text, colours.muted, LEFT if fits else RIGHT)
@@ -206,6 +212,8 @@ class ReturnsChart:
         for column in self._columns:
             ns, room = column.ns, column.width - 2
             text = "later" if not ns else f"{ns[0]} … {ns[-1]}" if len(ns) > 1 else f"{ns[0]}"
+            if self._is_last(column) and not self._view.frame.cut_off:
+                text = first_fitting(room, f"{text}: full return", f"{text}: full") or text
             write(painter, QPointF(column.middle, top + px(12)), text, colours.ink, room=room)
             if len(ns) == 1:
                 at = QPointF(column.middle, top + px(30))
@@ -230,7 +238,7 @@ class ReturnsChart:
     def _kind(self, column: Column) -> str:
         if not column.ns:
             return "still unknown:"
-        if self._shown.complete and column is self._columns[-1]:
+        if self._is_last(column):
             cut_off = self._view.frame.cut_off
             return "the rest, up to the cut:" if cut_off else "full return’s weight:"
         return f"n = {column.ns[0]}{f' … {column.ns[-1]}' * (len(column.ns) > 1)}:"

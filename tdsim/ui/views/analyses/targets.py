@@ -185,10 +185,17 @@ class TargetsView(AnalysisView):
         source = f"{count:,} sampled continuations"
         if not self.scene.environment.process:
             source = f"{count:,} visit{'s' * (count != 1)} in the data, which has no true values"
-        marks = "ring: mean ± standard deviation" + "   red: bias" * (
-            self.prepared.truth is not None
+        bias = "   red: bias" * (self.prepared.truth is not None)
+        marks = f"ring: mean ± standard deviation (arrow: it runs on){bias}"
+        brief_marks = f"ring: mean ± s.d. (arrow: runs on){bias}"
+        return (
+            f"target   bars: how often, in {source}   {marks}",
+            f"target   bars: how often, in {source}   {brief_marks}",
+            f"target   bars: how often   {marks}",
+            f"target   bars: how often   {brief_marks}",
+            f"target   ring: mean ± s.d.{bias}",
+            "target",
         )
-        return f"target, over {source}   {marks}", f"target   {marks}", "target"
 
     def _read(self, histogram: Histogram, lane: QRectF, at: QPointF) -> list[str]:
         (low, high), target = self.prepared.span, histogram.target

@@ -81,18 +81,24 @@ class UnifiedMapView(AnalysisView):
         across = ("one sample  ←  width of the backup  →  every outcome", "sampled ← → full width")
         at = QPointF(square.center().x(), px(10))
         write(painter, at, first_fitting(box.width() - px(30), *across), colours.muted)
-        up = ("to the end  ←  depth of the backup  →  bootstraps", "to the end ← → bootstraps")
+        up = (
+            "to the end  ←  depth of the backup  →  bootstraps",
+            "to the end ← depth → bootstraps",
+            "deep ← depth → shallow",
+        )
         text = first_fitting(box.height() - px(20), *up)
         write_upwards(painter, QPointF(px(9), square.center().y()), text, box.height())
         markers = self._markers()
+        leaders = self._leaders(markers)
         for dial in _TICKS:
-            self._draw_rail(painter, dial, list(markers.values()))
+            self._draw_rail(painter, dial, list(leaders.values()))
         for name, place in _CORNERS.items():
             self._draw_corner(painter, box, name, place, side)
-        self._draw_learners(painter, markers)
+        self._draw_learners(painter, leaders)
         self.spots.append(Spot(box, self._read, lambda at: self._choose(self._choice_at(at))))
 
-    def _draw_rail(self, painter: QPainter, dial: Number, markers: list[QPointF]) -> None:
+    def _draw_rail(self, painter: QPainter, dial: Number, leaders: list[QLineF]) -> None:
+        """A tick's number gives way to a line that leads from a learner to its name."""
         colours, side = theme.palette(), -1 if dial is N else 1
         top, bottom = (self.point_of(Place(0, depth), dial) for depth in (0.06, 0.96))
         ends = (self.point_of(Place(0, depth)) for depth in (0, 1))
@@ -104,8 +110,7 @@ class UnifiedMapView(AnalysisView):
                 previous, text = at.y(), f"{dial.symbol} {brief(value)}"
                 lines.append(QLineF(at, at + QPointF(side * px(4), 0)))
                 beside = at + QPointF(side * px(16), 0)
-                offsets = (marker - at for marker in markers)
-                if not any(side * each.x() > px(8) and abs(each.y()) < px(15) for each in offsets):
+                if dial is N or not any(_passes(each, beside) for each in leaders):
                     write(painter, beside, text, colours.muted, RIGHT if dial is N else LEFT)
         stroke(painter, lines, colours.axis, theme.THIN)
 
@@ -150,21 +155,35 @@ class UnifiedMapView(AnalysisView):
             markers[number] = at
         return markers
 
-    def _draw_learners(self, painter: QPainter, markers: dict[int, QPointF]) -> None:
-        """Each name is level with its marker, unless names would collide."""
-        square, row_height = self.square, px(21)
+    def _leaders(self, markers: dict[int, QPointF]) -> dict[int, QLineF]:
+        """From each marker to its name, which is level with it unless names would collide."""
+        square, row_height, leaders = self.square, px(21), {}
         left = max(px(_RAIL + 76) + square.left(), *(self._past(at) for at in markers.values()))
-        right, y = square.right() - px(10), square.top() - px(3)
+        y = square.top() - px(3)
         for index, (number, at) in enumerate(markers.items()):
-            learner, colour = self.scene.learners[number], theme.learner_colour(number)
             lowest = square.bottom() - row_height * (len(markers) - index - 0.2)
             y = min(max(at.y(), y + row_height), lowest)
+            wide = place_of(self.scene.learners[number]).width
+            end = QPointF(square.right() - px(10), y + px(4)) if wide else QPointF(left, y)
+            leaders[number] = QLineF(at, end)
+        return leaders
+
+    def _draw_learners(self, painter: QPainter, leaders: dict[int, QLineF]) -> None:
+        starts = (each.x2() for each in leaders.values() if each.dx() > 0)
+        room = self.square.right() - px(10) - min(starts, default=self.square.left() + px(88))
+        for number, leader in leaders.items():
+            learner, colour = self.scene.learners[number], theme.learner_colour(number)
             names = (f"{number}: {wording}" for wording in self._wordings(learner))
-            text = first_fitting(right - left, *names, f"{number}", bold=True)
-            if place_of(learner).width:
-                write(painter, QPointF(right, y + px(4)), text, colour, RIGHT, bold=True)
-            else:
-                write(painter, QPointF(left, y), text, colour, LEFT, bold=True)
+            text, wide = (
+                first_fitting(room, *names, f"{number}", bold=True),
+                place_of(learner).width,
+            )
+            write(painter, leader.p2(), text, colour, RIGHT if wide else LEFT, bold=True)
+            if not wide:
+                line = QLineF(leader.p1(), leader.p2() - QPointF(px(5), 0))
+                stroke(painter, [line], colour, theme.HAIRLINE)
+        for number, leader in leaders.items():
+            at, colour = leader.p1(), theme.learner_colour(number)
             if number == self.scene.chosen:
                 draw_disc(painter, at, px(12), theme.palette().card, colour, theme.THIN)
             draw_marker(painter, at, number, 16)
@@ -222,3 +241,9 @@ class UnifiedMapView(AnalysisView):
         learners = self.scene.learners.items()
         rows = ((n, self._wordings(each)[0], *place_of(each)) for n, each in learners)
         return [("learner", "method", "width", "depth"), *rows]
+
+
+def _passes(leader: QLineF, label: QPointF) -> bool:
+    """Whether it comes near a short label that starts at that point."""
+    top, bottom = sorted((leader.y1(), leader.y2()))
+    return leader.x1() < label.x() + px(60) and top - px(12) < label.y() < bottom + px(9)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from tdsim.model.arrays import Floats, Ints
@@ -31,18 +31,26 @@ def draw_estimates(
     size: float,
     colour: str = "",
 ) -> None:
-    """Each learner's markers. Those that would hide each other step aside."""
+    """Each learner's markers. Those that would hide each other step aside, tied to their place."""
     up, size = plot.axes[1], _fitting(size, len(values), len(places), plot.area)
     heights = plot.y_of(np.array([*values.values()]).clip(up.low, up.high)).tolist()
-    rows = moved_apart(plot.x_of(places).tolist(), heights, theme.px(size), plot.area)
+    homes, width = plot.x_of(places).tolist(), theme.px(size)
+    rows, marked = moved_apart(homes, heights, width, plot.area), []
     for (number, estimates), xs, ys in zip(values.items(), rows, heights, strict=True):
-        ink, markers = colour or theme.learner_colour(number), []
-        for x, y, value in zip(xs, ys, estimates.tolist(), strict=True):
+        ink, markers, ties = colour or theme.learner_colour(number), [], []
+        for home, x, y, value in zip(homes, xs, ys, estimates.tolist(), strict=True):
             if up.low <= value <= up.high:
                 markers.append((x, y))
+                if abs(x - home) > width / 2:
+                    ties.append(QLineF(home, y, x, y))
             elif not math.isnan(value):  # off the scale: an arrow points to where it went
                 tail = y + theme.px(18) * (1 if value > up.high else -1)
                 draw_arrow(painter, QPointF(x, tail), QPointF(x, y), ink, theme.THICK)
+        if ties:
+            painter.setPen(theme.pen(ink, theme.THIN))
+            painter.drawLines(ties)
+        marked.append((markers, number, ink))
+    for markers, number, ink in marked:
         _draw_markers(painter, markers, number, size, ink)
 
 

@@ -51,8 +51,8 @@ def _sum_wordings(play: Play) -> tuple[str, ...]:
     total, soft = play.hand
     if total > 21:
         return (f"Player: {total}, bust",)
-    ace = "usable ace" if soft else "no usable ace"
-    return f"Player: {total}, {ace}", f"{total}, {ace}", f"{'soft' if soft else 'hard'} {total}"
+    ace, kind = ("usable ace", "soft") if soft else ("no usable ace", "hard")
+    return f"Player: {total}, {ace}", f"Player: {kind} {total}", f"{kind} {total}"
 
 
 def _deeds(play: Play) -> tuple[str, str]:
@@ -123,9 +123,9 @@ class HandView(ExperienceView):
         for i, (card, place) in enumerate(zip(play.cards, places, strict=True)):
             if i == drawn:
                 place.translate((room.right() - place.right()) * (1 - self.progress), 0)
-            worth = "" if card != ACE else "11" if i == usable else "1"
+            note = "" if card != ACE else "as 11" if i == usable else "as 1"
             visible = place.width() - covered * (i < len(places) - 1)
-            self._paint_card(painter, place, card_name(card), worth, visible, new=i == drawn)
+            self._paint_card(painter, place, card_name(card), note, visible, new=i == drawn)
         if play.reward is not None:
             line.setRight(self._paint_verdict(painter, line, play.reward) - px(6))
         deed = _deeds(play)[0]
@@ -156,7 +156,7 @@ class HandView(ExperienceView):
         (first, second), covered = _places(room, 2, card_width)
         self._paint_card(painter, first, shown, "", first.width() - covered)
         if play.stuck:
-            self._paint_card(painter, second, "…", "", second.width(), new=True)
+            self._paint_card(painter, second, "…", "rest", second.width(), new=True)
             deed = _deeds(play)[1]
             self._write(painter, line, (deed, deed.removeprefix("has ").removeprefix("a ")))
         else:
@@ -172,7 +172,7 @@ class HandView(ExperienceView):
         painter: QPainter,
         card: QRectF,
         rank: str,
-        worth: str,
+        note: str,
         visible: float,
         *,
         new: bool = False,
@@ -188,9 +188,9 @@ class HandView(ExperienceView):
         size = min(card.height() * 0.42, visible * 0.58) / theme.current().scale
         middle = QPointF(card.left() + visible / 2, card.center().y())
         font, small = theme.font(max(theme.SMALL, size), bold=True), self._font(theme.SMALL)
-        if worth and card.height() >= px(48) and width_of("as 11", small) < visible:
+        if note and card.height() >= px(48) and width_of("as 11", small) < visible:
             under = QPointF(middle.x(), card.bottom() - small.pixelSize() * 0.95)
-            draw_text(painter, under, f"as {worth}", small, colours.muted)
+            draw_text(painter, under, note, small, colours.muted)
             middle -= QPointF(0, card.height() * 0.08)
         draw_text(painter, middle, rank, font, colours.ink, CENTRE)
 

@@ -50,15 +50,17 @@ def arrows_of(
 ) -> dict[int, Arrow]:
     """For the links in use."""
     labels = labels_of(network, (k for k in layout.links if network.amounts[k] > 0), wording)
+    zoom = layout.card.zoom
     return {
-        link: Arrow(curve, _shaft(curve), rectangle(box) if box else None, *labels[link])
+        link: Arrow(curve, _shaft(curve, zoom), rectangle(box) if box else None, *labels[link])
         for link, (curve, box) in route(layout, network.links, labels, reserved).items()
     }
 
 
-def _shaft(curve: Points) -> list[QLineF]:
+def _shaft(curve: Points, zoom: float) -> list[QLineF]:
     """Up to the head, in as few pieces as look smooth."""
-    kept = curve[: max(2, np.flatnonzero(abs(curve - curve[-1]) > px(6)).max(initial=0) + 1)]
+    before_head = np.flatnonzero(abs(curve - curve[-1]) > px(6 * zoom))
+    kept = curve[: max(2, before_head.max(initial=0) + 1)]
     pieces = np.diff(kept)
     count = 1 + min(24, int(9 * abs(np.angle(pieces[1:] / pieces[:-1])).sum()))
     corners = kept[np.arange(count + 1) * len(pieces) // count].tolist()

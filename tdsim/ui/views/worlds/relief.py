@@ -105,7 +105,8 @@ class Relief:
 
     def _label(self, painter: QPainter, edge: QLineF, side: Side) -> None:
         """Written along the edge, just outside it."""
-        font, colour, ends = theme.font(theme.SMALL), theme.palette().muted, [side.first, side.last]
+        font, bold = theme.font(theme.SMALL), theme.font(theme.SMALL, bold=True)
+        colours, ends = theme.palette(), [side.first, side.last]
         if edge.dx() < 0:
             edge, ends = QLineF(edge.p2(), edge.p1()), ends[::-1]
         length, inset = edge.length(), px(9)
@@ -115,9 +116,9 @@ class Relief:
         painter.translate(edge.p1())
         painter.rotate(-edge.angle())
         for x, text in zip((inset, length - inset), ends, strict=True):
-            draw_text(painter, QPointF(x, px(10)), text, font, colour)
+            draw_text(painter, QPointF(x, px(10)), text, bold, colours.ink)
         name = fitting_text(font, length - px(44), *side.names, "")
-        draw_text(painter, QPointF(length / 2, px(10)), name, font, colour)
+        draw_text(painter, QPointF(length / 2, px(10)), name, font, colours.muted)
         painter.restore()
 
     def paint_surface(
