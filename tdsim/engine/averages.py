@@ -53,10 +53,10 @@ def affordable_runs(replayer: Replayer, episodes: int, marks: int) -> int:
 
 
 class Averager:
-    """Keeps recent tapes and results, so that a slider re-learns only what it changed."""
+    """Keeps the last tapes and recent results, so that a slider re-learns only what it changed."""
 
     def __init__(self) -> None:
-        self._blocks: Recent[dict[range, Block]] = Recent(2)
+        self._blocks: Recent[dict[range, Block]] = Recent(1)
         self._averages: Recent[Average | None] = Recent(64)
         self._threads = ThreadPoolExecutor(CORES)  # starting them anew would slow every slider
 
@@ -82,6 +82,8 @@ class Averager:
 
     def _learn(self, scene: Scene, learner: Learner, leisure: Leisure | None) -> _Finish:
         environment, episodes = scene.environment, scene.horizon
+        # First, so that the tapes of a shorter run are let go even if this one gets no average.
+        recorded = self._blocks.get((environment, scene.seed, episodes), dict)
         if learner.code or true_values_if_any(environment, scene.gamma) is None:
             return lambda: None
         replayer, marks = replayer_for(environment, scene.gamma, learner), _plotted_marks(episodes)
@@ -89,7 +91,6 @@ class Averager:
             return lambda: None
         replayer.load()  # interpreting this much would starve the window of the GIL
         SAMPLE.load()
-        recorded = self._blocks.get((environment, scene.seed, episodes, runs), dict)
         pace, spread = (leisure.pace, map) if leisure else (iter, self._threads.map)
 
         def block_of(some: range) -> Block:

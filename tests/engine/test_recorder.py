@@ -3,12 +3,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tdsim.engine.compiling.compiler import interpreter_limit
 from tdsim.engine.learning import recorder
 from tdsim.engine.learning.recorder import Recorder, record
+from tdsim.engine.learning.replay import replayer_for
+from tdsim.model.arrays import Index
+from tdsim.model.environment import Environment
 from tdsim.model.environments import built_in
 from tdsim.model.errors import LimitError
+from tdsim.model.learner import Learner
 from tdsim.model.process import Outcome, Process, start_in
 from tdsim.model.sampling import choose_row, odds_of, uniform_draws
+from tdsim.model.tape import Episode, tape_of
 from tests.support import data
 
 WALK = built_in("random-walk")
@@ -96,3 +102,16 @@ def test_a_draw_picks_the_outcome_that_a_plain_search_would(weights):
     draws = np.concatenate((edges, np.nextafter(edges, 0)))
     for draw in draws[draws < 1]:
         assert choose_row(odds, 0, 0, draw) == np.searchsorted(cumulative, draw, "right")
+
+
+@pytest.mark.parametrize("place", [0, 20_000, 39_998, 39_999])
+def test_one_long_episode_among_very_many_is_replayed_whole(place):
+    short = Episode(np.array([0, 2], Index), np.zeros(2))
+    long = Episode(np.array([1] * 500 + [2], Index), np.ones(501))
+    tape = tape_of([short] * place + [long] + [short] * (39_999 - place))
+    environment = Environment("", "", ("A", "B"), data=tape)
+    with interpreter_limit(np.inf):  # which checks every index
+        outcomes = replayer_for(environment, 1, Learner("mc", "1/N")).replay(
+            tape, np.array([40_000])
+        )
+    assert outcomes.values[0, -1] == pytest.approx([0, 250.5])

@@ -17,7 +17,7 @@ from tdsim.model.scene import Steered
 from tdsim.model.tape import Tape, join
 
 _FEWEST_DRAWS, _FEWEST_INTERPRETED = 2_048, 256
-_MOST_DRAWS = 250_000  # at a time, unless a single episode needs more
+_MOST_DRAWS = 60_000  # at a time, unless one episode needs more: fresh memory is slow to touch
 TOO_LONG = f"a run holds at most {MAX_STEPS:,} steps and {MAX_EPISODES:,} episodes"
 
 
@@ -122,9 +122,8 @@ def _appended(array: NDArray[Any], more: NDArray[Any]) -> NDArray[Any]:
     buffer = array if array.base is None else array.base
     if len(buffer) < length:
         # Room that is never written to costs no memory, while a copy of a long tape would.
-        buffer = np.empty(
-            2 * length if length < 1_000_000 else MAX_STEPS + MAX_EPISODES + 1, array.dtype
-        )
+        room = length * (2 if length < _MOST_DRAWS else 16)
+        buffer = np.empty(room if length < 500_000 else MAX_STEPS + MAX_EPISODES + 1, array.dtype)
         buffer[: len(array)] = array
     buffer[len(array) : length] = more
     return buffer[:length]

@@ -17,6 +17,8 @@ from tdsim.model.log import Log, new_log
 from tdsim.model.memory import new_memory
 from tdsim.model.tape import Episode, Tape, tape_of
 
+_MOST_MEASURED = 16_384  # episodes
+
 
 class SamplingReplayer(Replayer):
     def __init__(self, environment: Environment, gamma: float, learner: Learner) -> None:
@@ -54,11 +56,18 @@ class SamplingReplayer(Replayer):
         self, tape: Tape, marks: Ints, runs: int, start: Checkpoint, kept: int
     ) -> tuple[Any, ...]:
         replayed = tape.bounds if runs > 1 else tape.bounds[start.episodes : marks[-1] + 1]
-        longest = int((replayed[1:] - replayed[:-1]).max(initial=1))
+        longest = _room_for_any(replayed)
         memory = new_memory(self.settings, start.values, start.counts, longest)
         buffer = Episode(np.empty(longest, Index), np.empty(longest))
         outcomes = new_outcomes(runs, len(marks), kept, self.environment.end)
         return tape, start, marks, self.yardstick, memory, buffer, outcomes
+
+
+def _room_for_any(bounds: Ints) -> int:
+    """At least the longest episode's places. Of very many, several are measured as one."""
+    stride = 1 + len(bounds) // _MOST_MEASURED
+    some = bounds[::stride]
+    return int((some[1:] - some[:-1]).max(initial=max(1, bounds[-1] - some[-1])))
 
 
 @cache
