@@ -40,8 +40,8 @@ def column(figure, name, measure=None):
 
 
 def click(panel, point):
-    widget = getattr(panel.surface, "viewport", lambda: panel.surface)()
-    QTest.mouseClick(widget, LEFT_BUTTON, pos=panel.place_of(point).toPoint())
+
+    QTest.mouseClick(panel.surface, LEFT_BUTTON, pos=panel.place_of(point).toPoint())
 
 
 def test_the_figure_shows_the_sweep_and_follows_its_controls(app, page):

@@ -18,9 +18,8 @@ from tests.support import data
 
 
 def hover(view, point):
-    surface = view.surface.viewport() if hasattr(view.surface, "viewport") else view.surface
-    QTest.mouseMove(surface, point.toPoint())
-    return [line.text for line in view.readout(view.surface.pointer.at)]
+    QTest.mouseMove(view.surface, point.toPoint())
+    return [line.text for line in view.readout(view.surface.hovered)]
 
 
 def test_the_strip_holds_each_visit_decayed_by_its_age(app):

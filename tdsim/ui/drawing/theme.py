@@ -89,13 +89,18 @@ class Theme:
     line_scale: float = 1.0  # on top of `scale`
 
 
-class _Current(QObject):
+class _Announcer(QObject):
     changed = Signal()
+
+
+class _Current:
+    """Not a `QObject`, whose attributes are slow to read."""
+
     theme = Theme()
 
 
-_current = _Current()
-changed = _current.changed
+_current, _announcer = _Current(), _Announcer()
+changed = _announcer.changed
 
 
 def current() -> Theme:
@@ -105,7 +110,7 @@ def current() -> Theme:
 def use(theme: Theme) -> None:
     if theme != _current.theme:
         _current.theme = theme
-        _current.changed.emit()
+        changed.emit()
 
 
 def palette() -> Palette:

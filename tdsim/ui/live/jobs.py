@@ -47,9 +47,9 @@ class Worker(QObject):
 
     def wait(self, seconds: float | None) -> None:
         """Deliver the outcome now, if it comes within `seconds`."""
-        if self._newest:
+        if self._newest and not self._newest.done():
             wait([self._newest], seconds)
-            self._collect()
+        self._collect()
 
     def close(self) -> None:
         """Wait for the job under way: it must not outlive the objects that it reports to."""

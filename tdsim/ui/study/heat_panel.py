@@ -13,8 +13,8 @@ from tdsim.ui.drawing.painting import CENTRE, RIGHT, ColourScale, draw_text, ink
 from tdsim.ui.drawing.scales import linear_ticks
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.panel import Panel
+from tdsim.ui.views.parts.canvas import Canvas
 from tdsim.ui.views.parts.cell_maps import draw_key
-from tdsim.ui.views.parts.surface import Canvas
 
 _BELOW, _BAR = 48, 12
 
@@ -22,8 +22,7 @@ _BELOW, _BAR = 48, 12
 class HeatPanel(Panel):
     def __init__(self, open_point: Callable[[Point], None]) -> None:
         super().__init__(open_point)
-        self.surface = canvas = Canvas(self)
-        self.pointer = canvas.pointer
+        self.surface = Canvas(self)
 
     def show_chart(self, figure: Figure, chart: Chart, span: tuple[float, float]) -> None:
         super().show_chart(figure, chart, span)

@@ -38,7 +38,6 @@ class LinePanel(Panel):
     def __init__(self, open_point: Callable[[Point], None]) -> None:
         super().__init__(open_point)
         self.surface = self._plot = Plot(self)
-        self.pointer = self._plot.pointer
         self.named_at_ends = False  # by a column to the right of the chart
         self._layout: _Layout | None = None
 
@@ -71,9 +70,6 @@ class LinePanel(Panel):
     @property
     def area(self) -> QRectF:
         return self._plot.area
-
-    def update(self) -> None:
-        self._plot.viewport().update()
 
     def place_of(self, point: Point) -> QPointF:
         curve = self.chart.curves.index(point.curve)

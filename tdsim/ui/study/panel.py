@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.study.charts import Chart, Figure, Point
 from tdsim.ui.drawing import theme
@@ -12,7 +11,7 @@ from tdsim.ui.drawing.painting import Line, draw_disc, draw_readout
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.framing import shortened
 from tdsim.ui.study.key import draw_ring
-from tdsim.ui.views.parts.surface import Pointer
+from tdsim.ui.views.parts.canvas import Canvas
 
 _STALE_OPACITY = 170
 
@@ -26,8 +25,7 @@ def draw_veil(painter: QPainter, box: QRectF) -> None:
 class Panel:
     """A subclass makes `surface`, and says where its points are."""
 
-    surface: QWidget
-    pointer: Pointer
+    surface: Canvas
     figure: Figure
     chart: Chart
 
@@ -65,7 +63,7 @@ class Panel:
             draw_ring(painter, self.place_of(best), colours.card)
         if self.stale:
             draw_veil(painter, box)
-        hovered = None if self.pointer.at is None else self.point_at(self.pointer.at)
+        hovered = None if self.surface.hovered is None else self.point_at(self.surface.hovered)
         if point := hovered or self.chosen:
             at = self.place_of(point)
             draw_disc(painter, at, px(7), colours.ink, colours.card, theme.MEDIUM)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from tdsim.ui.controls.basics import claims_key
 from tdsim.ui.drawing import theme
-from tdsim.ui.views.parts.surface import Canvas, Painter
+from tdsim.ui.views.parts.canvas import Canvas, Painter
 
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -42,7 +42,11 @@ class HandledCanvas(Canvas):
         if event.button() == Qt.MouseButton.LeftButton:
             self._held = event.position()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
         if self._held is not None:
             moved = event.position() - self._held
             if self.dragging or moved.manhattanLength() >= QApplication.startDragDistance():

@@ -1,52 +1,40 @@
 """pyqtgraph's curves between the theme's axes, set up to redraw within a frame."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import (
-    QGraphicsItem,
-    QGraphicsRectItem,
-    QGraphicsView,
-    QStyleOptionGraphicsItem,
-)
+from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 
 from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import on_card
 from tdsim.ui.views.parts.axes import Axes, Axis
+from tdsim.ui.views.parts.canvas import Canvas, Painter
 from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.plot_items import Band, Content, Curve, with_bleed
-from tdsim.ui.views.parts.surface import Painter, Pointer
 
 _ROOM_ABOUT_CURSOR = 3.2 * theme.MARKER  # four of them, side by side
 _FRONT = 2  # what lies in lower layers is kept as pixels while it holds still
+_BANDS = -1
 
-GHOSTS = -1  # the layer beneath the bands; it holds still even while a slider moves
+GHOSTS = -2  # the layer beneath the bands; it holds still even while a slider moves
 
 Ground = Callable[[QPainter, Axes], None]
 
 
-class Plot(pg.GraphicsView):  # type: ignore[misc]
+class Plot(Canvas):
     """Curves are named, made once and then only given new data. The view paints on top.
 
-    A `pg.PlotWidget` would bring sixty hidden widgets, and axes too slow for playback.
+    A `pg.PlotWidget` would bring sixty hidden widgets, and a scene and axes too slow for playback.
     """
 
     def __init__(self, view: Painter) -> None:
+        super().__init__(view)
         self._axes: Axes | None = None
         self._ground: Ground | None = None
         self._laid_out_for: object = None
-        super().__init__()
         self._backdrop, self._backdrop_with_still = Layer(opaque=True), Layer(opaque=True)
-        self._below, self._above = QGraphicsRectItem(), QGraphicsRectItem()  # they clip the items
-        for window in (self._below, self._above):
-            window.setPen(Qt.PenStyle.NoPen)
-            window.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
-            self.addItem(window)
         self._items: dict[Hashable, Curve | Band] = {}
         self._contents: dict[Hashable, Content] = {}
         self._drawn: dict[Hashable, int] = {}  # with their layers
@@ -54,15 +42,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._still: dict[Hashable, Content] = {}  # the first of those that two redraws had alike
         self._grown: list[float] | None = None  # the xs between which curves did, if that is all
         self._repainted: tuple[object, float] | None = None  # what for, and with which cursor
-        self.pointer = Pointer(self.viewport(), view)
-        self.setInteractive(False)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setAcceptDrops(False)  # drops and right clicks are the window's
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        # `end` asks for the one repaint. Left to themselves, the items would cause a second.
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
-        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-        on_card(self.viewport())
 
     @property
     def area(self) -> QRectF:
@@ -105,28 +84,26 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         ]
         self._still = next((contents for contents in behind if contents in self._behind), {})
         self._behind = behind
-        for name, item in self._items.items():
-            item.setVisible(name in self._drawn and name not in self._still)
         self._repaint(cursor)
 
     def _repaint(self, cursor: float | None) -> None:
         """Where curves have only grown, the stretch that they and the cursor have covered."""
         before, state = self._repainted, (self._axes, self._ground, self._drawn)
         self._repainted = None if cursor is None else (state, cursor)
-        hovered = self.pointer.at is not None
+        hovered = self.hovered is not None
         if cursor is None or not before or before[0] != state or self._grown is None or hovered:
-            self.viewport().update()
+            self.update()
             return
         covered, margin = (before[1], cursor, *self._grown), theme.px(_ROOM_ABOUT_CURSOR)
         left, right = round(self.x_of(min(covered))), round(self.x_of(max(covered)))
-        self.viewport().update(left - margin, 0, right - left + 2 * margin, self.height())
+        self.update(left - margin, 0, right - left + 2 * margin, self.height())
 
     def curve(self, name: Hashable, x: Any, y: Floats, pen: QPen, layer: int = 0) -> None:
         """Draw a line, broken at NaN."""
         self._draw(name, Curve, layer, (np.asarray(x, float), y), pen)
 
     def band(self, name: Hashable, x: Any, low: Floats, high: Floats, colour: str) -> None:
-        self._draw(name, Band, 0, (np.asarray(x, float), low, high), colour)
+        self._draw(name, Band, _BANDS, (np.asarray(x, float), low, high), colour)
 
     def _draw(
         self, name: Hashable, kind: Any, layer: int, arrays: tuple[Floats, ...], ink: QPen | str
@@ -134,8 +111,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         assert self._axes
         self._drawn[name] = layer
         if name not in self._items:
-            low = kind is Band or layer == GHOSTS
-            self._items[name] = kind(self._below if low else self._above)
+            self._items[name] = kind()
         item = self._items[name]
         content = Content((self._axes, ink, layer), tuple(each.tobytes() for each in arrays))
         if (before := self._contents.get(name)) != content:
@@ -145,33 +121,25 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             else:
                 self._grown = None
             item.arrays, item.ink = arrays, ink
-            if item.zValue() != layer:  # even setting the same one calls back into Python
-                item.setZValue(layer)
             item.place(self._axes)
 
     def _lay_out(self, across: Axis, up: Axis) -> None:
         if self._laid_out_for != (state := (across, up, theme.current(), self.size())):
             self._laid_out_for, self._axes = state, Axes(across, up, self.size())
-            self._below.setRect(self._axes.area)
-            self._above.setRect(with_bleed(self._axes.area))
 
-    def resizeEvent(self, event: Any) -> None:
-        super().resizeEvent(event)
+    def resizeEvent(self, event: QResizeEvent) -> None:
         if self._axes:
             self._lay_out(*self.axes)
             for name in self._drawn:
                 self._items[name].place(self._axes)
 
-    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+    def paint_ground(self, painter: QPainter, box: QRectF) -> None:
         if self._still:
             key = self._axes, self._ground, self._still
-            self._backdrop_with_still.paint(painter, QRectF(self.rect()), key, self._paint_still)
+            self._backdrop_with_still.paint(painter, box, key, self._paint_still)
         else:
             self._paint_backdrop(painter)
-
-    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        if self._axes:
-            self.pointer.paint(painter)
+        self._paint_items(painter, (name for name in self._drawn if name not in self._still))
 
     def _paint_backdrop(self, painter: QPainter) -> None:
         key = self._axes, self._ground
@@ -179,14 +147,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def _paint_still(self, painter: QPainter) -> None:
         self._paint_backdrop(painter)
-        still = [self._items[name] for name in self._still]
-        for window in (self._below, self._above):
-            for item in window.childItems():  # from back to front
-                if item in still:
-                    painter.save()
-                    painter.setClipRect(window.rect(), Qt.ClipOperation.IntersectClip)
-                    item.paint(painter, QStyleOptionGraphicsItem(), None)
-                    painter.restore()
+        self._paint_items(painter, self._still)
+
+    def _paint_items(self, painter: QPainter, names: Iterable[Hashable]) -> None:
+        painter.save()
+        painter.setClipRect(with_bleed(self.area), Qt.ClipOperation.IntersectClip)
+        for name in sorted(names, key=self._drawn.__getitem__):
+            self._items[name].paint(painter)
+        painter.restore()
 
     def _paint_axes(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), QColor(theme.palette().card))

@@ -7,7 +7,6 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem
 
 from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
@@ -33,60 +32,54 @@ class Content(NamedTuple):
         )
 
 
-class Curve(pg.PlotCurveItem):  # type: ignore[misc]
+class Curve:
     arrays: tuple[Floats, ...]
     ink: Any
 
-    def __init__(self, window: QGraphicsRectItem) -> None:
-        self._axes: Axes | None = None
-        self._area = QRectF()
+    def __init__(self) -> None:
         self._inked: QPen | None = None
-        super().__init__(parent=window)
-        self.setSegmentedLineMode("on")  # Qt is slow to join thick segments
+        self._item = pg.PlotCurveItem()
+        self._item.setSegmentedLineMode("on")  # Qt is slow to join thick segments
 
     def place(self, axes: Axes) -> None:
         if self._inked is not self.ink:
             self._inked, pen = self.ink, QPen(self.ink)
             if pen.capStyle() == Qt.PenCapStyle.RoundCap:
                 pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
-            self.setPen(pen)
+            self._item.setPen(pen)
         x, y = _corners(*_in_pixels(axes, *self.arrays))
         rises = abs(y[1:] - y[:-1])
         unbroken = math.isfinite(sweep := rises.sum())
         smooth = (sweep if unbroken else np.nansum(rises)) < _MOST_SWEEPS * axes.area.height()
-        if self._axes is not axes:
-            self.prepareGeometryChange()
-            self._axes, self._area = axes, with_bleed(axes.area)
         connect = "all" if unbroken else "finite"
-        self.setData(x, y, connect=connect, skipFiniteCheck=unbroken, antialias=bool(smooth))
+        self._item.setData(x, y, connect=connect, skipFiniteCheck=unbroken, antialias=bool(smooth))
 
-    def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
+    def paint(self, painter: QPainter) -> None:
         if pixel_ratio(painter):
-            super().paint(painter, option, widget)
+            self._item.paint(painter, None, None)
         else:  # a PDF is enlarged, and then loose segments show their corners
-            painter.strokePath(self.getPath(), self.ink)
-
-    def boundingRect(self) -> QRectF:
-        return self._area  # measuring the data would cost as much as painting it
+            painter.strokePath(self._item.getPath(), self.ink)
 
 
-class Band(QGraphicsPathItem):
+class Band:
     arrays: tuple[Floats, ...]
     ink: Any
-
-    def __init__(self, window: QGraphicsRectItem) -> None:
-        super().__init__(window)
-        self.setPen(Qt.PenStyle.NoPen)
 
     def place(self, axes: Axes) -> None:
         x, low, high = self.arrays
         known = np.isfinite(low) & np.isfinite(high)
         x, low, high = x[known], low[known], high[known]
         around = np.concatenate((x, x[::-1])), np.concatenate((low, high[::-1]))
-        self.setPath(pg.arrayToQPath(*_in_pixels(axes, *around)))
+        self._outline, self._area = pg.arrayToQPath(*_in_pixels(axes, *around)), axes.area
+
+    def paint(self, painter: QPainter) -> None:
         fill = QColor(self.ink)
         fill.setAlpha(_BAND_OPACITY)
-        self.setBrush(fill)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
+        painter.fillPath(self._outline, fill)
+        painter.restore()
 
 
 def with_bleed(area: QRectF) -> QRectF:

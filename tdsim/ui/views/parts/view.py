@@ -17,7 +17,7 @@ from tdsim.ui.drawing.painting import Line, on_card
 from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.live.picture import Picture
 from tdsim.ui.live.store import Store
-from tdsim.ui.views.parts.surface import Canvas
+from tdsim.ui.views.parts.canvas import Canvas
 
 Table = Sequence[Sequence[object]]  # the first row is the header
 
