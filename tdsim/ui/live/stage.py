@@ -11,6 +11,7 @@ from tdsim.ui.controls.basics import label
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.live.feed import Feed
+from tdsim.ui.live.picture import Picture
 from tdsim.ui.live.store import Store
 from tdsim.ui.views import views_for
 from tdsim.ui.views.parts.view import View
@@ -50,7 +51,7 @@ class Stage(QWidget):
 
     def _paint_ahead(self) -> None:
         self._show_picture(averages_too=False)
-        QApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
+        self._paint_now()
 
     def _show_picture(self, averages_too: bool = True, at_once: bool = False) -> None:
         picture = self._feed.picture
@@ -60,15 +61,31 @@ class Stage(QWidget):
                 return
             self._slow.stop()
             self.notice.hide()
+            earlier, arranged = self._scene, self._arranged
             self._choose_views(picture.scene)
             self._arrange()
-            for view in self.views.values():
-                if view.is_behind(picture) and (averages_too or not view.shows_averages):
-                    view.show_picture(picture)
+            moved = earlier is not None and earlier.position != picture.scene.position
+            self._hand_out(picture, averages_too, hurried=moved and self._arranged is arranged)
         elif self._feed.problem:
             self._veil(self._feed.problem)
         elif not self._slow.isActive():
             self._slow.start()
+
+    def _hand_out(self, picture: Picture, averages_too: bool, *, hurried: bool) -> None:
+        """If `hurried`, the others go to the screen while the smallest view is still drawing."""
+        behind = [
+            view
+            for view in self.views.values()
+            if view.is_behind(picture) and (averages_too or not view.shows_averages)
+        ]
+        behind.sort(key=lambda view: view.width() * view.height(), reverse=True)
+        for view in behind:
+            if hurried and view is behind[-1]:
+                self._paint_now()
+            view.show_picture(picture)
+
+    def _paint_now(self) -> None:
+        QApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
 
     def _veil(self, text: str) -> None:
         self._slow.stop()
