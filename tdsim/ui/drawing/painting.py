@@ -1,7 +1,7 @@
 """Small things that many views paint."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -100,6 +100,17 @@ def draw_text(
     painter.setFont(font)
     painter.setPen(theme.pen(colour))
     painter.drawStaticText(where - offset, shaped)
+
+
+def draw_texts(painter: QPainter, font: QFont, texts: Iterable[tuple[QPointF, str, str]]) -> None:
+    """Many at once, each a centre, a text and a colour."""
+    painter.setFont(font)
+    inked = ""
+    for centre, text, colour in texts:
+        if colour != inked:
+            painter.setPen(theme.pen(inked := colour))
+        shaped, offset = _shaped(text, font, 0.5)
+        painter.drawStaticText(centre - offset, shaped)
 
 
 def draw_passing_text(

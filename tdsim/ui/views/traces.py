@@ -20,15 +20,15 @@ from tdsim.ui.drawing.painting import (
     ColourScale,
     Line,
     draw_message,
+    draw_pixels,
     draw_text,
     elided,
-    ink_on,
     width_of,
 )
 from tdsim.ui.drawing.scales import linear_ticks, round_up
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
-from tdsim.ui.views.parts.cell_maps import draw_key_bar, draw_key_numbers
+from tdsim.ui.views.parts.cell_maps import Pixels, draw_key_bar, draw_key_numbers, draw_numbers
 from tdsim.ui.views.parts.layer import Layer
 from tdsim.ui.views.parts.legend import learner_names
 from tdsim.ui.views.parts.view import Table, View
@@ -54,7 +54,7 @@ class _Geometry:
         corner = self.cells.topLeft() + QPointF(column * self.width, row * self.height)
         return QRectF(corner.x(), corner.y(), self.width, self.height)
 
-    def centres(self, rows: Ints, columns: Floats) -> Iterator[QPointF]:
+    def centres(self, rows: Ints, columns: Floats | Ints) -> Iterator[QPointF]:
         xs = self.cells.left() + (columns + 0.5) * self.width
         ys = self.cells.top() + (rows + 0.5) * self.height
         return map(QPointF, xs.tolist(), ys.tolist())
@@ -136,14 +136,14 @@ class TracesView(View):
             draw_message(painter, box, self.describe())
             return
         geometry, colours = self._geometry(), theme.palette()
-        scale = ColourScale(colours.heat, 0, strip.top)
+        fills = ColourScale(colours.heat, 0, strip.top).pixels(strip.cells)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        scale.draw_cells(painter, geometry.cells, strip.cells)
+        draw_pixels(painter, geometry.cells, fills)
         self._paint_key(painter, geometry, strip)
         self._paint_errors(painter, geometry, strip)
         self._paint_labels(painter, geometry, strip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._paint_contents(painter, geometry, scale, strip)
+        self._paint_contents(painter, geometry, fills, strip)
         if taken := len(strip.visits):
             painter.setPen(theme.pen(colours.ink, theme.THIN))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -154,7 +154,7 @@ class TracesView(View):
             draw_message(painter, geometry.cells, "Each step of the episode adds a column here.")
 
     def _paint_contents(
-        self, painter: QPainter, geometry: _Geometry, scale: ColourScale, strip: Strip
+        self, painter: QPainter, geometry: _Geometry, fills: Pixels, strip: Strip
     ) -> None:
         """Numbers where they fit; and without traces to show it, the agent's path."""
         font = theme.font(theme.SMALL)
@@ -170,12 +170,11 @@ class TracesView(View):
             for point in geometry.centres(strip.visits, columns - aside * numbered):
                 painter.drawEllipse(point, radius, radius)
         if fits:
-            for row, column in np.argwhere(strip.cells >= 0.005).tolist():
-                level = strip.cells[row, column]
-                text = figure(level, 2) if strip.of_traces else f"×{level:.0f}"
-                draw_text(
-                    painter, geometry.cell(row, column), text, font, ink_on(scale.colour(level))
-                )
+            lit = (strip.cells >= 0.005).nonzero()
+            levels = strip.cells[lit].tolist()
+            texts = (figure(each, 2) if strip.of_traces else f"×{each:.0f}" for each in levels)
+            numbers = zip(geometry.centres(*lit), texts, fills[lit].tolist(), strict=True)
+            draw_numbers(painter, font, numbers)
 
     def _paint_key(self, painter: QPainter, geometry: _Geometry, strip: Strip) -> None:
         cells = geometry.cells

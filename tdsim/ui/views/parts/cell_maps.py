@@ -18,6 +18,7 @@ from tdsim.ui.drawing.painting import (
     ColourScale,
     draw_marker,
     draw_text,
+    draw_texts,
     ink_on,
     width_of,
 )
@@ -60,8 +61,7 @@ def draw_numbers(
     painter: QPainter, font: QFont, numbers: Iterable[tuple[QPointF, str, int]]
 ) -> None:
     """Each is a centre, a text, and the fill that it must stand out from."""
-    for centre, text, fill in numbers:
-        draw_text(painter, centre, text, font, ink_on(fill))
+    draw_texts(painter, font, ((centre, text, ink_on(fill)) for centre, text, fill in numbers))
 
 
 def draw_title(painter: QPainter, box: QRectF, *wordings: str, learner: int | None = None) -> None:

@@ -1,16 +1,24 @@
 """A walk: states in a row between two exits."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
 from tdsim.model.drawings import Chain
 from tdsim.model.formula import figure
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import Line, draw_arrow, draw_disc, draw_text, ink_on, width_of
+from tdsim.ui.drawing.painting import (
+    Line,
+    draw_arrow,
+    draw_disc,
+    draw_text,
+    draw_texts,
+    ink_on,
+    width_of,
+)
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.values import state_readout
 from tdsim.ui.views.worlds.experience import ExperienceView, reward_text
@@ -22,8 +30,8 @@ _VALUE_ROW, _ARROW_ROOM = 21, 26
 class _Geometry:
     """Places −1 and `count` are the exits."""
 
-    def __init__(self, box: QRectF, count: int, learners: int) -> None:
-        self.count = count
+    def __init__(self, size: QSize, count: int, learners: int) -> None:
+        box, self.count = QRectF(QPointF(), size), count
         self.exit_size = min(px(_LARGEST_RADIUS), max(px(14), box.width() / (count + 2) * 0.3))
         inset = self.exit_size + px(7)
         self.pitch = (box.width() - 4 * inset) / count
@@ -43,6 +51,7 @@ class _Geometry:
         self.shows_states, large = self.radius >= px(_SMALLEST_RADIUS) / 2, self.radius >= px(17)
         self.font = theme.font(theme.TITLE + 2 if large else theme.SMALL, bold=large)
         self.rim = theme.THIN if large else theme.HAIRLINE
+        self.centres = [self.centre(state) for state in range(count)]
 
     def holds(self, name: str) -> bool:
         return width_of(name, self.font) <= 2 * self.radius - 2
@@ -56,6 +65,11 @@ class _Geometry:
         return max(self.radius, px(_SMALLEST_RADIUS)) if 0 <= place < self.count else self.exit_size
 
 
+@lru_cache(maxsize=2)
+def _geometry_for(size: QSize, count: int, learners: int, look: theme.Theme) -> _Geometry:
+    return _Geometry(size, count, learners)
+
+
 class ChainView(ExperienceView):
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -64,8 +78,8 @@ class ChainView(ExperienceView):
         return 1.1, 1.12 + 0.11 * max(0, len(scene.learners) - 2)
 
     def _geometry(self) -> _Geometry:
-        box = QRectF(self.surface.rect())
-        return _Geometry(box, self.scene.environment.end, len(self.scene.learners))
+        count, learners = self.scene.environment.end, len(self.scene.learners)
+        return _geometry_for(self.surface.size(), count, learners, theme.current())
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         geometry, (levels, scale) = self._geometry(), self.trace_colours()
@@ -90,7 +104,7 @@ class ChainView(ExperienceView):
             self._paint_exit(painter, geometry, place, reward)
         if not geometry.shows_states:
             return
-        for at in map(geometry.centre, states):
+        for at in geometry.centres:
             draw_disc(painter, at, geometry.radius, colours.heat[0], colours.muted, geometry.rim)
         self._fill_states(painter, geometry, dict.fromkeys(states, colours.heat[0]))
         if not geometry.holds(environment.states[-1]):
@@ -119,19 +133,18 @@ class ChainView(ExperienceView):
         painter.setPen(Qt.PenStyle.NoPen)
         for state, fill in fills.items():
             painter.setBrush(theme.brush(fill))
-            painter.drawEllipse(geometry.centre(state), radius, radius)
+            painter.drawEllipse(geometry.centres[state], radius, radius)
         if geometry.holds(names[-1]):
-            for state, fill in fills.items():
-                at = geometry.centre(state)
-                draw_text(painter, at, names[state], geometry.font, ink_on(fill))
+            named = ((geometry.centres[s], names[s], ink_on(fill)) for s, fill in fills.items())
+            draw_texts(painter, geometry.font, named)
 
     def _paint_values(self, painter: QPainter, geometry: _Geometry) -> None:
         font = theme.font(theme.TITLE if geometry.pitch > px(64) else theme.SMALL, bold=True)
         for i, (number, track) in enumerate(self.frame.tracks.items()):
             below = QPointF(0, geometry.radius + px(8) + px(_VALUE_ROW) * (i + 0.5))
-            for state, value in enumerate(track.values.tolist()):
-                at = geometry.centre(state) + below
-                draw_text(painter, at, figure(value, 2), font, theme.learner_colour(number))
+            values = zip(geometry.centres, track.values.tolist(), strict=True)
+            ink = theme.learner_colour(number)
+            draw_texts(painter, font, ((at + below, figure(v, 2), ink) for at, v in values))
 
     def _paint_step(self, painter: QPainter, geometry: _Geometry) -> None:
         here = self._place(self.frame.step)
