@@ -28,6 +28,12 @@ def fixed_point(known: Floats, rows: Ints, columns: Ints, weights: Floats) -> Fl
             x = _bicgstab(left_side, known, rounds)
             if abs(left_side(x) - known).max() <= _TOLERANCE * abs(x).max() < np.inf:
                 return x
+    return eliminate(known, rows, columns, weights)
+
+
+def eliminate(known: Floats, rows: Ints, columns: Ints, weights: Floats) -> Floats:
+    """As `fixed_point`, but never by iteration, which loses digits where episodes are long."""
+    size = known.shape[-1]
     matrix = stacked_totals(rows * size + columns, -weights, size**2)
     matrix[..., :: size + 1] += 1
     solved = np.linalg.solve(matrix.reshape(*known.shape, size), known[..., None])

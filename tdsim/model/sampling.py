@@ -22,22 +22,16 @@ class Odds(NamedTuple):
 
 
 def odds_of(process: Process, phase_length: int, time_limit: int) -> Odds:
-    sums = [
-        np.cumsum(part, axis=1)
-        for part in np.split(process.probability, process.first_row[1:-1], axis=1)
-    ]
-    shares = [part / part[:, -1:] for part in sums]
-    guides = [
-        # A hair early, since the draw times n may round up to j.
-        [
-            first + np.searchsorted(each, np.arange(len(each)) / len(each) - 1e-12, "right")
-            for each in part
-        ]
-        for first, part in zip(process.first_row, shares, strict=False)
-    ]
-    cumulative, guide = (
-        np.ascontiguousarray(np.concatenate(each, axis=1)) for each in (shares, guides)
-    )
+    counts, cumulative = np.diff(process.first_row), np.empty_like(process.probability)
+    for count in np.unique(counts).tolist():  # states with as many rows are summed together
+        rows = process.first_row[:-1][counts == count, None] + np.arange(count)
+        sums = process.probability[:, rows].cumsum(axis=-1)
+        cumulative[:, rows] = sums / sums[..., -1:]
+    state, first = process.source, process.first_row[process.source]
+    # A hair early, since the draw times n may round up to j.
+    draws = state + (np.arange(len(state)) - first) / counts[state] - 1e-9
+    guide = np.array([(state + each).searchsorted(draws, "right") for each in cumulative])
+    guide = np.maximum(guide, first)
     return Odds(process.first_row, cumulative, guide, process.target, phase_length, time_limit)
 
 

@@ -4,10 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from tdsim.model.arrays import Floats, totals
+from tdsim.model.arrays import Flags, Floats, totals
 from tdsim.model.environment import Environment
 from tdsim.model.errors import NoAnswerError
+from tdsim.model.linear import eliminate
 from tdsim.model.once import once_for_each
+from tdsim.model.process import Process
 
 DIVERGENCE_FACTOR = 1e6
 _LONGEST_SOLVED = 1e11  # expected steps; each power of ten costs the solution a digit of its 16
@@ -32,12 +34,11 @@ def true_values(environment: Environment, gamma: float, /) -> Floats:
             "episodes here end so seldom that with γ = 1 the true values are lost in rounding; "
             "choose γ below 1"
         )
-    solvable = np.flatnonzero(~process.endless | (gamma < 1))
+    solvable = ~process.endless | (gamma < 1)
     hidden = np.full((len(process.probability), process.end), np.nan)
     for phase, values in enumerate(hidden):
-        P = process.transitions(phase)[np.ix_(solvable, solvable)]
-        r = process.expected_rewards(phase)[solvable]
-        values[solvable] = np.linalg.solve(np.eye(len(P)) - gamma * P, r)
+        rewards = process.expected_rewards(phase)
+        values[solvable] = _sums_to_go(process, solvable, rewards, gamma, phase)
     truth = np.array([as_observed(environment, v, phase) for phase, v in enumerate(hidden)]) + 0.0
     truth.flags.writeable = False  # the cache hands the same array to everyone
     return truth
@@ -102,12 +103,18 @@ def _steps_to_go(environment: Environment) -> Floats:
     """Expected from each of the process's states, up to `_LONGEST_SOLVED`; 0 if it is endless."""
     process = environment.process
     assert process
-    ending = np.flatnonzero(~process.endless)
-    P = process.transitions()[np.ix_(ending, ending)]
-    steps = np.zeros(process.end)
+    ending, steps = ~process.endless, np.zeros(process.end)
     try:
-        solved = np.linalg.solve(np.eye(len(P)) - P, np.ones(len(P)))
+        solved = _sums_to_go(process, ending, np.ones(process.end), 1.0, 0)
     except np.linalg.LinAlgError:
-        solved = np.full(len(P), np.inf)
+        solved = np.full(ending.sum(), np.inf)
     steps[ending] = np.where(solved > 0, np.minimum(solved, _LONGEST_SOLVED), _LONGEST_SOLVED)
     return steps
+
+
+def _sums_to_go(process: Process, among: Flags, gains: Floats, gamma: float, phase: int) -> Floats:
+    """x = gains + γPx for some of the states, with x = 0 in all others."""
+    inside = np.append(among, False)
+    place, rows = np.cumsum(inside) - 1, inside[process.source] & inside[process.target]
+    sources, targets = place[process.source[rows]], place[process.target[rows]]
+    return eliminate(gains[among], sources, targets, gamma * process.probability[phase, rows])
