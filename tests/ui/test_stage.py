@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tdsim.model.environments import built_in
 from tdsim.ui.views.parts.view import View
 
 
@@ -16,3 +17,10 @@ def test_a_view_made_for_a_scene_that_has_gone_stays_out_of_sight(app):
     app.rest()
     shown = {view.panel for view in bench.stage.findChildren(View) if view.isVisible()}
     assert shown == {panel for row in scene.panels for panel in row}
+
+
+def test_the_mean_curves_follow_a_new_environment_unasked(app, qtbot):
+    feed = app.bench.feed
+    app.bench.store.edit(app.scene.moved_to(built_in("student")))
+    qtbot.waitUntil(lambda: feed.current and len(feed.picture.averages) == 2, timeout=60_000)
+    assert feed.picture.scene.environment.name == "student"

@@ -20,6 +20,7 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.editors.questions import ColumnQuestions, GymQuestions, PolicyQuestions
 from tdsim.ui.live.jobs import Worker
+from tdsim.ui.live.right_of_way import RightOfWay
 
 _TICK_MILLISECONDS = 100  # a small file opens before the first, and this card never shows
 
@@ -27,10 +28,12 @@ _TICK_MILLISECONDS = 100  # a small file opens before the first, and this card n
 class _Reading:
     """Shared with the worker thread."""
 
-    share = 0.0
-    cancelled = False
+    def __init__(self, window: RightOfWay) -> None:
+        self.share, self.cancelled = 0.0, False
+        self._window = window
 
     def progress(self, share: float) -> None:
+        self._window.give_way()
         if self.cancelled:
             raise CancelledError
         self.share = share
@@ -43,7 +46,8 @@ class Opener(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.worker = Worker(self._take, self)
-        self._reading = _Reading()
+        self._right_of_way = RightOfWay(self)
+        self._reading = _Reading(self._right_of_way)
         self._path = Path()
         self._as_it_is = False  # a file is being read with no questions answered
         self._offering = False  # a policy for what is already open
@@ -95,6 +99,7 @@ class Opener(QFrame):
         self._reading.cancelled = True
         self.worker.abandon()
         self._ticker.stop()
+        self._right_of_way.stop()
         self._bar.hide()
 
     def _ask(self, questions: QWidget) -> None:
@@ -125,7 +130,8 @@ class Opener(QFrame):
         self._stop()
         self._complain("")
         self._as_it_is = False
-        reading = self._reading = _Reading()
+        reading = self._reading = _Reading(self._right_of_way)
+        self._right_of_way.start()
         self.worker.submit(lambda: read(reading.progress))
         self._bar.setRange(0, 100 * measured)
         self._ticker.start()

@@ -32,6 +32,7 @@ class Averaging(QObject):
         self._ready: _Ready = {}
         self._horizons: dict[_Key, int] = {}  # of the wanted curves
         self._leisure: Leisure | None = None  # of the job under way
+        self._awaits_picture = False
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self._compute_in_time)
 
@@ -47,13 +48,19 @@ class Averaging(QObject):
         if all(key in self._ready and self._ready[key][0] <= horizons[key] for key in wanted):
             self._later.start(_STEADY_MILLISECONDS)
         elif rebuilding:
-            self._later.start(_REBUILDING_MILLISECONDS)
+            self._awaits_picture = True
         else:
             self._compute()
         return self.worker.busy
 
+    def follow_picture(self) -> None:
+        """It is ready, and about to be painted."""
+        if self._awaits_picture:
+            self._awaits_picture = False
+            self._later.start(_REBUILDING_MILLISECONDS)
+
     def hurry(self) -> None:
-        if self._later.isActive() or self._leisure:
+        if self._later.isActive() or self._leisure or self._awaits_picture:
             self._compute()
 
     def ready_for(self, scene: Scene | None) -> dict[int, Average | None]:
@@ -70,6 +77,7 @@ class Averaging(QObject):
 
     def _abandon(self) -> None:
         self._later.stop()
+        self._awaits_picture = False
         self.worker.abandon()
         if self._leisure:
             self._leisure.cancel()

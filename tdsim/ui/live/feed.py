@@ -113,6 +113,7 @@ class Feed(QObject):
             self.picture, self.problem = outcome.result(), ""
             self._store.settle(self.picture.scene)
             self._request_averages()
+            self._averaging.follow_picture()
         except InputError as error:
             self.problem = f"This scene cannot be shown: {error}."
         finally:

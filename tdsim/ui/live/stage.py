@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.basics import label
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.curtain import paint_again, paint_later
 from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.live.feed import Feed
 from tdsim.ui.live.picture import Picture
@@ -48,6 +49,7 @@ class Stage(QWidget):
         self._show_picture(at_once=True)
         for view in self.views.values():
             view.come_to_rest()
+        paint_again(self.window())
 
     def _paint_ahead(self) -> None:
         self._show_picture(averages_too=False)
@@ -61,11 +63,14 @@ class Stage(QWidget):
                 return
             self._slow.stop()
             self.notice.hide()
-            earlier, arranged = self._scene, self._arranged
-            self._choose_views(picture.scene)
+            scene, earlier, arranged = picture.scene, self._scene or picture.scene, self._arranged
+            self._choose_views(scene)
             self._arrange()
-            moved = earlier is not None and earlier.position != picture.scene.position
-            self._hand_out(picture, averages_too, hurried=moved and self._arranged is arranged)
+            alike = self._arranged is arranged and earlier.environment is scene.environment
+            moved = earlier.position != scene.position
+            self._hand_out(picture, averages_too, hurried=alike and moved)
+            if not alike:
+                paint_later(self)
         elif self._feed.problem:
             self._veil(self._feed.problem)
         elif not self._slow.isActive():

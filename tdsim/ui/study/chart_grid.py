@@ -39,6 +39,7 @@ class ChartGrid(QWidget):
         self._turn.timeout.connect(self._draw_next)
 
     def arrange(self, figure: Figure, column: Column | None, keys: Sequence[list[Entry]]) -> None:
+        self.stop_drawing()
         self.column = column
         self._grid.setHorizontalSpacing(px(18) * (len(figure.charts) > 1 and not column))
         self._grid.setVerticalSpacing(px(2))
@@ -50,9 +51,13 @@ class ChartGrid(QWidget):
             key.set_entries(entries)
 
     def draw(self, figure: Figure, *, settled: bool) -> None:
-        """The first chart now, and each other in a turn of the event loop: together they stall."""
+        """Each chart in a turn of the event loop: together they stall."""
         self._drawing = self._draw_each(figure, settled)
-        self._draw_next()
+        self._turn.start()
+
+    def stop_drawing(self) -> None:
+        """Drop the charts that are waiting for their turn."""
+        self._drawing = iter(())
 
     def finish(self) -> None:
         while self._draw_next():

@@ -90,6 +90,7 @@ class FigureCard(QFrame):
         self._content.setVisible(self.shown is not None)
         self.setAccessibleDescription(self.describe())
         if (figure := self.shown) is None:
+            self.charts.stop_drawing()
             self.update()
             return
         ends = column_for(figure, self.size())

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from concurrent.futures import CancelledError, Future
 from functools import partial
-from threading import Event
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -15,9 +14,9 @@ from tdsim.engine.study.scores import Scores, Stop
 from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.model.study import Study
 from tdsim.ui.live.jobs import Worker
+from tdsim.ui.live.right_of_way import RightOfWay
 
 _MILLISECONDS_BETWEEN_REPORTS = 150
-_LONGEST_YIELD_SECONDS = 0.05
 _REMEMBERED = 8  # finished experiments, for undo and for going back to a preset
 
 
@@ -32,8 +31,6 @@ class _Job:
     def __init__(self) -> None:
         self.stop = Stop()
         self.report: tuple[float, Findings | None] = (0.0, None)
-        self.drawn = Event()  # while it is clear, the work leaves the cores to the window
-        self.drawn.set()
 
 
 class Runner(QObject):
@@ -51,6 +48,7 @@ class Runner(QObject):
         self._key: Hashable = None
         self._job = _Job()
         self._worker = Worker(self._take_outcome, self)
+        self._right_of_way = RightOfWay(self)
         self._finished: Recent[Findings] = Recent(_REMEMBERED)  # only the worker touches it
         self._first_found.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
         self._pause = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_REPORTS)
@@ -85,13 +83,16 @@ class Runner(QObject):
         """What has been found so far stays."""
         self._job.stop.request()
         self._worker.abandon()
+        self._right_of_way.stop()
         self.changed.emit()
 
     def finish(self) -> None:
+        self._right_of_way.stop()
         self._worker.wait(None)
 
     def close(self) -> None:
         self._job.stop.request()
+        self._right_of_way.stop()
         self._worker.close()
 
     def _work(self, study: Study, job: _Job) -> Findings:
@@ -105,8 +106,7 @@ class Runner(QObject):
             job.report = share, findings
             if first and share < 0.5:  # any later, and the whole result is soon here
                 self._first_found.emit()
-            if not job.drawn.wait(_LONGEST_YIELD_SECONDS):
-                job.drawn.set()
+            self._right_of_way.give_way()
         if job.stop.requested or findings is None:
             raise CancelledError
         return findings
@@ -115,12 +115,12 @@ class Runner(QObject):
         if self.busy:
             self.share, self.findings = self._job.report
             self.slow_to_start = self.share == 0
-            self._job.drawn.clear()
+            self._right_of_way.start()
             self.changed.emit()
-            QTimer.singleShot(1, self, self._job.drawn.set)  # painting comes first
             self._pause.start()
 
     def _take_outcome(self, outcome: Future[Findings]) -> None:
+        self._right_of_way.stop()
         try:
             self.findings, self.share = outcome.result(), 1.0
         except InputError as error:
