@@ -53,7 +53,7 @@ class Equivalence:
     trial: "Trial"
     forward: Floats | None  # None: too long an episode for the online λ-return algorithm
     backward: Floats
-    peak: float  # about the largest size that a total reaches in this episode
+    largest: float  # the size of any of those totals
     rounding: float
 
     @property
@@ -109,39 +109,38 @@ class Trial:
 
 def equivalence_of(frame: Frame) -> Equivalence:
     trial = Trial.of(frame)
-    views = _both_views(trial)
+    views = both_views(trial)
     forward, backward = views.forward(frame.step), views.backward(frame.step)
     both = np.abs(backward if forward is None else np.append(forward, backward))
     if not np.isfinite(both).all():
         raise NoAnswerError("The increments grow without bound in this episode. Lower α or λ.")
-    peak = max(views.peak, float(both.max()))
-    rounding = _ROUNDING * max(peak, float(np.abs(trial.start.values).max()))
-    return Equivalence(trial, forward, backward, peak, rounding)
+    largest = float(both.max())
+    return Equivalence(trial, forward, backward, largest, _ROUNDING * max(largest, views.scale))
 
 
-class _BothViews:
+class BothViews:
     """Does once what is the same at every step of the episode."""
 
     def __init__(self, trial: Trial) -> None:
         self._trial, self._episode = trial, trial.tape.episode(0)
         self._backward = replayer_for(trial.environment, trial.gamma, trial.learner)
-        self._by_visit: Floats | None = None
+        self.by_visit: Floats | None = None  # what each adds in the forward view
         self._by_horizon: Floats | None = None
         steps = self._episode.steps
         with np.errstate(all="ignore"):
             if Case.of(trial.learner) is not Case.TRUE_ONLINE:
-                self._by_visit = self._lambda_return_increments()
+                self.by_visit = self._lambda_return_increments()
             elif steps <= LONGEST_EPISODE:
                 self._by_horizon = self._online_lambda_return_totals()
         self._final = self._replayed(steps)
-        along = (self.forward(step) for step in {steps * part // 4 for part in range(1, 5)})
-        sizes = np.abs([self._final, *(each for each in along if each is not None)])
-        self.peak = float(sizes[np.isfinite(sizes)].max(initial=0))
+        summed = (trial.start.values, self.by_visit, self._by_horizon)
+        sizes = (float(np.nanmax(abs(each), initial=0)) for each in summed if each is not None)
+        self.scale = max(filter(np.isfinite, sizes), default=0.0)  # of what is added up
 
     def forward(self, step: int) -> Floats | None:
-        if self._by_visit is not None:
+        if self.by_visit is not None:
             end = self._trial.environment.end
-            return totals(self._episode.states[:step], self._by_visit[:step], end)
+            return totals(self._episode.states[:step], self.by_visit[:step], end)
         return None if self._by_horizon is None else self._by_horizon[step]
 
     def backward(self, step: int) -> Floats:
@@ -178,5 +177,5 @@ class _BothViews:
 
 
 @lru_cache(maxsize=2)
-def _both_views(trial: Trial) -> _BothViews:
-    return _BothViews(trial)
+def both_views(trial: Trial) -> BothViews:
+    return BothViews(trial)

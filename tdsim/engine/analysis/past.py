@@ -35,39 +35,39 @@ class _Past:
         most = _MOST_MARKS if span <= 5 * _MOST_MARKS else _MARKS_IF_LONG
         self._stride = -(-span // int(np.clip(affordable, _FEWEST_MARKS, most))) or 1
         self._lock = threading.Lock()
-        self._checkpoints = [self._replayer.start]
-        self._latest = self._replayer.start
-        self._followed, self._course = 0, np.empty(0)  # a state, and its values so far
+        self._latest = start = self._replayer.start
+        self._values, self._counts = np.empty((2, span // self._stride + 1, environment.end))
+        self._values[0], self._counts[0], self._last_mark = start.values, start.counts, 0
 
-    def until(self, tape: Tape, episodes: int) -> list[Checkpoint]:
-        with self._lock:
-            last = self._checkpoints[-1]
-            marks = np.arange(last.episodes + self._stride, episodes + 1, self._stride)
-            if len(marks):
-                self._checkpoints += self._replay(tape, last, marks)
-            return self._checkpoints[: episodes // self._stride + 1]
-
-    def course_of(self, state: int, count: int) -> tuple[Ints, Floats]:
-        """The first `count` marks, and V(state) at each."""
-        with self._lock:
-            if state != self._followed:
-                self._followed, self._course = state, np.empty(0)
-            new = [each.values[state] for each in self._checkpoints[len(self._course) : count]]
-            self._course = np.append(self._course, new)
-            return np.arange(count) * self._stride, self._course[:count]
+    def course_of(self, tape: Tape, episodes: int, state: int) -> tuple[Ints, Floats]:
+        """The marks up to so many episodes, and V(state) at each."""
+        count = self._learn_until(tape, episodes) + 1
+        return np.arange(count) * self._stride, self._values[:count, state].copy()
 
     def after(self, tape: Tape, episodes: int) -> Floats:
-        nearest = self.until(tape, episodes)[-1]
+        nearest = self._checkpoint(self._learn_until(tape, episodes))
         with self._lock:
             if nearest.episodes < self._latest.episodes <= episodes:
                 nearest = self._latest
             if nearest.episodes < episodes:
-                nearest = self._latest = self._replay(tape, nearest, np.array([episodes]))[0]
+                found = self._replayer.replay(tape, np.array([episodes]), start=nearest)
+                nearest = Checkpoint(episodes, found.values[0, 0], found.counts[0, 0])
+                self._latest = nearest
             return nearest.values
 
-    def _replay(self, tape: Tape, start: Checkpoint, marks: Ints) -> list[Checkpoint]:
-        outcomes = self._replayer.replay(tape, marks, start=start, kept=len(marks))
-        return list(map(Checkpoint, marks.tolist(), outcomes.values[0], outcomes.counts[0]))
+    def _learn_until(self, tape: Tape, episodes: int) -> int:
+        """Returns the number of the last mark by then."""
+        with self._lock:
+            new = np.arange(self._last_mark, mark := episodes // self._stride) + 1
+            if len(new):
+                start = self._checkpoint(self._last_mark)
+                found = self._replayer.replay(tape, new * self._stride, start=start, kept=len(new))
+                self._values[new], self._counts[new] = found.values[0], found.counts[0]
+                self._last_mark = mark
+            return mark
+
+    def _checkpoint(self, mark: int) -> Checkpoint:
+        return Checkpoint(mark * self._stride, self._values[mark], self._counts[mark])
 
 
 @lru_cache(maxsize=MAX_LEARNERS + 2)
@@ -88,11 +88,9 @@ def estimate_over_time(frame: Frame, number: int, state: int) -> tuple[Ints, Flo
     """Counts of episodes up to the present one, and a learner's V(state) after each."""
     track, episodes = frame.tracks[number], frame.scene.position.episodes
     try:
-        past = _past_of(frame.scene, track.learner)
-        checkpoints = past.until(frame.tape, episodes)
+        marks, values = _past_of(frame.scene, track.learner).course_of(frame.tape, episodes, state)
     except NoAnswerError:
         return np.zeros(1, np.int64), np.full(1, np.nan)
-    marks, values = past.course_of(state, len(checkpoints))
     if marks[-1] == episodes:
         return marks, values
     latest = (track.values if frame.at_end else track.start.values)[state]

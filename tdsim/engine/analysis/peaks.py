@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.engine.analysis.equivalence import Case, Trial
+from tdsim.engine.analysis.equivalence import Trial, both_views
 from tdsim.engine.learning.replay import replayer_for
 from tdsim.engine.simulation import Frame
-from tdsim.model.arrays import Floats, Ints, Records
-from tdsim.model.learner import Learner
+from tdsim.model.arrays import Floats, Indices, Ints, Records
 from tdsim.model.log import SUMMED
 
 _OPENING, _LONG_EPISODE, _EARLY = 4, 48, 128  # steps
@@ -23,10 +22,17 @@ class EarlyPeaks(NamedTuple):
     so_far: float
 
 
+@lru_cache(maxsize=2)
 def highest_peak(trial: Trial) -> float:
-    """The largest size that any state's total has at any step, or 0 if it overflows."""
-    peak = float(_peaks_by_step(trial)[-1])
-    return peak if np.isfinite(peak) else 0.0
+    """The largest size that any state's total has at any step, short of overflowing.
+
+    Past the beginning of a very long episode, only a few steps are looked at.
+    """
+    peaks, views, steps = _peaks_by_step(trial), both_views(trial), len(trial.tape.rows) - 1
+    unseen = (step for part in range(1, 5) if (step := steps * part // 4) >= len(peaks))
+    later = [each for each in map(views.forward, unseen) if each is not None]
+    sizes = np.abs(np.concatenate([peaks[-1:], views.backward(steps), *later]))
+    return float(sizes[np.isfinite(sizes)].max(initial=0))
 
 
 def early_peaks(frame: Frame, trial: Trial) -> EarlyPeaks | None:
@@ -40,23 +46,28 @@ def early_peaks(frame: Frame, trial: Trial) -> EarlyPeaks | None:
 
 @lru_cache(maxsize=2)
 def _peaks_by_step(trial: Trial) -> Floats:
-    learner, start, steps = trial.learner, trial.start, len(trial.tape.rows) - 1
+    start, steps = trial.start, len(trial.tape.rows) - 1
     seen = min(steps, max(_EARLY, _MOST_CHANGES // min(len(start.values), steps + 1)))
-
-    def changes_by(view: Learner, first: int, last: int) -> Records:
-        replayer = replayer_for(trial.environment, trial.gamma, view)
-        changes = replayer.log(trial.cut_at(last), start, first, last).until(last).changes
-        own: Records = changes[changes["cause"] != SUMMED]
-        return own
-
+    replayer, cut = replayer_for(trial.environment, trial.gamma, trial.learner), trial.cut_at(seen)
     peaks = np.zeros(seen + 1)
     with np.errstate(all="ignore"):
-        backward = changes_by(learner, 1, seen)
+        changes = replayer.log(cut, start, 1, seen).until(seen).changes
+        backward = changes[changes["cause"] != SUMMED]
         np.maximum.at(peaks, backward["step"], _sizes(backward, trial))
-        if Case.of(learner) is not Case.TRUE_ONLINE:  # whose two views are equal at every step
-            visits = changes_by(learner.using("lambda-return"), steps, steps)[:seen]
-            peaks[1:] = np.maximum(peaks[1:], _sizes(visits, trial))
+        # True online has none: its two views are equal at every step.
+        if (by_visit := both_views(trial).by_visit) is not None:
+            forward = _running_totals(cut.episode(0).states[:-1], by_visit[:seen])
+            peaks[1:] = np.maximum(peaks[1:], abs(forward))
         return np.maximum.accumulate(peaks)
+
+
+def _running_totals(states: Indices, amounts: Floats) -> Floats:
+    """After each amount, the total so far of its state."""
+    order = np.argsort(states, kind="stable")
+    sums, firsts = np.append(0, amounts[order].cumsum()), states[order].searchsorted(states[order])
+    running = np.empty(len(amounts))
+    running[order] = sums[1:] - sums[firsts]
+    return running
 
 
 def _sizes(changes: Records, trial: Trial) -> Floats:

@@ -28,7 +28,7 @@ def _whole_reach(frame: Frame, shown: Equivalence) -> float:
 
     A short run is looked at an episode at a time, and there each one fills the axis.
     """
-    usual, peak = 0.0, max(shown.peak, highest_peak(shown.trial))
+    usual, peak = 0.0, max(shown.largest, highest_peak(shown.trial))
     if frame.scene.horizon > _FEW_EPISODES or not peak:
         low, high = value_range(frame.scene)
         reward = float(np.abs(frame.tape.reward_of_row[:_SOME_REWARDS]).max())

@@ -89,12 +89,13 @@ class UnifiedMapView(AnalysisView):
         text = first_fitting(box.height() - px(20), *up)
         write_upwards(painter, QPointF(px(9), square.center().y()), text, box.height())
         markers = self._markers()
-        leaders = self._leaders(markers)
+        names_left = max(px(_RAIL + 76) + square.left(), *map(self._past, markers.values()))
+        leaders = self._leaders(markers, names_left)
         for dial in _TICKS:
             self._draw_rail(painter, dial, list(leaders.values()))
         for name, place in _CORNERS.items():
             self._draw_corner(painter, box, name, place, side)
-        self._draw_learners(painter, leaders)
+        self._draw_learners(painter, leaders, room=square.right() - px(10) - names_left)
         self.spots.append(Spot(box, self._read, lambda at: self._choose(self._choice_at(at))))
 
     def _draw_rail(self, painter: QPainter, dial: Number, leaders: list[QLineF]) -> None:
@@ -155,10 +156,9 @@ class UnifiedMapView(AnalysisView):
             markers[number] = at
         return markers
 
-    def _leaders(self, markers: dict[int, QPointF]) -> dict[int, QLineF]:
+    def _leaders(self, markers: dict[int, QPointF], left: float) -> dict[int, QLineF]:
         """From each marker to its name, which is level with it unless names would collide."""
         square, row_height, leaders = self.square, px(21), {}
-        left = max(px(_RAIL + 76) + square.left(), *(self._past(at) for at in markers.values()))
         y = square.top() - px(3)
         for index, (number, at) in enumerate(markers.items()):
             lowest = square.bottom() - row_height * (len(markers) - index - 0.2)
@@ -168,16 +168,12 @@ class UnifiedMapView(AnalysisView):
             leaders[number] = QLineF(at, end)
         return leaders
 
-    def _draw_learners(self, painter: QPainter, leaders: dict[int, QLineF]) -> None:
-        starts = (each.x2() for each in leaders.values() if each.dx() > 0)
-        room = self.square.right() - px(10) - min(starts, default=self.square.left() + px(88))
+    def _draw_learners(self, painter: QPainter, leaders: dict[int, QLineF], room: float) -> None:
         for number, leader in leaders.items():
             learner, colour = self.scene.learners[number], theme.learner_colour(number)
             names = (f"{number}: {wording}" for wording in self._wordings(learner))
-            text, wide = (
-                first_fitting(room, *names, f"{number}", bold=True),
-                place_of(learner).width,
-            )
+            text = first_fitting(room, *names, f"{number}", bold=True)
+            wide = place_of(learner).width
             write(painter, leader.p2(), text, colour, RIGHT if wide else LEFT, bold=True)
             if not wide:
                 line = QLineF(leader.p1(), leader.p2() - QPointF(px(5), 0))

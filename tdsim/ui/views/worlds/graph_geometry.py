@@ -16,8 +16,7 @@ class Box(NamedTuple):
     size: complex
 
     def holds(self, points: Points, margin: complex | Points = 0) -> Flags:
-        apart, reach = points - self.centre, self.size / 2 + margin
-        return (abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag)
+        return _near(points - self.centre, self.size / 2 + margin)
 
     def reach(self, side: complex) -> float:
         """From the centre to one of the four sides, given as 1, −1, i or −i."""
@@ -43,8 +42,16 @@ def around(centres: Points, sizes: Points) -> Box:
 def within(points: Points, boxes: Sequence[Box], margin: complex) -> Flags:
     """For each point, whether any of the boxes holds it."""
     centres, sizes = np.array(boxes, np.complex128).reshape(-1, 2).T
-    apart, reach = points[..., None] - centres, sizes / 2 + margin
-    return np.asarray(((abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag)).any(-1))
+    return np.asarray(held(points, centres, sizes + 2 * margin).any(-1))
+
+
+def held(points: Points, centres: Points, sizes: Points) -> Flags:
+    """[point, box]: whether that box holds that point."""
+    return _near(points[..., None] - centres, sizes / 2)
+
+
+def _near(apart: Points, reach: complex | Points) -> Flags:
+    return (abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag)
 
 
 def gaps(

@@ -10,7 +10,7 @@ from tdsim.engine.analysis.placement import Points
 from tdsim.model.arrays import Flags, Floats, Ints
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.theme import px
-from tdsim.ui.views.worlds.graph_geometry import Box, around, gaps, head_length
+from tdsim.ui.views.worlds.graph_geometry import Box, around, gaps, head_length, held
 
 _PLACES = np.linspace(0.14, 0.86, 13)  # along an arrow
 _STEP = 6  # between the points that stand for an arrow's ink
@@ -186,10 +186,9 @@ def _unmistakable(options: _Options, own: Points, others: Points) -> _Options:
 def _spares(options: _Options, own: Points) -> Flags:
     """Whether each leaves both ends of its arrow in view, and most of the shaft."""
     centres, sizes = options.centres, options.sizes
-    apart, reach = own[:-2] - centres[:, None], sizes[:, None] / 2
-    hidden = (abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag)
+    hidden = held(own[:-2], centres, sizes).mean(axis=0)
     spares_ends = gaps(centres, sizes, own[[0, -3, -2, -1]]) >= px(_SPARED)
-    return np.asarray(spares_ends & (hidden.mean(axis=1) <= _MOST_HIDDEN))
+    return np.asarray(spares_ends & (hidden <= _MOST_HIDDEN))
 
 
 def _distances(centres: Points, ink: Points) -> Floats:
