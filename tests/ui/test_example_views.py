@@ -184,5 +184,7 @@ def test_the_weight_left_on_the_initial_value_has_its_own_bar(open_window):
 
 def test_the_inferred_process_gives_no_monte_carlo_answer_without_a_return(open_window):
     scene = replace(scene_of("gridworld-continuing").at(3), panels=(("inferred",),))
-    said = open_window(scene).view("inferred").describe()
+    view = open_window(scene).view("inferred")
+    said, (_, *rows) = view.describe(), view.table()
     assert "Batch Monte-Carlo: –" in said and "Batch Monte-Carlo: 0" not in said
+    assert rows and all(np.isnan(row[-1]) and np.isfinite(row[-2]) for row in rows)

@@ -194,7 +194,7 @@ class InferredView(View):
     def table(self) -> Table:
         inference: Inference = self.prepared
         network, names = inference.network, (*self.scene.environment.states, "")
-        links, td, mc = network.links, inference.td.values.tolist(), inference.mc.values.tolist()
+        links, td, mc = network.links, inference.td.values.tolist(), self._mc.values.tolist()
         used = np.flatnonzero((network.amounts > 0) & (links.source != links.end))
         columns = (links.source[used], links.target[used], network.amounts[used], used)
         return [
