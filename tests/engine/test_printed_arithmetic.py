@@ -97,3 +97,13 @@ def test_a_sum_with_terms_left_out_is_checked_too():
             assert (sign == "=") == by_calculator(numbers.replace("…", "0"), result), line
             signs.add(sign)
     assert signs == {"=", "≈"}
+
+
+def test_a_tiny_step_that_tips_the_rounding_is_shown_with_more_digits():
+    def first_update(initial):
+        learners = {1: Learner("td0", 0.001, initial=initial)}
+        scene = replace(Scene.of(built_in("random-walk")), gamma=0.9, learners=learners)
+        return plain(explain(Simulation().frame(scene.at(0, 1))).result[-1])
+
+    assert first_update(0.7554) == "V(C) ← 0.755 + 0.001 × (−0.076) = 0.755"
+    assert first_update(0.75552) == "V(C) ← 0.75552 + 0.001 × (−0.076) = 0.75544"

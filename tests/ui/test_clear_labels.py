@@ -16,7 +16,9 @@ from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import CENTRE, LEFT, RIGHT, width_of
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.analyses import backup
+from tdsim.ui.views.analyses.returns_chart import tag_height
 from tdsim.ui.views.parts import charting
+from tdsim.ui.views.parts.cell_maps import fills_for, is_deep, signed_scale
 from tdsim.ui.views.worlds.graph_layout import rectangle
 
 SIZES = [(1024, 768), (1366, 768), (1920, 1080)]
@@ -127,3 +129,16 @@ def test_a_backup_diagrams_labels_touch_no_line_node_or_other_label(open_window,
             assert not [text for text, box in texts if distance(box, ink) < 2], name
             stepped = any(each.taken for each in view.prepared.levels[0].fork.branches)
             assert any(text.startswith("R = ") for text, _ in texts) or not stepped
+
+
+def test_a_returns_number_keeps_off_the_lambda_returns_line_and_its_own_marker(app):
+    for marker, line in product(range(0, 120, 2), repeat=2):
+        y = tag_height(marker, line, top=0)
+        assert abs(y - line) >= 12 and 17 <= abs(y - marker) <= 41 and y >= -3
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_only_strong_colours_count_as_deep(open_window, dark):
+    open_window(dark=dark)
+    fills = fills_for(np.array([-1, -0.2, 0, 0.2, 1]), signed_scale(-1, 1))
+    assert is_deep(fills).tolist() == [True, False, False, False, True]

@@ -11,9 +11,10 @@ import tdsim
 from tdsim import Learner
 from tdsim.model.presets import PRESETS
 from tdsim.model.study import Series, Study
+from tdsim.ui.drawing.painting import width_of
 from tdsim.ui.study.end_labels import EndLabels
 from tdsim.ui.study.key import Key
-from tdsim.ui.study.labels import label_boxes, spread_out
+from tdsim.ui.study.labels import label_boxes, label_font, spread_out
 
 WALK = tdsim.environment("random-walk")
 TWENTIETHS = tuple(i / 20 for i in range(21))
@@ -100,7 +101,7 @@ def test_a_long_studys_charts_are_drawn_in_turns_and_all_arrive(app, qtbot):
     figure = shown(app, walk("bias-variance", (0.1, 0.2), (0,))).shown
     card = shown(app, walk("against-alpha", (0.1, 0.2), (0, 1)))
     card.show_figure(figure, settled=False)
-    assert [panel.has_picture for panel in card.panels] == [True, False, False]
+    assert [panel.has_picture for panel in card.panels] == [False] * 3
     card.grab()  # it can be painted meanwhile
     qtbot.waitUntil(lambda: all(panel.surface.isVisible() for panel in card.panels))
     assert [panel.chart.title for panel in card.panels] == [
@@ -108,6 +109,32 @@ def test_a_long_studys_charts_are_drawn_in_turns_and_all_arrive(app, qtbot):
         "= Bias²",
         "+ Variance",
     ]
+
+
+def test_a_message_drops_the_charts_that_were_waiting(app):
+    figure = shown(app, walk("bias-variance", (0.1, 0.2), (0,))).shown
+    card = shown(app, walk("against-alpha", (0.1, 0.2), (0, 1)))
+    card.show_figure(figure, settled=False)
+    card.show_message("Cancelled.")
+    card.charts.finish()
+    assert [panel.has_picture for panel in card.panels] == [False] * 3
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_figure_12_6_names_every_curve_and_every_cross(open_window, size):
+    card = shown(open_window(size=size), PRESETS["figure-12.6"].study)
+    for panel in card.panels:
+        layout, curves = panel._laid_out(), panel.chart.curves
+        on_top = {label.text.removeprefix("λ "): label.meets for label in layout.on_top}
+        on_curves = {text.removeprefix("λ ") for text, box in layout.labels if box}
+        assert {*on_top, *on_curves} == {"0", "0.4", "0.8", "0.9", "0.95", "0.975", "0.99", "1"}
+        for curve in (each for each in curves if each.diverged_runs.any()):
+            first = curve.x[curve.diverged_runs > 0][0]
+            assert on_top[curve.label[2:]] == pytest.approx(panel.surface.x_of(first))
+        spans = [(each.x, width_of(each.text, label_font()) / 2) for each in layout.on_top]
+        assert all(x + half < next_x - other for (x, half), (next_x, other) in pairwise(spans))
+    assert card.panels[0].chart.curves[-1].diverged_runs.any()
+    assert card.panels[0].area.height() == card.panels[1].area.height()
 
 
 def test_methods_with_one_curve_each_are_named_beside_the_chart(app):
@@ -125,6 +152,7 @@ def test_a_label_on_a_curve_leaves_its_end_in_view():
 
 def test_crowded_rows_part_evenly_and_stay_in_the_column():
     assert spread_out(np.array([52.0, 48, 0, 99]), 10, 100).tolist() == [55, 45, 5, 95]
+    assert spread_out(np.array([0.0, 1, 99]), np.array([20, 10, 30]), 100).tolist() == [10, 25, 85]
 
 
 @pytest.mark.parametrize(

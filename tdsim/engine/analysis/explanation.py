@@ -80,7 +80,7 @@ def _explain_error(
     own = changes[changes["state"] == state]
     name = upright(scene.environment.states[state])
     added = " + ".join(_product(change, settings.averaging) for change in own)
-    outcome = equation(f"{figure(own[0]['before'])} + {added}", figure(own[-1]["after"]))
+    outcome = _addition(own[0]["before"], added, own[-1]["after"])
     where = "s" if method.has_traces else own_state
     if settings.offline:
         increment = method.increment.removeprefix("α ")
@@ -97,12 +97,19 @@ def _explain_sum(frame: Frame, change: np.void) -> Explanation:
     scene = frame.scene
     name = upright(scene.environment.states[change["state"]])
     product = _product(change, scene.learner.settings(scene.gamma).averaging)
-    outcome = equation(f"{figure(change['before'])} + {product}", figure(change["after"]))
+    outcome = _addition(change["before"], product, change["after"])
     return Explanation(
         working=(f"Σ({name}) = {signed(change['error'])}",),
         result=("V(s) ← V(s) + α Σ(s)", f"V({name}) ← {outcome}"),
         note="Offline: at the end, each sum is applied.",
     )
+
+
+def _addition(before: float, added: str, after: float) -> str:
+    """Where a far smaller step would seem to move the last digit, two more digits show why."""
+    exaggerated = figure(before) != figure(after) and figure(after - before) == figure(0)
+    decimals = 5 if exaggerated else 3
+    return equation(f"{figure(before, decimals)} + {added}", figure(after, decimals))
 
 
 def _product(change: np.void, averaging: bool) -> str:

@@ -17,11 +17,12 @@ def label_font() -> QFont:
     return theme.font(theme.SMALL)
 
 
-def spread_out(wanted: Floats, row: float, height: float) -> Floats:
-    """The middles of rows that keep their order and do not overlap, as near as can be to these."""
+def spread_out(wanted: Floats, sizes: float | Floats, room: float) -> Floats:
+    """Middles for labels that keep their order and do not overlap, as near as may be to these."""
     order = np.argsort(wanted, kind="stable")
-    offsets = row * np.arange(len(wanted))
-    stacks: list[tuple[float, int]] = []  # rows that touch: the sum of their wishes, and how many
+    extents = np.broadcast_to(sizes, len(wanted))[order]
+    offsets = extents.cumsum() - extents / 2
+    stacks: list[tuple[float, int]] = []  # those that touch: the sum of their wishes, and how many
     for total in (wanted[order] - offsets).tolist():
         count = 1
         while stacks and stacks[-1][0] / stacks[-1][1] > total / count:
@@ -30,7 +31,7 @@ def spread_out(wanted: Floats, row: float, height: float) -> Floats:
         stacks.append((total, count))
     starts = np.array([total / count for total, count in stacks for _ in range(count)])
     places = np.empty(len(wanted))
-    places[order] = starts.clip(row / 2, height - offsets[-1] - row / 2) + offsets
+    places[order] = starts.clip(0, room - extents.sum()) + offsets
     return places
 
 

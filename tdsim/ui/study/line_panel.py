@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -17,6 +17,7 @@ from tdsim.ui.study.colours import colour_of
 from tdsim.ui.study.framing import MANY_CURVES, band_of, label_of
 from tdsim.ui.study.labels import label_boxes, label_font
 from tdsim.ui.study.panel import Panel
+from tdsim.ui.study.top_labels import HEADROOM, TopLabel, draw_top_labels, in_a_row
 from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.markers import moved_apart
 from tdsim.ui.views.parts.plot import Plot
@@ -31,7 +32,8 @@ class _Layout:
     paths: list[Floats]  # [point, xy] pixels, for each curve
     spots: list[Floats]  # where each point is shown; one without a value is at the top edge
     visible: Flags  # for all the points, end to end
-    labels: list[tuple[str, QRectF | None]]
+    labels: list[tuple[str, QRectF | None]] = field(default_factory=list)
+    on_top: list[TopLabel] = field(default_factory=list)
 
 
 class LinePanel(Panel):
@@ -45,7 +47,8 @@ class LinePanel(Panel):
         super().show_chart(figure, chart, span)
         self._layout = None
         plot, few = self._plot, len(chart.curves) <= MANY_CURVES
-        plot.begin(self._across(), Axis(self._up_label(), *span))
+        up = Axis(self._up_label(), *span, headroom=HEADROOM * self._names_on_top())
+        plot.begin(self._across(), up)
         by_colour = defaultdict(list)
         for number, curve in enumerate(chart.curves):
             by_colour[colour := colour_of(chart, curve)].append(curve)
@@ -108,6 +111,7 @@ class LinePanel(Panel):
                 painter.setBrush(QColor(colours.card))
                 painter.drawRoundedRect(place, place.height() / 2, place.height() / 2)
                 draw_text(painter, place, text, label_font(), colours.ink)
+        draw_top_labels(painter, layout.on_top, layout.area)
 
     def _apart(self, layout: _Layout) -> list[Floats]:
         """The spots. Along an axis of names, those that would hide each other step aside."""
@@ -163,9 +167,10 @@ class LinePanel(Panel):
             for flags, curve in zip(visible, curves, strict=True):
                 if lost := _first_divergence(curve):
                     flags[lost.place] = True
-            self._layout = _Layout(area, paths, spots, np.concatenate(visible), [])
+            self._layout = _Layout(area, paths, spots, np.concatenate(visible))
             if self.settled and 1 < len(curves) <= MANY_CURVES and not self.chart.names:
                 self._layout.labels = self._labels(self._layout)
+                self._layout.on_top = self._top_labels(self._layout)
         return self._layout
 
     def _labels(self, layout: _Layout) -> list[tuple[str, QRectF | None]]:
@@ -183,6 +188,34 @@ class LinePanel(Panel):
         marked = filter(None, (best, *map(_first_divergence, curves)))
         boxes = label_boxes(layout.paths, sizes, layout.area, list(map(self.place_of, marked)))
         return list(zip(texts, boxes, strict=True))
+
+    def _names_on_top(self) -> bool:
+        """Alike for all of a figure's charts, so that their axes line up."""
+        charts = [each for each in self.figure.charts if 1 < len(each.curves) <= MANY_CURVES]
+        leave = any(not self._ends_inside(curve) for each in charts for curve in each.curves)
+        return leave and not (self.figure.by_episode or self.chart.names)
+
+    def _top_labels(self, layout: _Layout) -> list[TopLabel]:
+        """For each ×, and for a curve that leaves through the top without having been named."""
+        if not self._names_on_top():
+            return []
+        labels = []
+        for curve, (text, box) in zip(self.chart.curves, layout.labels, strict=True):
+            colour = colour_of(self.chart, curve)
+            if lost := _first_divergence(curve):
+                labels.append(TopLabel(text, colour, self.place_of(lost).x()))
+            elif not box and (x := _exit_of(curve, self.span[1])) is not None:
+                labels.append(TopLabel(text, colour, float(self._plot.x_of(x))))
+        return in_a_row(labels, self._plot.width())
+
+
+def _exit_of(curve: Curve, top: float) -> float | None:
+    """The x at which it last rises through `top`, if it does."""
+    rising = np.flatnonzero((curve.y[:-1] <= top) & (curve.y[1:] > top))
+    if not len(rising):
+        return None
+    pair = slice(rising[-1], rising[-1] + 2)
+    return float(np.interp(top, curve.y[pair], curve.x[pair]))
 
 
 def _first_divergence(curve: Curve) -> Point | None:

@@ -37,6 +37,14 @@ def weight_text(weight: float) -> str:
     return figure(weight, 3 + exact)
 
 
+def tag_height(marker: float, line: float, top: float) -> float:
+    """Above the marker, or else below it; and in either case off the line."""
+    above, below, clear = marker - px(17), marker + px(17), px(12)
+    if marker >= top + px(14) and abs(above - line) >= clear:
+        return above
+    return below if abs(below - line) >= clear else line + clear
+
+
 class Column(NamedTuple):
     """For one n; or for many that share it; or, with none, for those still to come."""
 
@@ -134,10 +142,10 @@ class ReturnsChart:
             elif len(returns):
                 at = QPointF(column.middle, up(float(returns[0])))
                 draw_marker(painter, at, view.scene.chosen, colour=self._colour(column))
-                under_line = shown.complete and px(6) < at.y() - up(shown.known_part) < px(28)
-                side = 1 if under_line or at.y() < area.top() + px(14) else -1
+                level = up(shown.known_part) if shown.complete else math.inf
+                at.setY(tag_height(at.y(), level, area.top()))
                 text = first_fitting(column.width, *(figure(returns[0], d) for d in (2, 1)))
-                write_tag(painter, at + QPointF(0, side * px(17)), text, colours.ink)
+                write_tag(painter, at, text, colours.ink)
             else:
                 write(painter, QPointF(column.middle, area.center().y()), "?", colours.muted)
 

@@ -28,6 +28,7 @@ class Axis:
     log: bool = False
     whole: bool = False
     names: Sequence[str] = ()  # for places 0, 1, …
+    headroom: float = 0  # above an upright one, in the theme's pixels
 
     def place(self, values: Any) -> Any:
         """The values, or on a logarithmic axis their logarithms."""
@@ -75,7 +76,7 @@ class Axes:
         if any("\n" in text for _, text in columns):
             bottom += px(_LINE)
         overhang = 0 if across.names or not columns else width_of(columns[-1][1], font) / 2
-        right, top = round(max(overhang, px(8))) + 2, px(9)
+        right, top = round(max(overhang, px(8))) + 2, px(9 + up.headroom)
         self.area = QRectF(
             left, top, max(1, size.width() - left - right), max(1, size.height() - top - bottom)
         )

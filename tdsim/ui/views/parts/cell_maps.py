@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from tdsim.engine.learning.history import Track
 from tdsim.engine.simulation import Frame
-from tdsim.model.arrays import Floats
+from tdsim.model.arrays import Flags, Floats
 from tdsim.model.errors import sentence
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import (
@@ -40,6 +40,12 @@ def fills_for(values: Floats, scale: ColourScale) -> Pixels:
     """Blank where there is no number."""
     coloured = scale.pixels(values.clip(scale.low, scale.high))
     return np.where(np.isnan(values), pixel(theme.palette().card), coloured)
+
+
+def is_deep(fills: Pixels) -> Flags:
+    """Whether each is much darker or lighter than the card. Its green tells well enough."""
+    greens = (fills >> 8 & 0xFF).astype(np.int64)
+    return np.asarray(abs(greens - QColor(theme.palette().card).green()) > 100)
 
 
 def signed_scale(low: float, high: float) -> ColourScale:

@@ -22,10 +22,12 @@ from tdsim.ui.drawing.painting import Line, draw_disc, draw_pixels, on_card, wid
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.cell_maps import (
+    Pixels,
     draw_note,
     draw_numbers,
     draw_outline,
     fills_for,
+    is_deep,
     why_blank,
 )
 from tdsim.ui.views.parts.layer import Layer
@@ -182,10 +184,8 @@ class BlackjackValuesView(StateMapsView):
         painter.setPen(theme.pen(theme.palette().axis))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box)
-        # Sparser strokes need to be stronger, and so do those on an error's deep colours.
-        if box.height() >= px(16) * SIDE or tile.column.kind is Kind.ERROR:
-            painter.setPen(theme.pen(theme.palette().muted))
-        painter.drawLines(list(compress(tile.hatching, unknown.ravel().tolist())))
+        if unknown.any():
+            _hatch(painter, tile, unknown, fills)
         painter.restore()
         if font := tile.font:
             known = np.flatnonzero(~unknown & (counted | (abs(numbers) < 10))).tolist()
@@ -257,3 +257,12 @@ class BlackjackValuesView(StateMapsView):
                 more[f"{number}: {names[number]} error"] = track.values - frame.shown_truth
         extra = [tuple(more), *zip(*(column.tolist() for column in more.values()), strict=True)]
         return [(*row, *rest) for row, rest in zip(super().table(), extra, strict=True)]
+
+
+def _hatch(painter: QPainter, tile: Tile, unknown: Flags, fills: Pixels) -> None:
+    colours, deep = theme.palette(), is_deep(fills)
+    # Sparser strokes need to be stronger, and so do those on an error's tints.
+    strong = tile.box.height() >= px(16) * SIDE or tile.column.kind is Kind.ERROR
+    for cells, colour in ((~deep, colours.muted if strong else colours.axis), (deep, colours.card)):
+        painter.setPen(theme.pen(colour))
+        painter.drawLines(list(compress(tile.hatching, (unknown & cells).ravel().tolist())))

@@ -14,6 +14,7 @@ from tdsim.ui.drawing.painting import (
     Line,
     draw_arrow,
     draw_disc,
+    draw_marker,
     draw_text,
     draw_texts,
     ink_on,
@@ -50,6 +51,7 @@ class _Geometry:
             self._exit_reach = min(self._exit_reach, self.pitch * (count + 1) / 2)
         self.shows_states, large = self.radius >= px(_SMALLEST_RADIUS) / 2, self.radius >= px(17)
         self.font = theme.font(theme.TITLE + 2 if large else theme.SMALL, bold=large)
+        self.value_font = theme.font(theme.TITLE if self.pitch > px(64) else theme.SMALL, bold=True)
         self.rim = theme.THIN if large else theme.HAIRLINE
         self.centres = [self.centre(state) for state in range(count)]
 
@@ -60,6 +62,10 @@ class _Geometry:
         if 0 <= place < self.count:
             return self._middle + QPointF(self.pitch * (place - (self.count - 1) / 2), 0)
         return self._middle + QPointF(self._exit_reach * (1 if place > 0 else -1), 0)
+
+    def to_row(self, row: int) -> QPointF:
+        """From a state to one of the values beneath it."""
+        return QPointF(0, self.radius + px(8) + px(_VALUE_ROW) * (row + 0.5))
 
     def reach(self, place: int) -> float:
         return max(self.radius, px(_SMALLEST_RADIUS)) if 0 <= place < self.count else self.exit_size
@@ -83,7 +89,7 @@ class ChainView(ExperienceView):
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         geometry, (levels, scale) = self._geometry(), self.trace_colours()
-        key = (self.scene.environment, len(self.scene.learners))
+        key = (self.scene.environment, tuple(self.scene.learners))
         self._ground.paint(painter, box, key, partial(self._paint_ground, geometry=geometry))
         fills = {state: scale.colour(levels[state]) for state in levels.nonzero()[0].tolist()}
         plain = scale.colour(0)  # as the ground has them already
@@ -102,6 +108,8 @@ class ChainView(ExperienceView):
         painter.drawLine(geometry.centre(-1), geometry.centre(geometry.count))
         for place, reward in ((-1, drawing.left_reward), (geometry.count, drawing.right_reward)):
             self._paint_exit(painter, geometry, place, reward)
+        if geometry.shows_values:
+            self._paint_row_names(painter, geometry)
         if not geometry.shows_states:
             return
         for at in geometry.centres:
@@ -112,6 +120,12 @@ class ChainView(ExperienceView):
             for state in states[:: int((widest + px(8)) // geometry.pitch) + 1]:
                 below = geometry.centre(state) + QPointF(0, geometry.radius + px(17))
                 draw_text(painter, below, environment.states[state], geometry.font, colours.muted)
+
+    def _paint_row_names(self, painter: QPainter, geometry: _Geometry) -> None:
+        for row, number in enumerate(self.scene.learners):
+            at, ink = geometry.centre(-1) + geometry.to_row(row), theme.learner_colour(number)
+            draw_marker(painter, at - QPointF(px(10), 0), number, 11)
+            draw_text(painter, at + QPointF(px(8), 0), "V", geometry.value_font, ink)
 
     def _paint_exit(
         self, painter: QPainter, geometry: _Geometry, place: int, reward: float
@@ -139,9 +153,8 @@ class ChainView(ExperienceView):
             draw_texts(painter, geometry.font, named)
 
     def _paint_values(self, painter: QPainter, geometry: _Geometry) -> None:
-        font = theme.font(theme.TITLE if geometry.pitch > px(64) else theme.SMALL, bold=True)
-        for i, (number, track) in enumerate(self.frame.tracks.items()):
-            below = QPointF(0, geometry.radius + px(8) + px(_VALUE_ROW) * (i + 0.5))
+        for row, (number, track) in enumerate(self.frame.tracks.items()):
+            below, font = geometry.to_row(row), geometry.value_font
             values = zip(geometry.centres, track.values.tolist(), strict=True)
             ink = theme.learner_colour(number)
             draw_texts(painter, font, ((at + below, figure(v, 2), ink) for at, v in values))
