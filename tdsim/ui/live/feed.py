@@ -50,13 +50,13 @@ class Feed(QObject):
 
     def refresh(self) -> None:
         scene = self._store.scene
+        rebuilding = bool(self.picture and _build(self.picture.scene) != _build(scene))
+        averaging = self._request_averages(rebuilding=rebuilding)  # first: it takes longest
         self._framing.submit(*self._job_for(scene))
-        # A change that rebuilds controls or panels takes long enough without waiting as well.
-        if self.picture and _build(self.picture.scene) != _build(scene):
-            self._request_averages(rebuilding=True)
+        if rebuilding:  # making controls or panels takes long enough without waiting as well
             self._announce()
         else:
-            self._wait(_PATIENCE, for_averages=self._request_averages())
+            self._wait(_PATIENCE, for_averages=averaging)
 
     def foresee(self, scene: Scene) -> None:
         """Start on the picture of a scene that the store is about to be given."""
