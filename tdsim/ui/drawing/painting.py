@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QImage,
     QPainter,
     QPainterPath,
+    QPen,
     QPolygonF,
     QStaticText,
 )
@@ -170,6 +171,14 @@ def draw_disc(
     for colour, reach in ((rim, radius + half), (fill, radius - half)):
         painter.setBrush(theme.brush(colour))
         painter.drawEllipse(at, reach, reach)
+
+
+def draw_specks(painter: QPainter, xs: Floats, ys: Floats, size: float, colour: str) -> None:
+    """Very many dots at once, so small that squares will do."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(QColor(colour), size, c=Qt.PenCapStyle.SquareCap))
+    painter.drawPointsNp(xs, ys)  # type: ignore[arg-type]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def draw_arrow(

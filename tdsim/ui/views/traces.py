@@ -21,6 +21,7 @@ from tdsim.ui.drawing.painting import (
     Line,
     draw_message,
     draw_pixels,
+    draw_specks,
     draw_text,
     elided,
     width_of,
@@ -37,6 +38,7 @@ from tdsim.ui.views.parts.wording import fitting_text
 _MOST_BARS_IN_A_STEP = 60
 _KEY = 72  # the width to the right of the cells
 _ROW = 14  # the least height in which a name or a number can be read
+_SPECK = 2  # the radius up to which a dot cannot be told from a square
 
 
 class _Geometry:
@@ -54,9 +56,13 @@ class _Geometry:
         corner = self.cells.topLeft() + QPointF(column * self.width, row * self.height)
         return QRectF(corner.x(), corner.y(), self.width, self.height)
 
-    def centres(self, rows: Ints, columns: Floats | Ints) -> Iterator[QPointF]:
+    def places(self, rows: Ints, columns: Floats | Ints) -> tuple[Floats, Floats]:
+        """The x and y of those cells' centres."""
         xs = self.cells.left() + (columns + 0.5) * self.width
-        ys = self.cells.top() + (rows + 0.5) * self.height
+        return xs, self.cells.top() + (rows + 0.5) * self.height
+
+    def centres(self, rows: Ints, columns: Floats | Ints) -> Iterator[QPointF]:
+        xs, ys = self.places(rows, columns)
         return map(QPointF, xs.tolist(), ys.tolist())
 
     def named_rows(self, rows: list[int]) -> list[int]:
@@ -88,6 +94,22 @@ def _paint_scale(painter: QPainter, bar: QRectF, name: str) -> None:
     painter.translate(bar.right() + px(35), bar.center().y())
     painter.rotate(-90)
     draw_text(painter, QPointF(), name, theme.font(theme.SMALL), theme.palette().muted)
+
+
+def _paint_path(
+    painter: QPainter, geometry: _Geometry, strip: Strip, *, beside_numbers: bool
+) -> None:
+    columns, colour = np.arange(len(strip.visits)), theme.palette().axis
+    radius = max(1.5, min(geometry.width / 4, geometry.height / 4, px(4)))
+    if radius <= _SPECK:
+        draw_specks(painter, *geometry.places(strip.visits, columns), round(2 * radius), colour)
+        return
+    numbered = (strip.cells[strip.visits, columns] > 0) & beside_numbers
+    aside = min(px(20), geometry.width / 2 - radius) / geometry.width
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.brush(colour))
+    for point in geometry.centres(strip.visits, columns - aside * numbered):
+        painter.drawEllipse(point, radius, radius)
 
 
 class TracesView(View):
@@ -161,14 +183,7 @@ class TracesView(View):
         sample = "0.00" if strip.of_traces else "×9"
         fits = geometry.width >= width_of(sample, font) + px(4) and geometry.height >= px(_ROW)
         if not strip.of_traces:
-            columns = np.arange(len(strip.visits))
-            numbered = (strip.cells[strip.visits, columns] > 0) & fits
-            radius = max(1.5, min(geometry.width / 4, geometry.height / 4, px(4)))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.brush(theme.palette().axis))
-            aside = min(px(20), geometry.width / 2 - radius) / geometry.width
-            for point in geometry.centres(strip.visits, columns - aside * numbered):
-                painter.drawEllipse(point, radius, radius)
+            _paint_path(painter, geometry, strip, beside_numbers=fits)
         if fits:
             lit = (strip.cells >= 0.005).nonzero()
             levels = strip.cells[lit].tolist()

@@ -1,11 +1,12 @@
 """Estimates against the truth where states have no order, so that no line may join them."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
 from tdsim.model.arrays import Floats
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import draw_specks
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.markers import draw_estimates, side_by_side
@@ -49,8 +50,5 @@ class UnorderedValuesView(ValuesView):
         known = np.flatnonzero(~np.isnan(values))
         shares = (np.clip(values[known], up.low, up.high) - up.low) / (up.high - up.low)
         size = px(5 if len(values) < 200 else 3 if len(values) < 800 else 2)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(QPen(QColor(colour), size, c=Qt.PenCapStyle.SquareCap))
         x = area.left() + area.width() * (known + 0.5) / len(values)
-        painter.drawPointsNp(x, area.bottom() - area.height() * shares)  # type: ignore[arg-type]
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_specks(painter, x, area.bottom() - area.height() * shares, size, colour)
