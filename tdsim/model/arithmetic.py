@@ -18,6 +18,11 @@ def stated(numbers: str, result: str) -> str:
     return f"= {result}" if _give(numbers, result) else f"≈{WIDER_SPACE}{result}"
 
 
+def last_digit(number: str) -> float:
+    """What a printed number's last digit is worth."""
+    return 10.0 ** int(Decimal(number.replace("−", "-")).as_tuple().exponent)
+
+
 def _give(numbers: str, result: str) -> bool:
     """Whether the numbers, worked out and rounded to the result's last digit, are the result.
 
@@ -26,9 +31,8 @@ def _give(numbers: str, result: str) -> bool:
     if "…" in numbers or "–" in numbers + result:
         return True
     result = result.replace("−", "-")
-    last_digit = 10.0 ** int(Decimal(result).as_tuple().exponent)
     value = _value_of(numbers)
-    miss = (value - float(result)) / last_digit + math.copysign(_NOISE, value)
+    miss = (value - float(result)) / last_digit(result) + math.copysign(_NOISE, value)
     return abs(miss) < 0.5
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tdsim.model.environments import built_in
+from tdsim.ui.live import stage
 from tdsim.ui.views.parts.view import View
 
 
@@ -24,3 +25,13 @@ def test_the_mean_curves_follow_a_new_environment_unasked(app, qtbot):
     app.bench.store.edit(app.scene.moved_to(built_in("student")))
     qtbot.waitUntil(lambda: feed.current and len(feed.picture.averages) == 2, timeout=60_000)
     assert feed.picture.scene.environment.name == "student"
+
+
+def test_an_environments_own_slider_never_holds_painting_back(app, monkeypatch):
+    held = []
+    monkeypatch.setattr(stage, "paint_later", held.append)
+    for length in (7, 9, 11):
+        app.show(app.scene.with_environment(built_in("random-walk", {"length": length})))
+    assert not held
+    app.show(app.scene.moved_to(built_in("student")))
+    assert held

@@ -111,6 +111,17 @@ def test_a_long_studys_charts_are_drawn_in_turns_and_all_arrive(app, qtbot):
     ]
 
 
+def test_charts_of_another_kind_do_not_linger_under_the_new_labels(app):
+    figure = shown(app, walk("bias-variance", (0.1, 0.2), (0,))).shown
+    lambdas = ((0.9, 1), (0, 0.2), (0, 0.4))
+    three = tuple(Series(Learner("td-lambda"), (0.1, 0.9), each) for each in lambdas)
+    card = shown(app, Study(WALK, 1, three, "against-alpha", runs=3))
+    assert len(card.panels) == 3
+    card.show_figure(figure, settled=False)
+    assert not any(panel.has_picture for panel in card.panels)
+    card.grab()
+
+
 def test_a_message_drops_the_charts_that_were_waiting(app):
     figure = shown(app, walk("bias-variance", (0.1, 0.2), (0,))).shown
     card = shown(app, walk("against-alpha", (0.1, 0.2), (0, 1)))

@@ -53,7 +53,7 @@ class Equivalence:
     trial: "Trial"
     forward: Floats | None  # None: too long an episode for the online λ-return algorithm
     backward: Floats
-    largest: float  # the size of any of those totals
+    largest: float  # the largest size of those totals
     rounding: float
 
     @property

@@ -1,5 +1,6 @@
 """Spells out a step's update from the log: the rule, with that step's numbers in it."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 from tdsim.engine.simulation import Frame
 from tdsim.model.algorithm import SamplingAlgorithm
-from tdsim.model.arithmetic import equation, stated
+from tdsim.model.arithmetic import equation, last_digit, stated
 from tdsim.model.arrays import Records
 from tdsim.model.errors import sentence
 from tdsim.model.formula import Explanation, Update, brief, figure, signed, term, upright
@@ -107,8 +108,8 @@ def _explain_sum(frame: Frame, change: np.void) -> Explanation:
 
 def _addition(before: float, added: str, after: float) -> str:
     """Where a far smaller step would seem to move the last digit, two more digits show why."""
-    exaggerated = figure(before) != figure(after) and figure(after - before) == figure(0)
-    decimals = 5 if exaggerated else 3
+    moves = math.isfinite(before + after) and figure(before) != figure(after)
+    decimals = 5 if moves and abs(after - before) < last_digit(figure(after)) / 2 else 3
     return equation(f"{figure(before, decimals)} + {added}", figure(after, decimals))
 
 

@@ -64,9 +64,9 @@ def _peaks_by_step(trial: Trial) -> Floats:
 def _running_totals(states: Indices, amounts: Floats) -> Floats:
     """After each amount, the total so far of its state."""
     order = np.argsort(states, kind="stable")
-    sums, firsts = np.append(0, amounts[order].cumsum()), states[order].searchsorted(states[order])
+    by_state = np.split(amounts[order], np.flatnonzero(np.diff(states[order])) + 1)
     running = np.empty(len(amounts))
-    running[order] = sums[1:] - sums[firsts]
+    running[order] = np.concatenate([each.cumsum() for each in by_state])
     return running
 
 

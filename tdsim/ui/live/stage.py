@@ -63,13 +63,13 @@ class Stage(QWidget):
                 return
             self._slow.stop()
             self.notice.hide()
-            scene, earlier, arranged = picture.scene, self._scene or picture.scene, self._arranged
+            scene, earlier, views = picture.scene, self._scene or picture.scene, self.views
             self._choose_views(scene)
             self._arrange()
-            alike = self._arranged is arranged and earlier.environment is scene.environment
+            rebuilt = views != self.views or earlier.environment.name != scene.environment.name
             moved = earlier.position != scene.position
-            self._hand_out(picture, averages_too, hurried=alike and moved)
-            if not alike:
+            self._hand_out(picture, averages_too, hurried=moved and not rebuilt)
+            if rebuilt:
                 paint_later(self)
         elif self._feed.problem:
             self._veil(self._feed.problem)

@@ -25,6 +25,7 @@ class ChartGrid(QWidget):
         self.panels: list[Panel] = []
         self.column: Column | None = None
         self._open_point = open_point
+        self._kind = ""  # of the figure
         self._stale = False
         self._made: dict[type[Panel], list[Panel]] = {LinePanel: [], HeatPanel: []}
         self._keys = [Key() for _ in range(MAX_LEARNERS)]
@@ -40,7 +41,10 @@ class ChartGrid(QWidget):
 
     def arrange(self, figure: Figure, column: Column | None, keys: Sequence[list[Entry]]) -> None:
         self.stop_drawing()
-        self.column = column
+        if (figure.study.figure, bool(column)) != (self._kind, bool(self.column)):
+            for panel in self.panels:
+                panel.clear()  # until its turn, or its old chart would get the new one's labels
+        self._kind, self.column = figure.study.figure, column
         self._grid.setHorizontalSpacing(px(18) * (len(figure.charts) > 1 and not column))
         self._grid.setVerticalSpacing(px(2))
         kind = HeatPanel if figure.study.figure == HEAT_MAP else LinePanel

@@ -47,7 +47,7 @@ class LinePanel(Panel):
         super().show_chart(figure, chart, span)
         self._layout = None
         plot, few = self._plot, len(chart.curves) <= MANY_CURVES
-        up = Axis(self._up_label(), *span, headroom=HEADROOM * self._names_on_top())
+        up = Axis(self._up_label(), *span, headroom=HEADROOM * _names_on_top(figure, span[1]))
         plot.begin(self._across(), up)
         by_colour = defaultdict(list)
         for number, curve in enumerate(chart.curves):
@@ -168,7 +168,7 @@ class LinePanel(Panel):
                 if lost := _first_divergence(curve):
                     flags[lost.place] = True
             self._layout = _Layout(area, paths, spots, np.concatenate(visible))
-            if self.settled and 1 < len(curves) <= MANY_CURVES and not self.chart.names:
+            if self.settled and _is_labelled(self.chart):
                 self._layout.labels = self._labels(self._layout)
                 self._layout.on_top = self._top_labels(self._layout)
         return self._layout
@@ -183,21 +183,15 @@ class LinePanel(Panel):
             for curve, text in zip(curves, texts, strict=True)
         ]
         if not any(sizes):
-            return []
+            return [(text, None) for text in texts]
         best = None if self.figure.by_episode else self.chart.best
         marked = filter(None, (best, *map(_first_divergence, curves)))
         boxes = label_boxes(layout.paths, sizes, layout.area, list(map(self.place_of, marked)))
         return list(zip(texts, boxes, strict=True))
 
-    def _names_on_top(self) -> bool:
-        """Alike for all of a figure's charts, so that their axes line up."""
-        charts = [each for each in self.figure.charts if 1 < len(each.curves) <= MANY_CURVES]
-        leave = any(not self._ends_inside(curve) for each in charts for curve in each.curves)
-        return leave and not (self.figure.by_episode or self.chart.names)
-
     def _top_labels(self, layout: _Layout) -> list[TopLabel]:
         """For each ×, and for a curve that leaves through the top without having been named."""
-        if not self._names_on_top():
+        if not _names_on_top(self.figure, self.span[1]):
             return []
         labels = []
         for curve, (text, box) in zip(self.chart.curves, layout.labels, strict=True):
@@ -207,6 +201,16 @@ class LinePanel(Panel):
             elif not box and (x := _exit_of(curve, self.span[1])) is not None:
                 labels.append(TopLabel(text, colour, float(self._plot.x_of(x))))
         return in_a_row(labels, self._plot.width())
+
+
+def _is_labelled(chart: Chart) -> bool:
+    return 1 < len(chart.curves) <= MANY_CURVES and not chart.names
+
+
+def _names_on_top(figure: Figure, top: float) -> bool:
+    """Alike for all of a figure's charts, so that their axes line up."""
+    curves = (curve for chart in filter(_is_labelled, figure.charts) for curve in chart.curves)
+    return not figure.by_episode and not all(curve.y[-1] <= top for curve in curves)
 
 
 def _exit_of(curve: Curve, top: float) -> float | None:
