@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QApplication, QComboBox, QSlider
 
 from tdsim.model.learner import Learner
+from tdsim.ui.controls import side_column
 
 
 def is_whole(widget):
@@ -25,7 +26,9 @@ def test_add_learner_is_whole_and_just_below_the_cards_on_show(open_window, size
     assert sidebar.viewport().height() == sidebar.height()
 
 
-def test_what_more_discloses_comes_into_view(open_window, qtbot):
+@pytest.mark.parametrize("wait", [50, 0], ids=["idle", "as if busy"])
+def test_what_more_discloses_comes_into_view(open_window, qtbot, monkeypatch, wait):
+    monkeypatch.setattr(side_column, "_LAYOUT_MILLISECONDS", wait)
     app = open_window(size=(1024, 768))
     app.click("More about the environment")
     app.click("More about learner 2")

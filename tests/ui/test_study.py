@@ -161,6 +161,7 @@ def test_curves_get_their_labels_once_they_hold_still(app, page, qtbot):
 
     page.show_study(replace(SMALL, runs=1_000_000))
     qtbot.waitUntil(lambda: page.runner.findings is not None, timeout=60_000)
+    page.figure.charts.finish()
     assert labels() == []
     app.click("Cancel")
     assert labels() == ["λ 0", "λ 0.5"]

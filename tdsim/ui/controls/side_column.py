@@ -1,13 +1,13 @@
 """The column at the side of Explore and of Study."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.style import follow_theme
 
-_LAYOUT_MILLISECONDS = 50
+_LAYOUT_MILLISECONDS, _NESTED_LAYOUTS = 50, 6
 _RESHAPING = (QEvent.Type.LayoutRequest, QEvent.Type.Resize)
 
 
@@ -47,8 +47,14 @@ class SideColumn(QScrollArea):
         self._footer.setGeometry(0, top, room.width(), height)
 
     def bring_into_view(self, card: QWidget) -> None:
-        """Once it is laid out."""
-        QTimer.singleShot(_LAYOUT_MILLISECONDS, card, lambda: self.ensureWidgetVisible(card, 0, 0))
+        """Once it is laid out. On a busy machine, waiting is not enough for that."""
+
+        def scroll() -> None:
+            for _ in range(_NESTED_LAYOUTS):  # each passes its request on to the next
+                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            self.ensureWidgetVisible(card, 0, 0)
+
+        QTimer.singleShot(_LAYOUT_MILLISECONDS, card, scroll)
 
     def follow_more(self, card: QWidget) -> None:
         """Scroll to what the card's "More" discloses."""
