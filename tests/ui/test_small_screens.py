@@ -1,6 +1,7 @@
 """What the views keep whole where room is short."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from PySide6.QtCore import QSize
@@ -12,6 +13,7 @@ from tdsim.model.scene import Scene
 from tdsim.ui.app import opening_size
 from tdsim.ui.controls.sidebar import Sidebar
 from tdsim.ui.drawing.typesetting import formula_width, wrap
+from tdsim.ui.views.parts.plot import Plot
 from tdsim.ui.views.parts.wording import learner_wordings
 
 SMALL = (1024, 768)
@@ -78,3 +80,13 @@ def test_on_a_small_laptop_the_window_opens_with_both_learners_in_view(open_wind
     assert QSize(1024, 768).expandedTo(QSize(*opening_size(QSize(1024, 768)))) == QSize(1024, 768)
     app = open_window(size=opening_size(QSize(1366, 768)))
     assert app.window.findChild(Sidebar).verticalScrollBar().maximum() == 0
+
+
+@pytest.mark.parametrize("name", ["random-walk-19", "drifting-walk", "bell-light", "driving-home"])
+def test_a_plot_can_be_painted_however_little_room_it_has(open_window, name):
+    app = open_window(Scene.of(built_in(name)).at(1))
+    plots = [plot for plot in app.bench.stage.findChildren(Plot) if plot.isVisible()]
+    assert plots
+    for plot, size in product(plots, product((1, 30, 70, 400), repeat=2)):
+        plot.resize(*size)
+        assert plot.grab().size().toTuple() == size  # an error in painting fails the test too

@@ -34,7 +34,7 @@ def draw_estimates(
     """Each learner's markers. Those that would hide each other step aside, tied to their place."""
     up, size = plot.axes[1], _fitting(size, len(values), len(places), plot.area)
     heights = plot.y_of(np.array([*values.values()]).clip(up.low, up.high)).tolist()
-    homes, width = plot.x_of(places).tolist(), theme.px(size)
+    homes, width = plot.x_of(places).tolist(), max(1, theme.px(size))
     rows, marked = moved_apart(homes, heights, width, plot.area), []
     for (number, estimates), xs, ys in zip(values.items(), rows, heights, strict=True):
         ink, markers, ties = colour or theme.learner_colour(number), [], []
