@@ -2,11 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from tdsim.engine.learning.history import History, Track, track_without_values
 from tdsim.engine.learning.recorder import Recorder
 from tdsim.engine.learning.replay import replayer_for
+from tdsim.engine.parallel import in_order
 from tdsim.engine.recent import Recent
 from tdsim.model.arrays import Floats, Indices
 from tdsim.model.errors import LimitError, NoAnswerError
@@ -18,6 +20,7 @@ from tdsim.model.truth import true_values
 
 # A start takes the memory of three steps. Counting it so keeps any tape on show within 80 MB.
 _START_COST = 3
+_WORTH_A_THREAD = 500_000  # steps; more than a frame of playback takes
 _FULL = f"the window holds at most {MAX_STEPS:,} steps, counting an episode's start as three"
 
 
@@ -95,15 +98,12 @@ class Simulation:
         step = episode.steps if between_episodes else position.steps
 
         def track(learner: Learner) -> Track:
-            key = (scene.gamma, learner.key)
             try:
-                history = self._histories.get(
-                    key, lambda: History(replayer_for(environment, scene.gamma, learner))
-                )
-                return history.track(tape, number, episode, step)
+                return self._history_of(learner, scene).track(tape, number, episode, step)
             except NoAnswerError as error:
                 return track_without_values(learner, environment.end, str(error))
 
+        self._catch_up(scene, tape)
         tracks = {each: track(learner) for each, learner in scene.learners.items()}
         try:
             truth = true_values(environment, scene.gamma)[environment.phase_of(number)]
@@ -112,6 +112,21 @@ class Simulation:
             truth, why_no_truth = None, str(error)
         why_stopped = _FULL if stopped else ""
         return Frame(scene, tape, number, episode, step, tracks, truth, why_no_truth, why_stopped)
+
+    def _history_of(self, learner: Learner, scene: Scene) -> History:
+        key, environment = (scene.gamma, learner.key), scene.environment
+        return self._histories.get(
+            key, lambda: History(replayer_for(environment, scene.gamma, learner))
+        )
+
+    def _catch_up(self, scene: Scene, tape: Tape) -> None:
+        """Learners that have much to learn do so side by side."""
+        episodes = scene.position.episodes
+        with suppress(NoAnswerError):  # their tracks will say why
+            histories = {self._history_of(learner, scene) for learner in scene.learners.values()}
+            behind = [h for h in histories if h.steps_behind(tape, episodes) > _WORTH_A_THREAD]
+            if len(behind) > 1:
+                list(in_order(lambda history: history.learn_until(tape, episodes), behind))
 
 
 def _settle(recorder: Recorder, wanted: Position) -> tuple[Position, bool]:

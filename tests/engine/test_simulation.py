@@ -34,6 +34,15 @@ def scene_of(environment, learner, gamma=1.0):
     return Scene(environment, gamma, {1: learner}, horizon=100)
 
 
+def test_learners_that_catch_up_side_by_side_give_the_numbers_of_straight_runs():
+    learners = dict(enumerate([LEARNERS[0], LEARNERS[4], LEARNERS[0], LEARNERS[5]], start=1))
+    frame = Simulation().frame(Scene(WALK, 1.0, learners, horizon=100).at(70_001))
+    assert frame.steps_taken > 600_000
+    for number, learner in learners.items():
+        straight = api.run(WALK, learner, episodes=70_001)
+        assert frame.tracks[number].values.tolist() == straight.values.tolist()
+
+
 @pytest.mark.parametrize("learner", LEARNERS, ids=lambda learner: learner.algorithm)
 def test_any_route_to_a_moment_gives_the_numbers_of_a_straight_run(learner):
     simulation, scene = Simulation(), scene_of(WALK, learner, 0.95)

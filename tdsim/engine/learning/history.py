@@ -61,7 +61,7 @@ class History:
     def track(self, tape: Tape, number: int, episode: Episode, step: int) -> Track:
         """The learner after `step` steps of `episode`, which is the tape's episode `number`."""
         complete = number + (step == episode.steps)
-        self._learn_until(tape, complete)
+        self.learn_until(tape, complete)
         if self._opened.episodes != number:
             self._opened, self._log = self._checkpoint(tape, number), None
         gone = self._diverged_at is not None and self._diverged_at <= number
@@ -89,7 +89,10 @@ class History:
             self._replayer.why_no_values if np.isnan(values).all() else "",
         )
 
-    def _learn_until(self, tape: Tape, episodes: int) -> None:
+    def steps_behind(self, tape: Tape, episodes: int) -> int:
+        return tape.steps_before(episodes) - tape.steps_before(self._marks[-1])
+
+    def learn_until(self, tape: Tape, episodes: int) -> None:
         marks = [self._marks[-1]]
         while (mark := next_mark(marks[-1], self._density)) <= episodes:
             marks.append(mark)
