@@ -23,7 +23,7 @@ class Odds(NamedTuple):
 
 def odds_of(process: Process, phase_length: int, time_limit: int) -> Odds:
     counts, cumulative = np.diff(process.first_row), np.empty_like(process.probability)
-    for count in np.unique(counts).tolist():  # states with as many rows are summed together
+    for count in set(counts.tolist()):  # states with as many rows are summed together
         rows = process.first_row[:-1][counts == count, None] + np.arange(count)
         sums = process.probability[:, rows].cumsum(axis=-1)
         cumulative[:, rows] = sums / sums[..., -1:]

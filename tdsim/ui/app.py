@@ -5,7 +5,7 @@ import locale
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -39,7 +39,7 @@ _NEEDED_LATER = (
     "tdsim.ui.keeping.gif",
     "tdsim.ui.shell.help_sheet",
 )
-_FIRST_PAINT_MILLISECONDS = 100
+_FIRST_PAINT_MILLISECONDS = 50
 
 
 def application() -> QApplication:
@@ -79,7 +79,7 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
         if path:  # first, so that Undo leads back to it
             autosave.restore(wait=True)
         else:  # reading it takes a slow import, which must not hold up the window
-            QTimer.singleShot(_FIRST_PAINT_MILLISECONDS // 2, window, autosave.restore)
+            _after_first_paint(window, autosave.restore)
         if path and document:
             window.documents.take(document, path)
         elif path:
@@ -105,12 +105,19 @@ def running(window: Window) -> Iterator[None]:
             next(making, None)
 
     Housekeeping(window).timer.timeout.connect(make_the_next_tab)
-    QTimer.singleShot(_FIRST_PAINT_MILLISECONDS, window, start_loading)
+    _after_first_paint(window, start_loading)
     with compiling_elsewhere() as child:
         window.closing.connect(child.close)  # workers that wait for it must be let go first
         yield
     if loader.is_alive():
         loader.join()
+
+
+def _after_first_paint(window: Window, action: Callable[[], None]) -> None:
+    """Counted from the event loop's first turn: showing the window may itself take as long."""
+    QTimer.singleShot(
+        0, window, lambda: QTimer.singleShot(_FIRST_PAINT_MILLISECONDS, window, action)
+    )
 
 
 def first_scene() -> Scene:
