@@ -61,7 +61,7 @@ def read_either(
         if (sheet := sheet_in(text)) is None:
             return parse_notation(text, path.name, progress)
         kind, placed = chosen or (None, None)
-        if kind is PROCESS or (kind is None and lists_a_process(sheet)):
+        if kind == PROCESS or (kind is None and lists_a_process(sheet)):
             return under_policy(path.name, read_moves(sheet, placed, progress), {})
         return parse_episode_table(sheet, path.name, placed, progress)
 

@@ -14,7 +14,7 @@ from tdsim.model.learner import Learner
 from tdsim.model.limits import MAX_STEPS, check_state_count
 from tdsim.model.panels import FOR_DATA, FOR_GRIDS, OVERVIEW, Panels
 from tdsim.model.parameters import Parameter, Value
-from tdsim.model.process import Outcome, Process
+from tdsim.model.process import Outcomes, Process
 from tdsim.model.sampling import Odds, odds_of
 from tdsim.model.tape import Episode, Tape, bounds_from, tape_of
 
@@ -41,8 +41,8 @@ class Environment:
     panels: Panels = OVERVIEW
     name: str = ""  # with `settings`, what makes a built-in environment again
     settings: Mapping[str, Value] = field(default_factory=dict)
-    typed: str = ""  # episodes as their author wrote them, comments and all
-    table: tuple[Outcome, ...] = ()  # a process as its author listed it, with its ends' names
+    typed: bytes = b""  # episodes as written, comments and all; a long str is slow to pass on
+    table: Outcomes | None = None  # a process as its author listed it, with its ends' names
 
     def __post_init__(self) -> None:
         check_state_count(len(self.states))

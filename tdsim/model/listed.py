@@ -7,7 +7,7 @@ from itertools import count
 from tdsim.model.environment import Environment, counted
 from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count
-from tdsim.model.process import SUM_TOLERANCE, Outcome, Process, start_in
+from tdsim.model.process import SUM_TOLERANCE, Outcome, Outcomes, Process, start_in
 
 
 def chance_of(row: Outcome) -> float:
@@ -41,7 +41,7 @@ def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
     ending = f"finish at {_some(list(ends))}" if ends else "never finish"
     ending += " (the end)" * bool(ends.keys() - {"end"})  # as it is drawn
     description = f"{counted(len(states), 'state')}. Episodes start in {opening} and {ending}."
-    return Environment(title, description, process.states, process, table=table)
+    return Environment(title, description, process.states, process, table=Outcomes(table))
 
 
 def can_be_listed(environment: Environment) -> bool:
@@ -52,8 +52,10 @@ def can_be_listed(environment: Environment) -> bool:
 
 def table_of(environment: Environment) -> tuple[Outcome, ...]:
     assert environment.process and can_be_listed(environment)
+    if environment.table:
+        return tuple(environment.table)
     end = name_for_end(environment.states)
-    return environment.table or tuple(
+    return tuple(
         row._replace(next_state=row.next_state or end) for row in environment.process.outcomes
     )
 

@@ -1,8 +1,8 @@
 """A Markov reward process, as a table of outcomes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 
@@ -26,6 +26,22 @@ def start_in(state: str, probability: float = 1.0, label: str = "") -> Outcome:
     return Outcome(None, probability, 0.0, state, label)
 
 
+class Outcomes:
+    """Kept by column. With an object for each of very many rows, collecting garbage would stall."""
+
+    def __init__(self, rows: Sequence[Outcome]) -> None:
+        self._count, self._columns = len(rows), tuple(zip(*rows, strict=True))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, row: SupportsIndex) -> Outcome:
+        return Outcome._make([column[row] for column in self._columns])
+
+    def __iter__(self) -> Iterator[Outcome]:
+        return map(Outcome._make, zip(*self._columns, strict=True))
+
+
 class Process:
     """Outcomes sorted by state into numbered rows.
 
@@ -37,12 +53,13 @@ class Process:
         self.states = tuple(states)
         self.end = len(self.states)
         number = {name: i for i, name in enumerate((*self.states, None))}
-        self.outcomes = tuple(sorted(outcomes, key=lambda outcome: number[outcome.state]))
-        self.source = np.array([number[row.state] for row in self.outcomes], Index)
-        self.target = np.array([number[row.next_state] for row in self.outcomes], Index)
-        self.reward = np.array([row.reward for row in self.outcomes], np.float64)
+        rows = sorted(outcomes, key=lambda outcome: number[outcome.state])
+        self.outcomes = Outcomes(rows)
+        self.source = np.array([number[row.state] for row in rows], Index)
+        self.target = np.array([number[row.next_state] for row in rows], Index)
+        self.reward = np.array([row.reward for row in rows], np.float64)
         self.first_row = np.searchsorted(self.source, np.arange(self.end + 2))
-        self.probability = _by_phase([row.probability for row in self.outcomes])  # [phase, row]
+        self.probability = _by_phase([row.probability for row in rows])  # [phase, row]
         self._normalise()
 
     def rows_from(self, state: int) -> range:

@@ -2,6 +2,7 @@
 
 import tempfile
 import tracemalloc
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -77,6 +78,23 @@ def opening(app, path, report):
     app.rest()
 
 
+def keeping(app, path, report):
+    window, watch = app.window, StallWatch()
+
+    def wait_for(work, is_done):
+        work()
+        while not is_done():
+            idle(0.01)
+
+    save = partial(window.documents.save, replace(app.scene, origin=path))
+    stall = watch.during(partial(wait_for, save, path.exists))
+    report.at_most(f"longest stall: saving {path.name}", stall, 50)
+    before, reopen = app.scene.environment, partial(window.documents.open, path)
+    stall = watch.during(partial(wait_for, reopen, lambda: app.scene.environment is not before), 1)
+    report.at_most(f"longest stall: opening {path.name}", stall, 50)
+    app.rest()
+
+
 def editing(app, report):
     watch = StallWatch()
     stall = watch.during(app.find("Edit the environment").click, 1)
@@ -106,6 +124,7 @@ if __name__ == "__main__":
         reading(write_log(Path(folder, "tenth.csv"), MILLION // 10), log, results)
         with live_window() as driver:
             opening(driver, log, results)
+            keeping(driver, log.with_suffix(".tdsim"), results)
             opening(driver, write_ring(Path(folder, "ring.csv")), results)
             editing(driver, results)
             long_episodes(driver, results)

@@ -155,7 +155,7 @@ def assert_survives_saving(environment):
     for field in ("title", "description", "states", "initial"):
         assert getattr(again, field) == getattr(environment, field)
     if process := environment.process:
-        assert again.process.outcomes == process.outcomes
+        assert list(again.process.outcomes) == list(process.outcomes)
         assert again.process.probability.tobytes() == process.probability.tobytes()
     for restored, first in zip(record(again, 7, 0, 3), record(environment, 7, 0, 3), strict=True):
         assert restored.tobytes() == first.tobytes()

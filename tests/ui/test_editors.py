@@ -318,7 +318,7 @@ def test_a_bad_file_leaves_the_scene_and_odd_columns_are_asked_about(app, tmp_pa
 def test_a_slow_file_shows_progress_and_can_be_cancelled(app, monkeypatch, qtbot, tmp_path):
     stopped, before = threading.Event(), app.scene
 
-    def endless(path, chosen, progress):
+    def endless(path, progress):
         try:
             while not stopped.wait(0.002):
                 progress(0.4)

@@ -65,6 +65,9 @@ class UnplacedColumns(InputError):
         super().__init__(cause)
         self.kind, self.names, self.placed = kind, names, placed
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (str(self), self.kind, self.names, self.placed)
+
 
 def role_of(name: str) -> str | None:
     return _meaning(name)[0]

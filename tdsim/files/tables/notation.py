@@ -69,7 +69,8 @@ def parse_notation(text: str, title: str, progress: Progress = unwatched) -> Env
     visited = np.minimum(np.array(states, Index), len(numbers))
     rows = np.arange(len(states), dtype=Index)
     tape = Tape(rows, np.array(bounds, np.int64), visited, np.array(rewards))
-    return replace(of_tape(title, list(numbers), tape, note_on_lookalikes(numbers)), typed=text)
+    environment = of_tape(title, list(numbers), tape, note_on_lookalikes(numbers))
+    return replace(environment, typed=text.encode(errors="replace"))
 
 
 def mistakes_in(text: str) -> Iterator[Mistake]:
@@ -85,7 +86,7 @@ def mistakes_in(text: str) -> Iterator[Mistake]:
 def notation_of(environment: Environment) -> str:
     """The episodes as they were typed, or else written out."""
     if environment.typed:
-        return environment.typed
+        return environment.typed.decode()
     tape, end = environment.given, environment.end
     names = np.array([*map(_write_name, environment.states), ""], object)
     distinct, which = np.unique(tape.reward_of_row[tape.rows], return_inverse=True)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from tdsim.files.environments import load_environment, read_either
+from tdsim.files.large import read_apart
 from tdsim.files.tables.columns import Kind, Placement, UnplacedColumns
 from tdsim.files.tables.process_table import lacks_a_policy
 from tdsim.files.text import Progress
@@ -67,7 +68,7 @@ class Opener(QFrame):
     def open_file(self, path: Path) -> None:
         self._begin("Open a file")
         self._path = path
-        self._read(partial(read_either, path, None))
+        self._read(partial(read_apart, read_either, path))
         self._as_it_is = True
 
     def choose_gym(self) -> None:
@@ -124,7 +125,7 @@ class Opener(QFrame):
         self._read(lambda _: load_environment(spec, settings), measured=False)
 
     def _read_with(self, kind: Kind, placed: Placement) -> None:
-        self._read(partial(read_either, self._path, (kind, placed)))
+        self._read(partial(read_apart, partial(read_either, chosen=(kind, placed)), self._path))
 
     def _read(self, read: Callable[[Progress], Environment], *, measured: bool = True) -> None:
         self._stop()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from tdsim.files.places import state_directory
 from tdsim.model.errors import InputError
 from tdsim.model.scene import Scene
+from tdsim.ui.keeping.documents import read_document, write_document
 from tdsim.ui.live.jobs import Worker
 from tdsim.ui.live.store import Store
 from tdsim.ui.shell.dialogs import telling
@@ -35,13 +36,8 @@ class Autosave(QObject):
     def restore(self, *, wait: bool = False) -> None:
         """Bring the last scene back; or if the user has begun on another, within reach of Undo."""
         if self._path.exists():
-            self._worker.submit(self._read)
+            self._worker.submit(lambda: read_document(self._path))
             self._worker.wait(None if wait else 0)
-
-    def _read(self) -> object:
-        from tdsim.files.saved.documents import open_document  # slow to import
-
-        return open_document(self._path)
 
     def _take(self, outcome: Future[object]) -> None:
         with telling(self._window, "The last scene could not be brought back"):
@@ -65,8 +61,6 @@ class Autosave(QObject):
             self._worker.submit(lambda: self._write(scene))
 
     def _write(self, scene: Scene) -> None:
-        from tdsim.files.saved.documents import save_document  # slow to import
-
         with suppress(OSError, InputError):  # a read-only home must not stop a lecture
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            save_document(scene, self._path)
+            write_document(scene, self._path)

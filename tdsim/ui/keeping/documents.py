@@ -84,11 +84,7 @@ class Documents(QObject):
         self.opened.emit(document)
 
     def _write(self, document: "Scene | Study", path: Path) -> None:
-        def write() -> None:
-            from tdsim.files.saved.documents import save_document  # slow to import
-
-            save_document(document, path)
-
+        write = partial(write_document, document, path)
         self._saver.save(write, f"Saved {path.name}.", partial(_note_recent, path))
 
     def _take(self, outcome: "Future[tuple[Document, Path | None]]") -> None:
@@ -102,9 +98,17 @@ def _note_recent(path: Path) -> None:
 
 
 def read_document(path: Path) -> "Document":
+    from tdsim.files.large import read_apart
     from tdsim.files.saved.documents import open_document  # slow to import
 
-    return open_document(path)
+    return read_apart(open_document, path)
+
+
+def write_document(document: "Scene | Study", path: Path) -> None:
+    from tdsim.files.large import write_apart
+    from tdsim.files.saved.documents import save_document  # slow to import
+
+    write_apart(partial(save_document, document, path), document.environment)
 
 
 def _recent_files() -> list[str]:

@@ -1,0 +1,106 @@
+"""Reads and writes large files in a child process, for the window.
+
+A thread will not do: decoding or joining a whole text is one call, which holds the GIL throughout.
+"""
+
+import pickle
+import subprocess
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from dataclasses import is_dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+from tdsim.files.text import Progress
+from tdsim.model.environment import Environment
+from tdsim.model.errors import InputError
+from tdsim.model.process import Process
+
+Result = TypeVar("Result")
+
+# A thread takes on this much without a stall, and saves the 0.2 s in which a child starts.
+_MOST_BYTES, _MOST_ROWS = 1_000_000, 50_000
+
+
+def read_apart(read: Callable[..., Result], path: Path, progress: Progress | None = None) -> Result:
+    """`read(path)`, with `progress` as a keyword if there is one."""
+    work = partial(read, path)
+    if _size_of(path) > _MOST_BYTES:
+        return _in_a_child(work, progress)
+    return work(progress=progress) if progress else work()
+
+
+def write_apart(write: Callable[[], None], environment: Environment) -> None:
+    """`write()`, which saves the environment and little else."""
+    rows = environment.process.outcomes if environment.process else environment.given.rows
+    if len(rows) > _MOST_ROWS or len(environment.typed) > _MOST_BYTES:
+        _in_a_child(write, None)
+    else:
+        write()
+
+
+def _size_of(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:  # the reader will say what is wrong
+        return 0
+
+
+def _in_a_child(work: Callable[..., Result], progress: Progress | None) -> Result:
+    child = subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        start_new_session=True,  # Ctrl+C closes the window, which then waits for its last save
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    assert child.stdin and child.stdout
+    try:
+        with child.stdin:
+            _send((work, bool(progress)), child.stdin)
+        while isinstance(reply := pickle.load(child.stdout), float) and progress:
+            progress(reply)
+    except (BrokenPipeError, EOFError, pickle.UnpicklingError) as error:
+        raise InputError("the work on this large file was cut short; is memory full?") from error
+    finally:
+        child.kill()
+        child.stdout.close()
+        child.wait()
+    if isinstance(reply, Exception):
+        raise reply
+    result: Result = reply
+    return result
+
+
+class _Snapshots(pickle.Pickler):
+    def reducer_override(self, each: Any) -> Any:
+        """Another thread may add a cached property to an object while that is being sent."""
+        if isinstance(each, Process) or is_dataclass(type(each)):
+            return copy(each).__reduce_ex__(pickle.HIGHEST_PROTOCOL)
+        return NotImplemented
+
+
+def _send(message: object, pipe: IO[bytes]) -> None:
+    """Arrays and bytes go straight through the pipe, with the GIL released on both sides."""
+    _Snapshots(pipe, pickle.HIGHEST_PROTOCOL).dump(message)
+    pipe.flush()
+
+
+def _serve() -> None:
+    work, watched = pickle.load(sys.stdin.buffer)
+    send = partial(_send, pipe=sys.stdout.buffer)
+    try:
+        reply = work(progress=send) if watched else work()
+    except Exception as error:
+        error.add_note(traceback.format_exc())
+        reply = error
+    with suppress(BrokenPipeError):
+        send(reply)
+
+
+if __name__ == "__main__":
+    _serve()
