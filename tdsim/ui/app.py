@@ -36,6 +36,7 @@ _NEEDED_LATER = (
     "tdsim.ui.lessons.page",
     "tdsim.ui.study.page",
     "tdsim.ui.editors.catalogue",
+    "tdsim.ui.keeping.exporting",
     "tdsim.ui.keeping.gif",
     "tdsim.ui.shell.help_sheet",
 )

@@ -17,7 +17,6 @@ from tdsim.ui.drawing.curtain import paint_later
 from tdsim.ui.drawing.style import colour_application, dress, finish_dressing, follow_theme
 from tdsim.ui.explore import ExplorePage
 from tdsim.ui.keeping.documents import Documents
-from tdsim.ui.keeping.exporting import Exporter, Panel
 from tdsim.ui.keeping.saving import Saver
 from tdsim.ui.live.workbench import Workbench
 from tdsim.ui.shell import commands
@@ -29,6 +28,7 @@ from tdsim.ui.shell.toast import Toast
 
 if TYPE_CHECKING:
     from tdsim.files.saved.documents import Document
+    from tdsim.ui.keeping.exporting import Exporter, Panel
     from tdsim.ui.lessons.page import LessonsPage
     from tdsim.ui.lessons.reader import Reader
     from tdsim.ui.study.page import StudyPage
@@ -39,7 +39,7 @@ SMALLEST_SIZE = (1000, 660)  # what a 1024×768 desktop leaves for a window
 
 
 class Window(QWidget):
-    """Study and Lessons are made only after the launch, or when first needed."""
+    """Study, Lessons and the exporter are made only after the launch, or when first needed."""
 
     closing = Signal()
 
@@ -60,7 +60,6 @@ class Window(QWidget):
         self.explore: ExplorePage = self._add_page(ExplorePage(scene))
         self.saver = Saver(self)
         self.documents = Documents(self, self.saver, self._open_table)
-        self.exporter = Exporter(self, self.saver, self.toast, self.finish)
         self.menus = menus_of(self)
         commands.install(self.menus, self.header.menu_bar, self)
         column(self, dress(self.header), (self._stack, 1), gap=0)
@@ -72,6 +71,12 @@ class Window(QWidget):
         self.look.changed.connect(self._follow_presenting)
         self.explore.controls_changed.connect(self._show_header)
         self.show_tab("Explore")
+
+    @cached_property
+    def exporter(self) -> "Exporter":
+        from tdsim.ui.keeping.exporting import Exporter
+
+        return Exporter(self, self.saver, self.toast, self.finish)
 
     @cached_property
     def study(self) -> "StudyPage":
@@ -100,7 +105,7 @@ class Window(QWidget):
         """The live scene on show, if any."""
         return self.explore if self.tab == "Explore" else self.reader
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> list["Panel"]:
         if self.tab == "Study":
             return [self.study.figure]
         return self.workbench.panels() if self.workbench else []

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 from tdsim.engine.simulation import Frame
 from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.arithmetic import equation, last_digit, stated
@@ -29,10 +28,10 @@ def explain(frame: Frame) -> Explanation:
             note=f"{method.title} diverged at episode {track.diverged_at:,}: its estimates grew "
             "without bound. Lower α, or go back to watch it happen."
         )
-    if frame.scene.learner.is_batch:
-        return explain_batch(frame)
-    if not isinstance(method, SamplingAlgorithm):
-        return explain_backup(frame)
+    if (is_batch := frame.scene.learner.is_batch) or not isinstance(method, SamplingAlgorithm):
+        from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
+
+        return explain_batch(frame) if is_batch else explain_backup(frame)
     changes = track.log.changes[np.searchsorted(track.log.changes["step"], frame.step) :]
     # An update is all the changes that one error causes, or one state's sum being applied.
     causes = changes["cause"]

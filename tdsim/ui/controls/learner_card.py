@@ -1,17 +1,17 @@
 """One learner's algorithm and settings. Only those that have an effect are shown."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from tdsim.model.learner import Learner
+from tdsim.model.learner import Learner, OwnCode
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice, Number, Parameter
 from tdsim.model.scene import Scene
 from tdsim.ui.controls.basics import Button, CheckBox, Menu
-from tdsim.ui.controls.code_row import CodeRow
 from tdsim.ui.controls.disclosure import Disclosure
 from tdsim.ui.controls.layout import column, row
 from tdsim.ui.controls.scene_controls import LearnerControl
@@ -20,6 +20,9 @@ from tdsim.ui.drawing.painting import LEFT, draw_marker, draw_text, painter_for
 from tdsim.ui.drawing.style import with_role
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
+
+if TYPE_CHECKING:
+    from tdsim.ui.controls.code_row import CodeRow
 
 
 class LearnerName(QWidget):
@@ -62,14 +65,14 @@ class LearnerCard(QFrame):
         self._averaging.clicked.connect(
             lambda on: self._edit(self._learner.set("alpha", ONE_OVER_N if on else ALPHA.default))
         )
-        self._code = CodeRow(store, number)
+        self._code: CodeRow | None = None
         self._sliders = column(None, gap=4)
         self._more = Disclosure(f"More about learner {number}")
         self._more.toggled.connect(lambda: self._show_controls(store.scene, self._learner))
         self._more.controls.addWidget(self._averaging)
         header = row(None, (LearnerName(number, name), 1), self._remove)
-        items = (header, self._code, self._algorithm, self._sliders, self._more)
-        column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
+        items = (header, self._algorithm, self._sliders, self._more)
+        self._rows = column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
 
     @property
     def _learner(self) -> Learner:
@@ -79,7 +82,7 @@ class LearnerCard(QFrame):
         learner = scene.learners[self._number]
         self._algorithm.show_choice(learner.algorithm)
         self._algorithm.setToolTip(learner.method.description)
-        self._code.show_code(learner.code)
+        self._show_code(learner.code)
         self._remove.setEnabled(len(scene.learners) > 1)
         self._show_controls(scene, learner)
 
@@ -93,6 +96,15 @@ class LearnerCard(QFrame):
         if self._chosen != (chosen := scene.chosen == self._number and len(scene.learners) > 1):
             self._chosen = chosen
             self.update()
+
+    def _show_code(self, code: OwnCode | None) -> None:
+        if code and not self._code:
+            from tdsim.ui.controls.code_row import CodeRow  # off the launch path
+
+            self._code = CodeRow(self._store, self._number)
+            self._rows.insertWidget(1, self._code)
+        if self._code:
+            self._code.show_code(code)
 
     def _show_controls(self, scene: Scene, learner: Learner) -> None:
         # Menus are slow to make and to restyle, so those under "More" exist only while it is open.

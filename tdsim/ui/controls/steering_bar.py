@@ -15,8 +15,8 @@ from tdsim.ui.drawing.painting import width_of
 from tdsim.ui.drawing.style import with_role
 from tdsim.ui.live.feed import Feed
 from tdsim.ui.live.store import Store
+from tdsim.ui.shell.commands import DIGITS
 
-KEYS = tuple("1234567890")
 _MOST_LISTED = 200
 
 
@@ -31,7 +31,8 @@ class SteeringBar(QFrame):
         self._offer = Crossroads("", [])
         self._prompt = label()
         self._buttons = [
-            Button("", partial(self.choose, i), name=f"Outcome {key}") for i, key in enumerate(KEYS)
+            Button("", partial(self.choose, i), name=f"Outcome {key}")
+            for i, key in enumerate(DIGITS)
         ]
         self._menu = Menu("Next outcome")
         self._menu.setPlaceholderText("Choose, or press a digit…")
@@ -44,7 +45,6 @@ class SteeringBar(QFrame):
         )
         self.setMinimumWidth(1)
         self.hide()
-        feed.changed.connect(self._show_offer)
 
     def choose(self, index: int) -> None:
         self.steered.emit()
@@ -56,7 +56,7 @@ class SteeringBar(QFrame):
         scene = self._store.scene
         self._store.edit(replace(scene.at(scene.position.episodes), steered=()))
 
-    def _show_offer(self) -> None:
+    def show_offer(self) -> None:
         if not (self._feed.current and self._feed.picture):
             return
         scene = self._feed.picture.scene
@@ -71,10 +71,10 @@ class SteeringBar(QFrame):
     def _lay_out(self) -> None:
         options, font = self._offer.options[:_MOST_LISTED], theme.font()
         self._prompt.setText(self._offer.prompt)
-        keys = [*(f"[{key}] " for key in KEYS), *[""] * _MOST_LISTED]
+        keys = [*(f"[{key}] " for key in DIGITS), *[""] * _MOST_LISTED]
         texts = [f"{k}{o.label}  {o.probability:.0%}" for k, o in zip(keys, options, strict=False)]
         needed = sum(width_of(text, font) + theme.px(36) for text in [self._offer.prompt, *texts])
-        fits = len(texts) <= len(KEYS) and needed < self.width() - self._forget.sizeHint().width()
+        fits = len(texts) <= len(DIGITS) and needed < self.width() - self._forget.sizeHint().width()
         for i, button in enumerate(self._buttons):
             button.setVisible(fits and i < len(texts))
             if i < len(texts):

@@ -1,11 +1,13 @@
 """A live scene: its store, the panels that draw it and the transport that moves it."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.ui.controls.layout import column, row
-from tdsim.ui.controls.steering_bar import SteeringBar
 from tdsim.ui.controls.transport import TransportBar
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import Line
@@ -16,6 +18,9 @@ from tdsim.ui.live.stage import Stage
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.legend import Legend, learner_names
 from tdsim.ui.views.parts.view import View
+
+if TYPE_CHECKING:
+    from tdsim.ui.controls.steering_bar import SteeringBar
 
 
 class Workbench(QWidget):
@@ -32,18 +37,27 @@ class Workbench(QWidget):
         self.side = side
         self.stage = Stage(self.store, self.feed)
         self.transport = TransportBar(self.store, self.feed, self.player)
-        self.steering = SteeringBar(self.store, self.feed)
         self.legend = Legend()
         self.legend.hide()
-        self.around_stage = column(None, self.legend, (self.stage, 1), self.steering, gap=6)
+        self.around_stage = column(None, self.legend, (self.stage, 1), gap=6)
         above = row(None, self.side, (self.around_stage, 1), gap=theme.GAP, margin=theme.GAP)
         column(self, (above, 1), self.transport, gap=0)
         # The side is the slowest to restyle, so its turn comes once the panels have stopped moving.
-        for part in (self.stage, self.steering, self.transport, self.side):
+        for part in (self.stage, self.transport, self.side):
             dress(part)
         self.feed.changed.connect(self._report_limit)
         self.feed.changed.connect(self._show_legend)
-        self.steering.steered.connect(self.player.pause)
+        self.feed.changed.connect(self._offer_steering)
+        self._has_steered = False
+
+    @cached_property
+    def steering(self) -> "SteeringBar":
+        from tdsim.ui.controls.steering_bar import SteeringBar  # off the launch path
+
+        bar = dress(SteeringBar(self.store, self.feed))
+        bar.steered.connect(self.player.pause)
+        self.around_stage.addWidget(bar)
+        return bar
 
     @property
     def side_names_learners(self) -> bool:
@@ -89,6 +103,11 @@ class Workbench(QWidget):
         if needed:
             self.legend.set_lines([Line(name, n) for n, name in learner_names(scene).items()])
         self.legend.setVisible(needed)
+
+    def _offer_steering(self) -> None:
+        self._has_steered |= self.store.scene.steering
+        if self._has_steered:
+            self.steering.show_offer()
 
     def _report_limit(self) -> None:
         if self.feed.current and self.feed.picture and (why := self.feed.picture.frame.why_stopped):

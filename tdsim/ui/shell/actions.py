@@ -6,10 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tdsim.files.code import write_template
 from tdsim.model.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
-from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
 from tdsim.ui.drawing.style import dress
 from tdsim.ui.live.workbench import Workbench
 from tdsim.ui.shell.dialogs import ask_destination, ask_file, tell, telling
@@ -87,6 +85,8 @@ def escape(window: "Window") -> None:
 
 
 def ask_code(window: "Window") -> None:
+    from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner  # off the launch path
+
     def use(path: Path) -> None:
         with telling(window, "The file could not be used"):
             add_own_learner(window.explore.store, path)
@@ -95,6 +95,9 @@ def ask_code(window: "Window") -> None:
 
 
 def ask_template(window: "Window") -> None:
+    from tdsim.files.code import write_template  # off the launch path
+    from tdsim.ui.controls.code_row import add_own_learner
+
     def start(path: Path) -> None:
         with telling(window, "The template was not saved"):
             write_template(path)

@@ -7,6 +7,8 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
+DIGITS = tuple("1234567890")  # the keys that choose an outcome or an answer
+
 
 @dataclass(frozen=True)
 class Command:

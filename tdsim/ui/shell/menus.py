@@ -10,12 +10,11 @@ from PySide6.QtGui import QGuiApplication
 from tdsim.model.panels import PANEL_TITLES
 from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.learner_cards import add_learner
-from tdsim.ui.controls.steering_bar import KEYS
 from tdsim.ui.controls.transport import MOVES
 from tdsim.ui.live import layouts
 from tdsim.ui.live.workbench import Workbench
 from tdsim.ui.shell import actions
-from tdsim.ui.shell.commands import Command, Entry, KeyRow, Menus, Submenu
+from tdsim.ui.shell.commands import DIGITS, Command, Entry, KeyRow, Menus, Submenu
 from tdsim.ui.shell.header import TABS
 
 if TYPE_CHECKING:
@@ -40,7 +39,10 @@ class _Maker:
 
     def file(self) -> list[Entry]:
         window = self._window
-        documents, exporter = window.documents, window.exporter
+        documents = window.documents
+
+        def ask_picture(suffix: str) -> None:
+            window.exporter.ask_picture(window, suffix)
 
         def on_document(text: str, run: Callable[[Any], None], key: str) -> Command:
             return _on(
@@ -49,7 +51,7 @@ class _Maker:
 
         def panel_menus() -> Iterator[Submenu]:
             for panel in window.panels():
-                yield Submenu(panel.title, partial(exporter.commands_for, panel))
+                yield Submenu(panel.title, partial(window.exporter.commands_for, panel))
 
         return [
             Command("&Open…", documents.ask_open, ("Ctrl+O",)),
@@ -58,12 +60,12 @@ class _Maker:
             on_document("&Save", documents.save, "Ctrl+S"),
             on_document("Save &as…", documents.ask_save, "Ctrl+Shift+S"),
             None,
-            Command("&Copy the window", partial(exporter.copy, window), ("Ctrl+Shift+C",)),
-            Command("Window as P&NG…", partial(exporter.ask_picture, window, ".png"), ("Ctrl+E",)),
-            Command("Window as P&DF…", partial(exporter.ask_picture, window, ".pdf")),
+            Command("&Copy the window", lambda: window.exporter.copy(window), ("Ctrl+Shift+C",)),
+            Command("Window as P&NG…", partial(ask_picture, ".png"), ("Ctrl+E",)),
+            Command("Window as P&DF…", partial(ask_picture, ".pdf")),
             Submenu("Export a &panel", panel_menus),
-            self._live("Update &log as CSV…", exporter.ask_log),
-            self._live("Record playback as &GIF…", exporter.ask_gif),
+            self._live("Update &log as CSV…", lambda bench: window.exporter.ask_log(bench)),
+            self._live("Record playback as &GIF…", lambda bench: window.exporter.ask_gif(bench)),
             None,
             Command("&Quit", window.close, ("Ctrl+Q",)),
         ]
@@ -148,7 +150,7 @@ class _Maker:
             None,
             self._switch("Steer the episodes", "steering", "S", actions.is_sampled),
             KeyRow(
-                "Choose an outcome or a prediction", KEYS, partial(actions.choose, self._window)
+                "Choose an outcome or a prediction", DIGITS, partial(actions.choose, self._window)
             ),
         ]
 
