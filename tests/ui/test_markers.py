@@ -56,6 +56,16 @@ def test_four_learners_markers_do_not_overlap(open_window, monkeypatch, size):
                     assert not (inked(first, 0, 0, width) & other).any(), (episode, panel)
 
 
+def test_where_a_row_has_no_room_the_learners_mark_the_states_in_turn(open_window, monkeypatch):
+    scene = replace(FOUR, environment=built_in("random-walk-19")).at(30)
+    view = open_window(scene, size=(1024, 768)).view("values")
+    for places, number, size in drawn_markers(view, monkeypatch):
+        values = view.frame.tracks[number].values
+        wanted = [view.plot.to_pixels(s, values[s]).toTuple() for s in range(number - 1, 19, 4)]
+        np.testing.assert_allclose(places, wanted)
+        assert px(size) < view.plot.x_of(1) - view.plot.x_of(0)
+
+
 def test_a_row_at_the_cursor_is_within_what_is_repainted_as_it_moves(open_window, monkeypatch):
     view = open_window(FOUR.at(0)).view("error")
     ((x, _),), _, size = drawn_markers(view, monkeypatch)[-1]

@@ -107,7 +107,7 @@ class ValuesView(View):
         count = self.scene.environment.end
         if count > MOST_MARKERS:
             return
-        size = min(theme.MARKER, self.plot.area.width() / count / theme.current().scale * 0.5)
+        size = min(theme.MARKER, self.plot.area.width() / count / theme.current().scale * 0.7)
         values = {number: track.values for number, track in self.frame.tracks.items()}
         draw_estimates(painter, self.plot, np.arange(count), values, size)
 

@@ -13,6 +13,7 @@ from tdsim.model.arrays import Floats, Ints
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import draw_arrow, draw_marker
+from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.layer import pixel_ratio
 from tdsim.ui.views.parts.plot import Plot
 
@@ -32,7 +33,11 @@ def draw_estimates(
     colour: str = "",
 ) -> None:
     """Each learner's markers. Those that would hide each other step aside, tied to their place."""
-    up, size = plot.axes[1], _fitting(size, len(values), len(places), plot.area)
+    up, fitting = plot.axes[1], _fitting(len(values), len(places), plot.area)
+    if fitting < _SMALLEST and len(places) > 1:
+        values = _in_turns(values, up)
+    else:
+        size = min(size, max(fitting, _SMALLEST))
     heights = plot.y_of(np.array([*values.values()]).clip(up.low, up.high)).tolist()
     homes, width = plot.x_of(places).tolist(), max(1, theme.px(size))
     rows, marked = moved_apart(homes, heights, width, plot.area), []
@@ -54,12 +59,20 @@ def draw_estimates(
         _draw_markers(painter, markers, number, size, ink)
 
 
-def _fitting(size: float, learners: int, places: int, area: QRectF) -> float:
-    """The size at which the learners' markers can stand side by side at each place."""
+def _fitting(learners: int, places: int, area: QRectF) -> float:
+    """The largest size at which the learners' markers can stand side by side at each place."""
     if learners < 2:
-        return size
+        return math.inf
     room = _FILLED * area.width() / places / theme.current().scale if places > 1 else _ROW_AT_CURSOR
-    return min(size, max(room // (learners * _STEP), _SMALLEST))
+    return room // (learners * _STEP)
+
+
+def _in_turns(values: Mapping[int, Floats], up: Axis) -> dict[int, Floats]:
+    """One learner's at each place, and all that are off the scale. Their curves show the rest."""
+    table = np.array([*values.values()])
+    learner, place = np.indices(table.shape)
+    table[(place % len(table) != learner) & (up.low <= table) & (table <= up.high)] = np.nan
+    return dict(zip(values, table, strict=True))
 
 
 def _draw_markers(
