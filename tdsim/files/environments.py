@@ -26,9 +26,9 @@ from tdsim.model.errors import InputError
 GYM = "gym:"
 
 
-def load_environment(spec: str, settings: Mapping[str, object]) -> Environment:
+def load_environment(source: str | Path, settings: Mapping[str, object]) -> Environment:
     """Tables and Gymnasium's environments take the settings `start` and `policy`, a file."""
-    path = Path(spec)
+    spec, path = str(source), Path(source)
     is_file = spec not in RECIPES and (path.suffix or len(path.parts) > 1 or _exists(path))
     if not is_file and not spec.startswith(GYM):
         return built_in(spec, settings)

@@ -26,6 +26,10 @@ Result = TypeVar("Result")
 _MOST_BYTES, _MOST_ROWS = 1_000_000, 50_000
 
 
+class _NoReply(InputError):
+    """The child could not start, or died."""
+
+
 def read_apart(read: Callable[..., Result], path: Path, progress: Progress | None = None) -> Result:
     """`read(path)`, with `progress` as a keyword if there is one."""
     work = partial(read, path)
@@ -37,10 +41,10 @@ def read_apart(read: Callable[..., Result], path: Path, progress: Progress | Non
 def write_apart(write: Callable[[], None], environment: Environment) -> None:
     """`write()`, which saves the environment and little else."""
     rows = environment.process.outcomes if environment.process else environment.given.rows
-    if len(rows) > _MOST_ROWS or len(environment.typed) > _MOST_BYTES:
-        _in_a_child(write, None)
-    else:
-        write()
+    if len(environment.typed) > _MOST_BYTES if environment.typed else len(rows) > _MOST_ROWS:
+        with suppress(_NoReply):  # a stall is better than lost work
+            return _in_a_child(write, None)
+    return write()
 
 
 def _size_of(path: Path) -> int:
@@ -51,29 +55,32 @@ def _size_of(path: Path) -> int:
 
 
 def _in_a_child(work: Callable[..., Result], progress: Progress | None) -> Result:
-    child = subprocess.Popen(
+    try:
+        reply = _ask_child(work, progress)
+    except (OSError, EOFError, pickle.UnpicklingError) as error:
+        raise _NoReply("reading this large file was cut short; is memory full?") from error
+    if isinstance(reply, Exception):
+        raise reply
+    result: Result = reply
+    return result
+
+
+def _ask_child(work: Callable[..., object], progress: Progress | None) -> Any:
+    with subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         start_new_session=True,  # Ctrl+C closes the window, which then waits for its last save
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
-    assert child.stdin and child.stdout
-    try:
-        with child.stdin:
+    ) as child:
+        assert child.stdin and child.stdout
+        try:
             _send((work, bool(progress)), child.stdin)
-        while isinstance(reply := pickle.load(child.stdout), float) and progress:
-            progress(reply)
-    except (BrokenPipeError, EOFError, pickle.UnpicklingError) as error:
-        raise InputError("the work on this large file was cut short; is memory full?") from error
-    finally:
-        child.kill()
-        child.stdout.close()
-        child.wait()
-    if isinstance(reply, Exception):
-        raise reply
-    result: Result = reply
-    return result
+            while isinstance(reply := pickle.load(child.stdout), float) and progress:
+                progress(reply)
+            return reply
+        finally:
+            child.kill()
 
 
 class _Snapshots(pickle.Pickler):

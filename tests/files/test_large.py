@@ -1,6 +1,6 @@
-import os
 import subprocess
 import sys
+from concurrent.futures import CancelledError
 from functools import partial
 
 import pytest
@@ -80,17 +80,24 @@ def test_a_childs_complaints_keep_their_words(tmp_path, all_are_large):
 
 def test_giving_up_stops_the_child(tmp_path, children):
     def give_up(share):
-        raise TimeoutError
+        raise CancelledError
 
-    with pytest.raises(TimeoutError):
+    with pytest.raises(CancelledError):
         read_apart(read_either, saved(tmp_path, EPISODES), give_up)
     assert children[0].returncode is not None
 
 
-@pytest.mark.parametrize("death", [partial(os._exit, 1), sys.exit])
-def test_a_child_that_dies_is_not_taken_to_have_saved(death, all_are_large):
+@pytest.mark.parametrize("fault", ["dies", "cannot start"])
+def test_without_a_child_work_is_still_saved(tmp_path, monkeypatch, all_are_large, fault):
+    if fault == "dies":
+        monkeypatch.setattr(large, "__name__", "no_such_module")
+    else:
+        monkeypatch.setattr(sys, "executable", str(tmp_path / "no such program"))
+    scene, path = Scene.of(data("A,1")).at(3), tmp_path / "a.tdsim"
+    write_apart(partial(save_document, scene, path), scene.environment)
+    assert open_document(path).position == (3, 0)
     with pytest.raises(InputError, match="cut short"):
-        write_apart(death, data("A,1"))
+        read_apart(open_document, path)
 
 
 class Meddler:

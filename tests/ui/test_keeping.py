@@ -133,6 +133,17 @@ def test_the_scene_is_kept_without_closing_as_a_crash_needs(app, qtbot):
     assert open_document(last_scene_path()).seed == 1
 
 
+def test_a_scene_that_could_not_be_kept_is_tried_again_on_closing(app):
+    autosave = Autosave(app.bench.store, app.window)
+    last_scene_path().mkdir(parents=True)
+    app.press("H")
+    autosave._keep()
+    autosave._worker.wait(None)
+    last_scene_path().rmdir()
+    autosave.close()
+    assert open_document(last_scene_path()) == app.scene
+
+
 def test_the_last_scene_comes_back_but_never_over_new_work(app, open_window):
     save_document(app.scene.at(7), last_scene_path())
     for window, keys, shown in ((app, (), 7), (open_window(), ("H",), 100)):

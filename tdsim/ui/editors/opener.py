@@ -118,11 +118,15 @@ class Opener(QFrame):
         self._begin("Give it a policy?")
         self._offering = True
         self._ask(questions := PolicyQuestions("the first listed", "Apply"))
-        questions.answered.connect(partial(self._load, str(self._path.absolute())))
+        questions.answered.connect(self._apply_policy)
         self._complain("")
 
     def _load(self, spec: str, settings: dict[str, object]) -> None:
         self._read(lambda _: load_environment(spec, settings), measured=False)
+
+    def _apply_policy(self, settings: dict[str, object]) -> None:
+        read, path = partial(load_environment, settings=settings), self._path.absolute()
+        self._read(lambda _: read_apart(read, path), measured=False)
 
     def _read_with(self, kind: Kind, placed: Placement) -> None:
         self._read(partial(read_apart, partial(read_either, chosen=(kind, placed)), self._path))

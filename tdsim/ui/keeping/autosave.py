@@ -27,7 +27,7 @@ class Autosave(QObject):
         super().__init__(window)
         self._window = window
         self._store, self._path = store, last_scene_path()
-        self._kept = store.scene
+        self._kept, self._written = store.scene, True
         self._worker = Worker(self._take, self)
         self._timer = QTimer(self, interval=_MILLISECONDS)
         self._timer.timeout.connect(self._keep)
@@ -51,16 +51,19 @@ class Autosave(QObject):
     def close(self) -> None:
         self._timer.stop()
         self._worker.wait(None)
-        self._keep()
+        self._keep(retry=True)
         self._worker.wait(None)
         self._worker.close()
 
-    def _keep(self) -> None:
-        if self._store.scene != self._kept and not self._worker.busy:
+    def _keep(self, *, retry: bool = False) -> None:
+        due = self._store.scene != self._kept or (retry and not self._written)
+        if due and not self._worker.busy:
             self._kept = scene = self._store.scene
+            self._written = False
             self._worker.submit(lambda: self._write(scene))
 
     def _write(self, scene: Scene) -> None:
         with suppress(OSError, InputError):  # a read-only home must not stop a lecture
             self._path.parent.mkdir(parents=True, exist_ok=True)
             write_document(scene, self._path)
+            self._written = True
