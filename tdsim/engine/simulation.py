@@ -121,11 +121,14 @@ class Simulation:
 
     def _catch_up(self, scene: Scene, tape: Tape) -> None:
         """Learners that have much to learn do so side by side."""
-        episodes = scene.position.episodes
-        with suppress(NoAnswerError):  # their tracks will say why
-            histories = {self._history_of(learner, scene) for learner in scene.learners.values()}
-            behind = [h for h in histories if h.steps_behind(tape, episodes) > _WORTH_A_THREAD]
-            if len(behind) > 1:
+        episodes, behind = scene.position.episodes, set()
+        for learner in scene.learners.values():
+            with suppress(NoAnswerError):  # its track will say why
+                history = self._history_of(learner, scene)
+                if history.steps_behind(tape, episodes) > _WORTH_A_THREAD:
+                    behind.add(history)
+        if len(behind) > 1:
+            with suppress(NoAnswerError):
                 list(in_order(lambda history: history.learn_until(tape, episodes), behind))
 
 
