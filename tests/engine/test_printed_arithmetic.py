@@ -106,5 +106,5 @@ def test_a_tiny_step_that_tips_the_rounding_is_shown_with_more_digits():
         return plain(explain(Simulation().frame(scene.at(0, 1))).result[-1])
 
     assert first_update(0.7554) == "V(C) ← 0.755 + 0.001 × (−0.076) = 0.755"
-    assert first_update(0.75552) == "V(C) ← 0.75552 + 0.001 × (−0.076) = 0.75544"
-    assert first_update(12.3455) == "V(C) ← 12.3455 + 0.001 × (−1.235) = 12.3443"
+    assert first_update(0.75552) == "V(C) ← 0.75552 + 0.001 × (−0.07555) = 0.75544"
+    assert first_update(12.3455) == "V(C) ← 12.3455 + 0.001 × (−1.23455) = 12.3443"

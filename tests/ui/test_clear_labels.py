@@ -15,6 +15,7 @@ from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
 from tdsim.ui.drawing.painting import CENTRE, LEFT, RIGHT, width_of
 from tdsim.ui.drawing.theme import px
+from tdsim.ui.live.layouts import LAYOUTS
 from tdsim.ui.views.analyses import backup
 from tdsim.ui.views.analyses.returns_chart import tag_height
 from tdsim.ui.views.parts import charting
@@ -81,6 +82,17 @@ def test_a_graphs_labels_keep_off_rings_other_labels_and_other_arrows(open_windo
         assert_labels_are_clear(app.view("inferred"), 1)
     app.show(Scene.of(built_in("ab")).at(8))
     assert_labels_are_clear(app.view("inferred"), 1)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_each_of_the_students_arrows_shows_its_chance_when_presenting(open_window, size):
+    scene = Scene.of(built_in("student")).at(7)
+    app = open_window(scene, size)
+    app.window.look.dress_for_presenting(True)
+    for layout in LAYOUTS:
+        app.show(layout.applied(scene))
+        view = app.view("experience")
+        assert all(arrow.label for arrow in view.arrows(view.graph()).values()), layout.title
 
 
 def test_in_a_tangle_a_label_leaves_most_of_its_arrow_in_view(open_window, tmp_path):

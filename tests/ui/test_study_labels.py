@@ -136,7 +136,7 @@ def test_figure_12_6_names_every_curve_and_every_cross(open_window, size):
     card = shown(open_window(size=size), PRESETS["figure-12.6"].study)
     for panel in card.panels:
         layout, curves = panel._laid_out(), panel.chart.curves
-        on_top = {label.text.removeprefix("λ "): label.meets for label in layout.on_top}
+        on_top = {label.text.split()[-1]: label.meets for label in layout.on_top}
         on_curves = {text.removeprefix("λ ") for text, box in layout.labels if box}
         assert {*on_top, *on_curves} == {"0", "0.4", "0.8", "0.9", "0.95", "0.975", "0.99", "1"}
         for curve in (each for each in curves if each.diverged_runs.any()):

@@ -12,8 +12,10 @@ from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
+from tdsim.ui.drawing.painting import width_of
 from tdsim.ui.views.parts.axes import Axis
 from tdsim.ui.views.parts.plot import GHOSTS
+from tdsim.ui.views.update import _as_many_as_fit
 from tests.support import data
 
 
@@ -201,6 +203,28 @@ def test_small_increments_get_the_decimals_that_they_need(app):
     learner = Learner("td-lambda", 0.0004, lam=0.5)
     app.show(Scene(data("A,0,B,1"), 1.0, {1: learner}, horizon=1).at(0, 2))
     assert app.view("update").describe().endswith("B: +0.0004 A: +0.0002")
+
+
+def test_increments_that_round_to_nothing_or_have_no_room_give_way_to_an_ellipsis(app):
+    learner = Learner("td-lambda", 0.1, lam=0.05)
+    app.show(Scene(data("A,0,B,0,C,-1"), 1.0, {1: learner}, horizon=1).at(0, 3))
+    assert app.view("update").describe().endswith("C: −0.100 B: −0.005 …")
+    phrases, font = ["A: +0.100", "B: +0.050", "C: +0.025"], theme.font(theme.SMALL)
+    each = width_of(phrases[0], font)
+    assert _as_many_as_fit(phrases, 4 * each) == phrases
+    assert _as_many_as_fit(phrases, 3 * each) == [*phrases[:2], "…"]
+
+
+def test_the_strip_always_names_the_state_that_the_latest_step_left(open_window):
+    scene = Scene.of(built_in("random-walk-19"))
+    app = open_window(scene, (1024, 768))
+    for step in range(1, 9):
+        app.show(scene.at(0, step))
+        view = app.view("traces")
+        geometry, latest = view._geometry(), view.prepared.visits[-1]
+        named = geometry.named_rows(list(range(19)), latest)
+        assert latest in named and 2 < len(named) < 19
+        assert np.diff(sorted(named)).min() * geometry.height >= theme.px(14)
 
 
 def test_learners_are_named_when_neither_their_cards_nor_their_values_are_on_show(app):

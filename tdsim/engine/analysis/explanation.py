@@ -79,8 +79,7 @@ def _explain_error(
     state = frame.episode.states[time]
     own = changes[changes["state"] == state]
     name = upright(scene.environment.states[state])
-    added = " + ".join(_product(change, settings.averaging) for change in own)
-    outcome = _addition(own[0]["before"], added, own[-1]["after"])
+    outcome = _addition(own, settings.averaging)
     where = "s" if method.has_traces else own_state
     if settings.offline:
         increment = method.increment.removeprefix("α ")
@@ -96,8 +95,7 @@ def _explain_error(
 def _explain_sum(frame: Frame, change: np.void) -> Explanation:
     scene = frame.scene
     name = upright(scene.environment.states[change["state"]])
-    product = _product(change, scene.learner.settings(scene.gamma).averaging)
-    outcome = _addition(change["before"], product, change["after"])
+    outcome = _addition([change], scene.learner.settings(scene.gamma).averaging)
     return Explanation(
         working=(f"Σ({name}) = {signed(change['error'])}",),
         result=("V(s) ← V(s) + α Σ(s)", f"V({name}) ← {outcome}"),
@@ -105,15 +103,17 @@ def _explain_sum(frame: Frame, change: np.void) -> Explanation:
     )
 
 
-def _addition(before: float, added: str, after: float) -> str:
+def _addition(changes: Records | list[np.void], averaging: bool) -> str:
     """Where a far smaller step would seem to move the last digit, two more digits show why."""
+    before, after = changes[0]["before"], changes[-1]["after"]
     moves = math.isfinite(before + after) and figure(before) != figure(after)
     decimals = 5 if moves and abs(after - before) < last_digit(figure(after)) / 2 else 3
+    added = " + ".join(_product(change, averaging, decimals) for change in changes)
     return equation(f"{figure(before, decimals)} + {added}", figure(after, decimals))
 
 
-def _product(change: np.void, averaging: bool) -> str:
-    factors = [term(figure(change["error"]))]
+def _product(change: np.void, averaging: bool, decimals: int) -> str:
+    factors = [term(figure(change["error"], decimals))]
     if not np.isnan(step_size := change["step_size"]):
         factors.insert(0, f"1/{round(1 / step_size)}" if averaging else brief(step_size))
     if change["weight"] != 1:

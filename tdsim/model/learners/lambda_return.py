@@ -46,7 +46,7 @@ def show_target(shown: Update) -> Working:
 ALGORITHM = SamplingAlgorithm(
     name="lambda-return",
     title="λ-return",
-    description="The forward view: moves a state towards a blend of all its n-step returns.",
+    description="Moves a state towards a blend of all its n-step returns: the forward view.",
     parameters=(ALPHA, LAMBDA, INITIAL, UPDATES),
     learn=lambda_return,
     show_target=show_target,

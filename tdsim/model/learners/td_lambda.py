@@ -28,7 +28,7 @@ def td_lambda(episode: Episode, memory: Memory) -> None:
 ALGORITHM = SamplingAlgorithm(
     name="td-lambda",
     title="TD(λ)",
-    description="The backward view: spreads each step's error over recently visited states.",
+    description="Spreads each step's error over recently visited states: the backward view.",
     parameters=(ALPHA, LAMBDA, INITIAL, TRACE, UPDATES),
     learn=td_lambda,
     show_target=one_step_target,

@@ -46,7 +46,7 @@ LAYOUTS = (
     Layout(
         "Traces",
         "The eligibility traces, step by step, and the error",
-        lambda scene: (_TOP, ("traces",), ("error",) if scene.environment.process else ("values",)),
+        lambda scene: (_TOP, ("traces", "error" if scene.environment.process else "values")),
         _overview_lacks("traces"),
     ),
     Layout(

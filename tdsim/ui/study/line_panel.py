@@ -197,7 +197,7 @@ class LinePanel(Panel):
         for curve, (text, box) in zip(self.chart.curves, layout.labels, strict=True):
             colour = colour_of(self.chart, curve)
             if lost := _first_divergence(curve):
-                labels.append(TopLabel(text, colour, self.place_of(lost).x()))
+                labels.append(TopLabel(f"× {text}", colour, self.place_of(lost).x()))
             elif not box and (x := _exit_of(curve, self.span[1])) is not None:
                 labels.append(TopLabel(text, colour, float(self._plot.x_of(x))))
         return in_a_row(labels, self._plot.width())

@@ -135,6 +135,9 @@ class ErrorView(View):
             return ("this run",)
         averages = self.picture.averages
         runs = sorted({average.runs for average in averages.values() if average})
+        own_code = [bool(learner.code) for learner in self.scene.learners.values()]
+        if all(own_code):
+            return ("this run; own code is not averaged",)
         if not runs:
             pending = len(averages) < len(self.scene.learners)
             return (
@@ -146,8 +149,8 @@ class ErrorView(View):
             f"thick: this run   thin: mean of {count} runs ± 2 s.e.",
             f"thick: this run   thin: mean of {count}",
         )
-        with_ghosts = (f"{each}   faint: before" for each in wordings if self.picture.ghosts)
-        return *with_ghosts, *wordings
+        more = "   faint: before" if self.picture.ghosts else ", except own code" * any(own_code)
+        return *(each + more for each in wordings if more), *wordings
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         area, (across, up), colours = self.plot.area, self.plot.axes, theme.palette()

@@ -65,14 +65,16 @@ class _Geometry:
         xs, ys = self.places(rows, columns)
         return map(QPointF, xs.tolist(), ys.tolist())
 
-    def named_rows(self, rows: list[int]) -> list[int]:
-        """Those of `rows` whose names have room; with some air, once any must be left out."""
+    def named_rows(self, rows: list[int], latest: int | None = None) -> list[int]:
+        """Those of `rows` whose names have room, and always the `latest` to be visited."""
         apart = 1 if self.height >= px(_ROW) else px(_ROW + 4) / self.height
         named = rows[:1]
         for row in rows[1:]:
             if row - named[-1] >= apart:
                 named.append(row)
-        return named
+        if latest is None or latest in named:
+            return named
+        return [latest, *(row for row in named if abs(row - latest) * self.height >= px(_ROW))]
 
     def find(self, at: QPointF) -> tuple[int, int]:
         offset = at - self.cells.topLeft()
@@ -128,14 +130,21 @@ class TracesView(View):
         many = 8 < scene.environment.end <= 100
         if any("traces" in row for row in scene.environment.panels):
             return 1.0, (1.25 if many else 1.15)
-        return 1.0, (2.1 if many else 1.4)  # it was asked for, and is the subject
+        return 1.8, (2.1 if many else 1.4)  # it was asked for, and is the subject
 
     def redraw(self) -> None:
         scene, strip = self.scene, self.prepared
         name = learner_names(scene)[scene.chosen]
-        if strip and not strip.of_traces:
+        if strip and scene.learner.code:
             self.heading.setText("States updated")
             wordings: tuple[str, ...] = (
+                f"{name} is given whole episodes, so its changes show at the end. Dots: visited",
+                "its changes show at the episode's end",
+                "shown at the end",
+            )
+        elif strip and not strip.of_traces:
+            self.heading.setText("States updated")
+            wordings = (
                 f"{name} keeps no traces: cells show which states each step's update reached, "
                 "and dots the agent's path",
                 f"{name} has no traces. Cells: states updated. Dots: states visited",
@@ -241,7 +250,7 @@ class TracesView(View):
         # A row that is kept for a state still to come must not give it away.
         known = strip.cells.any(axis=1) | (geometry.rows == len(names))
         known[strip.visits] = True
-        rows = geometry.named_rows(np.flatnonzero(known).tolist())
+        rows = geometry.named_rows(np.flatnonzero(known).tolist(), *strip.visits[-1:].tolist())
         named = {row: names[strip.states[row]] for row in rows}
         margin = QRectF(0, 0, cells.left() + 1, self.surface.height())
         paint_names = partial(_paint_names, geometry=geometry, named=named)

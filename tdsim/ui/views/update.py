@@ -1,8 +1,10 @@
 """The rule with this step's numbers in it."""
 
 import textwrap
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -25,7 +27,8 @@ from tdsim.ui.views.parts.view import Table, View
 from tdsim.ui.views.parts.wording import fitting_text, learner_wordings
 
 _LINES = 4
-_SHORT_NOTE = "Added to"
+_SHORT_NOTE, _AND_MORE = "Added to", "…"
+_BETWEEN_PHRASES = 12
 _LEADING = 1.18
 _TINIEST = 8  # pixels
 _ROW, _LOWEST_FOR_TWO_ROWS, _ROOM_FOR_INCREMENTS = 21, 165, 170  # of the footer
@@ -86,12 +89,10 @@ class UpdateView(View):
         font, colours = theme.font(theme.SMALL), theme.palette()
         for place, phrases in enumerate(footer):
             at = QPointF(0, top + px(_ROW) * (place + 0.5))
-            for text in phrases:
+            for text in _as_many_as_fit(phrases, box.width()):
                 colour = colours.muted if text in (shown.note, _SHORT_NOTE) else colours.ink
-                if at.x() and at.x() + width_of(text, font) > box.width():
-                    break
                 draw_text(painter, at, fitting_text(font, box.width(), text), font, colour, LEFT)
-                at += QPointF(width_of(text, font) + px(14), 0)
+                at += QPointF(width_of(text, font) + px(_BETWEEN_PHRASES), 0)
 
     def _footer(self) -> list[list[str]]:
         """The note above the increments. In a low panel they share a row, or the note gives way."""
@@ -106,7 +107,9 @@ class UpdateView(View):
         increments = self.prepared.increments
         largest = max((abs(increment) for _, increment in increments), default=0)
         decimals = next((places for places in range(3, 7) if largest >= 10**-places), 3)
-        return [f"{state}: {signed(increment, decimals)}" for state, increment in increments]
+        least = 0.5 * 10**-decimals if largest >= 10**-decimals else 0
+        said = [f"{s}: {signed(each, decimals)}" for s, each in increments if not abs(each) < least]
+        return said + [_AND_MORE] * (len(said) < len(increments))
 
     def _paint_formulas(self, painter: QPainter, box: QRectF, shown: Explanation) -> None:
         size, lines = _fitted(shown, box)
@@ -141,6 +144,15 @@ class UpdateView(View):
         changes = log.changes[log.changes["step"] > since].tolist() if log else []
         rows = ((self.frame.number + 1, step, states[s], *rest) for step, _, s, *rest in changes)
         return [header, *rows]
+
+
+def _as_many_as_fit(phrases: list[str], room: float) -> list[str]:
+    """At least one, and a sign if any are left out."""
+    font, gap = theme.font(theme.SMALL), px(_BETWEEN_PHRASES)
+    starts = list(accumulate(width_of(text, font) + gap for text in phrases))  # of what follows
+    if len(phrases) == 1 or starts[-1] - gap <= room:
+        return phrases
+    return [*phrases[: max(1, bisect_right(starts, room - width_of(_AND_MORE, font)))], _AND_MORE]
 
 
 def _fitted(shown: Explanation, box: QRectF) -> tuple[int, list[tuple[str, bool]]]:

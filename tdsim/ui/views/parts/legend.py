@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -15,6 +16,7 @@ from tdsim.ui.drawing.painting import (
     LEFT,
     Line,
     draw_marker,
+    draw_specks,
     draw_text,
     elided,
     painter_for,
@@ -73,7 +75,14 @@ class Legend(QWidget):
         super().__init__()
         self.lines: Sequence[Line] = ()
         self._places: list[QPointF] = []
+        self._dotted = False
         follow_theme(self, self._flow)
+
+    def set_dotted(self, dotted: bool) -> None:
+        """For a plot of dots, without lines or markers."""
+        if dotted != self._dotted:
+            self._dotted = dotted
+            self.update()
 
     def set_lines(self, lines: Sequence[Line]) -> None:
         if lines != self.lines:
@@ -101,9 +110,13 @@ class Legend(QWidget):
             for line, start in zip(self.lines, self._places, strict=True):
                 end = start + QPointF(px(_SAMPLE), 0)
                 colour = theme.learner_colour(line.learner) if line.learner else ink
-                painter.setPen(theme.pen(colour, theme.MEDIUM, dashed=not line.learner))
-                painter.drawLine(start + QPointF(2, 0), end)
-                if line.learner:
-                    draw_marker(painter, (start + end) / 2, line.learner, 11)
+                if self._dotted:
+                    xs = np.linspace(start.x() + px(4), end.x() - px(4), 3)
+                    draw_specks(painter, xs, np.full(3, start.y()), px(5), colour)
+                else:
+                    painter.setPen(theme.pen(colour, theme.MEDIUM, dashed=not line.learner))
+                    painter.drawLine(start + QPointF(2, 0), end)
+                    if line.learner:
+                        draw_marker(painter, (start + end) / 2, line.learner, 11)
                 text = elided(line.text, font, self.width() - end.x() - px(6))
                 draw_text(painter, end + QPointF(px(6), 0), text, font, ink, LEFT)

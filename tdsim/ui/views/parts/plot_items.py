@@ -48,7 +48,8 @@ class Curve:
                 pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # round ones cost twice as much
             self._item.setPen(pen)
         x, y = _corners(*_in_pixels(axes, *self.arrays))
-        rises = abs(y[1:] - y[:-1])
+        seen = y.clip(axes.area.top(), axes.area.bottom())
+        rises = abs(seen[1:] - seen[:-1])
         unbroken = math.isfinite(sweep := rises.sum())
         smooth = (sweep if unbroken else np.nansum(rises)) < _MOST_SWEEPS * axes.area.height()
         connect = "all" if unbroken else "finite"

@@ -112,7 +112,9 @@ class GraphView(ExperienceView):
             draw_end(painter, layout.card, end)
         if layout.left_out is None:
             inside = "    in states: each learner's estimate" * bool(layout.card.rows)
-            draw_key(painter, box, _KEY + inside, _KEY)
+            cramped = not all(arrow.label for arrow in self.arrows(layout).values())
+            key = _KEY + " (point to those without)" * cramped
+            draw_key(painter, box, key + inside, key, _KEY)
         else:
             part = f"near the agent: {len(layout.nodes.keys() - {self._process.end})} of "
             part += f"{self._process.end:,} states"

@@ -48,12 +48,16 @@ def widest_value(scene: Scene) -> str:
 def arrows_of(
     layout: Layout, network: Network, wording: Wording, reserved: tuple[Box, ...] = ()
 ) -> dict[int, Arrow]:
-    """For the links in use."""
+    """For the links in use. A label that has no room leaves its reward to the readout."""
     labels = labels_of(network, (k for k in layout.links if network.amounts[k] > 0), wording)
-    zoom = layout.card.zoom
+    routes, zoom = route(layout, network.links, labels, reserved), layout.card.zoom
+    cramped = [link for link, (_, box) in routes.items() if box is None and labels[link].reward]
+    if cramped and layout.left_out is None:  # or a state's chances would seem not to sum to 1
+        labels |= {link: labels[link]._replace(reward="") for link in cramped}
+        routes = route(layout, network.links, labels, reserved)
     return {
         link: Arrow(curve, _shaft(curve, zoom), rectangle(box) if box else None, *labels[link])
-        for link, (curve, box) in route(layout, network.links, labels, reserved).items()
+        for link, (curve, box) in routes.items()
     }
 
 

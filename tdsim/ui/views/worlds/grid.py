@@ -17,7 +17,7 @@ from tdsim.model.formula import brief, figure
 from tdsim.model.grid import MOVES, Cell, Grid, cell_name
 from tdsim.model.scene import Scene
 from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import ColourScale, Line, draw_arrow, draw_disc
+from tdsim.ui.drawing.painting import ColourScale, Line, draw_arrow, draw_disc, draw_text
 from tdsim.ui.drawing.theme import px
 from tdsim.ui.live.store import Store
 from tdsim.ui.views.parts.cell_maps import (
@@ -28,12 +28,15 @@ from tdsim.ui.views.parts.cell_maps import (
     fitting_font,
 )
 from tdsim.ui.views.parts.layer import Layer
+from tdsim.ui.views.parts.wording import fitting_text
 from tdsim.ui.views.values import state_readout
 from tdsim.ui.views.worlds.experience import ExperienceView, reward_text
 from tdsim.ui.views.worlds.grid_board import Board, within_names
 
 GRID_HEIGHT = 2.1  # for `room`
 _FRESH_STEPS = 8  # the end of the path, which is drawn boldly
+_NAMES, _NOTE = 23, 18  # the heights of the rows beneath the board
+_NOTES = ("lines: the path so far    red: bumped into a wall", "lines: path   red: bump", "")
 _LINING = 2  # added to the width of a line, to set it off from the cells
 
 
@@ -102,6 +105,11 @@ class GridView(ExperienceView):
     def _paint_markings(self, painter: QPainter) -> None:
         self.board.paint_markings(painter)
         self.board.paint_names(painter)
+        below = QRectF(0, self.board.rect.bottom() + px(_NAMES), self.surface.width(), px(_NOTE))
+        if below.bottom() <= self.surface.height():
+            font = theme.font(theme.SMALL)
+            note = fitting_text(font, below.width(), *_NOTES)
+            draw_text(painter, below, note, font, theme.palette().muted)
 
     def _paint_key(self, scale: ColourScale, painter: QPainter) -> None:
         beside = QRectF(self.board.rect)
@@ -120,7 +128,7 @@ class GridView(ExperienceView):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         old, bold = (theme.THIN, theme.MEDIUM) if roomy else (theme.HAIRLINE, theme.THIN)
         for stretch, pen in (
-            (moves[:-_FRESH_STEPS], theme.pen(colours.axis, old)),
+            (moves[:-_FRESH_STEPS], theme.pen(colours.heat[3], old)),
             (moves[-_FRESH_STEPS:], theme.pen(colours.card, bold + _LINING * roomy)),
             (moves[-_FRESH_STEPS:], theme.pen(colours.ink, bold)),
         ):

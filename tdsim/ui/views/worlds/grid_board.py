@@ -17,7 +17,7 @@ from tdsim.ui.views.worlds.experience import reward_text
 
 _LARGEST_CELL = 150
 _THINNEST = 30  # the cells of a long, narrow grid are stretched to make it this thick
-_SMALLEST_RULED, _SMALLEST_ARROWED, _SMALLEST_DETAILED = 5, 8, 26
+_SMALLEST_RULED, _SMALLEST_ARROWED, _SMALLEST_LABELLED, _SMALLEST_DETAILED = 5, 8, 18, 26
 _MOST_LABELLED_JUMPS = 12
 
 
@@ -199,7 +199,9 @@ class Board:
 
     def _paint_jump(self, painter: QPainter, cell: Cell, to: Cell, reward: float) -> None:
         colours, start, end = theme.palette(), self.centre(cell), self.centre(to)
-        labelled = self._detailed and len(self.grid.jumps) <= _MOST_LABELLED_JUMPS
+        labelled = (
+            self.side >= px(_SMALLEST_LABELLED) and len(self.grid.jumps) <= _MOST_LABELLED_JUMPS
+        )
         if cell != to:
             along = (end - start) / QLineF(start, end).length() * self.side
             width = theme.MEDIUM if labelled else theme.THIN

@@ -92,7 +92,13 @@ class GridValuesView(StateMapsView):
     def paint(self, painter: QPainter, box: QRectF) -> None:
         frame, boards, span = self.frame, self.boards, value_range(self.scene)
         names = learner_names(self.scene)
-        self._labels.paint(painter, box, (boards, names, span), self._paint_labels)
+        tracks = frame.tracks.values()
+        beyond = (
+            any(each.values.min() < span[0] for each in tracks),
+            any(each.values.max() > span[1] for each in tracks),
+        )
+        paint_labels = partial(self._paint_labels, beyond=beyond)
+        self._labels.paint(painter, box, (boards, names, span, beyond), paint_labels)
         for board, track in zip(boards, frame.tracks.values(), strict=False):
             if why := why_blank(track):
                 draw_note(painter, board.rect, *why)
@@ -107,7 +113,8 @@ class GridValuesView(StateMapsView):
             self._truth.paint(painter, area, (boards, truth.tobytes(), span), draw)
             self._paint_outlines(painter, boards[-1])
 
-    def _paint_labels(self, painter: QPainter) -> None:
+    def _paint_labels(self, painter: QPainter, beyond: tuple[bool, bool]) -> None:
+        """`beyond` says whether any estimate is below the scale, and whether any is above it."""
         boards, span = self.boards, value_range(self.scene)
         whole = boards[0].rect
         for board, learner in zip(boards, (*self.scene.learners, None), strict=True):
@@ -119,6 +126,8 @@ class GridValuesView(StateMapsView):
             whole = whole.united(board.rect)
         whole.adjust(0, -px(TITLE_HEIGHT - 3), 0, px(7))
         ticks = linear_ticks(*span, whole.height() / px(36))
+        signs = {end: sign for end, sign, past in zip(span, "≤≥", beyond, strict=True) if past}
+        ticks = [(level, signs.get(level, "") + text) for level, text in ticks]
         draw_upright_key(painter, whole, "V(s)", signed_scale(*span), span, ticks)
 
     def _paint_values(self, painter: QPainter, board: Board, values: Floats) -> None:

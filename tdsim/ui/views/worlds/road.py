@@ -26,6 +26,7 @@ _BODY = (
     (0.5, -0.27),
     (0.5, -0.1),
 )
+_CAR_HEIGHT = 0.54
 _WINDOW = ((-0.28, -0.34), (-0.21, -0.47), (0.06, -0.47), (0.17, -0.34))
 
 
@@ -50,13 +51,15 @@ class RoadView(TimelineView):
         below = clock + line * (0.7 + len(self.frame.tracks))
         road = min(above + (box.height() - above - below) / 2, box.height() - below)
         self._paint_road(painter, road)
-        self._paint_legs(painter, road - car * 0.65 - line * 0.7, road > above - px(2))
+        if (minutes := road - car * 0.65 - line * 0.7) > line * 0.35:
+            self._paint_legs(painter, minutes, road > above - px(2))
         self._paint_stops(painter, road)
         self._paint_clock(painter, road + clock)
         self.paint_estimates(painter, road + clock + line * 0.7, 2)
         paint_names = partial(self._paint_names, y=road, labels=labels, to_go=clock + line * 1.2)
         self._ground.paint(painter, box, (labels, road, clock, self.type_size), paint_names)
-        _draw_car(painter, QPointF(self.agent_x, road - px(9)), car * 0.9)
+        wheels = QPointF(self.agent_x, road - px(9))
+        _draw_car(painter, wheels, min(car * 0.9, (wheels.y() - 1) / _CAR_HEIGHT))
 
     @property
     def _story_size(self) -> float:
@@ -76,14 +79,18 @@ class RoadView(TimelineView):
         process, colours = self.scene.environment.process, theme.palette()
         assert process
         font, height = theme.font(self._story_size), px(self._story_size * 1.2)
-        for step, row in enumerate(self.frame.rows[1 : self.frame.step + 1].tolist(), start=1):
-            outcome, x = process.outcomes[row], self.x_of(step - 0.5)
+        outcomes = [process.outcomes[row] for row in self.frame.rows[1 : self.frame.step + 1]]
+        room = self.pitch - px(8)
+        stories = [_in_two(each.label, self._story_size, room) * with_stories for each in outcomes]
+        if any(width_of(line, font) > room for story in stories for line in story):
+            stories[:-1] = [[] for _ in stories[1:]]  # they would run together
+        for step, (outcome, lines) in enumerate(zip(outcomes, stories, strict=True), start=1):
+            x = self.x_of(step - 0.5)
             colour = colours.ink if step == self.frame.step else colours.muted
             minutes = f"+{brief(outcome.reward)} min"
             draw_text(
                 painter, QPointF(x, y), minutes, theme.font(self.type_size, bold=True), colour
             )
-            lines = _in_two(outcome.label, self._story_size, self.pitch - px(8)) * with_stories
             for rise, text in enumerate(reversed(lines)):
                 at = QPointF(x, y - self.line_height / 2 - height * (rise + 0.5))
                 draw_text(painter, at, text, font, colour)
