@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSlider
+
 from tdsim.model.environments import built_in
 from tdsim.ui.live import stage
 from tdsim.ui.views.parts.view import View
+from tests.driver import LEFT_BUTTON
 
 
 def test_a_view_made_for_a_scene_that_has_gone_stays_out_of_sight(app):
@@ -35,3 +39,18 @@ def test_an_environments_own_slider_never_holds_painting_back(app, monkeypatch):
     assert not held
     app.show(app.scene.moved_to(built_in("student")))
     assert held
+
+
+def test_a_slider_that_is_held_while_its_panel_goes_does_nothing_and_works_on_its_return(app):
+    overview = app.scene.at(0, 3)
+    returns = replace(overview, panels=(("returns",),))
+    app.show(returns)
+    slider = app.find("Moment", QSlider)
+    app.drag("Moment", 1, release=False)
+    app.show(overview)
+    QTest.mouseMove(slider, place := slider.place_of(2).toPoint())
+    QTest.mouseRelease(slider, LEFT_BUTTON, pos=place)
+    assert app.scene == overview
+    app.show(returns)
+    app.drag("Moment", 2)
+    assert app.scene.moment == 2

@@ -1,7 +1,7 @@
 """A canvas that can be worked with the arrow keys, and dragged."""
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication
 
 from tdsim.ui.controls.basics import claims_key
@@ -58,6 +58,9 @@ class HandledCanvas(Canvas):
             if self._held is not None and not self.dragging:
                 self.clicked.emit(self._held)
             self._held, self.dragging = None, False
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._held, self.dragging = None, False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -78,6 +78,8 @@ class View(QFrame):
         )
 
     def show_picture(self, picture: Picture) -> None:
+        if not self.has_picture:
+            self.setEnabled(True)
         self.picture, self.frame, self.scene = picture, picture.frame, picture.scene
         self.prepared, self.has_picture = picture.prepared[self.panel], True
         self._enlarge.with_icon("shrink" if picture.scene.enlarged else "enlarge")
@@ -87,6 +89,7 @@ class View(QFrame):
     def put_away(self) -> None:
         """Hide, and let go of the picture: it holds a whole tape."""
         self.hide()
+        self.setEnabled(False)  # a control that is being held would go on getting the pointer
         self._describer.stop()
         if self.has_picture:
             self.has_picture = False
