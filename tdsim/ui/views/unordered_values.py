@@ -20,7 +20,7 @@ class UnorderedValuesView(ValuesView):
         """A few names out of very many would say nothing about the states between them."""
         if (count := self.scene.environment.end) <= MOST_MARKERS:
             return super().state_axis()
-        return Axis("state number (point for names)", -0.5, count - 0.5, whole=True)
+        return Axis("state number", -0.5, count - 0.5, whole=True)
 
     def draw_curves(self) -> None:
         self.legend.set_dotted(self.scene.environment.end > MOST_MARKERS)
