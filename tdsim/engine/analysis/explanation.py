@@ -50,7 +50,8 @@ def explain(frame: Frame) -> Explanation:
 
 def _why_nothing(frame: Frame, method: SamplingAlgorithm) -> str:
     if frame.step == 0:
-        return f"Nothing has happened yet. {method.description} Press Step or Play."
+        does = method.description[0].lower() + method.description[1:]
+        return f"Nothing has happened yet. {method.title} {does} Press Step or Play."
     if frame.at_end and frame.cut_off:
         return (
             f"This episode was cut off before its end, so it has no return, "

@@ -37,7 +37,7 @@ def true_online_td(episode: Episode, memory: Memory) -> None:
 ALGORITHM = SamplingAlgorithm(
     name="true-online",
     title="True online TD(λ)",
-    description="TD(λ) with Dutch traces, equal at every step to the online λ-return algorithm.",
+    description="Uses Dutch traces, and equals the online λ-return algorithm at every step.",
     parameters=(replace(ALPHA, word=None), LAMBDA, INITIAL),
     learn=true_online_td,
     show_target=one_step_target,
