@@ -40,11 +40,17 @@ def read_apart(read: Callable[..., Result], path: Path, progress: Progress | Non
 
 def write_apart(write: Callable[[], None], environment: Environment) -> None:
     """`write()`, which saves the environment and little else."""
-    rows = environment.process.outcomes if environment.process else environment.given.rows
-    if len(environment.typed) > _MOST_BYTES if environment.typed else len(rows) > _MOST_ROWS:
+    if _is_long_to_write(environment):
         with suppress(_NoReply):  # a stall is better than lost work
             return _in_a_child(write, None)
     return write()
+
+
+def _is_long_to_write(environment: Environment) -> bool:
+    if environment.typed:  # it is saved as it stands
+        return len(environment.typed) > _MOST_BYTES
+    rows = environment.process.outcomes if environment.process else environment.given.rows
+    return len(rows) > _MOST_ROWS
 
 
 def _size_of(path: Path) -> int:

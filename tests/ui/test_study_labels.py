@@ -136,7 +136,8 @@ def test_figure_12_6_names_every_curve_and_every_cross(open_window, size):
     card = shown(open_window(size=size), PRESETS["figure-12.6"].study)
     for panel in card.panels:
         layout, curves = panel._laid_out(), panel.chart.curves
-        on_top = {label.text.split()[-1]: label.meets for label in layout.on_top}
+        names = {label.text.removeprefix("× "): label for label in layout.on_top}
+        on_top = {text.removeprefix("λ "): label.meets for text, label in names.items()}
         on_curves = {text.removeprefix("λ ") for text, box in layout.labels if box}
         assert {*on_top, *on_curves} == {"0", "0.4", "0.8", "0.9", "0.95", "0.975", "0.99", "1"}
         for curve in (each for each in curves if each.diverged_runs.any()):
@@ -145,6 +146,7 @@ def test_figure_12_6_names_every_curve_and_every_cross(open_window, size):
         spans = [(each.x, width_of(each.text, label_font()) / 2) for each in layout.on_top]
         assert all(x + half < next_x - other for (x, half), (next_x, other) in pairwise(spans))
     assert card.panels[0].chart.curves[-1].diverged_runs.any()
+    assert card.panels[0]._laid_out().on_top[0].text == "× λ 1"
     assert card.panels[0].area.height() == card.panels[1].area.height()
 
 

@@ -41,7 +41,7 @@ def explain(frame: Frame) -> Explanation:
     index = min(frame.scene.inspected, len(starts) - 1)
     own = changes[starts[index] : starts[index + 1] if index + 1 < len(starts) else None]
     explanation = (
-        _explain_sum(frame, own[0])
+        _explain_sum(frame, own)
         if own[0]["cause"] == SUMMED
         else _explain_error(frame, method, track.log.comparisons[own[0]["cause"]], own)
     )
@@ -93,10 +93,10 @@ def _explain_error(
     return Explanation(working, result, note, increments)
 
 
-def _explain_sum(frame: Frame, change: np.void) -> Explanation:
-    scene = frame.scene
+def _explain_sum(frame: Frame, changes: Records) -> Explanation:
+    scene, [change] = frame.scene, changes
     name = upright(scene.environment.states[change["state"]])
-    outcome = _addition([change], scene.learner.settings(scene.gamma).averaging)
+    outcome = _addition(changes, scene.learner.settings(scene.gamma).averaging)
     return Explanation(
         working=(f"Σ({name}) = {signed(change['error'])}",),
         result=("V(s) ← V(s) + α Σ(s)", f"V({name}) ← {outcome}"),
@@ -104,7 +104,7 @@ def _explain_sum(frame: Frame, change: np.void) -> Explanation:
     )
 
 
-def _addition(changes: Records | list[np.void], averaging: bool) -> str:
+def _addition(changes: Records, averaging: bool) -> str:
     """Where a far smaller step would seem to move the last digit, two more digits show why."""
     before, after = changes[0]["before"], changes[-1]["after"]
     moves = math.isfinite(before + after) and figure(before) != figure(after)

@@ -135,15 +135,14 @@ class TracesView(View):
     def redraw(self) -> None:
         scene, strip = self.scene, self.prepared
         name = learner_names(scene)[scene.chosen]
+        self.heading.setText("States updated" if strip and not strip.of_traces else self.title)
         if strip and scene.learner.code:
-            self.heading.setText("States updated")
             wordings: tuple[str, ...] = (
                 f"{name} is given whole episodes, so its changes show at the end. Dots: visited",
                 "its changes show at the episode's end",
                 "shown at the end",
             )
         elif strip and not strip.of_traces:
-            self.heading.setText("States updated")
             wordings = (
                 f"{name} keeps no traces: cells show which states each step's update reached, "
                 "and dots the agent's path",
@@ -152,7 +151,6 @@ class TracesView(View):
                 "no traces; dots: visited",
             )
         else:
-            self.heading.setText(self.title)
             decay = f"γλ = {scene.gamma * scene.learner.lam:.3g}" if strip else ""
             wordings = (f"Learner {scene.chosen}, {name}   {decay}", f"{name}   {decay}", decay)
         self.caption.set_text(*wordings, learner=scene.chosen)

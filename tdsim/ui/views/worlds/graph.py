@@ -107,12 +107,12 @@ class GraphView(ExperienceView):
     def _paint_ground(self, painter: QPainter) -> None:
         layout, box = self.graph(), QRectF(self.surface.rect())
         self._paint_aliases(painter, layout)
-        draw_links(painter, layout, self.arrows(layout).values())
+        draw_links(painter, layout, arrows := self.arrows(layout).values())
         if end := layout.nodes.get(self._process.end):
             draw_end(painter, layout.card, end)
         if layout.left_out is None:
             inside = "    in states: each learner's estimate" * bool(layout.card.rows)
-            cramped = not all(arrow.label for arrow in self.arrows(layout).values())
+            cramped = not all(arrow.label for arrow in arrows)
             key = _KEY + " (point to those without)" * cramped
             draw_key(painter, box, key + inside, key, _KEY)
         else:
