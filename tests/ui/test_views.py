@@ -215,6 +215,13 @@ def test_increments_that_round_to_nothing_or_have_no_room_give_way_to_an_ellipsi
     assert _as_many_as_fit(phrases, 3 * each) == [*phrases[:2], "…"]
 
 
+@pytest.mark.parametrize(("states", "ending"), [(12, "S11: +0.100"), (13, "S11: +0.100 …")])
+def test_more_than_twelve_increments_end_in_an_ellipsis(app, states, ending):
+    episode = ",0,".join(f"S{state}" for state in range(states)) + ",1"
+    app.show(Scene(data(episode), 1.0, {1: Learner("td-lambda", 0.1, lam=1)}, horizon=1).at(1))
+    assert app.view("update").describe().endswith(ending)
+
+
 def test_the_strip_always_names_the_state_that_the_latest_step_left(open_window):
     scene = Scene.of(built_in("random-walk-19"))
     app = open_window(scene, (1024, 768))

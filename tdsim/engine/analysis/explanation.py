@@ -13,6 +13,8 @@ from tdsim.model.errors import sentence
 from tdsim.model.formula import Explanation, Update, brief, figure, signed, term, upright
 from tdsim.model.log import SUMMED
 
+MOST_INCREMENTS = 12  # that are shown
+
 
 def explain(frame: Frame) -> Explanation:
     """The scene's inspected update by its chosen learner, or why there is none."""
@@ -128,4 +130,5 @@ def _increments(frame: Frame, changes: Records) -> tuple[tuple[str, float], ...]
         totals = np.bincount(changes["state"], changes["after"] - changes["before"])
     reached = np.flatnonzero(np.bincount(changes["state"]))
     largest_first = reached[np.argsort(-np.abs(totals[reached]), kind="stable")]
-    return tuple((names[state], float(totals[state])) for state in largest_first[:12])
+    listed = largest_first[: MOST_INCREMENTS + 1]  # one over tells that there are more
+    return tuple((names[state], float(totals[state])) for state in listed)

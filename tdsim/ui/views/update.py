@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.analysis.explanation import explain
+from tdsim.engine.analysis.explanation import MOST_INCREMENTS, explain
 from tdsim.engine.learning.history import RECENT_STEPS
 from tdsim.engine.simulation import Frame
 from tdsim.model.formula import Explanation, plain, signed
@@ -108,7 +108,8 @@ class UpdateView(View):
         largest = max((abs(increment) for _, increment in increments), default=0)
         decimals = next((places for places in range(3, 7) if largest >= 10**-places), 3)
         least = 0.5 * 10**-decimals if largest >= 10**-decimals else 0
-        said = [f"{s}: {signed(each, decimals)}" for s, each in increments if not abs(each) < least]
+        shown = increments[:MOST_INCREMENTS]
+        said = [f"{s}: {signed(each, decimals)}" for s, each in shown if not abs(each) < least]
         return said + [_AND_MORE] * (len(said) < len(increments))
 
     def _paint_formulas(self, painter: QPainter, box: QRectF, shown: Explanation) -> None:
