@@ -1,47 +1,73 @@
-"""What users have saved must open, and show the same numbers, in every later version."""
+"""What users have saved must open, and show the same numbers, in every later version.
 
+`format-1-results.json` holds what the release of format 1 computed. It pins the draws, every
+table's order of outcomes and every learner's arithmetic, and is never recorded again.
+"""
+
+import json
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from tdsim import api
 from tdsim.engine.simulation import Simulation
+from tdsim.engine.study.figures import experiment_for
 from tdsim.files.saved.documents import open_document
 from tdsim.model.environments import built_in
 from tdsim.model.learner import Learner
+from tdsim.model.study import BIAS_VARIANCE
 from tests.support import ROOT
 
 SAMPLES = ROOT / "tests" / "samples"
-
-# Recorded when format 1 was released. They pin the draws and every table's order of outcomes.
-FIRST_TWO_VALUES = {
-    "scene": [0.0282350426, 0.058044951],
-    "episodes": [0.2124, 0.68836],
-    "process": [43.3912637585, 25.196096214],
-    "grid": [-3.3253752917, 0.5610082501],
-}
-SUMMED_VALUES = {
-    "random-walk": 2.311972192,
-    "random-walk-19": -0.597606697,
-    "blackjack": -0.77,
-    "driving-home": 106.913917268,
-    "ab": 0.928206916,
-    "bell-light": -1.773913823,
-    "loop": 0.845780378,
-    "drifting-walk": 3.579476714,
-    "aliased-corridor": 1.14172818,
-    "student": -1.104626769,
-    "gridworld": -53.59010701,
-    "gridworld-continuing": 13.638526745,
-}
+RELEASED = json.loads((SAMPLES / "format-1-results.json").read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("kind", FIRST_TWO_VALUES)
+def sample(kind):
+    return open_document(SAMPLES / f"format-1-{kind}.tdsim")
+
+
+def learner_from(words):
+    algorithm, *options = words.split()
+    return Learner.from_options({"algorithm": algorithm} | dict(o.split("=") for o in options))
+
+
+def scene_results(scene):
+    tracks = Simulation().frame(scene).tracks
+    return {str(number): track.values for number, track in tracks.items()}
+
+
+def run_results(environment, learners):
+    return {
+        words: api.run(environment, learner_from(words), episodes=30, seed=1).values
+        for words in learners
+    }
+
+
+def study_results(study):
+    scores = experiment_for(replace(study, figure=BIAS_VARIANCE)).finish(None, None)
+    return {
+        "mean error": scores.overall.mean,
+        "its standard error": scores.overall.standard_error,
+        "error by episode": scores.errors.mean,
+        "final values": scores.values.mean[:, -1],
+        "diverged runs": scores.diverged_runs,
+    }
+
+
+def assert_as_released(results, released):
+    assert results.keys() == released.keys()
+    for name, numbers in released.items():
+        np.testing.assert_allclose(results[name], numbers, rtol=1e-10, atol=1e-10, err_msg=name)
+
+
+@pytest.mark.parametrize("kind", RELEASED["scenes"])
 def test_a_scene_of_format_1(kind):
-    values = Simulation().frame(open_document(SAMPLES / f"format-1-{kind}.tdsim")).track.values
-    assert values[:2].tolist() == pytest.approx(FIRST_TWO_VALUES[kind], abs=1e-9)
+    assert_as_released(scene_results(sample(kind)), RELEASED["scenes"][kind])
 
 
 def test_a_study_of_format_1():
-    study = open_document(SAMPLES / "format-1-study.tdsim")
+    study = sample("study")
     assert (study.figure, study.episodes, study.runs, study.seed) == ("heat-map", 10, 20, 3)
     assert [(each.lam, each.alpha) for each in study.learners] == [
         (0, 0.1),
@@ -49,9 +75,16 @@ def test_a_study_of_format_1():
         (0.8, 0.1),
         (0.8, 0.3),
     ]
+    assert_as_released(study_results(study), RELEASED["study"])
 
 
-@pytest.mark.parametrize("name", SUMMED_VALUES)
+@pytest.mark.parametrize("kind", RELEASED["saved environments"])
+def test_every_learner_in_a_saved_environment(kind):
+    released = RELEASED["saved environments"][kind]
+    assert_as_released(run_results(sample(kind).environment, released), released)
+
+
+@pytest.mark.parametrize("name", RELEASED["built-in environments"])
 def test_a_seed_still_gives_the_same_episodes(name):
-    values = api.run(built_in(name), Learner("td0"), episodes=30, seed=1).values
-    assert values.sum() == pytest.approx(SUMMED_VALUES[name], abs=1e-8)
+    released = RELEASED["built-in environments"][name]
+    assert_as_released(run_results(built_in(name), released), released)
