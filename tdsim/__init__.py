@@ -22,9 +22,9 @@ __all__ = [
 if TYPE_CHECKING:
     from tdsim.api import curves, environment, from_episodes, read_episodes, run, sweep, true_values
     from tdsim.engine.study.results import Curves, Run, Sweep
-    from tdsim.model.environment import Environment
     from tdsim.model.errors import InputError
-    from tdsim.model.learner import Learner
+    from tdsim.model.learning.learner import Learner
+    from tdsim.model.processes.environment import Environment
 else:
 
     def __getattr__(name: str) -> object:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from tdsim.engine.compiling.compiler import Kernel
-from tdsim.engine.learning.replay import replayer_for
-from tdsim.engine.learning.runs import (
+from tdsim.engine.replay.replay import replayer_for
+from tdsim.engine.replay.runs import (
     check_work,
     expect_runs,
     record_block,
@@ -26,14 +26,14 @@ from tdsim.files import episodes as episode_files
 from tdsim.files.environments import load_environment
 from tdsim.files.python_data import parse_data
 from tdsim.files.tables.notation import parse_notation
-from tdsim.model import truth
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.environment import Environment
+from tdsim.model.documents.study import STUDY_EPISODES, Series, check_setting_count
 from tdsim.model.errors import InputError, NoAnswerError
-from tdsim.model.learner import Learner, checked
-from tdsim.model.lists import read_list
+from tdsim.model.exact import truth
+from tdsim.model.learning.learner import Learner, checked
+from tdsim.model.notation.lists import read_list
 from tdsim.model.parameters import EPISODES, GAMMA, RUNS, SEED, Number
-from tdsim.model.study import STUDY_EPISODES, Series, check_setting_count
+from tdsim.model.processes.environment import Environment
 
 Values = float | str | Iterable[float | str]  # text is read as on the command line
 

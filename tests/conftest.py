@@ -4,7 +4,7 @@ from hypothesis import settings
 from tdsim.engine.compiling.compiler import interpreter_limit
 from tdsim.files.places import STATE_VARIABLE
 from tdsim.model.errors import InputError
-from tdsim.ui.system import require_qt
+from tdsim.ui.app.system import require_qt
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")

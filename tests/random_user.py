@@ -21,9 +21,9 @@ from tdsim.engine.averages import Averager
 from tdsim.engine.simulation import Simulation
 from tdsim.files.places import resource
 from tdsim.files.saved.documents import save_document
-from tdsim.ui.app import first_scene
-from tdsim.ui.live.picture import Picture
-from tdsim.ui.window import Window
+from tdsim.ui.app.launch import first_scene
+from tdsim.ui.app.window import Window
+from tdsim.ui.state.picture import Picture
 from tests.driver import LEFT_BUTTON, Driver
 from tests.support import ROOT
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tdsim import api
 from tdsim.files.tables.notation import parse_notation
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 
 ROOT = Path(__file__).parent.parent
 

@@ -11,7 +11,7 @@ from tdsim.cli.parser import Parser
 from tdsim.engine.own_code.check import Parting, check
 from tdsim.files.code import read_code, write_template
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import EPISODES, GAMMA, SEED
 
 

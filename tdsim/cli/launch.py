@@ -41,11 +41,11 @@ def execute(options: argparse.Namespace) -> int:
         print(f"tdsim {version('tdsim')}")
         return 0
 
-    from tdsim.ui.system import require_qt
+    from tdsim.ui.app.system import require_qt
 
     source = chosen_source(options)
     gc.disable()  # the window collects when it is safe to; before that, it only slows imports
     require_qt(display=True)
-    from tdsim.ui.app import open_window
+    from tdsim.ui.app.launch import open_window
 
     return open_window(source, present=options.present)

@@ -5,11 +5,11 @@ from typing import Any
 
 from tdsim import api
 from tdsim.cli.parser import Parser
-from tdsim.model.environment import Environment, count_cut_off
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHM, ALGORITHMS
+from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import EPISODES, GAMMA, INITIAL, RUNS, SEED, Parameter
+from tdsim.model.processes.environment import Environment, count_cut_off
 
 # Where algorithms differ in what they allow, the first to use a parameter describes it.
 LEARNER_PARAMETERS: dict[str, Parameter] = {}

@@ -23,13 +23,13 @@ def configure(parser: Parser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    from tdsim.ui.system import require_qt
+    from tdsim.ui.app.system import require_qt
 
     size, source = _parse_size(options.size), chosen_source(options)
     if options.output.suffix.lower() not in (".png", ".pdf"):
         raise InputError(f"-o must name a .png or .pdf file, not {options.output}")
     require_qt(display=False)
-    from tdsim.ui.rendering import render
+    from tdsim.ui.app.rendering import render
 
     render(
         options.output,

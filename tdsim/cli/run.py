@@ -6,7 +6,7 @@ from tdsim import api
 from tdsim.cli import options as shared
 from tdsim.cli.output import by_state, cell, number_or_null, print_json, print_table
 from tdsim.cli.parser import Parser
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 
 
 def configure(parser: Parser) -> None:

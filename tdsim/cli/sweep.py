@@ -9,7 +9,7 @@ from tdsim.cli import options as shared
 from tdsim.cli.output import cell, number_or_null, print_json, print_table, progress_bar
 from tdsim.cli.parser import Parser
 from tdsim.engine.study.results import Sweep
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 
 _KEYWORDS = {"alpha": "alpha", "lambda": "lam", "n": "n"}  # options that take lists
 

@@ -8,17 +8,17 @@ from operator import add
 
 import numpy as np
 
-from tdsim.engine.learning.recorder import SAMPLE
-from tdsim.engine.learning.replay import replayer_for
-from tdsim.engine.learning.replayer import Replayer
-from tdsim.engine.learning.runs import Block, Summary, record_block, split_runs, summaries
 from tdsim.engine.leisure import Leisure
 from tdsim.engine.parallel import CORES
 from tdsim.engine.recent import Recent
+from tdsim.engine.replay.recorder import SAMPLE
+from tdsim.engine.replay.replay import replayer_for
+from tdsim.engine.replay.replayer import Replayer
+from tdsim.engine.replay.runs import Block, Summary, record_block, split_runs, summaries
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
-from tdsim.model.truth import mean_length, true_values_if_any
+from tdsim.model.documents.scene import Scene
+from tdsim.model.exact.truth import mean_length, true_values_if_any
+from tdsim.model.learning.learner import Learner
 
 _RUN_COUNTS = (100, 50, 20, 10, 5, 2)
 _STEPS_IN_A_FRAME = 1_500_000  # what two cores replay while a slider still feels live

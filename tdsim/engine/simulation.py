@@ -5,18 +5,18 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from tdsim.engine.learning.history import History, Track, track_without_values
-from tdsim.engine.learning.recorder import Recorder
-from tdsim.engine.learning.replay import replayer_for
 from tdsim.engine.parallel import in_order
 from tdsim.engine.recent import Recent
+from tdsim.engine.replay.history import History, Track, track_without_values
+from tdsim.engine.replay.recorder import Recorder
+from tdsim.engine.replay.replay import replayer_for
 from tdsim.model.arrays import Floats, Indices
+from tdsim.model.documents.scene import Position, Scene
 from tdsim.model.errors import LimitError, NoAnswerError
-from tdsim.model.learner import Learner
+from tdsim.model.exact.truth import true_values
+from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS, MAX_STEPS
-from tdsim.model.scene import Position, Scene
-from tdsim.model.tape import Episode, Tape
-from tdsim.model.truth import true_values
+from tdsim.model.processes.tape import Episode, Tape
 
 # A start takes the memory of three steps. Counting it so keeps any tape on show within 80 MB.
 _START_COST = 3

@@ -6,7 +6,7 @@ from pathlib import Path
 from tdsim.files.places import resource
 from tdsim.files.writing import write_atomically
 from tdsim.model.errors import InputError, LimitError
-from tdsim.model.learner import OwnCode
+from tdsim.model.learning.learner import OwnCode
 
 _MOST_BYTES = 1_000_000
 

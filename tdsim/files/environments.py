@@ -19,9 +19,9 @@ from tdsim.files.tables.process_table import (
 )
 from tdsim.files.tables.sheet import sheet_in
 from tdsim.files.text import Progress, about, read_text, unwatched
-from tdsim.model.environment import Environment
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.errors import InputError
+from tdsim.model.processes.environment import Environment
 
 GYM = "gym:"
 

@@ -8,8 +8,8 @@ from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.process_table import read_moves
 from tdsim.files.tables.sheet import Sheet, sheet_in
 from tdsim.files.text import about, read_text
-from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
+from tdsim.model.processes.environment import Environment
 
 
 def read_episodes(path: Path) -> Environment:

@@ -10,12 +10,12 @@ from typing import Any
 
 from tdsim.files.tables.policy import read_policy
 from tdsim.files.tables.process_table import Move, under_policy
-from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import check_state_count
-from tdsim.model.listed import name_for_end
-from tdsim.model.process import Outcome
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.listed import name_for_end
+from tdsim.model.processes.process import Outcome
 
 ABSENT = "Gymnasium is not installed; it is tdsim's gym extra: pip install gymnasium"
 TABULAR = ("FrozenLake", "FrozenLake8x8", "CliffWalking", "CliffWalkingSlippery", "Taxi")

@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from tdsim.files.text import Progress
-from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
-from tdsim.model.process import Process
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.process import Process
 
 Result = TypeVar("Result")
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeGuard
 
 from tdsim.files.text import about
-from tdsim.model.environment import Environment, of_data
 from tdsim.model.errors import InputError
+from tdsim.model.processes.environment import Environment, of_data
 
 _EXAMPLE = "such as ['A', 0, 'B', 1] or [('A', 0), ('B', 1)]"
 

@@ -8,9 +8,9 @@ from functools import partial
 from PySide6.QtWidgets import QSlider
 
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
+from tdsim.model.learning.learner import Learner
 from tests.benchmarks.live import drag_times, idle, live_window, until_painted
 from tests.benchmarks.report import Report, megabytes, milliseconds, p95
 from tests.gym_blackjack import gymnasium_hands

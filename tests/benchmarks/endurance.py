@@ -6,11 +6,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.limits import MAX_EPISODES
-from tdsim.model.scene import Scene
-from tdsim.ui.app import application
-from tdsim.ui.live.player import SPEEDS
+from tdsim.ui.app.launch import application
+from tdsim.ui.workbench.player import SPEEDS
 from tests.benchmarks.live import idle, live_window
 from tests.benchmarks.report import Report, megabytes
 from tests.random_user import RandomUser

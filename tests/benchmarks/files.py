@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QTableView
 
 from tdsim.files.environments import load_environment
 from tdsim.files.episodes import read_episodes
+from tdsim.model.documents.scene import Scene
 from tdsim.model.limits import MAX_STATES
-from tdsim.model.scene import Scene
-from tdsim.ui.live.player import SPEEDS
+from tdsim.ui.workbench.player import SPEEDS
 from tests.benchmarks.live import StallWatch, idle, live_window, playback_times
 from tests.benchmarks.report import Report, milliseconds, p95
 

@@ -34,11 +34,11 @@ app.exec()
 # The real entry point, which says when its plots have first been painted and then quits.
 TDSIM = """
 from tdsim.cli import main
-from tdsim.ui import system
+from tdsim.ui.app import system
 require_qt = system.require_qt
 def require_qt_and_watch(**options):  # Qt is imported when the program would, and no sooner
     require_qt(**options)
-    from tdsim.ui.views.error import ErrorView
+    from tdsim.ui.panels.error import ErrorView
     from PySide6.QtCore import QTimer
     paint = ErrorView.paint
     def paint_and_tell(view, *arguments):

@@ -11,8 +11,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 
 from tdsim.files.places import STATE_VARIABLE
-from tdsim.ui.app import LOADER, application, first_scene, running
-from tdsim.ui.window import Window
+from tdsim.ui.app.launch import LOADER, application, first_scene, running
+from tdsim.ui.app.window import Window
 from tests.benchmarks.report import milliseconds
 from tests.driver import LEFT_BUTTON, Driver
 

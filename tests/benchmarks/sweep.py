@@ -11,8 +11,8 @@ from statistics import median
 import numpy as np
 
 import tdsim
-from tdsim.engine.learning.recorder import record
-from tdsim.model.presets import LAMBDAS, PRESETS
+from tdsim.engine.replay.recorder import record
+from tdsim.model.documents.presets import LAMBDAS, PRESETS
 from tests.benchmarks.live import StallWatch, idle, live_window, until_painted
 from tests.benchmarks.report import Report, milliseconds
 

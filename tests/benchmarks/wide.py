@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QSlider
 from tdsim import api
 from tdsim.files.course import course
 from tdsim.files.saved.documents import open_lesson
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
-from tdsim.ui.live.layouts import LAYOUTS
+from tdsim.model.learning.learner import Learner
+from tdsim.ui.explore.layouts import LAYOUTS
 from tests.benchmarks.live import (
     StallWatch,
     drag_times,

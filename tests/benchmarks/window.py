@@ -5,9 +5,9 @@ from itertools import product
 
 from PySide6.QtWidgets import QComboBox, QSlider
 
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
-from tdsim.model.scene import Scene
-from tdsim.ui.live.player import SPEEDS
+from tdsim.ui.workbench.player import SPEEDS
 from tests.benchmarks.live import StallWatch, drag_times, live_window, playback_times
 from tests.benchmarks.report import Report, chosen_parts, p95
 

@@ -10,14 +10,14 @@ from tdsim.engine.analysis.equivalence import Case, equivalence_of
 from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.analysis.returns import returns_of
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.formula import plain
-from tdsim.model.learner import Learner
-from tdsim.model.online_lambda_return import LONGEST_EPISODE
+from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.online_lambda_return import LONGEST_EPISODE
+from tdsim.model.learning.unified_map import Place, moved_along, place_of
+from tdsim.model.notation.formula import plain
 from tdsim.model.parameters import LAMBDA, N
-from tdsim.model.scene import Scene
-from tdsim.model.unified_map import Place, moved_along, place_of
 from tests.support import data
 
 WALK = built_in("random-walk")

@@ -9,8 +9,8 @@ from tests.support import ROOT
 LEARN_COMPILED = """
 from tdsim import api
 from tdsim.engine.compiling.compiler import Kernel
-from tdsim.model.environment import of_data
-from tdsim.model.learner import Learner
+from tdsim.model.processes.environment import of_data
+from tdsim.model.learning.learner import Learner
 Kernel.interpreter_limit = -1
 print(api.run(of_data("", [("A", [1.0])]), Learner("td0", 0.5)).values[0])
 """

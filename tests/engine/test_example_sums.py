@@ -13,9 +13,9 @@ from tdsim.engine.analysis.past import estimate_over_time
 from tdsim.engine.analysis.trip import predictions, total_range
 from tdsim.engine.analysis.weights import weights_of
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner, OwnCode
-from tdsim.model.scene import Scene
+from tdsim.model.learning.learner import Learner, OwnCode
 from tests.support import data
 
 BATCH = {1: Learner("td0", updates="batch"), 2: Learner("mc", updates="batch")}

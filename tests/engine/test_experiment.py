@@ -11,9 +11,9 @@ from tdsim import Learner
 from tdsim.engine.compiling.compiler import interpreter_limit
 from tdsim.engine.study.experiment import Experiment
 from tdsim.engine.study.scores import Measures, Stop
+from tdsim.model.documents.presets import PRESETS
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.parameters import Choice
-from tdsim.model.presets import PRESETS
 
 WALK, LONG_WALK = tdsim.environment("random-walk"), tdsim.environment("random-walk-19")
 ALPHAS = np.linspace(0, 1, 18).tolist()  # more than one pass holds

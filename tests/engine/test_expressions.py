@@ -3,10 +3,10 @@ import pytest
 from tdsim.engine.lessons.expressions import evaluate, fill
 from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
+from tdsim.model.learning.learner import Learner
 
 TRIP = Scene.of(built_in("driving-home"))
 MOMENT = Moment(TRIP, TRIP.at(1), Simulation())

@@ -8,11 +8,11 @@ import pytest
 
 from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.simulation import Simulation
-from tdsim.model.arithmetic import equation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.formula import brief, plain
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
+from tdsim.model.learning.learner import Learner
+from tdsim.model.notation.arithmetic import equation
+from tdsim.model.notation.formula import brief, plain
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import pytest
 from tdsim.engine.lessons.expressions import evaluate
 from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError, NoAnswerError
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
+from tdsim.model.learning.learner import Learner
 
 LEARNER = Learner("td-lambda", alpha=0.5, lam=0.5, n=2, updates="offline")
 

@@ -4,17 +4,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsim.engine.compiling.compiler import interpreter_limit
-from tdsim.engine.learning import recorder
-from tdsim.engine.learning.recorder import Recorder, record
-from tdsim.engine.learning.replay import replayer_for
+from tdsim.engine.replay import recorder
+from tdsim.engine.replay.recorder import Recorder, record
+from tdsim.engine.replay.replay import replayer_for
 from tdsim.model.arrays import Index
-from tdsim.model.environment import Environment
 from tdsim.model.environments import built_in
 from tdsim.model.errors import LimitError
-from tdsim.model.learner import Learner
-from tdsim.model.process import Outcome, Process, start_in
-from tdsim.model.sampling import choose_row, odds_of, uniform_draws
-from tdsim.model.tape import Episode, tape_of
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.process import Outcome, Process, start_in
+from tdsim.model.processes.sampling import choose_row, odds_of, uniform_draws
+from tdsim.model.processes.tape import Episode, tape_of
 from tests.support import data
 
 WALK = built_in("random-walk")

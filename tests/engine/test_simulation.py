@@ -9,10 +9,10 @@ from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.averages import Averager
 from tdsim.engine.leisure import Leisure
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.formula import plain
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
+from tdsim.model.learning.learner import Learner
+from tdsim.model.notation.formula import plain
 from tests.support import data
 
 WALK = built_in("random-walk")

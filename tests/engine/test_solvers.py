@@ -4,11 +4,11 @@ import pytest
 from tdsim import api
 from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError, NoAnswerError
-from tdsim.model.formula import plain
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
+from tdsim.model.learning.learner import Learner
+from tdsim.model.notation.formula import plain
 from tests.support import data, learned
 
 BATCH_TD, BATCH_MC, DP = (

@@ -5,8 +5,8 @@ import numpy as np
 from tdsim.engine.analysis.steering import crossroads
 from tdsim.engine.averages import Averager
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.scene import Scene
 
 WALK = Scene.of(built_in("random-walk"))
 

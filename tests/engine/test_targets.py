@@ -8,9 +8,9 @@ import pytest
 
 from tdsim.engine.analysis.targets import targets_of
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
+from tdsim.model.learning.learner import Learner
 from tests.support import data
 
 

@@ -11,12 +11,12 @@ from tdsim.engine.analysis.steering import crossroads
 from tdsim.engine.simulation import Simulation
 from tdsim.files.csv_export import save_csv
 from tdsim.files.saved.documents import open_document, parse_document, save_document
+from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.study import Series, Study
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner, OwnCode
 from tdsim.model.learners import ALGORITHMS
-from tdsim.model.scene import Scene
-from tdsim.model.study import Series, Study
+from tdsim.model.learning.learner import Learner, OwnCode
 
 SCENE = 'format = 1\n[scene]\nenvironment = { name = "random-walk" }\n'
 LESSON = """format = 1

@@ -9,16 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsim import api
-from tdsim.engine.learning.recorder import record
+from tdsim.engine.replay.recorder import record
 from tdsim.files import gym
 from tdsim.files.environments import load_environment
 from tdsim.files.places import resource
 from tdsim.files.saved.embedding import embed, restore
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
-from tdsim.model.listed import of_table
-from tdsim.model.process import Outcome, start_in
-from tdsim.model.truth import mean_length
+from tdsim.model.exact.truth import mean_length
+from tdsim.model.processes.listed import of_table
+from tdsim.model.processes.process import Outcome, start_in
 from tests.support import ROOT
 
 HEADER = "state,next_state,probability,reward"

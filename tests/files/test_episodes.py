@@ -12,8 +12,8 @@ from tdsim.files.tables.columns import EPISODES, UnplacedColumns
 from tdsim.files.tables.names import name_in
 from tdsim.files.tables.notation import mistakes_in, notation_of, parse_notation
 from tdsim.files.tables.numbers import number_or_nan, write_number
-from tdsim.model.environment import of_data
 from tdsim.model.errors import InputError, LimitError
+from tdsim.model.processes.environment import of_data
 
 
 @pytest.fixture(scope="module")

@@ -11,9 +11,9 @@ from tdsim.files.environments import read_either
 from tdsim.files.large import read_apart, write_apart
 from tdsim.files.saved.documents import open_document, save_document
 from tdsim.files.tables.columns import PROCESS, UnplacedColumns
+from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
+from tdsim.model.learning.learner import Learner
 from tests.support import data
 
 EPISODES = "# mine\n" + "é,0,B,1\nB,0\n" * 100_000

@@ -14,9 +14,9 @@ from tdsim import api
 from tdsim.engine.simulation import Simulation
 from tdsim.engine.study.figures import experiment_for
 from tdsim.files.saved.documents import open_document
+from tdsim.model.documents.study import BIAS_VARIANCE
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
-from tdsim.model.study import BIAS_VARIANCE
+from tdsim.model.learning.learner import Learner
 from tests.support import ROOT
 
 SAMPLES = ROOT / "tests" / "samples"

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tdsim.model.batch import batch_td_values, row_counts, tally, tally_runs
+from tdsim.model.exact.batch import batch_td_values, row_counts, tally, tally_runs
 from tests.support import data
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tdsim import api
-from tdsim.engine.learning.recorder import record
-from tdsim.model.learner import Learner
+from tdsim.engine.replay.recorder import record
+from tdsim.model.learning.learner import Learner
 from tests.gym_blackjack import gymnasium_hands
 
 HANDS = 25_000

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from tdsim import api
-from tdsim.engine.learning.recorder import record
+from tdsim.engine.replay.recorder import record
+from tdsim.model.documents.panels import PANEL_TITLES
 from tdsim.model.environments import RECIPES, built_in
-from tdsim.model.grid import Grid
-from tdsim.model.learner import Learner
+from tdsim.model.exact.truth import true_values
 from tdsim.model.learners import ALGORITHMS
-from tdsim.model.panels import PANEL_TITLES
-from tdsim.model.truth import true_values
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.grid import Grid
 
 SAMPLED = [name for name in RECIPES if built_in(name).process]
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsim.engine.simulation import Simulation
-from tdsim.model.environment import of_data
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
+from tdsim.model.documents.scene import Scene
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import of_data
 from tests.support import learned
 
 unit = st.floats(0, 1) | st.sampled_from([0.0, 1.0])

@@ -5,8 +5,8 @@ from tdsim import api
 from tdsim.engine.compiling.compiler import interpreter_limit
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
+from tdsim.model.learning.learner import Learner
 from tests.support import data, learned, reference
 
 CASES = reference("learners.json")

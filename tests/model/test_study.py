@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tdsim.model.documents.presets import ALPHAS, PRESETS, STEPS
+from tdsim.model.documents.study import Series, Study
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner
-from tdsim.model.lists import read_list, write_list
+from tdsim.model.learning.learner import Learner
+from tdsim.model.notation.lists import read_list, write_list
 from tdsim.model.parameters import ALPHA, N
-from tdsim.model.presets import ALPHAS, PRESETS, STEPS
-from tdsim.model.study import Series, Study
 
 STUDY = PRESETS["figure-12.6"].study
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from tdsim.model.environment import Environment
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError, NoAnswerError
-from tdsim.model.process import Outcome, Process, start_in
-from tdsim.model.truth import mean_length, true_values
+from tdsim.model.exact.truth import mean_length, true_values
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.process import Outcome, Process, start_in
 from tests.support import data, reference
 
 CASES = reference("true_values.json")

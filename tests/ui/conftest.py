@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from tdsim.ui.app import application, first_scene
-from tdsim.ui.window import Window
+from tdsim.ui.app.launch import application, first_scene
+from tdsim.ui.app.window import Window
 from tests.driver import Driver
 
 

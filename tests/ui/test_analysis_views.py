@@ -5,12 +5,12 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
+from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.unified_map import Place
 from tdsim.model.parameters import LAMBDA, N
-from tdsim.model.scene import Scene
-from tdsim.model.unified_map import Place
 from tests.driver import LEFT_BUTTON
 
 PANELS = (("returns", "equivalence"), ("targets", "map", "backup"))

@@ -9,13 +9,13 @@ from PySide6.QtTest import QTest
 
 from tdsim.engine.analysis.visits import visits_so_far
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene, Steered
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene, Steered
-from tdsim.ui.controls import basics
-from tdsim.ui.drawing import theme
-from tdsim.ui.keeping.pictures import image_of, save_picture
-from tdsim.ui.views.worlds.blackjack_sheet import Column, Kind
+from tdsim.model.learning.learner import Learner
+from tdsim.ui.app.exporting.pictures import image_of, save_picture
+from tdsim.ui.panels.blackjack.sheet import Column, Kind
+from tdsim.ui.theme import theme
+from tdsim.ui.widgets import basics
 from tests.driver import LEFT_BUTTON
 
 BLACKJACK = Scene.of(built_in("blackjack"))

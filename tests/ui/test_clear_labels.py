@@ -9,18 +9,18 @@ from PySide6.QtCore import QPointF, QRectF
 
 from tdsim import api
 from tdsim.files.places import resource
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import CENTRE, LEFT, RIGHT, width_of
-from tdsim.ui.drawing.theme import px
-from tdsim.ui.live.layouts import LAYOUTS
-from tdsim.ui.views.analyses import backup
-from tdsim.ui.views.analyses.returns_chart import tag_height
-from tdsim.ui.views.parts import charting
-from tdsim.ui.views.parts.cell_maps import fills_for, is_deep, signed_scale
-from tdsim.ui.views.worlds.graph_layout import rectangle
+from tdsim.model.learning.learner import Learner
+from tdsim.ui.explore.layouts import LAYOUTS
+from tdsim.ui.panels.backup import view as backup
+from tdsim.ui.panels.graph.layout import rectangle
+from tdsim.ui.panels.returns.chart import tag_height
+from tdsim.ui.plotting import charting
+from tdsim.ui.plotting.cell_maps import fills_for, is_deep, signed_scale
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import CENTRE, LEFT, RIGHT, width_of
+from tdsim.ui.theme.theme import px
 
 SIZES = [(1024, 768), (1366, 768), (1920, 1080)]
 TOP = ("experience", "update")

@@ -4,10 +4,10 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QTextBrowser, QToolTip
 
 from tdsim import api
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ALPHA, LAMBDA
-from tdsim.ui.drawing import theme
-from tdsim.ui.shell.commands import Command
+from tdsim.ui.theme import theme
+from tdsim.ui.widgets.commands import Command
 
 
 def test_dragging_relearns_the_past_and_leaves_a_ghost(app):

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QLabel, QListView, QPlainTextEdit, QProgressBar, Q
 from tdsim import api
 from tdsim.files.places import resource, state_directory
 from tdsim.files.saved.embedding import embed, restore
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
-from tdsim.model.scene import Scene
+from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.editors import opener
 from tdsim.ui.editors.catalogue import EDITORS
 from tdsim.ui.editors.editor import Editor
-from tdsim.ui.editors.kinds import editor_for
-from tdsim.ui.shell.preferences import preferences
+from tdsim.ui.widgets.preferences import preferences
 from tests.driver import LEFT_BUTTON
 
 

@@ -9,10 +9,10 @@ import pytest
 from tdsim.engine.analysis.equivalence import Trial
 from tdsim.engine.analysis.peaks import highest_peak
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
-from tdsim.ui.views.analyses.equivalence import EquivalenceView
+from tdsim.model.learning.learner import Learner
+from tdsim.ui.panels.equivalence.view import EquivalenceView
 
 GRID = Scene.of(built_in("gridworld-continuing"))  # an episode has 100 steps
 OFFLINE = Learner("td-lambda", updates="offline")

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from tdsim.model.documents.panels import PANEL_TITLES
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
-from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
-from tdsim.model.panels import PANEL_TITLES
-from tdsim.model.scene import Scene
-from tdsim.ui.live.layouts import LAYOUTS
+from tdsim.model.learning.learner import Learner
+from tdsim.ui.explore.layouts import LAYOUTS
 from tests.random_user import RandomUser
 
 LEARNERS = [

@@ -8,12 +8,12 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtTest import QTest
 
-from tdsim.model.environment import Environment
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
-from tdsim.model.process import Outcome, Process, start_in
-from tdsim.model.scene import Scene
-from tdsim.ui.views.worlds.graph_layout import point, rectangle
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.process import Outcome, Process, start_in
+from tdsim.ui.panels.graph.layout import point, rectangle
 from tests.driver import LEFT_BUTTON
 from tests.support import data
 

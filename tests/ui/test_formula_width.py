@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtGui import QFontMetricsF
 
-from tdsim.model.arithmetic import equation
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import width_of
-from tdsim.ui.drawing.typesetting import formula_width, wrap
+from tdsim.model.notation.arithmetic import equation
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import width_of
+from tdsim.ui.theme.typesetting import formula_width, wrap
 
 
 @pytest.mark.parametrize("pixels", [16, 24, 48])

@@ -6,15 +6,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
-from tdsim.model.environment import of_grid
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.grid import Grid
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
-from tdsim.ui.drawing import theme
-from tdsim.ui.keeping.pictures import image_of
-from tdsim.ui.views.worlds.grid import draw_lined_arrow
-from tdsim.ui.views.worlds.grid_board import Board
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import of_grid
+from tdsim.model.processes.grid import Grid
+from tdsim.ui.app.exporting.pictures import image_of
+from tdsim.ui.panels.grid.board import Board
+from tdsim.ui.panels.grid.experience import draw_lined_arrow
+from tdsim.ui.theme import theme
 from tests.driver import LEFT_BUTTON
 
 # From the start: up, right, a jump, and right into the terminal cell.

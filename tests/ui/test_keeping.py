@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from tdsim.files.places import STATE_VARIABLE, resource, state_directory
 from tdsim.files.saved.documents import open_document, save_document
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.scene import Scene
+from tdsim.ui.app.crashes import CrashReporter
+from tdsim.ui.app.exporting.pictures import image_of, save_picture
+from tdsim.ui.app.saving.autosave import Autosave, last_scene_path
 from tdsim.ui.editors.editor import Editor
-from tdsim.ui.keeping.autosave import Autosave, last_scene_path
-from tdsim.ui.keeping.pictures import image_of, save_picture
-from tdsim.ui.shell.crashes import CrashReporter
 
 
 def rows_of(path):

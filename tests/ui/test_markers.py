@@ -8,15 +8,15 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import draw_marker
-from tdsim.ui.drawing.theme import px
-from tdsim.ui.views.parts import markers
-from tdsim.ui.views.parts.markers import moved_apart
-from tdsim.ui.views.parts.plot import _ROOM_ABOUT_CURSOR
+from tdsim.model.learning.learner import Learner
+from tdsim.ui.plotting import markers
+from tdsim.ui.plotting.markers import moved_apart
+from tdsim.ui.plotting.plot import _ROOM_ABOUT_CURSOR
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import draw_marker
+from tdsim.ui.theme.theme import px
 
 AREA = QRectF(0, 0, 400, 300)
 LEARNERS = (Learner("td-lambda"), Learner("mc"), Learner("true-online"), Learner("n-step"))

@@ -2,8 +2,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from tdsim.ui.drawing import theme
-from tdsim.ui.live.layouts import LAYOUTS
+from tdsim.ui.explore.layouts import LAYOUTS
+from tdsim.ui.theme import theme
 
 
 def test_f5_goes_full_screen_on_white_and_escape_comes_back(open_window):

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from tdsim.ui.live import right_of_way
-from tdsim.ui.live.right_of_way import RightOfWay
+from tdsim.ui.state import right_of_way
+from tdsim.ui.state.right_of_way import RightOfWay
 
 
 @pytest.fixture

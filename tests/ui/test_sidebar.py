@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QApplication, QComboBox, QSlider
 
-from tdsim.model.learner import Learner
-from tdsim.ui.controls import side_column
+from tdsim.model.learning.learner import Learner
+from tdsim.ui.widgets import side_column
 
 
 def is_whole(widget):

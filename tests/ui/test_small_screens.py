@@ -6,15 +6,15 @@ from itertools import product
 import pytest
 from PySide6.QtCore import QSize
 
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.formula import NAME_CLOSES, NAME_OPENS
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
-from tdsim.ui.app import opening_size
-from tdsim.ui.controls.sidebar import Sidebar
-from tdsim.ui.drawing.typesetting import formula_width, wrap
-from tdsim.ui.views.parts.plot import Plot
-from tdsim.ui.views.parts.wording import learner_wordings
+from tdsim.model.learning.learner import Learner
+from tdsim.model.notation.formula import NAME_CLOSES, NAME_OPENS
+from tdsim.ui.app.launch import opening_size
+from tdsim.ui.explore.sidebar import Sidebar
+from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.theme.typesetting import formula_width, wrap
 
 SMALL = (1024, 768)
 FOUR = dict(enumerate(map(Learner, ("mc", "td-lambda", "n-step", "true-online")), start=1))

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
 from tdsim.model.environments import built_in
-from tdsim.ui.live import stage
-from tdsim.ui.views.parts.view import View
+from tdsim.ui.panels.common.view import View
+from tdsim.ui.workbench import stage
 from tests.driver import LEFT_BUTTON
 
 

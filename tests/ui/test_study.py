@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QLineEdit, QSlider
 import tdsim
 from tdsim import Learner
 from tdsim.engine.study.charts import Point
+from tdsim.model.documents.presets import PRESETS
+from tdsim.model.documents.study import FIGURE, Series, Study
 from tdsim.model.learners import ALGORITHMS
-from tdsim.model.presets import PRESETS
-from tdsim.model.study import FIGURE, Series, Study
-from tdsim.ui.keeping.pictures import save_picture
+from tdsim.ui.app.exporting.pictures import save_picture
 from tests.driver import LEFT_BUTTON
 
 WALK = tdsim.environment("random-walk")

@@ -9,12 +9,12 @@ from PySide6.QtCore import QPoint, QRectF, QSizeF
 
 import tdsim
 from tdsim import Learner
-from tdsim.model.presets import PRESETS
-from tdsim.model.study import Series, Study
-from tdsim.ui.drawing.painting import width_of
+from tdsim.model.documents.presets import PRESETS
+from tdsim.model.documents.study import Series, Study
 from tdsim.ui.study.end_labels import EndLabels
 from tdsim.ui.study.key import Key
 from tdsim.ui.study.labels import label_boxes, label_font, spread_out
+from tdsim.ui.theme.painting import width_of
 
 WALK = tdsim.environment("random-walk")
 TWENTIETHS = tuple(i / 20 for i in range(21))

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from tdsim.model.errors import InputError
-from tdsim.ui import system
+from tdsim.ui.app import system
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems ship what Qt needs")
 
@@ -65,8 +65,8 @@ def test_an_arithmetic_error_inside_a_call_from_qt_is_reported_and_kills_nothing
     program = """
 import sys
 from PySide6.QtCore import QTimer
-from tdsim.ui.app import application
-from tdsim.ui.controls.slider import Slider
+from tdsim.ui.app.launch import application
+from tdsim.ui.widgets.slider import Slider
 app = application()
 from tdsim.ui.study.key import Key
 sys.excepthook = lambda kind, *_: print(kind.__name__)

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from tdsim.cli import main
-from tdsim.engine.learning import recorder
-from tdsim.ui.live.player import SPEEDS
+from tdsim.engine.replay import recorder
+from tdsim.ui.workbench.player import SPEEDS
 
 SAME_LEARNERS = {
     1: "--algorithm td-lambda --alpha 0.1 --lambda 0.6",

@@ -7,15 +7,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from tdsim.engine import leisure
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.learner import Learner
 from tdsim.model.learners import ALGORITHMS
-from tdsim.model.scene import Scene
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import width_of
-from tdsim.ui.views.parts.axes import Axis
-from tdsim.ui.views.parts.plot import GHOSTS
-from tdsim.ui.views.update import _as_many_as_fit
+from tdsim.model.learning.learner import Learner
+from tdsim.ui.panels.update import _as_many_as_fit
+from tdsim.ui.plotting.axes import Axis
+from tdsim.ui.plotting.plot import GHOSTS
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import width_of
 from tests.support import data
 
 

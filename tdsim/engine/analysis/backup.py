@@ -18,10 +18,10 @@ from tdsim.engine.analysis.returns import lambda_weights
 from tdsim.engine.analysis.solver_explanation import states_of_batch
 from tdsim.engine.analysis.strip import has_traces
 from tdsim.engine.simulation import Frame
-from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.formula import Explanation
-from tdsim.model.log import SUMMED, Log
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.log import SUMMED, Log
+from tdsim.model.notation.formula import Explanation
 
 MOST_LEVELS = 6  # of a deeper backup, the first few and the last are kept
 _TRACED_LEVELS = 4

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.arrays import Floats
-from tdsim.model.environment import Environment
-from tdsim.model.learner import Learner
-from tdsim.model.log import new_log
-from tdsim.model.memory import new_memory
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.log import new_log
+from tdsim.model.learning.memory import new_memory
+from tdsim.model.processes.environment import Environment
 
 _SAMPLES, _HALVINGS = 41, 30
 

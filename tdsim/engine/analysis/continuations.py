@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.engine.learning.recorder import SAMPLE
+from tdsim.engine.replay.recorder import SAMPLE
 from tdsim.model.arrays import Floats, Index, Indices, Ints, totals
-from tdsim.model.sampling import restarted, uniform_draws
-from tdsim.model.tape import Tape
-from tdsim.model.target_moments import Origin, hidden_shares
+from tdsim.model.exact.target_moments import Origin, hidden_shares
+from tdsim.model.processes.sampling import restarted, uniform_draws
+from tdsim.model.processes.tape import Tape
 
 SAMPLES = 1_000
 WHOLE = 2**31  # a horizon that no episode reaches

@@ -7,17 +7,17 @@ from functools import lru_cache
 import numpy as np
 
 from tdsim.engine.analysis.estimates import starting_values
-from tdsim.engine.learning.kernels import Checkpoint
-from tdsim.engine.learning.replay import replayer_for
+from tdsim.engine.replay.kernels import Checkpoint
+from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, totals
-from tdsim.model.environment import Environment
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.learner import Learner
-from tdsim.model.log import SUMMED
-from tdsim.model.online_lambda_return import LONGEST_EPISODE, online_lambda_return
+from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.log import SUMMED
+from tdsim.model.learning.online_lambda_return import LONGEST_EPISODE, online_lambda_return
 from tdsim.model.parameters import TRACE, UPDATES
-from tdsim.model.tape import Tape
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.tape import Tape
 
 _ROUNDING = 1e-10  # of the values' size: a gap below this is the arithmetic's
 

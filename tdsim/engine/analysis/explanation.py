@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from tdsim.engine.simulation import Frame
-from tdsim.model.algorithm import SamplingAlgorithm
-from tdsim.model.arithmetic import equation, last_digit, stated
 from tdsim.model.arrays import Records
 from tdsim.model.errors import sentence
-from tdsim.model.formula import Explanation, Update, brief, figure, signed, term, upright
-from tdsim.model.log import SUMMED
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.log import SUMMED
+from tdsim.model.notation.arithmetic import equation, last_digit, stated
+from tdsim.model.notation.formula import Explanation, Update, brief, figure, signed, term, upright
 
 MOST_INCREMENTS = 12  # that are shown
 

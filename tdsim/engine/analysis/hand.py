@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import reduce
 
 from tdsim.engine.simulation import Frame
-from tdsim.model.drawings import Cards
 from tdsim.model.environments.blackjack import SITUATIONS, Hand
+from tdsim.model.processes.drawings import Cards
 
 
 @dataclass(frozen=True)

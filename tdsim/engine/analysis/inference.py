@@ -10,11 +10,11 @@ from tdsim.engine.analysis.links import Network, observed_links
 from tdsim.engine.analysis.past import Experience, estimates_after, experience_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
-from tdsim.model.batch import NO_ANSWER, Moves, batch_td_values
-from tdsim.model.environment import Environment
-from tdsim.model.learner import Learner
+from tdsim.model.exact.batch import NO_ANSWER, Moves, batch_td_values
+from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import BATCH
-from tdsim.model.tape import Tape
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.tape import Tape
 
 
 @dataclass(frozen=True, eq=False)

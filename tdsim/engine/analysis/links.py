@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from tdsim.model.arrays import Flags, Floats, Indices, Ints, totals
-from tdsim.model.environment import Environment
+from tdsim.model.processes.environment import Environment
 
 # Each reward has its own link, as long as that makes no more than so many.
 _MOST_SIDE_BY_SIDE, _MOST_IN_ALL = 3, 24

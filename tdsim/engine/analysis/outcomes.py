@@ -8,7 +8,7 @@ import numpy as np
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints, totals
-from tdsim.model.environment import Environment
+from tdsim.model.processes.environment import Environment
 
 _MOST_BRANCHES = 24
 

@@ -5,16 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from tdsim.engine.learning.kernels import Checkpoint
-from tdsim.engine.learning.replay import replayer_for
+from tdsim.engine.replay.kernels import Checkpoint
+from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.environment import Environment
+from tdsim.model.documents.scene import Scene, Steered
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
-from tdsim.model.scene import Scene, Steered
-from tdsim.model.tape import Tape
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.tape import Tape
 
 _MOST_MARKS, _FEWEST_MARKS = 400, 8
 _MARKS_IF_LONG = 150  # once episodes are skipped a curve is jagged, and slow to paint

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.engine.analysis.equivalence import Trial, both_views
-from tdsim.engine.learning.replay import replayer_for
+from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Indices, Ints, Records
-from tdsim.model.log import SUMMED
+from tdsim.model.learning.log import SUMMED
 
 _OPENING, _LONG_EPISODE, _EARLY = 4, 48, 128  # steps
 _MOST_CHANGES = 200_000  # to look through; of an episode with more, only the beginning is seen

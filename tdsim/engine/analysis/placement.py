@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from tdsim.engine.analysis.links import Links
 from tdsim.model.arrays import Floats
-from tdsim.model.drawings import Chain, Graph
-from tdsim.model.environment import Environment
+from tdsim.model.processes.drawings import Chain, Graph
+from tdsim.model.processes.environment import Environment
 
 Places = Mapping[int, complex]
 Points = NDArray[np.complex128]

@@ -8,7 +8,7 @@ import numpy as np
 from tdsim.engine.analysis.estimates import starting_values
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
-from tdsim.model.tape import Episode
+from tdsim.model.processes.tape import Episode
 
 
 @dataclass(frozen=True, eq=False)

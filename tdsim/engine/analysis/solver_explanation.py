@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from tdsim.engine.simulation import Frame
-from tdsim.model.arithmetic import stated
 from tdsim.model.arrays import Floats, totals
-from tdsim.model.formula import Explanation, brief, discounted, figure, term, upright
+from tdsim.model.notation.arithmetic import stated
+from tdsim.model.notation.formula import Explanation, brief, discounted, figure, term, upright
 
 _MOST_TERMS = 2
 

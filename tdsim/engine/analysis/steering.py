@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from tdsim.engine.simulation import Frame
-from tdsim.model.formula import brief
-from tdsim.model.scene import Scene, Steered
+from tdsim.model.documents.scene import Scene, Steered
+from tdsim.model.notation.formula import brief
 
 _MOST_STARTS_OFFERED = 4
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tdsim.engine.learning.history import RECENT_STEPS
+from tdsim.engine.replay.history import RECENT_STEPS
 from tdsim.engine.simulation import Frame
-from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.arrays import Floats, Ints, Records
-from tdsim.model.drawings import Chain
-from tdsim.model.log import RECOMPUTED, SUMMED
-from tdsim.model.truth import mean_length
+from tdsim.model.exact.truth import mean_length
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.log import RECOMPUTED, SUMMED
+from tdsim.model.processes.drawings import Chain
 
 _ROUND_WIDTHS = (4, 8, 12, 16, 24, 32, 48, 64, 96, 128, RECENT_STEPS)
 _STAGES = (16, 48)  # a long episode's first steps get wide columns too

@@ -10,7 +10,13 @@ from tdsim.engine.analysis.estimates import present_values
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.target_moments import Origin, Spread, lambda_spread, n_step_spread, return_spread
+from tdsim.model.exact.target_moments import (
+    Origin,
+    Spread,
+    lambda_spread,
+    n_step_spread,
+    return_spread,
+)
 
 _MOST_SOLVED_STATES = 500  # beyond them, solving for each new λ would hold up its slider
 _FEWEST_DRAWN = SAMPLES // 20  # fewer are those that happened to be short, and would mislead

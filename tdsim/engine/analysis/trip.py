@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from tdsim.engine.learning.history import Track
+from tdsim.engine.replay.history import Track
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
-from tdsim.model.environment import Environment
+from tdsim.model.processes.environment import Environment
 
 
 @dataclass(frozen=True, eq=False)

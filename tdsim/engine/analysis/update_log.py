@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from tdsim.engine.learning.kernels import Checkpoint
-from tdsim.engine.learning.replay import replayer_for
-from tdsim.engine.learning.replayer import Replayer
+from tdsim.engine.replay.kernels import Checkpoint
+from tdsim.engine.replay.replay import replayer_for
+from tdsim.engine.replay.replayer import Replayer
 from tdsim.engine.simulation import Frame
 from tdsim.model.errors import NoAnswerError
 

@@ -13,11 +13,11 @@ import numpy as np
 from tdsim.engine.analysis.past import Experience, experience_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.learner import Learner
+from tdsim.model.documents.scene import Scene
+from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.memory import Settings
 from tdsim.model.limits import MAX_LEARNERS
-from tdsim.model.memory import Settings
-from tdsim.model.scene import Scene
-from tdsim.model.tape import Tape
+from tdsim.model.processes.tape import Tape
 
 MOST_WEIGHED = 250_000  # episodes; each takes several numbers' memory
 

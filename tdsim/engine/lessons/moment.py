@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from tdsim.engine.simulation import Frame, Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import EPISODES, GAMMA, SEED
-from tdsim.model.scene import Scene
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from itertools import pairwise
 from tdsim.engine.lessons.expressions import evaluate, fill, show
 from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.lesson import Page
+from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
-from tdsim.model.lesson import Page
 from tdsim.model.parameters import SEED
-from tdsim.model.scene import Scene
 
 _SEEDS_TRIED = 200
 _ROUNDING = 0.0021  # what working from numbers shown to three decimals can cost

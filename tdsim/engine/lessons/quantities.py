@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from tdsim.engine.analysis.strip import present_traces
-from tdsim.engine.learning.kernels import Outcomes
-from tdsim.engine.learning.replay import replayer_for
-from tdsim.engine.learning.runs import expect_runs, record_block, split_runs
 from tdsim.engine.lessons.moment import Moment
+from tdsim.engine.replay.kernels import Outcomes
+from tdsim.engine.replay.replay import replayer_for
+from tdsim.engine.replay.runs import expect_runs, record_block, split_runs
 from tdsim.model.arrays import Floats
-from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError, LimitError, NoAnswerError
-from tdsim.model.learner import Learner
+from tdsim.model.exact.truth import mean_length
+from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_STEPS
 from tdsim.model.parameters import RUNS
-from tdsim.model.truth import mean_length
+from tdsim.model.processes.environment import Environment
 
 QUANTITIES: dict[str, Callable[..., Any]] = {}
 

@@ -6,14 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from tdsim.engine.learning.recorder import Recorder
-from tdsim.engine.learning.replay import replayer_for
 from tdsim.engine.own_code.runner import Job, Learned, most_episodes, run_own_code
+from tdsim.engine.replay.recorder import Recorder
+from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.simulation import Frame
-from tdsim.model.environment import Environment, of_data
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.formula import brief
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
+from tdsim.model.notation.formula import brief
+from tdsim.model.processes.environment import Environment, of_data
 
 _TOLERANCE = 1e-9
 _PROBE_VALUES = {"A": 1.0, "B": 2.0, "C": 4.0}

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from tdsim.engine.learning.solvers import Solver, ValuesAfter
 from tdsim.engine.own_code.runner import Job, Learned, most_episodes, run_own_code
+from tdsim.engine.replay.solvers import Solver, ValuesAfter
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.environment import Environment
-from tdsim.model.learner import Learner
-from tdsim.model.tape import Tape
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.tape import Tape
 
 
 class OwnCodeReplayer(Solver):

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tdsim.engine.own_code import child
-from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.arrays import Floats
-from tdsim.model.environment import Environment
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.learner import Learner
-from tdsim.model.tape import Tape
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.tape import Tape
 
 PATIENCE = 2.0  # seconds for one call of `learn`
 _MOST_STEPS, _MOST_VALUES = 300_000, 10_000_000  # plain Python takes about a second for either

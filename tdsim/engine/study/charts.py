@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.formula import brief
-from tdsim.model.learner import Learner
-from tdsim.model.study import BIAS_VARIANCE, CURVES, Study
+from tdsim.model.documents.study import BIAS_VARIANCE, CURVES, Study
+from tdsim.model.learning.learner import Learner
+from tdsim.model.notation.formula import brief
 
 GRID = ("alpha", "lambda", "n")
 

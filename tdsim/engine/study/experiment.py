@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.engine.compiling import lanes
-from tdsim.engine.learning.replay import replayer_for
-from tdsim.engine.learning.runs import (
+from tdsim.engine.parallel import in_order
+from tdsim.engine.replay.replay import replayer_for
+from tdsim.engine.replay.runs import (
     Block,
     check_work,
     expect_runs,
@@ -19,18 +20,17 @@ from tdsim.engine.learning.runs import (
     split_runs,
     work_of,
 )
-from tdsim.engine.learning.sampling_replayer import SamplingReplayer
-from tdsim.engine.learning.solvers import Solver
-from tdsim.engine.parallel import in_order
+from tdsim.engine.replay.sampling_replayer import SamplingReplayer
+from tdsim.engine.replay.solvers import Solver
 from tdsim.engine.study.sampling_scorer import SCORE, SamplingScorer
 from tdsim.engine.study.scores import Measures, Scorer, Scores, Stop, side_by_side
 from tdsim.engine.study.solver_scorer import SolverScorer
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError, LimitError
-from tdsim.model.learner import Learner
+from tdsim.model.exact.truth import mean_length, true_values_if_any, why_no_truth
+from tdsim.model.learning.learner import Learner
 from tdsim.model.once import once
-from tdsim.model.truth import mean_length, true_values_if_any, why_no_truth
+from tdsim.model.processes.environment import Environment
 
 MOST_KEPT = 5_000_000  # means, over settings, marks and states
 

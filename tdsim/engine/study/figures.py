@@ -9,8 +9,7 @@ from tdsim.engine.study.charts import GRID, Chart, Curve, Figure, name_of, setti
 from tdsim.engine.study.experiment import Experiment, spread_marks
 from tdsim.engine.study.scores import Measures, Scores
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.learner import Learner
-from tdsim.model.study import (
+from tdsim.model.documents.study import (
     AGAINST_ALPHA,
     BEST,
     BIAS_VARIANCE,
@@ -18,6 +17,7 @@ from tdsim.model.study import (
     Series,
     Study,
 )
+from tdsim.model.learning.learner import Learner
 
 _FEWEST_MARKS, _MOST_MARKS = 11, 201
 _COMFORTABLY_KEPT = 500_000

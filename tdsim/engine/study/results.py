@@ -6,7 +6,7 @@ import numpy as np
 
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ import numpy as np
 
 from tdsim.engine.compiling import lanes
 from tdsim.engine.compiling.compiler import Kernel
-from tdsim.engine.learning.kernels import (
+from tdsim.engine.moments import Moments, Sums, include
+from tdsim.engine.replay.kernels import (
     Checkpoint,
     Learn,
     Yardstick,
@@ -16,14 +17,13 @@ from tdsim.engine.learning.kernels import (
     rms_error,
     within_bound,
 )
-from tdsim.engine.learning.runs import Block
-from tdsim.engine.learning.sampling_replayer import LEARN, SamplingReplayer, tiny_replayer
-from tdsim.engine.moments import Moments, Sums, include
+from tdsim.engine.replay.runs import Block
+from tdsim.engine.replay.sampling_replayer import LEARN, SamplingReplayer, tiny_replayer
 from tdsim.engine.study.scores import Measures, Scores, Stop
 from tdsim.model.arrays import Flags, Floats, Index
-from tdsim.model.learner import Learner
-from tdsim.model.memory import Memory, new_memory
-from tdsim.model.tape import Episode, Tape, read_episode
+from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.memory import Memory, new_memory
+from tdsim.model.processes.tape import Episode, Tape, read_episode
 
 _ONE_TRACE_FOR_ALL = {"td-lambda"}  # methods whose traces do not depend on α
 

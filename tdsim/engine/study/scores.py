@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tdsim.engine.learning.runs import Block
 from tdsim.engine.moments import Moments
+from tdsim.engine.replay.runs import Block
 from tdsim.model.arrays import Flags, Ints
 
 

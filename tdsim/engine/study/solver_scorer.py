@@ -4,9 +4,9 @@ from itertools import takewhile
 
 import numpy as np
 
-from tdsim.engine.learning.runs import Block
-from tdsim.engine.learning.solvers import Solver
 from tdsim.engine.moments import Moments
+from tdsim.engine.replay.runs import Block
+from tdsim.engine.replay.solvers import Solver
 from tdsim.engine.study.scores import Measures, Scores, Stop
 
 

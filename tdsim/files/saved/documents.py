@@ -10,11 +10,11 @@ from tdsim.files.saved.scenes import scene_from, scene_table
 from tdsim.files.saved.studies import study_from, study_table
 from tdsim.files.text import about, read_text
 from tdsim.files.writing import write_atomically
+from tdsim.model.documents.lesson import Lesson
+from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError, LimitError
-from tdsim.model.lesson import Lesson
 from tdsim.model.limits import MAX_FILE_BYTES
-from tdsim.model.scene import Scene
-from tdsim.model.study import Study
 
 FORMAT = 1
 

@@ -7,10 +7,10 @@ from typing import Any
 from tdsim.files.tables.notation import notation_of
 from tdsim.files.tables.process_table import write_table
 from tdsim.files.text import about
-from tdsim.model.drawings import Cells
-from tdsim.model.environment import Environment
-from tdsim.model.grid import Grid, cell_name
-from tdsim.model.listed import chance_of, table_of
+from tdsim.model.processes.drawings import Cells
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.grid import Grid, cell_name
+from tdsim.model.processes.listed import chance_of, table_of
 
 
 def embed(environment: Environment) -> dict[str, Any]:

@@ -13,12 +13,12 @@ from tdsim.files.saved.fields import Fields
 from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.process_table import read_moves, require_sheet, under_policy
 from tdsim.files.text import about
-from tdsim.model.environment import Environment, of_grid
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
-from tdsim.model.grid import Cell, Grid
 from tdsim.model.limits import MAX_STATES, check_state_count
 from tdsim.model.parameters import INITIAL
+from tdsim.model.processes.environment import Environment, of_grid
+from tdsim.model.processes.grid import Cell, Grid
 
 _Chance = Annotated[float, Field(ge=0, le=1)]
 _Side = Annotated[int, Field(ge=1, le=MAX_STATES)]

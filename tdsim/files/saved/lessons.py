@@ -6,10 +6,10 @@ from tdsim.engine.lessons.expressions import PLACEHOLDER, parse
 from tdsim.files.saved.fields import Fields
 from tdsim.files.saved.scenes import Table, scene_from
 from tdsim.files.text import about
+from tdsim.model.documents.lesson import Control, Lesson, Page, Prediction, Question, Slip
+from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
-from tdsim.model.lesson import Control, Lesson, Page, Prediction, Question, Slip
 from tdsim.model.parameters import Choice
-from tdsim.model.scene import Scene
 
 _MOST_CHOICES = 6
 

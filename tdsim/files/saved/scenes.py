@@ -8,12 +8,12 @@ from typing import Any
 from tdsim.files.saved.embedding import embed, restore
 from tdsim.files.saved.fields import Fields
 from tdsim.files.text import about
+from tdsim.model.documents.panels import PANEL_TITLES, Panels
+from tdsim.model.documents.scene import Position, Scene, Steered
 from tdsim.model.errors import InputError, LimitError
-from tdsim.model.learner import Learner, OwnCode
+from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.limits import MAX_LEARNERS, MAX_STEPS
-from tdsim.model.panels import PANEL_TITLES, Panels
 from tdsim.model.parameters import GAMMA, SEED, Choice, Number
-from tdsim.model.scene import Position, Scene, Steered
 
 _PANEL = Choice("a panel", "", tuple(PANEL_TITLES))
 _NUMBER = Number("number", "", "", 1, 1, MAX_LEARNERS, (), whole=True)

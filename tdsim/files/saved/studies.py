@@ -6,9 +6,9 @@ from tdsim.files.saved.embedding import embed, restore
 from tdsim.files.saved.fields import Fields
 from tdsim.files.saved.scenes import Table
 from tdsim.files.text import about
+from tdsim.model.documents.study import Series, Study
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner
-from tdsim.model.study import Series, Study
+from tdsim.model.learning.learner import Learner
 
 _GRID = ("alphas", "lookaheads")
 

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from tdsim.files.tables.names import misspelled_ends
 from tdsim.model.arrays import Flags, Floats, Index, Ints
-from tdsim.model.environment import counted
 from tdsim.model.errors import InputError
-from tdsim.model.tape import Tape, bounds_from
+from tdsim.model.processes.environment import counted
+from tdsim.model.processes.tape import Tape, bounds_from
 
 Codes = NDArray[np.int32]
 

@@ -15,9 +15,9 @@ from tdsim.files.tables.numbers import DecimalMarks, number_or_nan, plainly, quo
 from tdsim.files.tables.sheet import Block, Sheet
 from tdsim.files.text import Progress, about, unwatched
 from tdsim.model.arrays import Floats
-from tdsim.model.environment import Environment, of_tape
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
+from tdsim.model.processes.environment import Environment, of_tape
 
 _FLAGS = ("terminated", "done", "truncated")
 _YES = "true t yes y x wahr ja vrai oui verdadero vero waar"

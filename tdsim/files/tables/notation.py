@@ -14,10 +14,10 @@ from tdsim.files.tables.names import note_on_lookalikes, tidy, too_many_states
 from tdsim.files.tables.numbers import DecimalMarks, quoted, read_number, write_number
 from tdsim.files.text import Progress, lines_of, unwatched
 from tdsim.model.arrays import Index
-from tdsim.model.environment import Environment, of_tape
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
-from tdsim.model.tape import Tape
+from tdsim.model.processes.environment import Environment, of_tape
+from tdsim.model.processes.tape import Tape
 
 _BEFORE_COMMENT = re.compile(r'(?:[^"#]+|"[^"]*"|")*')
 # Whatever follows a line's first state separates its fields: a spreadsheet may have saved it.

@@ -9,7 +9,7 @@ from tdsim.files.tables.numbers import quoted, read_probability
 from tdsim.files.tables.process_table import Policy, require_sheet
 from tdsim.files.text import about, read_text
 from tdsim.model.errors import InputError
-from tdsim.model.listed import wrong_sums
+from tdsim.model.processes.listed import wrong_sums
 
 
 def read_policy(path: Path, actions: Mapping[str, Collection[str]]) -> Policy:

@@ -11,11 +11,11 @@ from tdsim.files.tables.names import Names, misspelled_ends, name_in, tidy, too_
 from tdsim.files.tables.numbers import DecimalMarks, read_number, read_probability, write_number
 from tdsim.files.tables.sheet import Sheet, sheet_in
 from tdsim.files.text import Progress, unwatched
-from tdsim.model.environment import Environment, counted
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
-from tdsim.model.listed import chance_of, of_table, wrong_sums
-from tdsim.model.process import Outcome, start_in
+from tdsim.model.processes.environment import Environment, counted
+from tdsim.model.processes.listed import chance_of, of_table, wrong_sums
+from tdsim.model.processes.process import Outcome, start_in
 
 COLUMNS = (*PROCESS.required, "label")
 _UNIFORM = " Actions are chosen uniformly."

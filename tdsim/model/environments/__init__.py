@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from tdsim.model.environment import Environment, Recipe
 from tdsim.model.environments import (
     ab,
     aliased_corridor,
@@ -19,6 +18,7 @@ from tdsim.model.environments import (
 )
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import Choice, Value
+from tdsim.model.processes.environment import Environment, Recipe
 
 RECIPES: dict[str, Recipe] = {
     recipe.name: recipe

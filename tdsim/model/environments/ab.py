@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from tdsim.model.environment import Environment, Recipe, of_data
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import Environment, Recipe, of_data
 
 
 def a_and_b() -> Environment:

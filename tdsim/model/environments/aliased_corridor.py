@@ -4,10 +4,10 @@ From `left` the episode ends with 0 and from `right` with 1. Monte-Carlo finds t
 the corridor's one estimate, and finds ½ for both.
 """
 
-from tdsim.model.drawings import Graph
-from tdsim.model.environment import Environment, Recipe
-from tdsim.model.learner import Learner
-from tdsim.model.process import Outcome, Process, start_in
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.drawings import Graph
+from tdsim.model.processes.environment import Environment, Recipe
+from tdsim.model.processes.process import Outcome, Process, start_in
 
 _LEFT_WAY, _RIGHT_WAY = "corridor from left", "corridor from right"
 

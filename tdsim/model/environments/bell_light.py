@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from tdsim.model.drawings import Cues
-from tdsim.model.environment import Environment, Recipe, of_data
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.drawings import Cues
+from tdsim.model.processes.environment import Environment, Recipe, of_data
 
 
 def bell_and_light() -> Environment:

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from tdsim.model.drawings import Cards
-from tdsim.model.environment import Environment, Recipe
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ONE_OVER_N, Number
-from tdsim.model.process import Outcome, Process, start_in
+from tdsim.model.processes.drawings import Cards
+from tdsim.model.processes.environment import Environment, Recipe
+from tdsim.model.processes.process import Outcome, Process, start_in
 
 ACE, BUST = 1, 22
 DECK = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}

@@ -1,11 +1,11 @@
 """The random walk, with its chance of stepping right switching between 0.7 and 0.3."""
 
-from tdsim.model.drawings import Chain
-from tdsim.model.environment import Environment, Recipe
 from tdsim.model.environments.random_walk import name_states, walk_outcomes
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ONE_OVER_N, Number
-from tdsim.model.process import Process
+from tdsim.model.processes.drawings import Chain
+from tdsim.model.processes.environment import Environment, Recipe
+from tdsim.model.processes.process import Process
 
 _PERIODS = (5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000)
 PERIOD = Number("period", "Period", "episodes between switches", 100, 1, 10**6, _PERIODS, True)

@@ -3,10 +3,10 @@
 Rewards are the minutes that each leg takes, so a state's value is the time still to go.
 """
 
-from tdsim.model.drawings import Trip
-from tdsim.model.environment import Environment, Recipe
-from tdsim.model.learner import Learner
-from tdsim.model.process import Outcome, Process, start_in
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.drawings import Trip
+from tdsim.model.processes.environment import Environment, Recipe
+from tdsim.model.processes.process import Outcome, Process, start_in
 
 # From each stop: chance, minutes and what happens. The book's trip is the first of each.
 _LEGS = {

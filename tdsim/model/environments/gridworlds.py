@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from tdsim.model.environment import Environment, Recipe, of_grid
-from tdsim.model.grid import Grid
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import Environment, Recipe, of_grid
+from tdsim.model.processes.grid import Grid
 
 
 def gridworld() -> Environment:

@@ -1,10 +1,10 @@
 """One state that may repeat: the smallest place where first and every visit differ."""
 
-from tdsim.model.drawings import Graph
-from tdsim.model.environment import Environment, Recipe
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ONE_OVER_N
-from tdsim.model.process import Outcome, Process, start_in
+from tdsim.model.processes.drawings import Graph
+from tdsim.model.processes.environment import Environment, Recipe
+from tdsim.model.processes.process import Outcome, Process, start_in
 
 
 def loop() -> Environment:

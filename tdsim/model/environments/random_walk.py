@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import partial
 from string import ascii_uppercase
 
-from tdsim.model.drawings import Chain
-from tdsim.model.environment import Environment, Recipe
-from tdsim.model.formula import brief
-from tdsim.model.learner import Learner
+from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_STATES
+from tdsim.model.notation.formula import brief
 from tdsim.model.parameters import Number, spaced
-from tdsim.model.process import Outcome, Process, start_in
+from tdsim.model.processes.drawings import Chain
+from tdsim.model.processes.environment import Environment, Recipe
+from tdsim.model.processes.process import Outcome, Process, start_in
 
 _LENGTHS = (*range(1, 26, 2), 31, 41, 51, 75, 101)
 LENGTH = Number("length", "States", "number of states", 5, 1, MAX_STATES, _LENGTHS, whole=True)

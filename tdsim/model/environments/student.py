@@ -1,9 +1,9 @@
 """The student reward process, from David Silver's lectures on reinforcement learning."""
 
-from tdsim.model.drawings import Graph
-from tdsim.model.environment import Environment, Recipe
-from tdsim.model.learner import Learner
-from tdsim.model.process import Outcome, Process, start_in
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.drawings import Graph
+from tdsim.model.processes.environment import Environment, Recipe
+from tdsim.model.processes.process import Outcome, Process, start_in
 
 _END = "Sleep"
 # Each state's reward on leaving, and where it leads.

@@ -1,7 +1,7 @@
 """The algorithms, one to a file. To add one, write its file and list it here."""
 
-from tdsim.model.algorithm import Algorithm
 from tdsim.model.learners import dp, lambda_return, mc, n_step, td0, td_lambda, true_online
+from tdsim.model.learning.algorithm import Algorithm
 from tdsim.model.parameters import Choice
 
 ALGORITHMS: dict[str, Algorithm] = {

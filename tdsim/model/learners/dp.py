@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from tdsim.model.algorithm import Algorithm
 from tdsim.model.arrays import Floats, Indices, Ints
 from tdsim.model.compilable import compilable
+from tdsim.model.learning.algorithm import Algorithm
 from tdsim.model.parameters import INITIAL
 
 

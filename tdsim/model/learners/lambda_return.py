@@ -4,12 +4,12 @@ The book calls it off-line because it waits for the episode's end. It then appli
 order, which is `online` here; `offline` sums them.
 """
 
-from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.compilable import compilable
-from tdsim.model.formula import Update, Working, brief, figure, one_step_target, term
-from tdsim.model.memory import Memory, compare, update
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.memory import Memory, compare, update
+from tdsim.model.notation.formula import Update, Working, brief, figure, one_step_target, term
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA, UPDATES
-from tdsim.model.tape import Episode
+from tdsim.model.processes.tape import Episode
 
 
 @compilable

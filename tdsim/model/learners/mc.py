@@ -1,11 +1,11 @@
 """Monte-Carlo prediction (Sutton and Barto, section 5.1 and equation 6.1)."""
 
-from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.compilable import compilable
-from tdsim.model.formula import Update, Working, reward_sum
-from tdsim.model.memory import Memory, compare, terminated, update
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.memory import Memory, compare, terminated, update
+from tdsim.model.notation.formula import Update, Working, reward_sum
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES_OR_BATCH, VISITS
-from tdsim.model.tape import Episode
+from tdsim.model.processes.tape import Episode
 
 
 @compilable

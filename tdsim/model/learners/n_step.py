@@ -1,11 +1,11 @@
 """n-step TD (Sutton and Barto, section 7.1)."""
 
-from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.compilable import compilable
-from tdsim.model.formula import Update, Working, discounted, figure, reward_sum
-from tdsim.model.memory import Memory, compare, update
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.memory import Memory, compare, update
+from tdsim.model.notation.formula import Update, Working, discounted, figure, reward_sum
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES, N
-from tdsim.model.tape import Episode
+from tdsim.model.processes.tape import Episode
 
 
 @compilable

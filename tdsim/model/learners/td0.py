@@ -1,11 +1,11 @@
 """One-step temporal-difference learning (Sutton and Barto, equation 6.2)."""
 
-from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.compilable import compilable
-from tdsim.model.formula import one_step_target
-from tdsim.model.memory import Memory, compare, update
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.memory import Memory, compare, update
+from tdsim.model.notation.formula import one_step_target
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES_OR_BATCH
-from tdsim.model.tape import Episode
+from tdsim.model.processes.tape import Episode
 
 
 @compilable

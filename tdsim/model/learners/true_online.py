@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from tdsim.model.algorithm import SamplingAlgorithm
 from tdsim.model.compilable import compilable
-from tdsim.model.formula import one_step_target
-from tdsim.model.memory import Memory, compare, update
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.memory import Memory, compare, update
+from tdsim.model.learning.traces import eligible, set_trace
+from tdsim.model.notation.formula import one_step_target
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA
-from tdsim.model.tape import Episode
-from tdsim.model.traces import eligible, set_trace
+from tdsim.model.processes.tape import Episode
 
 
 @compilable

@@ -8,15 +8,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from tdsim.files.code import read_code
-from tdsim.model.algorithm import SamplingAlgorithm
+from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
-from tdsim.model.learner import Learner, OwnCode
-from tdsim.model.scene import Scene
-from tdsim.ui.controls.basics import Button, Caption
-from tdsim.ui.controls.layout import row
-from tdsim.ui.drawing.painting import LEFT
-from tdsim.ui.live.store import Store
-from tdsim.ui.shell.dialogs import ask_file, telling
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.learner import Learner, OwnCode
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme.painting import LEFT
+from tdsim.ui.widgets.basics import Button, Caption
+from tdsim.ui.widgets.dialogs import ask_file, telling
+from tdsim.ui.widgets.layout import row
 
 PYTHON_FILES = "Python files (*.py)"
 _LOOK_MILLISECONDS = 400  # a watcher would lose the file when an editor saves by renaming

@@ -3,19 +3,19 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from tdsim.model.environment import Environment
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.parameters import SEED
-from tdsim.model.scene import Scene
-from tdsim.ui.controls.basics import Button, Menu, label
-from tdsim.ui.controls.disclosure import Disclosure
-from tdsim.ui.controls.layout import STRETCH, clear, column, row
-from tdsim.ui.controls.parameter import NumberBox
+from tdsim.model.processes.environment import Environment
+from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.controls.scene_controls import SceneControl, environment_control, gamma_control
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import with_role
-from tdsim.ui.editors.kinds import editor_for
-from tdsim.ui.live.store import Store
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import with_role
+from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.widgets.disclosure import Disclosure
+from tdsim.ui.widgets.layout import STRETCH, clear, column, row
+from tdsim.ui.widgets.parameter import NumberBox
 
 _WAYS_TO_BRING_ONE = {
     "episodes": "Type episodes…",

@@ -7,19 +7,19 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from tdsim.model.learner import Learner, OwnCode
+from tdsim.model.documents.scene import Scene
 from tdsim.model.learners import ALGORITHMS
+from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice, Number, Parameter
-from tdsim.model.scene import Scene
-from tdsim.ui.controls.basics import Button, CheckBox, Menu
-from tdsim.ui.controls.disclosure import Disclosure
-from tdsim.ui.controls.layout import column, row
 from tdsim.ui.controls.scene_controls import LearnerControl
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, draw_marker, draw_text, painter_for
-from tdsim.ui.drawing.style import with_role
-from tdsim.ui.drawing.theme import px
-from tdsim.ui.live.store import Store
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import LEFT, draw_marker, draw_text, painter_for
+from tdsim.ui.theme.style import with_role
+from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.basics import Button, CheckBox, Menu
+from tdsim.ui.widgets.disclosure import Disclosure
+from tdsim.ui.widgets.layout import column, row
 
 if TYPE_CHECKING:
     from tdsim.ui.controls.code_row import CodeRow

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
-from tdsim.model.learner import Learner
-from tdsim.model.scene import Scene
-from tdsim.ui.controls.layout import column
+from tdsim.model.documents.scene import Scene
+from tdsim.model.learning.learner import Learner
 from tdsim.ui.controls.learner_card import LearnerCard
-from tdsim.ui.drawing import theme
-from tdsim.ui.live.store import Store
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.widgets.layout import column
 
 _SUGGESTED = ("td0", "mc", "td-lambda", "n-step")
 

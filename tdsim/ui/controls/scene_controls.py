@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.parameters import GAMMA, INITIAL, Parameter, Value, spaced
-from tdsim.model.scene import Scene
-from tdsim.ui.controls.layout import row
-from tdsim.ui.controls.parameter import NumberControl, control_for
-from tdsim.ui.drawing.scales import environment_range, round_range, round_up
-from tdsim.ui.live.store import Store
+from tdsim.ui.plotting.scales import environment_range, round_range, round_up
+from tdsim.ui.state.store import Store
+from tdsim.ui.widgets.layout import row
+from tdsim.ui.widgets.parameter import NumberControl, control_for
 
 _ENVIRONMENTS_OWN = "own"  # initial values, which may differ from state to state
 _QUICKLY_SOLVED = 300  # states

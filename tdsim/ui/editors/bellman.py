@@ -16,23 +16,23 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from tdsim.model.arrays import Floats
-from tdsim.model.environment import Environment
-from tdsim.model.equations import bellman_equation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.formula import figure, plain
-from tdsim.model.listed import can_be_listed
-from tdsim.model.scene import Scene
-from tdsim.model.truth import true_values
-from tdsim.ui.controls.basics import label
-from tdsim.ui.controls.layout import STRETCH, column, row
-from tdsim.ui.controls.parameter import tooltip
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import RIGHT, draw_text
-from tdsim.ui.drawing.style import follow_theme
-from tdsim.ui.drawing.theme import px
-from tdsim.ui.drawing.typesetting import draw_formula, formula_width
+from tdsim.model.exact.truth import true_values
+from tdsim.model.notation.equations import bellman_equation
+from tdsim.model.notation.formula import figure, plain
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.listed import can_be_listed
 from tdsim.ui.editors.table import Index, claims_plain_keys
-from tdsim.ui.live.jobs import Worker
+from tdsim.ui.state.jobs import Worker
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import RIGHT, draw_text
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.theme import px
+from tdsim.ui.theme.typesetting import draw_formula, formula_width
+from tdsim.ui.widgets.basics import label
+from tdsim.ui.widgets.layout import STRETCH, column, row
+from tdsim.ui.widgets.parameter import tooltip
 
 _TOP = QModelIndex()
 _MOST_TERMS, _MOST_TERMS_ON_HOVER = 5, 40

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from tdsim.model.grid import MOVES, Cell, Grid
+from tdsim.model.processes.grid import MOVES, Cell, Grid
 
 
 class Brush(NamedTuple):

@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from tdsim.model.grid import MOVES, Cell, Grid, cell_name
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import painter_for
-from tdsim.ui.drawing.style import follow_theme
+from tdsim.model.processes.grid import MOVES, Cell, Grid, cell_name
 from tdsim.ui.editors.brushes import Brush, describe, within_bounds
 from tdsim.ui.editors.table import claims_plain_keys
-from tdsim.ui.views.worlds.grid_board import Board
+from tdsim.ui.panels.grid.board import Board
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import painter_for
+from tdsim.ui.theme.style import follow_theme
 
 _Key = Qt.Key
 _ARROWS = {_Key.Key_Up: "up", _Key.Key_Right: "right", _Key.Key_Down: "down", _Key.Key_Left: "left"}

@@ -8,18 +8,18 @@ from typing import Any, ClassVar, Generic
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from tdsim.model.environment import Environment
+from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
-from tdsim.model.scene import Scene
-from tdsim.ui.controls.basics import Button, label
-from tdsim.ui.controls.layout import STRETCH, Item, column, row
+from tdsim.model.processes.environment import Environment
+from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.controls.scene_controls import gamma_control
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import follow_theme, with_role
-from tdsim.ui.editors.kinds import editor_for
 from tdsim.ui.editors.unfinished import Draft, Unfinished
-from tdsim.ui.live.jobs import Worker
-from tdsim.ui.live.store import Store
+from tdsim.ui.state.jobs import Worker
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.widgets.basics import Button, label
+from tdsim.ui.widgets.layout import STRETCH, Item, column, row
 
 _REPORT_HEIGHT = theme.SMALL * 3.8  # three lines, so that the usual complaint moves nothing
 _PATIENCE = 0.008  # a small draft is judged within its own keystroke

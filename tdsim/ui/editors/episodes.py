@@ -21,18 +21,18 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 from tdsim.files.tables.episode_table import parse_episode_table
 from tdsim.files.tables.notation import Mistake, mistakes_in, notation_of, parse_notation
 from tdsim.files.tables.sheet import sheet_in
-from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
-from tdsim.ui.controls.basics import label
-from tdsim.ui.controls.parameter import complain, tooltip
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import RIGHT, draw_text
-from tdsim.ui.drawing.style import follow_theme
-from tdsim.ui.drawing.theme import px
+from tdsim.model.processes.environment import Environment
+from tdsim.ui.controls.editor_kinds import MOST_TYPED_STEPS
 from tdsim.ui.editors.editor import Editor, Verdict
-from tdsim.ui.editors.kinds import MOST_TYPED_STEPS
-from tdsim.ui.live.store import Store
-from tdsim.ui.shell.preferences import preferences
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import RIGHT, draw_text
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.basics import label
+from tdsim.ui.widgets.parameter import complain, tooltip
+from tdsim.ui.widgets.preferences import preferences
 
 _FIRST_DRAFT = "# Replace these with your own.\nA,0,B,1\nB,1\nA,0,C,0\n"
 _HINT = "One episode a line: state, reward, state, reward… Stop on a state to cut it off there."

@@ -6,19 +6,19 @@ from typing import Any
 
 from PySide6.QtWidgets import QButtonGroup, QLayout
 
-from tdsim.model.drawings import Cells
-from tdsim.model.environment import Environment, counted, of_grid
-from tdsim.model.grid import MOVES, Cell, Grid, cell_name
 from tdsim.model.parameters import INITIAL, Number, spaced
-from tdsim.ui.controls.basics import Button, label
-from tdsim.ui.controls.layout import STRETCH, row
-from tdsim.ui.controls.parameter import NumberBox, NumberControl
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import follow_theme
+from tdsim.model.processes.drawings import Cells
+from tdsim.model.processes.environment import Environment, counted, of_grid
+from tdsim.model.processes.grid import MOVES, Cell, Grid, cell_name
 from tdsim.ui.editors.brushes import Brush, within_bounds
 from tdsim.ui.editors.canvas import Canvas
 from tdsim.ui.editors.editor import Editor, Verdict
-from tdsim.ui.live.store import Store
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.widgets.basics import Button, label
+from tdsim.ui.widgets.layout import STRETCH, row
+from tdsim.ui.widgets.parameter import NumberBox, NumberControl
 
 _FIRST_DRAFT = Grid(
     4,

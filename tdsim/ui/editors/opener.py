@@ -13,15 +13,15 @@ from tdsim.files.large import read_apart
 from tdsim.files.tables.columns import Kind, Placement, UnplacedColumns
 from tdsim.files.tables.process_table import lacks_a_policy
 from tdsim.files.text import Progress
-from tdsim.model.environment import Environment
 from tdsim.model.errors import InputError
-from tdsim.ui.controls.basics import Button, label
-from tdsim.ui.controls.layout import clear, column, row
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import follow_theme, with_role
+from tdsim.model.processes.environment import Environment
 from tdsim.ui.editors.questions import ColumnQuestions, GymQuestions, PolicyQuestions
-from tdsim.ui.live.jobs import Worker
-from tdsim.ui.live.right_of_way import RightOfWay
+from tdsim.ui.state.jobs import Worker
+from tdsim.ui.state.right_of_way import RightOfWay
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.widgets.basics import Button, label
+from tdsim.ui.widgets.layout import clear, column, row
 
 _TICK_MILLISECONDS = 100  # a small file opens before the first, and this card never shows
 

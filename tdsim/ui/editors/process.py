@@ -18,17 +18,17 @@ from tdsim.files.tables.process_table import (
     write_row,
 )
 from tdsim.files.tables.sheet import sheet_in
-from tdsim.model.environment import Environment
+from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
-from tdsim.model.listed import chance_of, of_table, table_of
-from tdsim.model.process import Outcome, start_in
-from tdsim.model.scene import Scene
-from tdsim.ui.controls.basics import Button, Menu, label
-from tdsim.ui.controls.layout import row
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.listed import chance_of, of_table, table_of
+from tdsim.model.processes.process import Outcome, start_in
 from tdsim.ui.editors.bellman import BellmanList
 from tdsim.ui.editors.editor import Editor, Verdict
 from tdsim.ui.editors.table import Place, Rows, Table
-from tdsim.ui.live.store import Store
+from tdsim.ui.state.store import Store
+from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.widgets.layout import row
 
 Starts = tuple[tuple[str, float], ...] | None  # (): the first listed; None: any state, equally
 

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 from tdsim.files.environments import GYM
 from tdsim.files.gym import ABSENT, TABULAR, gym_installed
 from tdsim.files.tables.columns import EPISODES, PROCESS, Kind, UnplacedColumns, candidates
-from tdsim.ui.controls.basics import Button, Menu, label
-from tdsim.ui.controls.layout import column, row
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import follow_theme
-from tdsim.ui.editors.kinds import TABLES
-from tdsim.ui.shell.dialogs import ask_file
+from tdsim.ui.controls.editor_kinds import TABLES
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.widgets.dialogs import ask_file
+from tdsim.ui.widgets.layout import column, row
 
 _KINDS = (EPISODES, PROCESS)
 

@@ -22,10 +22,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tdsim.ui.controls.parameter import tooltip
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import follow_theme
-from tdsim.ui.drawing.theme import px
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.parameter import tooltip
 
 Rows = tuple[tuple[str, ...], ...]
 Place = tuple[int, int]

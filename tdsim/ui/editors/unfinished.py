@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject
 from tdsim.files.places import state_directory
 from tdsim.files.writing import write_atomically
 from tdsim.model.errors import InputError
-from tdsim.ui.live.jobs import Worker
+from tdsim.ui.state.jobs import Worker
 
 Draft = TypeVar("Draft")
 

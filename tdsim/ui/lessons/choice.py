@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPaintEvent
 
-from tdsim.ui.controls.basics import Button
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import draw_disc, draw_text, painter_for
-from tdsim.ui.drawing.theme import px
 from tdsim.ui.lessons.prose import Paragraphs, as_high_as_needed, paragraphs
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import draw_disc, draw_text, painter_for
+from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.basics import Button
 
 _KEY_ROOM, _PAD = 38, 6
 

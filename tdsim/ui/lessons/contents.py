@@ -9,13 +9,13 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from tdsim.files.course import Listing, course
-from tdsim.ui.controls.basics import Button, label
-from tdsim.ui.controls.layout import column
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, draw_disc, draw_text, elided, painter_for, width_of
-from tdsim.ui.drawing.style import follow_theme
-from tdsim.ui.drawing.theme import px
 from tdsim.ui.lessons.progress import finished_pages
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import LEFT, draw_disc, draw_text, elided, painter_for, width_of
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.basics import Button, label
+from tdsim.ui.widgets.layout import column
 
 _COLUMNS = 3
 _WIDE_CARD = 365  # a summary then takes two lines

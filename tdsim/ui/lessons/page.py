@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QStackedWidget
 
 from tdsim.files.course import course
 from tdsim.files.saved.documents import open_lesson
-from tdsim.model.lesson import Lesson
-from tdsim.ui.drawing.style import dress
+from tdsim.model.documents.lesson import Lesson
 from tdsim.ui.lessons.contents import Contents
 from tdsim.ui.lessons.progress import page_to_resume
 from tdsim.ui.lessons.reader import Reader
-from tdsim.ui.live.jobs import Worker
+from tdsim.ui.state.jobs import Worker
+from tdsim.ui.theme.style import dress
 
 _LONGEST_WAIT_MILLISECONDS = 150  # for a lesson's first page, with the list still on show
 

@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from tdsim.model.documents.lesson import Control
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES
 from tdsim.model.learners import ALGORITHMS
-from tdsim.model.lesson import Control
-from tdsim.model.scene import Scene
-from tdsim.ui.controls.basics import Button, Menu
 from tdsim.ui.controls.environment_card import new_experience
-from tdsim.ui.controls.layout import STRETCH, clear, column, row
 from tdsim.ui.controls.learner_card import LearnerName
 from tdsim.ui.controls.scene_controls import LearnerControl, environment_control, gamma_control
-from tdsim.ui.drawing import theme
-from tdsim.ui.live.store import Store
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.widgets.basics import Button, Menu
+from tdsim.ui.widgets.layout import STRETCH, clear, column, row
 
 
 class PageControls(QWidget):

@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QWidget
 
 from tdsim.engine.lessons.pages import Prepared, Solution
-from tdsim.ui.controls.basics import Button, Caption, label
-from tdsim.ui.controls.layout import STRETCH, column, row
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.lessons.choice import ChoiceButton
 from tdsim.ui.lessons.page_controls import PageControls
 from tdsim.ui.lessons.prose import Prose
-from tdsim.ui.live.store import Store
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.widgets.basics import Button, Caption, label
+from tdsim.ui.widgets.layout import STRETCH, column, row
 
 _WIDTH, _NARROW_WIDTH = 450, 392
 _CHOICES = 6

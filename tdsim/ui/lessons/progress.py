@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from tdsim.ui.shell.preferences import preferences
+from tdsim.ui.widgets.preferences import preferences
 
 
 def finished_pages(title: str) -> set[int]:

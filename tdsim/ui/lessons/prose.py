@@ -12,10 +12,10 @@ from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import elided, width_of
-from tdsim.ui.drawing.style import follow_theme
 from tdsim.ui.lessons.formulas import Formula, typeset
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import elided, width_of
+from tdsim.ui.theme.style import follow_theme
 
 TEXT_SIZE = theme.TITLE
 

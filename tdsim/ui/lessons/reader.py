@@ -11,17 +11,17 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from tdsim.engine.lessons.expressions import show
 from tdsim.engine.lessons.pages import Prepared, Solution, prepare, solve
 from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.lesson import Control, Lesson, Page
+from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
-from tdsim.model.lesson import Control, Lesson, Page
 from tdsim.model.parameters import Number
-from tdsim.model.scene import Scene
 from tdsim.ui.lessons.pane import LessonPane, Phase
 from tdsim.ui.lessons.progress import note_finished
 from tdsim.ui.lessons.prose import typeset_ahead
-from tdsim.ui.live.jobs import Worker
-from tdsim.ui.live.store import Store
-from tdsim.ui.live.workbench import Workbench
+from tdsim.ui.state.jobs import Worker
+from tdsim.ui.state.store import Store
+from tdsim.ui.workbench.workbench import Workbench
 
 _PATIENCE = 0.01
 _PAINTING_MILLISECONDS = 250  # typesetting holds the GIL, so it lets a new page be painted first

@@ -7,16 +7,16 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tdsim.model.environment import counted
-from tdsim.model.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, HEAT_MAP, Study
-from tdsim.ui.controls.basics import Button, Caption, CheckBox, Menu
-from tdsim.ui.controls.layout import STRETCH, row
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import painter_for
-from tdsim.ui.drawing.style import follow_theme, with_role
-from tdsim.ui.drawing.theme import px
+from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, HEAT_MAP, Study
+from tdsim.model.processes.environment import counted
 from tdsim.ui.study.runner import Runner
 from tdsim.ui.study.store import StudyStore
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import painter_for
+from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.basics import Button, Caption, CheckBox, Menu
+from tdsim.ui.widgets.layout import STRETCH, row
 
 _FIGURES = {
     AGAINST_ALPHA: "Against α",

@@ -6,15 +6,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tdsim.engine.study.charts import Figure, Point
+from tdsim.model.documents.study import HEAT_MAP
 from tdsim.model.limits import MAX_LEARNERS
-from tdsim.model.study import HEAT_MAP
-from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.end_labels import Column, EndLabels
 from tdsim.ui.study.framing import span_of
 from tdsim.ui.study.heat_panel import HeatPanel
 from tdsim.ui.study.key import Entry, Key
 from tdsim.ui.study.line_panel import LinePanel
 from tdsim.ui.study.panel import Panel
+from tdsim.ui.theme.theme import px
 
 _MOST_ACROSS = 3
 

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QColor
 
 from tdsim.engine.study.charts import Chart, Curve
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import ColourScale
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import ColourScale
 
 MOST_NAMED = 48  # curves that a key names one by one
 _SHARED_SHADES = 24  # of more curves, neighbours share a shade and are painted together

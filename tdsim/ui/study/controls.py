@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError
-from tdsim.model.lists import read_list, write_list
+from tdsim.model.notation.lists import read_list, write_list
 from tdsim.model.parameters import Number, Parameter, Value
-from tdsim.model.study import Study
-from tdsim.ui.controls.layout import row
-from tdsim.ui.controls.parameter import Symbol, complain, control_for
 from tdsim.ui.study.store import StudyStore
+from tdsim.ui.widgets.layout import row
+from tdsim.ui.widgets.parameter import Symbol, complain, control_for
 
 
 class StudyControl(QWidget):

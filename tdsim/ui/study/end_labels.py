@@ -9,14 +9,14 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.study.charts import Curve, Figure
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, draw_text, painter_for, width_of
-from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.colours import colour_of
 from tdsim.ui.study.framing import divergence_of, label_of
 from tdsim.ui.study.labels import label_font, spread_out
 from tdsim.ui.study.line_panel import LinePanel
 from tdsim.ui.study.panel import draw_veil
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import LEFT, draw_text, painter_for, width_of
+from tdsim.ui.theme.theme import px
 
 _ROW, _LOWEST_ROW = 20, 15
 _SAMPLE, _GAP = 12, 5

@@ -5,18 +5,18 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResize
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tdsim.engine.study.charts import Figure, Point
-from tdsim.ui.controls.basics import Caption, claims_key, label
-from tdsim.ui.controls.layout import column, row
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import LEFT, draw_message
-from tdsim.ui.drawing.style import follow_theme, with_role
-from tdsim.ui.drawing.theme import px
+from tdsim.ui.panels.common.view import Table
 from tdsim.ui.study.chart_grid import ChartGrid
 from tdsim.ui.study.end_labels import column_for
 from tdsim.ui.study.framing import captions_of, notes_of
 from tdsim.ui.study.key import Key, keys_of
 from tdsim.ui.study.panel import Panel
-from tdsim.ui.views.parts.view import Table
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import LEFT, draw_message
+from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.basics import Caption, claims_key, label
+from tdsim.ui.widgets.layout import column, row
 
 _KEY = Qt.Key
 _MOVES = {  # by curves, and by points

@@ -7,10 +7,10 @@ import numpy as np
 
 from tdsim.engine.study.charts import Chart, Curve, Figure
 from tdsim.model.arrays import Floats
-from tdsim.model.environment import counted
-from tdsim.model.formula import brief
-from tdsim.model.study import BEST, BIAS_VARIANCE, HEAT_MAP
-from tdsim.ui.drawing.scales import round_range, round_up
+from tdsim.model.documents.study import BEST, BIAS_VARIANCE, HEAT_MAP
+from tdsim.model.notation.formula import brief
+from tdsim.model.processes.environment import counted
+from tdsim.ui.plotting.scales import round_range, round_up
 
 MANY_CURVES = 20  # beyond this: thin lines, and no bands or labels on them
 _STRETCHES = 30  # an axis grows for a band by about this part of itself at a time

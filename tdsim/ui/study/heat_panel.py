@@ -8,13 +8,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from tdsim.engine.study.charts import Chart, Figure, Point
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import CENTRE, RIGHT, ColourScale, draw_text, ink_on, width_of
-from tdsim.ui.drawing.scales import linear_ticks
-from tdsim.ui.drawing.theme import px
+from tdsim.ui.plotting.canvas import Canvas
+from tdsim.ui.plotting.cell_maps import draw_key
+from tdsim.ui.plotting.scales import linear_ticks
 from tdsim.ui.study.panel import Panel
-from tdsim.ui.views.parts.canvas import Canvas
-from tdsim.ui.views.parts.cell_maps import draw_key
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import CENTRE, RIGHT, ColourScale, draw_text, ink_on, width_of
+from tdsim.ui.theme.theme import px
 
 _BELOW, _BAR = 48, 12
 

@@ -9,9 +9,12 @@ from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.study.charts import Chart, Curve, Figure, setting_of
-from tdsim.model.study import AGAINST_ALPHA, HEAT_MAP
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import (
+from tdsim.model.documents.study import AGAINST_ALPHA, HEAT_MAP
+from tdsim.ui.study.colours import MOST_NAMED, colour_of
+from tdsim.ui.study.framing import divergence_of
+from tdsim.ui.study.ranges import ranges_of
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import (
     LEFT,
     draw_disc,
     draw_marker,
@@ -20,10 +23,7 @@ from tdsim.ui.drawing.painting import (
     painter_for,
     width_of,
 )
-from tdsim.ui.drawing.theme import px
-from tdsim.ui.study.colours import MOST_NAMED, colour_of
-from tdsim.ui.study.framing import divergence_of
-from tdsim.ui.study.ranges import ranges_of
+from tdsim.ui.theme.theme import px
 
 _ROW, _SAMPLE, _GAP = 22, 20, 12
 _MOST_IN_A_CROWD = 12  # entries for a method, in a figure with too many curves to name

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont
 
 from tdsim.model.arrays import Floats
-from tdsim.ui.drawing import theme
+from tdsim.ui.theme import theme
 
 _SPACING = 5  # pixels between the points that stand for a curve
 _CANDIDATES = 30

@@ -10,17 +10,17 @@ from PySide6.QtGui import QColor, QPainter
 
 from tdsim.engine.study.charts import Chart, Curve, Figure, Point
 from tdsim.model.arrays import Flags, Floats
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import draw_marker, draw_text, width_of
-from tdsim.ui.drawing.theme import px
+from tdsim.ui.plotting.axes import Axis
+from tdsim.ui.plotting.markers import moved_apart
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.study.colours import colour_of
 from tdsim.ui.study.framing import MANY_CURVES, band_of, label_of
 from tdsim.ui.study.labels import label_boxes, label_font
 from tdsim.ui.study.panel import Panel
 from tdsim.ui.study.top_labels import HEADROOM, TopLabel, draw_top_labels, in_a_row
-from tdsim.ui.views.parts.axes import Axis
-from tdsim.ui.views.parts.markers import moved_apart
-from tdsim.ui.views.parts.plot import Plot
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import draw_marker, draw_text, width_of
+from tdsim.ui.theme.theme import px
 
 _MARKER, _MOST_MARKERS = 11, 40
 _REACH = 36  # how near the pointer must be to a point

@@ -6,19 +6,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from tdsim.model.learner import Learner
+from tdsim.model.documents.presets import carried_over
+from tdsim.model.documents.study import Series, Study
 from tdsim.model.learners import ALGORITHMS
+from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ALPHA, LAMBDA, Choice, N, Number
-from tdsim.model.presets import carried_over
-from tdsim.model.study import Series, Study
-from tdsim.ui.controls.basics import Button, Menu, label
-from tdsim.ui.controls.disclosure import Disclosure
-from tdsim.ui.controls.layout import clear, column, row
 from tdsim.ui.controls.learner_card import LearnerName
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import follow_theme, with_role
 from tdsim.ui.study.controls import ListControl, StudyControl
 from tdsim.ui.study.store import StudyStore
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.widgets.disclosure import Disclosure
+from tdsim.ui.widgets.layout import clear, column, row
 
 _LAMBDA_RETURN = {
     "online": "Waits for the end, then updates in order: the book calls this “off-line”.",

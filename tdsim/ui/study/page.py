@@ -5,17 +5,17 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.study.figures import figure_of
-from tdsim.model.environment import Environment
+from tdsim.model.documents.presets import FIRST_PRESET, PRESETS
+from tdsim.model.documents.study import Study
 from tdsim.model.errors import sentence
-from tdsim.model.presets import FIRST_PRESET, PRESETS
-from tdsim.model.study import Study
-from tdsim.ui.controls.layout import column, row
-from tdsim.ui.drawing import theme
+from tdsim.model.processes.environment import Environment
 from tdsim.ui.study.bars import FigureBar, StatusBar
 from tdsim.ui.study.figure import FigureCard
 from tdsim.ui.study.runner import Runner
 from tdsim.ui.study.sidebar import StudySidebar
 from tdsim.ui.study.store import StudyStore
+from tdsim.ui.theme import theme
+from tdsim.ui.widgets.layout import column, row
 
 _STALE_MILLISECONDS = 150  # a quicker result replaces the figure without a flicker
 _SETTLING_MILLISECONDS = 200  # a tab made ahead of need is styled before its study takes the cores

@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from tdsim.engine.study.charts import Chart, Figure, Point
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import Line, draw_disc, draw_readout
-from tdsim.ui.drawing.theme import px
+from tdsim.ui.plotting.canvas import Canvas
 from tdsim.ui.study.framing import shortened
 from tdsim.ui.study.key import draw_ring
-from tdsim.ui.views.parts.canvas import Canvas
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import Line, draw_disc, draw_readout
+from tdsim.ui.theme.theme import px
 
 _STALE_OPACITY = 170
 

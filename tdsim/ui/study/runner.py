@@ -11,10 +11,10 @@ from tdsim.engine.recent import Recent
 from tdsim.engine.study.experiment import Experiment
 from tdsim.engine.study.figures import experiment_for, experiment_key
 from tdsim.engine.study.scores import Scores, Stop
+from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError, NoAnswerError
-from tdsim.model.study import Study
-from tdsim.ui.live.jobs import Worker
-from tdsim.ui.live.right_of_way import RightOfWay
+from tdsim.ui.state.jobs import Worker
+from tdsim.ui.state.right_of_way import RightOfWay
 
 _MILLISECONDS_BETWEEN_REPORTS = 150
 _REMEMBERED = 8  # finished experiments, for undo and for going back to a preset

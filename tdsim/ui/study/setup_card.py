@@ -5,19 +5,19 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QFrame, QWidget
 
-from tdsim.model.environment import Environment, counted
+from tdsim.model.documents.study import STUDY_EPISODES, STUDY_RUNS, Study
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.parameters import GAMMA, INITIAL, SEED, Parameter, Value
-from tdsim.model.study import STUDY_EPISODES, STUDY_RUNS, Study
-from tdsim.ui.controls.basics import Button, Menu, label
-from tdsim.ui.controls.disclosure import Disclosure
-from tdsim.ui.controls.layout import STRETCH, clear, column, row
-from tdsim.ui.controls.parameter import NumberBox, NumberControl
+from tdsim.model.processes.environment import Environment, counted
 from tdsim.ui.controls.scene_controls import initial_stops
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.style import with_role
 from tdsim.ui.study.controls import StudyControl, field_control
 from tdsim.ui.study.store import StudyStore
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import with_role
+from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.widgets.disclosure import Disclosure
+from tdsim.ui.widgets.layout import STRETCH, clear, column, row
+from tdsim.ui.widgets.parameter import NumberBox, NumberControl
 
 
 class SetupCard(QFrame):

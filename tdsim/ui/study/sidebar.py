@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from tdsim.model.documents.presets import PRESETS, preset_of, with_another_method
 from tdsim.model.limits import MAX_LEARNERS
-from tdsim.model.presets import PRESETS, preset_of, with_another_method
-from tdsim.ui.controls.basics import Button, Menu, card, label
-from tdsim.ui.controls.layout import STRETCH, column
-from tdsim.ui.controls.side_column import SideColumn
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.curtain import paint_later
 from tdsim.ui.study.method_card import MethodCard
 from tdsim.ui.study.setup_card import SetupCard
 from tdsim.ui.study.store import StudyStore
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.curtain import paint_later
+from tdsim.ui.widgets.basics import Button, Menu, card, label
+from tdsim.ui.widgets.layout import STRETCH, column
+from tdsim.ui.widgets.side_column import SideColumn
 
 _WIDTH = theme.SIDEBAR + 74  # the book's eight λ fit in their box
 _PRESENTING_WIDTH = theme.SIDEBAR - 30

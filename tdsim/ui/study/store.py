@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable
 
 from PySide6.QtCore import Signal
 
+from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError, sentence
-from tdsim.model.study import Study
-from tdsim.ui.live.undo import Undoable
+from tdsim.ui.state.undo import Undoable
 
 
 class StudyStore(Undoable[Study]):

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from tdsim.ui.drawing import theme
-from tdsim.ui.drawing.painting import draw_text, width_of
-from tdsim.ui.drawing.theme import px
 from tdsim.ui.study.labels import label_font, spread_out
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import draw_text, width_of
+from tdsim.ui.theme.theme import px
 
 HEADROOM = 30  # that the row and its leaders take
 _ROW, _APART, _CLEAR_OF_CROSS = 18, 16, 5

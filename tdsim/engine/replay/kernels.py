@@ -1,0 +1,131 @@
+"""The loops around a learner. Each is made anew for each learner, so that it compiles as one."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tdsim.model.arrays import Floats, Indices, Ints
+from tdsim.model.compilable import compilable
+from tdsim.model.learning.memory import Memory, end_episode
+from tdsim.model.processes.tape import Episode, Tape, read_episode
+
+Learn = Callable[[Episode, Memory], None]
+
+
+class Checkpoint(NamedTuple):
+    """All that a learner knows after some episodes."""
+
+    episodes: int
+    values: Floats
+    counts: Floats
+
+
+class Yardstick(NamedTuple):
+    """What estimates are judged by."""
+
+    truth: Floats  # [phase, state]
+    judged: Indices  # the states that count towards the error; none if there is no truth
+    phase_length: int
+    bound: float  # an |estimate| above this has diverged
+
+
+class Outcomes(NamedTuple):
+    """What runs came to at their marks. Everything from a run's divergence on is NaN."""
+
+    errors: Floats  # [run, mark]
+    values: Floats  # [run, mark, state], for as many of the last marks as there is room for
+    counts: Floats  # likewise
+    diverged_at: Ints  # [run]: the episode, counted from 1, or 0 if it never did
+
+
+def one_episode(learn: Learn) -> Learn:
+    def learn_one(episode: Episode, memory: Memory) -> None:
+        learn(episode, memory)
+        end_episode(episode, memory)
+
+    return learn_one
+
+
+def many_runs(learn: Learn) -> Callable[..., None]:
+    def replay(
+        tape: Tape,
+        start: Checkpoint,
+        marks: Ints,
+        yardstick: Yardstick,
+        memory: Memory,
+        buffer: Episode,
+        outcomes: Outcomes,
+    ) -> None:
+        """Learn each of the equally long runs on the tape, pausing at the marks to measure."""
+        runs = len(outcomes.errors)
+        for run in range(runs):
+            first = run * ((len(tape.bounds) - 1) // runs)
+            if np.isnan(start.values[0]):
+                continue  # a run that has diverged has done so for good
+            restore(memory, start)
+            done, mark = start.episodes, 0
+            while mark < len(marks):
+                if done == marks[mark]:
+                    measure(memory, yardstick, done, outcomes, run, mark)
+                    mark += 1
+                    continue
+                episode = read_episode(tape, first + done, buffer)
+                learn_quickly(learn, episode, memory)
+                done += 1
+                if not within_bound(episode, memory.values, yardstick.bound):
+                    outcomes.diverged_at[run] = done
+                    break
+
+    return replay
+
+
+@compilable
+def learn_quickly(learn: Learn, episode: Episode, memory: Memory) -> None:
+    """Two copies, so that in each the compiler drops this test from the learner's inner loop."""
+    if memory.settings.averaging:
+        learn(episode, memory)
+    else:
+        learn(episode, memory)
+    end_episode(episode, memory)
+
+
+@compilable
+def restore(memory: Memory, checkpoint: Checkpoint) -> None:
+    for state in range(len(checkpoint.values)):
+        memory.values[state] = checkpoint.values[state]
+        memory.counts[state] = checkpoint.counts[state]
+
+
+@compilable
+def within_bound(episode: Episode, values: Floats, bound: float) -> bool:
+    """Only the episode's own states can have changed: look at those, or at all if that is less."""
+    within, long = True, len(episode.states) > len(values)
+    for i in range(len(values) if long else len(episode.states)):
+        state = np.uint32(i) if long else episode.states[i]
+        within &= abs(values[state]) <= bound
+    return within
+
+
+@compilable
+def rms_error(values: Floats, yardstick: Yardstick, episodes: int) -> float:
+    """The error after `episodes` episodes, against the truth that held during the last of them."""
+    phase = max(episodes - 1, 0) // yardstick.phase_length % len(yardstick.truth)
+    total = 0.0
+    for state in yardstick.judged:
+        gap = values[state] - yardstick.truth[phase, state]
+        total += gap * gap
+    error: float = np.sqrt(np.divide(total, len(yardstick.judged)))
+    return error
+
+
+@compilable
+def measure(
+    memory: Memory, yardstick: Yardstick, episodes: int, outcomes: Outcomes, run: int, mark: int
+) -> None:
+    outcomes.errors[run, mark] = rms_error(memory.values, yardstick, episodes)
+    place = mark - (outcomes.errors.shape[1] - outcomes.values.shape[1])
+    if place >= 0:
+        for state in range(outcomes.values.shape[2]):
+            outcomes.values[run, place, state] = memory.values[state]
+            outcomes.counts[run, place, state] = memory.counts[state]

@@ -1,0 +1,24 @@
+"""Picks the way to run a learner. Stepping, averages and the command line all come through here."""
+
+from tdsim.engine.replay.replayer import Replayer
+from tdsim.engine.replay.sampling_replayer import SamplingReplayer
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import Environment
+
+
+def replayer_for(environment: Environment, gamma: float, learner: Learner) -> Replayer:
+    """Raises NoAnswerError if this learner cannot work in this environment."""
+    # The rarer kinds are imported here, off the launch path.
+    if learner.code:
+        from tdsim.engine.own_code.replayer import OwnCodeReplayer
+
+        return OwnCodeReplayer(environment, gamma, learner)
+    if learner.algorithm == "dp":
+        from tdsim.engine.replay.solvers import DynamicProgramming
+
+        return DynamicProgramming(environment, gamma, learner)
+    if learner.algorithm == "td0" and learner.is_batch:
+        from tdsim.engine.replay.solvers import BatchTD
+
+        return BatchTD(environment, gamma, learner)
+    return SamplingReplayer(environment, gamma, learner)

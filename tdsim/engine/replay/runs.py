@@ -1,0 +1,106 @@
+"""Many independent runs of one learner, streamed in blocks."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tdsim.engine.moments import Moments
+from tdsim.engine.parallel import in_order
+from tdsim.engine.replay.recorder import SAMPLE, TOO_LONG, record
+from tdsim.engine.replay.replayer import Replayer
+from tdsim.model.arrays import Ints
+from tdsim.model.errors import LimitError
+from tdsim.model.exact.truth import mean_length
+from tdsim.model.limits import MAX_STEPS
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.tape import Tape, join
+
+_STEPS_IN_A_BLOCK = 250_000
+_MOST_RUNS_IN_A_BLOCK = 50
+_STEPS_TO_START_A_RUN = 2_000  # the recorder draws about this many, however few are needed
+MOST_WORK = 50_000_000_000  # steps of learning: several minutes
+
+
+class Block(NamedTuple):
+    """Some runs of equal length, end to end on one tape."""
+
+    runs: int
+    tape: Tape
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What some runs came to together."""
+
+    errors: Moments  # [mark]
+    values: Moments  # [state], at the last mark
+    diverged_runs: int
+    first_divergence: int | None  # the earliest episode at which any run diverged
+
+    def __add__(self, other: "Summary") -> "Summary":
+        return Summary(
+            self.errors + other.errors,
+            self.values + other.values,
+            self.diverged_runs + other.diverged_runs,
+            min(filter(None, (self.first_divergence, other.first_divergence)), default=None),
+        )
+
+
+def split_runs(environment: Environment, runs: int, episodes: int) -> list[range]:
+    """Blocks of runs. They never depend on the number of threads, so neither do the results."""
+    steps = max(1.0, mean_length(environment) * episodes)
+    if steps > 2 * MAX_STEPS:  # no need to draw them to know
+        raise LimitError(f"{TOO_LONG}, and {episodes:,} episodes here take about {steps:,.0f}")
+    size = int(np.clip(_STEPS_IN_A_BLOCK // steps, 1, _MOST_RUNS_IN_A_BLOCK))
+    return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+
+
+def work_of(replayer: Replayer, runs: int, episodes: int) -> float:
+    """Steps of learning, with the measuring after every episode counted as more of them."""
+    return runs * episodes * (mean_length(replayer.environment) + 1 + replayer.cost_of_a_mark)
+
+
+def check_work(steps: float) -> None:
+    if steps > MOST_WORK:
+        raise LimitError(
+            f"this is as much work as {steps / 1e9:,.0f} billion steps of learning, and the limit "
+            f"is {MOST_WORK // 10**9} billion; ask for fewer runs, episodes or settings"
+        )
+
+
+def expect_runs(environment: Environment, runs: int, episodes: int) -> None:
+    """Load the compiled sampler if all the runs together are worth it, though no one run is."""
+    if environment.process:
+        SAMPLE.expect(runs * max(_STEPS_TO_START_A_RUN, mean_length(environment) * episodes))
+
+
+def record_block(environment: Environment, seed: int, runs: Iterable[int], episodes: int) -> Block:
+    tapes = [record(environment, seed, run, episodes) for run in runs]
+    return Block(len(tapes), join(tapes))
+
+
+def summaries(
+    replayer: Replayer,
+    marks: Ints,
+    blocks: Iterable[Callable[[], Block]],
+    spread: Callable[..., Iterable[Summary]] = in_order,
+) -> Iterable[Summary]:
+    """Learn every block. Each comes as a function, so that it too is recorded in parallel.
+
+    `spread` is a parallel `map`.
+    """
+
+    def learn(get_block: Callable[[], Block]) -> Summary:
+        runs, tape = get_block()
+        outcomes = replayer.replay(tape, marks, runs=runs)
+        diverged = outcomes.diverged_at[outcomes.diverged_at > 0]
+        return Summary(
+            Moments.of(outcomes.errors),
+            Moments.of(outcomes.values[:, -1]),
+            len(diverged),
+            int(diverged.min()) if len(diverged) else None,
+        )
+
+    return spread(learn, blocks)

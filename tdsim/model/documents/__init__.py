@@ -1,0 +1,1 @@
+"""The immutable values that the window shows and files hold."""

@@ -1,0 +1,120 @@
+"""The experiments of Sutton and Barto's book, as studies that can then be changed."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, Series, Study
+from tdsim.model.environments import built_in
+from tdsim.model.learning.learner import Learner
+from tdsim.model.notation.lists import read_list
+from tdsim.model.parameters import ALPHA, ONE_OVER_N, N
+
+# Finer near 0, where the longest lookaheads do best.
+ALPHAS = read_list(ALPHA, "0, 0.01, ..., 0.1, 0.15, ..., 1")
+LAMBDAS = (0, 0.4, 0.8, 0.9, 0.95, 0.975, 0.99, 1)
+STEPS = read_list(N, "1, 2, 4, ..., 512")
+
+
+class Preset(NamedTuple):
+    title: str
+    description: str
+    study: Study
+
+
+def _short_walk(figure: str, *series: Series, episodes: int = 100, runs: int = 100) -> Study:
+    return Study(built_in("random-walk"), 1, series, figure, episodes, runs)
+
+
+def _long_walk(figure: str, *series: Series) -> Study:
+    return Study(built_in("random-walk-19"), 1, series, figure, episodes=10)
+
+
+_FORWARD, _BACKWARD, _TRUE_ONLINE = (
+    Series(Learner(name), ALPHAS, LAMBDAS) for name in ("lambda-return", "td-lambda", "true-online")
+)
+_SUMMED = Series(Learner("lambda-return", updates="offline"), ALPHAS, LAMBDAS)
+
+PRESETS = {
+    "example-6.2": Preset(
+        "Example 6.2: TD and MC",
+        "Learning curves of TD(0) and Monte-Carlo on the five-state walk.",
+        _short_walk(
+            CURVES,
+            Series(Learner("td0"), (0.05, 0.1, 0.15)),
+            Series(Learner("mc"), (0.01, 0.02, 0.03, 0.04)),
+        ),
+    ),
+    "figure-6.2": Preset(
+        "Figure 6.2: batch",
+        "TD(0) and Monte-Carlo, each replaying all episodes so far until it converges.",
+        _short_walk(CURVES, *(Series(Learner(name, updates="batch")) for name in ("td0", "mc"))),
+    ),
+    "figure-7.2": Preset(
+        "Figure 7.2: n-step TD",
+        "Looking a few steps ahead beats both one step and the whole episode.",
+        _long_walk(AGAINST_ALPHA, Series(Learner("n-step"), ALPHAS, STEPS)),
+    ),
+    "figure-12.3": Preset(
+        "Figure 12.3: λ-return",
+        "The book’s “off-line” λ-return waits for the end, then updates in order.",
+        _long_walk(AGAINST_ALPHA, _FORWARD, Series(Learner("n-step"), ALPHAS, STEPS)),
+    ),
+    "figure-12.6": Preset(
+        "Figure 12.6: TD(λ)",
+        "The backward view matches the forward view until α is too large.",
+        _long_walk(AGAINST_ALPHA, _BACKWARD, _FORWARD),
+    ),
+    "figure-12.8": Preset(
+        "Figure 12.8: true online",
+        "Dutch traces do slightly better than the λ-return itself.",
+        _long_walk(AGAINST_ALPHA, _TRUE_ONLINE, _FORWARD),
+    ),
+    "best-lambda": Preset(
+        "Which λ is best?",
+        "Four methods, each at its best α for every λ.",
+        _long_walk(BEST, _BACKWARD, _TRUE_ONLINE, _FORWARD, _SUMMED),
+    ),
+    "bias-variance": Preset(
+        "Bias and variance",
+        "Looking further ahead sheds bias sooner, and pays for it in variance.",
+        _short_walk(
+            BIAS_VARIANCE,
+            Series(Learner("lambda-return"), (0.1,), (0, 0.4, 0.8, 0.9, 1)),
+            episodes=40,
+            runs=500,
+        ),
+    ),
+}
+FIRST_PRESET = "figure-12.6"
+
+
+def preset_of(study: Study) -> str | None:
+    """The preset whose experiment this is, on any seed and however it is drawn."""
+    for name, (_, _, preset) in PRESETS.items():
+        if replace(study, figure=preset.figure, seed=0, state=None, every_alpha=False) == preset:
+            return name
+    return None
+
+
+def carried_over(series: Series, learner: Learner, study: Study) -> Series:
+    """Another learner on the series's grid. An axis new to it gets the book's values to sweep."""
+    bare, sweeping = Series(learner), study.figure not in (CURVES, BIAS_VARIANCE)
+    alphas, lookaheads = series.alphas, series.lookaheads
+    if bare.alpha is None:
+        alphas = ()
+    elif series.alpha is None:
+        alphas = ALPHAS * sweeping
+    elif not bare.alpha.word:
+        alphas = tuple(alpha for alpha in alphas if alpha != ONE_OVER_N)
+    if bare.lookahead != series.lookahead:
+        books = STEPS if bare.lookahead == N else LAMBDAS
+        lookaheads = books if bare.lookahead and sweeping else ()
+    return Series(learner, alphas, lookaheads)
+
+
+def with_another_method(study: Study) -> Study:
+    """With a method that is not there yet, on the last one's grid."""
+    present, last = {each.learner.algorithm for each in study.series}, study.series[-1]
+    suggested = ("td-lambda", "true-online", "lambda-return", "n-step")
+    learner = Learner(next(n for n in suggested if n not in present), initial=last.learner.initial)
+    return study.with_series(len(study.series), carried_over(last, learner, study))

@@ -1,0 +1,121 @@
+"""The scene: one immutable value that says everything the window shows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tdsim.model.documents.panels import OVERVIEW, Panels
+from tdsim.model.errors import LimitError
+from tdsim.model.learning.learner import Learner
+from tdsim.model.limits import MAX_LEARNERS
+from tdsim.model.processes.environment import Environment
+
+
+class Position(NamedTuple):
+    """`episodes` are complete, and `steps` of the next are taken.
+
+    Controls may count `steps` past either end of the episode. The engine, which knows the tape,
+    carries them over.
+    """
+
+    episodes: int = 0
+    steps: int = 0
+
+
+class Steered(NamedTuple):
+    """Stands in for a sampled episode. It opens with chosen outcomes; chance does the rest."""
+
+    episode: int
+    rows: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Scene:
+    environment: Environment
+    gamma: float
+    learners: Mapping[int, Learner]  # by number, from 1; the number fixes colour and marker
+    horizon: int  # episodes on the timeline
+    seed: int = 0
+    position: Position = Position()  # noqa: RUF009 (a named tuple is immutable)
+    chosen: int = 1  # the learner that single-learner panels are about
+    inspected: int = 0  # which of the present step's updates is explained
+    steered: tuple[Steered, ...] = ()  # in the order of their episodes
+    steering: bool = False  # the class is asked for each next outcome
+    panels: Panels = OVERVIEW
+    enlarged: str | None = None  # a panel that fills the stage for now
+    state: str | None = None  # the one that single-state panels are about; None: a typical one
+    moment: int = 0  # the time t of the episode whose returns are taken apart
+    truth_hidden: bool = False
+    means_hidden: bool = False  # mean curves give away how a run will go
+    surfaces: bool = False  # Blackjack's values as surfaces, not heat maps
+    log_episodes: bool = False
+    log_error: bool = False
+    origin: Path | None = field(default=None, compare=False)  # the file that Save goes back to
+
+    @classmethod
+    def of(cls, environment: Environment, seed: int = 0) -> "Scene":
+        """The environment with its own defaults, before anything has happened."""
+        learners = dict(enumerate(environment.learners, start=1))
+        episodes, panels = environment.episodes, environment.panels
+        return cls(environment, environment.gamma, learners, episodes, seed, panels=panels)
+
+    @property
+    def visible_panels(self) -> Panels:
+        return ((self.enlarged,),) if self.enlarged else self.panels
+
+    def shows(self, panel: str) -> bool:
+        return any(panel in row for row in self.visible_panels)
+
+    @property
+    def state_number(self) -> int:
+        """The chosen state's number; by default, that of the likeliest state to start in."""
+        environment = self.environment
+        if self.state in environment.states:
+            return environment.states.index(self.state)
+        return environment.likeliest_start
+
+    @property
+    def learner(self) -> Learner:
+        return self.learners[self.chosen]
+
+    def at(self, episodes: int, steps: int = 0) -> "Scene":
+        return replace(self, position=Position(episodes, steps), inspected=0)
+
+    def stepped(self, steps: int) -> "Scene":
+        return self.at(self.position.episodes, self.position.steps + steps)
+
+    def toggled(self, switch: str) -> "Scene":
+        change: dict[str, Any] = {switch: not getattr(self, switch)}
+        return replace(self, **change)
+
+    def moved_to(self, environment: Environment) -> "Scene":
+        """Another environment, with its own defaults."""
+        return replace(Scene.of(environment, self.seed), truth_hidden=self.truth_hidden)
+
+    def with_seed(self, seed: int) -> "Scene":
+        """Other episodes, and as many of them."""
+        return replace(self.at(self.position.episodes), seed=seed, steered=())
+
+    def with_environment(self, environment: Environment) -> "Scene":
+        """The same learners and moment, in a variant of the environment."""
+        return replace(self.at(self.position.episodes), environment=environment, steered=())
+
+    def with_steered(self, steered: Steered) -> "Scene":
+        others = (each for each in self.steered if each.episode != steered.episode)
+        return replace(self, steered=tuple(sorted((*others, steered))))
+
+    def with_learner(self, number: int, learner: Learner) -> "Scene":
+        learners = dict(sorted({**self.learners, number: learner}.items()))
+        return replace(self, learners=learners, chosen=number)
+
+    def with_new_learner(self, learner: Learner) -> "Scene":
+        for number in range(1, MAX_LEARNERS + 1):
+            if number not in self.learners:
+                return self.with_learner(number, learner)
+        raise LimitError(f"a scene holds at most {MAX_LEARNERS} learners")
+
+    def without_learner(self, number: int) -> "Scene":
+        learners = {kept: learner for kept, learner in self.learners.items() if kept != number}
+        chosen = self.chosen if self.chosen in learners else min(learners)
+        return replace(self, learners=learners, chosen=chosen)

@@ -1,0 +1,1 @@
+"""Answers that are solved for, not sampled."""

@@ -1,0 +1,120 @@
+"""Exact true values, and what an estimate is judged by."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tdsim.model.arrays import Flags, Floats, totals
+from tdsim.model.errors import NoAnswerError
+from tdsim.model.exact.linear import eliminate
+from tdsim.model.once import once_for_each
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.process import Process
+
+DIVERGENCE_FACTOR = 1e6
+_LONGEST_SOLVED = 1e11  # expected steps; each power of ten costs the solution a digit of its 16
+
+
+@once_for_each(64)
+def true_values(environment: Environment, gamma: float, /) -> Floats:
+    """v[phase, state], from the Bellman equations v = r + γPv.
+
+    A state that no episode reaches and that has no value is NaN.
+    """
+    process = environment.process
+    if process is None:
+        raise NoAnswerError("these episodes come without a process, so there are no true values")
+    if gamma == 1 and environment.time_limit:
+        raise NoAnswerError(
+            "episodes here may never end, so with γ = 1 the return is an endless sum "
+            "and there are no true values; choose γ below 1"
+        )
+    if gamma == 1 and _steps_to_go(environment).max() >= _LONGEST_SOLVED:
+        raise NoAnswerError(
+            "episodes here end so seldom that with γ = 1 the true values are lost in rounding; "
+            "choose γ below 1"
+        )
+    solvable = ~process.endless | (gamma < 1)
+    hidden = np.full((len(process.probability), process.end), np.nan)
+    for phase, values in enumerate(hidden):
+        rewards = process.expected_rewards(phase)
+        values[solvable] = _sums_to_go(process, solvable, rewards, gamma, phase)
+    truth = np.array([as_observed(environment, v, phase) for phase, v in enumerate(hidden)]) + 0.0
+    truth.flags.writeable = False  # the cache hands the same array to everyone
+    return truth
+
+
+def true_values_if_any(environment: Environment, gamma: float) -> Floats | None:
+    try:
+        return true_values(environment, gamma)
+    except NoAnswerError:
+        return None
+
+
+def why_no_truth(environment: Environment, gamma: float) -> str:
+    """Empty if there are true values."""
+    try:
+        true_values(environment, gamma)
+    except NoAnswerError as error:
+        return str(error)
+    return ""
+
+
+def as_observed(environment: Environment, hidden_values: Floats, phase: int) -> Floats:
+    """Each observed state's mean over its hidden states, weighted by their expected visits."""
+    observed = environment.observed[:-1]
+    weights = _visit_shares(environment, phase) if environment.seen_as else 1.0
+    return totals(observed, weights * hidden_values, environment.end)
+
+
+@lru_cache(maxsize=16)
+def _visit_shares(environment: Environment, phase: int) -> Floats:
+    assert environment.process
+    transitions = environment.process.transitions(phase)
+    P, start = transitions[:-1, :-1], transitions[-1, :-1]
+    visits = np.linalg.solve((np.eye(len(P)) - P).T, start).astype(np.float64)
+    observed = environment.observed[:-1]
+    visits[~environment.reachable[observed]] = 1  # with no visits to weigh by, weigh equally
+    return visits / totals(observed, visits)[observed]
+
+
+def divergence_bound(environment: Environment, gamma: float, initial: Floats) -> float:
+    """The |V| past which a run has diverged: far beyond anything in the problem itself."""
+    truth = true_values_if_any(environment, gamma)
+    sizes = [environment.given.reward_of_row, initial, *([] if truth is None else truth)]
+    return DIVERGENCE_FACTOR * float(np.nanmax(np.abs(np.concatenate(sizes)), initial=1.0))
+
+
+@lru_cache(maxsize=16)
+def mean_length(environment: Environment) -> float:
+    """The expected number of steps in an episode, or for one that may not end, its limit."""
+    process = environment.process
+    if process is None:
+        data = environment.given
+        return data.steps_before(data.episodes) / data.episodes
+    if environment.time_limit:
+        return environment.time_limit
+    starts = process.rows_from(process.end)
+    return float(process.probability[0, starts] @ _steps_to_go(environment)[process.target[starts]])
+
+
+@once_for_each(16)
+def _steps_to_go(environment: Environment) -> Floats:
+    """Expected from each of the process's states, up to `_LONGEST_SOLVED`; 0 if it is endless."""
+    process = environment.process
+    assert process
+    ending, steps = ~process.endless, np.zeros(process.end)
+    try:
+        solved = _sums_to_go(process, ending, np.ones(process.end), 1.0, 0)
+    except np.linalg.LinAlgError:
+        solved = np.full(ending.sum(), np.inf)
+    steps[ending] = np.where(solved > 0, np.minimum(solved, _LONGEST_SOLVED), _LONGEST_SOLVED)
+    return steps
+
+
+def _sums_to_go(process: Process, among: Flags, gains: Floats, gamma: float, phase: int) -> Floats:
+    """x = gains + γPx for some of the states, with x = 0 in all others."""
+    inside = np.append(among, False)
+    place, rows = np.cumsum(inside) - 1, inside[process.source] & inside[process.target]
+    sources, targets = place[process.source[rows]], place[process.target[rows]]
+    return eliminate(gains[among], sources, targets, gamma * process.probability[phase, rows])

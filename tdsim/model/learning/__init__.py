@@ -1,0 +1,1 @@
+"""What all learners share: their settings, memory, traces and log."""

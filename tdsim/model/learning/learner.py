@@ -1,0 +1,161 @@
+"""A learner: an algorithm together with its settings."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tdsim.model.errors import InputError
+from tdsim.model.learners import ALGORITHM, ALGORITHMS
+from tdsim.model.learning.algorithm import Algorithm, SamplingAlgorithm
+from tdsim.model.learning.memory import Settings
+from tdsim.model.notation.formula import brief
+from tdsim.model.parameters import (
+    ALPHA,
+    BATCH,
+    INITIAL,
+    LAMBDA,
+    ONE_OVER_N,
+    TRACE,
+    UPDATES,
+    UPDATES_OR_BATCH,
+    VISITS,
+    N,
+    Number,
+    Parameter,
+)
+
+
+@dataclass(frozen=True)
+class OwnCode:
+    """A student's file, which stands in for the algorithm that it means to be."""
+
+    path: Path
+    source: str | None = None  # None until the user chooses to run it
+
+
+@dataclass(frozen=True)
+class Learner:
+    """Settings that the algorithm has no use for are kept, so that switching back restores them."""
+
+    algorithm: str = "td0"
+    alpha: float | str = ALPHA.default
+    lam: float = LAMBDA.default
+    n: int = int(N.default)
+    initial: float | None = None  # None: the environment's own
+    visits: str = VISITS.default
+    trace: str = TRACE.default
+    updates: str = UPDATES.default
+    code: OwnCode | None = None
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, object]) -> "Learner":
+        """A learner from options named as on the command line, each checked."""
+        learner = cls(ALGORITHM.check(options.get("algorithm", cls.algorithm)))
+        # `updates` goes first, because it decides which of the others apply.
+        for name in sorted(options, key=lambda name: name != "updates"):
+            if name != "algorithm":
+                learner = learner.set(name, options[name])
+        return learner
+
+    @property
+    def method(self) -> Algorithm:
+        return ALGORITHMS[self.algorithm]
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """The parameters that have an effect on this learner."""
+        used = {parameter.name: parameter for parameter in self.method.parameters}
+        if self.is_batch:
+            del used[ALPHA.name]
+        return used
+
+    @cached_property
+    def is_batch(self) -> bool:
+        return self.updates == BATCH and UPDATES_OR_BATCH in self.method.parameters
+
+    @property
+    def reach(self) -> float:
+        """How many steps its targets look ahead; infinity if as far as the episode goes."""
+        if N.name in self.parameters:
+            return self.n
+        waits = isinstance(self.method, SamplingAlgorithm) and self.method.waits_for
+        return math.inf if waits or LAMBDA.name in self.parameters else 1
+
+    @cached_property
+    def title(self) -> str:
+        if self.code:
+            return self.code.path.name
+        return f"Batch {self.method.title}" if self.is_batch else self.method.title
+
+    @cached_property
+    def key(self) -> tuple[object, ...]:
+        """Equal for learners that behave alike."""
+        return self.code, *self.options.items()
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """What `from_options` needs to make a learner that behaves as this one does."""
+        chosen = {name: self.get(name) for name in ("algorithm", *self.parameters)}
+        return {name: value for name, value in chosen.items() if value is not None}
+
+    def get(self, name: str) -> Any:
+        return getattr(self, _field(name))
+
+    def set(self, name: str, given: object) -> "Learner":
+        if name not in self.parameters:
+            raise InputError(
+                f"{'batch ' * self.is_batch}{self.algorithm} does not use {name}; "
+                f"it takes {', '.join(self.parameters)}"
+            )
+        change: dict[str, Any] = {_field(name): self.parameters[name].check(given)}
+        return replace(self, **change)
+
+    def using(self, algorithm: str) -> "Learner":
+        """This learner under another algorithm; a setting which that one refuses is reset."""
+        switched = replace(self, algorithm=ALGORITHM.check(algorithm))
+        for parameter in switched.method.parameters:
+            try:
+                if (value := self.get(parameter.name)) is not None:
+                    parameter.check(value)
+            except InputError:
+                switched = switched.set(parameter.name, parameter.default)
+        return switched
+
+    def settings(self, gamma: float) -> Settings:
+        used = self.options
+        averaging = used.get("alpha") == ONE_OVER_N or self.is_batch
+        return Settings(
+            gamma=float(gamma),
+            alpha=0.0 if averaging else float(used.get("alpha", 0)),
+            averaging=averaging,
+            lam=float(used.get("lambda", 0)),
+            n=int(used.get("n", 1)),
+            first_visit=used.get("visits") == "first",
+            replacing=used.get("trace") == "replacing",
+            offline=used.get("updates") == "offline",
+        )
+
+    def phrase(self, name: str) -> str:
+        """One of its settings in a word or two, such as 'α 0.1' or 'first visit'."""
+        parameter, value = self.parameters[name], self.get(name)
+        if isinstance(parameter, Number):
+            return f"{parameter.symbol} {value if isinstance(value, str) else brief(value)}"
+        return f"{value} visit" if parameter is VISITS else str(value)
+
+
+def checked(learner: object) -> Learner:
+    """A learner that was built directly, once every setting that it uses has been checked."""
+    if not isinstance(learner, Learner):
+        raise InputError(f"a learner must be a Learner, such as Learner('td0'), not {learner!r}")
+    ALGORITHM.check(learner.algorithm)
+    for name in learner.parameters:
+        if name != INITIAL.name or learner.initial is not None:
+            learner = learner.set(name, learner.get(name))
+    return learner
+
+
+def _field(name: str) -> str:
+    return "lam" if name == "lambda" else name  # `lambda` is a keyword

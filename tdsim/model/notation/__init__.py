@@ -1,0 +1,1 @@
+"""Formulas and lists of numbers, as text."""

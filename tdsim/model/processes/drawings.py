@@ -1,0 +1,60 @@
+"""Hints for drawing an environment. They say what kind of picture fits, not how to paint it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from tdsim.model.processes.grid import Grid
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """No particular picture."""
+
+    end_name: str = field(default="end", kw_only=True)
+
+
+@dataclass(frozen=True)
+class Chain(Drawing):
+    """States in a row, with an exit at each end."""
+
+    left_reward: float
+    right_reward: float
+
+
+@dataclass(frozen=True)
+class Graph(Drawing):
+    """The process's states at given places, as (x, y) from 0 to 1 with y downwards.
+
+    The key None places the end.
+    """
+
+    places: Mapping[str | None, tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Trip(Drawing):
+    """Stops along a road, in order; rewards are the minutes that each leg takes."""
+
+    destination: str
+
+
+@dataclass(frozen=True)
+class Cues(Drawing):
+    """Signals in time, ending in an event that one of them must take the blame for."""
+
+    event: str
+
+
+@dataclass(frozen=True)
+class Cells(Drawing):
+    """States are the open cells of a grid."""
+
+    grid: Grid
+
+
+@dataclass(frozen=True)
+class Cards(Drawing):
+    """Blackjack."""
+
+    threshold: int
+    cards: Mapping[str, tuple[int, ...]]  # the player's, by an outcome's label; 1 is an ace

@@ -1,0 +1,184 @@
+"""An environment is data: a process or fixed episodes, with defaults and a hint for drawing."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from tdsim.model.arrays import Flags, Floats, Index, Indices, totals
+from tdsim.model.documents.panels import FOR_DATA, FOR_GRIDS, OVERVIEW, Panels
+from tdsim.model.errors import LimitError
+from tdsim.model.learning.learner import Learner
+from tdsim.model.limits import MAX_STEPS, check_state_count
+from tdsim.model.parameters import Parameter, Value
+from tdsim.model.processes.drawings import Cells, Drawing
+from tdsim.model.processes.grid import Grid
+from tdsim.model.processes.process import Outcomes, Process
+from tdsim.model.processes.sampling import Odds, odds_of
+from tdsim.model.processes.tape import Episode, Tape, bounds_from, tape_of
+
+ENDLESS_TIME_LIMIT = 100
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Environment:
+    """Where episodes come from. Exactly one of `process` and `data` is given."""
+
+    title: str
+    description: str
+    states: tuple[str, ...]  # as learners see them
+    process: Process | None = None
+    data: Tape | None = None
+    seen_as: Mapping[str, str] = field(default_factory=dict)  # hidden state → observed state
+    phase_length: int = 1  # episodes before the process moves to its next phase
+    opening: tuple[tuple[int, ...], ...] = ()  # the rows of episodes that begin every run
+    gamma: float = 1.0
+    initial: float | tuple[float, ...] = 0.0
+    episodes: int = 100  # how long a run is at first
+    learners: tuple[Learner, ...] = (Learner("td-lambda"), Learner("mc"))
+    drawing: Drawing = field(default_factory=Drawing)
+    panels: Panels = OVERVIEW
+    name: str = ""  # with `settings`, what makes a built-in environment again
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    typed: bytes = b""  # episodes as written, comments and all; a long str is slow to pass on
+    table: Outcomes | None = None  # a process as its author listed it, with its ends' names
+
+    def __post_init__(self) -> None:
+        check_state_count(len(self.states))
+
+    def __repr__(self) -> str:
+        return f"<Environment {self.title!r}>"
+
+    @property
+    def end(self) -> int:
+        """The state number that stands for an episode's end."""
+        return len(self.states)
+
+    def initial_values(self, learner: Learner | None = None) -> Floats:
+        own = learner.initial if learner else None
+        return np.full(self.end, self.initial if own is None else own, np.float64)
+
+    def phase_of(self, episode: int) -> int:
+        phases = len(self.process.probability) if self.process else 1
+        return episode // self.phase_length % phases
+
+    @cached_property
+    def observed(self) -> Indices:
+        """The observed state's number, for each state of the process and for its end."""
+        assert self.process
+        number = {name: i for i, name in enumerate(self.states)}
+        seen = [number[self.seen_as.get(name, name)] for name in self.process.states]
+        return np.array([*seen, self.end], Index)
+
+    @cached_property
+    def source_of_row(self) -> Indices:
+        """For each outcome, the observed state that it leaves; the end's number for a start."""
+        if self.process:
+            return self.observed[self.process.source]
+        sources = np.roll(self.given.state_of_row, 1)
+        sources[self.given.bounds[:-1]] = self.end
+        return sources
+
+    @cached_property
+    def reachable(self) -> Flags:
+        """For each observed state, whether some episode can get there."""
+        if not self.process:
+            return np.ones(self.end, np.bool_)
+        return np.bincount(self.observed[:-1][self.process.reachable], minlength=self.end) > 0
+
+    @cached_property
+    def likeliest_start(self) -> int:
+        if not (process := self.process):
+            return 0
+        starts = process.rows_from(process.end)
+        return int(totals(self.given.state_of_row[starts], process.probability[0, starts]).argmax())
+
+    @cached_property
+    def time_limit(self) -> int | None:
+        """Only a process that may never end is cut off: any other limit would bias Monte-Carlo."""
+        if self.process and (self.process.endless & self.process.reachable).any():
+            return ENDLESS_TIME_LIMIT
+        return None
+
+    @cached_property
+    def odds(self) -> Odds:
+        assert self.process
+        return odds_of(self.process, self.phase_length, self.time_limit or 2 * MAX_STEPS)
+
+    @cached_property
+    def given(self) -> Tape:
+        """The episodes that take no draws: all of the data, or the scripted opening."""
+        if self.data is not None:
+            return self.data
+        assert self.process
+        rows = np.array([row for episode in self.opening for row in episode], Index)
+        bounds = bounds_from(len(episode) for episode in self.opening)
+        return Tape(rows, bounds, self.observed[self.process.target], self.process.reward)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def count_cut_off(tape: Tape, end: int) -> int:
+    return int((tape.state_of_row[tape.rows[tape.bounds[1:] - 1]] != end).sum())
+
+
+def of_data(title: str, episodes: Sequence[tuple[Sequence[str], Sequence[float]]]) -> Environment:
+    """Fixed episodes, each as states and rewards. One with a state to spare was cut off there."""
+    names = tuple(dict.fromkeys(state for states, _ in episodes for state in states))
+    number = {name: i for i, name in enumerate(names)}
+    tape = tape_of(
+        [
+            Episode(
+                np.array([*map(number.get, states), len(names)][: len(rewards) + 1], Index),
+                np.array([0.0, *rewards]),
+            )
+            for states, rewards in episodes
+        ]
+    )
+    return of_tape(title, names, tape)
+
+
+def of_tape(
+    title: str, states: Sequence[str], tape: Tape, notes: Sequence[str] = ()
+) -> Environment:
+    """Fixed episodes, on a tape where every step is an outcome of its own.
+
+    `notes` are sentences about whatever was assumed in reading them.
+    """
+    if (steps := tape.steps_before(tape.episodes)) > MAX_STEPS:
+        raise LimitError(f"there are {steps:,} steps, and the limit is {MAX_STEPS:,}")
+    cut_off = count_cut_off(tape, len(states))
+    description = (
+        f"{counted(tape.episodes, 'episode')}, {counted(steps, 'step')}"
+        f" and {counted(len(states), 'state')}; {f'{cut_off:,}' if cut_off else 'none'} cut off."
+    )
+    description = " ".join([description, *notes])
+    return Environment(
+        title, description, tuple(states), data=tape, episodes=tape.episodes, panels=FOR_DATA
+    )
+
+
+def of_grid(title: str, grid: Grid) -> Environment:
+    process = grid.process()
+    return Environment(
+        title,
+        f"A grid of {grid.rows} × {grid.columns} cells.",
+        process.states,
+        process,
+        learners=(Learner("td-lambda", alpha=0.05, lam=0.8), Learner("mc", alpha=0.02)),
+        drawing=Cells(grid),
+        panels=FOR_GRIDS,
+    )
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A built-in environment: its name, its own parameters and how to build it from them."""
+
+    name: str
+    title: str
+    build: Callable[..., Environment]
+    parameters: tuple[Parameter, ...] = ()

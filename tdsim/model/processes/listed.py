@@ -1,0 +1,81 @@
+"""A reward process as someone lists it: rows of outcomes, where a state without rows is an end."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from itertools import count
+
+from tdsim.model.errors import InputError
+from tdsim.model.limits import check_state_count
+from tdsim.model.processes.environment import Environment, counted
+from tdsim.model.processes.process import SUM_TOLERANCE, Outcome, Outcomes, Process, start_in
+
+
+def chance_of(row: Outcome) -> float:
+    """A listed process has a single phase."""
+    return row.probability[0] if isinstance(row.probability, tuple) else row.probability
+
+
+def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
+    """Repeated rows add up. Unless some rows are ways to start, the first state listed is."""
+    states = dict.fromkeys(row.state for row in rows if row.state is not None)
+    if not states:
+        raise InputError("the process has no rows")
+    check_state_count(len(states))
+    starts = [row for row in rows if row.state is None] or [start_in(next(iter(states)))]
+    for start in starts:
+        if start.next_state not in states:
+            raise InputError(f"the start, {start.next_state!r}, is not a state that has rows")
+    table = (*starts, *(row for row in rows if row.state is not None))
+    chances: defaultdict[tuple[str | None, float, str | None, str], float] = defaultdict(float)
+    for row in table:
+        label = row.label or ("" if row.state is None else f"to {row.next_state}")
+        chances[row.state, row.reward, row.next_state, label] += chance_of(row)
+    outcomes = [
+        Outcome(state, chance, reward, to if to in states else None, label)
+        for (state, reward, to, label), chance in chances.items()
+        if chance
+    ]
+    process = Process(tuple(states), outcomes)
+    ends = dict.fromkeys(str(row.next_state) for row in table if row.next_state not in states)
+    opening = starts[0].next_state if len(starts) == 1 else f"one of {len(starts):,}"
+    ending = f"finish at {_some(list(ends))}" if ends else "never finish"
+    ending += " (the end)" * bool(ends.keys() - {"end"})  # as it is drawn
+    description = f"{counted(len(states), 'state')}. Episodes start in {opening} and {ending}."
+    return Environment(title, description, process.states, process, table=Outcomes(table))
+
+
+def can_be_listed(environment: Environment) -> bool:
+    """A table has no room for hidden states or for phases."""
+    process = environment.process
+    return process is not None and not environment.seen_as and len(process.probability) == 1
+
+
+def table_of(environment: Environment) -> tuple[Outcome, ...]:
+    assert environment.process and can_be_listed(environment)
+    if environment.table:
+        return tuple(environment.table)
+    end = name_for_end(environment.states)
+    return tuple(
+        row._replace(next_state=row.next_state or end) for row in environment.process.outcomes
+    )
+
+
+def name_for_end(taken: Container[str]) -> str:
+    return next(name for primes in count() if (name := "end" + "′" * primes) not in taken)
+
+
+def wrong_sums(groups: Sequence[str], chances: Sequence[float]) -> Iterator[tuple[int, str]]:
+    """The first row of each group whose chances do not sum to 1, and the complaint."""
+    sums: defaultdict[str, float] = defaultdict(float)
+    first_rows: dict[str, int] = {}
+    for row, (group, chance) in enumerate(zip(groups, chances, strict=True)):
+        sums[group] += chance
+        first_rows.setdefault(group, row)
+    for group, total in sums.items():
+        if abs(total - 1) > SUM_TOLERANCE:
+            hint = "; fractions such as 1/3 are exact" if abs(total - 1) < 0.011 else ""
+            yield first_rows[group], f"the probabilities {group} sum to {total:.7g}, not 1{hint}"
+
+
+def _some(names: list[str]) -> str:
+    return " or ".join(names) if len(names) <= 3 else f"one of {len(names):,} terminal states"

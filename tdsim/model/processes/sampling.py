@@ -1,0 +1,93 @@
+"""Turns a seed into episodes. Saved scenes depend on every detail here; golden tests pin it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import PCG64, SeedSequence  # now: NumPy would import it late, on a worker
+
+from tdsim.model.arrays import Floats, Indices, Ints
+from tdsim.model.compilable import compilable
+from tdsim.model.processes.process import Process
+
+
+class Odds(NamedTuple):
+    """A process, laid out for drawing from."""
+
+    first_row: Ints
+    cumulative: Floats  # [phase, row]: the chance of this row or an earlier one of its state
+    guide: Ints  # [phase, row]: for the j-th of a state's n rows, where a draw of j/n lands
+    target: Indices
+    phase_length: int
+    time_limit: int
+
+
+def odds_of(process: Process, phase_length: int, time_limit: int) -> Odds:
+    counts, cumulative = np.diff(process.first_row), np.empty_like(process.probability)
+    for count in set(counts.tolist()):  # states with as many rows are summed together
+        rows = process.first_row[:-1][counts == count, None] + np.arange(count)
+        sums = process.probability[:, rows].cumsum(axis=-1)
+        cumulative[:, rows] = sums / sums[..., -1:]
+    state, first = process.source, process.first_row[process.source]
+    # A hair early, since the draw times n may round up to j.
+    draws = state + (np.arange(len(state)) - first) / counts[state] - 1e-9
+    guide = np.array([(state + each).searchsorted(draws, "right") for each in cumulative])
+    guide = np.maximum(guide, first)
+    return Odds(process.first_row, cumulative, guide, process.target, phase_length, time_limit)
+
+
+def restarted(odds: Odds, phase: int, states: Ints, chances: Floats, time_limit: int) -> Odds:
+    """One phase of the process, with episodes starting in these states instead."""
+    own, cumulative = odds.first_row[-2], np.cumsum(chances)
+    return Odds(
+        np.append(odds.first_row[:-1], own + len(states)),
+        np.append(odds.cumulative[phase, :own], cumulative / cumulative[-1])[None],
+        np.append(odds.guide[phase, :own], np.full(len(states), own))[None],
+        np.append(odds.target[:own], states).astype(odds.target.dtype),
+        odds.phase_length,
+        time_limit,
+    )
+
+
+def uniform_draws(seed: int, stream: tuple[int, ...], skip: int, count: int) -> Floats:
+    """Draws from [0, 1). Raw PCG64 output is stable across NumPy versions; `Generator` is not."""
+    generator = PCG64(SeedSequence(seed, spawn_key=stream))
+    generator.advance(skip)
+    raw = generator.random_raw(count)
+    raw >>= np.uint64(11)
+    draws: Floats = raw.view(np.int64).astype(np.float64)  # signed ones convert much faster
+    draws *= 2.0**-53
+    return draws
+
+
+@compilable
+def sample(odds: Odds, draws: Floats, first_episode: int, rows: Indices, bounds: Ints) -> int:
+    """Fill `rows` and `bounds` with episodes, at one draw an outcome.
+
+    Returns how many episodes were complete when the draws or the bounds ran out.
+    """
+    end = len(odds.first_row) - 2
+    used = 0
+    for k in range(len(bounds) - 1):
+        phase = (first_episode + k) // odds.phase_length % len(odds.cumulative)
+        state = end
+        for _ in range(odds.time_limit + 1):
+            if used == len(draws):
+                return k
+            rows[used] = choose_row(odds, phase, state, draws[used])
+            state = odds.target[rows[used]]
+            used += 1
+            if state == end:
+                break
+        bounds[k + 1] = used
+    return len(bounds) - 1
+
+
+@compilable
+def choose_row(odds: Odds, phase: int, state: int, draw: float) -> int:
+    """The state's first row whose cumulative chance exceeds `draw`."""
+    first = odds.first_row[state]
+    row = odds.guide[phase, first + int(draw * (odds.first_row[state + 1] - first))]
+    row += odds.cumulative[phase, row] <= draw  # usually enough, and needs no branch
+    while odds.cumulative[phase, row] <= draw:
+        row += 1
+    return int(row)

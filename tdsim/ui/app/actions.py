@@ -1,0 +1,113 @@
+"""What the menus' commands do, and when they apply."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tdsim.model.learning.learner import Learner
+from tdsim.model.limits import MAX_LEARNERS
+from tdsim.ui.panels.update import UpdateView
+from tdsim.ui.theme.style import dress
+from tdsim.ui.widgets.dialogs import ask_destination, ask_file, tell, telling
+from tdsim.ui.workbench.workbench import Workbench
+
+if TYPE_CHECKING:
+    from tdsim.ui.app.window import Window
+
+
+def unlocked(window: "Window") -> Workbench | None:
+    return None if window.reader and window.reader.locked else window.workbench
+
+
+def document(window: "Window") -> object:
+    if window.tab == "Study":
+        return window.study.study
+    return window.workbench and replace(window.workbench.store.scene, means_hidden=False)
+
+
+def save(window: "Window", write: Callable[[Any], None], saved: object) -> None:
+    """A file holds only what is valid, so saving now would quietly drop the rest of a draft."""
+    if window.tab == "Explore" and (mistake := window.explore.sidebar.mistake):
+        tell(window, "Nothing was saved", f"First put the editor's draft right: {mistake}.")
+    else:
+        write(saved)
+
+
+def is_sampled(bench: Workbench) -> bool:
+    return bench.store.scene.environment.process is not None
+
+
+def has_room(bench: Workbench) -> bool:
+    return len(bench.store.scene.learners) < MAX_LEARNERS
+
+
+def choose_next(bench: Workbench) -> None:
+    scene = bench.store.scene
+    later = [number for number in scene.learners if number > scene.chosen]
+    bench.store.edit(replace(scene, chosen=min(later or scene.learners)), "choose")
+
+
+def enlarge_next(bench: Workbench) -> None:
+    scene = bench.store.scene
+    order = [None, *(panel for row in scene.panels for panel in row), None]
+    following = dict(pairwise(order)).get(scene.enlarged)
+    bench.store.edit(replace(scene, enlarged=following), "enlarge")
+
+
+def inspect(offset: int, bench: Workbench) -> None:
+    if isinstance(view := bench.stage.views.get("update"), UpdateView):
+        view.inspect(offset)
+
+
+def choose(window: "Window", index: int) -> None:
+    if window.reader and window.reader.locked:
+        window.reader.choose(index)
+    elif window.workbench and window.workbench.store.scene.steering:
+        window.workbench.steering.choose(index)
+
+
+def click(window: "Window", forwards: bool) -> None:
+    if reader := window.reader:
+        (reader.advance if forwards else reader.go_back)()
+    elif window.tab == "Explore":
+        (window.explore.player.step if forwards else window.explore.player.back)()
+    elif window.tab == "Lessons" and forwards:
+        window.start_first_lesson()
+
+
+def escape(window: "Window") -> None:
+    if (bench := window.workbench) and bench.store.scene.enlarged:
+        bench.store.edit(replace(bench.store.scene, enlarged=None))
+    elif window.look.presenting:
+        window.look.stop_presenting()
+
+
+def ask_code(window: "Window") -> None:
+    from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner  # off the launch path
+
+    def use(path: Path) -> None:
+        with telling(window, "The file could not be used"):
+            add_own_learner(window.explore.store, path)
+
+    ask_file(window, "Run your algorithm", PYTHON_FILES, use)
+
+
+def ask_template(window: "Window") -> None:
+    from tdsim.files.code import write_template  # off the launch path
+    from tdsim.ui.controls.code_row import add_own_learner
+
+    def start(path: Path) -> None:
+        with telling(window, "The template was not saved"):
+            write_template(path)
+            add_own_learner(window.explore.store, path, Learner("td0"))
+            window.toast.say(f"Open {path} in your editor. Each time you save, it is run again.")
+
+    ask_destination(window, "Save the template", "my_algorithm.py", start)
+
+
+def show_help(window: "Window") -> None:
+    from tdsim.ui.app.help_sheet import HelpSheet  # off the launch path
+
+    dress(HelpSheet(window.menus, window)).open()

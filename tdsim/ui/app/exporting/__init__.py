@@ -1,0 +1,1 @@
+"""Exporting pictures, numbers and animations."""

@@ -1,0 +1,68 @@
+"""The sheet of keyboard shortcuts, generated from the menus."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.basics import Button
+from tdsim.ui.widgets.commands import Command, Entry, KeyRow, Menus, key_names
+from tdsim.ui.widgets.layout import STRETCH, column, row
+
+Row = tuple[str, Sequence[str]]  # what is done, and the keys that do it
+
+_WIDTH, _HEIGHT = 1060, 790
+_IN_CONTROLS: list[Row] = [
+    ("Next or previous control", ("Tab", "Shift+Tab")),
+    ("Move the slider in focus", ("Arrows, Home, End",)),
+    ("Press the button in focus", ("Space", "Enter")),
+]
+
+
+class HelpSheet(QDialog):
+    def __init__(self, menus: Menus, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Keyboard shortcuts")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sections = {title: list(_rows(entries)) for title, entries in menus.items()}
+        sections["Controls"] = _IN_CONTROLS
+        tables = [_table(title, rows) for title, rows in sections.items() if rows]
+        half = len(tables) // 2
+        halves = (
+            f'<td width="50%">{"".join(part)}</td>' for part in (tables[:half], tables[half:])
+        )
+
+        sheet = QTextBrowser()
+        sheet.setAccessibleName("Keyboard shortcuts")
+        sheet.setHtml(f'<table width="100%" cellspacing="{px(6)}"><tr>{"".join(halves)}</table>')
+        close = row(None, STRETCH, Button("Close", self.reject))
+        column(self, sheet, close, margin=theme.PADDING)
+        self.resize(QSize(px(_WIDTH), px(_HEIGHT)).boundedTo(parent.screen().availableSize()))
+
+
+def _rows(entries: Iterable[Entry]) -> Iterator[Row]:
+    for entry in entries:
+        if isinstance(entry, KeyRow):
+            yield entry.text, [", ".join(entry.keys[:3]) + "…"]
+        elif isinstance(entry, Command) and entry.keys:
+            yield entry.text, [key_names([key]) for key in entry.keys]
+
+
+def _table(title: str, rows: list[Row]) -> str:
+    def shown(text: str) -> str:
+        return escape(text.replace("&", "").removesuffix("…"))
+
+    def keycap(key: str) -> str:
+        """Or the keys , and . would pass for punctuation."""
+        accent = theme.palette().accent
+        look = f"color: {accent}; background: {theme.faint(accent, 0.12)}"
+        return f'<span style="{look}">&nbsp;{escape(key)}&nbsp;</span>'
+
+    lines = "".join(
+        f'<tr><td width="59%">{shown(text)}</td><td>{" or ".join(map(keycap, keys))}</td></tr>'
+        for text, keys in rows
+    )
+    return f'<h3>{shown(title)}</h3><table width="100%" cellspacing="{px(3)}">{lines}</table>'

@@ -1,0 +1,140 @@
+"""Starts the application, and looks after its window in the background."""
+
+import gc
+import locale
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from tdsim.engine.compiling.precompile import compiling_elsewhere, load_all
+from tdsim.files.course import course
+from tdsim.files.places import resource
+from tdsim.model.documents.scene import Scene
+from tdsim.model.environments import RECIPES, built_in
+from tdsim.ui.app.crashes import CrashReporter
+from tdsim.ui.app.housekeeping import Housekeeping, share_one_heap
+from tdsim.ui.app.overrides import guard_overrides
+from tdsim.ui.app.saving.autosave import Autosave
+from tdsim.ui.app.saving.documents import SUFFIX, read_document
+from tdsim.ui.app.window import Window
+from tdsim.ui.panels import import_all_views
+from tdsim.ui.theme import theme
+
+LOADER = "loader"  # the thread's name
+
+_COMFORTABLE = QSize(1280, 720)  # holds two learners' cards
+_FRAME = QSize(8, 40)
+_NEEDED_LATER = (
+    "tdsim.ui.lessons.page",
+    "tdsim.ui.study.page",
+    "tdsim.ui.editors.catalogue",
+    "tdsim.ui.app.exporting.exporter",
+    "tdsim.ui.app.exporting.gif",
+    "tdsim.ui.app.help_sheet",
+)
+_FIRST_PAINT_MILLISECONDS = 50
+
+
+def application() -> QApplication:
+    share_one_heap()
+    guard_overrides()
+    existing = QApplication.instance()
+    app = existing if isinstance(existing, QApplication) else QApplication(["tdsim"])
+    if hasattr(locale, "LC_MESSAGES"):  # Qt has set it, and the system's errors would follow it
+        locale.setlocale(locale.LC_MESSAGES, "C")
+    app.setStyle("Fusion")
+    app.setFont(theme.font())
+    return app
+
+
+def opening_size(room: QSize) -> tuple[int, int]:
+    """Most of the screen, and on a small one all that the window's frame leaves."""
+    size = (room * 0.9).expandedTo(_COMFORTABLE).boundedTo(room - _FRAME)
+    return size.width(), size.height()
+
+
+def open_window(path: Path | None = None, *, present: bool = False) -> int:
+    """A tdsim file that cannot be opened is an error before any window appears."""
+    document = read_document(path) if path and path.suffix.lower() == SUFFIX else None
+    app = application()
+    app.setWindowIcon(QIcon(str(resource("icon.png"))))
+    window = Window(first_scene(), opening_size(app.primaryScreen().availableSize()))
+    window.header.point_to_lessons_if_new()
+    autosave = Autosave(window.explore.store, window)
+    window.closing.connect(autosave.close)
+    sys.excepthook = CrashReporter(window).report
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    with running(window):
+        window.show()
+        window.explore.stage.finish()  # if its picture is ready, the first paint is a whole one
+        if present:
+            window.look.present()
+        if path:  # first, so that Undo leads back to it
+            autosave.restore(wait=True)
+        else:  # reading it takes a slow import, which must not hold up the window
+            _after_first_paint(window, autosave.restore)
+        if path and document:
+            window.documents.take(document, path)
+        elif path:
+            window.documents.open(path)
+        return app.exec()
+
+
+@contextmanager
+def running(window: Window) -> Iterator[None]:
+    """The background life of an open window: code loads, tabs are made, garbage is collected."""
+    # Each of the many calls from Qt into Python may wait this long for a busy thread's GIL.
+    sys.setswitchinterval(0.0002)
+    loader = threading.Thread(target=_load_compiled_code, name=LOADER)
+
+    def start_loading() -> None:
+        window.explore.feed.start_averaging()
+        loader.start()
+
+    making = window.make_ahead()
+
+    def make_the_next_tab() -> None:
+        if loader.ident and not loader.is_alive():
+            next(making, None)
+
+    Housekeeping(window).timer.timeout.connect(make_the_next_tab)
+    _after_first_paint(window, start_loading)
+    with compiling_elsewhere() as child:
+        window.closing.connect(child.close)  # workers that wait for it must be let go first
+        yield
+    if loader.is_alive():
+        loader.join()
+
+
+def _after_first_paint(window: Window, action: Callable[[], None]) -> None:
+    """Counted from the event loop's first turn: showing the window may itself take as long."""
+    QTimer.singleShot(
+        0, window, lambda: QTimer.singleShot(_FIRST_PAINT_MILLISECONDS, window, action)
+    )
+
+
+def first_scene() -> Scene:
+    return Scene.of(built_in("random-walk"))
+
+
+def _load_compiled_code() -> None:
+    from tdsim.ui.lessons.formulas import typeset
+
+    load_all()
+    for module in _NEEDED_LATER:
+        import_module(module)
+    import_all_views()
+    course()
+    typeset("x", True)  # reads the font
+    for name in RECIPES:
+        built_in(name)
+    load_all()  # those modules bring kernels of their own
+    gc.freeze()  # Numba's half a million objects live for good; searching them takes a long stall

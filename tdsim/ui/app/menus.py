@@ -1,0 +1,272 @@
+"""What the menus hold."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtGui import QGuiApplication
+
+from tdsim.model.documents.panels import PANEL_TITLES
+from tdsim.ui.app import actions
+from tdsim.ui.app.header import TABS
+from tdsim.ui.controls.environment_card import new_experience
+from tdsim.ui.controls.learner_cards import add_learner
+from tdsim.ui.explore import layouts
+from tdsim.ui.widgets.commands import DIGITS, Command, Entry, KeyRow, Menus, Submenu
+from tdsim.ui.workbench.transport import MOVES
+from tdsim.ui.workbench.workbench import Workbench
+
+if TYPE_CHECKING:
+    from tdsim.ui.app.window import Window
+
+
+def menus_of(window: "Window") -> Menus:
+    maker = _Maker(window)
+    return {
+        "&File": maker.file(),
+        "&Edit": maker.edit(),
+        "&Run": maker.run(),
+        "&View": maker.view(),
+        "&Teach": maker.teach(),
+        "&Help": [Command("&Keyboard shortcuts", partial(actions.show_help, window), ("F1", "?"))],
+    }
+
+
+class _Maker:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+
+    def file(self) -> list[Entry]:
+        window = self._window
+        documents = window.documents
+
+        def ask_picture(suffix: str) -> None:
+            window.exporter.ask_picture(window, suffix)
+
+        def on_document(text: str, run: Callable[[Any], None], key: str) -> Command:
+            return _on(
+                lambda: actions.document(window), text, partial(actions.save, window, run), (key,)
+            )
+
+        def panel_menus() -> Iterator[Submenu]:
+            for panel in window.panels():
+                yield Submenu(panel.title, partial(window.exporter.commands_for, panel))
+
+        return [
+            Command("&Open…", documents.ask_open, ("Ctrl+O",)),
+            Submenu("Open an e&xercise", documents.exercises),
+            Submenu("Open &recent", documents.recent),
+            on_document("&Save", documents.save, "Ctrl+S"),
+            on_document("Save &as…", documents.ask_save, "Ctrl+Shift+S"),
+            None,
+            Command("&Copy the window", lambda: window.exporter.copy(window), ("Ctrl+Shift+C",)),
+            Command("Window as P&NG…", partial(ask_picture, ".png"), ("Ctrl+E",)),
+            Command("Window as P&DF…", partial(ask_picture, ".pdf")),
+            Submenu("Export a &panel", panel_menus),
+            self._live("Update &log as CSV…", lambda bench: window.exporter.ask_log(bench)),
+            self._live("Record playback as &GIF…", lambda bench: window.exporter.ask_gif(bench)),
+            None,
+            Command("&Quit", window.close, ("Ctrl+Q",)),
+        ]
+
+    def edit(self) -> list[Entry]:
+        window = self._window
+
+        def undoable() -> Any:
+            return window.study if window.tab == "Study" else actions.unlocked(window)
+
+        def in_explore(
+            text: str, run: Callable[[], object], enabled: Callable[[], bool] = lambda: True
+        ) -> Command:
+            def show_and_run() -> None:
+                window.show_tab("Explore")
+                run()
+
+            return Command(text, show_and_run, enabled=enabled)
+
+        def has_room() -> bool:
+            return actions.has_room(window.explore)
+
+        sidebar = window.explore.sidebar
+        return [
+            _on(
+                undoable,
+                "&Undo",
+                lambda page: page.undo(),
+                ("Ctrl+Z",),
+                lambda page: page.can_undo(),
+            ),
+            _on(
+                undoable,
+                "&Redo",
+                lambda page: page.redo(),
+                ("Ctrl+Shift+Z", "Ctrl+Y"),
+                lambda page: page.can_redo(),
+            ),
+            None,
+            self._live(
+                "&New experience",
+                lambda bench: new_experience(bench.store),
+                ("N",),
+                actions.is_sampled,
+            ),
+            self._live(
+                "&Add learner", lambda bench: add_learner(bench.store), ("A",), actions.has_room
+            ),
+            self._live("Choose the next &learner", actions.choose_next, ("L",)),
+            None,
+            in_explore("Type &episodes", sidebar.edit_episodes),
+            in_explore("Edit a &process", sidebar.edit_process),
+            in_explore("Paint a &grid", sidebar.edit_grid),
+            in_explore("Use a G&ymnasium environment…", sidebar.choose_gym),
+            None,
+            in_explore("&Check my algorithm…", partial(actions.ask_code, window), has_room),
+            in_explore(
+                "&Start my algorithm from the template…",
+                partial(actions.ask_template, window),
+                has_room,
+            ),
+        ]
+
+    def run(self) -> list[Entry]:
+        def moving(text: str, move: Callable[[Any], None], keys: tuple[str, ...]) -> Command:
+            return self._live(
+                text, lambda b: move(b.player), keys, lambda b: b.transport.isVisible()
+            )
+
+        return [
+            *(
+                moving(move.name.replace("Play", "Play or pause"), move.run, move.keys)
+                for move in MOVES
+            ),
+            moving("Back one episode", lambda player: player.episode_back(), ("Shift+Left",)),
+            None,
+            moving("Faster", lambda player: player.change_speed(1), ("+", "=")),
+            moving("Slower", lambda player: player.change_speed(-1), ("-",)),
+            None,
+            self._live("Next update of this step", partial(actions.inspect, 1), ("]",)),
+            self._live("Previous update of this step", partial(actions.inspect, -1), ("[",)),
+            None,
+            self._switch("Steer the episodes", "steering", "S", actions.is_sampled),
+            KeyRow(
+                "Choose an outcome or a prediction", DIGITS, partial(actions.choose, self._window)
+            ),
+        ]
+
+    def view(self) -> list[Entry]:
+        window, look = self._window, self._window.look
+
+        def panel_switches() -> Iterator[Command]:
+            if bench := actions.unlocked(window):
+                for panel, title in PANEL_TITLES.items():
+                    toggled = layouts.with_panel_toggled(bench.store.scene, panel)
+                    shown = partial(bench.store.scene.shows, panel)
+                    yield Command(title, partial(bench.store.edit, toggled), checked=shown)
+
+        def tab(number: int, name: str) -> Command:
+            return Command(name, partial(window.show_tab, name), (f"Ctrl+{number}",))
+
+        return [
+            *(tab(number, name) for number, name in enumerate(TABS, start=1)),
+            None,
+            self._live(
+                "Next &view", lambda b: b.store.edit(layouts.next_layout(b.store.scene)), ("V",)
+            ),
+            Submenu("&Panels", panel_switches),
+            _on(
+                lambda: window.workbench,
+                "&Enlarge each panel in turn",
+                actions.enlarge_next,
+                ("Z",),
+            ),
+            self._switch("Hide the &truth", "truth_hidden", "T"),
+            self._switch("Logarithmic episode axis", "log_episodes", "X"),
+            self._switch("Logarithmic error axis", "log_error", "Y"),
+            None,
+            Command(
+                "&Dark theme",
+                look.toggle_dark,
+                ("Ctrl+D",),
+                lambda: not look.presenting,
+                lambda: look.dark,
+            ),
+        ]
+
+    def teach(self) -> list[Entry]:
+        window, look = self._window, self._window.look
+
+        def displays() -> Iterator[Command]:
+            for screen in QGuiApplication.screens():
+                size = "{} × {}".format(*screen.size().toTuple())
+                yield Command(
+                    f"{screen.name() or 'Display'}, {size}", partial(look.present, screen)
+                )
+
+        def presenting() -> bool:
+            return look.presenting
+
+        def in_lesson(text: str, run: Callable[[Any], object], *keys: str) -> Command:
+            return _on(lambda: window.reader, text, run, keys)
+
+        return [
+            Command("&Present", look.toggle_presenting, ("F5",), checked=presenting),
+            Submenu("Present &on", displays),
+            Command("&Larger", partial(look.change_zoom, 1), ("Ctrl++", "Ctrl+="), presenting),
+            Command("&Smaller", partial(look.change_zoom, -1), ("Ctrl+-",), presenting),
+            Command(
+                "Hide or show the &controls",
+                window.explore.toggle_controls,
+                ("C",),
+                lambda: window.tab == "Explore",
+            ),
+            Command(
+                "Shrink the panel, or stop presenting", partial(actions.escape, window), ("Esc",)
+            ),
+            None,
+            Command(
+                "Clicker: continue, or Step", partial(actions.click, window, True), ("PgDown",)
+            ),
+            Command("Clicker: go back", partial(actions.click, window, False), ("PgUp",)),
+            in_lesson("Skip to the next page", lambda reader: reader.skip(), "Ctrl+PgDown"),
+            in_lesson("Open this page in Explore", lambda reader: reader.open_in_explore(), "O"),
+        ]
+
+    def _live(
+        self,
+        text: str,
+        run: Callable[[Workbench], object],
+        keys: tuple[str, ...] = (),
+        enabled: Callable[[Workbench], bool] = lambda bench: True,
+    ) -> Command:
+        """A command for whichever live scene is on show."""
+        return _on(lambda: actions.unlocked(self._window), text, run, keys, enabled)
+
+    def _switch(
+        self,
+        text: str,
+        field: str,
+        key: str,
+        enabled: Callable[[Workbench], bool] = lambda bench: True,
+    ) -> Command:
+        def is_on() -> bool:
+            bench = self._window.workbench
+            return bench is not None and getattr(bench.store.scene, field)
+
+        def toggle(bench: Workbench) -> None:
+            bench.store.edit(bench.store.scene.toggled(field))
+
+        return replace(self._live(text, toggle, (key,), enabled), checked=is_on)
+
+
+def _on(
+    subject: Callable[[], Any],
+    text: str,
+    run: Callable[[Any], object],
+    keys: tuple[str, ...],
+    enabled: Callable[[Any], bool] = lambda subject: True,
+) -> Command:
+    """A command for something that may not be there."""
+    return Command(
+        text, lambda: run(subject()), keys, lambda: subject() is not None and enabled(subject())
+    )

@@ -1,0 +1,115 @@
+"""Opening and saving scenes and studies, and the list of recent files."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from tdsim.files.places import resource
+from tdsim.model.documents.scene import Scene
+from tdsim.ui.app.saving.writer import Saver
+from tdsim.ui.state.jobs import Worker
+from tdsim.ui.widgets.commands import Command
+from tdsim.ui.widgets.dialogs import ask_destination, ask_file, telling
+from tdsim.ui.widgets.preferences import preferences
+
+if TYPE_CHECKING:
+    from tdsim.files.saved.documents import Document
+    from tdsim.model.documents.study import Study
+
+SUFFIX = ".tdsim"
+_KINDS = "tdsim files and tables (*.tdsim *.csv *.tsv *.txt);;All files (*)"
+_MOST_RECENT = 8
+
+
+class Documents(QObject):
+    opened = Signal(object)  # a scene, a study or a lesson
+    named = Signal(object)  # the path that the work on show is being saved to
+
+    def __init__(self, window: QWidget, saver: Saver, open_table: Callable[[Path], None]) -> None:
+        super().__init__(window)
+        self._window, self._saver, self._open_table = window, saver, open_table
+        self.worker = Worker(self._take, self)
+
+    def ask_open(self) -> None:
+        ask_file(self._window, "Open", _KINDS, self.open)
+
+    def open(self, path: Path, *, remember: bool = True) -> None:
+        if path.suffix.lower() == SUFFIX:
+            self.worker.submit(lambda: (read_document(path), path if remember else None))
+        else:
+            self._open_table(path)
+
+    def save(self, document: "Scene | Study") -> None:
+        """Only work that grew out of a file goes back to it unasked."""
+        if document.origin:
+            self._write(document, document.origin)
+        else:
+            self.ask_save(document)
+
+    def ask_save(self, document: "Scene | Study") -> None:
+        def write(path: Path) -> None:
+            self._write(document, path)
+            self.named.emit(path)
+
+        suggestion = type(document).__name__.lower() + SUFFIX
+        ask_destination(
+            self._window, "Save", document.origin.name if document.origin else suggestion, write
+        )
+
+    def recent(self) -> Iterator[Command]:
+        for path in map(Path, _recent_files()):
+            text = f"{path.name}   ({path.parent})".replace("&", "&&")
+            yield Command(text, partial(self.open, path))
+
+    def exercises(self) -> Iterator[Command]:
+        """Those that come with tdsim. They are not remembered, so saving never overwrites one."""
+        for path in sorted(resource("exercises").glob(f"*{SUFFIX}")):
+            text = f"Sutton and Barto, {path.stem}"
+            yield Command(text, partial(self.open, path, remember=False))
+
+    def take(self, document: "Document", path: Path | None) -> None:
+        """Show a document that has been read, and remember where from."""
+        from tdsim.model.documents.lesson import Lesson  # off the launch path
+
+        if path:
+            _note_recent(path)
+            if not isinstance(document, Lesson):
+                document = replace(document, origin=path.absolute())
+        self.opened.emit(document)
+
+    def _write(self, document: "Scene | Study", path: Path) -> None:
+        write = partial(write_document, document, path)
+        self._saver.save(write, f"Saved {path.name}.", partial(_note_recent, path))
+
+    def _take(self, outcome: "Future[tuple[Document, Path | None]]") -> None:
+        with telling(self._window, "The file could not be opened"):
+            self.take(*outcome.result())
+
+
+def _note_recent(path: Path) -> None:
+    latest = dict.fromkeys([str(path.absolute()), *_recent_files()])
+    preferences().setValue("recent", "\n".join(list(latest)[:_MOST_RECENT]))
+
+
+def read_document(path: Path) -> "Document":
+    from tdsim.files.large import read_apart
+    from tdsim.files.saved.documents import open_document  # slow to import
+
+    return read_apart(open_document, path)
+
+
+def write_document(document: "Scene | Study", path: Path) -> None:
+    from tdsim.files.large import write_apart
+    from tdsim.files.saved.documents import save_document  # slow to import
+
+    write_apart(partial(save_document, document, path), document.environment)
+
+
+def _recent_files() -> list[str]:
+    return str(preferences().value("recent", "")).splitlines()

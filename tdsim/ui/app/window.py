@@ -1,0 +1,220 @@
+"""The main window: three tabs, and what they share."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from tdsim.files.course import course
+from tdsim.model.documents.scene import Scene
+from tdsim.ui.app.focus import move_focus
+from tdsim.ui.app.header import Header
+from tdsim.ui.app.look import Look
+from tdsim.ui.app.menus import menus_of
+from tdsim.ui.app.saving.documents import Documents
+from tdsim.ui.app.saving.writer import Saver
+from tdsim.ui.explore.page import ExplorePage
+from tdsim.ui.theme.curtain import paint_later
+from tdsim.ui.theme.style import colour_application, dress, finish_dressing, follow_theme
+from tdsim.ui.widgets import commands
+from tdsim.ui.widgets.layout import column
+from tdsim.ui.widgets.toast import Toast
+from tdsim.ui.workbench.workbench import Workbench
+
+if TYPE_CHECKING:
+    from tdsim.files.saved.documents import Document
+    from tdsim.ui.app.exporting.exporter import Exporter, Panel
+    from tdsim.ui.lessons.page import LessonsPage
+    from tdsim.ui.lessons.reader import Reader
+    from tdsim.ui.study.page import StudyPage
+
+Page = TypeVar("Page", "ExplorePage", "StudyPage", "LessonsPage")
+
+SMALLEST_SIZE = (1000, 660)  # what a 1024×768 desktop leaves for a window
+
+
+class Window(QWidget):
+    """Study, Lessons and the exporter are made only after the launch, or when first needed."""
+
+    closing = Signal()
+
+    def __init__(self, scene: Scene, size: tuple[int, int], *, dark: bool | None = None) -> None:
+        super().__init__()
+        self.setMinimumSize(*SMALLEST_SIZE)
+        self.resize(*size)
+        self.setAcceptDrops(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click elsewhere frees the arrow keys
+        self.look = Look(self, dark)
+        self.look.apply()
+        follow_theme(self, colour_application)
+
+        self.tab = "Explore"
+        self.toast = dress(Toast(self))
+        self.header = Header(self.show_tab, self.start_first_lesson, self.look.toggle_presenting)
+        self._stack, self._pages = QStackedWidget(), list[Any]()
+        self.explore: ExplorePage = self._add_page(ExplorePage(scene))
+        self.saver = Saver(self)
+        self.documents = Documents(self, self.saver, self._open_table)
+        self.menus = menus_of(self)
+        commands.install(self.menus, self.header.menu_bar, self)
+        column(self, dress(self.header), (self._stack, 1), gap=0)
+
+        self.saver.said.connect(self.toast.say)
+        self.documents.opened.connect(self.show_document)
+        self.documents.named.connect(self._name_document)
+        self.explore.store.changed.connect(self._show_title)
+        self.look.changed.connect(self._follow_presenting)
+        self.explore.controls_changed.connect(self._show_header)
+        self.show_tab("Explore")
+
+    @cached_property
+    def exporter(self) -> "Exporter":
+        from tdsim.ui.app.exporting.exporter import Exporter
+
+        return Exporter(self, self.saver, self.toast, self.finish)
+
+    @cached_property
+    def study(self) -> "StudyPage":
+        from tdsim.ui.study.page import StudyPage
+
+        page = StudyPage()
+        page.explore.connect(self.show_document)
+        return dress(self._add_page(page))
+
+    @cached_property
+    def lessons(self) -> "LessonsPage":
+        from tdsim.ui.lessons.page import LessonsPage
+
+        page = LessonsPage()
+        page.explore.connect(self.show_document)
+        page.currentChanged.connect(self._show_header)
+        return self._add_page(page)
+
+    @property
+    def reader(self) -> "Reader | None":
+        """The lesson on show, if any."""
+        return self.lessons.reader if self.tab == "Lessons" else None
+
+    @property
+    def workbench(self) -> Workbench | None:
+        """The live scene on show, if any."""
+        return self.explore if self.tab == "Explore" else self.reader
+
+    def panels(self) -> list["Panel"]:
+        if self.tab == "Study":
+            return [self.study.figure]
+        return self.workbench.panels() if self.workbench else []
+
+    def show_tab(self, name: str) -> None:
+        self.tab = name
+        if name == "Study":
+            self.study.offer_environment(self.explore.store.scene.environment)
+        elif name == "Lessons":
+            self.header.drop_pointer()
+        self._stack.setCurrentWidget(getattr(self, name.lower()))
+        self.header.show_tab(name)
+        self._show_header()
+        self._show_title()
+        self.setFocus()
+        paint_later(self)
+
+    def show_document(self, document: "Document") -> None:
+        from tdsim.model.documents.study import Study  # off the launch path
+
+        if isinstance(document, Scene):
+            self.explore.show_scene(document)
+            self.show_tab("Explore")
+        elif isinstance(document, Study):
+            self.study.show_study(document)
+            self.show_tab("Study")
+        else:
+            self.show_tab("Lessons")
+            self.lessons.read(document)
+
+    def start_first_lesson(self) -> None:
+        self.show_tab("Lessons")
+        self.lessons.open_listed(course()[0].path)
+
+    def finish(self) -> None:
+        """Wait until what is on show is complete."""
+        self.documents.worker.wait(None)
+        self.exporter.worker.wait(None)
+        finish_dressing(self)
+        getattr(self, self.tab.lower()).finish()
+
+    def make_ahead(self) -> Iterator[object]:
+        """Make the other tabs, one at each step, so that none is slow to open."""
+        yield self.study
+        yield self.lessons
+        yield self.lessons.make_reader()
+        yield from self.study.figure.charts.make_ahead()
+        self.study.resize(self._stack.size())
+        for part in self.study.parts:
+            yield part.grab()  # a first paint is the slowest, so it is done unseen
+
+    def _add_page(self, page: Page) -> Page:
+        self._pages.append(page)
+        self._stack.addWidget(page)
+        page.said.connect(self.toast.say)
+        page.set_presenting(self.look.presenting)
+        return page
+
+    def _name_document(self, path: Path) -> None:
+        if self.tab == "Explore":
+            self.explore.store.adopt(replace(self.explore.store.scene, origin=path))
+        elif self.tab == "Study":
+            self.study.show_study(replace(self.study.study, origin=path))
+
+    def _show_title(self) -> None:
+        origin = self.explore.store.scene.origin if self.tab == "Explore" else None
+        self.setWindowTitle(f"{origin.name} – tdsim" if origin else "tdsim")
+
+    def _open_table(self, path: Path) -> None:
+        self.show_tab("Explore")
+        self.explore.sidebar.open_file(path)
+
+    def _follow_presenting(self) -> None:
+        for page in self._pages:
+            page.set_presenting(self.look.presenting)
+        self.header.present.setText("Leave" if self.look.presenting else "Present")
+        self._show_header()
+
+    def _show_header(self) -> None:
+        """While presenting, a lesson or a bare stage gets the whole screen."""
+        bare = self.reader or (self.tab == "Explore" and self.explore.sidebar.isHidden())
+        self.header.setVisible(not (self.look.presenting and bare))
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return move_focus(self, forwards)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        for panel in self.panels():
+            if panel.rect().contains(panel.mapFrom(self, event.pos())):
+                menu = dress(QMenu(self))
+                menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+                commands.fill(menu, self.exporter.commands_for(panel))
+                menu.popup(event.globalPos())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        self.documents.open(Path(files[0]))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.look.apply()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closing.emit()
+        for page in self._pages:
+            page.shut_down()
+        self.documents.worker.close()
+        self.exporter.worker.close()
+        self.saver.close()

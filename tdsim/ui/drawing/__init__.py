@@ -1,1 +1,0 @@
-"""How things look: the theme, and small painters."""

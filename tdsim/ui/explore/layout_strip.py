@@ -1,0 +1,71 @@
+"""The row of views to choose from, with the switches for steering and for the truth."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QWidget
+
+from tdsim.model.documents.scene import Scene
+from tdsim.ui.explore.layouts import LAYOUTS, Layout
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.widgets.basics import Button, Menu
+from tdsim.ui.widgets.layout import STRETCH, row
+
+
+class LayoutStrip(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._arranged: object = None
+        self._layouts = {
+            layout: Button(
+                layout.title, partial(self._use, layout), "pill", tip=layout.tip
+            ).checkable()
+            for layout in LAYOUTS
+        }
+        self._truth = self._switch("Hide truth", "truth_hidden", "Keep the true values back (T)")
+        self._steer = self._switch("Steer", "steering", "Choose each next outcome yourself (S)")
+        self._menu = Menu("View").fitted()  # stands in for the buttons where they do not fit
+        self._menu.chosen.connect(self._use)
+        row(self, *self._layouts.values(), self._menu, STRETCH, self._truth, self._steer, gap=2)
+        self.setMinimumWidth(1)
+        store.changed.connect(self._show_scene)
+        self._show_scene()
+
+    def _switch(self, text: str, field: str, tip: str) -> Button:
+        def toggle() -> None:
+            self._store.edit(self._store.scene.toggled(field))
+
+        return Button(text, toggle, "pill", tip=tip).checkable()
+
+    def _use(self, layout: Layout) -> None:
+        self._store.edit(layout.applied(self._store.scene))
+        self._show_scene()  # a second click changes no scene, but has unchecked the button
+
+    def _show_scene(self) -> None:
+        scene = self._store.scene
+        if (state := (scene.environment, scene.panels)) != self._arranged:
+            self._arranged = state
+            self._arrange(scene)
+        for layout, button in self._layouts.items():
+            button.setChecked(layout.is_on(scene))
+        for button, on in ((self._truth, scene.truth_hidden), (self._steer, scene.steering)):
+            button.setVisible(scene.environment.process is not None)
+            button.setChecked(on)
+
+    def _arrange(self, scene: Scene) -> None:
+        offered = [layout for layout in LAYOUTS if layout.applies(scene)]
+        buttons = [*map(self._layouts.__getitem__, offered), self._truth, self._steer]
+        fits = sum(button.sizeHint().width() + theme.px(2) for button in buttons) < self.width()
+        for layout, button in self._layouts.items():
+            button.setVisible(fits and layout in offered)
+        self._menu.setVisible(not fits)
+        self._menu.set_options({layout: layout.title for layout in offered})
+        self._menu.show_choice(next((layout for layout in offered if layout.is_on(scene)), None))
+
+    def event(self, event: QEvent) -> bool:
+        # The buttons take their size only when they are dressed, some time after a change of theme.
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._arrange(self._store.scene)
+        return super().event(event)

@@ -1,0 +1,58 @@
+"""The Explore tab: a live scene with every control."""
+
+from PySide6.QtCore import Signal
+
+from tdsim.model.documents.scene import Scene
+from tdsim.ui.explore.layout_strip import LayoutStrip
+from tdsim.ui.explore.sidebar import Sidebar
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme.style import dress
+from tdsim.ui.workbench.workbench import Workbench
+
+
+class ExplorePage(Workbench):
+    controls_changed = Signal()  # they were hidden or shown
+
+    def __init__(self, scene: Scene) -> None:
+        store = Store(scene)
+        self.sidebar = Sidebar(store)
+        super().__init__(store, self.sidebar)
+        self._strip = LayoutStrip(store)
+        self.around_stage.insertWidget(0, self._strip)
+        dress(self._strip)
+        self.controls_hidden = False
+        store.changed.connect(self._show_controls)
+        self.sidebar.said.connect(self.said)
+
+    @property
+    def side_names_learners(self) -> bool:
+        return not self.sidebar.isHidden()
+
+    def show_scene(self, scene: Scene) -> None:
+        """One step to undo, so that opening something loses nothing."""
+        self.player.pause()
+        self.store.adopt(scene)
+
+    def toggle_controls(self) -> None:
+        self.controls_hidden = not self.controls_hidden
+        self._show_controls()
+
+    def set_presenting(self, on: bool) -> None:
+        self.controls_hidden &= on
+        self._show_controls()
+
+    def finish(self) -> None:
+        self.sidebar.finish()
+        super().finish()
+
+    def shut_down(self) -> None:
+        self.sidebar.shut_down()
+        super().shut_down()
+
+    def _show_controls(self) -> None:
+        shown = not (self.controls_hidden or self.store.scene.enlarged)
+        if shown == self.sidebar.isHidden():
+            self.sidebar.setVisible(shown)
+            self._strip.setVisible(shown)
+            self._show_legend()
+            self.controls_changed.emit()

@@ -1,1 +1,0 @@
-"""A live scene: its store, its picture, and the way between them."""

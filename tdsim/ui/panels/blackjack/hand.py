@@ -1,0 +1,246 @@
+"""The Blackjack hand being played: its cards so far, and what the learners make of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QPainter
+
+from tdsim.engine.analysis.hand import Play, play_so_far
+from tdsim.engine.simulation import Frame
+from tdsim.model.documents.scene import Scene
+from tdsim.model.environments.blackjack import ACE, card_name
+from tdsim.model.notation.formula import signed
+from tdsim.ui.panels.common.experience import ExperienceView, reward_text
+from tdsim.ui.panels.values.ordered import state_readout
+from tdsim.ui.plotting.wording import fitting_text, learner_wordings
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    Line,
+    draw_marker,
+    draw_text,
+    ink_on,
+    width_of,
+)
+from tdsim.ui.theme.theme import px
+
+_CARD_SHAPE = 0.7  # width over height
+_LINE = 25
+
+_Share = tuple[float, float, float, float]  # of the panel: left, top, width and height
+
+
+class _Layout(NamedTuple):
+    size: tuple[float, float]  # at which its type has the usual size
+    player: _Share
+    dealer: _Share
+    estimates: _Share
+
+
+_LAYOUTS = (
+    _Layout((560, 140), (0, 0, 0.39, 1), (0.42, 0, 0.21, 1), (0.67, 0, 0.33, 1)),
+    _Layout((480, 300), (0, 0.52, 0.56, 0.48), (0, 0, 0.56, 0.48), (0.6, 0.2, 0.4, 0.6)),
+    _Layout((270, 420), (0, 0.34, 1, 0.32), (0, 0, 1, 0.32), (0, 0.69, 1, 0.31)),
+)
+
+
+def _sum_wordings(play: Play) -> tuple[str, ...]:
+    total, soft = play.hand
+    if total > 21:
+        return (f"Player: {total}, bust",)
+    ace, kind = ("usable ace", "soft") if soft else ("no usable ace", "hard")
+    return f"Player: {total}, {ace}", f"Player: {kind} {total}", f"{kind} {total}"
+
+
+def _deeds(play: Play) -> tuple[str, str]:
+    """What the player and the dealer do at this step."""
+    return ("sticks", play.event.removeprefix("dealer ")) if play.stuck else (play.event, "")
+
+
+def _verdict(reward: float) -> str:
+    return f"{'Win' if reward > 0 else 'Lose' if reward < 0 else 'Draw'} {reward_text(reward)}"
+
+
+class HandView(ExperienceView):
+    needs_trace_key = False
+
+    _zoom = 1.0
+
+    @staticmethod
+    def prepare(frame: Frame) -> Play:
+        return play_so_far(frame)
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return 1.0, 1.5
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        def zoom(layout: _Layout) -> float:
+            return min(box.width() / px(layout.size[0]), box.height() / px(layout.size[1]))
+
+        layout = max(_LAYOUTS, key=zoom)
+        self._zoom = round(min(zoom(layout), 2.4), 1)
+        used = QRectF(box)
+        used.setHeight(min(box.height(), px(layout.size[1]) * self._zoom * 1.3))
+        used.moveCenter(box.center())
+        width, height = used.width() - 2, used.height()
+        player, dealer, estimates = (
+            QRectF(1 + x * width, used.top() + y * height, w * width, h * height)
+            for x, y, w, h in layout[1:]
+        )
+        card = min(max(self._rows(dealer)[1].height(), px(24)) * _CARD_SHAPE, dealer.width() / 2.1)
+        self._paint_player(painter, player, card)
+        self._paint_dealer(painter, dealer, card)
+        self._paint_estimates(painter, estimates)
+
+    def _font(self, size: float, *, bold: bool = False) -> QFont:
+        return theme.font(max(theme.SMALL, size * self._zoom), bold=bold)
+
+    def _rows(self, zone: QRectF) -> tuple[QRectF, QRectF, QRectF]:
+        """A heading, the cards, and a line beneath."""
+        line = px(_LINE) * max(self._zoom, 0.85)
+        heading = QRectF(zone.left(), zone.top(), zone.width(), line)
+        cards = zone.adjusted(0, line + px(3), 0, -line - px(5))
+        return heading, cards, heading.translated(0, zone.height() - line)
+
+    def _write(
+        self, painter: QPainter, box: QRectF, wordings: Sequence[str], *, bold: bool = False
+    ) -> None:
+        font = self._font(theme.BODY, bold=bold)
+        text = fitting_text(font, box.width(), *wordings)
+        draw_text(painter, box, text, font, theme.palette().ink, LEFT)
+
+    def _paint_player(self, painter: QPainter, zone: QRectF, card_width: float) -> None:
+        play: Play = self.prepared
+        heading, room, line = self._rows(zone)
+        self._write(painter, heading, _sum_wordings(play), bold=True)
+        usable = play.cards.index(ACE) if play.hand.soft else None
+        drawn = len(play.cards) - 1 if self.frame.step and not play.stuck else None
+        places, covered = _places(room, len(play.cards), card_width)
+        for i, (card, place) in enumerate(zip(play.cards, places, strict=True)):
+            if i == drawn:
+                place.translate((room.right() - place.right()) * (1 - self.progress), 0)
+            note = "" if card != ACE else "as 11" if i == usable else "as 1"
+            visible = place.width() - covered * (i < len(places) - 1)
+            self._paint_card(painter, place, card_name(card), note, visible, new=i == drawn)
+        if play.reward is not None:
+            line.setRight(self._paint_verdict(painter, line, play.reward) - px(6))
+        deed = _deeds(play)[0]
+        self._write(
+            painter, line, (deed, " ".join(deed.split()[:2]).removesuffix(" a").removesuffix(" an"))
+        )
+
+    def _paint_verdict(self, painter: QPainter, line: QRectF, reward: float) -> float:
+        """Returns where it starts."""
+        colours, font = theme.palette(), self._font(theme.BODY, bold=True)
+        fill = colours.signed[-1 if reward > 0 else 0] if reward else colours.muted
+        width = width_of("Lose −1", font) + line.height() * 0.7
+        after = width_of("draws an ace", self._font(theme.BODY)) + px(10)
+        badge = QRectF(line.left() + min(after, line.width() - width), line.top(), width, 0)
+        badge.setHeight(line.height() - 1)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.brush(fill))
+        painter.drawRoundedRect(badge, badge.height() / 2, badge.height() / 2)
+        draw_text(painter, badge, _verdict(reward), font, ink_on(fill))
+        return badge.left()
+
+    def _paint_dealer(self, painter: QPainter, zone: QRectF, card_width: float) -> None:
+        """The tape holds what the dealer's other cards come to, but not which they are."""
+        play: Play = self.prepared
+        colours, shown = theme.palette(), card_name(play.shown)
+        heading, room, line = self._rows(zone)
+        self._write(painter, heading, (f"Dealer shows {shown}", "Dealer"), bold=True)
+        (first, second), covered = _places(room, 2, card_width)
+        self._paint_card(painter, first, shown, "", first.width() - covered)
+        if play.stuck:
+            self._paint_card(painter, second, "…", "rest", second.width(), new=True)
+            deed = _deeds(play)[1]
+            self._write(painter, line, (deed, deed.removeprefix("has ").removeprefix("a ")))
+        else:
+            self._paint_card(painter, second, "", "", second.width())
+            inset = second.width() * 0.1
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.brush(colours.axis))
+            back = second.adjusted(inset, inset, -inset, -inset)
+            painter.drawRoundedRect(back, inset / 2, inset / 2)
+
+    def _paint_card(
+        self,
+        painter: QPainter,
+        card: QRectF,
+        rank: str,
+        note: str,
+        visible: float,
+        *,
+        new: bool = False,
+    ) -> None:
+        """Only the `visible` width of it is clear of the next card."""
+        colours, corner = theme.palette(), card.width() * 0.12
+        rim = theme.pen(colours.ink, theme.THICK if new else theme.THIN).widthF()
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, inset in ((colours.ink if new else colours.muted, 0), (colours.page, rim)):
+            painter.setBrush(theme.brush(colour))
+            face = card.adjusted(inset, inset, -inset, -inset)
+            painter.drawRoundedRect(face, corner - inset, corner - inset)
+        size = min(card.height() * 0.42, visible * 0.58) / theme.current().scale
+        middle = QPointF(card.left() + visible / 2, card.center().y())
+        font, small = theme.font(max(theme.SMALL, size), bold=True), self._font(theme.SMALL)
+        if note and card.height() >= px(48) and width_of("as 11", small) < visible:
+            under = QPointF(middle.x(), card.bottom() - small.pixelSize() * 0.95)
+            draw_text(painter, under, note, small, colours.muted)
+            middle -= QPointF(0, card.height() * 0.08)
+        draw_text(painter, middle, rank, font, colours.ink, CENTRE)
+
+    def _paint_estimates(self, painter: QPainter, zone: QRectF) -> None:
+        frame, state, colours = self.frame, self.prepared.state, theme.palette()
+        rows: list[tuple[int | None, tuple[str, ...], float]] = [
+            (number, learner_wordings(self.scene, number), track.values[state])
+            for number, track in frame.tracks.items()
+        ]
+        if frame.shown_truth is not None:
+            rows.append((None, ("True",), frame.shown_truth[state]))
+        height = min(self._rows(zone)[0].height(), zone.height() / (len(frame.tracks) + 2))
+        line = QRectF(zone.left(), zone.top(), zone.width(), height)
+        self._write(painter, line, (f"V({self.scene.environment.states[state]})",), bold=True)
+        font, bold = self._font(theme.SMALL + 1), self._font(theme.BODY, bold=True)
+        marker = 11 * max(1, self._zoom)
+        for number, names, value in rows:
+            line.translate(0, height)
+            colour = theme.learner_colour(number) if number else colours.ink
+            start = QPointF(line.left(), line.center().y())
+            if number:
+                draw_marker(painter, start + QPointF(px(marker) * 0.6, 0), number, marker)
+            else:
+                painter.setPen(theme.pen(colour, theme.THIN, dashed=True))
+                painter.drawLine(start, start + QPointF(px(marker) * 1.3, 0))
+            text, named = signed(value), line.adjusted(px(marker * 1.65), 0, 0, 0)
+            room = named.width() - width_of(text, bold) - px(5)
+            draw_text(painter, named, fitting_text(font, room, *names), font, colours.ink, LEFT)
+            draw_text(painter, line, text, bold, colour, RIGHT)
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        return state_readout(self.frame, self.prepared.state)
+
+    def describe(self) -> str:
+        play: Play = self.prepared
+        player, dealer = _deeds(play)
+        sentences = [
+            super().describe(),
+            f"{_sum_wordings(play)[0]}, holding {', '.join(map(card_name, play.cards))}",
+            f"The dealer shows {card_name(play.shown)}",
+            f"The player {player}" + f" and the dealer {dealer}" * bool(dealer),
+            *([] if play.reward is None else [_verdict(play.reward)]),
+            "; ".join(line.text for line in state_readout(self.frame, play.state)),
+        ]
+        return ". ".join(sentences) + "."
+
+
+def _places(room: QRectF, count: int, width: float) -> tuple[list[QRectF], float]:
+    """Cards from the left, and how much of each the next one covers when they run out of room."""
+    pitch = min(width * 1.1, (room.width() - width) / (count - 1))
+    card = QRectF(room.left(), room.center().y() - width / _CARD_SHAPE / 2, width, 0)
+    card.setHeight(width / _CARD_SHAPE)
+    return [card.translated(i * pitch, 0) for i in range(count)], max(0, width - pitch)

@@ -1,0 +1,239 @@
+"""Where Blackjack's maps go: a column for each quantity, and a row for each kind of hand."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QFont, QPainter
+
+from tdsim.model.documents.scene import Scene
+from tdsim.model.environments.blackjack import DECK, TOTALS, card_name
+from tdsim.model.notation.formula import signed
+from tdsim.ui.panels.blackjack.surface import Camera, Relief, Side
+from tdsim.ui.plotting.cell_maps import (
+    TITLE_HEIGHT,
+    draw_key,
+    draw_title,
+    fitting_font,
+    signed_scale,
+)
+from tdsim.ui.plotting.charting import first_fitting, write, write_upwards
+from tdsim.ui.plotting.scales import Ticks
+from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import LEFT, RIGHT, ColourScale, draw_text, width_of
+from tdsim.ui.theme.theme import px
+
+SIDE = len(DECK)  # cells along either side of a map
+
+_LARGEST_ERROR = 0.5
+_COMFORTABLE, _NARROWEST = 165, 78  # widths of a column
+_SURFACE_SHARE = 1.9  # of a flat map's width
+_DEALER = Side(("dealer showing", "dealer"), "A", "10")
+_PLAYER = Side(("player sum", "player", "sum"), "12", "21")
+
+
+class Kind(Enum):
+    VALUES = auto()  # a learner's; without one, the truth
+    ERROR = auto()
+    VISITS = auto()
+
+
+class Column(NamedTuple):
+    kind: Kind
+    learner: int | None = None
+
+
+@dataclass(frozen=True)
+class Tile:
+    column: Column
+    soft: bool
+    box: QRectF
+    relief: Relief | None  # None for a flat map
+
+    def rect_of(self, state: int) -> QRectF:
+        row, column = divmod(state % SIDE**2, SIDE)
+        width, height = self.box.width() / SIDE, self.box.height() / SIDE
+        x, y = self.box.left() + column * width, self.box.bottom() - (row + 1) * height
+        return QRectF(x, y, width, height)
+
+    def state_at(self, at: QPointF) -> int:
+        column = int((at.x() - self.box.left()) / self.box.width() * SIDE)
+        row = int((self.box.bottom() - at.y()) / self.box.height() * SIDE)
+        return self.first_state + min(row, SIDE - 1) * SIDE + min(column, SIDE - 1)
+
+    @property
+    def first_state(self) -> int:
+        return self.soft * SIDE**2
+
+    @cached_property
+    def hatching(self) -> list[QLineF]:
+        """A stroke for each cell."""
+        cells = map(self.rect_of, range(SIDE**2))
+        return [QLineF(cell.bottomLeft(), cell.topRight()) for cell in cells]
+
+    @cached_property
+    def font(self) -> QFont | None:
+        """For numbers in the cells, if they fit."""
+        return fitting_font("−0.00", self.box.width() / SIDE, self.box.height() / SIDE)
+
+
+def scale_of(kind: Kind, decades: int) -> ColourScale:
+    """Visits are coloured by their logarithm, up to so many decades."""
+    if kind is Kind.VISITS:
+        return ColourScale(theme.palette().heat, -0.3, decades)
+    return signed_scale(0, _LARGEST_ERROR if kind is Kind.ERROR else 1)
+
+
+def count_text(count: float) -> str:
+    if count < 1e3:
+        return f"{count:.0f}"
+    return f"{count / 1e3:.0f}k" if count < 999_500 else f"{count / 1e6:.0f}M"
+
+
+def _columns(scene: Scene, width: float, *, truth: bool) -> list[Column]:
+    """Where room is short, the other learners' errors give way first, and then their values."""
+    everyone, chosen = list(scene.learners), [scene.chosen]
+
+    def of(valued: list[int], judged: list[int]) -> list[Column]:
+        values = [Column(Kind.VALUES, number) for number in valued]
+        judging = [Column(Kind.VALUES), *(Column(Kind.ERROR, number) for number in judged)]
+        return [*values, *judging * truth, Column(Kind.VISITS)]
+
+    if not scene.surfaces and len(every := of(everyone, everyone)) * px(_COMFORTABLE) <= width:
+        return every
+    usual = of(everyone, chosen)
+    fits = sum(_share(scene, column) for column in usual) * px(_NARROWEST) <= width
+    return usual if fits else of(chosen, chosen)
+
+
+def _share(scene: Scene, column: Column) -> float:
+    return _SURFACE_SHARE if scene.surfaces and column.kind is Kind.VALUES else 1
+
+
+class Sheet:
+    def __init__(self, scene: Scene, box: QRectF, camera: Camera, *, truth: bool) -> None:
+        self._names = {number: learner_wordings(scene, number) for number in scene.learners}
+        left, gap = px(22 if scene.surfaces else 64), px(9)
+        between = px(44) * scene.surfaces  # for the flat maps' own axis
+        above, below = px(TITLE_HEIGHT + 1), px(64)
+        width = box.width() - left - between - 2
+        columns = _columns(scene, width, truth=truth)
+        shares = [_share(scene, column) for column in columns]
+        unit = (width + gap) / sum(shares)
+        tallest = unit * (1.8 if scene.surfaces else 1.5)
+        height = _whole_cells(min((box.height() - above - below - gap) / 2, tallest))
+        top = round((box.height() - above - below - gap) / 2 - height) + above
+        self.tiles: list[Tile] = []
+        x = float(left)
+        for column, share in zip(columns, shares, strict=True):
+            raised = share > 1
+            if not raised:
+                x, between = x + between, 0
+            for soft in (True, False):
+                if raised:  # a surface labels its own axes, so it can use their room
+                    tall = height + (gap + px(34)) / 2
+                    area = QRectF(x, top + tall * (not soft), unit * share - gap, tall)
+                else:
+                    y = top + (height + gap) * (not soft)
+                    area = QRectF(round(x), y, _whole_cells(unit - gap), height)
+                self.tiles.append(
+                    Tile(column, soft, area, Relief(area, camera) if raised else None)
+                )
+            x += unit * share
+        self._bottom = self.tiles[-1].box.bottom()
+
+    def paint_labels(self, painter: QPainter, decades: int) -> None:
+        for tile in self.tiles:
+            if tile.soft:
+                self._paint_title(painter, tile)
+            elif not tile.relief:
+                self._paint_cards(painter, tile.box)
+            if tile.relief:
+                tile.relief.paint_frame(painter, _DEALER, _PLAYER)
+        self._paint_row_names(painter)
+        flat = [tile.box for tile in self.tiles if not tile.relief]
+        for box in flat[:2]:
+            self._paint_sums(painter, box)
+        sums = flat[0].united(flat[1])
+        write_upwards(painter, QPointF(sums.left() - px(36), sums.center().y()), _PLAYER.names[0])
+        under = QPointF(flat[0].united(flat[-1]).center().x(), self._bottom + px(26))
+        draw_text(painter, under, _DEALER.names[0], theme.font(theme.SMALL), theme.palette().muted)
+        for kind, tiles in groupby(self.tiles, key=lambda tile: tile.column.kind):
+            boxes = [tile.box for tile in tiles]
+            self._paint_key(painter, kind, boxes[0].united(boxes[-1]), decades)
+
+    def _paint_row_names(self, painter: QPainter) -> None:
+        """They may run on past the maps, away from each other."""
+        upper, lower = (tile.box for tile in self.tiles[:2])
+        names, font = ("Usable ace", "No usable ace"), theme.font(theme.SMALL, bold=True)
+        if width_of(names[0], font) > upper.height() + px(TITLE_HEIGHT):
+            names = ("Soft", "Hard")
+        up, down = (max(0, width_of(name, font) - upper.height()) / 2 for name in names)
+        write_upwards(painter, QPointF(px(9), upper.center().y() - up), names[0], bold=True)
+        write_upwards(painter, QPointF(px(9), lower.center().y() + down), names[1], bold=True)
+
+    def _paint_title(self, painter: QPainter, tile: Tile) -> None:
+        kind, learner = tile.column
+        names = self._names[learner] if learner else ("True values", "True")
+        wordings = {
+            Kind.VALUES: names,
+            Kind.ERROR: (f"{names[0]} − true", "Error"),
+            Kind.VISITS: ("Visits",),
+        }[kind]
+        above = tile.box.adjusted(-px(3), -px(TITLE_HEIGHT + 1), px(3), 0)
+        above.setHeight(px(TITLE_HEIGHT))
+        draw_title(painter, above, *wordings, learner=learner)
+
+    def _paint_cards(self, painter: QPainter, box: QRectF) -> None:
+        font, pitch = theme.font(theme.SMALL), box.width() / SIDE
+        stride = 1 if pitch >= px(18) else 3 if pitch >= px(6) else 9
+        for i, card in list(enumerate(DECK))[::stride]:
+            at = QPointF(box.left() + pitch * (i + 0.5), box.bottom() + px(10))
+            draw_text(painter, at, card_name(card), font, theme.palette().muted)
+
+    def _paint_sums(self, painter: QPainter, box: QRectF) -> None:
+        font, pitch = theme.font(theme.SMALL), box.height() / SIDE
+        stride = 1 if pitch >= px(15) else 3 if pitch >= px(5) else 9
+        for i, total in list(enumerate(TOTALS))[::stride]:
+            at = QPointF(box.left() - px(4), box.bottom() - pitch * (i + 0.5))
+            draw_text(painter, at, str(total), font, theme.palette().muted, RIGHT)
+
+    def _paint_key(self, painter: QPainter, kind: Kind, over: QRectF, decades: int) -> None:
+        width, scale = min(over.width() - px(4), px(280)), scale_of(kind, decades)
+        bar = QRectF(over.center().x() - width / 2, self._bottom + px(37), width, px(8))
+        ticks: Ticks
+        if kind is Kind.VISITS:
+            stride = 1 if width >= px(44) * decades else decades
+            ticks = [(power, count_text(10**power)) for power in range(0, decades + 1, stride)]
+            if stride > 1 and width >= px(80):  # two ends alone would look like an even scale
+                ticks.append((decades * 0.36, "log"))
+        else:
+            low, high = signed(scale.low, 1), signed(scale.high, 1)
+            if kind is Kind.VALUES:
+                low, high = ("−1 lose", "+1 win") if width >= px(130) else ("−1", "+1")
+            elif width >= px(130):
+                low, high = f"≤ {low}", f"≥ {high}"
+            ticks = [(scale.low, low), (scale.high, high), (0, "0")][: 2 + (width >= px(90))]
+        draw_key(painter, bar, scale, (scale.low, scale.high), ticks)
+        if kind is Kind.VALUES and self.tiles[0].relief and self.tiles[0].box.width() < px(220):
+            self._paint_floor_key(painter, over, bar)
+
+    def _paint_floor_key(self, painter: QPainter, surfaces: QRectF, bar: QRectF) -> None:
+        """On both sides of the colours' bar. A small surface has no room to name its own axes."""
+        room, y = bar.left() - surfaces.left() - px(12), bar.bottom() + px(10)
+        for side, x, align in (
+            (_DEALER, surfaces.left(), LEFT),
+            (_PLAYER, surfaces.right(), RIGHT),
+        ):
+            wordings = (f"{side.first} to {side.last}: {name}" for name in side.names)
+            text = first_fitting(room, *wordings)
+            write(painter, QPointF(x, y), text, theme.palette().muted, align)
+
+
+def _whole_cells(length: float) -> float:
+    return max(2, math.floor(length / SIDE)) * SIDE

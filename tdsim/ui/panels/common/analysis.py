@@ -1,0 +1,131 @@
+"""What the panels that take the chosen learner apart have in common."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.simulation import Frame
+from tdsim.model.documents.scene import Scene
+from tdsim.model.errors import NoAnswerError
+from tdsim.model.parameters import N, Number, Value
+from tdsim.ui.controls.scene_controls import SceneControl
+from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.plotting.legend import learner_names
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import Line, draw_message
+from tdsim.ui.theme.style import follow_theme
+
+
+class Spot(NamedTuple):
+    """A part of the surface that answers the pointer."""
+
+    area: QRectF
+    read: Callable[[QPointF], Sequence[str]]
+    press: Callable[[QPointF], object] | None = None
+
+
+class Dial(SceneControl):
+    """The chosen learner's n or λ, which it carries even if its method has no use for it."""
+
+    def __init__(self, store: Store, parameter: Number) -> None:
+        def write(scene: Scene, value: Value) -> Scene:
+            change: dict[str, Any] = {"n" if parameter is N else "lam": value}
+            return scene.with_learner(scene.chosen, replace(scene.learner, **change))
+
+        super().__init__(store, parameter, lambda scene: scene.learner.get(parameter.name), write)
+        self.parameter = parameter
+        follow_theme(self, self._restyle)
+
+    def _restyle(self) -> None:
+        self.setMaximumWidth(theme.px(280))
+        self.setContentsMargins(theme.px(10), 0, 0, 0)  # or its letter joins what stands before it
+
+
+class AnalysisView(View):
+    """Shows what `analyse` makes of the frame or, if that has no answer, the reason."""
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self.spots: list[Spot] = []  # as last painted; earlier ones lie on top
+        self._spares: list[Dial] = []
+
+    @staticmethod
+    def analyse(frame: Frame) -> Any:
+        """Runs off the GUI thread. Raises NoAnswerError if there is nothing to draw."""
+
+    @classmethod
+    def prepare(cls, frame: Frame) -> Any:
+        try:
+            return cls.analyse(frame)
+        except NoAnswerError as error:
+            return str(error)
+
+    @property
+    def why_empty(self) -> str:
+        return self.prepared if isinstance(self.prepared, str) else ""
+
+    @property
+    def colour(self) -> str:
+        return theme.learner_colour(self.scene.chosen)
+
+    def state_name(self, state: int) -> str:
+        environment = self.scene.environment
+        ended = state == environment.end
+        return environment.drawing.end_name if ended else environment.states[state]
+
+    def add_spare(self, parameter: Number) -> None:
+        """A dial in the header, for as long as the learner's card has none."""
+        self._spares.append(Dial(self.store, parameter))
+        self.header.insertWidget(self.header.count() - 1, self._spares[-1], 2)
+
+    def settings_used(self) -> str:
+        """For the caption."""
+        return ""
+
+    def redraw(self) -> None:
+        scene, used = self.scene, self.settings_used()
+        for dial in self._spares:
+            dial.setVisible(dial.parameter.name not in scene.learner.parameters)
+            dial.show_scene(scene)
+        name = learner_names(scene)[scene.chosen]
+        wordings = (f"Learner {scene.chosen}, {name}   {used}", f"{name}   {used}", used or name)
+        self.caption.set_text(*map(str.strip, wordings), f"{scene.chosen}", learner=scene.chosen)
+        self.surface.update()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        self.spots = []
+        if self.why_empty:
+            draw_message(painter, box, self.why_empty)
+        else:
+            self.draw(painter, box)
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        spot = self._spot_at(at)
+        return [Line(text) for text in spot.read(at)] if spot else ()
+
+    def press(self, at: QPointF) -> None:
+        if (spot := self._spot_at(at)) and spot.press:
+            spot.press(at)
+
+    def describe(self) -> str:
+        return self.why_empty or self.summary()
+
+    def table(self) -> Table:
+        return [("note",), (self.why_empty,)] if self.why_empty else self.numbers()
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        raise NotImplementedError
+
+    def summary(self) -> str:
+        raise NotImplementedError
+
+    def numbers(self) -> Table:
+        raise NotImplementedError
+
+    def _spot_at(self, at: QPointF) -> Spot | None:
+        return next((spot for spot in self.spots if spot.area.contains(at)), None)

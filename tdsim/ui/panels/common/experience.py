@@ -1,0 +1,121 @@
+"""What all drawings of an environment share: where the agent is, and how it got there."""
+
+from typing import ClassVar
+
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.analysis.strip import colour_top, has_traces, present_traces
+from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Floats
+from tdsim.model.notation.formula import brief
+from tdsim.ui.panels.common.trace_key import TraceKey
+from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.plotting.layer import Layer
+from tdsim.ui.state.picture import Picture
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import ColourScale
+
+_GLIDE_MILLISECONDS = 220
+
+
+def reward_text(reward: float) -> str:
+    return f"+{brief(reward)}" if reward > 0 else brief(reward)
+
+
+def state_name(frame: Frame, state: int) -> str:
+    environment = frame.scene.environment
+    end = environment.drawing.end_name
+    return (*environment.states, "the end" if end == "end" else end)[state]
+
+
+class ExperienceView(View):
+    title = "Experience"
+    needs_trace_key: ClassVar[bool] = True  # it shades states by their traces, without a scale
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._ground = Layer()  # for what holds still while the agent moves
+        self._trace_key = TraceKey()
+        self.header.insertWidget(1, self._trace_key)
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._glide.setDuration(_GLIDE_MILLISECONDS)
+        self._glide.setEasingCurve(QEasingCurve.Type.InOutQuad)
+        self._glide.valueChanged.connect(self._repaint)
+
+    @property
+    def progress(self) -> float:
+        """How far the agent has come along its latest step, from 0 to 1."""
+        gliding = self._glide.state() == QVariantAnimation.State.Running
+        return float(self._glide.currentValue()) if gliding else 1.0
+
+    def show_picture(self, picture: Picture) -> None:
+        after = picture.frame.steps_taken
+        before = self.frame.steps_taken if self.has_picture else after
+        if after != before:
+            hurried = self.progress < 1  # steps come faster than it can glide
+            self._glide.stop()
+            if after == before + 1 and not hurried:
+                self._glide.start()
+        super().show_picture(picture)
+
+    def come_to_rest(self) -> None:
+        self._glide.stop()
+
+    def redraw(self) -> None:
+        self.caption.set_text(*self._narration())
+        beside_a_scale = self.scene.shows("traces")
+        self._trace_key.setVisible(
+            self.needs_trace_key and has_traces(self.frame) and not beside_a_scale
+        )
+        self.surface.update()
+
+    def trace_colours(self) -> tuple[Floats, ColourScale]:
+        """The chosen learner's present traces, on the strip's colour scale."""
+        scale = ColourScale(theme.palette().heat, 0, colour_top(self.frame))
+        return present_traces(self.frame), scale
+
+    def draw_agent(
+        self, painter: QPainter, at: QPointF, radius: float, *, square: bool = False
+    ) -> None:
+        """A ring, so that the state beneath it can still be read."""
+        painter.setPen(theme.pen(theme.palette().ink, theme.THICK + 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        corner = radius / 4 if square else radius
+        outline = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(at)
+        painter.drawRoundedRect(outline, corner, corner)
+
+    def _narration(self) -> tuple[str, ...]:
+        frame = self.frame
+        (states, rewards), step = frame.episode, frame.step
+        where = f"episode {frame.number + 1:,}" + " (steered, not sampled)" * frame.steered
+        if step == 0:
+            return (f"{where} starts in {state_name(frame, states[0])}", where)
+        move = f"{state_name(frame, states[step - 1])} → {state_name(frame, states[step])}"
+        event = f"{move}, reward {reward_text(rewards[step])}"
+        event += ", cut off" * (frame.at_end and frame.cut_off)
+        if frame.steered:
+            return (f"{where}, step {step:,}: {event}", where, "steered, not sampled")
+        return (
+            f"{where}, step {step:,}: {event}",
+            f"step {step:,}: {event}",
+            event,
+            f"step {step:,}",
+            "",
+        )
+
+    def describe(self) -> str:
+        return self._narration()[0]
+
+    def table(self) -> Table:
+        frame = self.frame
+        states, rewards = (each[: frame.step + 1].tolist() for each in frame.episode)
+        names = [*self.scene.environment.states, ""]
+        steps = zip(states, rewards[1:], states[1:], strict=False)
+        rows = ((frame.number + 1, names[s], reward, names[to]) for s, reward, to in steps)
+        return [("episode", "state", "reward", "next_state"), *rows]
+
+    def _repaint(self) -> None:
+        self.surface.update()

@@ -1,0 +1,68 @@
+"""What the drawings of an episode as a row of events share."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from tdsim.model.notation.formula import figure
+from tdsim.ui.panels.common.choosing import choose_state
+from tdsim.ui.panels.common.experience import ExperienceView
+from tdsim.ui.panels.values.ordered import state_readout
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import Line, draw_text, width_of
+from tdsim.ui.theme.theme import px
+
+
+class TimelineView(ExperienceView):
+    """S₀ to S_T from left to right, with each learner's estimates along the bottom."""
+
+    lines_of_type: ClassVar[float] = 5  # the drawing's height, apart from the estimates
+    pitch = 1.0  # from one event to the next, as last painted
+    type_size: float = theme.SMALL
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        self.pitch = box.width() / (self.frame.episode.steps + 1)
+        lines = self.lines_of_type + len(self.frame.tracks)
+        fitting = (
+            size
+            for size in (theme.HEADLINE, theme.TITLE)
+            if self.pitch > px(size * 5.8) and box.height() > px(size * 1.1 * lines)
+        )
+        self.type_size = next(fitting, theme.SMALL)
+        self.draw(painter, box)
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        raise NotImplementedError
+
+    @property
+    def line_height(self) -> float:
+        return px(self.type_size * 1.25)
+
+    def x_of(self, time: float) -> float:
+        return self.pitch * (time + 0.5)
+
+    @property
+    def agent_x(self) -> float:
+        return self.x_of(max(0, self.frame.step - 1 + self.progress))
+
+    def paint_estimates(self, painter: QPainter, top: float, decimals: int) -> None:
+        font = theme.font(self.type_size, bold=True)
+        symbol = "V = " * (self.pitch > width_of("V = −00.00", font))
+        for row, (number, track) in enumerate(self.frame.tracks.items()):
+            for time, state in enumerate(self.frame.episode.states[:-1].tolist()):
+                at = QPointF(self.x_of(time), top + self.line_height * (row + 0.5))
+                text = symbol + figure(track.values[state], decimals)
+                draw_text(painter, at, text, font, theme.learner_colour(number))
+
+    def _state_at(self, at: QPointF) -> int | None:
+        time, episode = int(at.x() // self.pitch), self.frame.episode
+        return int(episode.states[time]) if 0 <= time < episode.steps else None
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        state = self._state_at(at)
+        return () if state is None else state_readout(self.frame, state)
+
+    def press(self, at: QPointF) -> None:
+        choose_state(self, self._state_at(at))

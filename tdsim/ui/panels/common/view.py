@@ -1,0 +1,136 @@
+"""What every panel has in common: a titled card around a surface that draws a picture."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QPointF, QRectF, QTimer
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QFrame, QWidget
+
+from tdsim.engine.simulation import Frame
+from tdsim.model.documents.scene import Scene
+from tdsim.ui.plotting.canvas import Canvas
+from tdsim.ui.state.picture import Picture
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import Line, on_card
+from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.widgets.basics import Button, Caption, label
+from tdsim.ui.widgets.layout import column, row
+
+Table = Sequence[Sequence[object]]  # the first row is the header
+
+_QUIET_MILLISECONDS = 300
+
+
+class View(QFrame):
+    """A subclass paints in `paint`, or makes its surface a `Plot` and feeds that in `redraw`."""
+
+    title: ClassVar[str]
+    shows_averages: ClassVar[bool] = False
+
+    # These exist while it `has_picture`. They are read too often in a frame to be properties.
+    picture: Picture
+    frame: Frame
+    scene: Scene
+    prepared: Any
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.store, self.panel = store, panel
+        self.has_picture = False
+        self.heading = label(self.title, "title")
+        self.caption = on_card(Caption())
+        self.header = row(None, self.heading, (self.caption, 1), gap=6)
+        self._enlarge = Button("", self.enlarge, "quiet", name=f"Enlarge {panel}").with_icon(
+            "enlarge"
+        )
+        self._enlarge.setToolTip("Let this panel fill the window, or put it back (Z)")
+        self.surface = self.make_surface()
+        self.surface.setAccessibleName(self.title)
+        self.body = column(
+            with_role(self, "card"),
+            row(None, (self.header, 1), self._enlarge, gap=2),
+            (self.surface, 1),
+            gap=3,
+            margin=(theme.PADDING, 8),
+        )
+        # A screen reader wants the description once things have come to rest.
+        self._describer = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
+        self._describer.timeout.connect(self._describe)
+        follow_theme(self, self._restyle)
+
+    @staticmethod
+    def prepare(frame: Frame) -> Any:
+        """Work out what this view needs beyond the frame. Runs off the GUI thread."""
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        """The width and height that it would like, relative to its neighbours'."""
+        return 1.0, 1.0
+
+    def is_behind(self, picture: Picture) -> bool:
+        if not self.has_picture:
+            return True
+        return (
+            self.picture is not picture if self.shows_averages else self.frame is not picture.frame
+        )
+
+    def show_picture(self, picture: Picture) -> None:
+        if not self.has_picture:
+            self.setEnabled(True)
+        self.picture, self.frame, self.scene = picture, picture.frame, picture.scene
+        self.prepared, self.has_picture = picture.prepared[self.panel], True
+        self._enlarge.with_icon("shrink" if picture.scene.enlarged else "enlarge")
+        self.redraw()
+        self._describer.start()
+
+    def put_away(self) -> None:
+        """Hide, and let go of the picture: it holds a whole tape."""
+        self.hide()
+        self.setEnabled(False)  # a control that is being held would go on getting the pointer
+        self._describer.stop()
+        if self.has_picture:
+            self.has_picture = False
+            del self.picture, self.frame, self.scene, self.prepared
+
+    def make_surface(self) -> QWidget:
+        return Canvas(self)
+
+    def redraw(self) -> None:
+        """The picture or the theme has changed."""
+        self.surface.update()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        """Paint the surface; on a plot, over its curves."""
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        """What to say about the place that the pointer is over."""
+        return ()
+
+    def press(self, at: QPointF) -> None:
+        """The surface was clicked."""
+
+    def come_to_rest(self) -> None:
+        """Finish any animation, as before a picture is taken."""
+
+    def describe(self) -> str:
+        """What the view shows now, for someone who cannot see it."""
+        raise NotImplementedError
+
+    def table(self) -> Table:
+        """The numbers that it draws."""
+        raise NotImplementedError
+
+    def enlarge(self) -> None:
+        """Fill the stage, or stop doing so."""
+        scene = self.store.scene
+        self.store.edit(replace(scene, enlarged=None if scene.enlarged else self.panel))
+
+    def _describe(self) -> None:
+        self.surface.setAccessibleDescription(self.describe())
+
+    def _restyle(self) -> None:
+        if self.has_picture and self.isVisible():
+            self.redraw()

@@ -1,0 +1,1 @@
+"""Cues in time, and their traces."""

@@ -1,0 +1,1 @@
+"""The forward view against the backward view."""

@@ -1,0 +1,276 @@
+"""RMS error against episodes: this run, and the mean of many."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.averages import Average
+from tdsim.engine.replay.history import Track
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.documents.scene import Scene
+from tdsim.model.limits import MAX_LEARNERS
+from tdsim.model.notation.formula import figure
+from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.plotting.axes import Axis
+from tdsim.ui.plotting.legend import learner_names
+from tdsim.ui.plotting.markers import draw_estimates
+from tdsim.ui.plotting.plot import GHOSTS, Plot
+from tdsim.ui.plotting.scales import round_up, value_range
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import LEFT, RIGHT, Line, draw_message, draw_text
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.basics import Button, Caption
+
+_MOST_POINTS = 160
+_ALIKE = 1e-9
+_ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)
+
+
+class ErrorView(View):
+    title = "RMS error"
+    shows_averages = True
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._heights: tuple[object, float, float] = (None, 0.0, 0.0)
+        self._warnings: list[Line] = []
+        self.key = Caption(LEFT)
+        follow_theme(self.key, lambda: self.key.setFixedHeight(px(21)))
+        self.body.insertWidget(1, self.key)
+        self._switches = {
+            "log_episodes": self._switch("log x", "log_episodes", "Logarithmic episode axis"),
+            "log_error": self._switch("log y", "log_error", "Logarithmic error axis"),
+        }
+
+    def _switch(self, text: str, field: str, name: str) -> Button:
+        button = Button(
+            text,
+            lambda: self.store.edit(self.store.scene.toggled(field)),
+            "quiet",
+            name=name,
+            tip=name,
+        )
+        self.header.addWidget(button.checkable())
+        return button
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return 1.0, 1.6
+
+    def make_surface(self) -> QWidget:
+        self.plot = Plot(self)
+        return self.plot
+
+    @property
+    def _means(self) -> Mapping[int, Average | None]:
+        """Those to draw. Hidden ones still set the axis, so that revealing them moves nothing."""
+        return {} if self.scene.means_hidden else self.picture.averages
+
+    def redraw(self) -> None:
+        scene, picture = self.scene, self.picture
+        for field, button in self._switches.items():
+            button.setChecked(getattr(scene, field))
+        last = max(scene.horizon, 2)
+        across = Axis("episode", int(scene.log_episodes), last, scene.log_episodes, whole=True)
+        self.plot.begin(across, Axis("RMS error", *self._error_range(), scene.log_error))
+        self._warnings = self._find_warnings()
+        if self.frame.truth is not None:
+            for number, track in picture.ghosts.items():
+                colour = theme.faint(theme.learner_colour(number))
+                self._draw_run(("ghost", number), track, colour, GHOSTS)
+                average = None if scene.means_hidden else picture.ghost_averages.get(number)
+                self._draw_mean(("ghost", number), average, colour, GHOSTS)
+            for number, track in self.frame.tracks.items():
+                colour, average = theme.learner_colour(number), self._means.get(number)
+                self._draw_band(number, average, colour)
+                self._draw_mean(number, average, colour, 1)
+                self._draw_run(number, track, colour, 2 + (number == scene.chosen))
+        says_nothing = not (self.frame.truth is None or self._warnings or self._why_empty())
+        self.plot.end(cursor=scene.position.episodes if says_nothing else None)
+        self.key.set_text(*self._key_wordings())
+
+    def _draw_run(self, name: object, track: Track, colour: str, layer: int) -> None:
+        marks, errors = track.marks, track.errors
+        if track.diverged_at:  # the curve leaves through the top
+            before = marks < track.diverged_at
+            marks = np.append(marks[before], track.diverged_at)
+            errors = np.append(errors[before], self.plot.axes[1].high * 1e3)
+        shown = _visible(marks, self.plot.axes[0])
+        pen = theme.pen(colour, theme.THICK)
+        self.plot.curve(("run", name), marks[shown], errors[shown], pen, layer)
+
+    def _draw_mean(self, name: object, average: Average | None, colour: str, layer: int) -> None:
+        if average:
+            x, mean, _, _ = _points_of(average, self.plot.axes[0])
+            self.plot.curve(("mean", name), x, mean, theme.pen(colour, theme.THIN), layer)
+
+    def _draw_band(self, number: int, average: Average | None, colour: str) -> None:
+        if average:
+            x, _, low, high = _points_of(average, self.plot.axes[0])
+            self.plot.band(("band", number), x, low, high, colour)
+
+    def _error_range(self) -> tuple[float, float]:
+        """From the first errors and the averages, which do not change during play."""
+        scene, averages = self.scene, self.picture.averages
+        low, high = value_range(scene)
+        firsts = tuple(track.errors.item(0) for track in self.frame.tracks.values())
+        bottom, top = _span(firsts, tuple(filter(None, averages.values())), high - low)
+        pending = len(averages) < len(scene.learners)
+        if pending and self._heights[0] is scene.environment:
+            bottom, top = self._heights[1], max(top, self._heights[2])  # until they all arrive
+        self._heights = (scene.environment, bottom, top)
+        return (bottom, round_up(top)) if scene.log_error else (0, top)
+
+    def _key_wordings(self) -> tuple[str, ...]:
+        if self.frame.truth is None:
+            return ("",)
+        if self.scene.means_hidden:
+            return ("this run",)
+        averages = self.picture.averages
+        runs = sorted({average.runs for average in averages.values() if average})
+        own_code = [bool(learner.code) for learner in self.scene.learners.values()]
+        if all(own_code):
+            return ("this run; own code is not averaged",)
+        if not runs:
+            pending = len(averages) < len(self.scene.learners)
+            return (
+                f"this run; {'computing the mean of many…' if pending else 'too long to average'}",
+            )
+        count = "–".join(map(str, dict.fromkeys((runs[0], runs[-1]))))
+        wordings = (
+            f"thick: this run    thin and shaded: mean of {count} runs ± 2 s.e.",
+            f"thick: this run   thin: mean of {count} runs ± 2 s.e.",
+            f"thick: this run   thin: mean of {count}",
+        )
+        more = "   faint: before" if self.picture.ghosts else ", except own code" * any(own_code)
+        return *(each + more for each in wordings if more), *wordings
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        area, (across, up), colours = self.plot.area, self.plot.axes, theme.palette()
+        if self.frame.truth is None:
+            painter.fillRect(box, colours.card)
+            draw_message(painter, box, f"No error can be measured: {self.frame.why_no_truth}.")
+            return
+        now = self.scene.position.episodes
+        if now >= across.low:
+            painter.setPen(theme.pen(colours.muted))
+            painter.drawLine(self.plot.to_pixels(now, up.low), self.plot.to_pixels(now, up.high))
+            latest = {number: track.errors[-1:] for number, track in self.frame.tracks.items()}
+            shown = {n: each for n, each in latest.items() if up.low <= each[0] <= up.high}
+            draw_estimates(painter, self.plot, np.array([now]), shown, theme.MARKER)
+        elif why := self._why_empty():
+            draw_message(painter, area, why)
+        font = theme.font(theme.SMALL, bold=True)
+        for i, line in enumerate(self._warnings):
+            at = area.topRight() + QPointF(-px(4), px(10 + 19 * i))
+            draw_text(painter, at, line.text, font, theme.learner_colour(line.learner or 1), RIGHT)
+
+    def _why_empty(self) -> str:
+        if self.scene.position.episodes >= self.plot.axes[0].low or any(self._means.values()):
+            return ""
+        return "The curves begin after episode 1: a logarithmic axis has no 0."
+
+    def _find_warnings(self) -> list[Line]:
+        lines = []
+        for number, track in self.frame.tracks.items():
+            if track.diverged_at:
+                lines.append(Line(f"diverged at episode {track.diverged_at:,}", number))
+            elif track.errors[-1] > self.plot.axes[1].high:
+                lines.append(Line(f"off the scale: {figure(track.errors[-1], 2)}", number))
+            elif twin := self._twin_of(number):
+                lines.append(Line(f"the same curve as learner {twin}", number))
+            if (average := self._means.get(number)) and average.diverged_runs:
+                lines.append(
+                    Line(f"{average.diverged_runs} of {average.runs} runs diverge", number)
+                )
+        return lines
+
+    def _twin_of(self, number: int) -> int | None:
+        """An earlier learner with the same errors so far: one curve then hides the other."""
+        tracks = self.frame.tracks
+        errors = tracks[number].errors
+        for other in range(1, number):
+            theirs = tracks[other].errors if other in tracks else errors[:0]
+            ends_alike = len(theirs) == len(errors) > 1 and abs(theirs[-1] - errors[-1]) < _ALIKE
+            if ends_alike and abs(theirs - errors).max() < _ALIKE:
+                return other
+        return None
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        if self.frame.truth is None or not self.plot.area.contains(at):
+            return ()
+        pointed = self.plot.from_pixels(at)[0]
+        tracks, averages = self.frame.tracks.values(), self._means.values()
+        known = [each.marks for each in (*tracks, *averages) if each]
+        marks = known[0] if pointed <= known[0][-1] else np.concatenate(known)
+        return self._lines_at(int(marks[np.abs(marks - pointed).argmin()]))
+
+    def _lines_at(self, episodes: int) -> list[Line]:
+        lines = [Line(f"After {episodes:,} episodes")]
+        for number, name in learner_names(self.scene).items():
+            track, average = self.frame.tracks[number], self._means.get(number)
+            said = [figure(error) for error in track.errors[track.marks == episodes]]
+            if average:
+                said += [f"mean {figure(mean)}" for mean in average.mean[average.marks == episodes]]
+            lines.append(Line(f"{name}: {', '.join(said) or '–'}", number))
+        return lines
+
+    def describe(self) -> str:
+        if self.frame.truth is None:
+            return f"No error can be measured: {self.frame.why_no_truth}."
+        lines = self._lines_at(self.scene.position.episodes) + self._warnings
+        return f"{'; '.join(line.text for line in lines)}. {self._why_empty()}".strip()
+
+    def table(self) -> Table:
+        columns: dict[str, tuple[Ints, Floats]] = {}
+        for number, name in learner_names(self.scene).items():
+            track = self.frame.tracks[number]
+            columns[f"{number}: {name}, this run"] = (track.marks, track.errors)
+            if average := self._means.get(number):
+                of_runs = f"{number}: {name}, mean of {average.runs} runs"
+                columns[of_runs] = (average.marks, average.mean)
+                columns[f"{of_runs}, standard error"] = (average.marks, average.standard_error)
+        found = [dict(zip(x.tolist(), y.tolist(), strict=True)) for x, y in columns.values()]
+        marks = sorted({mark for column in found for mark in column})
+        return [("episodes", *columns), *((m, *(each.get(m) for each in found)) for m in marks)]
+
+
+@lru_cache(maxsize=1)
+def _span(
+    firsts: tuple[float, ...], averages: tuple[Average, ...], wild: float
+) -> tuple[float, float]:
+    """A learner whose error passes `wild` is left out, or it would flatten the others' curves."""
+    tame = np.concatenate([firsts, *(each.mean for each in averages if each.mean.max() < wild)])
+    tame = tame[tame > 0]
+    # A single run strays from the mean: leave room for three standard deviations.
+    strays = [each.mean + 3 * each.standard_error * each.runs**0.5 for each in averages]
+    peaks = [peak for each in strays if (peak := each.max()) < wild]
+    top = round_up(max(tame.max(initial=0) * 1.2, wild / 20, *peaks), _ROUND_TOPS)
+    least = tame.min(initial=top) / 2 if averages else top / 100
+    return min(10.0 ** math.floor(math.log10(max(least, top * 1e-5))), top / 10), top
+
+
+@lru_cache(maxsize=4 * MAX_LEARNERS)
+def _points_of(average: Average, axis: Axis) -> tuple[Ints, Floats, Floats, Floats]:
+    """Episodes, the mean, and the two edges of its band."""
+    shown = _visible(average.marks, axis)
+    mean, reach = average.mean[shown], 2 * average.standard_error[shown]
+    return average.marks[shown], mean, mean - reach, mean + reach
+
+
+def _visible(marks: Ints, axis: Axis) -> Ints:
+    """Which marks to draw: the first in each small stretch of the axis, and the last."""
+    on_axis = np.flatnonzero(marks >= axis.low)
+    if len(on_axis) <= _MOST_POINTS:
+        return on_axis
+    stretches = axis.place(marks[on_axis]) * _MOST_POINTS // axis.place(axis.high)
+    kept = np.ones(len(on_axis), bool)
+    kept[1:-1] = stretches[1:-1] > stretches[:-2]
+    return on_axis.compress(kept)

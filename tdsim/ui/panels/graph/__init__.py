@@ -1,0 +1,1 @@
+"""Any environment, as a graph or a list of episodes."""

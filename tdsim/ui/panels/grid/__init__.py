@@ -1,0 +1,1 @@
+"""Gridworlds and their values."""

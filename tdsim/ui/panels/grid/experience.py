@@ -1,0 +1,195 @@
+"""A gridworld: the agent, the way that it came, and the traces that it left."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from math import atan2, degrees
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.analysis.strip import has_traces
+from tdsim.engine.replay.history import RECENT_STEPS
+from tdsim.model.arrays import Floats
+from tdsim.model.documents.scene import Scene
+from tdsim.model.notation.formula import brief, figure
+from tdsim.model.processes.drawings import Cells
+from tdsim.model.processes.grid import MOVES, Cell, Grid, cell_name
+from tdsim.ui.panels.common.experience import ExperienceView, reward_text
+from tdsim.ui.panels.grid.board import Board, within_names
+from tdsim.ui.panels.values.ordered import state_readout
+from tdsim.ui.plotting.cell_maps import (
+    KEY_WIDTH,
+    Pixels,
+    draw_numbers,
+    draw_upright_key,
+    fitting_font,
+)
+from tdsim.ui.plotting.layer import Layer
+from tdsim.ui.plotting.wording import fitting_text
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import ColourScale, Line, draw_arrow, draw_disc, draw_text
+from tdsim.ui.theme.theme import px
+
+GRID_HEIGHT = 2.1  # for `room`
+_FRESH_STEPS = 8  # the end of the path, which is drawn boldly
+_NAMES, _NOTE = 23, 18  # the heights of the rows beneath the board
+_NOTES = ("lines: the path so far    red: bumped into a wall", "lines: path   red: bump", "")
+_LINING = 2  # added to the width of a line, to set it off from the cells
+
+
+def grid_of(scene: Scene) -> Grid:
+    drawing = scene.environment.drawing
+    assert isinstance(drawing, Cells)
+    return drawing.grid
+
+
+def draw_lined_arrow(
+    painter: QPainter, tail: QPointF, tip: QPointF, width: float, bend: float
+) -> None:
+    """In ink with an even lining, so that it shows on a cell of any colour."""
+    colours, along = theme.palette(), QLineF(tail, tip)
+    heading = QLineF.fromPolar(1, along.angle() - degrees(atan2(4 * bend, along.length()))).p2()
+    # A thicker arrow has a longer head. On the same tip, that would show as a second one.
+    lead = heading * 1.5 * theme.pen(colours.card, _LINING).widthF()
+    draw_arrow(painter, tail, tip + lead, colours.card, width + _LINING, bend)
+    draw_arrow(painter, tail, tip, colours.ink, width, bend)
+
+
+class GridView(ExperienceView):
+    needs_trace_key = False
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._kept: tuple[object, Board] | None = None
+        self._key = Layer()
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return 0.72, GRID_HEIGHT
+
+    @property
+    def board(self) -> Board:
+        key = (self.scene.environment, self.surface.size(), theme.current())
+        if self._kept is None or self._kept[0] != key:
+            grid, box = grid_of(self.scene), QRectF(self.surface.rect())
+            self._kept = key, Board(grid, within_names(grid, box).adjusted(0, 0, -px(KEY_WIDTH), 0))
+        return self._kept[1]
+
+    def cell_after(self, step: int) -> Cell:
+        """Where the agent is after so many steps: at the end, in a terminal cell."""
+        states, board = self.frame.episode.states, self.board
+        if states[step] < len(board.cells):
+            return board.cells[int(states[step])]
+        return board.grid.destination(board.cells[states[step - 1]], self._move(step))
+
+    def _move(self, step: int) -> str:
+        process = self.scene.environment.process
+        assert process
+        return process.outcomes[int(self.frame.rows[step])].label
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        board, (levels, scale) = self.board, self.trace_colours()
+        fills = scale.pixels(levels)
+        board.paint_ground(painter, fills)
+        self._paint_path(painter, board)
+        self._ground.paint(painter, box, board, self._paint_markings)
+        if has_traces(self.frame):
+            beside_board = QRectF(QPointF(board.rect.right(), box.top()), box.bottomRight())
+            self._key.paint(painter, beside_board, (board, scale), partial(self._paint_key, scale))
+        self._paint_levels(painter, board, levels, fills)
+        self._paint_step(painter, board)
+
+    def _paint_markings(self, painter: QPainter) -> None:
+        self.board.paint_markings(painter)
+        self.board.paint_names(painter)
+        below = QRectF(0, self.board.rect.bottom() + px(_NAMES), self.surface.width(), px(_NOTE))
+        if below.bottom() <= self.surface.height():
+            font = theme.font(theme.SMALL)
+            note = fitting_text(font, below.width(), *_NOTES)
+            draw_text(painter, below, note, font, theme.palette().muted)
+
+    def _paint_key(self, scale: ColourScale, painter: QPainter) -> None:
+        beside = QRectF(self.board.rect)
+        beside.setHeight(min(max(beside.height(), px(90)), self.surface.height()))
+        beside.moveCenter(self.board.rect.center())
+        ticks = [(level, brief(level)) for level in (0, scale.high / 2, scale.high)]
+        draw_upright_key(painter, beside, "E(s)", scale, (0, scale.high), ticks)
+
+    def _paint_path(self, painter: QPainter, board: Board) -> None:
+        """Jumps are left out, since they have arrows of their own."""
+        step, colours = self.frame.step, theme.palette()
+        states = self.frame.episode.states[max(0, step - RECENT_STEPS) : step].tolist()
+        moves, centres = list(pairwise(states)), board.centres
+        roomy = board.side >= px(20)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        old, bold = (theme.THIN, theme.MEDIUM) if roomy else (theme.HAIRLINE, theme.THIN)
+        for stretch, pen in (
+            (moves[:-_FRESH_STEPS], theme.pen(colours.heat[3], old)),
+            (moves[-_FRESH_STEPS:], theme.pen(colours.card, bold + _LINING * roomy)),
+            (moves[-_FRESH_STEPS:], theme.pen(colours.ink, bold)),
+        ):
+            walked = {
+                (min(a, b), max(a, b))
+                for a, b in set(stretch)
+                if a != b and board.cells[a] not in board.grid.jumps
+            }
+            painter.setPen(pen)
+            painter.drawLines([QLineF(centres[a], centres[b]) for a, b in walked])
+        painter.restore()
+
+    def _paint_levels(self, painter: QPainter, board: Board, levels: Floats, fills: Pixels) -> None:
+        """In the corner, clear of the path, if they fit there."""
+        if not (font := fitting_font("0.00", board.side / 2, board.side * 0.3)):
+            return
+        inset = QPointF(font.pixelSize() * 1.35, font.pixelSize() * 0.75)
+        corner = QPointF(board.cell_width, board.cell_height) / 2 - inset
+        numbers = (
+            (board.centres[s] + corner, figure(levels.item(s), 2), fills.item(s))
+            for s in (levels >= 0.005).nonzero()[0].tolist()
+        )
+        draw_numbers(painter, font, numbers)
+
+    def _paint_step(self, painter: QPainter, board: Board) -> None:
+        step, colours = self.frame.step, theme.palette()
+        start, end = (board.centre(self.cell_after(t)) for t in (max(0, step - 1), step))
+        radius, progress = max(board.side * 0.2, px(4)), self.progress
+        at = start + (end - start) * progress
+        width = theme.THICK if board.side >= px(30) else theme.THIN
+        if start != end:
+            along = (end - start) / QLineF(start, end).length()
+            tip, bend = end - along * (radius + px(2)), self._move(step) not in MOVES
+            tail = start + along * board.side * 0.3 * bend  # a jump starts clear of its reward
+            draw_lined_arrow(painter, tail, tip, width, board.side * 0.3 * bend)
+        elif step and (move := MOVES.get(self._move(step))):  # it bumped, and bounces back
+            ahead, aside = QPointF(move[1], move[0]), QPointF(*move) * board.side * 0.3
+            edge = end + QPointF(move[1] * board.cell_width, move[0] * board.cell_height) / 2
+            painter.setPen(theme.pen(colours.warning, width + 1.5))
+            painter.drawLine(edge - aside, edge + aside)
+            at += ahead * board.side * 0.3 * (1 - abs(2 * progress - 1))
+        draw_disc(painter, at, radius, colours.ink, colours.card, theme.THIN)
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        board, grid = self.board, self.board.grid
+        if (cell := board.cell_at(at)) is None:
+            return ()
+        if cell in grid.walls:
+            return [Line(f"{cell_name(cell)}: wall")]
+        if (state := board.state_at(at)) is None:
+            lines = [Line(f"{cell_name(cell)}: terminal")]
+        else:
+            lines = state_readout(self.frame, state)
+            if has_traces(self.frame):
+                trace = figure(self.trace_colours()[0][state])
+                lines.append(Line(f"Trace: {trace}", self.scene.chosen))
+        if cell in grid.rewards:
+            lines.append(Line(f"Entering pays {reward_text(grid.rewards[cell])}"))
+        if cell in grid.jumps:
+            to, reward = grid.jumps[cell]
+            lines.append(Line(f"Jumps to {cell_name(to)}, paying {reward_text(reward)}"))
+        elif cell in grid.arrows:
+            lines.append(Line(f"Policy: {grid.arrows[cell]}"))
+        return lines

@@ -1,0 +1,170 @@
+"""Each learner's values painted on the grid, beside the truth."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.model.arrays import Floats
+from tdsim.model.documents.scene import Scene
+from tdsim.model.notation.formula import figure
+from tdsim.model.processes.grid import Grid
+from tdsim.ui.panels.common.state_maps import StateMapsView
+from tdsim.ui.panels.grid.board import Board, within_names
+from tdsim.ui.panels.grid.experience import GRID_HEIGHT, grid_of
+from tdsim.ui.plotting.cell_maps import (
+    KEY_WIDTH,
+    TITLE_HEIGHT,
+    draw_note,
+    draw_numbers,
+    draw_outline,
+    draw_title,
+    draw_upright_key,
+    fills_for,
+    fitting_font,
+    signed_scale,
+    why_blank,
+    why_no_truth,
+)
+from tdsim.ui.plotting.layer import Layer
+from tdsim.ui.plotting.legend import NO_RETURNS, lacks_returns, learner_names
+from tdsim.ui.plotting.scales import linear_ticks, value_range
+from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import width_of
+from tdsim.ui.theme.theme import px
+
+_STRETCH = 1.7  # numbers are wider than they are high
+_STRETCHED_SIDES = (14, 52)  # smaller cells hold no number anyway, and larger ones need no help
+
+
+def _arranged(grid: Grid, box: QRectF, count: int, columns: int) -> list[Board]:
+    rows = math.ceil(count / columns)
+    width, height = box.width() / columns, box.height() / rows
+    boards = []
+    for i in range(count):
+        tile = QRectF(i % columns * width, i // columns * height, width, height)
+        room = within_names(grid, tile).adjusted(0, px(TITLE_HEIGHT), -px(5), 0)
+        square = Board(grid, room)
+        helps = px(_STRETCHED_SIDES[0]) <= square.side < px(_STRETCHED_SIDES[1])
+        boards.append(Board(grid, room, _STRETCH) if helps else square)
+    return boards
+
+
+def _merit(boards: list[Board]) -> tuple[bool, float, float]:
+    """Room for numbers comes first, and then size."""
+    board = boards[0]
+    numbered = fitting_font("−0.0", board.cell_width, board.cell_height) is not None
+    return numbered, board.side, board.cell_width
+
+
+class GridValuesView(StateMapsView):
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._kept: tuple[object, list[Board]] = None, []
+        self._labels, self._truth = Layer(opaque=True), Layer()
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        abreast = min(len(scene.learners) + 1, 3)  # more maps take a second row
+        return 0.5 * abreast, GRID_HEIGHT
+
+    @property
+    def boards(self) -> list[Board]:
+        """One for each learner and the last for the truth, in rows that make cells largest."""
+        count = len(self.scene.learners) + 1
+        key = (self.scene.environment, count, self.surface.size(), theme.current())
+        if self._kept[0] != key:
+            box = QRectF(self.surface.rect()).adjusted(0, 0, -px(KEY_WIDTH), 0)
+            ways = (_arranged(grid_of(self.scene), box, count, n) for n in range(count, 0, -1))
+            self._kept = key, max(ways, key=_merit)
+        return self._kept[1]
+
+    def redraw(self) -> None:
+        idle = [number for number in self.frame.tracks if lacks_returns(self.frame, number)]
+        wordings = (f"Monte-Carlo: {NO_RETURNS}", f"MC: {NO_RETURNS}", "MC: no returns")
+        self.caption.set_text(*(wordings if idle else ("",)), learner=next(iter(idle), None))
+        super().redraw()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        frame, boards, span = self.frame, self.boards, value_range(self.scene)
+        names = learner_names(self.scene)
+        tracks = frame.tracks.values()
+        beyond = (
+            any(each.values.min() < span[0] for each in tracks),
+            any(each.values.max() > span[1] for each in tracks),
+        )
+        paint_labels = partial(self._paint_labels, beyond=beyond)
+        self._labels.paint(painter, box, (boards, names, span, beyond), paint_labels)
+        for board, track in zip(boards, frame.tracks.values(), strict=False):
+            if why := why_blank(track):
+                draw_note(painter, board.rect, *why)
+            else:
+                self._paint_values(painter, board, track.values)
+                self._paint_outlines(painter, board)
+        if (truth := frame.shown_truth) is None:
+            draw_note(painter, boards[-1].rect, *why_no_truth(frame))
+        else:
+            draw = partial(self._paint_values, board=boards[-1], values=truth)
+            area = boards[-1].rect.adjusted(-1, -1, 1, 1)
+            self._truth.paint(painter, area, (boards, truth.tobytes(), span), draw)
+            self._paint_outlines(painter, boards[-1])
+
+    def _paint_labels(self, painter: QPainter, beyond: tuple[bool, bool]) -> None:
+        """`beyond` says whether any estimate is below the scale, and whether any is above it."""
+        boards, span = self.boards, value_range(self.scene)
+        whole = boards[0].rect
+        for board, learner in zip(boards, (*self.scene.learners, None), strict=True):
+            above = board.rect.adjusted(-px(12), -px(TITLE_HEIGHT + 2), px(12), 0)
+            above.setHeight(px(TITLE_HEIGHT))
+            names = learner_wordings(self.scene, learner) if learner else ("True values", "True")
+            draw_title(painter, above, *names, learner=learner)
+            board.paint_names(painter)
+            whole = whole.united(board.rect)
+        whole.adjust(0, -px(TITLE_HEIGHT - 3), 0, px(7))
+        ticks = linear_ticks(*span, whole.height() / px(36))
+        signs = {end: sign for end, sign, past in zip(span, "≤≥", beyond, strict=True) if past}
+        ticks = [(level, signs.get(level, "") + text) for level, text in ticks]
+        draw_upright_key(painter, whole, "V(s)", signed_scale(*span), span, ticks)
+
+    def _paint_values(self, painter: QPainter, board: Board, values: Floats) -> None:
+        low, high = value_range(self.scene)
+        fills = fills_for(values, signed_scale(low, high))
+        board.paint_ground(painter, fills)
+        reach = max(abs(low), abs(high))
+        whole_digits = len(str(int(reach * 0.999)))
+        for decimals in range(max(0, 3 - whole_digits), -(reach >= 10), -1):
+            sample = "−" * (low < 0) + f"{10**whole_digits - 1:.{decimals}f}"
+            width = board.cell_width - px(3) * (decimals > 1)  # a second decimal gives way to air
+            if font := fitting_font(sample, width, board.cell_height):
+                texts = [_number(value, decimals) for value in values.tolist()]
+                for i, text in enumerate(texts):  # a value far off the scale
+                    if len(text) > len(sample) and width_of(text, font) > board.cell_width:
+                        texts[i] = "…"
+                draw_numbers(painter, font, zip(board.centres, texts, fills.tolist(), strict=True))
+                return
+
+    def _paint_outlines(self, painter: QPainter, board: Board) -> None:
+        colours, present = theme.palette(), self.frame.episode.states[self.frame.step]
+        for state, colour in ((self.chosen_state, colours.accent), (present, colours.ink)):
+            if state is not None and state < len(board.cells):
+                draw_outline(painter, board.rect_of(board.cells[state]), colour)
+
+    def state_at(self, at: QPointF) -> int | None:
+        found = (board.state_at(at) for board in self.boards)
+        return next((state for state in found if state is not None), None)
+
+    def neighbour(self, state: int, right: int, down: int) -> int:
+        board = self.boards[0]
+        row, column = board.cells[state]
+        line = board.states[row] if right else board.states[:, column]
+        ahead = line[column if right else row :: right or down][1:]
+        return int(next(iter(ahead[ahead >= 0]), state))
+
+
+def _number(value: float, decimals: int) -> str:
+    usual = abs(value) < 1e5
+    return f"{value:z.{decimals}f}".replace("-", "−") if usual else figure(value)

@@ -1,0 +1,1 @@
+"""The n-step returns and the λ-return."""

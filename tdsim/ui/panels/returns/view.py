@@ -1,0 +1,183 @@
+"""One moment's n-step returns, their weights, and the λ-return that they make."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.analysis.estimates import starting_values
+from tdsim.engine.analysis.returns import Returns, n_step_returns, returns_of
+from tdsim.engine.simulation import Frame
+from tdsim.model.documents.scene import Scene
+from tdsim.model.exact.truth import mean_length
+from tdsim.model.notation.formula import brief, figure, term
+from tdsim.model.parameters import LAMBDA
+from tdsim.ui.panels.common.analysis import AnalysisView, Spot
+from tdsim.ui.panels.common.view import Table
+from tdsim.ui.panels.returns.chart import ReturnsChart, weight_text
+from tdsim.ui.plotting.charting import AXIS_WIDTH, fill, label_width, write
+from tdsim.ui.plotting.layer import Layer
+from tdsim.ui.plotting.scales import round_range, value_range
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import CENTRE, LEFT, ink_on
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.theme import px
+from tdsim.ui.theme.typesetting import draw_formula, formula_width
+from tdsim.ui.widgets.basics import Button, Caption
+from tdsim.ui.widgets.slider import Slider
+
+_MOST_TERMS = 6
+
+
+class Shown(NamedTuple):
+    returns: Returns
+    span: tuple[float, float]  # of the axis: the same all through the episode
+    usual_steps: float
+
+
+class ReturnsView(AnalysisView):
+    title = "Returns"
+
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._time, self._slider = Caption(CENTRE), Slider("Moment")
+        self._slider.valueChanged.connect(self._choose)
+        self._slider.sliderReleased.connect(store.end_gesture)
+        earlier = Button("", lambda: self._move(-1), "quiet", name="Earlier moment")
+        later = Button("", lambda: self._move(1), "quiet", name="Later moment")
+        for button in (earlier.with_icon("left"), later.with_icon("right")):
+            button.setAutoRepeat(True)
+            button.setToolTip(button.accessibleName())
+        for place, widget in enumerate((earlier, self._time, later, self._slider), start=1):
+            self.header.insertWidget(place, widget)
+        self.header.setStretchFactor(self._slider, 1)
+        self.header.setStretchFactor(self.caption, 2)
+        follow_theme(self._time, lambda: self._time.setFixedWidth(px(64)))
+        follow_theme(self._slider, lambda: self._slider.setMaximumWidth(px(180)))
+        self.add_spare(LAMBDA)
+        self._strip = Layer(opaque=True)
+
+    @staticmethod
+    def analyse(frame: Frame) -> Shown:
+        scene, episode, returns = frame.scene, frame.episode, returns_of(frame)
+        values = starting_values(frame)
+        every = n_step_returns(episode, values, scene.gamma, returns.moment, episode.steps)
+        low, high = value_range(scene)
+        least, most = float(every.min(initial=low)), float(every.max(initial=high))
+        span = (low, high) if (least, most) == (low, high) else round_range(least, most)
+        return Shown(returns, span, mean_length(scene.environment))
+
+    @staticmethod
+    def room(scene: Scene) -> tuple[float, float]:
+        return 1.5, 2.8
+
+    @property
+    def returns(self) -> Returns:
+        shown: Shown = self.prepared
+        return shown.returns
+
+    def settings_used(self) -> str:
+        return f"λ = {brief(self.scene.learner.lam)}"
+
+    def redraw(self) -> None:
+        moment = 0 if self.why_empty else self.returns.moment
+        self._time.set_text(f"t = {moment:,}", f"{moment}")
+        self._slider.show_value(moment, max(0, self.frame.step - 1))
+        super().redraw()
+
+    def _move(self, offset: int) -> None:
+        self._choose(min(self.store.scene.moment, self._slider.maximum()) + offset)
+
+    def _choose(self, moment: int) -> None:
+        moment = max(0, min(moment, self.frame.step - 1))
+        self.store.edit(replace(self.store.scene, moment=moment), "moment")
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        shown: Shown = self.prepared
+        self._draw_episode(painter, QRectF(0, px(3), box.width(), px(26)))
+        area = box.adjusted(px(AXIS_WIDTH), px(48), -px(4), -px(38))
+        chart = ReturnsChart(painter, self, area, shown.returns, shown.usual_steps)
+        chart.draw(shown.span)
+        size = px(theme.FORMULA if box.width() > px(640) else theme.TITLE)
+        sums = (self._sum(terms) for terms in range(_MOST_TERMS, -1, -1))
+        formula = next((f for f in sums if formula_width(f, size) < box.width()), self._sum(0))
+        draw_formula(painter, QPointF(2, box.bottom() - px(10)), formula, size, self.colour)
+
+    def _draw_episode(self, painter: QPainter, strip: QRectF) -> None:
+        """The states so far, or as many around the moment as fit. Each can be clicked."""
+        colours, frame, moment = theme.palette(), self.frame, self.returns.moment
+        write(painter, QPointF(0, strip.center().y()), "start at", colours.muted, LEFT)
+        # It is a control, and must not be read as the headings of the columns below.
+        fill(painter, [QRectF(0, strip.bottom() + px(4), strip.width(), 1)], colours.border)
+        longest = max(self.scene.environment.states, key=len)
+        width = min(px(130), max(px(38), label_width(longest, bold=True) + px(14)))
+        pitch, left = width + px(4), px(AXIS_WIDTH)
+        fitting = max(2, int((strip.width() - left - px(16)) / pitch))
+        first = max(0, min(moment - fitting // 3, frame.step + 1 - fitting))
+        times = range(first, min(frame.step + 1, first + fitting))
+        cells = {
+            time: QRectF(left + (time - first) * pitch, strip.top(), width, strip.height())
+            for time in times
+        }
+        names = [self.state_name(int(frame.episode.states[time])) for time in times]
+
+        def draw_cells(painter: QPainter) -> None:
+            for (time, cell), name in zip(cells.items(), names, strict=True):
+                inside = theme.faint(self.colour, 0.16) if time > moment else colours.grid
+                inside = self.colour if time == moment else inside
+                fill(painter, [cell], inside)
+                write(painter, cell.center(), name, ink_on(inside), room=width - px(6), bold=True)
+
+        band = cells[first].united(cells[times[-1]])
+        self._strip.paint(painter, band, (names, moment - first, self.colour), draw_cells)
+        for time, cell in cells.items():
+            self.spots.append(Spot(cell, partial(self._visit, time), partial(self._pick, time)))
+        marks = ((first > 0, left - px(8)), (times[-1] < frame.step, band.right() + px(11)))
+        for x in (x for more, x in marks if more):
+            write(painter, QPointF(x, strip.center().y()), "…", colours.muted)
+
+    def _pick(self, time: int, _: QPointF) -> None:
+        self._choose(time)
+
+    def _visit(self, time: int, _: QPointF) -> list[str]:
+        states, rewards = self.frame.episode
+        lines = [f"t = {time:,}: {self.state_name(int(states[time]))}"]
+        if time < self.frame.step:
+            lines += [f"Then a reward of {brief(rewards[time + 1])}", "Click for its returns"]
+        return lines
+
+    def _sum(self, most: int) -> str:
+        """The λ-return as a sum, with at most so many of its products written out."""
+        shown = self.returns
+        count, name = len(shown.returns), f"G^{{λ}}_{{{shown.moment}}}"
+        if not count:
+            return f"{name} = ?"
+
+        def product(i: int) -> str:
+            return f"{weight_text(shown.weights[i])} × {term(figure(shown.returns[i], 3))}"
+
+        products = [product(i) for i in range(min(count, most))]
+        if count > most > 1:
+            products[-1:] = ["…", product(count - 1)]
+        rest = "" if shown.complete else f" + {weight_text(shown.unknown)} × ?"
+        sides = [" + ".join(products) + rest] * (most > 1) + [figure(shown.known_part) + rest]
+        return " = ".join([name, *sides])
+
+    def summary(self) -> str:
+        shown = self.returns
+        state = self.state_name(int(self.frame.episode.states[shown.moment]))
+        known = f"From {state} at t = {shown.moment}, {len(shown.returns):,} returns are known."
+        if shown.lambda_return is None:
+            return f"{known} The rest, with weight {figure(shown.unknown)}, is still unknown."
+        return f"{known} At λ = {brief(shown.lam)} the λ-return is {figure(shown.lambda_return)}."
+
+    def numbers(self) -> Table:
+        shown = self.returns
+        columns = (np.arange(len(shown.returns)) + 1, shown.returns, shown.weights)
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return [("n", "n-step return", "weight"), *rows]

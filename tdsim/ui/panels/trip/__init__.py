@@ -1,0 +1,1 @@
+"""A trip along a road, and its predicted times."""

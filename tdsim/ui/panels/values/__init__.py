@@ -1,0 +1,1 @@
+"""Estimates against the truth, state by state."""

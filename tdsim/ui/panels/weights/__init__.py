@@ -1,0 +1,1 @@
+"""The weight of each past episode in an estimate."""

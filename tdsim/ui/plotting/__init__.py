@@ -1,0 +1,1 @@
+"""What plots and drawings are built from."""

@@ -1,0 +1,74 @@
+"""The area inside a panel: it paints what its view says, and reads out what is hovered."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Protocol
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import Line, draw_readout, on_card
+
+
+class Painter(Protocol):
+    @property
+    def has_picture(self) -> bool: ...
+
+    def paint(self, painter: QPainter, box: QRectF) -> None: ...
+
+    def readout(self, at: QPointF) -> Sequence[Line]: ...
+
+    def press(self, at: QPointF) -> None: ...
+
+
+class Canvas(QWidget):
+    def __init__(self, view: Painter) -> None:
+        super().__init__()
+        self.hovered: QPointF | None = None
+        self._view = view
+        self.setMouseTracking(True)
+        on_card(self)
+
+    def paint_ground(self, painter: QPainter, box: QRectF) -> None:
+        """All that lies beneath the view's painting. It covers the box."""
+        painter.fillRect(box, theme.brush(theme.palette().card))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box, view = QRectF(self.rect()), self._view
+        with QPainter(self) as painter:
+            self.paint_ground(painter, box)
+            if view.has_picture:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                view.paint(painter, box)
+                if self.hovered is not None and (lines := view.readout(self.hovered)):
+                    draw_readout(painter, box, self.hovered, lines)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.hovered = event.position()
+        self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered = None
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self._view.has_picture:
+            self._view.press(event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Qt would pass it on as a second press."""
+
+
+@contextmanager
+def without_readouts(widget: QWidget) -> Iterator[None]:
+    """For a picture: the pointer rests on the very panel that was right-clicked to save it."""
+    places = {canvas: canvas.hovered for canvas in widget.findChildren(Canvas)}
+    for canvas in places:
+        canvas.hovered = None
+    try:
+        yield
+    finally:
+        for canvas, at in places.items():
+            canvas.hovered = at

@@ -1,0 +1,124 @@
+"""Axes, bars and labels for charts that are painted straight onto a canvas."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from tdsim.ui.plotting.scales import linear_ticks
+from tdsim.ui.plotting.wording import fitting_text
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import CENTRE, LEFT, RIGHT, draw_text, elided, width_of
+from tdsim.ui.theme.theme import px
+
+AXIS_WIDTH = 70  # of an upright axis's numbers and label
+
+
+class Ruler(NamedTuple):
+    """Maps numbers from `low` to `high` onto pixels from `start` to `end`."""
+
+    low: float
+    high: float
+    start: float
+    end: float
+
+    def __call__(self, value: Any) -> Any:
+        """What lies beyond the ends is put on them."""
+        share = (value - self.low) / (self.high - self.low)
+        share = np.clip(share, 0, 1) if isinstance(share, np.ndarray) else min(1, max(0, share))
+        return self.start + share * (self.end - self.start)
+
+
+def draw_upright_axis(painter: QPainter, area: QRectF, low: float, high: float, name: str) -> Ruler:
+    """Grid lines across `area`, with numbers to its left and a name at the surface's edge."""
+    colours, ruler = theme.palette(), Ruler(low, high, area.bottom(), area.top())
+    for value, text in linear_ticks(low, high, min(7, area.height() / px(26))):
+        fill(painter, [QRectF(area.left(), ruler(value), area.width(), 1)], colours.grid)
+        write(painter, QPointF(area.left() - px(6), ruler(value)), text, colours.muted, RIGHT)
+    fill(painter, [QRectF(area.left(), area.top(), 1, area.height())], colours.axis)
+    centre = QPointF(px(9), area.center().y())
+    write_upwards(painter, centre, name, area.height() + px(24))
+    return ruler
+
+
+def fill(painter: QPainter, boxes: Sequence[QRectF], colour: str) -> None:
+    """On whole pixels, which is both crisp and quick."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.brush(colour))
+    painter.drawRects(boxes)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def stroke(
+    painter: QPainter, lines: Sequence[QLineF], colour: str, width: float, *, dashed: bool = False
+) -> None:
+    painter.setPen(theme.pen(colour, width, dashed=dashed))
+    painter.drawLines(lines)
+
+
+def write(
+    painter: QPainter,
+    at: QPointF,
+    text: str,
+    colour: str,
+    align: Qt.AlignmentFlag = CENTRE,
+    *,
+    room: float | None = None,
+    bold: bool = False,
+) -> None:
+    """A small label, shortened to `room` if that is given."""
+    font = theme.font(theme.SMALL, bold=bold)
+    draw_text(painter, at, text if room is None else elided(text, font, room), font, colour, align)
+
+
+def write_tag(painter: QPainter, at: QPointF, text: str, colour: str) -> None:
+    """A label that lines pass behind."""
+    width = label_width(text) + px(4)
+    box = QRectF(at.x() - width / 2, at.y() - px(7), width, px(14))
+    fill(painter, [box], theme.palette().card)
+    write(painter, at, text, colour)
+
+
+def write_upwards(
+    painter: QPainter, centre: QPointF, text: str, room: float | None = None, *, bold: bool = False
+) -> None:
+    colour = theme.palette().ink if bold else theme.palette().muted
+    painter.save()
+    painter.translate(centre)
+    painter.rotate(-90)
+    write(painter, QPointF(), text, colour, room=room, bold=bold)
+    painter.restore()
+
+
+def write_note(painter: QPainter, box: QRectF, text: str) -> None:
+    """A sentence or two, wrapped, and smaller if it would take more than two lines."""
+    roomy = label_width(text) < 1.4 * box.width()
+    painter.setFont(theme.font(theme.BODY if roomy else theme.SMALL))
+    painter.setPen(theme.pen(theme.palette().ink))
+    painter.drawText(box, LEFT | Qt.TextFlag.TextWordWrap, text)
+
+
+def label_width(text: str, *, bold: bool = False) -> float:
+    return width_of(text, theme.font(theme.SMALL, bold=bold))
+
+
+def first_fitting(room: float, *wordings: str, bold: bool = False) -> str:
+    """For a small label, which is left out if no wording fits."""
+    return fitting_text(theme.font(theme.SMALL, bold=bold), room, *wordings, "")
+
+
+def draw_pill(
+    painter: QPainter, box: QRectF, text: str, inside: str, rim: str, ink: str, *, square: bool
+) -> None:
+    """A state's name in a rounded box; the end's is square."""
+    radius = px(2) if square else box.height() / 2
+    edge = theme.pen(rim, theme.THIN).widthF()
+    painter.setPen(Qt.PenStyle.NoPen)
+    for colour, inset in ((rim, 0), (inside, edge))[: 1 + (inside != rim)]:
+        painter.setBrush(theme.brush(colour))
+        painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), radius, radius)
+    if text:
+        write(painter, box.center(), text, ink, room=box.width() - px(6), bold=True)

@@ -1,0 +1,36 @@
+"""Shorter ways to say a thing, for where room is short."""
+
+from functools import lru_cache
+
+from PySide6.QtGui import QFont
+
+from tdsim.model.documents.scene import Scene
+from tdsim.ui.plotting.legend import learner_names
+from tdsim.ui.theme.painting import elided, width_of
+
+_SHORTER = {
+    "Monte-Carlo": ("MC", "MC"),
+    "Dynamic programming": ("DP", "DP"),
+    "n-step TD": ("n-step", "n-step"),
+    "True online TD(λ)": ("True online", "TOTD"),
+}
+
+
+def fitting_text(font: QFont, room: float, *wordings: str) -> str:
+    """The first that fits, or else the last, cut short."""
+    fitting = (text for text in wordings if width_of(text, font) <= room)
+    text = next(fitting, None)
+    return elided(wordings[-1], font, room) if text is None else text
+
+
+def learner_wordings(scene: Scene, number: int) -> tuple[str, ...]:
+    """From its full name down to its number. What tells it from its like is kept longest."""
+    return _wordings(number, learner_names(scene)[number], scene.learners[number].title)
+
+
+@lru_cache(maxsize=16)
+def _wordings(number: int, name: str, title: str) -> tuple[str, ...]:
+    titles = [title]
+    for long, shorter in _SHORTER.items():
+        titles += [title.replace(long, short) for short in shorter if long in title]
+    return (*(name.replace(title, each) for each in titles), *titles, str(number))

@@ -1,1 +1,0 @@
-"""What surrounds the tabs: menus, messages, focus and presenting."""

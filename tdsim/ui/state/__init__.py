@@ -1,0 +1,1 @@
+"""The scene on show, its undo history, and work done off the GUI thread."""

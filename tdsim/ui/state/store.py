@@ -1,0 +1,34 @@
+"""Holds the scene that controls edit and views draw."""
+
+from collections.abc import Hashable
+
+from tdsim.model.documents.scene import Scene
+from tdsim.ui.state.undo import Undoable
+
+
+class Store(Undoable[Scene]):
+    ghost: Scene | None = None  # the scene before the slider now being moved
+    locked = False  # edits may change how the scene is looked at, but not what happens
+
+    @property
+    def scene(self) -> Scene:
+        return self._value
+
+    def edit(self, scene: Scene, gesture: Hashable = None, *, ghost: bool = False) -> None:
+        if scene == self.scene or (self.locked and _outcome(scene) != _outcome(self.scene)):
+            return
+        if not self._continues(gesture):
+            self.ghost = self.scene if ghost else None
+        super().edit(scene, gesture)
+
+    def settle(self, scene: Scene) -> None:
+        """Take the engine's wording of the same moment. Nothing has changed for anyone."""
+        self._value = scene
+
+    def _restore(self, scene: Scene) -> None:
+        self.ghost = None
+        super()._restore(scene)
+
+
+def _outcome(scene: Scene) -> tuple[object, ...]:
+    return scene.environment, scene.gamma, scene.learners, scene.seed, scene.position, scene.steered

@@ -1,0 +1,284 @@
+"""Small things that many views paint."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QStaticText,
+)
+from PySide6.QtWidgets import QWidget
+
+from tdsim.model.arrays import Floats, Ints
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import Widget
+from tdsim.ui.theme.theme import px
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+_SHARE_TO_THE_LEFT = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}
+_REMEMBERED_TEXTS = 2_000  # shaping a text takes longer than painting it
+_ZEROS = str.maketrans("123456789", "0" * 9)
+
+_MARKER_CORNERS = {
+    2: ((-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)),
+    3: ((0, -1.2), (1.15, 0.85), (-1.15, 0.85)),
+    4: ((0, -1.25), (1.1, 0), (0, 1.25), (-1.1, 0)),
+}
+
+
+class Line(NamedTuple):
+    """A line of a legend or a readout, in a learner's colour if it has one."""
+
+    text: str
+    learner: int | None = None
+
+
+def on_card(widget: Widget) -> Widget:
+    """For one that changes on every frame: it paints its own ground, and spares all behind it."""
+    widget.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+    return widget
+
+
+def painter_for(widget: QWidget) -> QPainter:
+    painter = QPainter(widget)
+    if widget.testAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent):
+        painter.fillRect(widget.rect(), theme.brush(theme.palette().card))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return painter
+
+
+def zeroed(text: str) -> str:
+    """As wide as `text`, since digits are all of one width; and unlike it, likely to come again."""
+    return text.translate(_ZEROS)
+
+
+@lru_cache(maxsize=_REMEMBERED_TEXTS)
+def width_of(text: str, font: QFont) -> float:
+    alike = zeroed(text)
+    return _metrics(font).horizontalAdvance(text) if alike == text else width_of(alike, font)
+
+
+@cache
+def _metrics(font: QFont) -> QFontMetricsF:
+    return QFontMetricsF(font)
+
+
+@lru_cache(maxsize=_REMEMBERED_TEXTS)
+def elided(
+    text: str, font: QFont, width: float, where: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+) -> str:
+    return _metrics(font).elidedText(text, where, width + 1)
+
+
+def draw_text(
+    painter: QPainter,
+    where: QRectF | QPointF,
+    text: str,
+    font: QFont,
+    colour: str,
+    align: Qt.AlignmentFlag = CENTRE,
+) -> None:
+    """One line of plain text, aligned in a rectangle or on a point."""
+    share = _SHARE_TO_THE_LEFT[align]
+    if isinstance(where, QRectF):
+        where = QPointF(where.left() + share * where.width(), where.center().y())
+    shaped, offset = _shaped(text, font, share)
+    painter.setFont(font)
+    painter.setPen(theme.pen(colour))
+    painter.drawStaticText(where - offset, shaped)
+
+
+def draw_texts(painter: QPainter, font: QFont, texts: Iterable[tuple[QPointF, str, str]]) -> None:
+    """Many at once, each a centre, a text and a colour."""
+    painter.setFont(font)
+    inked = ""
+    for centre, text, colour in texts:
+        if colour != inked:
+            painter.setPen(theme.pen(inked := colour))
+        shaped, offset = _shaped(text, font, 0.5)
+        painter.drawStaticText(centre - offset, shaped)
+
+
+def draw_passing_text(
+    painter: QPainter, box: QRectF, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag
+) -> None:
+    """Like `draw_text`, but quicker for a text that is unlikely to come again."""
+    metrics = _metrics(font)
+    x = box.left() + _SHARE_TO_THE_LEFT[align] * (box.width() - width_of(text, font))
+    painter.setFont(font)
+    painter.setPen(theme.pen(colour))
+    painter.drawText(QPointF(x, box.center().y() - metrics.height() / 2 + metrics.ascent()), text)
+
+
+@lru_cache(maxsize=_REMEMBERED_TEXTS)
+def _shaped(text: str, font: QFont, share: float) -> tuple[QStaticText, QPointF]:
+    shaped = QStaticText(text.replace("\n", " "))
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return shaped, QPointF(share and share * width_of(text, font), _metrics(font).height() / 2)
+
+
+def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None = None) -> None:
+    """A wrapped sentence or two, such as why a panel is empty."""
+    flags = CENTRE | Qt.TextFlag.TextWordWrap
+    inset = box.adjusted(px(theme.PADDING), 0, -px(theme.PADDING), 0)
+    painter.setFont(theme.font())
+    if painter.boundingRect(inset, flags, text).height() > box.height():
+        painter.setFont(theme.font(theme.SMALL))
+        inset = box
+    painter.setPen(theme.pen(colour or theme.palette().muted))
+    painter.drawText(inset, flags, text)
+
+
+def draw_marker(
+    painter: QPainter, at: QPointF, learner: int, size: float = theme.MARKER, colour: str = ""
+) -> None:
+    """The shape that stands for a learner everywhere, so that colour is never the only cue."""
+    radius = px(size) / 2
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.brush(colour or theme.learner_colour(learner)))
+    if learner in _MARKER_CORNERS:
+        painter.drawConvexPolygon(_marker(learner, radius).translated(at))
+    else:
+        painter.drawEllipse(at, radius, radius)
+
+
+@lru_cache(maxsize=64)
+def _marker(learner: int, radius: float) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) * radius for x, y in _MARKER_CORNERS[learner]])
+
+
+def draw_disc(
+    painter: QPainter, at: QPointF, radius: float, fill: str, rim: str, rim_width: float
+) -> None:
+    """Two fills, which are quicker than a fill and a stroke."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    half = theme.pen(rim, rim_width).widthF() / 2
+    for colour, reach in ((rim, radius + half), (fill, radius - half)):
+        painter.setBrush(theme.brush(colour))
+        painter.drawEllipse(at, reach, reach)
+
+
+def draw_specks(painter: QPainter, xs: Floats, ys: Floats, size: float, colour: str) -> None:
+    """Very many dots at once, so small that squares will do."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(QColor(colour), size, c=Qt.PenCapStyle.SquareCap))
+    painter.drawPointsNp(xs, ys)  # type: ignore[arg-type]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def draw_arrow(
+    painter: QPainter, start: QPointF, end: QPointF, colour: str, width: float, bend: float = 0
+) -> None:
+    """An arrow that bulges `bend` pixels to the left of its direction."""
+    pen = theme.pen(colour, width)
+    if shape := _arrow(start.x(), start.y(), end.x(), end.y(), bend, px(5) + 2.2 * pen.widthF()):
+        shaft, head = shape
+        painter.setPen(pen)
+        painter.drawPolyline(shaft)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.brush(colour))
+        painter.drawConvexPolygon(head)
+
+
+@lru_cache(maxsize=256)
+def _arrow(
+    x: float, y: float, tip_x: float, tip_y: float, bend: float, head: float
+) -> tuple[QPolygonF, QPolygonF] | None:
+    """Its shaft and its head, unless it has no length."""
+    start, tip = QPointF(x, y), QPointF(tip_x, tip_y)
+    along = tip - start
+    across = QPointF(along.y(), -along.x()) / (math.hypot(along.x(), along.y()) or 1)
+    path = QPainterPath(start)
+    path.quadTo((start + tip) / 2 + across * 2 * bend, tip)
+    if (head := min(head, path.length() * 0.7)) <= 0:
+        return None
+    neck, pieces = min(1, path.percentAtLength(path.length() - head)), 12 if bend else 1
+    shaft = [path.pointAtPercent(neck * i / pieces) for i in range(pieces + 1)]
+    back = shaft[-1] - tip
+    side = QPointF(back.y(), -back.x()) * 0.5
+    return QPolygonF(shaft), QPolygonF([tip, tip + back + side, tip + back - side])
+
+
+def draw_readout(painter: QPainter, within: QRectF, at: QPointF, lines: Sequence[Line]) -> None:
+    """What the pointer is over, in a box beside it that stays inside `within`."""
+    colours, font = theme.palette(), theme.font(theme.SMALL + 1)
+    pad, row, indent = px(8), px(21), px(19)
+    width = max(width_of(line.text, font) + indent * bool(line.learner) for line in lines)
+    box = QRectF(0, 0, width + 2 * pad, row * len(lines) + pad)
+    x = at.x() + px(16)
+    if x + box.width() > within.right():
+        x = at.x() - px(16) - box.width()
+    y = min(at.y() + px(8), within.bottom() - box.height() - 1)
+    box.moveTo(max(x, within.left() + 1), max(y, within.top() + 1))
+    painter.setPen(theme.pen(colours.axis))
+    painter.setBrush(theme.brush(colours.card))
+    painter.drawRoundedRect(box, px(5), px(5))
+    for i, line in enumerate(lines):
+        start = QPointF(box.left() + pad, box.top() + pad / 2 + row * (i + 0.5))
+        if line.learner:
+            draw_marker(painter, start + QPointF(px(6), 0), line.learner, 11)
+            start += QPointF(indent, 0)
+        draw_text(painter, start, line.text, font, colours.ink, LEFT)
+
+
+def draw_pixels(painter: QPainter, box: QRectF, pixels: NDArray[np.uint32]) -> None:
+    """`pixels[row, column]` as sharp cells, with row 0 at the top."""
+    rows, columns = pixels.shape
+    data = np.ascontiguousarray(pixels).data
+    image = QImage(data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+    # A PDF would otherwise hold a JPEG, in which each cell tints its neighbours.
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    painter.drawImage(box, image.copy())
+
+
+class ColourScale(NamedTuple):
+    """Maps numbers from `low` to `high` onto a ramp of the theme's."""
+
+    ramp: tuple[str, ...]
+    low: float
+    high: float
+
+    def pixels(self, values: Floats) -> NDArray[np.uint32]:
+        shares = np.fmax((values - self.low) / (self.high - self.low), 0)  # NaN becomes 0
+        places: Ints = (np.minimum(shares, 1) * 255).astype(np.int64)
+        return _lookup(self.ramp)[places]
+
+    def colour(self, value: float) -> str:
+        share = min(1.0, max(0.0, (value - self.low) / (self.high - self.low)))
+        return f"#{_lookup(self.ramp)[int(share * 255)] & 0xFFFFFF:06x}"
+
+    def draw_cells(self, painter: QPainter, box: QRectF, values: Floats) -> None:
+        """`values[row, column]`, with row 0 at the top."""
+        draw_pixels(painter, box, self.pixels(values))
+
+
+@cache
+def ink_on(background: str | int) -> str:
+    """Dark or white, whichever has more contrast."""
+    colour = QColor(background)
+    red, green, blue = (each**2.2 for each in (colour.redF(), colour.greenF(), colour.blueF()))
+    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    return theme.LIGHT.ink if luminance > 0.215 else theme.LIGHT.card
+
+
+@cache
+def _lookup(ramp: tuple[str, ...]) -> NDArray[np.uint32]:
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in ramp])
+    places = np.linspace(0, len(ramp) - 1, 256)
+    red, green, blue = (np.interp(places, range(len(ramp)), c).round() for c in stops.T)
+    return np.array(0xFF000000 + red * 0x10000 + green * 0x100 + blue, np.uint32)

@@ -1,0 +1,210 @@
+"""Dresses Qt's own widgets in the theme. Widgets pick a look through their `role` property."""
+
+import time
+from collections.abc import Callable
+from typing import ClassVar, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.curtain import paint_again, paint_later
+from tdsim.ui.theme.theme import px
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+_BETWEEN_TURNS = 0.002  # seconds, for input
+
+
+def with_role(widget: Widget, role: str) -> Widget:
+    widget.setProperty("role", role)
+    return widget
+
+
+class _Follower(QObject):
+    """Ties a restyling function's life to a widget's, as Qt does only for methods."""
+
+    def __init__(self, owner: QObject, restyle: Callable[[], object]) -> None:
+        super().__init__(owner)
+        self._restyle = restyle
+        theme.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self._restyle()
+
+
+def follow_theme(owner: QObject, restyle: Callable[[], object]) -> None:
+    """Call `restyle` now, and whenever the theme changes for as long as `owner` lives."""
+    _Follower(owner, restyle)
+    restyle()
+
+
+class _Dresser(QObject):
+    """Qt restyles slowly. So parts take turns, and one that is hidden waits until it is shown."""
+
+    _next_turn: ClassVar[float] = 0.0
+
+    def __init__(self, part: QWidget) -> None:
+        super().__init__(part)
+        self.part = part
+        self._worn: theme.Theme | None = None
+        self._turn = QTimer(self, singleShot=True, interval=1)
+        self._turn.timeout.connect(self._take_turn)
+        part.installEventFilter(self)
+        theme.changed.connect(self._queue)
+        if part.isWindow():
+            self.catch_up()  # a dialog takes its size before it is shown
+        else:
+            self._turn.start()
+
+    @property
+    def behind(self) -> bool:
+        return self._worn is None or (self.part.isVisible() and self._worn != theme.current())
+
+    def catch_up(self) -> None:
+        if self._worn != theme.current():
+            self._worn = theme.current()
+            self.part.setStyleSheet(_sheet())
+            self.part.ensurePolished()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self.catch_up()
+        return False
+
+    def _queue(self) -> None:
+        self._turn.start()
+        self._end_turn()
+
+    def _take_turn(self) -> None:
+        if not self.behind:
+            return
+        if time.perf_counter() < _Dresser._next_turn:
+            self._turn.start()
+        else:
+            self.catch_up()
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # part of this turn
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        _Dresser._next_turn = time.perf_counter() + _BETWEEN_TURNS
+        paint_later(self.part)
+
+
+def dress(part: Widget) -> Widget:
+    """Keep a part of the window, and all in it, in the theme's style. Parts must not nest."""
+    _Dresser(part)
+    return part
+
+
+def finish_dressing(window: QWidget) -> None:
+    for dresser in window.findChildren(_Dresser):
+        if dresser.behind:
+            dresser.catch_up()
+    paint_again(window)
+
+
+def colour_application() -> None:
+    """For what no style sheet covers, such as Qt's own dialogs."""
+    if QApplication.palette() != (wanted := _palette()):
+        QApplication.setPalette(wanted)
+
+
+def _palette() -> QPalette:
+    colours, role = theme.palette(), QPalette.ColorRole
+    made = QPalette(QColor(colours.card), QColor(colours.page))
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), colours.ink),
+        ((role.Base, role.ToolTipBase, role.HighlightedText), colours.card),
+        ((role.AlternateBase,), colours.page),
+        ((role.Highlight, role.Link, role.Accent), colours.accent),
+        ((role.PlaceholderText,), colours.muted),
+    ):
+        for each in roles:
+            made.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        made.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.axis))
+    return made
+
+
+def _sheet() -> str:
+    c = theme.palette()
+    hover = theme.faint(c.accent, 0.1)
+    box = f"background: {c.card}; border: 1px solid {c.border}; border-radius: {px(6)}px;"
+    return f"""
+    * {{ font-family: "{theme.text_family()}"; font-size: {px(theme.BODY)}px; color: {c.ink}; }}
+    *:disabled {{ color: {c.axis}; }}
+    QDialog {{ background: {c.card}; }}
+    QToolTip {{ {box} padding: {px(4)}px; font-size: {px(theme.SMALL)}px; }}
+    [role="card"] {{ {box} border-radius: {px(theme.CORNER)}px; }}
+    [role="header"] {{ background: {c.card}; border-bottom: 1px solid {c.border}; }}
+    [role="footer"] {{ background: {c.card}; border-top: 1px solid {c.border}; }}
+    [role="title"] {{ font-size: {px(theme.TITLE)}px; font-weight: bold; }}
+    [role="heading"] {{ font-size: {px(theme.TITLE + 3)}px; font-weight: bold; }}
+    [role="headline"] {{ font-size: {px(theme.HEADLINE)}px; font-weight: bold; }}
+    [role="note"] {{ font-size: {px(theme.SMALL)}px; color: {c.muted}; }}
+    [role="toast"] {{
+        background: {c.ink}; color: {c.card}; border-radius: {px(8)}px; padding: {px(11)}px; }}
+    [role="veil"] {{
+        background: #d8{c.page[1:]}; font-size: {px(theme.HEADLINE)}px; padding: {px(40)}px; }}
+    [role="warning"] {{ font-size: {px(theme.SMALL)}px; color: {c.warning}; }}
+
+    QPushButton {{ {box} padding: {px(8)}px {px(13)}px; outline: none; }}
+    QPushButton:hover, QPushButton:checked {{ background: {hover}; }}
+    QPushButton:pressed {{ background: {theme.faint(c.accent, 0.25)}; }}
+    QPushButton[role="primary"] {{
+        background: {c.accent}; border-color: {c.accent}; color: {c.card}; font-weight: bold; }}
+    QPushButton[role="primary"]:disabled {{ background: {c.axis}; border-color: {c.axis}; }}
+    QPushButton[role="link"], QPushButton[role="quiet"] {{
+        background: transparent; border-color: transparent; padding: {px(2)}px {px(5)}px;
+        font-size: {px(theme.SMALL)}px; color: {c.muted}; }}
+    QPushButton[role="link"] {{ color: {c.accent}; font-size: {px(theme.BODY - 1)}px; }}
+    QPushButton[role="link"]:disabled, QPushButton[role="quiet"]:disabled {{ color: {c.axis}; }}
+    QPushButton[role="link"]:hover, QPushButton[role="quiet"]:hover {{ background: {hover}; }}
+    QPushButton[role="quiet"]:checked {{
+        background: {theme.faint(c.accent, 0.15)}; color: {c.accent}; }}
+    QPushButton[role="pill"] {{
+        background: transparent; border-color: transparent; padding: {px(3)}px {px(8)}px;
+        font-size: {px(theme.BODY - 1)}px; color: {c.muted}; }}
+    QPushButton[role="pill"]:hover {{ background: {c.card}; }}
+    QPushButton[role="pill"]:checked {{ background: {c.accent}; color: {c.card}; }}
+    QPushButton[role="tab"] {{
+        background: transparent; border: none; border-bottom: {px(4)}px solid transparent;
+        border-radius: 0; padding: {px(10)}px {px(14)}px {px(7)}px; color: {c.muted};
+        font-size: {px(theme.TITLE)}px; font-weight: bold; }}
+    QPushButton[role="tab"]:checked {{ color: {c.accent}; border-color: {c.accent}; }}
+    QPushButton[role="tab"]:hover, QPushButton[role="tab"]:focus {{ background: {hover}; }}
+    QPushButton:focus, QPushButton[role]:focus {{ border-color: {c.ink}; }}
+
+    QLineEdit {{ {box} padding: {px(3)}px {px(2)}px; }}
+    QLineEdit:disabled {{ color: {c.muted}; }}
+    QComboBox {{ {box} padding: {px(4)}px {px(24)}px {px(4)}px {px(8)}px; combobox-popup: 0; }}
+    QComboBox::drop-down {{ border: none; width: 0; }}
+    QLineEdit:focus, QComboBox:focus {{ border-color: {c.accent}; }}
+    QComboBox QAbstractItemView {{
+        background: {c.card}; border: 1px solid {c.border}; outline: none;
+        selection-background-color: {c.accent}; selection-color: {c.card}; }}
+    QCheckBox::indicator {{
+        {box} border-color: {c.muted}; border-radius: {px(3)}px;
+        width: {px(14)}px; height: {px(14)}px; }}
+    QCheckBox::indicator:checked {{ background: {c.accent}; border-color: {c.accent}; }}
+    QPlainTextEdit, QTextBrowser {{ {box} }}
+
+    QMenuBar {{ background: transparent; }}
+    QMenuBar::item {{ padding: {px(7)}px {px(11)}px; color: {c.muted}; }}
+    QMenuBar::item:selected {{ background: {hover}; border-radius: {px(6)}px; }}
+    QMenu {{ background: {c.card}; border: 1px solid {c.border}; padding: {px(4)}px; }}
+    QMenu::item {{ padding: {px(5)}px {px(22)}px {px(5)}px {px(12)}px; }}
+    QMenu::item:selected {{ background: {theme.faint(c.accent, 0.2)}; }}
+    QMenu::separator {{ height: 1px; background: {c.border}; margin: {px(4)}px; }}
+
+    QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; border: none; }}
+    QScrollBar {{ background: transparent; border: none; }}
+    QScrollBar:vertical {{ width: {px(11)}px; margin-left: {px(4)}px; }}
+    QScrollBar:horizontal {{ height: {px(11)}px; margin-top: {px(4)}px; }}
+    QScrollBar::handle {{
+        background: {c.axis}; border-radius: {px(3)}px; min-height: {px(30)}px; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+    """

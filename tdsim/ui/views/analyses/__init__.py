@@ -1,1 +1,0 @@
-"""The panels that take a method apart."""

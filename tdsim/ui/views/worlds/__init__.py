@@ -1,1 +1,0 @@
-"""Each kind of environment, and its values, drawn in its own way."""

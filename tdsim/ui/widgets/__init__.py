@@ -1,0 +1,1 @@
+"""Plain controls and dialogs, which know nothing of scenes."""

@@ -1,0 +1,53 @@
+"""Rows and columns whose gaps follow the theme's scale."""
+
+from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
+
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.theme import px
+
+STRETCH = None
+
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair gives a stretch factor
+Margin = float | tuple[float, float]  # all round, or across and down
+
+
+def row(owner: QWidget | None, *items: Item, gap: float = 8, margin: Margin = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, owner, items, gap, margin)
+
+
+def column(owner: QWidget | None, *items: Item, gap: float = 8, margin: Margin = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, owner, items, gap, margin)
+
+
+def clear(layout: QLayout) -> None:
+    """Delete a layout's widgets."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def _box(
+    direction: QBoxLayout.Direction,
+    owner: QWidget | None,
+    items: tuple[Item, ...],
+    gap: float,
+    margin: Margin,
+) -> QBoxLayout:
+    layout = QBoxLayout(direction, owner)
+    for item in items:
+        thing, stretch = item if isinstance(item, tuple) else (item, 0)
+        if thing is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(thing, QLayout):
+            layout.addLayout(thing, stretch)
+        else:
+            layout.addWidget(thing, stretch)
+    across, down = margin if isinstance(margin, tuple) else (margin, margin)
+
+    def space() -> None:
+        layout.setSpacing(px(gap))
+        layout.setContentsMargins(px(across), px(down), px(across), px(down))
+
+    follow_theme(layout, space)
+    return layout

@@ -1,0 +1,160 @@
+"""The control for any declared parameter."""
+
+from html import escape
+
+from PySide6.QtCore import QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
+
+from tdsim.model.errors import InputError
+from tdsim.model.parameters import Choice, Number, Parameter, Value
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.typesetting import draw_formula
+from tdsim.ui.widgets.basics import Menu, label
+from tdsim.ui.widgets.layout import row
+from tdsim.ui.widgets.slider import Slider
+
+
+class NumberBox(QLineEdit):
+    """Takes a point or a comma, whatever the locale, and says what is wrong with anything else."""
+
+    entered = Signal(object)
+
+    def __init__(self, parameter: Number, name: str, width: float = 66) -> None:
+        super().__init__()
+        self._parameter = parameter
+        self._shown = ""
+        self.setAccessibleName(name)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setToolTip(f"{parameter.meaning.capitalize()}: {parameter.allowed}")
+        self.editingFinished.connect(self._enter)
+        follow_theme(self, lambda: self.setFixedWidth(theme.px(width)))
+
+    def show_value(self, value: Value) -> None:
+        text = value if isinstance(value, str) else f"{value:.12g}".replace("-", "−")
+        if text != self._shown:  # or playback would wipe out what is being typed
+            self._shown = text
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
+            self.setText(self._shown)
+        else:
+            super().keyPressEvent(event)
+
+    def _enter(self) -> None:
+        typed = self.text()
+        if typed == self._shown:
+            return
+        self.setText(self._shown)
+        try:
+            # In a whole number a comma may separate thousands, so there it is refused.
+            value = self._parameter.check(
+                typed if self._parameter.whole else typed.replace(",", ".")
+            )
+        except InputError as error:
+            complain(self, str(error))
+        else:
+            self.entered.emit(value)
+
+
+def complain(widget: QWidget, message: str) -> None:
+    """Say beside a control why it refused something."""
+    QToolTip.showText(widget.mapToGlobal(QPoint(0, widget.height())), tooltip(message), widget)
+
+
+def tooltip(text: str) -> str:
+    """Tooltips guess whether they hold markup; this leaves them no choice."""
+    return f"<p>{escape(text)}</p>"
+
+
+class Symbol(QWidget):
+    """A letter as the formulas show it: in the text face, γ looks like y."""
+
+    def __init__(self, symbol: str) -> None:
+        super().__init__()
+        self._formula = symbol.replace("₀", "_{0}")
+        follow_theme(self, lambda: self.setFixedWidth(theme.px(25)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size = theme.px(theme.FORMULA - 1)
+        baseline = QPointF(1, self.height() / 2 + size * 0.24)
+        with QPainter(self) as painter:
+            draw_formula(painter, baseline, self._formula, size, theme.palette().ink)
+
+
+def _name(text: str) -> QWidget:
+    name = label(text, "note")
+    follow_theme(name, lambda: name.setMinimumWidth(theme.px(66)))
+    return name
+
+
+class ParameterControl(QWidget):
+    changed = Signal(object)
+    finished = Signal()  # a drag has ended, or a value was typed or picked
+
+    def show_value(self, value: Value) -> None:
+        raise NotImplementedError
+
+
+class NumberControl(ParameterControl):
+    """A slider that rests on round numbers, and a box for any other."""
+
+    def __init__(self, parameter: Number, owner: str, learner: int | None) -> None:
+        super().__init__()
+        self._stops = parameter.stops
+        name = f"{owner} {parameter.name}, {parameter.meaning}".strip()
+        self.slider = Slider(name, learner)
+        self.slider.setPageStep(5)
+        self.slider.setToolTip(parameter.meaning.capitalize())
+        self.box = NumberBox(parameter, f"{name}, typed")
+        symbol = Symbol(parameter.symbol) if len(parameter.symbol) < 3 else _name(parameter.symbol)
+        symbol.setToolTip(parameter.meaning.capitalize())
+        row(self, symbol, (self.slider, 1), self.box, gap=2)
+
+        self.slider.valueChanged.connect(lambda stop: self.changed.emit(self._stops[stop]))
+        self.slider.sliderPressed.connect(self.finished)
+        self.slider.sliderReleased.connect(self.finished)
+        self.box.entered.connect(self._take_typed)
+
+    def set_stops(self, stops: tuple[float, ...]) -> None:
+        self._stops = stops
+
+    def show_value(self, value: Value) -> None:
+        self.box.show_value(value)
+        stops = self._stops
+        if isinstance(value, str):
+            self.slider.show_value(0, len(stops) - 1)
+        else:
+            nearest = min(range(len(stops)), key=lambda stop: abs(stops[stop] - value))
+            self.slider.show_value(nearest, len(stops) - 1)
+
+    def _take_typed(self, value: Value) -> None:
+        self.finished.emit()
+        self.changed.emit(value)
+        self.finished.emit()
+
+
+class ChoiceControl(ParameterControl):
+    def __init__(self, parameter: Choice, owner: str) -> None:
+        super().__init__()
+        options = {option: option for option in parameter.options}
+        self.menu = Menu(f"{owner} {parameter.name}".strip(), options)
+        self.menu.setToolTip(parameter.meaning.capitalize())
+        self.menu.chosen.connect(self.changed)
+        self.menu.chosen.connect(self.finished)
+        row(self, _name(parameter.name.capitalize()), (self.menu, 1), gap=2)
+
+    def show_value(self, value: Value) -> None:
+        self.menu.show_choice(value)
+
+
+def control_for(
+    parameter: Parameter, owner: str = "", learner: int | None = None
+) -> ParameterControl:
+    """`owner` starts the accessible name; `learner` gives the colour."""
+    if isinstance(parameter, Number):
+        return NumberControl(parameter, owner, learner)
+    return ChoiceControl(parameter, owner)

@@ -1,0 +1,77 @@
+"""A slider that is easy to see and to hit, and goes straight to where it is pressed."""
+
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QSlider
+
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import painter_for
+from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.basics import claims_key
+
+_OWN_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
+_HANDLE, _TRACK = 8.5, 5.5
+
+
+class Slider(QSlider):
+    def __init__(self, name: str, learner: int | None = None) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._learner = learner
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def show_value(self, value: int, maximum: int) -> None:
+        """Move the handle as the scene says, without that counting as the user's doing."""
+        self.blockSignals(True)
+        self.setMaximum(maximum)
+        self.setValue(value)
+        self.blockSignals(False)
+
+    def place_of(self, value: int) -> QPointF:
+        share = value / max(1, self.maximum())
+        return QPointF(self._inset + share * (self.width() - 2 * self._inset), self.height() / 2)
+
+    @property
+    def _inset(self) -> int:
+        return px(_HANDLE + 4)
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(90), 2 * self._inset + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(50), 2 * self._inset + 2)
+
+    def event(self, event: QEvent) -> bool:
+        return claims_key(event, _OWN_KEYS) or super().event(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            share = (event.position().x() - self._inset) / max(1, self.width() - 2 * self._inset)
+            self.setSliderPosition(round(min(1, max(0, share)) * self.maximum()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.palette()
+        colour = theme.learner_colour(self._learner) if self._learner else colours.ink
+        start, handle, end = map(self.place_of, (0, self.value(), max(1, self.maximum())))
+        with painter_for(self) as painter:
+            if self.hasFocus():
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.brush(theme.faint(colour)))
+                painter.drawEllipse(handle, self._inset + 1, self._inset + 1)
+            for ink, stop in ((colours.border, end), (colour, handle)):
+                painter.setPen(theme.pen(ink, _TRACK))
+                painter.drawLine(start, stop)
+            painter.setPen(theme.pen(colour, theme.MEDIUM))
+            painter.setBrush(theme.brush(colours.card))
+            painter.drawEllipse(handle, px(_HANDLE), px(_HANDLE))

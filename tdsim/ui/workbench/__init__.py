@@ -1,0 +1,1 @@
+"""A live scene: its panels, and the transport that moves it."""

@@ -1,0 +1,154 @@
+"""Keeps a picture of the store's scene, computed off the GUI thread."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
+from tdsim.model.errors import InputError
+from tdsim.ui.panels import views_for
+from tdsim.ui.state.jobs import Worker
+from tdsim.ui.state.picture import Picture
+from tdsim.ui.state.store import Store
+from tdsim.ui.workbench.averaging import Averaging
+
+# Waiting this long for the workers lets most changes appear whole, in a single frame.
+_PATIENCE = 0.03
+
+
+class Feed(QObject):
+    changed = Signal()  # the picture, or whether it is current
+    framed = Signal()  # all but the averages is ready, and can be painted while they are computed
+
+    def __init__(self, store: Store, parent: QObject) -> None:
+        super().__init__(parent)
+        self.picture: Picture | None = None
+        self.problem = ""  # why the scene has no picture
+        self._store = store
+        self._simulation = Simulation()
+        self._framing = Worker(self._take_picture, self)
+        self._averaging = Averaging(self)
+        self._averaging.arrived.connect(self._announce)
+        self._averages_on = False
+        self._waiting = False
+        store.changed.connect(self.refresh)
+
+    @property
+    def current(self) -> bool:
+        """Whether the picture is of the store's scene, and not of an earlier one."""
+        return not self._framing.busy and self.picture is not None
+
+    def start_averaging(self) -> None:
+        """Averages need compiled code, whose loading should not hold up the first paint."""
+        self._averages_on = True
+        self._request_averages()
+
+    def refresh(self) -> None:
+        scene = self._store.scene
+        rebuilding = bool(self.picture and _build(self.picture.scene) != _build(scene))
+        averaging = self._request_averages(rebuilding=rebuilding)  # first: it takes longest
+        self._framing.submit(*self._job_for(scene))
+        if rebuilding:  # making controls or panels takes long enough without waiting as well
+            self._announce()
+        else:
+            self._wait(_PATIENCE, for_averages=averaging)
+
+    def foresee(self, scene: Scene) -> None:
+        """Start on the picture of a scene that the store is about to be given."""
+        self._framing.foresee(*self._job_for(scene))
+
+    def settle(self) -> None:
+        """Wait until the store's position has been settled on the tape."""
+        self._framing.wait(None)
+
+    def finish(self) -> None:
+        """Wait until the picture is complete, however long that takes."""
+        if not self._averages_on:
+            self.start_averaging()
+        self.settle()
+        self._averaging.hurry()
+        self._wait(None, for_averages=True)
+
+    def close(self) -> None:
+        self._framing.close()
+        self._averaging.close()
+
+    def _wait(self, seconds: float | None, *, for_averages: bool) -> None:
+        started = time.perf_counter()
+        self._waiting = True
+        try:
+            self._framing.wait(seconds)
+            if for_averages:
+                if self.current and self._averaging.worker.busy:
+                    self.framed.emit()
+                spent = time.perf_counter() - started
+                self._averaging.worker.wait(seconds and max(0, seconds - spent))
+        finally:
+            self._waiting = False
+        self._announce()
+
+    def _job_for(self, scene: Scene) -> tuple[Callable[[], Picture], object]:
+        """With its key."""
+        ghost = self._store.ghost
+        return partial(self._compose, scene, ghost), (scene, scene.origin, ghost)
+
+    def _compose(self, scene: Scene, ghost: Scene | None) -> Picture:
+        started = time.perf_counter()
+        frame = self._simulation.frame(scene)
+        seconds = time.perf_counter() - started
+        prepared = {name: view.prepare(frame) for name, view in views_for(scene).items()}
+        ghosts = {}
+        if earlier := _as_it_was(frame.scene, ghost):
+            ghosts = dict(self._simulation.frame(earlier).tracks)
+        return Picture(frame, prepared, ghosts, seconds)
+
+    def _take_picture(self, outcome: Future[Picture]) -> None:
+        self.picture, self.problem = None, "This scene could not be computed."
+        try:
+            self.picture, self.problem = outcome.result(), ""
+            self._store.settle(self.picture.scene)
+            self._request_averages()
+            self._averaging.follow_picture()
+        except InputError as error:
+            self.problem = f"This scene cannot be shown: {error}."
+        finally:
+            self._announce()
+
+    def _request_averages(self, *, rebuilding: bool = False) -> bool:
+        scene = self._store.scene
+        if not self._averages_on or not scene.shows("error"):
+            return self._averaging.want([])
+        earlier = _as_it_was(scene, self._store.ghost)
+        return self._averaging.want([scene, earlier] if earlier else [scene], rebuilding=rebuilding)
+
+    def _announce(self) -> None:
+        if self._waiting:
+            return
+        if (picture := self.picture) and self.current:
+            averages = self._averaging.ready_for(picture.scene)
+            ghosts = self._averaging.ready_for(_as_it_was(picture.scene, self._store.ghost))
+            if (averages, ghosts) != (picture.averages, picture.ghost_averages):
+                self.picture = replace(picture, averages=averages, ghost_averages=ghosts)
+        self.changed.emit()
+
+
+def _build(scene: Scene) -> tuple[object, ...]:
+    methods = [(number, each.algorithm) for number, each in scene.learners.items()]
+    return scene.environment.name or scene.environment, scene.visible_panels, methods
+
+
+def _as_it_was(scene: Scene, ghost: Scene | None) -> Scene | None:
+    """The present moment with the ghost's γ, and those of its learners that have changed."""
+    if ghost is None:
+        return None
+    changed = {
+        number: learner
+        for number, learner in ghost.learners.items()
+        if ghost.gamma != scene.gamma or learner != scene.learners.get(number, learner)
+    }
+    return replace(scene, gamma=ghost.gamma, learners=changed) if changed else None

@@ -1,0 +1,88 @@
+"""Lets the class choose what happens next."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame
+
+from tdsim.engine.analysis.steering import Crossroads, crossroads
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import width_of
+from tdsim.ui.theme.style import with_role
+from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.widgets.commands import DIGITS
+from tdsim.ui.widgets.layout import STRETCH, row
+from tdsim.ui.workbench.feed import Feed
+
+_MOST_LISTED = 200
+
+
+class SteeringBar(QFrame):
+    """A button for each outcome; a menu where they do not fit. The digits choose in either."""
+
+    steered = Signal()
+
+    def __init__(self, store: Store, feed: Feed) -> None:
+        super().__init__()
+        self._store, self._feed = store, feed
+        self._offer = Crossroads("", [])
+        self._prompt = label()
+        self._buttons = [
+            Button("", partial(self.choose, i), name=f"Outcome {key}")
+            for i, key in enumerate(DIGITS)
+        ]
+        self._menu = Menu("Next outcome")
+        self._menu.setPlaceholderText("Choose, or press a digit…")
+        self._menu.activated.connect(self.choose)
+        self._forget = Button("Forget steering", self._forget_all, "link")
+        self._forget.setToolTip("Put the sampled episodes back")
+        items = (self._prompt, *self._buttons, self._menu)
+        row(
+            with_role(self, "card"), *items, STRETCH, self._forget, gap=6, margin=(theme.PADDING, 5)
+        )
+        self.setMinimumWidth(1)
+        self.hide()
+
+    def choose(self, index: int) -> None:
+        self.steered.emit()
+        self._feed.settle()
+        if index < len(self._offer.options):
+            self._store.edit(self._offer.options[index].taken(self._store.scene))
+
+    def _forget_all(self) -> None:
+        scene = self._store.scene
+        self._store.edit(replace(scene.at(scene.position.episodes), steered=()))
+
+    def show_offer(self) -> None:
+        if not (self._feed.current and self._feed.picture):
+            return
+        scene = self._feed.picture.scene
+        self.setVisible(scene.steering)
+        if not scene.steering:
+            self._offer = Crossroads("", [])
+            return
+        self._offer = crossroads(self._feed.picture.frame)
+        self._forget.setEnabled(bool(scene.steered))
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        options, font = self._offer.options[:_MOST_LISTED], theme.font()
+        self._prompt.setText(self._offer.prompt)
+        keys = [*(f"[{key}] " for key in DIGITS), *[""] * _MOST_LISTED]
+        texts = [f"{k}{o.label}  {o.probability:.0%}" for k, o in zip(keys, options, strict=False)]
+        needed = sum(width_of(text, font) + theme.px(36) for text in [self._offer.prompt, *texts])
+        fits = len(texts) <= len(DIGITS) and needed < self.width() - self._forget.sizeHint().width()
+        for i, button in enumerate(self._buttons):
+            button.setVisible(fits and i < len(texts))
+            if i < len(texts):
+                button.setText(texts[i].replace("&", "&&"))
+        self._menu.setVisible(not fits)
+        self._menu.setMinimumWidth(theme.px(300))
+        self._menu.set_options({} if fits else dict(enumerate(texts)))
+        self._menu.show_choice(None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()

@@ -1,0 +1,114 @@
+"""A live scene: its store, the panels that draw it and the transport that moves it."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from tdsim.ui.panels.common.view import View
+from tdsim.ui.plotting.legend import Legend, learner_names
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import Line
+from tdsim.ui.theme.style import dress
+from tdsim.ui.widgets.layout import column, row
+from tdsim.ui.workbench.feed import Feed
+from tdsim.ui.workbench.player import Player
+from tdsim.ui.workbench.stage import Stage
+from tdsim.ui.workbench.transport import TransportBar
+
+if TYPE_CHECKING:
+    from tdsim.ui.workbench.steering_bar import SteeringBar
+
+
+class Workbench(QWidget):
+    """`side` stands to the left of the panels, and works on the same store."""
+
+    said = Signal(str)  # something that the user should be told
+
+    def __init__(self, store: Store, side: QWidget) -> None:
+        super().__init__()
+        self.store = store
+        store.setParent(self)
+        self.feed = Feed(self.store, self)
+        self.player = Player(self.store, self.feed, self)
+        self.side = side
+        self.stage = Stage(self.store, self.feed)
+        self.transport = TransportBar(self.store, self.feed, self.player)
+        self.legend = Legend()
+        self.legend.hide()
+        self.around_stage = column(None, self.legend, (self.stage, 1), gap=6)
+        above = row(None, self.side, (self.around_stage, 1), gap=theme.GAP, margin=theme.GAP)
+        column(self, (above, 1), self.transport, gap=0)
+        # The side is the slowest to restyle, so its turn comes once the panels have stopped moving.
+        for part in (self.stage, self.transport, self.side):
+            dress(part)
+        self.feed.changed.connect(self._report_limit)
+        self.feed.changed.connect(self._show_legend)
+        self.feed.changed.connect(self._offer_steering)
+        self._has_steered = False
+
+    @cached_property
+    def steering(self) -> "SteeringBar":
+        from tdsim.ui.workbench.steering_bar import SteeringBar  # off the launch path
+
+        bar = dress(SteeringBar(self.store, self.feed))
+        bar.steered.connect(self.player.pause)
+        self.around_stage.addWidget(bar)
+        return bar
+
+    @property
+    def side_names_learners(self) -> bool:
+        return False
+
+    def can_undo(self) -> bool:
+        return self.store.can_undo()
+
+    def can_redo(self) -> bool:
+        return self.store.can_redo()
+
+    def panels(self) -> list[View]:
+        return list(self.stage.views.values())
+
+    def undo(self) -> None:
+        self.player.pause()
+        self.store.undo()
+
+    def redo(self) -> None:
+        self.player.pause()
+        self.store.redo()
+
+    def finish(self) -> None:
+        """Wait until everything is computed and at rest."""
+        self.feed.finish()
+        self.stage.finish()
+
+    def shut_down(self) -> None:
+        self.player.pause()
+        self.feed.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.feed.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.player.pause()
+
+    def _show_legend(self) -> None:
+        """Where nothing else says which colour is whose."""
+        scene = self.store.scene
+        named = self.side_names_learners or scene.shows("values") or len(scene.learners) < 2
+        needed = not named and (scene.shows("experience") or scene.shows("error"))
+        if needed:
+            self.legend.set_lines([Line(name, n) for n, name in learner_names(scene).items()])
+        self.legend.setVisible(needed)
+
+    def _offer_steering(self) -> None:
+        self._has_steered |= self.store.scene.steering
+        if self._has_steered:
+            self.steering.show_offer()
+
+    def _report_limit(self) -> None:
+        if self.feed.current and self.feed.picture and (why := self.feed.picture.frame.why_stopped):
+            self.said.emit(f"Stopped here: {why}.")
