@@ -25,7 +25,7 @@ def test_a_change_to_a_helper_in_another_file_is_never_served_stale(tmp_path):
         return float(subprocess.check_output(command, cwd=tmp_path, env=environment))
 
     assert learn() == 0.5
-    helper = tmp_path / "tdsim" / "model" / "memory.py"
+    helper = tmp_path / "tdsim" / "model" / "learning" / "memory.py"
     source = helper.read_text(encoding="utf-8")
     helper.write_text(source.replace("before + step_size", "before - step_size"), encoding="utf-8")
     assert learn() == -0.5
