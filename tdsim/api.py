@@ -122,14 +122,14 @@ def curves(
         raise InputError("curves need at least one learner")
     check_setting_count(len(chosen))
     gamma, episodes = _gamma(env, gamma), _episodes(env, episodes, STUDY_EPISODES)
-    measures = Measures(episodes, _marks(at, episodes), env.end)
+    measures = Measures(episodes, _milestones(at, episodes), env.end)
     experiment = Experiment(env, gamma, chosen, measures, RUNS.check(runs), SEED.check(seed))
     scores = experiment.finish(_threads(threads), progress)
     bias_squared, variance = experiment.bias_and_variance(scores)
     return Curves(
         chosen,
         env.states,
-        measures.marks,
+        measures.milestones,
         scores.errors.mean,
         scores.errors.standard_error,
         experiment.over_states(bias_squared),
@@ -190,7 +190,7 @@ def _threads(threads: int | None) -> int | None:
     return None if threads is None else _THREADS.check(threads)
 
 
-def _marks(at: Iterable[int] | None, episodes: int) -> Ints:
+def _milestones(at: Iterable[int] | None, episodes: int) -> Ints:
     if at is None:
         return np.arange(episodes + 1)
     return np.sort(read_list(Number("at", "", "", 0, 0, episodes, (), whole=True), at))

@@ -33,7 +33,7 @@ class Driver:
     @property
     def picture(self):
         self.rest()
-        return self.bench.feed.picture
+        return self.bench.pictures.picture
 
     def rest(self):
         self.window.saver.finish()

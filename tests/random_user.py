@@ -157,7 +157,7 @@ class RandomUser:
         bench = self.window.workbench
         if self.window.tab == "Study":
             self._check_study()
-        elif bench and not bench.feed.problem:
+        elif bench and not bench.pictures.problem:
             self._check_scene(bench)
 
     def _check_scene(self, bench):

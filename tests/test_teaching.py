@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from tdsim import api
+from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.expressions import evaluate
-from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
 from tdsim.files.course import find_lesson
 from tdsim.files.saved.documents import open_document, open_lesson
@@ -61,7 +61,7 @@ def test_it_names_every_file_and_only_pages_that_exist():
 )
 def test_a_scene_shows_what_the_guide_says(number, claim):
     scene = exercise(number)
-    assert evaluate(claim, Moment(scene, scene, Simulation()))
+    assert evaluate(claim, PageContext(scene, scene, Simulation()))
 
 
 @pytest.mark.parametrize("number", ["6.4", "7.2"])
@@ -96,4 +96,4 @@ def test_the_best_n_depends_on_the_length_and_the_left_reward():
 def test_the_half_life_is_marked_on_its_page():
     scene = open_lesson(find_lesson("11")).pages[1].result
     assert scene.shows("returns")
-    assert evaluate("near(half_life(), 3.11, 0.005)", Moment(scene, scene, Simulation()))
+    assert evaluate("near(half_life(), 3.11, 0.005)", PageContext(scene, scene, Simulation()))

@@ -22,15 +22,15 @@ from tdsim.model.learning.learner import Learner
 
 _RUN_COUNTS = (100, 50, 20, 10, 5, 2)
 _STEPS_IN_A_FRAME = 1_500_000  # what two cores replay while a slider still feels live
-_MEASURING_ALLOWANCE = 35_000_000  # for solving at every mark, which no α or λ slider repeats
-_EVEN_MARKS = 200
-_EARLY_MARKS = 50  # more, for a logarithmic axis
+_MEASURING_ALLOWANCE = 35_000_000  # for solving at every milestone, which no α or λ slider repeats
+_EVEN_MILESTONES = 200
+_EARLY_MILESTONES = 50  # more, for a logarithmic axis
 
 
 @dataclass(frozen=True, eq=False)
 class Average:
     runs: int
-    marks: Ints
+    milestones: Ints
     mean: Floats  # NaN once any run has diverged
     standard_error: Floats
     diverged_runs: int
@@ -44,10 +44,10 @@ def curve_key(scene: Scene, learner: Learner) -> tuple[object, ...]:
     return scene.environment, scene.seed, scene.gamma, learner.key
 
 
-def affordable_runs(replayer: Replayer, episodes: int, marks: int) -> int:
+def affordable_runs(replayer: Replayer, episodes: int, milestones: int) -> int:
     """100, or fewer where that would be slow; 0 where not even two runs fit."""
     steps = (mean_length(replayer.environment) + 1) * episodes
-    measuring = marks * replayer.cost_of_a_mark
+    measuring = milestones * replayer.cost_of_a_mark
     fitting = min(_STEPS_IN_A_FRAME / steps, _MEASURING_ALLOWANCE / measuring)
     return next((runs for runs in _RUN_COUNTS if runs <= fitting), 0)
 
@@ -86,8 +86,11 @@ class Averager:
         recorded = self._blocks.get((environment, scene.seed, episodes), dict)
         if learner.code or true_values_if_any(environment, scene.gamma) is None:
             return lambda: None
-        replayer, marks = replayer_for(environment, scene.gamma, learner), _plotted_marks(episodes)
-        if not (runs := affordable_runs(replayer, episodes, len(marks))):
+        replayer, milestones = (
+            replayer_for(environment, scene.gamma, learner),
+            _plotted_milestones(episodes),
+        )
+        if not (runs := affordable_runs(replayer, episodes, len(milestones))):
             return lambda: None
         replayer.load()  # interpreting this much would starve the window of the GIL
         SAMPLE.load()
@@ -99,15 +102,20 @@ class Averager:
             return recorded[some]
 
         blocks = [partial(block_of, some) for some in split_runs(environment, runs, episodes)]
-        return partial(_average_of, runs, marks, summaries(replayer, marks, pace(blocks), spread))
+        return partial(
+            _average_of, runs, milestones, summaries(replayer, milestones, pace(blocks), spread)
+        )
 
 
-def _average_of(runs: int, marks: Ints, parts: Iterable[Summary]) -> Average:
+def _average_of(runs: int, milestones: Ints, parts: Iterable[Summary]) -> Average:
     summary = reduce(add, parts)
     errors = summary.errors
-    return Average(runs, marks, errors.mean, errors.standard_error, summary.diverged_runs)
+    return Average(runs, milestones, errors.mean, errors.standard_error, summary.diverged_runs)
 
 
-def _plotted_marks(episodes: int) -> Ints:
-    even, early = np.linspace(0, episodes, _EVEN_MARKS + 1), np.geomspace(1, episodes, _EARLY_MARKS)
+def _plotted_milestones(episodes: int) -> Ints:
+    even, early = (
+        np.linspace(0, episodes, _EVEN_MILESTONES + 1),
+        np.geomspace(1, episodes, _EARLY_MILESTONES),
+    )
     return np.unique(np.concatenate((even, early)).round().astype(np.int64))

@@ -30,7 +30,9 @@ class _NoReply(InputError):
     """The child could not start, or died."""
 
 
-def read_apart(read: Callable[..., Result], path: Path, progress: Progress | None = None) -> Result:
+def read_in_child(
+    read: Callable[..., Result], path: Path, progress: Progress | None = None
+) -> Result:
     """`read(path)`, with `progress` as a keyword if there is one."""
     work = partial(read, path)
     if _size_of(path) > _MOST_BYTES:
@@ -38,7 +40,7 @@ def read_apart(read: Callable[..., Result], path: Path, progress: Progress | Non
     return work(progress=progress) if progress else work()
 
 
-def write_apart(write: Callable[[], None], environment: Environment) -> None:
+def write_in_child(write: Callable[[], None], environment: Environment) -> None:
     """`write()`, which saves the environment and little else."""
     if _is_long_to_write(environment):
         with suppress(_NoReply):  # a stall is better than lost work

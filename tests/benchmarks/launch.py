@@ -59,7 +59,7 @@ with live_window(warm=False) as app:
     app.bench.player.play()
     while not all(kernel.loaded for kernel in Kernel.ALL.values()):
         idle(0.05)
-        picture = app.bench.feed.picture
+        picture = app.bench.pictures.picture
         if averaged is None and picture and len(picture.averages) == 2:
             averaged = time.perf_counter() - started
     print(watch.longest, averaged or time.perf_counter() - started)

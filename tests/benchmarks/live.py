@@ -81,14 +81,14 @@ class _Counter(QObject):
 
 def playback_times(app, speed, frames=150):
     """For each frame, milliseconds from the player's tick until its picture is on screen."""
-    player, feed, times = app.bench.player, app.bench.feed, []
+    player, pictures, times = app.bench.player, app.bench.pictures, []
     app.choose("Speed", speed)
     player.play()
     player._timer.stop()  # ticks are given here, so that each can be timed to its end
 
     def frame():
         player._tick()
-        feed.settle()
+        pictures.settle()
         QApplication.processEvents()
         QApplication.sync()
 

@@ -75,7 +75,7 @@ def views(app, report):
 def wait_for_page(reader):
     """Until its text and its scene are ready. What is still hidden may come later."""
     reader._preparing.wait(None)
-    (reader.feed.settle if reader.store.scene.means_hidden else reader.feed.finish)()
+    (reader.pictures.settle if reader.store.scene.means_hidden else reader.pictures.finish)()
     reader.stage.finish()
 
 

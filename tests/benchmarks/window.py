@@ -25,7 +25,7 @@ def playback(app, report):
     for name in RECIPES:
         worst = 0
         for presenting, speed in product((True, False), (SPEEDS[4], SPEEDS[7], SPEEDS[8])):
-            app.window.look.dress_for_presenting(presenting)
+            app.window.look.style_for_presenting(presenting)
             app.show(Scene.of(built_in(name)))
             worst = max(worst, p95(playback_times(app, speed.label)))
         report.at_most(f"{name}: playback frame, worst speed and look, p95", worst, 16.7)
@@ -42,8 +42,8 @@ def stalls(app, report):
         "new experience": app.find("New experience").click,
         "adding a learner": app.find("Add learner").click,
         "undo": app.bench.undo,
-        "starting to present": partial(window.look.dress_for_presenting, True),
-        "leaving off": partial(window.look.dress_for_presenting, False),
+        "starting to present": partial(window.look.style_for_presenting, True),
+        "leaving off": partial(window.look.style_for_presenting, False),
         "changing theme": window.look.toggle_dark,
     }.items():
         report.at_most(f"longest stall: {what}", watch.during(action), 50)

@@ -30,8 +30,8 @@ def label(learner):
     return "-".join(map(str, learner.options.values()))
 
 
-def experiment_of(study, marks=()):
-    measures = Measures(study.episodes, np.array(marks, np.int64), 0)
+def experiment_of(study, milestones=()):
+    measures = Measures(study.episodes, np.array(milestones, np.int64), 0)
     return Experiment(study.environment, study.gamma, study.learners, measures, study.runs, 0)
 
 

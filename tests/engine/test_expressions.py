@@ -1,7 +1,7 @@
 import pytest
 
+from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.expressions import evaluate, fill
-from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
@@ -9,7 +9,7 @@ from tdsim.model.errors import InputError
 from tdsim.model.learning.learner import Learner
 
 TRIP = Scene.of(built_in("driving-home"))
-MOMENT = Moment(TRIP, TRIP.at(1), Simulation())
+MOMENT = PageContext(TRIP, TRIP.at(1), Simulation())
 
 
 @pytest.mark.parametrize(
@@ -38,11 +38,11 @@ def test_values(expression, expected):
 def test_a_learner_that_diverges_is_behind_and_without_truth_nobody_is():
     learners = {1: Learner("td0"), 2: Learner("td-lambda", alpha=1, lam=1)}
     race = Scene(built_in("random-walk-19"), 1, learners, 30).at(30)
-    assert evaluate("ahead(2, 5)", Moment(race, race, Simulation())) == 1
-    assert evaluate("ahead(1, 5, learner=2)", Moment(race, race, Simulation())) == 0
+    assert evaluate("ahead(2, 5)", PageContext(race, race, Simulation())) == 1
+    assert evaluate("ahead(1, 5, learner=2)", PageContext(race, race, Simulation())) == 0
     data = Scene.of(built_in("ab")).at(8)
     with pytest.raises(InputError, match="no true values"):
-        evaluate("ahead(2, 5)", Moment(data, data, Simulation()))
+        evaluate("ahead(2, 5)", PageContext(data, data, Simulation()))
 
 
 def test_numbers_are_filled_in_as_asked():

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.expressions import evaluate
-from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
@@ -15,7 +15,7 @@ LEARNER = Learner("td-lambda", alpha=0.5, lam=0.5, n=2, updates="offline")
 
 def ask(environment, expression, state=None):
     scene = replace(Scene.of(built_in(environment)).with_learner(1, LEARNER), state=state)
-    return evaluate(expression, Moment(scene, scene.at(1), Simulation()))
+    return evaluate(expression, PageContext(scene, scene.at(1), Simulation()))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from tdsim.model.errors import LimitError
 from tdsim.model.learning.learner import Learner
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Outcome, Process, start_in
-from tdsim.model.processes.sampling import choose_row, odds_of, uniform_draws
+from tdsim.model.processes.sampling import choose_row, sampling_table_of, uniform_draws
 from tdsim.model.processes.tape import Episode, tape_of
 from tests.support import data
 
@@ -96,12 +96,12 @@ def test_a_run_stops_at_the_step_limit(monkeypatch):
 @given(st.lists(st.sampled_from([0, 1e-9, 0.1, 1 / 3, 1, 50]), min_size=1, max_size=30).filter(any))
 def test_a_draw_picks_the_outcome_that_a_plain_search_would(weights):
     outcomes = [Outcome("A", weight / sum(weights), 0, None) for weight in weights]
-    odds = odds_of(Process(["A"], [start_in("A"), *outcomes]), 1, 1)
-    cumulative = odds.cumulative[0, : len(weights)]
+    table = sampling_table_of(Process(["A"], [start_in("A"), *outcomes]), 1, 1)
+    cumulative = table.cumulative[0, : len(weights)]
     edges = np.concatenate((cumulative, np.arange(len(weights)) / len(weights)))
     draws = np.concatenate((edges, np.nextafter(edges, 0)))
     for draw in draws[draws < 1]:
-        assert choose_row(odds, 0, 0, draw) == np.searchsorted(cumulative, draw, "right")
+        assert choose_row(table, 0, 0, draw) == np.searchsorted(cumulative, draw, "right")
 
 
 @pytest.mark.parametrize("place", [0, 20_000, 39_998, 39_999])

@@ -50,8 +50,8 @@ def test_any_route_to_a_moment_gives_the_numbers_of_a_straight_run(learner):
         track = simulation.frame(scene.at(episodes)).track
         straight = api.run(WALK, learner, gamma=0.95, episodes=episodes)
         np.testing.assert_array_equal(track.values, straight.values)
-        np.testing.assert_array_equal(track.errors, straight.rms_error[track.marks])
-        assert track.marks[-1] == episodes
+        np.testing.assert_array_equal(track.errors, straight.rms_error[track.milestones])
+        assert track.milestones[-1] == episodes
 
 
 def test_deep_in_a_long_episode_the_values_are_those_of_plain_td():

@@ -81,7 +81,7 @@ def test_any_route_to_a_moment_gives_the_same_values(learner):
         shown = simulation.frame(Scene(walk, 1.0, {1: learner}, 100).at(episodes)).track
         straight = api.run(walk, learner, episodes=episodes)
         np.testing.assert_array_equal(shown.values, straight.values)
-        np.testing.assert_array_equal(shown.errors, straight.rms_error[shown.marks])
+        np.testing.assert_array_equal(shown.errors, straight.rms_error[shown.milestones])
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from tdsim import api
 from tdsim.files import large
 from tdsim.files.environments import read_either
-from tdsim.files.large import read_apart, write_apart
+from tdsim.files.large import read_in_child, write_in_child
 from tdsim.files.saved.documents import open_document, save_document
 from tdsim.files.tables.columns import PROCESS, UnplacedColumns
 from tdsim.model.documents.scene import Scene
@@ -43,10 +43,10 @@ def saved(tmp_path, text):
 
 def test_large_episodes_are_read_saved_and_opened_whole_by_children(tmp_path, children):
     shares, path = [], tmp_path / "scene.tdsim"
-    environment = read_apart(read_either, saved(tmp_path, EPISODES), shares.append)
+    environment = read_in_child(read_either, saved(tmp_path, EPISODES), shares.append)
     assert len(shares) > 2 and shares == sorted(shares)
-    write_apart(partial(save_document, Scene.of(environment).at(7), path), environment)
-    scene = read_apart(open_document, path)
+    write_in_child(partial(save_document, Scene.of(environment).at(7), path), environment)
+    scene = read_in_child(open_document, path)
     assert len(children) == 3
     assert scene.position == (7, 0) and EPISODES in path.read_text(encoding="utf-8")
     values = api.run(scene.environment, Learner("mc", "1/N")).values
@@ -54,28 +54,30 @@ def test_large_episodes_are_read_saved_and_opened_whole_by_children(tmp_path, ch
 
 
 def test_small_and_missing_files_need_no_child(tmp_path, children):
-    assert read_apart(read_either, saved(tmp_path, "A,1\n")).states == ("A",)
+    assert read_in_child(read_either, saved(tmp_path, "A,1\n")).states == ("A",)
     with pytest.raises(InputError, match="cannot be read"):
-        read_apart(read_either, tmp_path / "missing.csv")
+        read_in_child(read_either, tmp_path / "missing.csv")
     assert not children
 
 
 def test_a_childs_doubt_about_columns_can_be_answered(tmp_path, all_are_large):
     path = saved(tmp_path, "von,nach,Chance,Lohn\nA,A,0.75,1\nA,end,0.25,1\n")
     with pytest.raises(UnplacedColumns, match=r"^file\.csv: line 1") as doubt:
-        read_apart(read_either, path)
+        read_in_child(read_either, path)
     assert doubt.value.names == ("von", "nach", "Chance", "Lohn")
     chosen = PROCESS, {role: column for column, role in enumerate(PROCESS.required)}
-    environment = read_apart(partial(read_either, chosen=chosen), path)
+    environment = read_in_child(partial(read_either, chosen=chosen), path)
     assert api.true_values(environment) == pytest.approx([4])
 
 
 def test_a_childs_complaints_keep_their_words(tmp_path, all_are_large):
     with pytest.raises(InputError, match=r"^file\.csv: line 2: 'x' stands where a reward"):
-        read_apart(read_either, saved(tmp_path, "A,1\nA,x\n"))
+        read_in_child(read_either, saved(tmp_path, "A,1\nA,x\n"))
     scene = Scene.of(data("A,1"))
     with pytest.raises(InputError, match="could not be written"):
-        write_apart(partial(save_document, scene, tmp_path / "no" / "a.tdsim"), scene.environment)
+        write_in_child(
+            partial(save_document, scene, tmp_path / "no" / "a.tdsim"), scene.environment
+        )
 
 
 def test_giving_up_stops_the_child(tmp_path, children):
@@ -83,7 +85,7 @@ def test_giving_up_stops_the_child(tmp_path, children):
         raise CancelledError
 
     with pytest.raises(CancelledError):
-        read_apart(read_either, saved(tmp_path, EPISODES), give_up)
+        read_in_child(read_either, saved(tmp_path, EPISODES), give_up)
     assert children[0].returncode is not None
 
 
@@ -94,10 +96,10 @@ def test_without_a_child_work_is_still_saved(tmp_path, monkeypatch, all_are_larg
     else:
         monkeypatch.setattr(sys, "executable", str(tmp_path / "no such program"))
     scene, path = Scene.of(data("A,1")).at(3), tmp_path / "a.tdsim"
-    write_apart(partial(save_document, scene, path), scene.environment)
+    write_in_child(partial(save_document, scene, path), scene.environment)
     assert open_document(path).position == (3, 0)
     with pytest.raises(InputError, match="cut short"):
-        read_apart(open_document, path)
+        read_in_child(open_document, path)
 
 
 class Meddler:
@@ -111,5 +113,5 @@ class Meddler:
 def test_an_environment_may_be_used_while_it_is_sent(all_are_large):
     meddler, environment = Meddler(), data("A,1")
     meddler.environment, vars(environment)["title"] = environment, meddler
-    write_apart(partial(repr, environment), environment)
+    write_in_child(partial(repr, environment), environment)
     assert "source_of_row" in vars(environment)

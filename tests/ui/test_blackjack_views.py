@@ -148,7 +148,7 @@ def test_surfaces_turn_by_mouse_and_by_keyboard(open_window):
 
     def place(total, shown):
         tile = tile_of(view, TRUTH, True)
-        return tile.relief.place_of(view.numbers_of(tile), total - 12, shown - 1)
+        return tile.surface_plot.place_of(view.numbers_of(tile), total - 12, shown - 1)
 
     assert view.readout(place(21, 6))[0].text == "soft 21 v 6"
     near, before = place(12, 10), image_of(view.surface)

@@ -88,7 +88,7 @@ def test_a_graphs_labels_keep_off_rings_other_labels_and_other_arrows(open_windo
 def test_each_of_the_students_arrows_shows_its_chance_when_presenting(open_window, size):
     scene = Scene.of(built_in("student")).at(7)
     app = open_window(scene, size)
-    app.window.look.dress_for_presenting(True)
+    app.window.look.style_for_presenting(True)
     for layout in LAYOUTS:
         app.show(layout.applied(scene))
         view = app.view("experience")

@@ -36,7 +36,7 @@ def test_every_claim_holds_and_every_formula_can_be_set(listing):
 @every_lesson
 def test_a_clicker_runs_it_and_every_page_fits_a_small_projector(open_window, listing):
     app = open_window(size=(1024, 768))
-    app.window.look.dress_for_presenting(True)
+    app.window.look.style_for_presenting(True)
     app.window.show_document(lesson := open_lesson(listing.path))
     app.rest()
     reader = app.window.reader

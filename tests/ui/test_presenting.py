@@ -19,7 +19,7 @@ def test_f5_goes_full_screen_on_white_and_escape_comes_back(open_window):
 
 def test_no_text_is_below_18_pixels_at_1080p(open_window):
     app = open_window(size=(1920, 1080))
-    app.window.look.dress_for_presenting(True)
+    app.window.look.style_for_presenting(True)
     app.rest()
     widgets = app.window.findChildren(QLabel) + app.window.findChildren(QAbstractButton)
     assert min(QFontInfo(each.font()).pixelSize() for each in widgets if each.isVisible()) >= 18

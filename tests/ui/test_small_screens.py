@@ -58,11 +58,11 @@ def test_a_learners_short_name_keeps_what_tells_it_from_its_like():
 def test_the_views_are_offered_as_buttons_whenever_those_fit(open_window):
     app = open_window(size=(1024, 768))
     assert app.all("Unified map")
-    app.window.look.dress_for_presenting(True)
+    app.window.look.style_for_presenting(True)
     app.window.look.change_zoom(4)
     app.rest()
     assert app.all("View") and not app.all("Unified map")
-    app.window.look.dress_for_presenting(False)
+    app.window.look.style_for_presenting(False)
     app.rest()
     assert app.all("Unified map") and not app.all("View")
 

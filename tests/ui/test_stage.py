@@ -15,7 +15,7 @@ def test_a_view_made_for_a_scene_that_has_gone_stays_out_of_sight(app):
     bench, scene = app.bench, app.scene
     app.window.show_tab("Lessons")
     bench.store.edit(replace(scene, panels=(("returns", "targets"),)))
-    bench.feed.settle()
+    bench.pictures.settle()
     assert len(bench.stage.findChildren(View)) > len(bench.stage.views)
     bench.store.undo()
     app.window.show_tab("Explore")
@@ -25,10 +25,12 @@ def test_a_view_made_for_a_scene_that_has_gone_stays_out_of_sight(app):
 
 
 def test_the_mean_curves_follow_a_new_environment_unasked(app, qtbot):
-    feed = app.bench.feed
+    pictures = app.bench.pictures
     app.bench.store.edit(app.scene.moved_to(built_in("student")))
-    qtbot.waitUntil(lambda: feed.current and len(feed.picture.averages) == 2, timeout=60_000)
-    assert feed.picture.scene.environment.name == "student"
+    qtbot.waitUntil(
+        lambda: pictures.current and len(pictures.picture.averages) == 2, timeout=60_000
+    )
+    assert pictures.picture.scene.environment.name == "student"
 
 
 def test_an_environments_own_slider_never_holds_painting_back(app, monkeypatch):

@@ -56,12 +56,12 @@ def test_playing_step_by_step_shows_what_stepping_shows(app, qtbot):
 
 
 def test_a_picture_begun_early_serves_only_its_own_scene(app):
-    feed, store, later = app.bench.feed, app.bench.store, app.scene.at(7)
+    pictures, store, later = app.bench.pictures, app.bench.store, app.scene.at(7)
     app.show(later)
     right = app.view("values").table()
     for foreseen in (later, later.at(8), replace(later, gamma=0.5), later.with_seed(3)):
         app.show(later.at(0))
-        feed.foresee(foreseen)
+        pictures.foresee(foreseen)
         store.show(later)
         assert app.view("values").table() == right
 

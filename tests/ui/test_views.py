@@ -185,18 +185,18 @@ def test_the_strip_starts_wide_in_a_long_episode_and_seldom_narrows(app):
 
 
 def test_mean_curves_grow_with_the_run_unasked(app, qtbot):
-    feed = app.bench.feed
+    pictures = app.bench.pictures
     app.rest()
     app.bench.player.go_to(150)
-    qtbot.waitUntil(lambda: feed.picture.averages[1].marks[-1] == 200, timeout=20_000)
+    qtbot.waitUntil(lambda: pictures.picture.averages[1].milestones[-1] == 200, timeout=20_000)
 
 
 def test_asking_for_the_whole_picture_does_not_wait_on_leisurely_work(app, qtbot, monkeypatch):
     monkeypatch.setattr(leisure, "_REST", 1e9)  # it would never end
     app.rest()
     app.bench.player.go_to(150)
-    qtbot.waitUntil(lambda: app.bench.feed._averaging.worker.busy)
-    assert app.picture.averages[1].marks[-1] == 200
+    qtbot.waitUntil(lambda: app.bench.pictures._averaging.worker.busy)
+    assert app.picture.averages[1].milestones[-1] == 200
 
 
 def test_small_increments_get_the_decimals_that_they_need(app):

@@ -95,15 +95,15 @@ def _drawn(origin: Origin, seed: int, limit: int) -> Continuations:
     environment, process = origin.environment, origin.process
     shares = hidden_shares(origin)
     hidden = np.flatnonzero(shares)
-    odds = restarted(environment.odds, origin.phase, hidden, shares[hidden], limit)
+    table = restarted(environment.sampling_table, origin.phase, hidden, shares[hidden], limit)
     count = 16 * SAMPLES
     while True:
         rows, bounds = np.empty(count, Index), np.zeros(SAMPLES + 1, np.int64)
         draws = uniform_draws(seed, _STREAM, 0, count)
-        episodes = SAMPLE(odds, draws, 0, rows, bounds, steps=count)
+        episodes = SAMPLE(table, draws, 0, rows, bounds, steps=count)
         if episodes == SAMPLES or count >= _MOST_STEPS:
             break
         count = min(4 * count, _MOST_STEPS)
-    states = environment.observed[odds.target]
+    states = environment.observed[table.target]
     tape = Tape(rows, bounds, states, process.reward).first(episodes)
     return Continuations(tape, tape.bounds[:-1], np.diff(tape.bounds) - 1)

@@ -16,9 +16,9 @@ from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.tape import Tape
 
-_MOST_MARKS, _FEWEST_MARKS = 400, 8
-_MARKS_IF_LONG = 150  # once episodes are skipped a curve is jagged, and slow to paint
-_STEPS_FOR_MARKS = 500_000  # what all the stops to measure may cost together
+_MOST_MILESTONES, _FEWEST_MILESTONES = 400, 8
+_MILESTONES_IF_LONG = 150  # once episodes are skipped a curve is jagged, and slow to paint
+_STEPS_FOR_MILESTONES = 500_000  # what all the stops to measure may cost together
 
 Experience = tuple[Environment, int, tuple[Steered, ...]]
 
@@ -31,16 +31,16 @@ def experience_of(scene: Scene) -> Experience:
 class _Past:
     def __init__(self, environment: Environment, gamma: float, learner: Learner, span: int) -> None:
         self._replayer = replayer_for(environment, gamma, learner)
-        affordable = _STEPS_FOR_MARKS / self._replayer.cost_of_a_mark
-        most = _MOST_MARKS if span <= 5 * _MOST_MARKS else _MARKS_IF_LONG
-        self._stride = -(-span // int(np.clip(affordable, _FEWEST_MARKS, most))) or 1
+        affordable = _STEPS_FOR_MILESTONES / self._replayer.cost_of_a_mark
+        most = _MOST_MILESTONES if span <= 5 * _MOST_MILESTONES else _MILESTONES_IF_LONG
+        self._stride = -(-span // int(np.clip(affordable, _FEWEST_MILESTONES, most))) or 1
         self._lock = threading.Lock()
         self._latest = start = self._replayer.start
         self._values, self._counts = np.empty((2, span // self._stride + 1, environment.end))
         self._values[0], self._counts[0], self._last_mark = start.values, start.counts, 0
 
     def course_of(self, tape: Tape, episodes: int, state: int) -> tuple[Ints, Floats]:
-        """The marks up to so many episodes, and V(state) at each."""
+        """The milestones up to so many episodes, and V(state) at each."""
         count = self._learn_until(tape, episodes) + 1
         return np.arange(count) * self._stride, self._values[:count, state].copy()
 
@@ -56,18 +56,20 @@ class _Past:
             return nearest.values
 
     def _learn_until(self, tape: Tape, episodes: int) -> int:
-        """Returns the number of the last mark by then."""
+        """Returns the number of the last milestone by then."""
         with self._lock:
-            new = np.arange(self._last_mark, mark := episodes // self._stride) + 1
+            new = np.arange(self._last_mark, milestone := episodes // self._stride) + 1
             if len(new):
                 start = self._checkpoint(self._last_mark)
                 found = self._replayer.replay(tape, new * self._stride, start=start, kept=len(new))
                 self._values[new], self._counts[new] = found.values[0], found.counts[0]
-                self._last_mark = mark
-            return mark
+                self._last_mark = milestone
+            return milestone
 
-    def _checkpoint(self, mark: int) -> Checkpoint:
-        return Checkpoint(mark * self._stride, self._values[mark], self._counts[mark])
+    def _checkpoint(self, milestone: int) -> Checkpoint:
+        return Checkpoint(
+            milestone * self._stride, self._values[milestone], self._counts[milestone]
+        )
 
 
 @lru_cache(maxsize=MAX_LEARNERS + 2)
@@ -88,10 +90,12 @@ def estimate_over_time(frame: Frame, number: int, state: int) -> tuple[Ints, Flo
     """Counts of episodes up to the present one, and a learner's V(state) after each."""
     track, episodes = frame.tracks[number], frame.scene.position.episodes
     try:
-        marks, values = _past_of(frame.scene, track.learner).course_of(frame.tape, episodes, state)
+        milestones, values = _past_of(frame.scene, track.learner).course_of(
+            frame.tape, episodes, state
+        )
     except NoAnswerError:
         return np.zeros(1, np.int64), np.full(1, np.nan)
-    if marks[-1] == episodes:
-        return marks, values
+    if milestones[-1] == episodes:
+        return milestones, values
     latest = (track.values if frame.at_end else track.start.values)[state]
-    return np.append(marks, episodes), np.append(values, latest)
+    return np.append(milestones, episodes), np.append(values, latest)

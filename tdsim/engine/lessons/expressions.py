@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from tdsim.engine.lessons import quantities_of_views  # noqa: F401 (it adds to QUANTITIES)
-from tdsim.engine.lessons.moment import Moment
+from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.quantities import QUANTITIES
 from tdsim.model.errors import InputError
 
@@ -62,16 +62,16 @@ def parse(expression: str) -> ast.expr:
     return tree.body
 
 
-def evaluate(expression: str, moment: Moment) -> Any:
+def evaluate(expression: str, context: PageContext) -> Any:
     try:
-        return _value(parse(expression), moment)
+        return _value(parse(expression), context)
     except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
         raise InputError(f"{expression.strip()!r} cannot be worked out: {error}") from error
 
 
-def fill(text: str, moment: Moment) -> str:
+def fill(text: str, context: PageContext) -> str:
     """`text` with each `{{ expression }}`, `{{ … | decimals }}` or `{{ … | % }}` worked out."""
-    return PLACEHOLDER.sub(lambda found: show(evaluate(found[1], moment), found[2]), text)
+    return PLACEHOLDER.sub(lambda found: show(evaluate(found[1], context), found[2]), text)
 
 
 def show(value: object, style: str | None = None) -> str:
@@ -86,40 +86,40 @@ def show(value: object, style: str | None = None) -> str:
     return f"{value:z,.{style}f}".replace("-", "−")
 
 
-def _value(node: ast.expr, moment: Moment) -> Any:
+def _value(node: ast.expr, context: PageContext) -> Any:
     match node:
         case ast.Constant(value=str() as text):
             return text
         case ast.Constant(value=int() | float() as number):
             return float(number)
         case ast.UnaryOp():
-            return _OPERATORS[type(node.op)](_value(node.operand, moment))
+            return _OPERATORS[type(node.op)](_value(node.operand, context))
         case ast.BinOp():
-            left, right = (float(_value(side, moment)) for side in (node.left, node.right))
+            left, right = (float(_value(side, context)) for side in (node.left, node.right))
             return _OPERATORS[type(node.op)](left, right)
         case ast.BoolOp():
             combine = all if isinstance(node.op, ast.And) else any
-            return combine(_value(each, moment) for each in node.values)
+            return combine(_value(each, context) for each in node.values)
         case ast.Compare():
-            sides = pairwise(_value(each, moment) for each in (node.left, *node.comparators))
+            sides = pairwise(_value(each, context) for each in (node.left, *node.comparators))
             return all(
                 _OPERATORS[type(op)](*pair) for op, pair in zip(node.ops, sides, strict=True)
             )
         case ast.IfExp():
-            return _value(node.body if _value(node.test, moment) else node.orelse, moment)
+            return _value(node.body if _value(node.test, context) else node.orelse, context)
         case ast.Call():
-            return _call(ast.unparse(node.func), node, moment)
+            return _call(ast.unparse(node.func), node, context)
     raise InputError(f"{ast.unparse(node)} is neither a number nor a name in quotes")
 
 
-def _call(name: str, call: ast.Call, moment: Moment) -> Any:
+def _call(name: str, call: ast.Call, context: PageContext) -> Any:
     """Keywords change the scene that a function is asked about."""
-    changes = {str(each.arg): _value(each.value, moment) for each in call.keywords}
-    changed = (moment.after() if name == "after" else moment).given(changes)
+    changes = {str(each.arg): _value(each.value, context) for each in call.keywords}
+    changed = (context.after() if name == "after" else context).given(changes)
     if name in _SHIFTS:
         [argument] = call.args
         return _value(argument, changed)
-    arguments = [_value(each, moment) for each in call.args]
+    arguments = [_value(each, context) for each in call.args]
     return (
         _FUNCTIONS[name](*arguments)
         if name in _FUNCTIONS

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.expressions import evaluate, fill, show
-from tdsim.engine.lessons.moment import Moment
 from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.lesson import Page
 from tdsim.model.documents.scene import Scene
@@ -53,43 +53,46 @@ class Solution:
 
 def prepare(page: Page, simulation: Simulation, attempt: int = 0, unlike: str = "") -> Prepared:
     """Each `attempt` at a calculation gets another seed and, if it can, a text `unlike` this."""
-    moment, question = Moment(page.scene, page.result, simulation), page.question
+    context, question = PageContext(page.scene, page.result, simulation), page.question
     if question and question.answer:
-        moment = _fresh(moment, page, attempt, unlike)
+        context = _fresh(context, page, attempt, unlike)
     return Prepared(
         page,
-        moment.scene,
-        moment.result,
-        moment.after().frame.steps_taken - moment.frame.steps_taken if question else 0,
-        fill(page.text, moment),
-        fill(question.prompt, moment) if question else "",
-        tuple(fill(choice.text, moment) for choice in question.choices) if question else (),
+        context.scene,
+        context.result,
+        context.after().frame.steps_taken - context.frame.steps_taken if question else 0,
+        fill(page.text, context),
+        fill(question.prompt, context) if question else "",
+        tuple(fill(choice.text, context) for choice in question.choices) if question else (),
     )
 
 
 def solve(prepared: Prepared, simulation: Simulation) -> Solution:
-    moment, question = Moment(prepared.scene, prepared.result, simulation), prepared.page.question
+    context, question = (
+        PageContext(prepared.scene, prepared.result, simulation),
+        prepared.page.question,
+    )
     assert question
-    right = [i for i, choice in enumerate(question.choices) if evaluate(choice.when, moment)]
+    right = [i for i, choice in enumerate(question.choices) if evaluate(choice.when, context)]
     if question.choices and len(right) != 1:
         raise InputError(f"exactly one choice's 'when' must hold, but {len(right)} do")
     return Solution(
-        fill(question.why, moment),
+        fill(question.why, context),
         right[0] if right else None,
-        tuple(fill(choice.feedback, moment) for choice in question.choices),
-        _number(question.answer, moment) if question.answer else None,
+        tuple(fill(choice.feedback, context) for choice in question.choices),
+        _number(question.answer, context) if question.answer else None,
         tuple(
-            (_number(slip.value, moment), fill(slip.feedback, moment)) for slip in question.slips
+            (_number(slip.value, context), fill(slip.feedback, context)) for slip in question.slips
         ),
     )
 
 
 def false_claims(prepared: Prepared, simulation: Simulation) -> list[str]:
-    moment = Moment(prepared.scene, prepared.result, simulation)
-    return [claim for claim in prepared.page.claims if not evaluate(claim, moment)]
+    context = PageContext(prepared.scene, prepared.result, simulation)
+    return [claim for claim in prepared.page.claims if not evaluate(claim, context)]
 
 
-def _fresh(moment: Moment, page: Page, attempt: int, unlike: str) -> Moment:
+def _fresh(context: PageContext, page: Page, attempt: int, unlike: str) -> PageContext:
     """The first seed that suits the question, and on which no slip can pass for another answer.
 
     One whose answers differ even to two decimals, and whose text is new, is preferred.
@@ -97,9 +100,9 @@ def _fresh(moment: Moment, page: Page, attempt: int, unlike: str) -> Moment:
     question, passable = page.question, None
     assert question
     for i in range(_SEEDS_TRIED):
-        seed = (moment.scene.seed + attempt * _SEEDS_TRIED + i) % int(SEED.high + 1)
-        scene, result = (replace(each, seed=seed) for each in (moment.scene, moment.result))
-        tried = replace(moment, scene=scene, result=result)
+        seed = (context.scene.seed + attempt * _SEEDS_TRIED + i) % int(SEED.high + 1)
+        scene, result = (replace(each, seed=seed) for each in (context.scene, context.result))
+        tried = replace(context, scene=scene, result=result)
         if not evaluate(question.requires, tried):
             continue
         expressions = (question.answer, *(slip.value for slip in question.slips))
@@ -116,8 +119,8 @@ def _fresh(moment: Moment, page: Page, attempt: int, unlike: str) -> Moment:
     return passable
 
 
-def _number(expression: str, moment: Moment) -> float:
-    if isinstance(value := evaluate(expression, moment), str):
+def _number(expression: str, context: PageContext) -> float:
+    if isinstance(value := evaluate(expression, context), str):
         raise InputError(f"{expression!r} gives a name, where a number is needed")
     return float(value)
 

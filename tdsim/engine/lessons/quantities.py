@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from tdsim.engine.analysis.strip import present_traces
-from tdsim.engine.lessons.moment import Moment
-from tdsim.engine.replay.kernels import Outcomes
+from tdsim.engine.lessons.context import PageContext
+from tdsim.engine.replay.kernels import RunResults
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.replay.runs import expect_runs, record_block, split_runs
 from tdsim.model.arrays import Floats
@@ -28,9 +28,9 @@ def quantity(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @quantity
-def setting(moment: Moment, name: str) -> Any:
+def setting(context: PageContext, name: str) -> Any:
     """`"gamma"`, `"seed"`, or one of the chosen learner's or the environment's settings."""
-    scene = moment.scene
+    scene = context.scene
     known = {"gamma": scene.gamma, "seed": scene.seed, **scene.environment.settings}
     if name not in (known := known | scene.learner.options):
         raise InputError(f"there is no setting {name!r} here")
@@ -38,153 +38,155 @@ def setting(moment: Moment, name: str) -> Any:
 
 
 @quantity
-def episodes(moment: Moment) -> int:
+def episodes(context: PageContext) -> int:
     """How many episodes are complete."""
-    return moment.frame.scene.position.episodes
+    return context.frame.scene.position.episodes
 
 
 @quantity
-def step(moment: Moment) -> int:
+def step(context: PageContext) -> int:
     """How many steps of the episode on show have been taken."""
-    return moment.frame.step
+    return context.frame.step
 
 
 @quantity
-def length(moment: Moment) -> int:
+def length(context: PageContext) -> int:
     """How many steps the episode on show has in all."""
-    return moment.frame.episode.steps
+    return context.frame.episode.steps
 
 
 @quantity
-def state(moment: Moment, t: float | None = None) -> str:
+def state(context: PageContext, t: float | None = None) -> str:
     """S_t of the episode on show, by default where the agent is; `""` for the end."""
-    return (*moment.scene.environment.states, "")[
-        int(moment.frame.episode.states[_time(moment, t)])
+    return (*context.scene.environment.states, "")[
+        int(context.frame.episode.states[_time(context, t)])
     ]
 
 
 @quantity
-def reward(moment: Moment, t: float | None = None) -> float:
+def reward(context: PageContext, t: float | None = None) -> float:
     """R_t of the episode on show, by default the latest reward."""
-    return float(moment.frame.episode.rewards[_time(moment, t)])
+    return float(context.frame.episode.rewards[_time(context, t)])
 
 
 @quantity
-def full_return(moment: Moment, t: float) -> float:
+def full_return(context: PageContext, t: float) -> float:
     """G_t of the episode on show."""
-    later = moment.frame.episode.rewards[_time(moment, t) + 1 :]
-    return float(later @ moment.scene.gamma ** np.arange(len(later)))
+    later = context.frame.episode.rewards[_time(context, t) + 1 :]
+    return float(later @ context.scene.gamma ** np.arange(len(later)))
 
 
 @quantity
-def path(moment: Moment) -> str:
+def path(context: PageContext) -> str:
     """The episode on show so far, in the book's notation."""
-    steps = (f"{reward(moment, t):g}, {state(moment, t)}" for t in range(1, step(moment) + 1))
-    return ", ".join((state(moment, 0), *steps)).removesuffix(", ").replace(" -", " −")
+    steps = (f"{reward(context, t):g}, {state(context, t)}" for t in range(1, step(context) + 1))
+    return ", ".join((state(context, 0), *steps)).removesuffix(", ").replace(" -", " −")
 
 
 @quantity
-def visits(moment: Moment, name: str) -> int:
+def visits(context: PageContext, name: str) -> int:
     """How often the state has been left in the episode on show, so far."""
-    return int((moment.frame.episode.states[: moment.frame.step] == moment.number_of(name)).sum())
+    return int(
+        (context.frame.episode.states[: context.frame.step] == context.number_of(name)).sum()
+    )
 
 
 @quantity
-def count(moment: Moment, name: str) -> int:
+def count(context: PageContext, name: str) -> int:
     """N(s) as the episode on show began."""
-    return int(moment.frame.track.start.counts[moment.number_of(name)])
+    return int(context.frame.track.start.counts[context.number_of(name)])
 
 
 @quantity
-def moves(moment: Moment, source: str, target: str) -> int:
+def moves(context: PageContext, source: str, target: str) -> int:
     """How many steps of the complete episodes went from one state to the other."""
-    here, there = moment.number_of(source), moment.number_of(target)
-    paths = (moment.frame.tape.episode(k).states for k in range(episodes(moment)))
+    here, there = context.number_of(source), context.number_of(target)
+    paths = (context.frame.tape.episode(k).states for k in range(episodes(context)))
     return sum(int(((each[:-1] == here) & (each[1:] == there)).sum()) for each in paths)
 
 
 @quantity
-def value(moment: Moment, name: str) -> float:
+def value(context: PageContext, name: str) -> float:
     """The chosen learner's estimate."""
-    return float(np.append(moment.frame.track.values, 0)[moment.number_of(name)])
+    return float(np.append(context.frame.track.values, 0)[context.number_of(name)])
 
 
 @quantity
-def truth(moment: Moment, name: str) -> float:
+def truth(context: PageContext, name: str) -> float:
     """The true value."""
-    return float(np.append(_truth(moment), 0)[moment.number_of(name)])
+    return float(np.append(_truth(context), 0)[context.number_of(name)])
 
 
 @quantity
-def trace(moment: Moment, name: str) -> float:
+def trace(context: PageContext, name: str) -> float:
     """The chosen learner's eligibility trace."""
-    return float(present_traces(moment.frame)[moment.number_of(name)])
+    return float(present_traces(context.frame)[context.number_of(name)])
 
 
 @quantity
-def delta(moment: Moment) -> float:
+def delta(context: PageContext) -> float:
     """The error behind the chosen learner's latest update in this episode."""
-    log = moment.frame.track.log
+    log = context.frame.track.log
     if log is None or not len(log.comparisons):
         raise InputError("the learner has made no update in this episode")
     return float(log.comparisons[-1]["target"] - log.comparisons[-1]["estimate"])
 
 
 @quantity
-def error(moment: Moment) -> float:
+def error(context: PageContext) -> float:
     """The chosen learner's RMS error in this run, after the complete episodes."""
-    _truth(moment)
-    return float(moment.frame.track.errors[-1])
+    _truth(context)
+    return float(context.frame.track.errors[-1])
 
 
 @quantity
-def mean_error(moment: Moment, runs: float = 100) -> float:
+def mean_error(context: PageContext, runs: float = 100) -> float:
     """The same, as a mean over runs."""
-    _truth(moment)
-    return float(_outcomes(moment, runs).errors.mean())
+    _truth(context)
+    return float(_outcomes(context, runs).errors.mean())
 
 
 @quantity
-def mean_value(moment: Moment, name: str, runs: float = 100) -> float:
+def mean_value(context: PageContext, name: str, runs: float = 100) -> float:
     """The chosen learner's estimate, as a mean over runs."""
-    return float(_outcomes(moment, runs).values[:, 0, moment.number_of(name)].mean())
+    return float(_outcomes(context, runs).values[:, 0, context.number_of(name)].mean())
 
 
 @quantity
-def spread(moment: Moment, name: str, runs: float = 100) -> float:
+def spread(context: PageContext, name: str, runs: float = 100) -> float:
     """The standard deviation of that estimate across runs."""
-    return float(_outcomes(moment, runs).values[:, 0, moment.number_of(name)].std())
+    return float(_outcomes(context, runs).values[:, 0, context.number_of(name)].std())
 
 
 @quantity
-def ahead(moment: Moment, other: float, runs: float = 100) -> float:
+def ahead(context: PageContext, other: float, runs: float = 100) -> float:
     """The share of runs in which the chosen learner's error is below learner `other`'s."""
-    _truth(moment)
-    theirs = _outcomes(moment.given({"learner": other}), runs).errors
+    _truth(context)
+    theirs = _outcomes(context.given({"learner": other}), runs).errors
     behind = np.nan_to_num(theirs, nan=np.inf)  # a run that diverged has lost
-    return float((_outcomes(moment, runs).errors < behind).mean())
+    return float((_outcomes(context, runs).errors < behind).mean())
 
 
-def _time(moment: Moment, t: float | None) -> int:
-    if t is not None and not 0 <= t <= length(moment):
+def _time(context: PageContext, t: float | None) -> int:
+    if t is not None and not 0 <= t <= length(context):
         raise InputError(f"this episode has no time {t:g}")
-    return moment.frame.step if t is None else int(t)
+    return context.frame.step if t is None else int(t)
 
 
-def _truth(moment: Moment) -> Floats:
-    if moment.frame.truth is None:
-        raise NoAnswerError(moment.frame.why_no_truth)
-    return moment.frame.truth
+def _truth(context: PageContext) -> Floats:
+    if context.frame.truth is None:
+        raise NoAnswerError(context.frame.why_no_truth)
+    return context.frame.truth
 
 
-def _outcomes(moment: Moment, runs: float) -> Outcomes:
-    scene = moment.scene
+def _outcomes(context: PageContext, runs: float) -> RunResults:
+    scene = context.scene
     return _runs(
         scene.environment,
         scene.gamma,
         scene.learner,
         scene.seed,
-        episodes(moment),
+        episodes(context),
         RUNS.check(runs),
     )
 
@@ -192,7 +194,7 @@ def _outcomes(moment: Moment, runs: float) -> Outcomes:
 @lru_cache(maxsize=32)
 def _runs(
     environment: Environment, gamma: float, learner: Learner, seed: int, episodes: int, runs: int
-) -> Outcomes:
+) -> RunResults:
     if runs * max(mean_length(environment) * episodes, environment.end, 2_000) > MAX_STEPS:
         raise LimitError(f"{runs:,} runs of {episodes:,} episodes are too many for a lesson")
     replayer = replayer_for(environment, gamma, learner)
@@ -203,4 +205,4 @@ def _runs(
         for each in split_runs(environment, runs, episodes)
     )
     parts = [replayer.replay(tape, np.array([episodes]), runs=size) for size, tape in blocks]
-    return Outcomes(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+    return RunResults(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))

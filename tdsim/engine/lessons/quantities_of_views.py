@@ -6,7 +6,7 @@ from tdsim.engine.analysis.equivalence import equivalence_of
 from tdsim.engine.analysis.estimates import starting_values
 from tdsim.engine.analysis.returns import lambda_weights, n_step_returns, returns_of
 from tdsim.engine.analysis.targets import Target, targets_of
-from tdsim.engine.lessons.moment import Moment
+from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.quantities import length, quantity
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import InputError, NoAnswerError
@@ -17,72 +17,72 @@ _TOO_LONG = "This episode is too long for the online λ-return algorithm."
 
 
 @quantity
-def target_mean(moment: Moment, kind: str) -> float:
+def target_mean(context: PageContext, kind: str) -> float:
     """The mean of a target from the scene's state, under the chosen learner's V, n and λ."""
-    return _target(moment, kind).mean
+    return _target(context, kind).mean
 
 
 @quantity
-def target_variance(moment: Moment, kind: str) -> float:
-    return _target(moment, kind).variance
+def target_variance(context: PageContext, kind: str) -> float:
+    return _target(context, kind).variance
 
 
 @quantity
-def target_bias(moment: Moment, kind: str) -> float:
+def target_bias(context: PageContext, kind: str) -> float:
     """That mean, less the true value."""
-    if math.isnan(bias := _target(moment, kind).bias):
-        raise NoAnswerError(moment.frame.why_no_truth or "This state has no true value.")
+    if math.isnan(bias := _target(context, kind).bias):
+        raise NoAnswerError(context.frame.why_no_truth or "This state has no true value.")
     return bias
 
 
 @quantity
-def n_step_return(moment: Moment, t: float, n: float) -> float:
+def n_step_return(context: PageContext, t: float, n: float) -> float:
     """From time t of the episode on show, under V as it began. Past the end, the last one."""
-    return float(_returns(moment, t)[: N.check(n)][-1])
+    return float(_returns(context, t)[: N.check(n)][-1])
 
 
 @quantity
-def return_weight(moment: Moment, t: float, n: float) -> float:
+def return_weight(context: PageContext, t: float, n: float) -> float:
     """That return's share of the λ-return. The last one takes all that remains."""
-    weights, n = _weights(moment, t), N.check(n)
+    weights, n = _weights(context, t), N.check(n)
     return float(weights[n - 1]) if n <= len(weights) else 0.0
 
 
 @quantity
-def lambda_return(moment: Moment, t: float) -> float:
-    return float(_weights(moment, t) @ _returns(moment, t))
+def lambda_return(context: PageContext, t: float) -> float:
+    return float(_weights(context, t) @ _returns(context, t))
 
 
 @quantity
-def half_life(moment: Moment) -> float:
+def half_life(context: PageContext) -> float:
     """The number of steps over which the chosen learner's weights halve."""
-    return returns_of(moment.frame).half_life
+    return returns_of(context.frame).half_life
 
 
 @quantity
-def forward_total(moment: Moment, name: str) -> float:
+def forward_total(context: PageContext, name: str) -> float:
     """What the forward view has added to the state so far in this episode."""
-    if (totals := equivalence_of(moment.frame).forward) is None:
+    if (totals := equivalence_of(context.frame).forward) is None:
         raise NoAnswerError(_TOO_LONG)
-    return float(totals[moment.number_of(name)])
+    return float(totals[context.number_of(name)])
 
 
 @quantity
-def backward_total(moment: Moment, name: str) -> float:
+def backward_total(context: PageContext, name: str) -> float:
     """What the backward view has."""
-    return float(equivalence_of(moment.frame).backward[moment.number_of(name)])
+    return float(equivalence_of(context.frame).backward[context.number_of(name)])
 
 
 @quantity
-def gap(moment: Moment) -> float:
+def gap(context: PageContext) -> float:
     """The largest difference between the two in any state."""
-    if (largest := equivalence_of(moment.frame).gap) is None:
+    if (largest := equivalence_of(context.frame).gap) is None:
         raise NoAnswerError(_TOO_LONG)
     return largest
 
 
-def _target(moment: Moment, kind: str) -> Target:
-    targets = targets_of(moment.frame)
+def _target(context: PageContext, kind: str) -> Target:
+    targets = targets_of(context.frame)
     in_order = (targets.mc, targets.td, targets.n_step, targets.lambda_return)
     target = in_order[_KIND.options.index(_KIND.check(kind))]
     if math.isnan(target.mean):
@@ -90,12 +90,12 @@ def _target(moment: Moment, kind: str) -> Target:
     return target
 
 
-def _returns(moment: Moment, t: float) -> Floats:
-    frame, steps = moment.frame, length(moment)
+def _returns(context: PageContext, t: float) -> Floats:
+    frame, steps = context.frame, length(context)
     if not 0 <= t < steps:
         raise InputError(f"this episode has no return from time {t:g}")
-    return n_step_returns(frame.episode, starting_values(frame), moment.scene.gamma, int(t), steps)
+    return n_step_returns(frame.episode, starting_values(frame), context.scene.gamma, int(t), steps)
 
 
-def _weights(moment: Moment, t: float) -> Floats:
-    return lambda_weights(moment.scene.learner.lam, len(_returns(moment, t)), complete=True)
+def _weights(context: PageContext, t: float) -> Floats:
+    return lambda_weights(context.scene.learner.lam, len(_returns(context, t)), complete=True)

@@ -119,10 +119,10 @@ def _probes(gamma: float, n: int) -> Iterator[Job]:
 
 
 def _parting(method: Learner, job: Job, learned: Learned) -> Parting | None:
-    environment, marks = job.environment, np.arange(len(learned.values))
+    environment, milestones = job.environment, np.arange(len(learned.values))
     replayer = replayer_for(environment, job.gamma, method)
     start = replayer.start._replace(values=job.initial)
-    expected = replayer.replay(job.tape, marks, start=start, kept=len(marks)).values[0]
+    expected = replayer.replay(job.tape, milestones, start=start, kept=len(milestones)).values[0]
     close = np.isclose(learned.values, expected, _TOLERANCE, _TOLERANCE)
     # Past the method's own divergence there is nothing to compare with.
     if not len(differing := np.argwhere(~close & np.isfinite(expected))):

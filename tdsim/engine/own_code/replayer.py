@@ -39,7 +39,7 @@ class OwnCodeReplayer(Solver):
         [learned] = run_own_code(self.learner, [job])
         too_long = f"your own code is run on the first {most:,} episodes only" * (episodes > most)
         self._learned = Learned(learned.values, learned.problem or too_long)
-        within = (np.abs(learned.values) <= self.yardstick.bound).all(axis=1)
+        within = (np.abs(learned.values) <= self.criteria.bound).all(axis=1)
         if not within.all():
             when = int(within.argmin())
             self._learned = Learned(learned.values[:when], f"it diverged at episode {when:,}")

@@ -25,7 +25,7 @@ class Track:
     start: Checkpoint  # as the present episode began
     log: Log | None  # of the present episode so far; None after divergence
     evidence: Floats | None  # see `Replayer.evidence`
-    marks: Ints  # the episode counts at which the error was measured, up to now
+    milestones: Ints  # the episode counts at which the error was measured, up to now
     errors: Floats
     diverged_at: int | None
     why_no_values: str  # if it has none for another reason
@@ -38,21 +38,21 @@ def track_without_values(learner: Learner, states: int, why: str) -> Track:
 
 
 def next_mark(episodes: int, density: int) -> int:
-    """Every episode at first, then `density` marks for each doubling of their number."""
+    """Every episode at first, then `density` milestones for each doubling of their number."""
     if episodes < 4 * density:
         return episodes + 1
     return episodes + (1 << episodes.bit_length() - 1) // density
 
 
 class History:
-    """Checkpoints at the marks; whatever lies between them is replayed when it is asked for."""
+    """Checkpoints at the milestones; what lies between them is replayed on demand."""
 
     def __init__(self, replayer: Replayer) -> None:
         self._replayer = replayer
         cost = replayer.cost_of_a_mark
         self._density = 64 if cost < 5_000 else 4 if cost < 200_000 else 1  # 64: 1,000 in 500,000
         self._checkpoints = [replayer.start]
-        self._marks = [0]
+        self._milestones = [0]
         self._errors = [self._replayer.error(replayer.start.values, 0)]
         self._diverged_at: int | None = None
         self._opened: Checkpoint = replayer.start
@@ -68,12 +68,12 @@ class History:
         log = None if gone else self._log_around(tape, episode, step)
         values = log.values_after(step) if log else self._opened.values
 
-        measured = bisect_right(self._marks, complete)
-        marks, errors = self._marks[:measured], self._errors[:measured]
-        if marks[-1] < complete:
+        measured = bisect_right(self._milestones, complete)
+        milestones, errors = self._milestones[:measured], self._errors[:measured]
+        if milestones[-1] < complete:
             latest = self._checkpoint(tape, complete)
-            marks, errors = (
-                [*marks, complete],
+            milestones, errors = (
+                [*milestones, complete],
                 [*errors, self._replayer.error(latest.values, complete)],
             )
         diverged = self._diverged_at is not None and self._diverged_at <= complete
@@ -83,27 +83,27 @@ class History:
             self._opened,
             log.until(step) if log else None,
             self._replayer.evidence(tape, number),
-            np.array(marks),
+            np.array(milestones),
             np.array(errors),
             self._diverged_at if diverged else None,
             self._replayer.why_no_values if np.isnan(values).all() else "",
         )
 
     def steps_behind(self, tape: Tape, episodes: int) -> int:
-        return tape.steps_before(episodes) - tape.steps_before(self._marks[-1])
+        return tape.steps_before(episodes) - tape.steps_before(self._milestones[-1])
 
     def learn_until(self, tape: Tape, episodes: int) -> None:
-        marks = [self._marks[-1]]
-        while (mark := next_mark(marks[-1], self._density)) <= episodes:
-            marks.append(mark)
-        if new := marks[1:]:
+        milestones = [self._milestones[-1]]
+        while (milestone := next_mark(milestones[-1], self._density)) <= episodes:
+            milestones.append(milestone)
+        if new := milestones[1:]:
             checkpoints, errors = self._replay(tape, self._checkpoints[-1], new)
-            self._marks += new
+            self._milestones += new
             self._checkpoints += checkpoints
             self._errors += errors
 
     def _checkpoint(self, tape: Tape, episodes: int) -> Checkpoint:
-        nearest = self._checkpoints[bisect_right(self._marks, episodes) - 1]
+        nearest = self._checkpoints[bisect_right(self._milestones, episodes) - 1]
         if nearest.episodes < self._opened.episodes <= episodes:
             nearest = self._opened
         if nearest.episodes == episodes:
@@ -112,12 +112,14 @@ class History:
         return checkpoints[0]
 
     def _replay(
-        self, tape: Tape, start: Checkpoint, marks: list[int]
+        self, tape: Tape, start: Checkpoint, milestones: list[int]
     ) -> tuple[list[Checkpoint], list[float]]:
-        outcomes = self._replayer.replay(tape, np.array(marks), start=start, kept=len(marks))
-        self._diverged_at = self._diverged_at or int(outcomes.diverged_at[0]) or None
-        checkpoints = map(Checkpoint, marks, outcomes.values[0], outcomes.counts[0])
-        return list(checkpoints), outcomes.errors[0].tolist()
+        results = self._replayer.replay(
+            tape, np.array(milestones), start=start, kept=len(milestones)
+        )
+        self._diverged_at = self._diverged_at or int(results.diverged_at[0]) or None
+        checkpoints = map(Checkpoint, milestones, results.values[0], results.counts[0])
+        return list(checkpoints), results.errors[0].tolist()
 
     def _log_around(self, tape: Tape, episode: Episode, step: int) -> Log:
         earliest = max(1, step - RECENT_STEPS)

@@ -21,7 +21,7 @@ class Checkpoint(NamedTuple):
     counts: Floats
 
 
-class Yardstick(NamedTuple):
+class ErrorCriteria(NamedTuple):
     """What estimates are judged by."""
 
     truth: Floats  # [phase, state]
@@ -30,11 +30,11 @@ class Yardstick(NamedTuple):
     bound: float  # an |estimate| above this has diverged
 
 
-class Outcomes(NamedTuple):
-    """What runs came to at their marks. Everything from a run's divergence on is NaN."""
+class RunResults(NamedTuple):
+    """What runs came to at their milestones. Everything from a run's divergence on is NaN."""
 
-    errors: Floats  # [run, mark]
-    values: Floats  # [run, mark, state], for as many of the last marks as there is room for
+    errors: Floats  # [run, milestone]
+    values: Floats  # [run, milestone, state], for the last milestones that there is room for
     counts: Floats  # likewise
     diverged_at: Ints  # [run]: the episode, counted from 1, or 0 if it never did
 
@@ -51,30 +51,30 @@ def many_runs(learn: Learn) -> Callable[..., None]:
     def replay(
         tape: Tape,
         start: Checkpoint,
-        marks: Ints,
-        yardstick: Yardstick,
+        milestones: Ints,
+        criteria: ErrorCriteria,
         memory: Memory,
         buffer: Episode,
-        outcomes: Outcomes,
+        results: RunResults,
     ) -> None:
-        """Learn each of the equally long runs on the tape, pausing at the marks to measure."""
-        runs = len(outcomes.errors)
+        """Learn each of the equally long runs on the tape, pausing at the milestones to measure."""
+        runs = len(results.errors)
         for run in range(runs):
             first = run * ((len(tape.bounds) - 1) // runs)
             if np.isnan(start.values[0]):
                 continue  # a run that has diverged has done so for good
             restore(memory, start)
-            done, mark = start.episodes, 0
-            while mark < len(marks):
-                if done == marks[mark]:
-                    measure(memory, yardstick, done, outcomes, run, mark)
-                    mark += 1
+            done, milestone = start.episodes, 0
+            while milestone < len(milestones):
+                if done == milestones[milestone]:
+                    measure(memory, criteria, done, results, run, milestone)
+                    milestone += 1
                     continue
                 episode = read_episode(tape, first + done, buffer)
                 learn_quickly(learn, episode, memory)
                 done += 1
-                if not within_bound(episode, memory.values, yardstick.bound):
-                    outcomes.diverged_at[run] = done
+                if not within_bound(episode, memory.values, criteria.bound):
+                    results.diverged_at[run] = done
                     break
 
     return replay
@@ -108,24 +108,29 @@ def within_bound(episode: Episode, values: Floats, bound: float) -> bool:
 
 
 @compilable
-def rms_error(values: Floats, yardstick: Yardstick, episodes: int) -> float:
+def rms_error(values: Floats, criteria: ErrorCriteria, episodes: int) -> float:
     """The error after `episodes` episodes, against the truth that held during the last of them."""
-    phase = max(episodes - 1, 0) // yardstick.phase_length % len(yardstick.truth)
+    phase = max(episodes - 1, 0) // criteria.phase_length % len(criteria.truth)
     total = 0.0
-    for state in yardstick.judged:
-        gap = values[state] - yardstick.truth[phase, state]
+    for state in criteria.judged:
+        gap = values[state] - criteria.truth[phase, state]
         total += gap * gap
-    error: float = np.sqrt(np.divide(total, len(yardstick.judged)))
+    error: float = np.sqrt(np.divide(total, len(criteria.judged)))
     return error
 
 
 @compilable
 def measure(
-    memory: Memory, yardstick: Yardstick, episodes: int, outcomes: Outcomes, run: int, mark: int
+    memory: Memory,
+    criteria: ErrorCriteria,
+    episodes: int,
+    results: RunResults,
+    run: int,
+    milestone: int,
 ) -> None:
-    outcomes.errors[run, mark] = rms_error(memory.values, yardstick, episodes)
-    place = mark - (outcomes.errors.shape[1] - outcomes.values.shape[1])
+    results.errors[run, milestone] = rms_error(memory.values, criteria, episodes)
+    place = milestone - (results.errors.shape[1] - results.values.shape[1])
     if place >= 0:
-        for state in range(outcomes.values.shape[2]):
-            outcomes.values[run, place, state] = memory.values[state]
-            outcomes.counts[run, place, state] = memory.counts[state]
+        for state in range(results.values.shape[2]):
+            results.values[run, place, state] = memory.values[state]
+            results.counts[run, place, state] = memory.counts[state]

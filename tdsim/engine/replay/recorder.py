@@ -13,7 +13,13 @@ from tdsim.model.errors import LimitError
 from tdsim.model.limits import MAX_EPISODES, MAX_STEPS
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Outcome, Process, start_in
-from tdsim.model.processes.sampling import Odds, odds_of, restarted, sample, uniform_draws
+from tdsim.model.processes.sampling import (
+    SamplingTable,
+    restarted,
+    sample,
+    sampling_table_of,
+    uniform_draws,
+)
 from tdsim.model.processes.tape import Tape, join
 
 _FEWEST_DRAWS, _FEWEST_INTERPRETED = 2_048, 256
@@ -23,7 +29,13 @@ TOO_LONG = f"a run holds at most {MAX_STEPS:,} steps and {MAX_EPISODES:,} episod
 
 def _example() -> tuple[Any, ...]:
     process = Process(["A"], [start_in("A"), Outcome("A", 1.0, 0.0, None)])
-    return odds_of(process, 1, 1), np.zeros(2), 0, np.zeros(2, Index), np.zeros(2, np.int64)
+    return (
+        sampling_table_of(process, 1, 1),
+        np.zeros(2),
+        0,
+        np.zeros(2, Index),
+        np.zeros(2, np.int64),
+    )
 
 
 SAMPLE = Kernel("sample", sample, _example)
@@ -69,8 +81,8 @@ class Recorder:
         """The episodes that follow: about `places` outcomes' worth."""
         if (data := self._environment.data) is not None:
             return join([data] * (places // len(data.rows) + 1))
-        odds, first = self._environment.odds, self.tape.episodes
-        more = self._draw(odds, (self._run,), self._drawn, places, first)
+        table, first = self._environment.sampling_table, self.tape.episodes
+        more = self._draw(table, (self._run,), self._drawn, places, first)
         self._drawn += len(more.rows)
         return more
 
@@ -91,24 +103,26 @@ class Recorder:
             rows=_appended(rows, more.rows), bounds=_appended(bounds, more.bounds[1:] + len(rows))
         )
 
-    def _draw(self, odds: Odds, stream: tuple[int, ...], skip: int, count: int, first: int) -> Tape:
+    def _draw(
+        self, table: SamplingTable, stream: tuple[int, ...], skip: int, count: int, first: int
+    ) -> Tape:
         """Whole episodes from about `count` draws; none if the first passes the limit."""
         while True:
             draws = uniform_draws(self._seed, stream, skip, count)
             rows, bounds = np.empty(count, Index), np.zeros(count // 2 + 1, np.int64)
-            episodes = SAMPLE(odds, draws, first, rows, bounds, steps=skip + count)
+            episodes = SAMPLE(table, draws, first, rows, bounds, steps=skip + count)
             if episodes or count > MAX_STEPS:
                 return self.tape._replace(rows=rows, bounds=bounds).first(episodes)
             count = min(4 * count, MAX_STEPS + 1)
 
     def _completed(self, steered: Steered) -> Indices:
         """The chosen outcomes, and then chance's, from a stream that no other episode uses."""
-        odds, chosen = self._environment.odds, np.array(steered.rows, Index)
-        state, steps_left = odds.target[chosen[-1]], odds.time_limit - (len(chosen) - 1)
-        if state == len(odds.first_row) - 2 or steps_left <= 0:
+        table, chosen = self._environment.sampling_table, np.array(steered.rows, Index)
+        state, steps_left = table.target[chosen[-1]], table.time_limit - (len(chosen) - 1)
+        if state == len(table.first_row) - 2 or steps_left <= 0:
             return chosen
         phase = self._environment.phase_of(steered.episode)
-        resumed = restarted(odds, phase, np.array([state]), np.ones(1), steps_left)
+        resumed = restarted(table, phase, np.array([state]), np.ones(1), steps_left)
         stream = (self._run, steered.episode, len(chosen))
         rest = self._draw(resumed, stream, 0, 64, steered.episode)
         if rest.episodes == 0:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tdsim.engine.compiling.compiler import Kernel
-from tdsim.engine.replay.kernels import Checkpoint, Outcomes, Yardstick, rms_error
+from tdsim.engine.replay.kernels import Checkpoint, ErrorCriteria, RunResults, rms_error
 from tdsim.model.arrays import Floats, Index, Ints
 from tdsim.model.exact.truth import divergence_bound, true_values_if_any
 from tdsim.model.learning.learner import Learner
@@ -25,7 +25,7 @@ class Replayer(ABC):
         self.gamma = gamma
         self.learner = learner
         self.start = Checkpoint(0, environment.initial_values(learner), np.zeros(environment.end))
-        self.yardstick = yardstick_for(environment, gamma, self.start)
+        self.criteria = criteria_for(environment, gamma, self.start)
 
     @property
     def cost_of_a_mark(self) -> float:
@@ -39,15 +39,15 @@ class Replayer(ABC):
     def replay(
         self,
         tape: Tape,
-        marks: Ints,
+        milestones: Ints,
         *,
         runs: int = 1,
         start: Checkpoint | None = None,
         kept: int = 1,
-    ) -> Outcomes:
-        """Learn the `runs` equally long runs on `tape`, measuring after each of `marks` episodes.
+    ) -> RunResults:
+        """Learn the `runs` equally long runs on `tape`, measuring at each of `milestones`.
 
-        Values are kept for the last `kept` marks.
+        Values are kept for the last `kept` milestones.
         """
 
     @abstractmethod
@@ -62,23 +62,23 @@ class Replayer(ABC):
         """Of V[state], or for each run of V[run, state]."""
         rows = np.ascontiguousarray(np.atleast_2d(values))
         errors = np.empty(len(rows))
-        ERRORS(rows, self.yardstick, int(episodes), errors, steps=rows.size / 20)
+        ERRORS(rows, self.criteria, int(episodes), errors, steps=rows.size / 20)
         return errors if values.ndim == 2 else float(errors[0])
 
 
-def new_outcomes(runs: int, marks: int, kept: int, states: int) -> Outcomes:
-    return Outcomes(
-        errors=np.full((runs, marks), np.nan),
+def new_outcomes(runs: int, milestones: int, kept: int, states: int) -> RunResults:
+    return RunResults(
+        errors=np.full((runs, milestones), np.nan),
         values=np.full((runs, kept, states), np.nan),
         counts=np.full((runs, kept, states), np.nan),
         diverged_at=np.zeros(runs, np.int64),
     )
 
 
-def yardstick_for(environment: Environment, gamma: float, start: Checkpoint) -> Yardstick:
+def criteria_for(environment: Environment, gamma: float, start: Checkpoint) -> ErrorCriteria:
     truth = true_values_if_any(environment, gamma)
     judged = np.flatnonzero(environment.reachable & (truth is not None)).astype(Index)
-    return Yardstick(
+    return ErrorCriteria(
         truth=np.zeros((1, environment.end)) if truth is None else truth.copy(),
         judged=judged,
         phase_length=environment.phase_length,
@@ -86,13 +86,18 @@ def yardstick_for(environment: Environment, gamma: float, start: Checkpoint) -> 
     )
 
 
-def _errors(values: Floats, yardstick: Yardstick, episodes: int, errors: Floats) -> None:
+def _errors(values: Floats, criteria: ErrorCriteria, episodes: int, errors: Floats) -> None:
     for run in range(len(values)):
-        errors[run] = rms_error(values[run], yardstick, episodes)
+        errors[run] = rms_error(values[run], criteria, episodes)
 
 
 def _example() -> tuple[Any, ...]:
-    return np.zeros((1, 1)), Yardstick(np.zeros((1, 1)), np.zeros(1, Index), 1, 1.0), 0, np.zeros(1)
+    return (
+        np.zeros((1, 1)),
+        ErrorCriteria(np.zeros((1, 1)), np.zeros(1, Index), 1, 1.0),
+        0,
+        np.zeros(1),
+    )
 
 
 ERRORS = Kernel("errors", _errors, _example)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.engine.moments import Moments
 from tdsim.engine.parallel import in_order
 from tdsim.engine.replay.recorder import SAMPLE, TOO_LONG, record
 from tdsim.engine.replay.replayer import Replayer
+from tdsim.engine.statistics import RunStatistics
 from tdsim.model.arrays import Ints
 from tdsim.model.errors import LimitError
 from tdsim.model.exact.truth import mean_length
@@ -34,8 +34,8 @@ class Block(NamedTuple):
 class Summary:
     """What some runs came to together."""
 
-    errors: Moments  # [mark]
-    values: Moments  # [state], at the last mark
+    errors: RunStatistics  # [milestone]
+    values: RunStatistics  # [state], at the last milestone
     diverged_runs: int
     first_divergence: int | None  # the earliest episode at which any run diverged
 
@@ -83,7 +83,7 @@ def record_block(environment: Environment, seed: int, runs: Iterable[int], episo
 
 def summaries(
     replayer: Replayer,
-    marks: Ints,
+    milestones: Ints,
     blocks: Iterable[Callable[[], Block]],
     spread: Callable[..., Iterable[Summary]] = in_order,
 ) -> Iterable[Summary]:
@@ -94,11 +94,11 @@ def summaries(
 
     def learn(get_block: Callable[[], Block]) -> Summary:
         runs, tape = get_block()
-        outcomes = replayer.replay(tape, marks, runs=runs)
-        diverged = outcomes.diverged_at[outcomes.diverged_at > 0]
+        results = replayer.replay(tape, milestones, runs=runs)
+        diverged = results.diverged_at[results.diverged_at > 0]
         return Summary(
-            Moments.of(outcomes.errors),
-            Moments.of(outcomes.values[:, -1]),
+            RunStatistics.of(results.errors),
+            RunStatistics.of(results.values[:, -1]),
             len(diverged),
             int(diverged.min()) if len(diverged) else None,
         )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tdsim.engine.compiling.compiler import Kernel
-from tdsim.engine.replay.kernels import Checkpoint, Outcomes, many_runs, one_episode
+from tdsim.engine.replay.kernels import Checkpoint, RunResults, many_runs, one_episode
 from tdsim.engine.replay.replayer import Replayer, new_outcomes
 from tdsim.model.arrays import Index, Ints
 from tdsim.model.learners import ALGORITHMS
@@ -31,19 +31,19 @@ class SamplingReplayer(Replayer):
     def replay(
         self,
         tape: Tape,
-        marks: Ints,
+        milestones: Ints,
         *,
         runs: int = 1,
         start: Checkpoint | None = None,
         kept: int = 1,
-    ) -> Outcomes:
+    ) -> RunResults:
         start = start or self.start
-        arguments = self._replay_arguments(tape, marks, runs, start, kept)
-        steps = runs * (tape.bounds[marks[-1]] - tape.bounds[start.episodes])
-        measuring = runs * len(marks) * self.cost_of_a_mark
+        arguments = self._replay_arguments(tape, milestones, runs, start, kept)
+        steps = runs * (tape.bounds[milestones[-1]] - tape.bounds[start.episodes])
+        measuring = runs * len(milestones) * self.cost_of_a_mark
         REPLAY[self.learner.algorithm](*arguments, steps=steps + measuring)
-        outcomes: Outcomes = arguments[-1]
-        return outcomes
+        results: RunResults = arguments[-1]
+        return results
 
     def log(self, tape: Tape, start: Checkpoint, first: int, last: int) -> Log:
         episode = tape.episode(start.episodes)
@@ -53,14 +53,14 @@ class SamplingReplayer(Replayer):
         return log
 
     def _replay_arguments(
-        self, tape: Tape, marks: Ints, runs: int, start: Checkpoint, kept: int
+        self, tape: Tape, milestones: Ints, runs: int, start: Checkpoint, kept: int
     ) -> tuple[Any, ...]:
-        replayed = tape.bounds if runs > 1 else tape.bounds[start.episodes : marks[-1] + 1]
+        replayed = tape.bounds if runs > 1 else tape.bounds[start.episodes : milestones[-1] + 1]
         longest = _room_for_any(replayed)
         memory = new_memory(self.settings, start.values, start.counts, longest)
         buffer = Episode(np.empty(longest, Index), np.empty(longest))
-        outcomes = new_outcomes(runs, len(marks), kept, self.environment.end)
-        return tape, start, marks, self.yardstick, memory, buffer, outcomes
+        results = new_outcomes(runs, len(milestones), kept, self.environment.end)
+        return tape, start, milestones, self.criteria, memory, buffer, results
 
 
 def _room_for_any(bounds: Ints) -> int:

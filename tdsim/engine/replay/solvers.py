@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tdsim.engine.compiling.compiler import Kernel
-from tdsim.engine.replay.kernels import Checkpoint, Outcomes
+from tdsim.engine.replay.kernels import Checkpoint, RunResults
 from tdsim.engine.replay.replayer import Replayer, new_outcomes
 from tdsim.model.arrays import Floats, Index, Ints
 from tdsim.model.errors import NoAnswerError
@@ -35,10 +35,10 @@ class Solver(Replayer):
         keeps returning to, and then progress may be kept from one call to the next.
         """
 
-    def of_runs(self, tape: Tape, runs: int, marks: Ints) -> Iterator[Floats]:
-        """V[run, state] at each mark, for equally long runs on one tape."""
+    def of_runs(self, tape: Tape, runs: int, milestones: Ints) -> Iterator[Floats]:
+        """V[run, state] at each milestone, for equally long runs on one tape."""
         each_run = [self.values_after(tape, run * (tape.episodes // runs)) for run in range(runs)]
-        return (np.array([after(k) for after in each_run]) for k in marks.tolist())
+        return (np.array([after(k) for after in each_run]) for k in milestones.tolist())
 
     def recomputed(self, before: Floats, after: Floats) -> Ints:
         """The states that an episode's end gives a value."""
@@ -47,21 +47,21 @@ class Solver(Replayer):
     def replay(
         self,
         tape: Tape,
-        marks: Ints,
+        milestones: Ints,
         *,
         runs: int = 1,
         start: Checkpoint | None = None,
         kept: int = 1,
-    ) -> Outcomes:
-        outcomes = new_outcomes(runs, len(marks), kept, self.environment.end)
+    ) -> RunResults:
+        outcomes = new_outcomes(runs, len(milestones), kept, self.environment.end)
         if start:
             values_after = self.values_after(tape, None)
-            by_mark: Iterator[Floats] = (values_after(k)[None] for k in marks.tolist())
+            by_mark: Iterator[Floats] = (values_after(k)[None] for k in milestones.tolist())
         else:
-            by_mark = self.of_runs(tape, runs, marks)
-        for mark, values in enumerate(by_mark):
-            outcomes.errors[:, mark] = self.error(values, marks[mark])
-            if (place := mark - (len(marks) - kept)) >= 0:
+            by_mark = self.of_runs(tape, runs, milestones)
+        for milestone, values in enumerate(by_mark):
+            outcomes.errors[:, milestone] = self.error(values, milestones[milestone])
+            if (place := milestone - (len(milestones) - kept)) >= 0:
                 outcomes.values[:, place] = values
         return outcomes
 
@@ -107,13 +107,13 @@ class BatchTD(Solver):
 
         return solve
 
-    def of_runs(self, tape: Tape, runs: int, marks: Ints) -> Iterator[Floats]:
+    def of_runs(self, tape: Tape, runs: int, milestones: Ints) -> Iterator[Floats]:
         """Small equations that surely have a solution go in one call: calls cost more than sums."""
         end = self.environment.end
         solvable = self.gamma < 1 or not count_cut_off(tape, end)
-        if runs == 1 or not solvable or runs * len(marks) * (end + 1) ** 2 > _MOST_STACKED:
-            return super().of_runs(tape, runs, marks)
-        moves = batch.tally_runs(self.environment, tape, runs, marks)
+        if runs == 1 or not solvable or runs * len(milestones) * (end + 1) ** 2 > _MOST_STACKED:
+            return super().of_runs(tape, runs, milestones)
+        moves = batch.tally_runs(self.environment, tape, runs, milestones)
         return iter(batch.batch_td_values(moves, self.gamma, self.start.values))
 
     def evidence(self, tape: Tape, episode: int) -> Floats:
@@ -165,9 +165,9 @@ class DynamicProgramming(Solver):
 
         return observed
 
-    def of_runs(self, tape: Tape, runs: int, marks: Ints) -> Iterator[Floats]:
+    def of_runs(self, tape: Tape, runs: int, milestones: Ints) -> Iterator[Floats]:
         """Experience plays no part, so all runs are alike."""
-        return (np.repeat(one, runs, axis=0) for one in super().of_runs(tape, 1, marks))
+        return (np.repeat(one, runs, axis=0) for one in super().of_runs(tape, 1, milestones))
 
     def evidence(self, tape: Tape, episode: int) -> Floats:
         """The hidden states' values before that episode's sweep, and the end's 0."""

@@ -32,7 +32,7 @@ from tdsim.model.learning.learner import Learner
 from tdsim.model.once import once
 from tdsim.model.processes.environment import Environment
 
-MOST_KEPT = 5_000_000  # means, over settings, marks and states
+MOST_KEPT = 5_000_000  # means, over settings, milestones and states
 
 # A small experiment's episodes are kept, since the next often differs only in its learners.
 _REMEMBERED, _MOST_REMEMBERED_STEPS = 10, 1_000_000
@@ -59,8 +59,8 @@ class Experiment:
     def __post_init__(self) -> None:
         if any(learner.code for learner in self.learners):
             raise InputError("a study runs the built-in methods only, not code of your own")
-        _, marks, states = self.measures
-        if (kept := len(self.learners) * len(marks) * max(states, 1)) > MOST_KEPT:
+        _, milestones, states = self.measures
+        if (kept := len(self.learners) * len(milestones) * max(states, 1)) > MOST_KEPT:
             raise LimitError(
                 f"these curves have {kept:,} points (settings × episodes × states), and the limit "
                 f"is {MOST_KEPT:,}; take fewer settings, or measure at fewer episodes"
@@ -117,13 +117,15 @@ class Experiment:
         return why_no_truth(self.environment, self.gamma)
 
     def truth(self) -> Floats | None:
-        """v[mark, state], as it held during each mark's episode."""
+        """v[milestone, state], as it held during each milestone's episode."""
         truth = true_values_if_any(self.environment, self.gamma)
-        phases = [self.environment.phase_of(max(k - 1, 0)) for k in self.measures.marks.tolist()]
+        phases = [
+            self.environment.phase_of(max(k - 1, 0)) for k in self.measures.milestones.tolist()
+        ]
         return None if truth is None else truth[phases]
 
     def bias_and_variance(self, scores: Scores) -> tuple[Floats, Floats]:
-        """Bias² and variance, [setting, mark, state]. They add up to the mean squared error."""
+        """Bias² and variance, [setting, milestone, state]. Their sum is the mean squared error."""
         truth, values = self.truth(), scores.values
         return np.square(values.mean - (np.nan if truth is None else truth)), values.variance
 
@@ -156,7 +158,7 @@ class Experiment:
         return scorers
 
 
-def spread_marks(episodes: int, most: int) -> Ints:
+def spread_milestones(episodes: int, most: int) -> Ints:
     """At most so many episodes from 0 to the last, evenly spread."""
     return np.unique(np.linspace(0, episodes, min(most, episodes + 1)).round().astype(np.int64))
 

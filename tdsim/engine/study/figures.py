@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tdsim.engine.study.charts import GRID, Chart, Curve, Figure, name_of, setting_of
-from tdsim.engine.study.experiment import Experiment, spread_marks
+from tdsim.engine.study.experiment import Experiment, spread_milestones
 from tdsim.engine.study.scores import Measures, Scores
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.study import (
@@ -19,7 +19,7 @@ from tdsim.model.documents.study import (
 )
 from tdsim.model.learning.learner import Learner
 
-_FEWEST_MARKS, _MOST_MARKS = 11, 201
+_FEWEST_MILESTONES, _MOST_MILESTONES = 11, 201
 _COMFORTABLY_KEPT = 500_000
 _POINTS_IN_A_FRAME = 6_000
 _RMS = "RMS error"
@@ -34,8 +34,10 @@ def experiment_key(study: Study) -> Hashable:
 def experiment_for(study: Study) -> Experiment:
     states = study.environment.end if study.figure == BIAS_VARIANCE else 0
     fitting = _COMFORTABLY_KEPT // (len(study.learners) * max(states, 1))
-    marks = spread_marks(study.episodes, min(max(fitting, _FEWEST_MARKS), _MOST_MARKS))
-    measures = Measures(study.episodes, marks, states)
+    milestones = spread_milestones(
+        study.episodes, min(max(fitting, _FEWEST_MILESTONES), _MOST_MILESTONES)
+    )
+    measures = Measures(study.episodes, milestones, states)
     return Experiment(
         study.environment, study.gamma, study.learners, measures, study.runs, study.seed
     )
@@ -128,9 +130,9 @@ class _Maker:
 
     def _over_episodes(self, title: str, measure: str, y: Floats, spreads: Floats) -> Chart:
         chosen = [(number, self._drawn(grid)) for number, _, grid in self._grids()]
-        marks = self._experiment.measures.marks
+        milestones = self._experiment.measures.milestones
         room = _POINTS_IN_A_FRAME // sum(len(settings) for _, settings in chosen)
-        kept = spread_marks(len(marks) - 1, max(room, _FEWEST_MARKS))
+        kept = spread_milestones(len(milestones) - 1, max(room, _FEWEST_MILESTONES))
         curves = []
         for number, settings in chosen:
             learners = list(map(self._learner, settings))
@@ -142,7 +144,7 @@ class _Maker:
                         number,
                         setting_of(learner, differing),
                         rank,
-                        marks[kept].astype(float),
+                        milestones[kept].astype(float),
                         heights,
                         spreads[setting, kept],
                         [learner] * len(kept),

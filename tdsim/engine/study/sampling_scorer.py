@@ -7,11 +7,10 @@ import numpy as np
 
 from tdsim.engine.compiling import lanes
 from tdsim.engine.compiling.compiler import Kernel
-from tdsim.engine.moments import Moments, Sums, include
 from tdsim.engine.replay.kernels import (
     Checkpoint,
+    ErrorCriteria,
     Learn,
-    Yardstick,
     learn_quickly,
     restore,
     rms_error,
@@ -19,6 +18,7 @@ from tdsim.engine.replay.kernels import (
 )
 from tdsim.engine.replay.runs import Block
 from tdsim.engine.replay.sampling_replayer import LEARN, SamplingReplayer, tiny_replayer
+from tdsim.engine.statistics import RunStatistics, Sums, include
 from tdsim.engine.study.scores import Measures, Scores, Stop
 from tdsim.model.arrays import Flags, Floats, Index
 from tdsim.model.learning.learner import Learner
@@ -32,8 +32,8 @@ class Tally(NamedTuple):
     """Kept up as the runs go by, so that no run's curve is ever stored."""
 
     overall: Sums
-    errors: Sums  # by mark
-    values: Sums  # by mark, then state
+    errors: Sums  # by milestone
+    values: Sums  # by milestone, then state
     survived: Floats  # [run]: how many episodes it finished without having diverged
 
 
@@ -42,33 +42,33 @@ def scoring(learn: Learn) -> Callable[..., None]:
         tape: Tape,
         start: Checkpoint,
         measures: Measures,
-        yardstick: Yardstick,
+        criteria: ErrorCriteria,
         memory: Memory,
         buffer: Episode,
         tally: Tally,
         stop: Flags,
     ) -> None:
         """Written for one setting. Compiled, every float that depends on α is several."""
-        episodes, marks, states = measures
+        episodes, milestones, states = measures
         for run in range(len(tally.survived)):
             restore(memory, start)
-            sound, total, mark = True, 0.0, 0
+            sound, total, milestone = True, 0.0, 0
             for done in range(episodes + 1):
                 if done:
                     episode = read_episode(tape, run * episodes + done - 1, buffer)
                     learn_quickly(learn, episode, memory)
-                    sound &= within_bound(episode, memory.values, yardstick.bound)
+                    sound &= within_bound(episode, memory.values, criteria.bound)
                     tally.survived[run] += sound
                 if stop[0] or not sound:
                     break
-                error = rms_error(memory.values, yardstick, done)
+                error = rms_error(memory.values, criteria, done)
                 if done:
                     total += error
-                if mark < len(marks) and marks[mark] == done:
-                    include(tally.errors, mark, error, run)
+                if milestone < len(milestones) and milestones[milestone] == done:
+                    include(tally.errors, milestone, error, run)
                     for state in range(states):
-                        include(tally.values, mark * states + state, memory.values[state], run)
-                    mark += 1
+                        include(tally.values, milestone * states + state, memory.values[state], run)
+                    milestone += 1
             include(tally.overall, 0, total / episodes, run)
 
     return score
@@ -87,19 +87,19 @@ class SamplingScorer:
         *arguments, tally, flag = self.arguments(block, stop)
         (kernel.load() if self._alphas else kernel.interpret)(*arguments, tally, flag)
 
-        settings, (episodes, marks, states) = len(self._alphas) or 1, self._measures
+        settings, (episodes, milestones, states) = len(self._alphas) or 1, self._measures
         survived = lanes.by_lane(tally.survived)[:settings]
         earliest = survived.min(axis=1)
-        lost = marks > earliest[:, None]
+        lost = milestones > earliest[:, None]
 
-        def moments(sums: Sums, unknown: Flags, *shape: int) -> Moments:
+        def moments(sums: Sums, unknown: Flags, *shape: int) -> RunStatistics:
             arrays = (lanes.by_lane(each)[:settings].reshape(settings, *shape) for each in sums)
-            return Moments(block.runs, *(np.where(unknown, np.nan, each) for each in arrays))
+            return RunStatistics(block.runs, *(np.where(unknown, np.nan, each) for each in arrays))
 
         return Scores(
             moments(tally.overall, earliest < episodes),
-            moments(tally.errors, lost, len(marks)),
-            moments(tally.values, lost[..., None], len(marks), states),
+            moments(tally.errors, lost, len(milestones)),
+            moments(tally.values, lost[..., None], len(milestones), states),
             (survived < episodes).sum(axis=1),
         )
 
@@ -110,11 +110,13 @@ class SamplingScorer:
         memory = new_memory(replayer.settings, start.values, start.counts, longest)
         if self._alphas:
             memory = _in_lanes(memory, replayer.learner.algorithm, self._alphas)
-        marks = len(measures.marks)
-        sums = (Sums(zeros(size), zeros(size)) for size in (1, marks, marks * measures.states))
+        milestones = len(measures.milestones)
+        sums = (
+            Sums(zeros(size), zeros(size)) for size in (1, milestones, milestones * measures.states)
+        )
         tally = Tally._make((*sums, zeros(block.runs)))
         buffer = Episode(np.empty(longest, Index), np.empty(longest))
-        return block.tape, start, measures, replayer.yardstick, memory, buffer, tally, stop.flag
+        return block.tape, start, measures, replayer.criteria, memory, buffer, tally, stop.flag
 
 
 def _in_lanes(memory: Memory, algorithm: str, alphas: Sequence[float]) -> Memory:

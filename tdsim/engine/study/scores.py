@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tdsim.engine.moments import Moments
 from tdsim.engine.replay.runs import Block
+from tdsim.engine.statistics import RunStatistics
 from tdsim.model.arrays import Flags, Ints
 
 
@@ -29,7 +29,7 @@ class Measures(NamedTuple):
     """What is kept of each run, besides its mean error over all episodes."""
 
     episodes: int
-    marks: Ints  # the error is kept after these episodes, which rise
+    milestones: Ints  # the error is kept after these episodes, which rise
     states: int  # and so are this many states' values: all or none
 
 
@@ -37,9 +37,9 @@ class Measures(NamedTuple):
 class Scores:
     """Each array's first axis is the setting. It is NaN from any run's divergence on."""
 
-    overall: Moments  # of a run's mean error over episodes 1, 2, …
-    errors: Moments  # [setting, mark]
-    values: Moments  # [setting, mark, state]
+    overall: RunStatistics  # of a run's mean error over episodes 1, 2, …
+    errors: RunStatistics  # [setting, milestone]
+    values: RunStatistics  # [setting, milestone, state]
     diverged_runs: Ints
 
     def __add__(self, more_runs: "Scores") -> "Scores":
@@ -61,10 +61,10 @@ class Scorer(Protocol):
 def side_by_side(parts: Sequence[Scores]) -> Scores:
     """The scores of different settings on the same runs, as one."""
 
-    def joined(moments: list[Moments]) -> Moments:
+    def joined(moments: list[RunStatistics]) -> RunStatistics:
         means = [each.mean for each in moments]
         squares = np.concatenate([each.squares for each in moments])
-        return Moments(moments[0].runs, np.concatenate(means), squares)
+        return RunStatistics(moments[0].runs, np.concatenate(means), squares)
 
     return Scores(
         joined([part.overall for part in parts]),

@@ -4,9 +4,9 @@ from itertools import takewhile
 
 import numpy as np
 
-from tdsim.engine.moments import Moments
 from tdsim.engine.replay.runs import Block
 from tdsim.engine.replay.solvers import Solver
+from tdsim.engine.statistics import RunStatistics
 from tdsim.engine.study.scores import Measures, Scores, Stop
 
 
@@ -15,11 +15,11 @@ class SolverScorer:
         self._solver, self._measures = solver, measures
 
     def score(self, block: Block, stop: Stop) -> Scores:
-        episodes, marks, states = self._measures
-        place_of = {episode: place for place, episode in enumerate(marks.tolist())}
+        episodes, milestones, states = self._measures
+        place_of = {episode: place for place, episode in enumerate(milestones.tolist())}
         total = np.zeros((block.runs, 1))
-        errors = np.zeros((block.runs, 1, len(marks)))
-        means, squares = np.zeros((2, 1, len(marks), states))
+        errors = np.zeros((block.runs, 1, len(milestones)))
+        means, squares = np.zeros((2, 1, len(milestones), states))
         by_episode = self._solver.of_runs(block.tape, block.runs, np.arange(episodes + 1))
         for done, values in enumerate(takewhile(lambda _: not stop.requested, by_episode)):
             error = self._solver.error(values, done)
@@ -28,11 +28,11 @@ class SolverScorer:
             if (place := place_of.get(done)) is not None:
                 errors[:, 0, place] = error
                 if states:
-                    moments = Moments.of(values)
+                    moments = RunStatistics.of(values)
                     means[0, place], squares[0, place] = moments.mean, moments.squares
         return Scores(
-            Moments.of(total / episodes),
-            Moments.of(errors),
-            Moments(block.runs, means, squares),
+            RunStatistics.of(total / episodes),
+            RunStatistics.of(errors),
+            RunStatistics(block.runs, means, squares),
             np.zeros(1, np.int64),
         )

@@ -42,21 +42,22 @@ def tally(environment: Environment, counts: Ints) -> Moves:
     return Moves(sources[seen], given.state_of_row[seen], times, times * given.reward_of_row[seen])
 
 
-def tally_runs(environment: Environment, tape: Tape, runs: int, marks: Ints) -> Moves:
-    """For equally long runs on one tape, with [mark, run] as leading axes."""
+def tally_runs(environment: Environment, tape: Tape, runs: int, milestones: Ints) -> Moves:
+    """For equally long runs on one tape, with [milestone, run] as leading axes."""
     end = environment.end
     pair_of_row = environment.source_of_row.astype(np.int64) * (end + 1) + tape.state_of_row
     pairs = pair_of_row[tape.rows]
     seen = np.bincount(pairs) > 0
     sources, targets = np.divmod(np.flatnonzero(seen), end + 1)
     run, episode = np.divmod(np.arange(tape.episodes), max(1, tape.episodes // runs))
-    groups = np.searchsorted(marks, episode, "right") * runs + run  # by the first mark to count it
+    # An episode is filed under the first milestone that counts it.
+    groups = np.searchsorted(milestones, episode, "right") * runs + run
     cells = np.repeat(groups, np.diff(tape.bounds)) * len(sources) + (np.cumsum(seen) - 1)[pairs]
     steps = np.count_nonzero(sources != end)  # the ways to start come last
 
     def so_far(amounts: Floats) -> Floats:
-        sums = totals(cells, amounts, (len(marks) + 1) * runs * len(sources))
-        return sums.reshape(len(marks) + 1, runs, len(sources))[:-1, :, :steps].cumsum(axis=0)
+        sums = totals(cells, amounts, (len(milestones) + 1) * runs * len(sources))
+        return sums.reshape(len(milestones) + 1, runs, len(sources))[:-1, :, :steps].cumsum(axis=0)
 
     counts, rewards = so_far(np.ones(len(cells))), so_far(tape.reward_of_row[tape.rows])
     return Moves(sources[:steps], targets[:steps], counts, rewards)

@@ -15,7 +15,7 @@ from tdsim.model.parameters import Parameter, Value
 from tdsim.model.processes.drawings import Cells, Drawing
 from tdsim.model.processes.grid import Grid
 from tdsim.model.processes.process import Outcomes, Process
-from tdsim.model.processes.sampling import Odds, odds_of
+from tdsim.model.processes.sampling import SamplingTable, sampling_table_of
 from tdsim.model.processes.tape import Episode, Tape, bounds_from, tape_of
 
 ENDLESS_TIME_LIMIT = 100
@@ -102,9 +102,9 @@ class Environment:
         return None
 
     @cached_property
-    def odds(self) -> Odds:
+    def sampling_table(self) -> SamplingTable:
         assert self.process
-        return odds_of(self.process, self.phase_length, self.time_limit or 2 * MAX_STEPS)
+        return sampling_table_of(self.process, self.phase_length, self.time_limit or 2 * MAX_STEPS)
 
     @cached_property
     def given(self) -> Tape:

@@ -10,7 +10,7 @@ from tdsim.model.compilable import compilable
 from tdsim.model.processes.process import Process
 
 
-class Odds(NamedTuple):
+class SamplingTable(NamedTuple):
     """A process, laid out for drawing from."""
 
     first_row: Ints
@@ -21,7 +21,7 @@ class Odds(NamedTuple):
     time_limit: int
 
 
-def odds_of(process: Process, phase_length: int, time_limit: int) -> Odds:
+def sampling_table_of(process: Process, phase_length: int, time_limit: int) -> SamplingTable:
     counts, cumulative = np.diff(process.first_row), np.empty_like(process.probability)
     for count in set(counts.tolist()):  # states with as many rows are summed together
         rows = process.first_row[:-1][counts == count, None] + np.arange(count)
@@ -32,18 +32,22 @@ def odds_of(process: Process, phase_length: int, time_limit: int) -> Odds:
     draws = state + (np.arange(len(state)) - first) / counts[state] - 1e-9
     guide = np.array([(state + each).searchsorted(draws, "right") for each in cumulative])
     guide = np.maximum(guide, first)
-    return Odds(process.first_row, cumulative, guide, process.target, phase_length, time_limit)
+    return SamplingTable(
+        process.first_row, cumulative, guide, process.target, phase_length, time_limit
+    )
 
 
-def restarted(odds: Odds, phase: int, states: Ints, chances: Floats, time_limit: int) -> Odds:
+def restarted(
+    table: SamplingTable, phase: int, states: Ints, chances: Floats, time_limit: int
+) -> SamplingTable:
     """One phase of the process, with episodes starting in these states instead."""
-    own, cumulative = odds.first_row[-2], np.cumsum(chances)
-    return Odds(
-        np.append(odds.first_row[:-1], own + len(states)),
-        np.append(odds.cumulative[phase, :own], cumulative / cumulative[-1])[None],
-        np.append(odds.guide[phase, :own], np.full(len(states), own))[None],
-        np.append(odds.target[:own], states).astype(odds.target.dtype),
-        odds.phase_length,
+    own, cumulative = table.first_row[-2], np.cumsum(chances)
+    return SamplingTable(
+        np.append(table.first_row[:-1], own + len(states)),
+        np.append(table.cumulative[phase, :own], cumulative / cumulative[-1])[None],
+        np.append(table.guide[phase, :own], np.full(len(states), own))[None],
+        np.append(table.target[:own], states).astype(table.target.dtype),
+        table.phase_length,
         time_limit,
     )
 
@@ -60,21 +64,23 @@ def uniform_draws(seed: int, stream: tuple[int, ...], skip: int, count: int) -> 
 
 
 @compilable
-def sample(odds: Odds, draws: Floats, first_episode: int, rows: Indices, bounds: Ints) -> int:
+def sample(
+    table: SamplingTable, draws: Floats, first_episode: int, rows: Indices, bounds: Ints
+) -> int:
     """Fill `rows` and `bounds` with episodes, at one draw an outcome.
 
     Returns how many episodes were complete when the draws or the bounds ran out.
     """
-    end = len(odds.first_row) - 2
+    end = len(table.first_row) - 2
     used = 0
     for k in range(len(bounds) - 1):
-        phase = (first_episode + k) // odds.phase_length % len(odds.cumulative)
+        phase = (first_episode + k) // table.phase_length % len(table.cumulative)
         state = end
-        for _ in range(odds.time_limit + 1):
+        for _ in range(table.time_limit + 1):
             if used == len(draws):
                 return k
-            rows[used] = choose_row(odds, phase, state, draws[used])
-            state = odds.target[rows[used]]
+            rows[used] = choose_row(table, phase, state, draws[used])
+            state = table.target[rows[used]]
             used += 1
             if state == end:
                 break
@@ -83,11 +89,11 @@ def sample(odds: Odds, draws: Floats, first_episode: int, rows: Indices, bounds:
 
 
 @compilable
-def choose_row(odds: Odds, phase: int, state: int, draw: float) -> int:
+def choose_row(table: SamplingTable, phase: int, state: int, draw: float) -> int:
     """The state's first row whose cumulative chance exceeds `draw`."""
-    first = odds.first_row[state]
-    row = odds.guide[phase, first + int(draw * (odds.first_row[state + 1] - first))]
-    row += odds.cumulative[phase, row] <= draw  # usually enough, and needs no branch
-    while odds.cumulative[phase, row] <= draw:
+    first = table.first_row[state]
+    row = table.guide[phase, first + int(draw * (table.first_row[state + 1] - first))]
+    row += table.cumulative[phase, row] <= draw  # usually enough, and needs no branch
+    while table.cumulative[phase, row] <= draw:
         row += 1
     return int(row)

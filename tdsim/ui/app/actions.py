@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.ui.panels.update import UpdateView
-from tdsim.ui.theme.style import dress
+from tdsim.ui.theme.style import apply_style
 from tdsim.ui.widgets.dialogs import ask_destination, ask_file, tell, telling
 from tdsim.ui.workbench.workbench import Workbench
 
@@ -110,4 +110,4 @@ def ask_template(window: "Window") -> None:
 def show_help(window: "Window") -> None:
     from tdsim.ui.app.help_sheet import HelpSheet  # off the launch path
 
-    dress(HelpSheet(window.menus, window)).open()
+    apply_style(HelpSheet(window.menus, window)).open()

@@ -96,7 +96,7 @@ def running(window: Window) -> Iterator[None]:
     loader = threading.Thread(target=_load_compiled_code, name=LOADER)
 
     def start_loading() -> None:
-        window.explore.feed.start_averaging()
+        window.explore.pictures.start_averaging()
         loader.start()
 
     making = window.make_ahead()

@@ -40,7 +40,7 @@ class Look(QObject):
         self.zoom = _ZOOMS[max(0, min(_ZOOMS.index(self.zoom) + notches, len(_ZOOMS) - 1))]
         self.apply()
 
-    def dress_for_presenting(self, on: bool) -> None:
+    def style_for_presenting(self, on: bool) -> None:
         """The look alone, at the window's present size."""
         self.presenting = on
         self.changed.emit()
@@ -58,13 +58,13 @@ class Look(QObject):
         self._window.setWindowState(Qt.WindowState.WindowNoState)
         self._window.setScreen(screen)
         self._window.setGeometry(screen.geometry())
-        self.dress_for_presenting(True)
+        self.style_for_presenting(True)
         self._window.showFullScreen()
 
     def stop_presenting(self) -> None:
         self._window.showNormal()
         self._window.restoreGeometry(self._windowed)
-        self.dress_for_presenting(False)
+        self.style_for_presenting(False)
 
     def toggle_presenting(self) -> None:
         if self.presenting:

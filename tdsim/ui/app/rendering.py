@@ -31,15 +31,15 @@ def render(
     app = application()
     window = Window(first_scene(), size, dark=dark)
     try:
-        window.look.dress_for_presenting(present)
+        window.look.style_for_presenting(present)
         window.show()
         if isinstance(document, Lesson):
             _show_page(window, document, 1 if page is None else page, revealed)
         else:
             window.show_document(document)
         window.finish()
-        if (bench := window.workbench) and bench.feed.problem:
-            raise InputError(bench.feed.problem)
+        if (bench := window.workbench) and bench.pictures.problem:
+            raise InputError(bench.pictures.problem)
         window.setFocus()
         for _ in range(3):  # a layout that wraps text settles over several turns
             app.processEvents()

@@ -20,7 +20,7 @@ from tdsim.ui.app.saving.documents import Documents
 from tdsim.ui.app.saving.writer import Saver
 from tdsim.ui.explore.page import ExplorePage
 from tdsim.ui.theme.curtain import paint_later
-from tdsim.ui.theme.style import colour_application, dress, finish_dressing, follow_theme
+from tdsim.ui.theme.style import apply_style, colour_application, finish_dressing, follow_theme
 from tdsim.ui.widgets import commands
 from tdsim.ui.widgets.layout import column
 from tdsim.ui.widgets.toast import Toast
@@ -54,7 +54,7 @@ class Window(QWidget):
         follow_theme(self, colour_application)
 
         self.tab = "Explore"
-        self.toast = dress(Toast(self))
+        self.toast = apply_style(Toast(self))
         self.header = Header(self.show_tab, self.start_first_lesson, self.look.toggle_presenting)
         self._stack, self._pages = QStackedWidget(), list[Any]()
         self.explore: ExplorePage = self._add_page(ExplorePage(scene))
@@ -62,7 +62,7 @@ class Window(QWidget):
         self.documents = Documents(self, self.saver, self._open_table)
         self.menus = menus_of(self)
         commands.install(self.menus, self.header.menu_bar, self)
-        column(self, dress(self.header), (self._stack, 1), gap=0)
+        column(self, apply_style(self.header), (self._stack, 1), gap=0)
 
         self.saver.said.connect(self.toast.say)
         self.documents.opened.connect(self.show_document)
@@ -84,7 +84,7 @@ class Window(QWidget):
 
         page = StudyPage()
         page.explore.connect(self.show_document)
-        return dress(self._add_page(page))
+        return apply_style(self._add_page(page))
 
     @cached_property
     def lessons(self) -> "LessonsPage":
@@ -195,7 +195,7 @@ class Window(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         for panel in self.panels():
             if panel.rect().contains(panel.mapFrom(self, event.pos())):
-                menu = dress(QMenu(self))
+                menu = apply_style(QMenu(self))
                 menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
                 commands.fill(menu, self.exporter.commands_for(panel))
                 menu.popup(event.globalPos())

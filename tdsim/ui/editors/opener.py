@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from tdsim.files.environments import load_environment, read_either
-from tdsim.files.large import read_apart
+from tdsim.files.large import read_in_child
 from tdsim.files.tables.columns import Kind, Placement, UnplacedColumns
 from tdsim.files.tables.process_table import lacks_a_policy
 from tdsim.files.text import Progress
@@ -68,7 +68,7 @@ class Opener(QFrame):
     def open_file(self, path: Path) -> None:
         self._begin("Open a file")
         self._path = path
-        self._read(partial(read_apart, read_either, path))
+        self._read(partial(read_in_child, read_either, path))
         self._as_it_is = True
 
     def choose_gym(self) -> None:
@@ -126,10 +126,10 @@ class Opener(QFrame):
 
     def _apply_policy(self, settings: dict[str, object]) -> None:
         read, path = partial(load_environment, settings=settings), self._path.absolute()
-        self._read(lambda _: read_apart(read, path), measured=False)
+        self._read(lambda _: read_in_child(read, path), measured=False)
 
     def _read_with(self, kind: Kind, placed: Placement) -> None:
-        self._read(partial(read_apart, partial(read_either, chosen=(kind, placed)), self._path))
+        self._read(partial(read_in_child, partial(read_either, chosen=(kind, placed)), self._path))
 
     def _read(self, read: Callable[[Progress], Environment], *, measured: bool = True) -> None:
         self._stop()

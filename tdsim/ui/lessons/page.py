@@ -14,7 +14,7 @@ from tdsim.ui.lessons.contents import Contents
 from tdsim.ui.lessons.progress import page_to_resume
 from tdsim.ui.lessons.reader import Reader
 from tdsim.ui.state.jobs import Worker
-from tdsim.ui.theme.style import dress
+from tdsim.ui.theme.style import apply_style
 
 _LONGEST_WAIT_MILLISECONDS = 150  # for a lesson's first page, with the list still on show
 
@@ -32,7 +32,7 @@ class LessonsPage(QStackedWidget):
         self._switch = QTimer(self, singleShot=True)
         self._switch.timeout.connect(self._show_current)
         self.addWidget(self._contents)
-        dress(self._contents).show_progress()
+        apply_style(self._contents).show_progress()
 
     @property
     def reader(self) -> Reader | None:
@@ -47,7 +47,7 @@ class LessonsPage(QStackedWidget):
         if page is None:
             page = 0 if self._presenting else page_to_resume(lesson.title, len(lesson.pages))
         reader.presenting = self._presenting
-        reader.feed.start_averaging()
+        reader.pictures.start_averaging()
         self._loading.abandon()
         self._reading = True
         self._switch.start(_LONGEST_WAIT_MILLISECONDS)

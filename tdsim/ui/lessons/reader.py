@@ -229,7 +229,7 @@ class Reader(Workbench):
         self.phase = Phase.WATCH
         self._show()
         self.store.reset(prepared.result.at(*prepared.scene.position))
-        self.feed.settle()
+        self.pictures.settle()
         if (steps := prepared.steps) > 0:
             self.player.run_for(steps)
         else:

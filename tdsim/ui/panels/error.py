@@ -97,14 +97,14 @@ class ErrorView(View):
         self.key.set_text(*self._key_wordings())
 
     def _draw_run(self, name: object, track: Track, colour: str, layer: int) -> None:
-        marks, errors = track.marks, track.errors
+        milestones, errors = track.milestones, track.errors
         if track.diverged_at:  # the curve leaves through the top
-            before = marks < track.diverged_at
-            marks = np.append(marks[before], track.diverged_at)
+            before = milestones < track.diverged_at
+            milestones = np.append(milestones[before], track.diverged_at)
             errors = np.append(errors[before], self.plot.axes[1].high * 1e3)
-        shown = _visible(marks, self.plot.axes[0])
+        shown = _visible(milestones, self.plot.axes[0])
         pen = theme.pen(colour, theme.THICK)
-        self.plot.curve(("run", name), marks[shown], errors[shown], pen, layer)
+        self.plot.curve(("run", name), milestones[shown], errors[shown], pen, layer)
 
     def _draw_mean(self, name: object, average: Average | None, colour: str, layer: int) -> None:
         if average:
@@ -208,17 +208,19 @@ class ErrorView(View):
             return ()
         pointed = self.plot.from_pixels(at)[0]
         tracks, averages = self.frame.tracks.values(), self._means.values()
-        known = [each.marks for each in (*tracks, *averages) if each]
-        marks = known[0] if pointed <= known[0][-1] else np.concatenate(known)
-        return self._lines_at(int(marks[np.abs(marks - pointed).argmin()]))
+        known = [each.milestones for each in (*tracks, *averages) if each]
+        milestones = known[0] if pointed <= known[0][-1] else np.concatenate(known)
+        return self._lines_at(int(milestones[np.abs(milestones - pointed).argmin()]))
 
     def _lines_at(self, episodes: int) -> list[Line]:
         lines = [Line(f"After {episodes:,} episodes")]
         for number, name in learner_names(self.scene).items():
             track, average = self.frame.tracks[number], self._means.get(number)
-            said = [figure(error) for error in track.errors[track.marks == episodes]]
+            said = [figure(error) for error in track.errors[track.milestones == episodes]]
             if average:
-                said += [f"mean {figure(mean)}" for mean in average.mean[average.marks == episodes]]
+                said += [
+                    f"mean {figure(mean)}" for mean in average.mean[average.milestones == episodes]
+                ]
             lines.append(Line(f"{name}: {', '.join(said) or '–'}", number))
         return lines
 
@@ -232,14 +234,17 @@ class ErrorView(View):
         columns: dict[str, tuple[Ints, Floats]] = {}
         for number, name in learner_names(self.scene).items():
             track = self.frame.tracks[number]
-            columns[f"{number}: {name}, this run"] = (track.marks, track.errors)
+            columns[f"{number}: {name}, this run"] = (track.milestones, track.errors)
             if average := self._means.get(number):
                 of_runs = f"{number}: {name}, mean of {average.runs} runs"
-                columns[of_runs] = (average.marks, average.mean)
-                columns[f"{of_runs}, standard error"] = (average.marks, average.standard_error)
+                columns[of_runs] = (average.milestones, average.mean)
+                columns[f"{of_runs}, standard error"] = (average.milestones, average.standard_error)
         found = [dict(zip(x.tolist(), y.tolist(), strict=True)) for x, y in columns.values()]
-        marks = sorted({mark for column in found for mark in column})
-        return [("episodes", *columns), *((m, *(each.get(m) for each in found)) for m in marks)]
+        milestones = sorted({mark for column in found for mark in column})
+        return [
+            ("episodes", *columns),
+            *((m, *(each.get(m) for each in found)) for m in milestones),
+        ]
 
 
 @lru_cache(maxsize=1)
@@ -260,17 +265,17 @@ def _span(
 @lru_cache(maxsize=4 * MAX_LEARNERS)
 def _points_of(average: Average, axis: Axis) -> tuple[Ints, Floats, Floats, Floats]:
     """Episodes, the mean, and the two edges of its band."""
-    shown = _visible(average.marks, axis)
+    shown = _visible(average.milestones, axis)
     mean, reach = average.mean[shown], 2 * average.standard_error[shown]
-    return average.marks[shown], mean, mean - reach, mean + reach
+    return average.milestones[shown], mean, mean - reach, mean + reach
 
 
-def _visible(marks: Ints, axis: Axis) -> Ints:
-    """Which marks to draw: the first in each small stretch of the axis, and the last."""
-    on_axis = np.flatnonzero(marks >= axis.low)
+def _visible(milestones: Ints, axis: Axis) -> Ints:
+    """Which milestones to draw: the first in each small stretch of the axis, and the last."""
+    on_axis = np.flatnonzero(milestones >= axis.low)
     if len(on_axis) <= _MOST_POINTS:
         return on_axis
-    stretches = axis.place(marks[on_axis]) * _MOST_POINTS // axis.place(axis.high)
+    stretches = axis.place(milestones[on_axis]) * _MOST_POINTS // axis.place(axis.high)
     kept = np.ones(len(on_axis), bool)
     kept[1:-1] = stretches[1:-1] > stretches[:-2]
     return on_axis.compress(kept)

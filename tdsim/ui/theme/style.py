@@ -92,7 +92,7 @@ class _Dresser(QObject):
         paint_later(self.part)
 
 
-def dress(part: Widget) -> Widget:
+def apply_style(part: Widget) -> Widget:
     """Keep a part of the window, and all in it, in the theme's style. Parts must not nest."""
     _Dresser(part)
     return part

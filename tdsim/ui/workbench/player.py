@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from tdsim.model.documents.scene import Scene
 from tdsim.ui.state.store import Store
-from tdsim.ui.workbench.feed import Feed
+from tdsim.ui.workbench.picture_source import PictureSource
 
 _TICK_MILLISECONDS = 16
 _LONGEST_TICK = 0.1  # seconds that a late tick may make up for
@@ -41,10 +41,10 @@ SPEEDS = (
 class Player(QObject):
     changed = Signal()  # playing, or the speed
 
-    def __init__(self, store: Store, feed: Feed, parent: QObject) -> None:
+    def __init__(self, store: Store, pictures: PictureSource, parent: QObject) -> None:
         super().__init__(parent)
         self.speed = SPEEDS[1]
-        self._store, self._feed = store, feed
+        self._store, self._pictures = store, pictures
         self._timer = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._after_painting = QTimer(self, singleShot=True, interval=0)
@@ -55,7 +55,7 @@ class Player(QObject):
         self._stride = 1.0  # episodes in a tick, at the fastest speed
         self._steps_left: int | None = None  # with `_pace`, only during `run_for`
         self._pace: Speed | None = None
-        feed.changed.connect(self._stop_if_stuck)
+        pictures.changed.connect(self._stop_if_stuck)
 
     @property
     def playing(self) -> bool:
@@ -127,7 +127,7 @@ class Player(QObject):
 
     def _episodes_on(self, count: int) -> Scene:
         if self._store.scene.position.steps:
-            self._feed.settle()  # steps that are not carried over yet may span episodes
+            self._pictures.settle()  # steps that are not carried over yet may span episodes
         scene = self._store.scene
         return scene.at(scene.position.episodes + count)
 
@@ -138,7 +138,7 @@ class Player(QObject):
     def _tick(self) -> None:
         now = time.perf_counter()
         elapsed, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
-        if not self._feed.current:
+        if not self._pictures.current:
             return
         self._after_painting.start()  # first, so that a pause in this tick stops it
         self._due += self._falling_due(elapsed)
@@ -154,10 +154,10 @@ class Player(QObject):
 
     def _look_ahead(self) -> None:
         """The next frame is learned while this one goes to the screen."""
-        if self._feed.current:
+        if self._pictures.current:
             self._promised = self._whole(self._due + self._falling_due(_TICK_MILLISECONDS / 1e3))
             if self._promised:
-                self._feed.foresee(self._advanced(self._promised))
+                self._pictures.foresee(self._advanced(self._promised))
 
     def _falling_due(self, seconds: float) -> float:
         speed = self._pace or self.speed
@@ -171,7 +171,7 @@ class Player(QObject):
         return max(0, int(due if self._steps_left is None else min(due, self._steps_left)))
 
     def _adjust_stride(self) -> None:
-        if math.isinf((self._pace or self.speed).episodes) and (picture := self._feed.picture):
+        if math.isinf((self._pace or self.speed).episodes) and (picture := self._pictures.picture):
             quick = picture.learning_seconds < _LEARNING_IN_A_TICK
             brief = picture.frame.steps_taken < _LONG_EPISODE * (picture.frame.number + 1)
             least = _LEAST_STRIDE if brief else 1.0
@@ -181,6 +181,8 @@ class Player(QObject):
         self._last_tick, self._due, self._promised = time.perf_counter(), due, 0
 
     def _stop_if_stuck(self) -> None:
-        picture = self._feed.picture
-        if self._feed.problem or (self._feed.current and picture and picture.frame.why_stopped):
+        picture = self._pictures.picture
+        if self._pictures.problem or (
+            self._pictures.current and picture and picture.frame.why_stopped
+        ):
             self.pause()

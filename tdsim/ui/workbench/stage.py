@@ -15,16 +15,16 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.curtain import paint_again, paint_later
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.widgets.basics import label
-from tdsim.ui.workbench.feed import Feed
+from tdsim.ui.workbench.picture_source import PictureSource
 
 _SLOW_MILLISECONDS = 150  # after which an old picture is marked as old
 
 
 class Stage(QWidget):
-    def __init__(self, store: Store, feed: Feed) -> None:
+    def __init__(self, store: Store, pictures: PictureSource) -> None:
         super().__init__()
         self.views: dict[str, View] = {}  # those on show, by panel
-        self._store, self._feed = store, feed
+        self._store, self._pictures = store, pictures
         self._made: dict[tuple[str, type[View]], View] = {}
         self._scene: Scene | None = None  # the one that `views` are for
         self._awaited: str | None = None  # the latest picture's environment
@@ -37,8 +37,8 @@ class Stage(QWidget):
         self._slow.timeout.connect(lambda: self._veil("Computing…"))
         self._resume = QTimer(self, singleShot=True, interval=1)
         self._resume.timeout.connect(self._show_picture)
-        feed.changed.connect(self._show_picture)
-        feed.framed.connect(self._paint_ahead)
+        pictures.changed.connect(self._show_picture)
+        pictures.framed.connect(self._paint_ahead)
         self._tidy = QTimer(self, singleShot=True, interval=1)
         self._tidy.timeout.connect(self._drop_hidden_views)
         follow_theme(self, self._arrange)
@@ -56,8 +56,8 @@ class Stage(QWidget):
         self._paint_now()
 
     def _show_picture(self, averages_too: bool = True, at_once: bool = False) -> None:
-        picture = self._feed.picture
-        if picture and self._feed.current:
+        picture = self._pictures.picture
+        if picture and self._pictures.current:
             if not at_once and self._get_ready_for(picture.scene):
                 self._resume.start()
                 return
@@ -71,8 +71,8 @@ class Stage(QWidget):
             self._hand_out(picture, averages_too, hurried=moved and not rebuilt)
             if rebuilt:
                 paint_later(self)
-        elif self._feed.problem:
-            self._veil(self._feed.problem)
+        elif self._pictures.problem:
+            self._veil(self._pictures.problem)
         elif not self._slow.isActive():
             self._slow.start()
 

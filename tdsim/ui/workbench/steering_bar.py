@@ -15,7 +15,7 @@ from tdsim.ui.theme.style import with_role
 from tdsim.ui.widgets.basics import Button, Menu, label
 from tdsim.ui.widgets.commands import DIGITS
 from tdsim.ui.widgets.layout import STRETCH, row
-from tdsim.ui.workbench.feed import Feed
+from tdsim.ui.workbench.picture_source import PictureSource
 
 _MOST_LISTED = 200
 
@@ -25,9 +25,9 @@ class SteeringBar(QFrame):
 
     steered = Signal()
 
-    def __init__(self, store: Store, feed: Feed) -> None:
+    def __init__(self, store: Store, pictures: PictureSource) -> None:
         super().__init__()
-        self._store, self._feed = store, feed
+        self._store, self._pictures = store, pictures
         self._offer = Crossroads("", [])
         self._prompt = label()
         self._buttons = [
@@ -48,7 +48,7 @@ class SteeringBar(QFrame):
 
     def choose(self, index: int) -> None:
         self.steered.emit()
-        self._feed.settle()
+        self._pictures.settle()
         if index < len(self._offer.options):
             self._store.edit(self._offer.options[index].taken(self._store.scene))
 
@@ -57,14 +57,14 @@ class SteeringBar(QFrame):
         self._store.edit(replace(scene.at(scene.position.episodes), steered=()))
 
     def show_offer(self) -> None:
-        if not (self._feed.current and self._feed.picture):
+        if not (self._pictures.current and self._pictures.picture):
             return
-        scene = self._feed.picture.scene
+        scene = self._pictures.picture.scene
         self.setVisible(scene.steering)
         if not scene.steering:
             self._offer = Crossroads("", [])
             return
-        self._offer = crossroads(self._feed.picture.frame)
+        self._offer = crossroads(self._pictures.picture.frame)
         self._forget.setEnabled(bool(scene.steered))
         self._lay_out()
 

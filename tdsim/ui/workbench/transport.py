@@ -15,7 +15,7 @@ from tdsim.ui.widgets.basics import Button, Caption, Menu
 from tdsim.ui.widgets.commands import key_names
 from tdsim.ui.widgets.layout import Item, row
 from tdsim.ui.widgets.slider import Slider
-from tdsim.ui.workbench.feed import Feed
+from tdsim.ui.workbench.picture_source import PictureSource
 from tdsim.ui.workbench.player import SPEEDS, Player
 
 _ROOM_FOR_WORDS = 1120
@@ -42,9 +42,9 @@ MOVES = (
 
 
 class TransportBar(QFrame):
-    def __init__(self, store: Store, feed: Feed, player: Player) -> None:
+    def __init__(self, store: Store, pictures: PictureSource, player: Player) -> None:
         super().__init__()
-        self._store, self._feed, self._player = store, feed, player
+        self._store, self._pictures, self._player = store, pictures, player
         self._compact = False
         self.buttons = {
             move.name: Button(
@@ -70,7 +70,7 @@ class TransportBar(QFrame):
         row(with_role(self, "footer"), *items, gap=7, margin=(theme.PADDING, 9))
 
         follow_theme(self, self._restyle)
-        feed.changed.connect(self._show_position)
+        pictures.changed.connect(self._show_position)
         player.changed.connect(self._show_player)
 
     def _restyle(self) -> None:
@@ -91,15 +91,15 @@ class TransportBar(QFrame):
 
     def _scrub(self, value: int) -> None:
         episodes, part = divmod(value, self._stops)
-        steps, picture = 0, self._feed.picture
+        steps, picture = 0, self._pictures.picture
         if part and picture and episodes < (tape := picture.frame.tape).episodes:
             steps = round((len(tape.rows_of(episodes)) - 1) * part / self._stops)
         self._player.go_to(episodes, steps)
 
     def _show_position(self) -> None:
-        if not (self._feed.current and self._feed.picture):
+        if not (self._pictures.current and self._pictures.picture):
             return
-        frame = self._feed.picture.frame
+        frame = self._pictures.picture.frame
         scene, stops = frame.scene, self._stops
         episodes, steps = scene.position
         if not self.timeline.isSliderDown():

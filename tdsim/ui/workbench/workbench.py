@@ -12,9 +12,9 @@ from tdsim.ui.plotting.legend import Legend, learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
-from tdsim.ui.theme.style import dress
+from tdsim.ui.theme.style import apply_style
 from tdsim.ui.widgets.layout import column, row
-from tdsim.ui.workbench.feed import Feed
+from tdsim.ui.workbench.picture_source import PictureSource
 from tdsim.ui.workbench.player import Player
 from tdsim.ui.workbench.stage import Stage
 from tdsim.ui.workbench.transport import TransportBar
@@ -32,11 +32,11 @@ class Workbench(QWidget):
         super().__init__()
         self.store = store
         store.setParent(self)
-        self.feed = Feed(self.store, self)
-        self.player = Player(self.store, self.feed, self)
+        self.pictures = PictureSource(self.store, self)
+        self.player = Player(self.store, self.pictures, self)
         self.side = side
-        self.stage = Stage(self.store, self.feed)
-        self.transport = TransportBar(self.store, self.feed, self.player)
+        self.stage = Stage(self.store, self.pictures)
+        self.transport = TransportBar(self.store, self.pictures, self.player)
         self.legend = Legend()
         self.legend.hide()
         self.around_stage = column(None, self.legend, (self.stage, 1), gap=6)
@@ -44,17 +44,17 @@ class Workbench(QWidget):
         column(self, (above, 1), self.transport, gap=0)
         # The side is the slowest to restyle, so its turn comes once the panels have stopped moving.
         for part in (self.stage, self.transport, self.side):
-            dress(part)
-        self.feed.changed.connect(self._report_limit)
-        self.feed.changed.connect(self._show_legend)
-        self.feed.changed.connect(self._offer_steering)
+            apply_style(part)
+        self.pictures.changed.connect(self._report_limit)
+        self.pictures.changed.connect(self._show_legend)
+        self.pictures.changed.connect(self._offer_steering)
         self._has_steered = False
 
     @cached_property
     def steering(self) -> "SteeringBar":
         from tdsim.ui.workbench.steering_bar import SteeringBar  # off the launch path
 
-        bar = dress(SteeringBar(self.store, self.feed))
+        bar = apply_style(SteeringBar(self.store, self.pictures))
         bar.steered.connect(self.player.pause)
         self.around_stage.addWidget(bar)
         return bar
@@ -82,15 +82,15 @@ class Workbench(QWidget):
 
     def finish(self) -> None:
         """Wait until everything is computed and at rest."""
-        self.feed.finish()
+        self.pictures.finish()
         self.stage.finish()
 
     def shut_down(self) -> None:
         self.player.pause()
-        self.feed.close()
+        self.pictures.close()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.feed.refresh()
+        self.pictures.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.player.pause()
@@ -110,5 +110,9 @@ class Workbench(QWidget):
             self.steering.show_offer()
 
     def _report_limit(self) -> None:
-        if self.feed.current and self.feed.picture and (why := self.feed.picture.frame.why_stopped):
+        if (
+            self.pictures.current
+            and self.pictures.picture
+            and (why := self.pictures.picture.frame.why_stopped)
+        ):
             self.said.emit(f"Stopped here: {why}.")

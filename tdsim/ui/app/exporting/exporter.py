@@ -64,7 +64,7 @@ class Exporter(QObject):
     def ask_log(self, bench: Workbench) -> None:
         def save(path: Path) -> None:
             self._get_ready()
-            if picture := bench.feed.picture:
+            if picture := bench.pictures.picture:
                 since = first_logged_step(picture.frame)
                 extent = f", from step {since:,} of this long run" * (since > 1)
                 self._save(partial(save_csv, update_log(picture.frame), path), path, extent)

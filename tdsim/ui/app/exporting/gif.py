@@ -49,9 +49,9 @@ class GifRecorder(QObject):
             self._bench.player.play()
 
     def _take(self) -> None:
-        feed = self._bench.feed
-        if feed.current and feed.picture is not self._taken:
-            self._taken = feed.picture
+        pictures = self._bench.pictures
+        if pictures.current and pictures.picture is not self._taken:
+            self._taken = pictures.picture
             for view in self._bench.panels():
                 view.come_to_rest()
             image = image_of(self._subject, min(1, _WIDEST / self._subject.width()))

@@ -98,17 +98,17 @@ def _note_recent(path: Path) -> None:
 
 
 def read_document(path: Path) -> "Document":
-    from tdsim.files.large import read_apart
+    from tdsim.files.large import read_in_child
     from tdsim.files.saved.documents import open_document  # slow to import
 
-    return read_apart(open_document, path)
+    return read_in_child(open_document, path)
 
 
 def write_document(document: "Scene | Study", path: Path) -> None:
-    from tdsim.files.large import write_apart
+    from tdsim.files.large import write_in_child
     from tdsim.files.saved.documents import save_document  # slow to import
 
-    write_apart(partial(save_document, document, path), document.environment)
+    write_in_child(partial(save_document, document, path), document.environment)
 
 
 def _recent_files() -> list[str]:

@@ -13,7 +13,7 @@ from PySide6.QtGui import QFont, QPainter
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments.blackjack import DECK, TOTALS, card_name
 from tdsim.model.notation.formula import signed
-from tdsim.ui.panels.blackjack.surface import Camera, Relief, Side
+from tdsim.ui.panels.blackjack.surface import Camera, Side, SurfacePlot
 from tdsim.ui.plotting.cell_maps import (
     TITLE_HEIGHT,
     draw_key,
@@ -53,7 +53,7 @@ class Tile:
     column: Column
     soft: bool
     box: QRectF
-    relief: Relief | None  # None for a flat map
+    surface_plot: SurfacePlot | None  # None for a flat map
 
     def rect_of(self, state: int) -> QRectF:
         row, column = divmod(state % SIDE**2, SIDE)
@@ -142,7 +142,7 @@ class Sheet:
                     y = top + (height + gap) * (not soft)
                     area = QRectF(round(x), y, _whole_cells(unit - gap), height)
                 self.tiles.append(
-                    Tile(column, soft, area, Relief(area, camera) if raised else None)
+                    Tile(column, soft, area, SurfacePlot(area, camera) if raised else None)
                 )
             x += unit * share
         self._bottom = self.tiles[-1].box.bottom()
@@ -151,12 +151,12 @@ class Sheet:
         for tile in self.tiles:
             if tile.soft:
                 self._paint_title(painter, tile)
-            elif not tile.relief:
+            elif not tile.surface_plot:
                 self._paint_cards(painter, tile.box)
-            if tile.relief:
-                tile.relief.paint_frame(painter, _DEALER, _PLAYER)
+            if tile.surface_plot:
+                tile.surface_plot.paint_frame(painter, _DEALER, _PLAYER)
         self._paint_row_names(painter)
-        flat = [tile.box for tile in self.tiles if not tile.relief]
+        flat = [tile.box for tile in self.tiles if not tile.surface_plot]
         for box in flat[:2]:
             self._paint_sums(painter, box)
         sums = flat[0].united(flat[1])
@@ -220,7 +220,11 @@ class Sheet:
                 low, high = f"≤ {low}", f"≥ {high}"
             ticks = [(scale.low, low), (scale.high, high), (0, "0")][: 2 + (width >= px(90))]
         draw_key(painter, bar, scale, (scale.low, scale.high), ticks)
-        if kind is Kind.VALUES and self.tiles[0].relief and self.tiles[0].box.width() < px(220):
+        if (
+            kind is Kind.VALUES
+            and self.tiles[0].surface_plot
+            and self.tiles[0].box.width() < px(220)
+        ):
             self._paint_floor_key(painter, over, bar)
 
     def _paint_floor_key(self, painter: QPainter, surfaces: QRectF, bar: QRectF) -> None:

@@ -38,7 +38,7 @@ class Side(NamedTuple):
     last: str
 
 
-class Relief:
+class SurfacePlot:
     """Heights from −1 to 1 over a square floor. It keeps its size while it is turned."""
 
     def __init__(self, box: QRectF, camera: Camera) -> None:

@@ -174,8 +174,8 @@ class BlackjackValuesView(StateMapsView):
     def _paint_tile(self, painter: QPainter, tile: Tile, numbers: Floats, unknown: Flags) -> None:
         counted, box = tile.column.kind is Kind.VISITS, tile.box
         scale = scale_of(tile.column.kind, self._decades)
-        if tile.relief:
-            tile.relief.paint_surface(painter, numbers, scale, unknown)
+        if tile.surface_plot:
+            tile.surface_plot.paint_surface(painter, numbers, scale, unknown)
             return
         fills = fills_for(np.log10(np.maximum(numbers, 0.1)) if counted else numbers, scale)
         painter.save()
@@ -201,8 +201,8 @@ class BlackjackValuesView(StateMapsView):
         for state, colour in marks:
             if state is None or state // SIDE**2 != tile.soft:
                 continue
-            if tile.relief:
-                at = tile.relief.place_of(numbers, *divmod(state - tile.first_state, SIDE))
+            if tile.surface_plot:
+                at = tile.surface_plot.place_of(numbers, *divmod(state - tile.first_state, SIDE))
                 draw_disc(painter, at, px(5), colour, colours.card, theme.THIN)
             else:
                 draw_outline(painter, tile.rect_of(state), colour)
@@ -211,9 +211,9 @@ class BlackjackValuesView(StateMapsView):
         tile = next((tile for tile in self.sheet.tiles if tile.box.contains(at)), None)
         if tile is None or self._why_empty(tile.column):
             return None
-        if not tile.relief:
+        if not tile.surface_plot:
             return tile.state_at(at)
-        nearest = tile.relief.nearest(self.numbers_of(tile), at)
+        nearest = tile.surface_plot.nearest(self.numbers_of(tile), at)
         return None if nearest is None else tile.first_state + nearest
 
     def neighbour(self, state: int, right: int, down: int) -> int:

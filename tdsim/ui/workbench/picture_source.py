@@ -21,7 +21,7 @@ from tdsim.ui.workbench.averaging import Averaging
 _PATIENCE = 0.03
 
 
-class Feed(QObject):
+class PictureSource(QObject):
     changed = Signal()  # the picture, or whether it is current
     framed = Signal()  # all but the averages is ready, and can be painted while they are computed
 

@@ -10,7 +10,7 @@ from tdsim.model.compilable import compilable
 
 
 @dataclass(frozen=True)
-class Moments:
+class RunStatistics:
     """Of an array that each run yields. A NaN in any run leaves that place NaN."""
 
     runs: int
@@ -18,15 +18,15 @@ class Moments:
     squares: Floats  # summed squared distances from the mean
 
     @classmethod
-    def of(cls, by_run: Floats) -> "Moments":
+    def of(cls, by_run: Floats) -> "RunStatistics":
         mean = by_run.mean(axis=0)
         return cls(len(by_run), mean, np.square(by_run - mean).sum(axis=0))
 
-    def __add__(self, other: "Moments") -> "Moments":
+    def __add__(self, other: "RunStatistics") -> "RunStatistics":
         """Chan, Golub and LeVeque's pairwise update, which does not cancel."""
         runs, gap = self.runs + other.runs, other.mean - self.mean
         squares = self.squares + other.squares + gap**2 * (self.runs * other.runs / runs)
-        return Moments(runs, self.mean + gap * (other.runs / runs), squares)
+        return RunStatistics(runs, self.mean + gap * (other.runs / runs), squares)
 
     @property
     def variance(self) -> Floats:
@@ -42,7 +42,7 @@ class Moments:
 
 
 class Sums(NamedTuple):
-    """Moments in the making, for compiled code."""
+    """RunStatistics in the making, for compiled code."""
 
     mean: Floats
     squares: Floats

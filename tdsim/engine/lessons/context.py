@@ -12,7 +12,7 @@ from tdsim.model.parameters import EPISODES, GAMMA, SEED
 
 
 @dataclass(frozen=True)
-class Moment:
+class PageContext:
     scene: Scene
     result: Scene  # what the page shows once it has been run
     simulation: Simulation
@@ -21,10 +21,10 @@ class Moment:
     def frame(self) -> Frame:
         return self.simulation.frame(self.scene)
 
-    def after(self) -> "Moment":
+    def after(self) -> "PageContext":
         return replace(self, scene=self.result)
 
-    def given(self, changes: Mapping[str, Any]) -> "Moment":
+    def given(self, changes: Mapping[str, Any]) -> "PageContext":
         """With another learner chosen, another moment, or other settings."""
         if not changes:
             return self
