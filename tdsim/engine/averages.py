@@ -8,7 +8,6 @@ from operator import add
 
 import numpy as np
 
-from tdsim.engine.leisure import Leisure
 from tdsim.engine.parallel import CORES
 from tdsim.engine.recent import Recent
 from tdsim.engine.replay.recorder import SAMPLE
@@ -60,27 +59,22 @@ class Averager:
         self._averages: Recent[Average | None] = Recent(64)
         self._threads = ThreadPoolExecutor(CORES)  # starting them anew would slow every slider
 
-    def averages(
-        self, wanted: Sequence[tuple[Scene, Learner]], leisure: Leisure | None = None
-    ) -> list[Average | None]:
-        """None where there is no truth, where runs are too long, and for a student's own code.
-
-        They take every core, or at leisure a fraction of one.
-        """
-        begun = [self._begin(scene, learner, leisure) for scene, learner in wanted]
+    def averages(self, wanted: Sequence[tuple[Scene, Learner]]) -> list[Average | None]:
+        """None where there is no truth, where runs are too long, and for a student's own code."""
+        begun = [self._begin(scene, learner) for scene, learner in wanted]
         return [finish() for finish in begun]  # so that no core waits between two learners
 
     def close(self) -> None:
         self._threads.shutdown()
 
-    def _begin(self, scene: Scene, learner: Learner, leisure: Leisure | None) -> _Finish:
+    def _begin(self, scene: Scene, learner: Learner) -> _Finish:
         key = (scene.horizon, curve_key(scene, learner))
         if key in self._averages:
             known = self._averages[key]
             return lambda: known
-        return partial(self._averages.get, key, self._learn(scene, learner, leisure))
+        return partial(self._averages.get, key, self._learn(scene, learner))
 
-    def _learn(self, scene: Scene, learner: Learner, leisure: Leisure | None) -> _Finish:
+    def _learn(self, scene: Scene, learner: Learner) -> _Finish:
         environment, episodes = scene.environment, scene.horizon
         # First, so that the tapes of a shorter run are let go even if this one gets no average.
         recorded = self._blocks.get((environment, scene.seed, episodes), dict)
@@ -94,16 +88,18 @@ class Averager:
             return lambda: None
         replayer.load()  # interpreting this much would starve the window of the GIL
         SAMPLE.load()
-        pace, spread = (leisure.pace, map) if leisure else (iter, self._threads.map)
 
         def block_of(some: range) -> Block:
             if some not in recorded:
-                recorded[some] = record_block(environment, scene.seed, pace(some), episodes)
+                recorded[some] = record_block(environment, scene.seed, some, episodes)
             return recorded[some]
 
         blocks = [partial(block_of, some) for some in split_runs(environment, runs, episodes)]
         return partial(
-            _average_of, runs, milestones, summaries(replayer, milestones, pace(blocks), spread)
+            _average_of,
+            runs,
+            milestones,
+            summaries(replayer, milestones, blocks, self._threads.map),
         )
 
 

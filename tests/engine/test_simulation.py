@@ -1,4 +1,3 @@
-from concurrent.futures import CancelledError
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +6,6 @@ import pytest
 from tdsim import api
 from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.averages import Averager
-from tdsim.engine.leisure import Leisure
 from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
@@ -26,8 +24,8 @@ LEARNERS = [
 ]
 
 
-def average_of(scene, averager, leisure=None):
-    return averager.averages([(scene, scene.learner)], leisure)[0]
+def average_of(scene, averager):
+    return averager.averages([(scene, scene.learner)])[0]
 
 
 def scene_of(environment, learner, gamma=1.0):
@@ -107,15 +105,6 @@ def test_the_average_is_that_of_a_hundred_single_runs():
     assert average.runs == 100
     np.testing.assert_allclose(average.mean, singles.mean(axis=0))
     np.testing.assert_allclose(average.standard_error, singles.std(axis=0, ddof=1) / 10, atol=1e-12)
-
-
-def test_an_average_is_the_same_at_leisure_and_after_being_cancelled():
-    scene, averager, cancelled = scene_of(WALK, Learner()), Averager(), Leisure()
-    cancelled.cancel()
-    with pytest.raises(CancelledError):
-        average_of(scene, averager, cancelled)
-    leisurely = average_of(scene, averager, Leisure())
-    np.testing.assert_array_equal(leisurely.mean, average_of(scene, Averager()).mean)
 
 
 def test_long_runs_are_averaged_over_fewer():

@@ -6,7 +6,6 @@ from PySide6.QtCore import QPoint, QPointF, QRect
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from tdsim.engine import leisure
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.learners import ALGORITHMS
@@ -189,14 +188,6 @@ def test_mean_curves_grow_with_the_run_unasked(app, qtbot):
     app.rest()
     app.bench.player.go_to(150)
     qtbot.waitUntil(lambda: pictures.picture.averages[1].milestones[-1] == 200, timeout=20_000)
-
-
-def test_asking_for_the_whole_picture_does_not_wait_on_leisurely_work(app, qtbot, monkeypatch):
-    monkeypatch.setattr(leisure, "_REST", 1e9)  # it would never end
-    app.rest()
-    app.bench.player.go_to(150)
-    qtbot.waitUntil(lambda: app.bench.pictures._averaging.worker.busy)
-    assert app.picture.averages[1].milestones[-1] == 200
 
 
 def test_small_increments_get_the_decimals_that_they_need(app):

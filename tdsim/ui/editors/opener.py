@@ -17,7 +17,6 @@ from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.editors.questions import ColumnQuestions, GymQuestions, PolicyQuestions
 from tdsim.ui.state.jobs import Worker
-from tdsim.ui.state.right_of_way import RightOfWay
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.widgets.basics import Button, label
@@ -29,12 +28,10 @@ _TICK_MILLISECONDS = 100  # a small file opens before the first, and this card n
 class _Reading:
     """Shared with the worker thread."""
 
-    def __init__(self, window: RightOfWay) -> None:
+    def __init__(self) -> None:
         self.share, self.cancelled = 0.0, False
-        self._window = window
 
     def progress(self, share: float) -> None:
-        self._window.give_way()
         if self.cancelled:
             raise CancelledError
         self.share = share
@@ -47,8 +44,7 @@ class Opener(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.worker = Worker(self._take, self)
-        self._right_of_way = RightOfWay(self)
-        self._reading = _Reading(self._right_of_way)
+        self._reading = _Reading()
         self._path = Path()
         self._as_it_is = False  # a file is being read with no questions answered
         self._offering = False  # a policy for what is already open
@@ -100,7 +96,6 @@ class Opener(QFrame):
         self._reading.cancelled = True
         self.worker.abandon()
         self._ticker.stop()
-        self._right_of_way.stop()
         self._bar.hide()
 
     def _ask(self, questions: QWidget) -> None:
@@ -135,8 +130,7 @@ class Opener(QFrame):
         self._stop()
         self._complain("")
         self._as_it_is = False
-        reading = self._reading = _Reading(self._right_of_way)
-        self._right_of_way.start()
+        reading = self._reading = _Reading()
         self.worker.submit(lambda: read(reading.progress))
         self._bar.setRange(0, 100 * measured)
         self._ticker.start()

@@ -14,7 +14,6 @@ from tdsim.engine.study.scores import Scores, Stop
 from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.ui.state.jobs import Worker
-from tdsim.ui.state.right_of_way import RightOfWay
 
 _MILLISECONDS_BETWEEN_REPORTS = 150
 _REMEMBERED = 8  # finished experiments, for undo and for going back to a preset
@@ -48,7 +47,6 @@ class Runner(QObject):
         self._key: Hashable = None
         self._job = _Job()
         self._worker = Worker(self._take_outcome, self)
-        self._right_of_way = RightOfWay(self)
         self._finished: Recent[Findings] = Recent(_REMEMBERED)  # only the worker touches it
         self._first_found.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
         self._pause = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_REPORTS)
@@ -83,16 +81,13 @@ class Runner(QObject):
         """What has been found so far stays."""
         self._job.stop.request()
         self._worker.abandon()
-        self._right_of_way.stop()
         self.changed.emit()
 
     def finish(self) -> None:
-        self._right_of_way.stop()
         self._worker.wait(None)
 
     def close(self) -> None:
         self._job.stop.request()
-        self._right_of_way.stop()
         self._worker.close()
 
     def _work(self, study: Study, job: _Job) -> Findings:
@@ -106,7 +101,6 @@ class Runner(QObject):
             job.report = share, findings
             if first and share < 0.5:  # any later, and the whole result is soon here
                 self._first_found.emit()
-            self._right_of_way.give_way()
         if job.stop.requested or findings is None:
             raise CancelledError
         return findings
@@ -115,12 +109,10 @@ class Runner(QObject):
         if self.busy:
             self.share, self.findings = self._job.report
             self.slow_to_start = self.share == 0
-            self._right_of_way.start()
             self.changed.emit()
             self._pause.start()
 
     def _take_outcome(self, outcome: Future[Findings]) -> None:
-        self._right_of_way.stop()
         try:
             self.findings, self.share = outcome.result(), 1.0
         except InputError as error:

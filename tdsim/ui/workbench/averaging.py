@@ -6,15 +6,13 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from tdsim.engine.averages import Average, Averager, curve_key
-from tdsim.engine.leisure import Leisure
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.learner import Learner
 from tdsim.ui.state.jobs import Worker
 
 # A curve that is only too short is right as far as it goes. During fast play the horizon keeps
-# moving, so the curves are lengthened only once it holds still, and then at leisure.
+# moving, so the curves are lengthened only once it holds still.
 _STEADY_MILLISECONDS = 500
-_REBUILDING_MILLISECONDS = 50  # for which both cores are left to a window that makes new panels
 
 _Key = tuple[object, ...]
 _Wanted = dict[_Key, tuple[Scene, Learner]]
@@ -31,12 +29,10 @@ class Averaging(QObject):
         self._wanted: _Wanted = {}
         self._ready: _Ready = {}
         self._horizons: dict[_Key, int] = {}  # of the wanted curves
-        self._leisure: Leisure | None = None  # of the job under way
-        self._awaits_picture = False
-        self._later = QTimer(self, singleShot=True)
-        self._later.timeout.connect(self._compute_in_time)
+        self._later = QTimer(self, singleShot=True, interval=_STEADY_MILLISECONDS)
+        self._later.timeout.connect(self._compute)
 
-    def want(self, scenes: list[Scene], *, rebuilding: bool = False) -> bool:
+    def want(self, scenes: list[Scene]) -> bool:
         """Keep these scenes' curves and no others. Returns whether work on them has begun."""
         wanted = {curve_key(s, each): (s, each) for s in scenes for each in s.learners.values()}
         horizons = {key: scene.horizon for key, (scene, _) in wanted.items()}
@@ -46,21 +42,13 @@ class Averaging(QObject):
         self._ready = {key: self._ready[key] for key in wanted if key in self._ready}
         self._abandon()
         if all(key in self._ready and self._ready[key][0] <= horizons[key] for key in wanted):
-            self._later.start(_STEADY_MILLISECONDS)
-        elif rebuilding:
-            self._awaits_picture = True
+            self._later.start()
         else:
             self._compute()
         return self.worker.busy
 
-    def follow_picture(self) -> None:
-        """It is ready, and about to be painted."""
-        if self._awaits_picture:
-            self._awaits_picture = False
-            self._later.start(_REBUILDING_MILLISECONDS)
-
     def hurry(self) -> None:
-        if self._later.isActive() or self._leisure or self._awaits_picture:
+        if self._later.isActive():
             self._compute()
 
     def ready_for(self, scene: Scene | None) -> dict[int, Average | None]:
@@ -77,16 +65,9 @@ class Averaging(QObject):
 
     def _abandon(self) -> None:
         self._later.stop()
-        self._awaits_picture = False
         self.worker.abandon()
-        if self._leisure:
-            self._leisure.cancel()
-        self._leisure = None
 
-    def _compute_in_time(self) -> None:
-        self._compute(Leisure() if self._wanted.keys() <= self._ready.keys() else None)
-
-    def _compute(self, leisure: Leisure | None = None) -> None:
+    def _compute(self) -> None:
         self._abandon()
         missing = {
             key: (scene, learner)
@@ -94,15 +75,13 @@ class Averaging(QObject):
             if key not in self._ready or self._ready[key][0] != scene.horizon
         }
         if missing:
-            self._leisure = leisure
-            self.worker.submit(partial(self._average, missing, leisure))
+            self.worker.submit(partial(self._average, missing))
 
-    def _average(self, wanted: _Wanted, leisure: Leisure | None) -> _Ready:
-        found = self._averager.averages(list(wanted.values()), leisure)
+    def _average(self, wanted: _Wanted) -> _Ready:
+        found = self._averager.averages(list(wanted.values()))
         pairs = zip(wanted.items(), found, strict=True)
         return {key: (scene.horizon, average) for (key, (scene, _)), average in pairs}
 
     def _take(self, outcome: Future[_Ready]) -> None:
-        self._leisure = None
         self._ready |= outcome.result()
         self.arrived.emit()

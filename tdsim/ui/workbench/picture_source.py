@@ -51,7 +51,7 @@ class PictureSource(QObject):
     def refresh(self) -> None:
         scene = self._store.scene
         rebuilding = bool(self.picture and _build(self.picture.scene) != _build(scene))
-        averaging = self._request_averages(rebuilding=rebuilding)  # first: it takes longest
+        averaging = self._request_averages()  # first: it takes longest
         self._framing.submit(*self._job_for(scene))
         if rebuilding:  # making controls or panels takes long enough without waiting as well
             self._announce()
@@ -113,18 +113,17 @@ class PictureSource(QObject):
             self.picture, self.problem = outcome.result(), ""
             self._store.settle(self.picture.scene)
             self._request_averages()
-            self._averaging.follow_picture()
         except InputError as error:
             self.problem = f"This scene cannot be shown: {error}."
         finally:
             self._announce()
 
-    def _request_averages(self, *, rebuilding: bool = False) -> bool:
+    def _request_averages(self) -> bool:
         scene = self._store.scene
         if not self._averages_on or not scene.shows("error"):
             return self._averaging.want([])
         earlier = _as_it_was(scene, self._store.ghost)
-        return self._averaging.want([scene, earlier] if earlier else [scene], rebuilding=rebuilding)
+        return self._averaging.want([scene, earlier] if earlier else [scene])
 
     def _announce(self) -> None:
         if self._waiting:
