@@ -4,7 +4,6 @@ A thread will not do: decoding or joining a whole text is one call, which holds 
 """
 
 import pickle
-import subprocess
 import sys
 import traceback
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from tdsim.engine.children import python_child
 from tdsim.files.text import Progress
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
@@ -74,21 +74,11 @@ def _in_a_child(work: Callable[..., Result], progress: Progress | None) -> Resul
 
 
 def _ask_child(work: Callable[..., object], progress: Progress | None) -> Any:
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        start_new_session=True,  # Ctrl+C closes the window, which then waits for its last save
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as child:
-        assert child.stdin and child.stdout
-        try:
-            _send((work, bool(progress)), child.stdin)
-            while isinstance(reply := pickle.load(child.stdout), float) and progress:
-                progress(reply)
-            return reply
-        finally:
-            child.kill()
+    with python_child("-m", __name__) as child:
+        _send((work, bool(progress)), child.requests)
+        while isinstance(reply := pickle.load(child.replies), float) and progress:
+            progress(reply)
+        return reply
 
 
 class _Snapshots(pickle.Pickler):

@@ -1,14 +1,14 @@
 """Compiles in a child process, for the window: the compiler holds the GIL for seconds."""
 
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 
+from tdsim.engine.children import Child, python_child
 from tdsim.engine.compiling.cache import DIRECTORY_VARIABLE, cache_directory
 from tdsim.engine.compiling.compiler import Kernel
 
@@ -17,33 +17,26 @@ class ChildCompiler:
     """Hands kernels' names to a child that fills the cache. The child starts on first need."""
 
     def __init__(self) -> None:
-        self._child: subprocess.Popen[bytes] | None = None
+        self._child: Child | None = None
+        self._running = ExitStack()
         self._closed = False
 
     def compile(self, kernel: Kernel) -> None:
         """Wait until the kernel is cached. If the child has died, the caller compiles it."""
         if self._child is None and not self._closed:
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                bufsize=0,
-                env={**os.environ, DIRECTORY_VARIABLE: str(cache_directory())},
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-        if (child := self._child) and child.stdin and child.stdout:
-            with suppress(OSError):
-                child.stdin.write(f"{kernel.home} {kernel.name}\n".encode())
-                child.stdout.readline()
+            cache = {DIRECTORY_VARIABLE: str(cache_directory())}
+            self._child = self._running.enter_context(python_child("-m", __name__, variables=cache))
+        if child := self._child:
+            with suppress(OSError, ValueError):  # it has died, or has been closed meanwhile
+                child.requests.write(f"{kernel.home} {kernel.name}\n".encode())
+                child.requests.flush()
+                child.replies.readline()
         if self._closed:
             raise CancelledError
 
     def close(self) -> None:
         self._closed = True
-        if self._child:
-            self._child.kill()
-            self._child.wait()
+        self._running.close()
 
 
 @contextmanager

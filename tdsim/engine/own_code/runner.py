@@ -3,7 +3,6 @@
 import io
 import pickle
 import subprocess
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tdsim.engine.children import python_child
 from tdsim.engine.own_code import child
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import NoAnswerError
@@ -81,14 +81,8 @@ def _describe(job: Job, learner: Learner) -> dict[str, Any]:
 
 
 def _ask_child(request: tuple[Any, ...], quiet: bool) -> bytes:
-    try:
-        return subprocess.run(
-            [sys.executable, "-P", "-B", child.__file__],
-            input=pickle.dumps(request),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL if quiet else None,
-            timeout=10 * PATIENCE,  # for a loop that the child's own watchdog cannot interrupt
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        ).stdout
-    except subprocess.TimeoutExpired as expired:
-        return expired.stdout or b""
+    with python_child("-B", child.__file__, quiet=quiet) as running:
+        try:  # the time limit is for a loop that the child's own watchdog cannot interrupt
+            return running.process.communicate(pickle.dumps(request), 10 * PATIENCE)[0]
+        except subprocess.TimeoutExpired as expired:
+            return expired.stdout or b""
