@@ -47,5 +47,6 @@ def python_child(
         yield child
     finally:
         child.stop()
-        with suppress(OSError), child.replies:  # a request may still be waiting to be sent
+        child.replies.close()
+        with suppress(OSError):  # a request may still be waiting to be sent
             child.requests.close()
