@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QSlider
 
 from tdsim.model.environments import built_in
 from tdsim.ui.panels.common.view import View
-from tdsim.ui.workbench import stage
 from tests.driver import LEFT_BUTTON
 
 
@@ -31,16 +30,6 @@ def test_the_mean_curves_follow_a_new_environment_unasked(app, qtbot):
         lambda: pictures.current and len(pictures.picture.averages) == 2, timeout=60_000
     )
     assert pictures.picture.scene.environment.name == "student"
-
-
-def test_an_environments_own_slider_never_holds_painting_back(app, monkeypatch):
-    held = []
-    monkeypatch.setattr(stage, "paint_later", held.append)
-    for length in (7, 9, 11):
-        app.show(app.scene.with_environment(built_in("random-walk", {"length": length})))
-    assert not held
-    app.show(app.scene.moved_to(built_in("student")))
-    assert held
 
 
 def test_a_slider_that_is_held_while_its_panel_goes_does_nothing_and_works_on_its_return(app):

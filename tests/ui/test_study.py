@@ -161,7 +161,6 @@ def test_curves_get_their_labels_once_they_hold_still(app, page, qtbot):
 
     page.show_study(replace(SMALL, runs=1_000_000))
     qtbot.waitUntil(lambda: page.runner.findings is not None, timeout=60_000)
-    page.figure.charts.finish()
     assert labels() == []
     app.click("Cancel")
     assert labels() == ["λ 0", "λ 0.5"]
@@ -196,17 +195,3 @@ def test_presenting_keeps_the_presets_and_gives_the_figure_room(app, page):
     app.rest()
     assert shown(app).width() > width
     assert app.all("Experiment") and app.all("Study runs", QSlider) and not app.all("Add method")
-
-
-def test_a_tab_made_ahead_stays_unseen_and_then_looks_like_one_made_when_asked_for(open_window):
-    def study_picture(app):
-        app.window.show_tab("Study")
-        app.rest()
-        return app.window.study.grab().toImage()
-
-    expected = study_picture(open_window())
-    app = open_window()
-    for _ in app.window.make_ahead():
-        app.rest()
-        assert app.window.explore.isVisible() and not app.window.study.isVisible()
-    assert study_picture(app) == expected

@@ -127,7 +127,6 @@ def test_a_message_drops_the_charts_that_were_waiting(app):
     card = shown(app, walk("against-alpha", (0.1, 0.2), (0, 1)))
     card.show_figure(figure, settled=False)
     card.show_message("Cancelled.")
-    card.charts.finish()
     assert [panel.has_picture for panel in card.panels] == [False] * 3
 
 

@@ -55,17 +55,6 @@ def test_playing_step_by_step_shows_what_stepping_shows(app, qtbot):
     assert app.view("values").table() == played
 
 
-def test_a_picture_begun_early_serves_only_its_own_scene(app):
-    pictures, store, later = app.bench.pictures, app.bench.store, app.scene.at(7)
-    app.show(later)
-    right = app.view("values").table()
-    for foreseen in (later, later.at(8), replace(later, gamma=0.5), later.with_seed(3)):
-        app.show(later.at(0))
-        pictures.foresee(foreseen)
-        store.show(later)
-        assert app.view("values").table() == right
-
-
 def test_back_undoes_a_step_across_an_episodes_end(app):
     app.click("Episode")
     at_the_end = app.picture.frame.tracks[2].values

@@ -6,10 +6,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tdsim.files.code import write_template
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
+from tdsim.ui.app.help_sheet import HelpSheet
+from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
 from tdsim.ui.panels.update import UpdateView
-from tdsim.ui.theme.style import apply_style
 from tdsim.ui.widgets.dialogs import ask_destination, ask_file, tell, telling
 from tdsim.ui.workbench.workbench import Workbench
 
@@ -85,7 +87,6 @@ def escape(window: "Window") -> None:
 
 
 def ask_code(window: "Window") -> None:
-    from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner  # off the launch path
 
     def use(path: Path) -> None:
         with telling(window, "The file could not be used"):
@@ -95,8 +96,6 @@ def ask_code(window: "Window") -> None:
 
 
 def ask_template(window: "Window") -> None:
-    from tdsim.files.code import write_template  # off the launch path
-    from tdsim.ui.controls.code_row import add_own_learner
 
     def start(path: Path) -> None:
         with telling(window, "The template was not saved"):
@@ -108,6 +107,5 @@ def ask_template(window: "Window") -> None:
 
 
 def show_help(window: "Window") -> None:
-    from tdsim.ui.app.help_sheet import HelpSheet  # off the launch path
 
-    apply_style(HelpSheet(window.menus, window)).open()
+    HelpSheet(window.menus, window).open()

@@ -7,7 +7,6 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QSize, QTimer
@@ -15,16 +14,16 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from tdsim.engine.compiling.precompile import compiling_elsewhere, load_all
-from tdsim.files.course import course
 from tdsim.files.places import resource
 from tdsim.model.documents.scene import Scene
-from tdsim.model.environments import RECIPES, built_in
+from tdsim.model.environments import built_in
 from tdsim.ui.app.crashes import CrashReporter
-from tdsim.ui.app.housekeeping import Housekeeping, share_one_heap
+from tdsim.ui.app.garbage import collect_garbage_on_gui_thread
 from tdsim.ui.app.overrides import guard_overrides
 from tdsim.ui.app.saving.autosave import Autosave
 from tdsim.ui.app.saving.documents import SUFFIX, read_document
 from tdsim.ui.app.window import Window
+from tdsim.ui.lessons.formulas import typeset
 from tdsim.ui.panels import import_all_views
 from tdsim.ui.theme import theme
 
@@ -32,19 +31,10 @@ LOADER = "loader"  # the thread's name
 
 _COMFORTABLE = QSize(1280, 720)  # holds two learners' cards
 _FRAME = QSize(8, 40)
-_NEEDED_LATER = (
-    "tdsim.ui.lessons.page",
-    "tdsim.ui.study.page",
-    "tdsim.ui.editors.catalogue",
-    "tdsim.ui.app.exporting.exporter",
-    "tdsim.ui.app.exporting.gif",
-    "tdsim.ui.app.help_sheet",
-)
 _FIRST_PAINT_MILLISECONDS = 50
 
 
 def application() -> QApplication:
-    share_one_heap()
     guard_overrides()
     existing = QApplication.instance()
     app = existing if isinstance(existing, QApplication) else QApplication(["tdsim"])
@@ -74,7 +64,6 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
     signal.signal(signal.SIGINT, lambda *_: window.close())
     with running(window):
         window.show()
-        window.explore.stage.finish()  # if its picture is ready, the first paint is a whole one
         if present:
             window.look.present()
         if path:  # first, so that Undo leads back to it
@@ -90,22 +79,14 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
 
 @contextmanager
 def running(window: Window) -> Iterator[None]:
-    """The background life of an open window: code loads, tabs are made, garbage is collected."""
-    # Each of the many calls from Qt into Python may wait this long for a busy thread's GIL.
-    sys.setswitchinterval(0.0002)
+    """The background life of an open window: compiled code loads, and garbage is collected."""
     loader = threading.Thread(target=_load_compiled_code, name=LOADER)
 
     def start_loading() -> None:
         window.explore.pictures.start_averaging()
         loader.start()
 
-    making = window.make_ahead()
-
-    def make_the_next_tab() -> None:
-        if loader.ident and not loader.is_alive():
-            next(making, None)
-
-    Housekeeping(window).timer.timeout.connect(make_the_next_tab)
+    collect_garbage_on_gui_thread(window)
     _after_first_paint(window, start_loading)
     with compiling_elsewhere() as child:
         window.closing.connect(child.close)  # workers that wait for it must be let go first
@@ -126,15 +107,7 @@ def first_scene() -> Scene:
 
 
 def _load_compiled_code() -> None:
-    from tdsim.ui.lessons.formulas import typeset
-
     load_all()
-    for module in _NEEDED_LATER:
-        import_module(module)
     import_all_views()
-    course()
-    typeset("x", True)  # reads the font
-    for name in RECIPES:
-        built_in(name)
-    load_all()  # those modules bring kernels of their own
+    typeset("x", True)  # imports the typesetter and reads its font, which a lesson would wait for
     gc.freeze()  # Numba's half a million objects live for good; searching them takes a long stall

@@ -1,6 +1,5 @@
 """The main window: three tabs, and what they share."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +11,8 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from tdsim.files.course import course
 from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.study import Study
+from tdsim.ui.app.exporting.exporter import Exporter, Panel
 from tdsim.ui.app.focus import move_focus
 from tdsim.ui.app.header import Header
 from tdsim.ui.app.look import Look
@@ -19,8 +20,10 @@ from tdsim.ui.app.menus import menus_of
 from tdsim.ui.app.saving.documents import Documents
 from tdsim.ui.app.saving.writer import Saver
 from tdsim.ui.explore.page import ExplorePage
-from tdsim.ui.theme.curtain import paint_later
-from tdsim.ui.theme.style import apply_style, colour_application, finish_dressing, follow_theme
+from tdsim.ui.lessons.page import LessonsPage
+from tdsim.ui.lessons.reader import Reader
+from tdsim.ui.study.page import StudyPage
+from tdsim.ui.theme.style import apply_style, colour_application, follow_theme
 from tdsim.ui.widgets import commands
 from tdsim.ui.widgets.layout import column
 from tdsim.ui.widgets.toast import Toast
@@ -28,18 +31,14 @@ from tdsim.ui.workbench.workbench import Workbench
 
 if TYPE_CHECKING:
     from tdsim.files.saved.documents import Document
-    from tdsim.ui.app.exporting.exporter import Exporter, Panel
-    from tdsim.ui.lessons.page import LessonsPage
-    from tdsim.ui.lessons.reader import Reader
-    from tdsim.ui.study.page import StudyPage
 
-Page = TypeVar("Page", "ExplorePage", "StudyPage", "LessonsPage")
+Page = TypeVar("Page", ExplorePage, StudyPage, LessonsPage)
 
 SMALLEST_SIZE = (1000, 660)  # what a 1024×768 desktop leaves for a window
 
 
 class Window(QWidget):
-    """Study, Lessons and the exporter are made only after the launch, or when first needed."""
+    """Study and Lessons are made when they are first opened."""
 
     closing = Signal()
 
@@ -52,17 +51,19 @@ class Window(QWidget):
         self.look = Look(self, dark)
         self.look.apply()
         follow_theme(self, colour_application)
+        apply_style(self)
 
         self.tab = "Explore"
-        self.toast = apply_style(Toast(self))
+        self.toast = Toast(self)
         self.header = Header(self.show_tab, self.start_first_lesson, self.look.toggle_presenting)
         self._stack, self._pages = QStackedWidget(), list[Any]()
         self.explore: ExplorePage = self._add_page(ExplorePage(scene))
         self.saver = Saver(self)
+        self.exporter = Exporter(self, self.saver, self.toast, self.finish)
         self.documents = Documents(self, self.saver, self._open_table)
         self.menus = menus_of(self)
         commands.install(self.menus, self.header.menu_bar, self)
-        column(self, apply_style(self.header), (self._stack, 1), gap=0)
+        column(self, self.header, (self._stack, 1), gap=0)
 
         self.saver.said.connect(self.toast.say)
         self.documents.opened.connect(self.show_document)
@@ -73,22 +74,14 @@ class Window(QWidget):
         self.show_tab("Explore")
 
     @cached_property
-    def exporter(self) -> "Exporter":
-        from tdsim.ui.app.exporting.exporter import Exporter
-
-        return Exporter(self, self.saver, self.toast, self.finish)
-
-    @cached_property
-    def study(self) -> "StudyPage":
-        from tdsim.ui.study.page import StudyPage
+    def study(self) -> StudyPage:
 
         page = StudyPage()
         page.explore.connect(self.show_document)
-        return apply_style(self._add_page(page))
+        return self._add_page(page)
 
     @cached_property
-    def lessons(self) -> "LessonsPage":
-        from tdsim.ui.lessons.page import LessonsPage
+    def lessons(self) -> LessonsPage:
 
         page = LessonsPage()
         page.explore.connect(self.show_document)
@@ -96,7 +89,7 @@ class Window(QWidget):
         return self._add_page(page)
 
     @property
-    def reader(self) -> "Reader | None":
+    def reader(self) -> Reader | None:
         """The lesson on show, if any."""
         return self.lessons.reader if self.tab == "Lessons" else None
 
@@ -105,7 +98,7 @@ class Window(QWidget):
         """The live scene on show, if any."""
         return self.explore if self.tab == "Explore" else self.reader
 
-    def panels(self) -> list["Panel"]:
+    def panels(self) -> list[Panel]:
         if self.tab == "Study":
             return [self.study.figure]
         return self.workbench.panels() if self.workbench else []
@@ -121,10 +114,8 @@ class Window(QWidget):
         self._show_header()
         self._show_title()
         self.setFocus()
-        paint_later(self)
 
     def show_document(self, document: "Document") -> None:
-        from tdsim.model.documents.study import Study  # off the launch path
 
         if isinstance(document, Scene):
             self.explore.show_scene(document)
@@ -144,18 +135,7 @@ class Window(QWidget):
         """Wait until what is on show is complete."""
         self.documents.worker.wait(None)
         self.exporter.worker.wait(None)
-        finish_dressing(self)
         getattr(self, self.tab.lower()).finish()
-
-    def make_ahead(self) -> Iterator[object]:
-        """Make the other tabs, one at each step, so that none is slow to open."""
-        yield self.study
-        yield self.lessons
-        yield self.lessons.make_reader()
-        yield from self.study.figure.charts.make_ahead()
-        self.study.resize(self._stack.size())
-        for part in self.study.parts:
-            yield part.grab()  # a first paint is the slowest, so it is done unseen
 
     def _add_page(self, page: Page) -> Page:
         self._pages.append(page)
@@ -195,7 +175,7 @@ class Window(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         for panel in self.panels():
             if panel.rect().contains(panel.mapFrom(self, event.pos())):
-                menu = apply_style(QMenu(self))
+                menu = QMenu(self)
                 menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
                 commands.fill(menu, self.exporter.commands_for(panel))
                 menu.popup(event.globalPos())

@@ -65,7 +65,7 @@ class LayoutStrip(QWidget):
         self._menu.show_choice(next((layout for layout in offered if layout.is_on(scene)), None))
 
     def event(self, event: QEvent) -> bool:
-        # The buttons take their size only when they are dressed, some time after a change of theme.
+        # A change of theme resizes the buttons, which asks for a new layout.
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._arrange(self._store.scene)
         return super().event(event)

@@ -6,7 +6,6 @@ from tdsim.model.documents.scene import Scene
 from tdsim.ui.explore.layout_strip import LayoutStrip
 from tdsim.ui.explore.sidebar import Sidebar
 from tdsim.ui.state.store import Store
-from tdsim.ui.theme.style import apply_style
 from tdsim.ui.workbench.workbench import Workbench
 
 
@@ -19,7 +18,6 @@ class ExplorePage(Workbench):
         super().__init__(store, self.sidebar)
         self._strip = LayoutStrip(store)
         self.around_stage.insertWidget(0, self._strip)
-        apply_style(self._strip)
         self.controls_hidden = False
         store.changed.connect(self._show_controls)
         self.sidebar.said.connect(self.said)

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.documents.scene import Position, Scene
@@ -13,23 +13,21 @@ from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import TABLES, editor_for
 from tdsim.ui.controls.environment_card import EnvironmentCard, move_to
 from tdsim.ui.controls.learner_cards import LearnerCards, add_learner
+from tdsim.ui.editors.catalogue import EDITORS
+from tdsim.ui.editors.editor import Editor
+from tdsim.ui.editors.opener import Opener
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.curtain import paint_later
 from tdsim.ui.widgets.basics import Button
 from tdsim.ui.widgets.dialogs import ask_file
 from tdsim.ui.widgets.layout import STRETCH, column
 from tdsim.ui.widgets.side_column import SideColumn
 
-if TYPE_CHECKING:
-    from tdsim.ui.editors.editor import Editor
-    from tdsim.ui.editors.opener import Opener
-
 _EDITOR_WIDTHS = {"episodes": 370, "process": 500, "grid": 450}
 
 
 class Sidebar(SideColumn):
-    """Editors are imported and made when first needed, to keep the launch quick."""
+    """Each editor is made when it is first opened, and keeps its draft from then on."""
 
     said = Signal(str)
 
@@ -40,16 +38,18 @@ class Sidebar(SideColumn):
         self._shown: Scene | None = None
         self._editors: dict[str, Editor[Any]] = {}
         self._editor: Editor[Any] | None = None  # the one on show
-        self._asked: tuple[Editor[Any], bool] | None = None  # one that is made but not yet open
-        self._opener: Opener | None = None
+        self._opener = Opener()
+        self._opener.hide()
+        self._opener.opened.connect(self._take_opened)
+        self._opener.failed.connect(self.said)
         self.environment = EnvironmentCard(store)
-        self.environment.asked.connect(self._bring)
+        self.environment.asked.connect(self._offer_source)
         self.environment.edit_asked.connect(self._edit_present)
         self.follow_more(self.environment)
         self._learners = LearnerCards(store)
         self._home = QWidget()
         column(self._home, self.environment, self._learners, STRETCH, gap=theme.GAP)
-        self._column = column(self.content, (self._home, 1), gap=theme.GAP)
+        self._column = column(self.content, self._opener, (self._home, 1), gap=theme.GAP)
         store.changed.connect(self._show_scene)
         self._show_scene()
 
@@ -68,27 +68,26 @@ class Sidebar(SideColumn):
         self._edit("grid")
 
     def choose_gym(self) -> None:
-        self._ready_opener().choose_gym()
+        self.verticalScrollBar().setValue(0)
+        self._opener.choose_gym()
 
     def open_file(self, path: Path) -> None:
         """Episodes or a process. The scene changes only if all goes well."""
-        self._ready_opener().open_file(path)
+        self.verticalScrollBar().setValue(0)
+        self._opener.open_file(path)
 
     def finish(self) -> None:
         """Wait until whatever is being read or judged has reached the store."""
-        self._open_asked()
-        if self._opener:
-            self._opener.worker.wait(None)
+        self._opener.worker.wait(None)
         for editor in self._editors.values():
             editor.finish()
 
     def shut_down(self) -> None:
-        if self._opener:
-            self._opener.shut_down()
+        self._opener.shut_down()
         for editor in self._editors.values():
             editor.shut_down()
 
-    def _bring(self, way: str) -> None:
+    def _offer_source(self, way: str) -> None:
         if way == "file":
             ask_file(self, "Open episodes or a process", TABLES, self.open_file)
         elif way == "gym":
@@ -101,29 +100,18 @@ class Sidebar(SideColumn):
             self._edit(kind, resume=False)
 
     def _edit(self, kind: str, *, resume: bool = True) -> None:
-        """Making an editor, laying out the window around it, and painting each take a turn."""
-        self._asked = self._editors.get(kind) or self._make_editor(kind), resume
-        QTimer.singleShot(1, self, self._open_asked)
+        editor = self._editors.get(kind) or self._make_editor(kind)
+        self._show_editor(editor)
+        editor.open(resume=resume)
+        editor.first_focus.setFocus()
 
-    def _make_editor(self, kind: str) -> "Editor[Any]":
-        from tdsim.ui.editors.catalogue import EDITORS
-
+    def _make_editor(self, kind: str) -> Editor[Any]:
         self._editors[kind] = editor = EDITORS[kind](self._store)
         editor.done.connect(lambda: self._show_editor(None))
-        editor.hide()
         self._column.addWidget(editor, 1)
-        editor.ensurePolished()
         return editor
 
-    def _open_asked(self) -> None:
-        if self._asked:
-            (editor, resume), self._asked = self._asked, None
-            self._show_editor(editor)
-            editor.open(resume=resume)
-            editor.first_focus.setFocus()
-            paint_later(self)
-
-    def _show_editor(self, editor: "Editor[Any] | None") -> None:
+    def _show_editor(self, editor: Editor[Any] | None) -> None:
         self._editor = editor
         self._store.end_gesture()
         if any(
@@ -140,25 +128,13 @@ class Sidebar(SideColumn):
     def _offer_learner(self) -> None:
         self.show_footer(not self._editor and len(self._store.scene.learners) < MAX_LEARNERS)
 
-    def _ready_opener(self) -> "Opener":
-        if self._opener is None:
-            from tdsim.ui.editors.opener import Opener
-
-            self._opener = Opener()
-            self._opener.opened.connect(self._take_opened)
-            self._opener.failed.connect(self.said)
-            self._column.insertWidget(0, self._opener)
-        self.verticalScrollBar().setValue(0)
-        return self._opener
-
     def _take_opened(self, environment: Environment) -> None:
         self._show_editor(None)
         move_to(self._store, environment)
         self.said.emit(f"{environment.title}: {environment.description}")
 
     def _follow_environment(self) -> None:
-        if self._opener:
-            self._opener.withdraw_offer()
+        self._opener.withdraw_offer()
         for editor in self._editors.values():
             if editor is not self._editor:
                 editor.let_go()

@@ -14,7 +14,6 @@ from tdsim.ui.lessons.contents import Contents
 from tdsim.ui.lessons.progress import page_to_resume
 from tdsim.ui.lessons.reader import Reader
 from tdsim.ui.state.jobs import Worker
-from tdsim.ui.theme.style import apply_style
 
 _LONGEST_WAIT_MILLISECONDS = 150  # for a lesson's first page, with the list still on show
 
@@ -32,7 +31,7 @@ class LessonsPage(QStackedWidget):
         self._switch = QTimer(self, singleShot=True)
         self._switch.timeout.connect(self._show_current)
         self.addWidget(self._contents)
-        apply_style(self._contents).show_progress()
+        self._contents.show_progress()
 
     @property
     def reader(self) -> Reader | None:

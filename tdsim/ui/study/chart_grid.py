@@ -1,8 +1,7 @@
-"""Places a figure's charts, with their keys and end labels, and draws them in turns."""
+"""Places a figure's charts, with their keys and end labels, and draws them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tdsim.engine.study.charts import Figure, Point
@@ -35,15 +34,11 @@ class ChartGrid(QWidget):
         self._end_labels = [EndLabels(self) for _ in range(_MOST_ACROSS)]
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._drawing: Iterator[bool] = iter(())
-        self._turn = QTimer(self, singleShot=True, interval=1)
-        self._turn.timeout.connect(self._draw_next)
 
     def arrange(self, figure: Figure, column: Column | None, keys: Sequence[list[Entry]]) -> None:
-        self.stop_drawing()
         if (figure.study.figure, bool(column)) != (self._kind, bool(self.column)):
             for panel in self.panels:
-                panel.clear()  # until its turn, or its old chart would get the new one's labels
+                panel.clear()  # or its old chart would be laid out with the new one's labels
         self._kind, self.column = figure.study.figure, column
         self._grid.setHorizontalSpacing(px(18) * (len(figure.charts) > 1 and not column))
         self._grid.setVerticalSpacing(px(2))
@@ -55,23 +50,12 @@ class ChartGrid(QWidget):
             key.set_entries(entries)
 
     def draw(self, figure: Figure, *, settled: bool) -> None:
-        """Each chart in a turn of the event loop: together they stall."""
-        self._drawing = self._draw_each(figure, settled)
-        self._turn.start()
-
-    def stop_drawing(self) -> None:
-        """Drop the charts that are waiting for their turn."""
-        self._drawing = iter(())
-
-    def finish(self) -> None:
-        while self._draw_next():
-            pass
-
-    def make_ahead(self) -> Iterator[None]:
-        """The line charts, one at each step: making them all with a first result would stall."""
-        while len(self._made[LinePanel]) < MAX_LEARNERS:
-            self._make(LinePanel)
-            yield
+        span = span_of(figure)
+        for place, (panel, chart) in enumerate(zip(self.panels, figure.charts, strict=True)):
+            panel.settled, panel.stale = settled, self._stale
+            panel.show_chart(figure, chart, span)
+            if self.column:
+                self._end_labels[place].update()
 
     def set_stale(self, stale: bool) -> None:
         """Fade a figure that is no longer the study's."""
@@ -82,21 +66,6 @@ class ChartGrid(QWidget):
                 panel.update()
             for labels in self._end_labels:
                 labels.update()
-
-    def _draw_next(self) -> bool:
-        if drawn := next(self._drawing, False):
-            self._turn.start()
-        return drawn
-
-    def _draw_each(self, figure: Figure, settled: bool) -> Iterator[bool]:
-        span = span_of(figure)
-        for place, (panel, chart) in enumerate(zip(self.panels, figure.charts, strict=True)):
-            panel.settled, panel.stale = settled, self._stale
-            panel.surface.show()
-            panel.show_chart(figure, chart, span)
-            if self.column:
-                self._end_labels[place].update()
-            yield True
 
     def _place_panels(self, kind: type[Panel], count: int) -> None:
         """Side by side, or two by two. Keys share a row, so that the axes line up."""
@@ -114,7 +83,7 @@ class ChartGrid(QWidget):
         for place, panel in enumerate(self.panels):
             for down, widget in enumerate((self._keys[place], panel.surface)):
                 self._grid.addWidget(widget, place // columns * 2 + down, place % columns * 2)
-            self._keys[place].show()
+                widget.show()
 
     def _name_ends(self) -> None:
         lines = [panel for panel in self.panels if isinstance(panel, LinePanel)]
@@ -132,8 +101,3 @@ class ChartGrid(QWidget):
         self._made[kind].append(panel := kind(self._open_point))
         panel.surface.setParent(self)
         panel.surface.setAccessibleName(f"Chart {len(self._made[kind])}")
-        panel.surface.hide()
-        policy = panel.surface.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)  # it has its place while it waits for its turn
-        panel.surface.setSizePolicy(policy)
-        panel.surface.ensurePolished()

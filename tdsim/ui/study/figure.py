@@ -66,10 +66,9 @@ class FigureCard(QFrame):
 
     def show_figure(self, figure: Figure, *, settled: bool) -> None:
         """It is `settled` once no more runs will come in."""
-        in_turns = not (settled and self._settled)  # a quick study appears whole
         self.shown, self.message, self._settled = figure, "", settled
         self.charts.set_stale(False)
-        self._redraw(in_turns=in_turns)
+        self._redraw()
 
     def show_message(self, message: str) -> None:
         self.shown, self.message = None, message
@@ -80,17 +79,16 @@ class FigureCard(QFrame):
             self._redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._redraw(in_turns=True)
+        self._redraw()
 
     def _restyle(self) -> None:
         if self.isVisible():
             self._redraw()
 
-    def _redraw(self, *, in_turns: bool = False) -> None:
+    def _redraw(self) -> None:
         self._content.setVisible(self.shown is not None)
         self.setAccessibleDescription(self.describe())
         if (figure := self.shown) is None:
-            self.charts.stop_drawing()
             self.update()
             return
         ends = column_for(figure, self.size())
@@ -103,8 +101,6 @@ class FigureCard(QFrame):
         self._legend.set_entries(shared)
         self._lay_out_now()
         self.charts.draw(figure, settled=self._settled)
-        if not in_turns:
-            self.charts.finish()
         self._choose(self._cursor)
 
     def _lay_out_now(self) -> None:
@@ -125,7 +121,6 @@ class FigureCard(QFrame):
                 panel.update()
         self._cursor = None
         if cursor and self.shown:
-            self.charts.finish()
             curves = [(panel, curve) for panel in self.panels for curve in panel.chart.curves]
             panel, curve = curves[number := cursor[0] % len(curves)]
             panel.chosen = Point(curve, min(max(cursor[1], 0), len(curve.x) - 1))

@@ -18,7 +18,6 @@ from tdsim.ui.theme import theme
 from tdsim.ui.widgets.layout import column, row
 
 _STALE_MILLISECONDS = 150  # a quicker result replaces the figure without a flicker
-_SETTLING_MILLISECONDS = 200  # a tab made ahead of need is styled before its study takes the cores
 
 
 class StudyPage(QWidget):
@@ -33,7 +32,6 @@ class StudyPage(QWidget):
         self.figure = FigureCard()
         self._sidebar = StudySidebar(self._store)
         self._status = StatusBar(self._store, self.runner)
-        self.parts = self._status, self._sidebar, self.figure
         stage = column(None, FigureBar(self._store), (self.figure, 1), self._status, gap=8)
         row(self, self._sidebar, (stage, 1), gap=theme.GAP, margin=theme.GAP)
 
@@ -43,7 +41,6 @@ class StudyPage(QWidget):
         self._store.refused.connect(self.said)
         self._store.changed.connect(self._follow)
         self.runner.changed.connect(self._show_findings)
-        QTimer.singleShot(_SETTLING_MILLISECONDS, self, self._follow)
 
     @property
     def study(self) -> Study:
@@ -76,7 +73,6 @@ class StudyPage(QWidget):
         """Wait until the figure is complete."""
         self._follow()
         self.runner.finish()
-        self.figure.charts.finish()
 
     def shut_down(self) -> None:
         self._fade.stop()

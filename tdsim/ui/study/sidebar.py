@@ -10,7 +10,6 @@ from tdsim.ui.study.method_card import MethodCard
 from tdsim.ui.study.setup_card import SetupCard
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.curtain import paint_later
 from tdsim.ui.widgets.basics import Button, Menu, card, label
 from tdsim.ui.widgets.layout import STRETCH, column
 from tdsim.ui.widgets.side_column import SideColumn
@@ -33,7 +32,6 @@ class StudySidebar(SideColumn):
         items = (label("Experiment", "title"), self._presets, self._description)
         column(presets, *items, gap=6, margin=(theme.PADDING, 9))
         self.setup = SetupCard(store)
-        self._built: object = None
         self._cards: list[MethodCard] = []
         self._methods = QWidget()
         self._card_column = column(self._methods, gap=theme.GAP)
@@ -74,7 +72,3 @@ class StudySidebar(SideColumn):
             if place < len(study.series):
                 method.show_study(study)
         self._offer_method()
-        build = study.environment.name, [each.learner.algorithm for each in study.series]
-        if build != self._built:  # making new controls has taken this turn
-            self._built = build
-            paint_later(self)

@@ -1,20 +1,16 @@
-"""Dresses Qt's own widgets in the theme. Widgets pick a look through their `role` property."""
+"""The style sheet for Qt's own widgets. Widgets pick a look through their `role` property."""
 
-import time
 from collections.abc import Callable
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.curtain import paint_again, paint_later
 from tdsim.ui.theme.theme import px
 
 Widget = TypeVar("Widget", bound=QWidget)
-
-_BETWEEN_TURNS = 0.002  # seconds, for input
 
 
 def with_role(widget: Widget, role: str) -> Widget:
@@ -40,69 +36,10 @@ def follow_theme(owner: QObject, restyle: Callable[[], object]) -> None:
     restyle()
 
 
-class _Dresser(QObject):
-    """Qt restyles slowly. So parts take turns, and one that is hidden waits until it is shown."""
-
-    _next_turn: ClassVar[float] = 0.0
-
-    def __init__(self, part: QWidget) -> None:
-        super().__init__(part)
-        self.part = part
-        self._worn: theme.Theme | None = None
-        self._turn = QTimer(self, singleShot=True, interval=1)
-        self._turn.timeout.connect(self._take_turn)
-        part.installEventFilter(self)
-        theme.changed.connect(self._queue)
-        if part.isWindow():
-            self.catch_up()  # a dialog takes its size before it is shown
-        else:
-            self._turn.start()
-
-    @property
-    def behind(self) -> bool:
-        return self._worn is None or (self.part.isVisible() and self._worn != theme.current())
-
-    def catch_up(self) -> None:
-        if self._worn != theme.current():
-            self._worn = theme.current()
-            self.part.setStyleSheet(_sheet())
-            self.part.ensurePolished()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Show:
-            self.catch_up()
-        return False
-
-    def _queue(self) -> None:
-        self._turn.start()
-        self._end_turn()
-
-    def _take_turn(self) -> None:
-        if not self.behind:
-            return
-        if time.perf_counter() < _Dresser._next_turn:
-            self._turn.start()
-        else:
-            self.catch_up()
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # part of this turn
-            self._end_turn()
-
-    def _end_turn(self) -> None:
-        _Dresser._next_turn = time.perf_counter() + _BETWEEN_TURNS
-        paint_later(self.part)
-
-
-def apply_style(part: Widget) -> Widget:
-    """Keep a part of the window, and all in it, in the theme's style. Parts must not nest."""
-    _Dresser(part)
-    return part
-
-
-def finish_dressing(window: QWidget) -> None:
-    for dresser in window.findChildren(_Dresser):
-        if dresser.behind:
-            dresser.catch_up()
-    paint_again(window)
+def apply_style(window: Widget) -> Widget:
+    """Keep a window, and all in it, in the theme's style."""
+    follow_theme(window, lambda: window.setStyleSheet(_sheet()))
+    return window
 
 
 def colour_application() -> None:

@@ -9,7 +9,6 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
 
 from tdsim.model.errors import InputError
-from tdsim.ui.theme.style import apply_style
 from tdsim.ui.widgets.preferences import preferences
 
 # Qt's own file dialog draws these in black, even in the dark theme.
@@ -26,7 +25,7 @@ def tell(parent: QWidget, headline: str, message: str, details: str = "") -> Non
     box.setDetailedText(details)
     box.addButton(QMessageBox.StandardButton.Close).setIcon(QIcon())
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    apply_style(box).open()
+    box.open()
 
 
 @contextmanager

@@ -22,7 +22,7 @@ class Toast(QLabel):
     def say(self, text: str, *, lasting: bool = False) -> None:
         window = self.window()
         self.setText(text)
-        self.show()  # first, since only then is it in the present style
+        self.show()  # first, so that it is measured in its style
         width = min(round(width_of(text, font())) + px(50), window.width() * 2 // 3)
         height = self.heightForWidth(width)
         self.setGeometry(

@@ -1,7 +1,6 @@
 """Keeps a picture of the store's scene, computed off the GUI thread."""
 
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
@@ -23,7 +22,6 @@ _PATIENCE = 0.03
 
 class PictureSource(QObject):
     changed = Signal()  # the picture, or whether it is current
-    framed = Signal()  # all but the averages is ready, and can be painted while they are computed
 
     def __init__(self, store: Store, parent: QObject) -> None:
         super().__init__(parent)
@@ -49,18 +47,9 @@ class PictureSource(QObject):
         self._request_averages()
 
     def refresh(self) -> None:
-        scene = self._store.scene
-        rebuilding = bool(self.picture and _build(self.picture.scene) != _build(scene))
-        averaging = self._request_averages()  # first: it takes longest
-        self._framing.submit(*self._job_for(scene))
-        if rebuilding:  # making controls or panels takes long enough without waiting as well
-            self._announce()
-        else:
-            self._wait(_PATIENCE, for_averages=averaging)
-
-    def foresee(self, scene: Scene) -> None:
-        """Start on the picture of a scene that the store is about to be given."""
-        self._framing.foresee(*self._job_for(scene))
+        averaging = self._request_averages()  # first, since it takes longest
+        self._framing.submit(partial(self._compose, self._store.scene, self._store.ghost))
+        self._wait(_PATIENCE, for_averages=averaging)
 
     def settle(self) -> None:
         """Wait until the store's position has been settled on the tape."""
@@ -84,18 +73,11 @@ class PictureSource(QObject):
         try:
             self._framing.wait(seconds)
             if for_averages:
-                if self.current and self._averaging.worker.busy:
-                    self.framed.emit()
                 spent = time.perf_counter() - started
                 self._averaging.worker.wait(seconds and max(0, seconds - spent))
         finally:
             self._waiting = False
         self._announce()
-
-    def _job_for(self, scene: Scene) -> tuple[Callable[[], Picture], object]:
-        """With its key."""
-        ghost = self._store.ghost
-        return partial(self._compose, scene, ghost), (scene, scene.origin, ghost)
 
     def _compose(self, scene: Scene, ghost: Scene | None) -> Picture:
         started = time.perf_counter()
@@ -134,11 +116,6 @@ class PictureSource(QObject):
             if (averages, ghosts) != (picture.averages, picture.ghost_averages):
                 self.picture = replace(picture, averages=averages, ghost_averages=ghosts)
         self.changed.emit()
-
-
-def _build(scene: Scene) -> tuple[object, ...]:
-    methods = [(number, each.algorithm) for number, each in scene.learners.items()]
-    return scene.environment.name or scene.environment, scene.visible_panels, methods
 
 
 def _as_it_was(scene: Scene, ghost: Scene | None) -> Scene | None:

@@ -13,9 +13,10 @@ from tdsim.ui.workbench.picture_source import PictureSource
 
 _TICK_MILLISECONDS = 16
 _LONGEST_TICK = 0.1  # seconds that a late tick may make up for
-_CALM_PACE, _LONGEST_RUN = 2.5, 3.0  # steps a second, and seconds
+_SLOWEST_RUN = 2.5  # steps a second, in `run_for`
+_LONGEST_RUN = 3.0  # seconds, in `run_for`
 _LEAST_STRIDE = 4.0  # episodes in a tick, so that the fastest speed always is the fastest
-_LONG_EPISODE = 500  # steps; of these, one in a tick may be all that fits
+_LONG_EPISODE = 500  # steps; a tick may have time for only one such episode
 _LEARNING_IN_A_TICK = 0.0015  # seconds; the rest of a frame is for painting
 
 
@@ -47,11 +48,8 @@ class Player(QObject):
         self._store, self._pictures = store, pictures
         self._timer = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        self._after_painting = QTimer(self, singleShot=True, interval=0)
-        self._after_painting.timeout.connect(self._look_ahead)
         self._last_tick = 0.0
-        self._due = 0.0  # steps or episodes
-        self._promised = 0  # how many of them the next tick will take, if that is settled
+        self._due = 0.0  # steps or episodes that the next tick should take
         self._stride = 1.0  # episodes in a tick, at the fastest speed
         self._steps_left: int | None = None  # with `_pace`, only during `run_for`
         self._pace: Speed | None = None
@@ -69,28 +67,27 @@ class Player(QObject):
 
     def play(self) -> None:
         self._stride = 1.0
-        self._count_afresh()
+        self._restart_clock()
         self._timer.start()
         self.changed.emit()
         self._store.edit(self._advanced(1), "move")
 
     def run_for(self, steps: int) -> None:
         """Play so many steps and then pause, taking a few seconds at most."""
-        self._steps_left, self._pace = steps, Speed("", max(_CALM_PACE, steps / _LONGEST_RUN))
-        self._count_afresh(due=1.0)
+        self._steps_left, self._pace = steps, Speed("", max(_SLOWEST_RUN, steps / _LONGEST_RUN))
+        self._restart_clock(due=1.0)
         self._timer.start()
         self.changed.emit()
 
     def pause(self) -> None:
         self._steps_left, self._pace = None, None
-        self._after_painting.stop()
         if self.playing:
             self._timer.stop()
             self.changed.emit()
 
     def set_speed(self, index: int) -> None:
         self.speed = SPEEDS[max(0, min(index, len(SPEEDS) - 1))]
-        self._count_afresh()
+        self._restart_clock()
         self.changed.emit()
 
     def change_speed(self, notches: int) -> None:
@@ -140,45 +137,29 @@ class Player(QObject):
         elapsed, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
         if not self._pictures.current:
             return
-        self._after_painting.start()  # first, so that a pause in this tick stops it
-        self._due += self._falling_due(elapsed)
-        if count := self._promised or self._whole(self._due):
+        speed = self._pace or self.speed
+        fastest = math.isinf(speed.episodes)
+        self._due += self._stride if fastest else elapsed * (speed.steps or speed.episodes)
+        if count := int(min(self._due, self._steps_left or math.inf)):
             self._due -= count
             self._store.show(self._advanced(count))
-            self._adjust_stride()
+            if fastest:
+                self._adjust_stride()
             if self._steps_left is not None:
                 self._steps_left -= count
             if self._steps_left == 0:
                 self.pause()
-        self._promised = 0
-
-    def _look_ahead(self) -> None:
-        """The next frame is learned while this one goes to the screen."""
-        if self._pictures.current:
-            self._promised = self._whole(self._due + self._falling_due(_TICK_MILLISECONDS / 1e3))
-            if self._promised:
-                self._pictures.foresee(self._advanced(self._promised))
-
-    def _falling_due(self, seconds: float) -> float:
-        speed = self._pace or self.speed
-        return (
-            self._stride
-            if math.isinf(speed.episodes)
-            else seconds * (speed.steps or speed.episodes)
-        )
-
-    def _whole(self, due: float) -> int:
-        return max(0, int(due if self._steps_left is None else min(due, self._steps_left)))
 
     def _adjust_stride(self) -> None:
-        if math.isinf((self._pace or self.speed).episodes) and (picture := self._pictures.picture):
+        """Take more episodes in a tick for as long as learning them stays quick."""
+        if picture := self._pictures.picture:
             quick = picture.learning_seconds < _LEARNING_IN_A_TICK
             brief = picture.frame.steps_taken < _LONG_EPISODE * (picture.frame.number + 1)
             least = _LEAST_STRIDE if brief else 1.0
             self._stride = max(least, self._stride * (1.04 if quick else 0.9))
 
-    def _count_afresh(self, due: float = 0.0) -> None:
-        self._last_tick, self._due, self._promised = time.perf_counter(), due, 0
+    def _restart_clock(self, due: float = 0.0) -> None:
+        self._last_tick, self._due = time.perf_counter(), due
 
     def _stop_if_stuck(self) -> None:
         picture = self._pictures.picture

@@ -1,8 +1,5 @@
 """A live scene: its store, the panels that draw it and the transport that moves it."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -12,15 +9,12 @@ from tdsim.ui.plotting.legend import Legend, learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
-from tdsim.ui.theme.style import apply_style
 from tdsim.ui.widgets.layout import column, row
 from tdsim.ui.workbench.picture_source import PictureSource
 from tdsim.ui.workbench.player import Player
 from tdsim.ui.workbench.stage import Stage
+from tdsim.ui.workbench.steering_bar import SteeringBar
 from tdsim.ui.workbench.transport import TransportBar
-
-if TYPE_CHECKING:
-    from tdsim.ui.workbench.steering_bar import SteeringBar
 
 
 class Workbench(QWidget):
@@ -37,27 +31,16 @@ class Workbench(QWidget):
         self.side = side
         self.stage = Stage(self.store, self.pictures)
         self.transport = TransportBar(self.store, self.pictures, self.player)
+        self.steering = SteeringBar(self.store, self.pictures)
         self.legend = Legend()
         self.legend.hide()
-        self.around_stage = column(None, self.legend, (self.stage, 1), gap=6)
+        self.around_stage = column(None, self.legend, (self.stage, 1), self.steering, gap=6)
         above = row(None, self.side, (self.around_stage, 1), gap=theme.GAP, margin=theme.GAP)
         column(self, (above, 1), self.transport, gap=0)
-        # The side is the slowest to restyle, so its turn comes once the panels have stopped moving.
-        for part in (self.stage, self.transport, self.side):
-            apply_style(part)
         self.pictures.changed.connect(self._report_limit)
         self.pictures.changed.connect(self._show_legend)
-        self.pictures.changed.connect(self._offer_steering)
-        self._has_steered = False
-
-    @cached_property
-    def steering(self) -> "SteeringBar":
-        from tdsim.ui.workbench.steering_bar import SteeringBar  # off the launch path
-
-        bar = apply_style(SteeringBar(self.store, self.pictures))
-        bar.steered.connect(self.player.pause)
-        self.around_stage.addWidget(bar)
-        return bar
+        self.pictures.changed.connect(self.steering.show_offer)
+        self.steering.steered.connect(self.player.pause)
 
     @property
     def side_names_learners(self) -> bool:
@@ -96,18 +79,13 @@ class Workbench(QWidget):
         self.player.pause()
 
     def _show_legend(self) -> None:
-        """Where nothing else says which colour is whose."""
+        """Name the learners' colours, if nothing else on screen does."""
         scene = self.store.scene
         named = self.side_names_learners or scene.shows("values") or len(scene.learners) < 2
         needed = not named and (scene.shows("experience") or scene.shows("error"))
         if needed:
             self.legend.set_lines([Line(name, n) for n, name in learner_names(scene).items()])
         self.legend.setVisible(needed)
-
-    def _offer_steering(self) -> None:
-        self._has_steered |= self.store.scene.steering
-        if self._has_steered:
-            self.steering.show_offer()
 
     def _report_limit(self) -> None:
         if (
