@@ -53,7 +53,7 @@ class LearnerCard(QFrame):
         self._controls: dict[Parameter, LearnerControl] = {}
         name = f"Learner {number}"
         self._remove = Button(
-            "✕",
+            "×",
             lambda: store.edit(store.scene.without_learner(number)),
             "quiet",
             name=f"Remove learner {number}",

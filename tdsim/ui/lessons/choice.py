@@ -27,7 +27,7 @@ class ChoiceButton(Button):
         if right:
             self._mark, self._tone = "✓", "success"
         elif chosen and right is False:
-            self._mark, self._tone = "✕", "warning"
+            self._mark, self._tone = "✗", "warning"
         else:
             self._mark, self._tone = str(self._number), "accent" * chosen
         verdict = {"success": ", right", "warning": ", wrong"}.get(self._tone, "")

@@ -32,7 +32,7 @@ class MethodCard(QFrame):
         self._store, self._place, self._name = store, place, f"Method {place + 1}"
         self._choices: dict[Choice, StudyControl] = {}
         self._remove = Button(
-            "✕",
+            "×",
             lambda: store.change(lambda study: study.with_series(place)),
             "quiet",
             name=f"Remove method {place + 1}",
