@@ -3,7 +3,7 @@
 import argparse
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from types import ModuleType
 
@@ -11,10 +11,16 @@ from tdsim.cli import launch
 from tdsim.cli.parser import Parser
 from tdsim.model.errors import InputError
 
-COMMANDS = ("list", "solve", "run", "sweep", "check", "render")
+COMMANDS = ("list", "solve", "run", "sweep", "check", "render", "shortcut")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def print_problem(problem: str) -> None:
+    print(f"tdsim: {problem}", file=sys.stderr)
+
+
+def main(
+    arguments: Sequence[str] | None = None, complain: Callable[[str], None] = print_problem
+) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows could not take λ otherwise
     words = list(sys.argv[1:] if arguments is None else arguments)
@@ -31,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             print(note, file=sys.stderr if options.json else sys.stdout)
         return status
     except InputError as error:
-        print(f"tdsim: {error}", file=sys.stderr)
+        complain(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
@@ -46,7 +52,7 @@ def _command(name: str) -> ModuleType:
 
 def _main_parser(words: Sequence[str]) -> Parser:
     listed = COMMANDS if any(word.startswith(("-h", "--h")) for word in words) else ()
-    commands = "\n".join(f"  {name:8}{_command(name).__doc__}" for name in listed)
+    commands = "\n".join(f"  {name:10}{_command(name).__doc__}" for name in listed)
     return Parser(
         "tdsim",
         description=launch.__doc__,

@@ -10,14 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from tdsim.engine.compiling.precompile import compiling_elsewhere, load_all
-from tdsim.files.places import resource
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.ui.app.crashes import CrashReporter
+from tdsim.ui.app.desktop import Application
 from tdsim.ui.app.garbage import collect_garbage_on_gui_thread
 from tdsim.ui.app.overrides import guard_overrides
 from tdsim.ui.app.saving.autosave import Autosave
@@ -37,7 +36,7 @@ _FIRST_PAINT_MILLISECONDS = 50
 def application() -> QApplication:
     guard_overrides()
     existing = QApplication.instance()
-    app = existing if isinstance(existing, QApplication) else QApplication(["tdsim"])
+    app = existing if isinstance(existing, QApplication) else Application()
     if hasattr(locale, "LC_MESSAGES"):  # Qt has set it, and the system's errors would follow it
         locale.setlocale(locale.LC_MESSAGES, "C")
     app.setStyle("Fusion")
@@ -55,11 +54,12 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
     """A tdsim file that cannot be opened is an error before any window appears."""
     document = read_document(path) if path and path.suffix.lower() == SUFFIX else None
     app = application()
-    app.setWindowIcon(QIcon(str(resource("icon.png"))))
     window = Window(first_scene(), opening_size(app.primaryScreen().availableSize()))
     window.header.point_to_lessons_if_new()
     autosave = Autosave(window.explore.store, window)
     window.closing.connect(autosave.close)
+    if isinstance(app, Application):
+        app.file_requested.connect(window.documents.open)
     sys.excepthook = CrashReporter(window).report
     signal.signal(signal.SIGINT, lambda *_: window.close())
     with running(window):

@@ -20,12 +20,16 @@ _ARROWS = {
 
 
 def tell(parent: QWidget, headline: str, message: str, details: str = "") -> None:
+    message_box(parent, headline, message, details).open()
+
+
+def message_box(parent: QWidget | None, headline: str, message: str, details: str) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.Warning, headline, f"{headline}\n\n{message}", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDetailedText(details)
     box.addButton(QMessageBox.StandardButton.Close).setIcon(QIcon())
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()
+    return box
 
 
 @contextmanager
