@@ -6,7 +6,7 @@ In a terminal:  tdsim check my_algorithm.py --algorithm td0
 
 
 def learn(values, episode, parameters):
-    """Learn from one episode, by changing `values`.
+    """Learn from one episode, by changing `values` (or by returning the new ones).
 
     values      A dict from each state's name to its estimate.
     episode     A list of steps, each (state, reward, next_state). `next_state` is None where the
@@ -16,7 +16,8 @@ def learn(values, episode, parameters):
                 method uses. .alpha is a number, or the text "1/N".
                 .memory is a dict that is yours to keep things in from one episode to the next.
     """
-    # This is TD(0). Turn it into Monte-Carlo, n-step TD or TD(λ).
+    # This is TD(0). Turn it into Monte-Carlo, n-step TD or TD(λ), and choose that method on
+    # the learner's card, or with --algorithm: only then does `parameters` have .n or .lam.
     for state, reward, next_state in episode:
         next_value = 0 if next_state is None else values[next_state]
         delta = reward + parameters.gamma * next_value - values[state]

@@ -44,7 +44,7 @@ def execute(options: argparse.Namespace) -> int:
         raise InputError(verdict.problem)
     if options.json:
         partings = {"in_run": _described(verdict.in_run), "example": _described(verdict.example)}
-        print_json({"agrees": verdict.agrees, **partings})
+        print_json({"agrees": verdict.agrees, "backwards": verdict.backwards, **partings})
     else:
         print("\n".join(verdict.sentences()))
     return int(not verdict.agrees)

@@ -35,8 +35,8 @@ class OwnCodeReplayer(Solver):
     def _learn(self, tape: Tape, episodes: int) -> None:
         most = most_episodes(self.environment, tape)
         ahead = tape.first(min(most, max(4 * episodes, 100)))
-        job = Job(self.environment, self.gamma, self.start.values, ahead)
-        [learned] = run_own_code(self.learner, [job])
+        job = Job(self.learner, self.environment, self.gamma, self.start.values, ahead)
+        [learned] = run_own_code([job])
         too_long = f"your own code is run on the first {most:,} episodes only" * (episodes > most)
         self._learned = Learned(learned.values, learned.problem or too_long)
         within = (np.abs(learned.values) <= self.criteria.bound).all(axis=1)
