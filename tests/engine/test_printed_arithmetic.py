@@ -1,5 +1,6 @@
 """Whoever checks the arithmetic of "This update" finds every = true, and every ≈ needed."""
 
+import math
 import re
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
@@ -11,30 +12,42 @@ from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.learning.learner import Learner
-from tdsim.model.notation.arithmetic import equation
-from tdsim.model.notation.formula import brief, plain
+from tdsim.model.notation.formula import (
+    LEFT_OUT,
+    Printed,
+    as_brief,
+    as_figure,
+    brief,
+    discounted,
+    figure,
+    plain,
+)
+
+F, B = as_figure, as_brief
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("numbers", "result", "line"),
     [
-        "0.333 + 0.333 ≈ 0.667",
-        "0.333 + 0.333 = 0.666",
-        "0.500 + 0.1 × (−0.237) = 0.476",
-        "0.000 + 0.5 × 0.125 = 0.063",
-        "0.000 + 0.5 × 0.125 ≈ 0.062",
-        "0.000 + 0.5 × (−0.125) = −0.063",
-        "9.999 + 1/3 × 0.010 = 10.00",
-        "1 + 0.5^{2} × 4 − (−1.000) = +3.000",
-        "1 + 0.5 [0.2 × 1.000 + 0.8 × 2.000] − 0.100 = +1.800",
-        "1.2e5 + 1e−05 × 4.0e9 = 1.6e5",
-        "1.2e5 + 1.2e5 ≈ 2.5e5",
-        "1 + … + 1 − 0.000 = +7.000",
-        "– + 0.1 × – = –",
+        (F(1 / 3) + F(1 / 3), 2 / 3, "0.333 + 0.333 ≈ 0.667"),
+        (F(0.333) + F(0.333), 0.666, "0.333 + 0.333 = 0.666"),
+        (F(0.5) + B(0.1) * F(-0.237), 0.4763, "0.500 + 0.1 × (−0.237) = 0.476"),
+        (F(0) + B(0.5) * F(0.125), 0.06251, "0.000 + 0.5 × 0.125 = 0.063"),
+        (F(0) + B(0.5) * F(0.125), 0.06249, "0.000 + 0.5 × 0.125 ≈ 0.062"),
+        (F(0) + B(0.5) * F(-0.125), -0.06251, "0.000 + 0.5 × (−0.125) = −0.063"),
+        (F(9.999) + Printed("1/3", 1 / 3) * F(0.01), 10.002, "9.999 + 1/3 × 0.010 = 10.00"),
+        (B(1) + discounted(B(4), 0.5, 2) - F(-1), 3, "1 + 0.5^{2} × 4 − (−1.000) = 3.000"),
+        (B(0.5).times_sum(B(0.2) * F(1) + F(2)), 1.1, "0.5 [0.2 × 1.000 + 2.000] = 1.100"),
+        (B(1 / 3) * F(9000), 3000, "0.3333 × 9000 = 3000"),
+        (B(1 / 3) * F(90000), 30000, "0.3333 × 90000 ≈ 30000"),
+        (F(1.2e5) + B(1e-5) * F(4e9), 1.6e5, "1.2e5 + 1e−05 × 4.0e9 = 1.6e5"),
+        (F(1.24e5) + F(1.24e5), 2.48e5, "1.2e5 + 1.2e5 ≈ 2.5e5"),
+        (B(1) + LEFT_OUT + B(1) - F(0), 7, "1 + … + 1 − 0.000 = 7.000"),
+        (F(math.inf) + B(0.1) * F(math.nan), math.nan, "– + 0.1 × – = –"),
     ],
 )
-def test_worked_cases(line):
-    assert plain(equation(*re.split(" [=≈] ", line))) == line
+def test_worked_cases(numbers, result, line):
+    assert plain(f"{numbers.text} {numbers.sign_before(result)}{figure(result)}") == line
 
 
 def by_calculator(numbers, result):

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import replace
+from functools import reduce
+from operator import add, mul
 
 import numpy as np
 
@@ -10,8 +12,17 @@ from tdsim.model.arrays import Records
 from tdsim.model.errors import sentence
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.log import SUMMED
-from tdsim.model.notation.arithmetic import equation, last_digit, stated
-from tdsim.model.notation.formula import Explanation, Update, brief, figure, signed, term, upright
+from tdsim.model.notation.formula import (
+    Explanation,
+    Printed,
+    Update,
+    as_brief,
+    as_figure,
+    figure,
+    last_digit,
+    signed,
+    upright,
+)
 
 MOST_INCREMENTS = 12  # that are shown
 
@@ -70,13 +81,13 @@ def _explain_error(
     values = np.append(frame.track.start.values, 0.0)
     target, estimate = comparison["target"], comparison["estimate"]
     shown = Update(frame.episode, settings, values, time, target, comparison["bootstrap"])
-    symbols, numbers = method.show_target(shown)
-    own_state = "S" if "S′" in symbols else f"S_{{{time}}}"
-    less = f" − {term(figure(estimate))}"
-    checked = f"{target:.12f}" if "…" in numbers else numbers  # the terms left out are not rounded
+    symbols, numbers, own_state = method.show_target(shown)
+    if math.isnan(numbers.value):  # terms that are left out are not rounded
+        numbers = replace(numbers, value=float(target))
+    error, delta = numbers - as_figure(estimate), target - estimate
     working = (
         f"δ = {symbols} − V({own_state})",
-        f"= {numbers}{less} {stated(checked + less, signed(target - estimate))}",
+        f"= {error.text} {error.sign_before(delta)}{signed(delta)}",
     )
 
     state = frame.episode.states[time]
@@ -110,18 +121,19 @@ def _addition(changes: Records, averaging: bool) -> str:
     """Where a far smaller step would seem to move the last digit, two more digits show why."""
     before, after = changes[0]["before"], changes[-1]["after"]
     moves = math.isfinite(before + after) and figure(before) != figure(after)
-    decimals = 5 if moves and abs(after - before) < last_digit(figure(after)) / 2 else 3
-    added = " + ".join(_product(change, averaging, decimals) for change in changes)
-    return equation(f"{figure(before, decimals)} + {added}", figure(after, decimals))
+    decimals = 5 if moves and abs(after - before) < last_digit(after) / 2 else 3
+    products = (_product(change, averaging, decimals) for change in changes)
+    numbers = reduce(add, products, as_figure(before, decimals))
+    return f"{numbers.text} {numbers.sign_before(after, decimals)}{figure(after, decimals)}"
 
 
-def _product(change: np.void, averaging: bool, decimals: int) -> str:
-    factors = [term(figure(change["error"], decimals))]
-    if not np.isnan(step_size := change["step_size"]):
-        factors.insert(0, f"1/{round(1 / step_size)}" if averaging else brief(step_size))
+def _product(change: np.void, averaging: bool, decimals: int) -> Printed:
+    factors = [as_figure(change["error"], decimals)]
+    if not np.isnan(alpha := float(change["step_size"])):
+        factors.insert(0, Printed(f"1/{round(1 / alpha)}", alpha) if averaging else as_brief(alpha))
     if change["weight"] != 1:
-        factors.append(figure(change["weight"]))
-    return " × ".join(factors)
+        factors.append(as_figure(change["weight"]))
+    return reduce(mul, factors)
 
 
 def _increments(frame: Frame, changes: Records) -> tuple[tuple[str, float], ...]:

@@ -2,13 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import reduce
+from operator import add
 
 import numpy as np
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, totals
-from tdsim.model.notation.arithmetic import stated
-from tdsim.model.notation.formula import Explanation, brief, discounted, figure, term, upright
+from tdsim.model.notation.formula import (
+    LEFT_OUT,
+    Explanation,
+    Printed,
+    as_brief,
+    as_figure,
+    discounted,
+    figure,
+    term,
+    upright,
+)
 
 _MOST_TERMS = 2
 
@@ -26,18 +37,18 @@ def explain_backup(frame: Frame) -> Explanation:
     index = scene.inspected % environment.end
     state = (scene.state_number + index) % environment.end
     behind = np.flatnonzero(environment.observed == state)
-    probability = process.probability[environment.phase_of(frame.number)]
+    chances = process.probability[environment.phase_of(frame.number)]
     terms = [
-        _weighted(brief(probability[row]), process.reward[row], hidden[process.target[row]], frame)
+        _weighted(as_brief(chances[row]), process.reward[row], hidden[process.target[row]], frame)
         for row in process.rows_from(behind[0])
-        if probability[row]
+        if chances[row]
     ]
     name, value = upright(environment.states[state]), figure(frame.track.values[state])
     note = f"Sweep {frame.number + 1:,} weighs every outcome by its chance."
     if len(behind) > 1:
         note = f"Shown: {process.states[behind[0]]}. {len(behind)} look-alike states are averaged."
     return Explanation(
-        ("V(s) ← Σ p(s′, r | s) [r + γ V(s′)]", f"= {_sum(terms)}"),
+        ("V(s) ← Σ p(s′, r | s) [r + γ V(s′)]", f"= {_sum(terms).text}"),
         (f"V({name}) ← {value}",),
         note,
         index=index,
@@ -61,12 +72,14 @@ def explain_batch(frame: Frame) -> Explanation:
     name, value = upright(scene.environment.states[state]), frame.track.values[state]
     count = round(visits[state])
     if of_returns:
-        rule, numbers = "V(s) = Σ G / N(s)", f"{term(figure(value * count))} / {count}"
+        rule, total = "V(s) = Σ G / N(s)", as_figure(value * count)
+        numbers = Printed(f"{term(total.text)} / {count}", total.value / count)
         note = f"The mean of its {count:,} return{'s' * (count > 1)} so far."
     else:
         rule, numbers = "V(s) = Σ N(s′, r) / N(s) [r + γ V(s′)]", _counted_sum(frame, state, count)
         note = "Bellman's equation, with counts for chances."
-    working, result = (rule, f"= {numbers}"), (f"V({name}) {stated(numbers, figure(value))}",)
+    working = (rule, f"= {numbers.text}")
+    result = (f"V({name}) {numbers.sign_before(value)}{figure(value)}",)
     return Explanation(working, result, note, index=index, count=len(states))
 
 
@@ -85,7 +98,7 @@ def _times_counted(frame: Frame) -> Floats:
     return track.start.counts + np.bincount(track.log.changes["state"], minlength=environment.end)
 
 
-def _counted_sum(frame: Frame, state: int, departures: int) -> str:
+def _counted_sum(frame: Frame, state: int, departures: int) -> Printed:
     environment, counts = frame.scene.environment, frame.track.evidence
     assert counts is not None
     seen: Counter[tuple[int, float]] = Counter()
@@ -94,15 +107,17 @@ def _counted_sum(frame: Frame, state: int, departures: int) -> str:
     values = np.append(frame.track.values, 0.0)
     return _sum(
         [
-            _weighted(f"{times}/{departures}", reward, values[to], frame)
+            _weighted(
+                Printed(f"{times}/{departures}", times / departures), reward, values[to], frame
+            )
             for (to, reward), times in seen.most_common(_MOST_TERMS + 1)
         ]
     )
 
 
-def _weighted(weight: str, reward: float, value: float, frame: Frame) -> str:
-    return f"{weight} [{brief(reward)} + {discounted(figure(value), frame.scene.gamma, 1)}]"
+def _weighted(weight: Printed, reward: float, value: float, frame: Frame) -> Printed:
+    return weight.times_sum(as_brief(reward) + discounted(as_figure(value), frame.scene.gamma, 1))
 
 
-def _sum(terms: Sequence[str]) -> str:
-    return " + ".join(terms if len(terms) <= _MOST_TERMS else [*terms[:_MOST_TERMS], "…"])
+def _sum(terms: Sequence[Printed]) -> Printed:
+    return reduce(add, terms if len(terms) <= _MOST_TERMS else [*terms[:_MOST_TERMS], LEFT_OUT])

@@ -7,7 +7,7 @@ order, which is `online` here; `offline` sums them.
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
-from tdsim.model.notation.formula import Update, Working, brief, figure, one_step_target, term
+from tdsim.model.notation.formula import Update, Working, as_brief, as_figure, one_step_target
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA, UPDATES
 from tdsim.model.processes.tape import Episode
 
@@ -35,12 +35,10 @@ def show_target(shown: Update) -> Working:
     if t + 1 == shown.episode.steps:
         return one_step_target(shown)
     gamma, lam = shown.settings.gamma, shown.settings.lam
-    estimate, later = term(figure(shown.starting_values[S[t + 1]])), term(figure(shown.bootstrap))
-    blend = f"{brief(1 - lam)} × {estimate} + {brief(lam)} × {later}"
-    return Working(
-        f"R + γ [(1 − λ) V(S′) + λ G^{{λ}}_{{{t + 1}}}]",
-        f"{brief(R[t + 1])} + {brief(gamma)} [{blend}]",
-    )
+    estimate, later = as_figure(shown.starting_values[S[t + 1]]), as_figure(shown.bootstrap)
+    blend = as_brief(1 - lam) * estimate + as_brief(lam) * later
+    numbers = as_brief(R[t + 1]) + as_brief(gamma).times_sum(blend)
+    return Working(f"R + γ [(1 − λ) V(S′) + λ G^{{λ}}_{{{t + 1}}}]", numbers, "S")
 
 
 ALGORITHM = SamplingAlgorithm(

@@ -28,7 +28,8 @@ def monte_carlo(episode: Episode, memory: Memory) -> None:
 
 
 def show_target(shown: Update) -> Working:
-    return Working(f"G_{{{shown.time}}}", reward_sum(shown, shown.episode.steps - shown.time))
+    t = shown.time
+    return Working(f"G_{{{t}}}", reward_sum(shown, shown.episode.steps - t), f"S_{{{t}}}")
 
 
 ALGORITHM = SamplingAlgorithm(

@@ -3,7 +3,7 @@
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
-from tdsim.model.notation.formula import Update, Working, discounted, figure, reward_sum
+from tdsim.model.notation.formula import Update, Working, as_figure, discounted, reward_sum
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES, N
 from tdsim.model.processes.tape import Episode
 
@@ -33,11 +33,9 @@ def show_target(shown: Update) -> Working:
     n = min(shown.settings.n, shown.episode.steps - t)
     rewards = [f"R_{{{t + 1}}}", "…"][:n]
     power = f"^{{{n}}}" if n > 1 else ""
-    bootstrap = discounted(figure(shown.bootstrap), shown.settings.gamma, n)
-    return Working(
-        f"{' + '.join(rewards)} + γ{power} V(S_{{{t + n}}})",
-        f"{reward_sum(shown, n)} + {bootstrap}",
-    )
+    bootstrap = discounted(as_figure(shown.bootstrap), shown.settings.gamma, n)
+    symbols = f"{' + '.join(rewards)} + γ{power} V(S_{{{t + n}}})"
+    return Working(symbols, reward_sum(shown, n) + bootstrap, f"S_{{{t}}}")
 
 
 ALGORITHM = SamplingAlgorithm(

@@ -6,6 +6,8 @@ Letters are variables; `_{…}` and `^{…}` are lowered and raised; `upright` p
 import math
 import re
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from typing import NamedTuple
 
 from tdsim.model.arrays import Floats
@@ -28,9 +30,40 @@ class Update(NamedTuple):
     bootstrap: float
 
 
+@dataclass(frozen=True)
+class Printed:
+    """Numbers as they are shown, and what a student with a calculator would make of them."""
+
+    text: str
+    value: float  # NaN where terms are left out
+
+    def __add__(self, other: "Printed") -> "Printed":
+        return Printed(f"{self.text} + {term(other.text)}", self.value + other.value)
+
+    def __sub__(self, other: "Printed") -> "Printed":
+        return Printed(f"{self.text} − {term(other.text)}", self.value - other.value)
+
+    def __mul__(self, other: "Printed") -> "Printed":
+        return Printed(f"{term(self.text)} × {term(other.text)}", self.value * other.value)
+
+    def times_sum(self, terms: "Printed") -> "Printed":
+        return Printed(f"{self.text} [{terms.text}]", self.value * terms.value)
+
+    def sign_before(self, result: float, decimals: int = 3) -> str:
+        """'=' if these numbers give the result as it is shown, and '≈' if their rounding shows."""
+        places = _places(result, decimals) if math.isfinite(result) else 0
+        miss = (self.value - round(float(result), places)) * 10.0**places
+        # A half rounds away from zero, even if the float falls just short of it.
+        return f"≈{WIDER_SPACE}" if abs(miss + math.copysign(1e-7, self.value)) >= 0.5 else "= "
+
+
+LEFT_OUT = Printed("…", math.nan)
+
+
 class Working(NamedTuple):
     symbols: str
-    numbers: str
+    numbers: Printed
+    state: str  # the symbol for the state that is updated
 
 
 def upright(name: str) -> str:
@@ -50,9 +83,19 @@ def figure(value: float, decimals: int = 3) -> str:
     if abs(value) >= 1e5:
         text = f"{value:.1e}".replace("e+0", "e").replace("e+", "e")
     else:
-        extra_digits = len(str(int(abs(value)))) - 1
-        text = f"{value:z.{max(0, decimals - extra_digits)}f}"
+        text = f"{value:z.{_places(value, decimals)}f}"
     return text.replace("-", "−")
+
+
+def _places(value: float, decimals: int) -> int:
+    """To how many places after the point `figure` rounds; negative for places before it."""
+    extra_digits = len(str(int(abs(value)))) - 1
+    return 1 - extra_digits if abs(value) >= 1e5 else max(0, decimals - extra_digits)
+
+
+def last_digit(value: float) -> float:
+    """What the last digit of its `figure` is worth."""
+    return 10.0 ** -_places(value, 3)
 
 
 def signed(value: float, decimals: int = 3) -> str:
@@ -72,24 +115,36 @@ def term(text: str) -> str:
     return f"({text})" if text.startswith("−") else text
 
 
-def discounted(text: str, gamma: float, power: int) -> str:
+def as_figure(value: float, decimals: int = 3) -> Printed:
+    shown = round(float(value), _places(value, decimals)) if math.isfinite(value) else math.nan
+    return Printed(figure(value, decimals), shown)
+
+
+def as_brief(value: float) -> Printed:
+    if abs(value) < 1e5 and float(f"{value:.6g}") == value:
+        return Printed(brief(value), float(value))
+    return Printed(brief(value), float(f"{value:.4g}")) if abs(value) < 1e4 else as_figure(value)
+
+
+def discounted(number: Printed, gamma: float, power: int) -> Printed:
     if gamma == 1 or power == 0:
-        return term(text) if power else text
-    exponent = f"^{{{power}}}" if power > 1 else ""
-    return f"{brief(gamma)}{exponent} × {term(text)}"
+        return number
+    base, exponent = as_brief(gamma), f"^{{{power}}}" if power > 1 else ""
+    return Printed(base.text + exponent, base.value**power) * number
 
 
-def reward_sum(update: Update, count: int) -> str:
+def reward_sum(update: Update, count: int) -> Printed:
     """The first `count` discounted rewards after the update's time; the middle may be left out."""
     rewards, gamma = update.episode.rewards[update.time + 1 :], update.settings.gamma
     shown = range(count) if count <= _MOST_TERMS else (0, None, count - 1)
-    return " + ".join("…" if k is None else discounted(brief(rewards[k]), gamma, k) for k in shown)
+    terms = (LEFT_OUT if k is None else discounted(as_brief(rewards[k]), gamma, k) for k in shown)
+    return reduce(add, terms)
 
 
 def one_step_target(update: Update) -> Working:
     reward, gamma = update.episode.rewards[update.time + 1], update.settings.gamma
-    numbers = f"{brief(reward)} + {brief(gamma)} × {term(figure(update.bootstrap))}"
-    return Working("R + γ V(S′)", numbers)
+    numbers = as_brief(reward) + as_brief(gamma) * as_figure(update.bootstrap)
+    return Working("R + γ V(S′)", numbers, "S")
 
 
 @dataclass(frozen=True)
