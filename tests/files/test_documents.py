@@ -131,7 +131,6 @@ def test_a_file_saved_by_a_windows_editor_opens(tmp_path, encoding):
         (SCENE + "horizon = 0", "horizon must be"),
         (SCENE + "chosen = 4", "chosen must be a learner's number"),
         (SCENE + 'state = "Z"', "state must be one of"),
-        (SCENE + 'panels = [["value"]]', "panels: a panel must be .* not 'value'"),
         (SCENE + 'panels = ["values"]', r"panels\[1\] should be a valid list"),
         (SCENE + "panels = [[]]", "a panel in every row"),
         (SCENE + "learners = []", "1 to 4, not 0"),

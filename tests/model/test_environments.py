@@ -5,7 +5,6 @@ import pytest
 
 from tdsim import api
 from tdsim.engine.replay.recorder import record
-from tdsim.model.documents.panels import PANEL_TITLES
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.exact.truth import true_values
 from tdsim.model.learners import ALGORITHMS
@@ -21,7 +20,6 @@ def test_it_is_well_formed(name):
     assert len(set(environment.states)) == environment.end > 0
     assert environment.reachable.all()
     assert (environment.process is None) != (environment.data is None)
-    assert {panel for row in environment.panels for panel in row} <= set(PANEL_TITLES)
     assert all(
         Learner.from_options(each.options).options == each.options for each in environment.learners
     )

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from tdsim.model.documents.panels import PANEL_TITLES
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner
+from tdsim.ui import panels
 from tdsim.ui.explore.layouts import LAYOUTS
 from tests.random_user import RandomUser
 
@@ -16,7 +16,7 @@ LEARNERS = [
     Learner("td0", updates="batch"),
     Learner("mc", updates="batch"),
 ]
-PANELS = tuple(PANEL_TITLES)
+PANELS = tuple(panels.PANELS)
 
 
 @pytest.mark.parametrize("name", RECIPES)

@@ -1,29 +1,32 @@
-"""The stage makes its views over several turns, and the scene may move on meanwhile."""
+"""The stage keeps one view for each of the scene's panels."""
 
 from dataclasses import replace
 
+from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QApplication, QSlider
 
 from tdsim.model.environments import built_in
 from tdsim.ui.panels.common.view import View
 from tests.driver import LEFT_BUTTON
 
 
-def test_a_view_made_for_a_scene_that_has_gone_stays_out_of_sight(app):
-    bench, scene = app.bench, app.scene
-    app.window.show_tab("Lessons")
-    bench.store.edit(replace(scene, panels=(("returns", "targets"),)))
-    bench.pictures.settle()
-    assert len(bench.stage.findChildren(View)) > len(bench.stage.views)
-    bench.store.undo()
-    app.window.show_tab("Explore")
-    app.rest()
-    shown = {view.panel for view in bench.stage.findChildren(View) if view.isVisible()}
-    assert shown == {panel for row in scene.panels for panel in row}
+def test_enlarging_a_panel_hides_the_other_views_and_brings_the_same_ones_back(app):
+    views = dict(app.bench.stage.views)
+    app.click("Enlarge error")
+    assert [panel for panel, view in views.items() if view.isVisible()] == ["error"]
+    app.click("Enlarge error")
+    assert app.bench.stage.views == views
+    assert all(view.isVisible() for view in views.values())
 
 
-def test_the_mean_curves_follow_a_new_environment_unasked(app, qtbot):
+def test_views_that_the_scene_no_longer_needs_are_deleted(app):
+    app.show(replace(app.scene, panels=(("returns", "targets"),)))
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert {view.panel for view in app.bench.stage.findChildren(View)} == {"returns", "targets"}
+
+
+def test_mean_curves_are_computed_for_a_new_environment(app, qtbot):
     pictures = app.bench.pictures
     app.bench.store.edit(app.scene.moved_to(built_in("student")))
     qtbot.waitUntil(
@@ -32,7 +35,7 @@ def test_the_mean_curves_follow_a_new_environment_unasked(app, qtbot):
     assert pictures.picture.scene.environment.name == "student"
 
 
-def test_a_slider_that_is_held_while_its_panel_goes_does_nothing_and_works_on_its_return(app):
+def test_dragging_a_slider_whose_panel_was_removed_changes_nothing(app):
     overview = app.scene.at(0, 3)
     returns = replace(overview, panels=(("returns",),))
     app.show(returns)

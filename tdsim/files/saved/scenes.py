@@ -8,14 +8,13 @@ from typing import Any
 from tdsim.files.saved.embedding import embed, restore
 from tdsim.files.saved.fields import Fields
 from tdsim.files.text import about
-from tdsim.model.documents.panels import PANEL_TITLES, Panels
+from tdsim.model.documents.panels import Panels
 from tdsim.model.documents.scene import Position, Scene, Steered
 from tdsim.model.errors import InputError, LimitError
 from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.limits import MAX_LEARNERS, MAX_STEPS
-from tdsim.model.parameters import GAMMA, SEED, Choice, Number
+from tdsim.model.parameters import GAMMA, SEED, Number
 
-_PANEL = Choice("a panel", "", tuple(PANEL_TITLES))
 _NUMBER = Number("number", "", "", 1, 1, MAX_LEARNERS, (), whole=True)
 _SWITCHES = ("steering", "truth_hidden", "means_hidden", "surfaces", "log_episodes", "log_error")
 _COUNTS = {"episodes": 0, "steps": -MAX_STEPS, "horizon": 1, "inspected": 0, "moment": 0}  # least
@@ -111,15 +110,12 @@ def scene_from(table: object, base: Scene | None = None) -> Scene:
         raise InputError(f"chosen must be a learner's number, not {scene.chosen}")
     if fields.state is not None and fields.state not in scene.environment.states:
         raise InputError(f"state must be one of the environment's, not {fields.state!r:.60}")
-    if scene.enlarged:
-        with about("enlarged"):
-            _PANEL.check(scene.enlarged)
     return scene
 
 
 def _panels(rows: list[list[str]]) -> Panels:
     with about("panels"):
-        names = [_PANEL.check(name) for row in rows for name in row]
+        names = [name for row in rows for name in row]
         if not (rows and all(rows)) or len(set(names)) < len(names):
             raise InputError("there must be a panel in every row, and none twice")
     return tuple(map(tuple, rows))

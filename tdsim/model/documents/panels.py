@@ -1,22 +1,6 @@
-"""The names of the panels, and the usual ways to lay them out."""
+"""The usual ways to lay panels out. The panels themselves are declared in `ui/panels`."""
 
 Panels = tuple[tuple[str, ...], ...]  # rows, from the top
-
-PANEL_TITLES = {
-    "experience": "Experience",
-    "update": "This update",
-    "values": "Value estimates",
-    "error": "RMS error",
-    "traces": "Eligibility traces",
-    "inferred": "Inferred process",
-    "cues": "Traces over time",
-    "weights": "Weights of the past",
-    "returns": "Returns",
-    "equivalence": "Forward against backward",
-    "targets": "Targets",
-    "map": "Unified map",
-    "backup": "Backup diagram",
-}
 
 OVERVIEW: Panels = (("experience", "update"), ("values", "error"), ("traces",))
 FOR_DATA: Panels = (("experience", "update"), ("values", "inferred"), ("traces",))

@@ -23,7 +23,6 @@ from tdsim.ui.app.saving.autosave import Autosave
 from tdsim.ui.app.saving.documents import SUFFIX, read_document
 from tdsim.ui.app.window import Window
 from tdsim.ui.lessons.formulas import typeset
-from tdsim.ui.panels import import_all_views
 from tdsim.ui.theme import theme
 
 LOADER = "loader"  # the thread's name
@@ -108,6 +107,5 @@ def first_scene() -> Scene:
 
 def _load_compiled_code() -> None:
     load_all()
-    import_all_views()
     typeset("x", True)  # imports the typesetter and reads its font, which a lesson would wait for
     gc.freeze()  # Numba's half a million objects live for good; searching them takes a long stall

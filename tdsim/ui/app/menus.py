@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication
 
-from tdsim.model.documents.panels import PANEL_TITLES
 from tdsim.ui.app import actions
 from tdsim.ui.app.header import TABS
 from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.learner_cards import add_learner
 from tdsim.ui.explore import layouts
+from tdsim.ui.panels import PANELS
 from tdsim.ui.widgets.commands import DIGITS, Command, Entry, KeyRow, Menus, Submenu
 from tdsim.ui.workbench.transport import MOVES
 from tdsim.ui.workbench.workbench import Workbench
@@ -159,10 +159,11 @@ class _Maker:
 
         def panel_switches() -> Iterator[Command]:
             if bench := actions.unlocked(window):
-                for panel, title in PANEL_TITLES.items():
-                    toggled = layouts.with_panel_toggled(bench.store.scene, panel)
-                    shown = partial(bench.store.scene.shows, panel)
-                    yield Command(title, partial(bench.store.edit, toggled), checked=shown)
+                store, scene = bench.store, bench.store.scene
+                for name, panel in PANELS.items():
+                    if panel.applies(scene):
+                        toggle = partial(store.edit, layouts.with_panel_toggled(scene, name))
+                        yield Command(panel.title, toggle, checked=partial(scene.shows, name))
 
         def tab(number: int, name: str) -> Command:
             return Command(name, partial(window.show_tab, name), (f"Ctrl+{number}",))

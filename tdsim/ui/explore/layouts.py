@@ -8,6 +8,8 @@ from typing import NamedTuple
 from tdsim.model.documents.panels import Panels
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
+from tdsim.ui.panels import PANELS
+from tdsim.ui.panels.common.panel import LayoutButton, Panel
 
 _TOP = ("experience", "update")
 
@@ -26,7 +28,11 @@ class Layout(NamedTuple):
 
 
 def _overview(scene: Scene) -> Panels:
-    """An edited copy looks like its original, but a file keeps that only as the scene's panels."""
+    """The environment's own panels.
+
+    An edited copy of a built-in environment keeps the original's, but once saved only its scene
+    remembers them.
+    """
     own, shown = scene.environment.panels, scene.panels
     inherited = shown != own and not scene.environment.name and shown in _built_in_overviews()
     return shown if inherited else own
@@ -37,45 +43,27 @@ def _built_in_overviews() -> set[Panels]:
     return {built_in(name).panels for name in RECIPES}
 
 
-def _overview_lacks(panel: str) -> Callable[[Scene], bool]:
-    return lambda scene: not any(panel in row for row in scene.environment.panels)
+def _layout_around(panel: Panel, button: LayoutButton) -> Layout:
+    """Offered only where the overview does not show the panel already."""
+
+    def applies(scene: Scene) -> bool:
+        in_overview = any(panel.name in row for row in scene.environment.panels)
+        return panel.applies(scene) and button.offered(scene) and not in_overview
+
+    def panels(scene: Scene) -> Panels:
+        return _TOP, (panel.name, *button.beside(scene))
+
+    return Layout(button.title, button.tip, panels, applies)
 
 
 LAYOUTS = (
     Layout("Overview", "What suits this environment", _overview),
-    Layout(
-        "Traces",
-        "The eligibility traces, step by step, and the error",
-        lambda scene: (_TOP, ("traces", "error" if scene.environment.process else "values")),
-        _overview_lacks("traces"),
-    ),
-    Layout(
-        "Returns",
-        "Every n-step return from one moment, and the λ-return that they make",
-        lambda scene: (_TOP, ("returns",)),
-    ),
-    Layout(
-        "Forward, backward",
-        "Each state's increment under the forward and the backward view",
-        lambda scene: (_TOP, ("equivalence",)),
-    ),
-    Layout("Targets", "The bias and variance of each target", lambda scene: (_TOP, ("targets",))),
-    Layout(
-        "Unified map",
-        "Bootstrapping against sampling, and this update's backup diagram",
-        lambda scene: (_TOP, ("map", "backup")),
-    ),
-    Layout(
-        "Inferred",
-        "The process that the episodes so far suggest, and both batch answers",
-        lambda scene: (_TOP, ("inferred", "values")),
-        lambda scene: scene.environment.end <= 25 and _overview_lacks("inferred")(scene),
-    ),
+    *(_layout_around(panel, panel.button) for panel in PANELS.values() if panel.button),
 )
 
 
 def with_panel_toggled(scene: Scene, panel: str) -> Scene:
-    """Without `panel` if it is on show, unless it is the last; otherwise with it."""
+    """Add the panel, or remove it if it is there already. The last one is never removed."""
     if any(panel in row for row in scene.panels):
         rows = [tuple(each for each in row if each != panel) for row in scene.panels]
         panels = tuple(row for row in rows if row) or scene.panels

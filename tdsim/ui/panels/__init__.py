@@ -1,64 +1,148 @@
-"""The panels' views, one to a file. To add one, write its file and list it here."""
+"""The panels. To add one, write its view and list it here.
 
-from collections.abc import Mapping
-from functools import cache
-from importlib import import_module
+Explore's layouts, the Panels menu and the check of a file's panel names all follow from this list.
+"""
 
-# Now, and not with the first view, on a worker. It and Numba import colorama by different routes,
-# which fails if two threads do so at once.
-import pyqtgraph  # noqa: F401
-
+from tdsim.files.text import about
+from tdsim.model.documents.lesson import Lesson
+from tdsim.model.documents.panels import Panels
 from tdsim.model.documents.scene import Scene
-from tdsim.model.processes.drawings import Cards, Cells, Chain, Cues, Drawing, Trip
+from tdsim.model.documents.study import Study
+from tdsim.model.parameters import Choice
+from tdsim.model.processes.drawings import Cards, Cells, Chain, Cues, Trip
+from tdsim.ui.panels.backup.view import BackupView
+from tdsim.ui.panels.blackjack.hand import HandView
+from tdsim.ui.panels.blackjack.values import BlackjackValuesView
+from tdsim.ui.panels.chain import ChainView
+from tdsim.ui.panels.common.panel import LayoutButton, Panel, drawn_as
 from tdsim.ui.panels.common.view import View
+from tdsim.ui.panels.cues.experience import CuesView
+from tdsim.ui.panels.cues.traces import CueTracesView
+from tdsim.ui.panels.equivalence.view import EquivalenceView
+from tdsim.ui.panels.error import ErrorView
+from tdsim.ui.panels.graph.view import GraphView
+from tdsim.ui.panels.grid.experience import GridView
+from tdsim.ui.panels.grid.values import GridValuesView
+from tdsim.ui.panels.inferred import InferredView
+from tdsim.ui.panels.returns.view import ReturnsView
+from tdsim.ui.panels.targets import TargetsView
+from tdsim.ui.panels.traces import TracesView
+from tdsim.ui.panels.trip.road import RoadView
+from tdsim.ui.panels.trip.values import TripValuesView
+from tdsim.ui.panels.unified_map.view import UnifiedMapView
+from tdsim.ui.panels.update import UpdateView
+from tdsim.ui.panels.values.ordered import ValuesView
+from tdsim.ui.panels.values.unordered import UnorderedValuesView
+from tdsim.ui.panels.weights.view import WeightsView
 
-# For each panel, by the environment's drawing; `Drawing` stands for any other.
-# Views are named, not imported: the launch needs only five of them.
-VIEWS: Mapping[str, Mapping[type[Drawing], str]] = {
-    "experience": {
-        Chain: "chain.ChainView",
-        Cards: "blackjack.hand.HandView",
-        Cells: "grid.experience.GridView",
-        Cues: "cues.experience.CuesView",
-        Trip: "trip.road.RoadView",
-        Drawing: "graph.view.GraphView",
-    },
-    "values": {
-        Chain: "values.ordered.ValuesView",
-        Cards: "blackjack.values.BlackjackValuesView",
-        Cells: "grid.values.GridValuesView",
-        Trip: "trip.values.TripValuesView",
-        Drawing: "values.unordered.UnorderedValuesView",
-    },
-    "update": {Drawing: "update.UpdateView"},
-    "error": {Drawing: "error.ErrorView"},
-    "traces": {Drawing: "traces.TracesView"},
-    "inferred": {Drawing: "inferred.InferredView"},
-    "cues": {Drawing: "cues.traces.CueTracesView"},
-    "weights": {Drawing: "weights.view.WeightsView"},
-    "returns": {Drawing: "returns.view.ReturnsView"},
-    "equivalence": {Drawing: "equivalence.view.EquivalenceView"},
-    "targets": {Drawing: "targets.TargetsView"},
-    "map": {Drawing: "unified_map.view.UnifiedMapView"},
-    "backup": {Drawing: "backup.view.BackupView"},
-}
+_LISTED = (
+    Panel(
+        "experience",
+        GraphView,
+        {
+            drawn_as(Chain): ChainView,
+            drawn_as(Cards): HandView,
+            drawn_as(Cells): GridView,
+            drawn_as(Cues): CuesView,
+            drawn_as(Trip): RoadView,
+        },
+    ),
+    Panel("update", UpdateView),
+    Panel(
+        "values",
+        UnorderedValuesView,
+        {
+            drawn_as(Chain): ValuesView,
+            drawn_as(Cards): BlackjackValuesView,
+            drawn_as(Cells): GridValuesView,
+            drawn_as(Trip): TripValuesView,
+        },
+    ),
+    Panel("error", ErrorView),
+    Panel(
+        "traces",
+        TracesView,
+        button=LayoutButton(
+            "Traces",
+            "The eligibility traces, step by step, and the error",
+            beside=lambda scene: ("error" if scene.environment.process else "values",),
+        ),
+    ),
+    Panel("cues", CueTracesView),
+    Panel("weights", WeightsView),
+    Panel(
+        "returns",
+        ReturnsView,
+        button=LayoutButton(
+            "Returns", "Every n-step return from one moment, and the λ-return that they make"
+        ),
+    ),
+    Panel(
+        "equivalence",
+        EquivalenceView,
+        button=LayoutButton(
+            "Forward, backward", "Each state's increment under the forward and the backward view"
+        ),
+    ),
+    Panel(
+        "targets",
+        TargetsView,
+        button=LayoutButton("Targets", "The bias and variance of each target"),
+    ),
+    Panel(
+        "map",
+        UnifiedMapView,
+        button=LayoutButton(
+            "Unified map",
+            "Bootstrapping against sampling, and this update's backup diagram",
+            beside=lambda scene: ("backup",),
+        ),
+    ),
+    Panel("backup", BackupView),
+    Panel(
+        "inferred",
+        InferredView,
+        button=LayoutButton(
+            "Inferred",
+            "The process that the episodes so far suggest, and both batch answers",
+            beside=lambda scene: ("values",),
+            offered=lambda scene: scene.environment.end <= 25,
+        ),
+    ),
+)
+
+PANELS = {panel.name: panel for panel in _LISTED}
+
+
+def panel_named(name: str) -> Panel:
+    return PANELS[Choice("a panel", "", tuple(PANELS)).check(name)]
+
+
+def rows_for(scene: Scene) -> Panels:
+    """Those of the scene's visible panels that apply to it; if none does, its environment's own."""
+    rows = (
+        tuple(name for name in row if PANELS[name].applies(scene)) for row in scene.visible_panels
+    )
+    return tuple(row for row in rows if row) or scene.environment.panels
 
 
 def views_for(scene: Scene) -> dict[str, type[View]]:
-    """The view that draws each of the scene's visible panels."""
-    kind = type(scene.environment.drawing)
-    panels = (panel for row in scene.visible_panels for panel in row)
-    return {panel: view_named(VIEWS[panel].get(kind) or VIEWS[panel][Drawing]) for panel in panels}
+    """The view that draws each panel on show."""
+    return {name: PANELS[name].view_for(scene) for row in rows_for(scene) for name in row}
 
 
-@cache
-def view_named(name: str) -> type[View]:
-    module, _, kind = name.rpartition(".")
-    view: type[View] = getattr(import_module(f"{__name__}.{module}"), kind)
-    return view
-
-
-def import_all_views() -> None:
-    for views in VIEWS.values():
-        for name in views.values():
-            view_named(name)
+def check_panels(document: Scene | Study | Lesson) -> None:
+    """Refuse a document that names an unknown panel. Its reader, which has no Qt, cannot tell."""
+    scenes = {"scene": document} if isinstance(document, Scene) else {}
+    if isinstance(document, Lesson):
+        for number, page in enumerate(document.pages, start=1):
+            scenes[f"lesson: pages[{number}]: scene"] = page.scene
+            scenes[f"lesson: pages[{number}]: result"] = page.result
+    for place, scene in scenes.items():
+        with about(f"{place}: panels"):
+            for row in scene.panels:
+                for name in row:
+                    panel_named(name)
+        if scene.enlarged:
+            with about(f"{place}: enlarged"):
+                panel_named(scene.enlarged)

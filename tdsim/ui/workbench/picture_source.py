@@ -102,7 +102,8 @@ class PictureSource(QObject):
 
     def _request_averages(self) -> bool:
         scene = self._store.scene
-        if not self._averages_on or not scene.shows("error"):
+        needed = any(view.shows_averages for view in views_for(scene).values())
+        if not (self._averages_on and needed):
             return self._averaging.want([])
         earlier = _as_it_was(scene, self._store.ghost)
         return self._averaging.want([scene, earlier] if earlier else [scene])

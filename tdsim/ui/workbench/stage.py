@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.documents.scene import Scene
-from tdsim.ui.panels import views_for
+from tdsim.ui.panels import rows_for, views_for
 from tdsim.ui.panels.common.view import View
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -23,6 +23,7 @@ class Stage(QWidget):
         super().__init__()
         self.views: dict[str, View] = {}  # those on show, by panel
         self._store, self._pictures = store, pictures
+        self._made: dict[str, View] = {}  # those too that an enlarged panel hides
         self._scene: Scene | None = None  # the one that `views` were chosen for
         self._arranged: object = None
         self.notice = label(role="veil", wrap=True)
@@ -63,20 +64,23 @@ class Stage(QWidget):
 
     def _choose_views(self, scene: Scene) -> None:
         """Keep the views that the scene still needs, make the missing ones, and delete the rest."""
-        self._scene, earlier, self.views = scene, self.views, {}
-        for panel, kind in views_for(scene).items():
-            kept = type(earlier.get(panel)) is kind
-            self.views[panel] = earlier.pop(panel) if kept else kind(self._store, panel, self)
-        for view in earlier.values():
-            view.put_away()
-            view.deleteLater()
+        kinds = views_for(scene)
+        for panel, view in list(self._made.items()):
+            if type(view) is not kinds.get(panel):
+                view.put_away()
+                if panel in kinds or not any(panel in row for row in scene.panels):
+                    self._made.pop(panel).deleteLater()
+        for panel, kind in kinds.items():
+            if panel not in self._made:
+                self._made[panel] = kind(self._store, panel, self)
+        self._scene, self.views = scene, {panel: self._made[panel] for panel in kinds}
 
     def _arrange(self) -> None:
         """Rows of panels, each as high and wide as its share of the room that they ask for."""
         if not (scene := self._scene):
             return
         rooms = {view: view.room(scene) for view in self.views.values()}
-        panels = scene.visible_panels
+        panels = rows_for(scene)
         if self._arranged == (state := (panels, rooms, self.size(), theme.current().scale)):
             return
         self._arranged = state

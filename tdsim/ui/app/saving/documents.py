@@ -11,8 +11,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from tdsim.files.places import resource
+from tdsim.files.text import about
 from tdsim.model.documents.scene import Scene
 from tdsim.ui.app.saving.writer import Saver
+from tdsim.ui.panels import check_panels
 from tdsim.ui.state.jobs import Worker
 from tdsim.ui.widgets.commands import Command
 from tdsim.ui.widgets.dialogs import ask_destination, ask_file, telling
@@ -101,7 +103,10 @@ def read_document(path: Path) -> "Document":
     from tdsim.files.large import read_in_child
     from tdsim.files.saved.documents import open_document  # slow to import
 
-    return read_in_child(open_document, path)
+    document = read_in_child(open_document, path)
+    with about(path):
+        check_panels(document)
+    return document
 
 
 def write_document(document: "Scene | Study", path: Path) -> None:

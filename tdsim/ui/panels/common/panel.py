@@ -1,0 +1,41 @@
+"""How a panel is declared."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from tdsim.model.documents.scene import Scene
+from tdsim.model.processes.drawings import Drawing
+from tdsim.ui.panels.common.view import View
+
+Condition = Callable[[Scene], bool]
+
+
+def drawn_as(kind: type[Drawing]) -> Condition:
+    return lambda scene: isinstance(scene.environment.drawing, kind)
+
+
+@dataclass(frozen=True)
+class LayoutButton:
+    """A button above Explore's panels, which shows a panel below the experience and the update."""
+
+    title: str
+    tip: str
+    beside: Callable[[Scene], tuple[str, ...]] = lambda scene: ()  # the others in the panel's row
+    offered: Condition = lambda scene: True
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str  # as files and commands write it
+    view: type[View]
+    special_views: Mapping[Condition, type[View]] = field(default_factory=dict)
+    applies: Condition = lambda scene: True  # elsewhere it is neither offered nor shown
+    button: LayoutButton | None = None
+
+    @property
+    def title(self) -> str:
+        return self.view.title
+
+    def view_for(self, scene: Scene) -> type[View]:
+        """The first special view whose condition holds, or else the usual one."""
+        return next((view for holds, view in self.special_views.items() if holds(scene)), self.view)
