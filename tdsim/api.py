@@ -1,5 +1,6 @@
 """The Python interface. It needs no Qt, and the command line is a thin layer over it."""
 
+import warnings
 from collections.abc import Iterable
 from functools import partial, reduce
 from operator import add
@@ -28,9 +29,10 @@ from tdsim.files.python_data import parse_data
 from tdsim.files.tables.notation import parse_notation
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.study import STUDY_EPISODES, Series, check_setting_count
-from tdsim.model.errors import InputError, NoAnswerError
+from tdsim.model.errors import InputError, LeftOutWarning, NoAnswerError
 from tdsim.model.exact import truth
 from tdsim.model.learning.learner import Learner, checked
+from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.notation.lists import read_list
 from tdsim.model.parameters import EPISODES, GAMMA, RUNS, SEED, Number
 from tdsim.model.processes.environment import Environment
@@ -96,6 +98,7 @@ def run(
         summary.diverged_runs,
         summary.first_divergence,
         truth.why_no_truth(env, gamma),
+        _warn_of_left_out(env, [learner], episodes),
     )
 
 
@@ -138,6 +141,7 @@ def curves(
         bias_squared,
         variance,
         scores.diverged_runs,
+        _warn_of_left_out(env, chosen, episodes),
     )
 
 
@@ -170,7 +174,15 @@ def sweep(
         scores.overall.standard_error.reshape(series.shape),
         scores.diverged_runs.reshape(series.shape),
         experiment.why_no_error,
+        _warn_of_left_out(env, [learner], episodes),
     )
+
+
+def _warn_of_left_out(env: Environment, learners: Iterable[Learner], episodes: int) -> str:
+    why = next(filter(None, (why_left_out(env, each, episodes) for each in learners)), "")
+    if why:
+        warnings.warn(why, LeftOutWarning, stacklevel=3)
+    return why
 
 
 def _gamma(env: object, gamma: float | None) -> float:

@@ -3,13 +3,14 @@
 import argparse
 import io
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from types import ModuleType
 
 from tdsim.cli import launch
 from tdsim.cli.parser import Parser
-from tdsim.model.errors import InputError
+from tdsim.model.errors import InputError, LeftOutWarning
 
 COMMANDS = ("list", "solve", "run", "sweep", "check", "render", "shortcut")
 
@@ -23,6 +24,7 @@ def main(
 ) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows could not take λ otherwise
+    warnings.simplefilter("ignore", LeftOutWarning)  # commands print it as a note
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words and words[0] in COMMANDS:
         command = _command(words[0])

@@ -5,11 +5,12 @@ from typing import Any
 
 from tdsim import api
 from tdsim.cli.parser import Parser
+from tdsim.engine.study.results import Sweep
 from tdsim.model.errors import InputError
 from tdsim.model.learners import ALGORITHM, ALGORITHMS
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import EPISODES, GAMMA, INITIAL, RUNS, SEED, Parameter
-from tdsim.model.processes.environment import Environment, count_cut_off
+from tdsim.model.processes.environment import Environment
 
 # Where algorithms differ in what they allow, the first to use a parameter describes it.
 LEARNER_PARAMETERS: dict[str, Parameter] = {}
@@ -88,15 +89,12 @@ def chosen_environment(options: argparse.Namespace) -> Environment:
     return environment
 
 
-def note_gaps(
-    options: argparse.Namespace, environment: Environment, learner: Learner, why_no_error: str
-) -> None:
+def note_gaps(options: argparse.Namespace, result: api.Run | Sweep) -> None:
     """Say why numbers that one would expect are missing, or did not move."""
-    cuts_off = environment.time_limit or count_cut_off(environment.given, environment.end)
-    if cuts_off and learner.algorithm == "mc":
-        options.notes.append("Monte-Carlo learns nothing from a cut-off episode: it has no return.")
-    if why_no_error:
-        options.notes.append(f"There is no error to measure: {why_no_error}.")
+    if result.why_left_out:
+        options.notes.append(result.why_left_out)
+    if result.why_no_error:
+        options.notes.append(f"There is no error to measure: {result.why_no_error}.")
 
 
 def learner_options(options: argparse.Namespace) -> dict[str, Any]:

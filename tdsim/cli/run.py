@@ -7,6 +7,7 @@ from tdsim.cli import options as shared
 from tdsim.cli.output import by_state, cell, number_or_null, print_json, print_table
 from tdsim.cli.parser import Parser
 from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.left_out import states_left_out
 
 
 def configure(parser: Parser) -> None:
@@ -20,7 +21,7 @@ def execute(options: argparse.Namespace) -> None:
     learner = Learner.from_options(shared.learner_options(options))
     environment = shared.chosen_environment(options)
     result = api.run(environment, learner, **shared.run_options(options))
-    shared.note_gaps(options, environment, learner, result.why_no_error)
+    shared.note_gaps(options, result)
     if options.json:
         errors = result.rms_error
         print_json(
@@ -31,11 +32,15 @@ def execute(options: argparse.Namespace) -> None:
             }
         )
     else:
-        _print_readably(result)
+        _print_readably(result, set(states_left_out(environment, learner)))
 
 
-def _print_readably(result: api.Run) -> None:
-    columns = [["state", *result.states], ["estimate", *map(cell, result.values)]]
+def _print_readably(result: api.Run, left_out: set[str]) -> None:
+    estimates = (
+        "left out" if state in left_out else cell(value)
+        for state, value in zip(result.states, result.values, strict=True)
+    )
+    columns = [["state", *result.states], ["estimate", *estimates]]
     if result.true_values is not None:
         columns.append(["true value", *(cell(value, "none") for value in result.true_values)])
     print_table(zip(*columns, strict=True))

@@ -29,7 +29,7 @@ def execute(options: argparse.Namespace) -> None:
         result = api.sweep(
             environment, learner, progress=progress, **lists, **shared.run_options(options)
         )
-    shared.note_gaps(options, environment, learner, result.why_no_error)
+    shared.note_gaps(options, result)
     if result.why_no_error:
         options.notes.append("Only divergence is counted; 'tdsim run' shows a setting's estimates.")
     if options.json:

@@ -18,6 +18,7 @@ from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.scene import Scene
 from tdsim.model.exact.truth import mean_length, true_values_if_any
 from tdsim.model.learning.learner import Learner
+from tdsim.model.stopping import current_stop
 
 _RUN_COUNTS = (100, 50, 20, 10, 5, 2)
 _STEPS_IN_A_FRAME = 1_500_000  # what two cores replay while a slider still feels live
@@ -99,8 +100,11 @@ class Averager:
             _average_of,
             runs,
             milestones,
-            summaries(replayer, milestones, blocks, self._threads.map),
+            summaries(replayer, milestones, blocks, self._spread),
         )
+
+    def _spread(self, work: Callable[..., Summary], tasks: Iterable[object]) -> Iterable[Summary]:
+        return self._threads.map(partial(current_stop().run, work), tasks)
 
 
 def _average_of(runs: int, milestones: Ints, parts: Iterable[Summary]) -> Average:

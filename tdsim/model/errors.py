@@ -13,6 +13,10 @@ class NoAnswerError(InputError):
     """The question is well put, but mathematics has no answer to it."""
 
 
+class LeftOutWarning(UserWarning):
+    """Monte-Carlo could not use some episodes, or could not estimate some states."""
+
+
 def sentence(message: object) -> str:
     """An error's message, standing on its own."""
     text = str(message)

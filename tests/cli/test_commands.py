@@ -84,6 +84,7 @@ def test_bad_input_gets_one_line_with_the_cause(tdsim, words, cause):
     [
         ("run --env gridworld-continuing --algorithm mc", "learns nothing", True),
         ("run --data episodes.txt --algorithm mc", "learns nothing", True),
+        ("run --data episodes.txt --algorithm mc", "1 of 4 episodes", True),
         ("run --data episodes.txt --algorithm td0", "learns nothing", False),
         ("run --env ab --algorithm mc", "learns nothing", False),
         ("run --env gridworld-continuing --gamma 1", "choose γ below 1", True),

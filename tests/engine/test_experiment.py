@@ -1,4 +1,5 @@
 import tracemalloc
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -10,10 +11,11 @@ import tdsim
 from tdsim import Learner
 from tdsim.engine.compiling.compiler import interpreter_limit
 from tdsim.engine.study.experiment import Experiment
-from tdsim.engine.study.scores import Measures, Stop
+from tdsim.engine.study.scores import Measures
 from tdsim.model.documents.presets import PRESETS
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.parameters import Choice
+from tdsim.model.stopping import Stop
 
 WALK, LONG_WALK = tdsim.environment("random-walk"), tdsim.environment("random-walk-19")
 ALPHAS = np.linspace(0, 1, 18).tolist()  # more than one pass holds
@@ -114,10 +116,15 @@ def test_memory_does_not_grow_with_the_runs():
 def test_results_fill_in_and_stop_when_asked():
     stop, runs = Stop(), []
     study = replace(PRESETS["figure-12.6"].study, runs=100_000)
-    for progress in experiment_of(study).stream(stop):
-        runs.append(progress.scores.overall.runs if progress.scores else 0)
-        if runs[-1] == 100:
-            stop.request()
+
+    def follow():
+        for progress in experiment_of(study).stream():
+            runs.append(progress.scores.overall.runs if progress.scores else 0)
+            if runs[-1] == 100:
+                stop.request()
+
+    with pytest.raises(CancelledError):
+        stop.run(follow)
     assert list(dict.fromkeys(runs)) == [0, 50, 100]
     assert runs.count(100) == 1
 

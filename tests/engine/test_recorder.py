@@ -96,7 +96,7 @@ def test_a_run_stops_at_the_step_limit(monkeypatch):
 @given(st.lists(st.sampled_from([0, 1e-9, 0.1, 1 / 3, 1, 50]), min_size=1, max_size=30).filter(any))
 def test_a_draw_picks_the_outcome_that_a_plain_search_would(weights):
     outcomes = [Outcome("A", weight / sum(weights), 0, None) for weight in weights]
-    table = sampling_table_of(Process(["A"], [start_in("A"), *outcomes]), 1, 1)
+    table = sampling_table_of(Process(["A"], [start_in("A"), *outcomes]), 1)
     cumulative = table.cumulative[0, : len(weights)]
     edges = np.concatenate((cumulative, np.arange(len(weights)) / len(weights)))
     draws = np.concatenate((edges, np.nextafter(edges, 0)))

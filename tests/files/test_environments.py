@@ -103,7 +103,7 @@ def test_gymnasiums_own_steps_follow_the_process_and_its_values(name, states, ga
         errors.append(reward + (0 if ended else gamma * v[str(to)]) - v[state])
         state = str(own.reset()[0] if ended else to)
     assert environment.end == states
-    assert environment.time_limit is None
+    assert not environment.may_never_end
     assert abs(np.mean(errors)) < 4 * np.std(errors) / steps**0.5
 
 

@@ -48,7 +48,7 @@ def test_episodes_follow_the_table_and_are_cut_off_only_where_nothing_ends(name)
 @pytest.mark.parametrize("name", [name for name in SAMPLED if name != "drifting-walk"])
 def test_sampled_returns_agree_with_the_solved_values(name):
     environment = built_in(name)
-    if environment.time_limit:
+    if environment.may_never_end:
         learner, episodes = Learner("td0", updates="batch"), 2_000
     else:
         learner, episodes = Learner("mc", "1/N"), 1_000_000 if name == "blackjack" else 20_000

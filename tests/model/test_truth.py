@@ -49,7 +49,7 @@ def test_a_process_that_may_never_end_has_values_only_with_discounting():
 def test_a_trap_that_nothing_leads_to_spoils_nothing():
     apart = environment_of("AB", Outcome("A", 1, 3, None), Outcome("B", 1, 1, "B"))
     np.testing.assert_array_equal(true_values(apart, 1)[0], [3, np.nan])
-    assert apart.time_limit is None
+    assert not apart.may_never_end
     assert apart.reachable.tolist() == [True, False]
 
 

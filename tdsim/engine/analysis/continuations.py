@@ -9,11 +9,11 @@ import numpy as np
 from tdsim.engine.replay.recorder import SAMPLE
 from tdsim.model.arrays import Floats, Index, Indices, Ints, totals
 from tdsim.model.exact.target_moments import Origin, hidden_shares
-from tdsim.model.processes.sampling import restarted, uniform_draws
+from tdsim.model.processes.sampling import NO_HORIZON, restarted, uniform_draws
 from tdsim.model.processes.tape import Tape
 
 SAMPLES = 1_000
-WHOLE = 2**31  # a horizon that no episode reaches
+WHOLE = NO_HORIZON
 _MOST_STEPS = 1_000_000  # in all the continuations together
 _NEGLIGIBLE = 1e-12
 _STREAM = (0, 0)  # a run's stream has one number and a steered episode's three
@@ -70,8 +70,7 @@ def _continuations(origin: Origin, seed: int, horizon: int) -> Continuations:
     if origin.environment.process is None:
         tape, starts, lengths = _visits_in_data(origin)
     else:
-        limit = origin.environment.time_limit if origin.may_never_end else None
-        tape, starts, lengths = _drawn(origin, seed, limit or WHOLE)
+        tape, starts, lengths = _drawn(origin, seed, WHOLE)
         if len(starts) < SAMPLES and horizon < WHOLE:
             tape, starts, lengths = _drawn(origin, seed, horizon)
     lengths = np.minimum(lengths, horizon)
@@ -90,12 +89,13 @@ def _visits_in_data(origin: Origin) -> Continuations:
 
 
 @lru_cache(maxsize=4)
-def _drawn(origin: Origin, seed: int, limit: int) -> Continuations:
+def _drawn(origin: Origin, seed: int, horizon: int) -> Continuations:
     """Episodes of the process, with its ways to start replaced by the origin's hidden states."""
     environment, process = origin.environment, origin.process
     shares = hidden_shares(origin)
     hidden = np.flatnonzero(shares)
-    table = restarted(environment.sampling_table, origin.phase, hidden, shares[hidden], limit)
+    table = restarted(environment.sampling_table, origin.phase, hidden, shares[hidden])
+    table = table._replace(horizon=horizon)
     count = 16 * SAMPLES
     while True:
         rows, bounds = np.empty(count, Index), np.zeros(SAMPLES + 1, np.int64)

@@ -11,6 +11,7 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Records
 from tdsim.model.errors import sentence
 from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.learning.log import SUMMED
 from tdsim.model.notation.formula import (
     Explanation,
@@ -70,6 +71,8 @@ def _why_nothing(frame: Frame, method: SamplingAlgorithm) -> str:
             f"This episode was cut off before its end, so it has no return, "
             f"and {method.title} learns nothing from it."
         )
+    if frame.at_end and (why := why_left_out(frame.scene.environment, frame.scene.learner)):
+        return why
     return f"{method.title} waits for {method.waits_for.format(n=frame.scene.learner.n)}."
 
 

@@ -73,12 +73,15 @@ def infer(frame: Frame) -> Inference:
     episodes = scene.position.episodes
     network = _tally(experience_of(scene)).after(frame.tape, episodes)
     last_first = reversed(dict(scene.learners).items())
-    own = {each.algorithm: n for n, each in last_first if each.is_batch and not each.code}
-    td, mc = own.get("td0"), own.get("mc")
+    own = {
+        each.method.needs_returns: n for n, each in last_first if each.is_batch and not each.code
+    }
+    td, mc = own.get(False), own.get(True)
     td_values = frame.tracks[td].values if td else _solved(scene.environment, scene.gamma, network)
     mc_values = (
         frame.tracks[mc].values if mc else estimates_after(frame, Learner("mc", updates=BATCH))
     )
+    mc_values = np.where(scene.environment.sure_to_end, mc_values, np.nan)
     ended = network.amounts[network.links.target == network.links.end].sum()
     return Inference(
         episodes, network, Answer(td_values, td), Answer(mc_values, mc), episodes - int(ended)

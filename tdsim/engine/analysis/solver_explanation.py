@@ -9,6 +9,7 @@ import numpy as np
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, totals
+from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.notation.formula import (
     LEFT_OUT,
     Explanation,
@@ -67,6 +68,8 @@ def explain_batch(frame: Frame) -> Explanation:
     if of_returns and frame.cut_off:
         return Explanation(note=f"This episode was cut off, so it gives {title} no return.")
     visits, states = _times_counted(frame), states_of_batch(frame)
+    if not states:
+        return Explanation(note=why_left_out(scene.environment, scene.learner))
     index = scene.inspected % len(states)
     state = states[index]
     name, value = upright(scene.environment.states[state]), frame.track.values[state]
@@ -85,8 +88,9 @@ def explain_batch(frame: Frame) -> Explanation:
 
 def states_of_batch(frame: Frame) -> list[int]:
     """Those that can be inspected: the episode's own, then the others that have been counted."""
-    counted = np.flatnonzero(_times_counted(frame)).tolist()
-    return list(dict.fromkeys([*frame.episode.states[:-1].tolist(), *counted]))
+    counts = _times_counted(frame)
+    own = frame.episode.states[:-1]
+    return list(dict.fromkeys([*own[counts[own] > 0].tolist(), *np.flatnonzero(counts).tolist()]))
 
 
 def _times_counted(frame: Frame) -> Floats:

@@ -9,7 +9,6 @@ from tdsim.engine.analysis.continuations import SAMPLES, WHOLE, sampled_targets
 from tdsim.engine.analysis.estimates import present_values
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
-from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact.target_moments import (
     Origin,
     Spread,
@@ -17,6 +16,7 @@ from tdsim.model.exact.target_moments import (
     n_step_spread,
     return_spread,
 )
+from tdsim.model.processes.sampling import CUT_OFF_STEPS
 
 _MOST_SOLVED_STATES = 500  # beyond them, solving for each new λ would hold up its slider
 _FEWEST_DRAWN = SAMPLES // 20  # fewer are those that happened to be short, and would mislead
@@ -64,9 +64,6 @@ def targets_of(frame: Frame) -> Targets:
     origin = Origin(environment, state, environment.phase_of(frame.number))
     known = environment.process is not None
     endless = known and origin.may_never_end
-    limit = environment.time_limit if endless else WHOLE
-    if limit is None:
-        raise NoAnswerError("No episode comes to this state, and none that began here need end.")
     truth = math.nan if frame.truth is None else float(frame.truth[state])
     hidden_values = values[environment.observed] if known else values
 
@@ -83,14 +80,16 @@ def targets_of(frame: Frame) -> Targets:
         return target(samples, exact, "The episodes never leave this state.")
 
     def n_step(n: int) -> Target:
-        n = min(n, limit)
+        if endless and origin.cannot_end:
+            n = min(n, CUT_OFF_STEPS)
+        solved = known and not (endless and n > CUT_OFF_STEPS)  # the equations know of no cut
         return bootstrapped(
-            1.0, n, n_step_spread(origin, hidden_values, gamma, n) if known else None
+            1.0, n, n_step_spread(origin, hidden_values, gamma, n) if solved else None
         )
 
     def lambda_return(lam: float) -> Target:
-        # The equations know of no time limit, so they serve only where it makes no difference.
-        felt = endless and (gamma * lam) ** limit > _ROUNDING
+        # The equations know of no cut-off, so they serve only where it makes no difference.
+        felt = endless and (gamma * lam) ** CUT_OFF_STEPS > _ROUNDING
         solved = known and origin.process.end <= _MOST_SOLVED_STATES and not felt
         exact = lambda_spread(origin, hidden_values, gamma, lam) if solved else None
         return bootstrapped(lam, WHOLE, exact)

@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
 from types import FunctionType
@@ -11,6 +12,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tdsim.engine.compiling.cache import cache_directory, fingerprint
+from tdsim.engine.parallel import result_of
 from tdsim.model.compilable import COMPILABLE
 
 # Reference counting in an inner loop costs 5 to 40 times the arithmetic, and whether Numba manages
@@ -18,6 +20,7 @@ from tdsim.model.compilable import COMPILABLE
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 _loading = threading.Lock()
+_loader = ThreadPoolExecutor(1)
 _known_to_numba: set[Callable[..., Any]] = set()
 
 
@@ -79,9 +82,15 @@ class Kernel:
         return self._compiled is not None
 
     def load(self) -> Callable[..., Any]:
-        if self._compiled is None:
-            with _loading:
-                self._compiled = self._compiled or self._compile()
+        if self._compiled:
+            return self._compiled
+        if Kernel.compile_elsewhere:  # the compiling goes on even if the work that asked is stopped
+            return result_of(_loader.submit(self._load))
+        return self._load()
+
+    def _load(self) -> Callable[..., Any]:
+        with _loading:
+            self._compiled = self._compiled or self._compile()
         return self._compiled
 
     def _compile(self) -> Callable[..., Any]:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
@@ -55,7 +54,6 @@ def load_all() -> None:
     with suppress(CancelledError):
         for kernel in list(Kernel.ALL.values()):
             kernel.load()
-            time.sleep(0.02)  # lets a kernel that someone is waiting for go first
 
 
 def _serve() -> None:

@@ -9,6 +9,7 @@ from tdsim.model.arrays import Floats, Indices, Ints
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.memory import Memory, end_episode
 from tdsim.model.processes.tape import Episode, Tape, read_episode
+from tdsim.model.stopping import check_flag
 
 Learn = Callable[[Episode, Memory], None]
 
@@ -83,6 +84,7 @@ def many_runs(learn: Learn) -> Callable[..., None]:
 @compilable
 def learn_quickly(learn: Learn, episode: Episode, memory: Memory) -> None:
     """Two copies, so that in each the compiler drops this test from the learner's inner loop."""
+    check_flag(memory.stop)  # Monte-Carlo may pass over episode after episode without a step
     if memory.settings.averaging:
         learn(episode, memory)
     else:

@@ -15,12 +15,14 @@ from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Outcome, Process, start_in
 from tdsim.model.processes.sampling import (
     SamplingTable,
+    is_cut_off,
     restarted,
     sample,
     sampling_table_of,
     uniform_draws,
 )
 from tdsim.model.processes.tape import Tape, join
+from tdsim.model.stopping import check_stop
 
 _FEWEST_DRAWS, _FEWEST_INTERPRETED = 2_048, 256
 _MOST_DRAWS = 60_000  # at a time, unless one episode needs more: fresh memory is slow to touch
@@ -30,7 +32,7 @@ TOO_LONG = f"a run holds at most {MAX_STEPS:,} steps and {MAX_EPISODES:,} episod
 def _example() -> tuple[Any, ...]:
     process = Process(["A"], [start_in("A"), Outcome("A", 1.0, 0.0, None)])
     return (
-        sampling_table_of(process, 1, 1),
+        sampling_table_of(process, 1),
         np.zeros(2),
         0,
         np.zeros(2, Index),
@@ -71,6 +73,7 @@ class Recorder:
             missing_steps = steps - self.tape.steps_before(have)
             if have >= episodes and missing_steps <= 0:
                 break
+            check_stop()
             per_episode = len(self.tape.rows) / have if have else 2
             wanted = max((episodes - have) * per_episode, missing_steps) * 1.1
             fewest = _FEWEST_DRAWS if SAMPLE.loaded else _FEWEST_INTERPRETED
@@ -118,11 +121,14 @@ class Recorder:
     def _completed(self, steered: Steered) -> Indices:
         """The chosen outcomes, and then chance's, from a stream that no other episode uses."""
         table, chosen = self._environment.sampling_table, np.array(steered.rows, Index)
-        state, steps_left = table.target[chosen[-1]], table.time_limit - (len(chosen) - 1)
-        if state == len(table.first_row) - 2 or steps_left <= 0:
-            return chosen
+        process = self._environment.process
+        assert process
+        for step, row in enumerate(steered.rows):
+            if process.target[row] == process.end or is_cut_off(table, process.source[row], step):
+                return chosen[: step + 1]
         phase = self._environment.phase_of(steered.episode)
-        resumed = restarted(table, phase, np.array([state]), np.ones(1), steps_left)
+        resumed = restarted(table, phase, table.target[chosen[-1:]].astype(np.int64), np.ones(1))
+        resumed = resumed._replace(steps_taken=len(chosen) - 1)
         stream = (self._run, steered.episode, len(chosen))
         rest = self._draw(resumed, stream, 0, 64, steered.episode)
         if rest.episodes == 0:

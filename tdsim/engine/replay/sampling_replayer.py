@@ -13,7 +13,7 @@ from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.log import Log, new_log
-from tdsim.model.learning.memory import new_memory
+from tdsim.model.learning.memory import Memory, new_memory
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.tape import Episode, Tape, tape_of
 
@@ -48,16 +48,21 @@ class SamplingReplayer(Replayer):
     def log(self, tape: Tape, start: Checkpoint, first: int, last: int) -> Log:
         episode = tape.episode(start.episodes)
         log = new_log(start.values, episode.steps, first, last)
-        memory = new_memory(self.settings, start.values, start.counts, episode.steps, log)
+        memory = self.memory(start, episode.steps, log)
         LOGGED[self.learner.algorithm](episode, memory, steps=episode.steps * 10)
         return log
+
+    def memory(self, start: Checkpoint, steps: int, log: Log | None = None) -> Memory:
+        """For episodes of up to `steps` steps."""
+        sure_to_end = self.environment.sure_to_end
+        return new_memory(self.settings, start.values, start.counts, steps, log, sure_to_end)
 
     def _replay_arguments(
         self, tape: Tape, milestones: Ints, runs: int, start: Checkpoint, kept: int
     ) -> tuple[Any, ...]:
         replayed = tape.bounds if runs > 1 else tape.bounds[start.episodes : milestones[-1] + 1]
         longest = _room_for_any(replayed)
-        memory = new_memory(self.settings, start.values, start.counts, longest)
+        memory = self.memory(start, longest)
         buffer = Episode(np.empty(longest, Index), np.empty(longest))
         results = new_outcomes(runs, len(milestones), kept, self.environment.end)
         return tape, start, milestones, self.criteria, memory, buffer, results
@@ -85,8 +90,7 @@ def _replay_example() -> tuple[Any, ...]:
 
 def _logged_example() -> tuple[Any, ...]:
     replayer = tiny_replayer()
-    _, values, counts = replayer.start
-    memory = new_memory(replayer.settings, values, counts, 1, new_log(values, 1, 1, 1))
+    memory = replayer.memory(replayer.start, 1, new_log(replayer.start.values, 1, 1, 1))
     return replayer.environment.given.episode(0), memory
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from tdsim.engine.compiling.compiler import Kernel
 from tdsim.engine.replay.kernels import Checkpoint, RunResults
 from tdsim.engine.replay.replayer import Replayer, new_outcomes
-from tdsim.model.arrays import Floats, Index, Ints
+from tdsim.model.arrays import Flags, Floats, Index, Ints
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact import batch
 from tdsim.model.exact.truth import as_observed
@@ -18,6 +18,7 @@ from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.log import Log, log_of_recomputing
 from tdsim.model.processes.environment import Environment, count_cut_off
 from tdsim.model.processes.tape import Tape
+from tdsim.model.stopping import check_flag, check_stop, current_stop
 
 _MOST_STACKED = 2_000_000  # numbers in the equations that are solved in one call
 
@@ -60,6 +61,7 @@ class Solver(Replayer):
         else:
             by_mark = self.of_runs(tape, runs, milestones)
         for milestone, values in enumerate(by_mark):
+            check_stop()
             outcomes.errors[:, milestone] = self.error(values, milestones[milestone])
             if (place := milestone - (len(milestones) - kept)) >= 0:
                 outcomes.values[:, place] = values
@@ -102,6 +104,7 @@ class BatchTD(Solver):
         counter = self._counter if first is None else _Counter(rows, first)
 
         def solve(episodes: int) -> Floats:
+            check_stop()
             moves = batch.tally(self.environment, counter.after(tape, episodes))
             return batch.batch_td_values(moves, self.gamma, self.start.values)
 
@@ -121,8 +124,11 @@ class BatchTD(Solver):
         return self._counter.after(tape, episode + 1).astype(np.float64)
 
 
-def _sweeps(process: Dynamics, gamma: float, values: Floats, swept: Floats, count: int) -> None:
+def _sweeps(
+    process: Dynamics, gamma: float, values: Floats, swept: Floats, count: int, stop: Flags
+) -> None:
     for _ in range(count):
+        check_flag(stop)
         sweep(process, gamma, values, swept)
         changed = False
         for state in range(len(values) - 1):
@@ -134,7 +140,7 @@ def _sweeps(process: Dynamics, gamma: float, values: Floats, swept: Floats, coun
 
 def _example() -> tuple[Any, ...]:
     process = Dynamics(np.arange(2), np.ones(1), np.ones(1), np.ones(1, Index))
-    return process, 1.0, np.zeros(2), np.zeros(2), 1
+    return process, 1.0, np.zeros(2), np.zeros(2), 1, current_stop().flag
 
 
 SWEEPS = Kernel("dp", _sweeps, _example)
@@ -184,7 +190,9 @@ class DynamicProgramming(Solver):
                 count = min(count, period - done % period)
             probability = process.probability[self.environment.phase_of(done)]
             dynamics = Dynamics(process.first_row, probability, process.reward, process.target)
-            SWEEPS(dynamics, self.gamma, values, values.copy(), count, steps=work)
+            SWEEPS(
+                dynamics, self.gamma, values, values.copy(), count, current_stop().flag, steps=work
+            )
             done += count
         self._recent = (*self._recent[-3:], (sweeps, values))
         return values

@@ -23,7 +23,7 @@ from tdsim.engine.replay.runs import (
 from tdsim.engine.replay.sampling_replayer import SamplingReplayer
 from tdsim.engine.replay.solvers import Solver
 from tdsim.engine.study.sampling_scorer import SCORE, SamplingScorer
-from tdsim.engine.study.scores import Measures, Scorer, Scores, Stop, side_by_side
+from tdsim.engine.study.scores import Measures, Scorer, Scores, side_by_side
 from tdsim.engine.study.solver_scorer import SolverScorer
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import InputError, LimitError
@@ -31,6 +31,7 @@ from tdsim.model.exact.truth import mean_length, true_values_if_any, why_no_trut
 from tdsim.model.learning.learner import Learner
 from tdsim.model.once import once
 from tdsim.model.processes.environment import Environment
+from tdsim.model.stopping import check_stop
 
 MOST_KEPT = 5_000_000  # means, over settings, milestones and states
 
@@ -66,17 +67,15 @@ class Experiment:
                 f"is {MOST_KEPT:,}; take fewer settings, or measure at fewer episodes"
             )
 
-    def stream(
-        self, stop: Stop | None = None, threads: int | None = None
-    ) -> Generator[Progress, None, None]:
-        """Do the work, reporting as it goes. After `stop`, it ends with no further report."""
-        stop, episodes = stop or Stop(), self.measures.episodes
+    def stream(self, threads: int | None = None) -> Generator[Progress, None, None]:
+        """Do the work, reporting as it goes."""
+        episodes = self.measures.episodes
         blocks = split_runs(self.environment, self.runs, episodes)
         scorers = self._scorers()
 
         def score(scorer: Scorer, block: Recording, following: Recording | None) -> Scores:
-            scores = scorer.score(block(), stop)
-            if following and scorer is scorers[0] and not stop.requested:
+            scores = scorer.score(block())
+            if following and scorer is scorers[0]:
                 following()  # while the other threads still have work, so that none waits for it
             return scores
 
@@ -92,10 +91,9 @@ class Experiment:
         )
         scores: Scores | None = None
         parts: list[Scores] = []
-        with closing(in_order(lambda task: task(), tasks, threads, stop.request)) as results:
+        with closing(in_order(lambda task: task(), tasks, threads)) as results:
             for done, part in enumerate(results, start=1):
-                if stop.requested:
-                    return
+                check_stop()
                 parts.append(part)
                 if len(parts) == len(scorers):
                     scores = scores + side_by_side(parts) if scores else side_by_side(parts)

@@ -20,6 +20,7 @@ class Run:
     diverged_runs: int
     first_divergence: int | None  # the earliest episode at which any run diverged
     why_no_error: str  # if there are no true values
+    why_left_out: str  # if Monte-Carlo could not use some episodes or estimate some states
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Curves:
     state_bias_squared: Floats  # [learner, point, state]
     state_variance: Floats  # [learner, point, state]
     diverged_runs: Ints  # [learner]
+    why_left_out: str  # as in `Run`
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Sweep:
     standard_error: Floats  # NaN for a single run
     diverged_runs: Ints
     why_no_error: str  # if there are no true values, and so every error is NaN
+    why_left_out: str  # as in `Run`
 
     @property
     def alphas(self) -> Floats:

@@ -19,10 +19,10 @@ from tdsim.engine.replay.kernels import (
 from tdsim.engine.replay.runs import Block
 from tdsim.engine.replay.sampling_replayer import LEARN, SamplingReplayer, tiny_replayer
 from tdsim.engine.statistics import RunStatistics, Sums, include
-from tdsim.engine.study.scores import Measures, Scores, Stop
+from tdsim.engine.study.scores import Measures, Scores
 from tdsim.model.arrays import Flags, Floats, Index
 from tdsim.model.learning.learner import Learner
-from tdsim.model.learning.memory import Memory, new_memory
+from tdsim.model.learning.memory import Memory
 from tdsim.model.processes.tape import Episode, Tape, read_episode
 
 _ONE_TRACE_FOR_ALL = {"td-lambda"}  # methods whose traces do not depend on α
@@ -46,7 +46,6 @@ def scoring(learn: Learn) -> Callable[..., None]:
         memory: Memory,
         buffer: Episode,
         tally: Tally,
-        stop: Flags,
     ) -> None:
         """Written for one setting. Compiled, every float that depends on α is several."""
         episodes, milestones, states = measures
@@ -59,7 +58,7 @@ def scoring(learn: Learn) -> Callable[..., None]:
                     learn_quickly(learn, episode, memory)
                     sound &= within_bound(episode, memory.values, criteria.bound)
                     tally.survived[run] += sound
-                if stop[0] or not sound:
+                if not sound:
                     break
                 error = rms_error(memory.values, criteria, done)
                 if done:
@@ -82,10 +81,10 @@ class SamplingScorer:
     ) -> None:
         self._replayer, self._measures, self._alphas = replayer, measures, alphas
 
-    def score(self, block: Block, stop: Stop) -> Scores:
+    def score(self, block: Block) -> Scores:
         kernel = SCORE[self._replayer.learner.algorithm]
-        *arguments, tally, flag = self.arguments(block, stop)
-        (kernel.load() if self._alphas else kernel.interpret)(*arguments, tally, flag)
+        *arguments, tally = self.arguments(block)
+        (kernel.load() if self._alphas else kernel.interpret)(*arguments, tally)
 
         settings, (episodes, milestones, states) = len(self._alphas) or 1, self._measures
         survived = lanes.by_lane(tally.survived)[:settings]
@@ -103,11 +102,11 @@ class SamplingScorer:
             (survived < episodes).sum(axis=1),
         )
 
-    def arguments(self, block: Block, stop: Stop) -> tuple[Any, ...]:
+    def arguments(self, block: Block) -> tuple[Any, ...]:
         replayer, measures = self._replayer, self._measures
         zeros = lanes.lane_zeros if self._alphas else np.zeros
         longest, start = int(np.diff(block.tape.bounds).max()), replayer.start
-        memory = new_memory(replayer.settings, start.values, start.counts, longest)
+        memory = replayer.memory(start, longest)
         if self._alphas:
             memory = _in_lanes(memory, replayer.learner.algorithm, self._alphas)
         milestones = len(measures.milestones)
@@ -116,7 +115,7 @@ class SamplingScorer:
         )
         tally = Tally._make((*sums, zeros(block.runs)))
         buffer = Episode(np.empty(longest, Index), np.empty(longest))
-        return block.tape, start, measures, replayer.criteria, memory, buffer, tally, stop.flag
+        return block.tape, start, measures, replayer.criteria, memory, buffer, tally
 
 
 def _in_lanes(memory: Memory, algorithm: str, alphas: Sequence[float]) -> Memory:
@@ -138,7 +137,7 @@ def _kernel(algorithm: str, learn: Learn) -> Kernel:
         environment = tiny_replayer().environment
         replayer = SamplingReplayer(environment, 1.0, Learner(algorithm))
         scorer = SamplingScorer(replayer, Measures(1, np.arange(2), 1), [0.0])
-        return scorer.arguments(Block(1, environment.given), Stop())
+        return scorer.arguments(Block(1, environment.given))
 
     return Kernel(f"score-{algorithm}", scoring(learn), example, needs=lanes.TYPING)
 

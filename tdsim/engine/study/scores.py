@@ -8,21 +8,7 @@ import numpy as np
 
 from tdsim.engine.replay.runs import Block
 from tdsim.engine.statistics import RunStatistics
-from tdsim.model.arrays import Flags, Ints
-
-
-class Stop:
-    """Asks work to end early. Compiled code reads `flag` after every episode."""
-
-    def __init__(self) -> None:
-        self.flag: Flags = np.zeros(1, np.bool_)
-
-    def request(self) -> None:
-        self.flag[0] = True
-
-    @property
-    def requested(self) -> bool:
-        return bool(self.flag[0])
+from tdsim.model.arrays import Ints
 
 
 class Measures(NamedTuple):
@@ -54,8 +40,7 @@ class Scores:
 class Scorer(Protocol):
     """Learns a few settings together."""
 
-    def score(self, block: Block, stop: Stop) -> Scores:
-        """The result means nothing if `stop` was requested."""
+    def score(self, block: Block) -> Scores: ...
 
 
 def side_by_side(parts: Sequence[Scores]) -> Scores:

@@ -1,27 +1,27 @@
 """Scores a learner whose values are solved for. Here the runs of a block go side by side."""
 
-from itertools import takewhile
-
 import numpy as np
 
 from tdsim.engine.replay.runs import Block
 from tdsim.engine.replay.solvers import Solver
 from tdsim.engine.statistics import RunStatistics
-from tdsim.engine.study.scores import Measures, Scores, Stop
+from tdsim.engine.study.scores import Measures, Scores
+from tdsim.model.stopping import check_stop
 
 
 class SolverScorer:
     def __init__(self, solver: Solver, measures: Measures) -> None:
         self._solver, self._measures = solver, measures
 
-    def score(self, block: Block, stop: Stop) -> Scores:
+    def score(self, block: Block) -> Scores:
         episodes, milestones, states = self._measures
         place_of = {episode: place for place, episode in enumerate(milestones.tolist())}
         total = np.zeros((block.runs, 1))
         errors = np.zeros((block.runs, 1, len(milestones)))
         means, squares = np.zeros((2, 1, len(milestones), states))
         by_episode = self._solver.of_runs(block.tape, block.runs, np.arange(episodes + 1))
-        for done, values in enumerate(takewhile(lambda _: not stop.requested, by_episode)):
+        for done, values in enumerate(by_episode):
+            check_stop()
             error = self._solver.error(values, done)
             if done:
                 total[:, 0] += error

@@ -19,6 +19,7 @@ from tdsim.model.limits import MAX_STATES, check_state_count
 from tdsim.model.parameters import INITIAL
 from tdsim.model.processes.environment import Environment, of_grid
 from tdsim.model.processes.grid import Cell, Grid
+from tdsim.model.processes.listed import listed_states
 
 _Chance = Annotated[float, Field(ge=0, le=1)]
 _Side = Annotated[int, Field(ge=1, le=MAX_STATES)]
@@ -104,6 +105,9 @@ class EnvironmentFields(Fields):
         if self.name is not None:
             return built_in(self.name, self.settings)
         own = self._own()
+        if own.end < len(self.initial) == len(listed := listed_states(own)):  # absorbing ends too
+            given = dict(zip(listed, self.initial, strict=True))
+            return replace(own, initial=tuple(given[state] for state in own.states))
         if len(self.initial) not in (1, own.end):
             raise InputError(f"initial: give one number, or all {own.end:,}")
         return replace(own, initial=tuple(self.initial) if self.initial[1:] else self.initial[0])

@@ -14,6 +14,7 @@ from tdsim.model.errors import InputError, LimitError
 from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.limits import MAX_LEARNERS, MAX_STEPS
 from tdsim.model.parameters import GAMMA, SEED, Number
+from tdsim.model.processes.listed import listed_row_numbers, listed_states, rows_numbered
 
 _NUMBER = Number("number", "", "", 1, 1, MAX_LEARNERS, (), whole=True)
 _SWITCHES = ("steering", "truth_hidden", "means_hidden", "surfaces", "log_episodes", "log_error")
@@ -62,7 +63,7 @@ def scene_table(scene: Scene) -> Table:
     }
     rare = ("inspected", "enlarged", "state", "moment", *_SWITCHES)
     if_set = {name.replace("_", "-"): getattr(scene, name) for name in rare}
-    if_set["steered"] = [{"episode": k + 1, "outcomes": list(rows)} for k, rows in scene.steered]
+    if_set["steered"] = [_steered_table(scene, each) for each in scene.steered]
     learners = [{"number": n, **learner_table(each)} for n, each in scene.learners.items()]
     tables = {"learners": learners, "environment": embed(scene.environment)}
     return always | {name: value for name, value in if_set.items() if value} | tables
@@ -108,7 +109,7 @@ def scene_from(table: object, base: Scene | None = None) -> Scene:
             scene = scene.with_steered(_steered(scene, _SteeredFields.read(each)))
     if scene.chosen not in scene.learners:
         raise InputError(f"chosen must be a learner's number, not {scene.chosen}")
-    if fields.state is not None and fields.state not in scene.environment.states:
+    if fields.state is not None and fields.state not in listed_states(scene.environment):
         raise InputError(f"state must be one of the environment's, not {fields.state!r:.60}")
     return scene
 
@@ -133,10 +134,17 @@ def _learners(tables: list[Table]) -> dict[int, Learner]:
     return dict(sorted(learners.items()))
 
 
+def _steered_table(scene: Scene, steered: Steered) -> Table:
+    numbers = listed_row_numbers(scene.environment)
+    return {"episode": steered.episode + 1, "outcomes": [numbers[row] for row in steered.rows]}
+
+
 def _steered(scene: Scene, fields: _SteeredFields) -> Steered:
     process, rows = scene.environment.process, fields.outcomes
     if fields.episode < 1:
         raise InputError(f"episode must be 1 or more, not {fields.episode}")
+    if process:
+        rows = rows_numbered(scene.environment, rows)
     possible = (
         process
         and rows

@@ -12,6 +12,7 @@ from tdsim.model.arrays import Floats, totals
 from tdsim.model.exact.truth import as_observed
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
+from tdsim.model.stopping import check_stop
 
 
 class Origin(NamedTuple):
@@ -29,6 +30,10 @@ class Origin(NamedTuple):
     @property
     def may_never_end(self) -> bool:
         return bool(self.process.endless[hidden_shares(self)[:-1] > 0].any())
+
+    @property
+    def cannot_end(self) -> bool:
+        return bool(self.process.trapped[hidden_shares(self)[:-1] > 0].all())
 
 
 class Spread(NamedTuple):
@@ -70,6 +75,7 @@ def _after_steps(origin: Origin, gamma: float, n: int) -> tuple[Floats, Floats, 
 
     chances, sums, squares = hidden_shares(origin), np.zeros(end + 1), 0.0
     for k in range(n):
+        check_stop()
         reward = gamma**k * process.reward[rows]
         chance, so_far = probability * chances[source], probability * sums[source]
         squares += float(reward @ (2 * so_far + chance * reward))

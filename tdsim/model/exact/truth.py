@@ -10,6 +10,8 @@ from tdsim.model.exact.linear import eliminate
 from tdsim.model.once import once_for_each
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
+from tdsim.model.processes.sampling import CUT_OFF_STEPS
+from tdsim.model.stopping import check_stop
 
 DIVERGENCE_FACTOR = 1e6
 _LONGEST_SOLVED = 1e11  # expected steps; each power of ten costs the solution a digit of its 16
@@ -24,12 +26,12 @@ def true_values(environment: Environment, gamma: float, /) -> Floats:
     process = environment.process
     if process is None:
         raise NoAnswerError("these episodes come without a process, so there are no true values")
-    if gamma == 1 and environment.time_limit:
+    if gamma == 1 and environment.may_never_end:
         raise NoAnswerError(
             "episodes here may never end, so with γ = 1 the return is an endless sum "
             "and there are no true values; choose γ below 1"
         )
-    if gamma == 1 and _steps_to_go(environment).max() >= _LONGEST_SOLVED:
+    if gamma == 1 and _steps_to_go(environment)[~process.endless].max() >= _LONGEST_SOLVED:
         raise NoAnswerError(
             "episodes here end so seldom that with γ = 1 the true values are lost in rounding; "
             "choose γ below 1"
@@ -87,25 +89,27 @@ def divergence_bound(environment: Environment, gamma: float, initial: Floats) ->
 
 @lru_cache(maxsize=16)
 def mean_length(environment: Environment) -> float:
-    """The expected number of steps in an episode, or for one that may not end, its limit."""
+    """The expected number of steps in an episode; at most that, if some are cut off."""
     process = environment.process
     if process is None:
         data = environment.given
         return data.steps_before(data.episodes) / data.episodes
-    if environment.time_limit:
-        return environment.time_limit
+    if process.trapped.all():
+        return CUT_OFF_STEPS
     starts = process.rows_from(process.end)
     return float(process.probability[0, starts] @ _steps_to_go(environment)[process.target[starts]])
 
 
 @once_for_each(16)
 def _steps_to_go(environment: Environment) -> Floats:
-    """Expected from each of the process's states, up to `_LONGEST_SOLVED`; 0 if it is endless."""
+    """Expected from each of the process's states, until the end or the cut; up to a limit."""
     process = environment.process
     assert process
-    ending, steps = ~process.endless, np.zeros(process.end)
+    ending, steps = ~process.trapped, np.full(process.end, float(CUT_OFF_STEPS))
+    into_trap = process.probability[0] * np.append(process.trapped, False)[process.target]
+    gains = 1 + CUT_OFF_STEPS * totals(process.source, into_trap)[: process.end]
     try:
-        solved = _sums_to_go(process, ending, np.ones(process.end), 1.0, 0)
+        solved = _sums_to_go(process, ending, gains, 1.0, 0)
     except np.linalg.LinAlgError:
         solved = np.full(ending.sum(), np.inf)
     steps[ending] = np.where(solved > 0, np.minimum(solved, _LONGEST_SOLVED), _LONGEST_SOLVED)
@@ -114,6 +118,7 @@ def _steps_to_go(environment: Environment) -> Floats:
 
 def _sums_to_go(process: Process, among: Flags, gains: Floats, gamma: float, phase: int) -> Floats:
     """x = gains + γPx for some of the states, with x = 0 in all others."""
+    check_stop()
     inside = np.append(among, False)
     place, rows = np.cumsum(inside) - 1, inside[process.source] & inside[process.target]
     sources, targets = place[process.source[rows]], place[process.target[rows]]

@@ -21,6 +21,8 @@ def monte_carlo(episode: Episode, memory: Memory) -> None:
         G[t - 1] = later = R[t] + gamma * later
 
     for t in range(T):
+        if not memory.sure_to_end[S[t]]:
+            continue  # the episodes that do end from here are a biased sample
         if memory.settings.first_visit and memory.visited[S[t]]:
             continue
         error = compare(memory, episode, t, G[t], now=T, bootstrap=0.0)
@@ -37,6 +39,7 @@ ALGORITHM = SamplingAlgorithm(
     title="Monte-Carlo",
     description="Moves each visited state towards the return that followed it.",
     parameters=(ALPHA, INITIAL, VISITS, UPDATES_OR_BATCH),
+    needs_returns=True,
     learn=monte_carlo,
     show_target=show_target,
     waits_for="the episode to end: only then is the return known",

@@ -1,7 +1,7 @@
 """What the rest of the program needs to know about an algorithm."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from tdsim.model.learning.memory import Memory
 from tdsim.model.notation.formula import Update, Working
@@ -15,6 +15,8 @@ class Algorithm:
     title: str
     description: str
     parameters: tuple[Parameter, ...]
+    _: KW_ONLY
+    needs_returns: bool = False  # it never bootstraps, so it can use only episodes that end
 
 
 @dataclass(frozen=True)

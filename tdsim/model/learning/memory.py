@@ -9,6 +9,7 @@ from tdsim.model.compilable import compilable
 from tdsim.model.learning.log import Log, note_change, note_comparison, note_ending
 from tdsim.model.learning.traces import Traces, clear, new_traces
 from tdsim.model.processes.tape import Episode
+from tdsim.model.stopping import check_flag, current_stop
 
 
 class Settings(NamedTuple):
@@ -32,11 +33,18 @@ class Memory(NamedTuple):
     held: Floats  # offline: the summed errors that wait for the episode's end
     traces: Traces
     returns: Floats  # room for a target for each step
+    sure_to_end: Flags  # every episode ends from the state
+    stop: Flags  # the flag of the `Stop` that the work runs under
     log: Log | None
 
 
 def new_memory(
-    settings: Settings, values: Floats, counts: Floats, steps: int, log: Log | None = None
+    settings: Settings,
+    values: Floats,
+    counts: Floats,
+    steps: int,
+    log: Log | None = None,
+    sure_to_end: Flags | None = None,
 ) -> Memory:
     """Memory for episodes of up to `steps` steps."""
     places = len(values) + 1
@@ -48,6 +56,8 @@ def new_memory(
         np.zeros(places),
         new_traces(places),
         np.zeros(steps + 1),
+        np.ones(len(values), np.bool_) if sure_to_end is None else sure_to_end,
+        current_stop().flag,
         log,
     )
 
@@ -61,6 +71,7 @@ def compare(
     `now` is how many steps have been taken and `bootstrap` is the estimate inside the target.
     Both are only for the log.
     """
+    check_flag(memory.stop)  # every learner comes here at every step
     state = episode.states[t]
     memory.counts[state] += 1
     memory.visited[state] = True

@@ -18,8 +18,6 @@ from tdsim.model.processes.process import Outcomes, Process
 from tdsim.model.processes.sampling import SamplingTable, sampling_table_of
 from tdsim.model.processes.tape import Episode, Tape, bounds_from, tape_of
 
-ENDLESS_TIME_LIMIT = 100
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Environment:
@@ -95,16 +93,26 @@ class Environment:
         return int(totals(self.given.state_of_row[starts], process.probability[0, starts]).argmax())
 
     @cached_property
-    def time_limit(self) -> int | None:
-        """Only a process that may never end is cut off: any other limit would bias Monte-Carlo."""
-        if self.process and (self.process.endless & self.process.reachable).any():
-            return ENDLESS_TIME_LIMIT
-        return None
+    def sure_to_end(self) -> Flags:
+        """For each observed state, whether every episode ends from it. Data is taken to."""
+        if not self.process:
+            return np.ones(self.end, np.bool_)
+        return ~np.isin(np.arange(self.end), self.observed[:-1][self.process.endless])
+
+    @cached_property
+    def may_never_end(self) -> bool:
+        """Whether some sampled episodes go on for ever, and so have to be cut off."""
+        return bool((self.reachable & ~self.sure_to_end).any())
+
+    @cached_property
+    def cut_off_in_data(self) -> int:
+        """How many of the given episodes are cut off."""
+        return count_cut_off(self.given, self.end)
 
     @cached_property
     def sampling_table(self) -> SamplingTable:
         assert self.process
-        return sampling_table_of(self.process, self.phase_length, self.time_limit or 2 * MAX_STEPS)
+        return sampling_table_of(self.process, self.phase_length)
 
     @cached_property
     def given(self) -> Tape:

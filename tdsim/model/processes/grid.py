@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count
-from tdsim.model.processes.process import Outcome, Process, start_in
+from tdsim.model.processes.process import Outcome, Process, absorbing_states, ending_at, start_in
 
 Cell = tuple[int, int]  # row and column, from 0 at the top left
 
@@ -67,7 +67,9 @@ class Grid:
         starts = [self.start] if self.start else cells
         outcomes = [start_in(cell_name(cell), 1 / len(starts)) for cell in starts]
         outcomes += [outcome for cell in cells for outcome in self._outcomes(cell)]
-        return Process([cell_name(cell) for cell in cells], outcomes)
+        return Process(
+            [cell_name(cell) for cell in cells], ending_at(absorbing_states(outcomes), outcomes)
+        )
 
     def _outcomes(self, cell: Cell) -> Iterator[Outcome]:
         for move, chance in ({"jump": 1.0} if cell in self.jumps else self._moves(cell)).items():

@@ -1,13 +1,24 @@
-"""A reward process as someone lists it: rows of outcomes, where a state without rows is an end."""
+"""A reward process as someone lists it: rows of outcomes.
+
+A state without rows is an end, and so is one that only ever stays where it is with reward 0.
+"""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import count
 
 from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count
 from tdsim.model.processes.environment import Environment, counted
-from tdsim.model.processes.process import SUM_TOLERANCE, Outcome, Outcomes, Process, start_in
+from tdsim.model.processes.process import (
+    SUM_TOLERANCE,
+    Outcome,
+    Outcomes,
+    Process,
+    absorbing_states,
+    ending_at,
+    start_in,
+)
 
 
 def chance_of(row: Outcome) -> float:
@@ -26,22 +37,68 @@ def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
         if start.next_state not in states:
             raise InputError(f"the start, {start.next_state!r}, is not a state that has rows")
     table = (*starts, *(row for row in rows if row.state is not None))
+    outcomes = _merged(table)
+    absorbing = absorbing_states(outcomes)
+    ends = dict.fromkeys(
+        row.next_state
+        for row in table
+        if row.next_state not in states or row.next_state in absorbing
+    )
+    # An episode takes at least one step, so an end that is also a start remains a state.
+    dropped = absorbing - {start.next_state for start in starts}
+    states = {state: None for state in states if state not in dropped}
+    kept = (row for row in outcomes if row.state not in dropped)
+    process = Process(tuple(states), ending_at(ends, kept))
+    opening = starts[0].next_state if len(starts) == 1 else f"one of {len(starts):,}"
+    ending = f"finish at {_some([*map(str, ends)])}" if ends else "never finish"
+    ending += " (the end)" * bool(ends.keys() - {"end"})  # as it is drawn
+    description = f"{counted(len(states), 'state')}. Episodes start in {opening} and {ending}."
+    return Environment(title, description, process.states, process, table=Outcomes(table))
+
+
+def _merged(table: Iterable[Outcome]) -> list[Outcome]:
+    """With labels, with repeated rows added up, and without those that cannot happen."""
     chances: defaultdict[tuple[str | None, float, str | None, str], float] = defaultdict(float)
     for row in table:
         label = row.label or ("" if row.state is None else f"to {row.next_state}")
         chances[row.state, row.reward, row.next_state, label] += chance_of(row)
-    outcomes = [
-        Outcome(state, chance, reward, to if to in states else None, label)
+    return [
+        Outcome(state, chance, reward, to, label)
         for (state, reward, to, label), chance in chances.items()
         if chance
     ]
-    process = Process(tuple(states), outcomes)
-    ends = dict.fromkeys(str(row.next_state) for row in table if row.next_state not in states)
-    opening = starts[0].next_state if len(starts) == 1 else f"one of {len(starts):,}"
-    ending = f"finish at {_some(list(ends))}" if ends else "never finish"
-    ending += " (the end)" * bool(ends.keys() - {"end"})  # as it is drawn
-    description = f"{counted(len(states), 'state')}. Episodes start in {opening} and {ending}."
-    return Environment(title, description, process.states, process, table=Outcomes(table))
+
+
+def listed_states(environment: Environment) -> tuple[str, ...]:
+    """The states, and among them any ends that were listed with rows of their own."""
+    named = (row.state for row in environment.table or () if row.state is not None)
+    return tuple(dict.fromkeys(named)) or environment.states
+
+
+def listed_row_numbers(environment: Environment) -> Sequence[int]:
+    """The number by which files know each of the process's rows. They count ends' rows too."""
+    assert environment.process
+    if not environment.table or len(listed := listed_states(environment)) == environment.end:
+        return range(len(environment.process.outcomes))
+    place, kept = {state: i for i, state in enumerate((*listed, None))}, {*environment.states, None}
+    rows = sorted(_merged(environment.table), key=lambda row: place[row.state])
+    return [number for number, row in enumerate(rows) if row.state in kept]
+
+
+def rows_numbered(environment: Environment, numbers: Sequence[int]) -> list[int]:
+    """The rows of a saved episode; −1 for a number that is no row's.
+
+    A file may go on stepping in an absorbing state. Steps after the end are left out.
+    """
+    assert environment.process
+    row_of = {number: row for row, number in enumerate(listed_row_numbers(environment))}
+    rows = [row_of.get(number, -1) for number in numbers]
+    ended = (
+        count
+        for count, row in enumerate(rows, start=1)
+        if row >= 0 and environment.process.target[row] == environment.process.end
+    )
+    return rows[: next(ended, None)]
 
 
 def can_be_listed(environment: Environment) -> bool:

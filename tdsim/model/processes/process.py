@@ -1,6 +1,6 @@
 """A Markov reward process, as a table of outcomes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, SupportsIndex
 
@@ -84,8 +84,17 @@ class Process:
     @cached_property
     def endless(self) -> Flags:
         """For each state, whether an episode that gets there may never end."""
+        return may_never_end(self.end, *self._steps())
+
+    @cached_property
+    def trapped(self) -> Flags:
+        """For each state, whether an episode that gets there can no longer end."""
+        return cannot_end(self.end, *self._steps())
+
+    def _steps(self) -> tuple[Indices, Indices]:
+        """The source and target of every step that can happen."""
         possible = self.probability.any(axis=0) & (self.source != self.end)
-        return may_never_end(self.end, self.source[possible], self.target[possible])
+        return self.source[possible], self.target[possible]
 
     def _normalise(self) -> None:
         for probability in self.probability:
@@ -104,10 +113,31 @@ def spread(marked: Flags, sources: Indices | Ints, targets: Indices | Ints) -> F
     return marked
 
 
+def cannot_end(end: int, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
+    """The states from which these links offer no way to the end."""
+    return ~spread(np.arange(end + 1) == end, targets, sources)[:end]
+
+
 def may_never_end(end: int, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
     """The states from which these links lead to one that has no way to the end."""
-    can_end = spread(np.arange(end + 1) == end, targets, sources)
-    return spread(~can_end, targets, sources)[:end]
+    return spread(np.append(cannot_end(end, sources, targets), False), targets, sources)[:end]
+
+
+def absorbing_states(outcomes: Iterable[Outcome]) -> set[str]:
+    """Those whose every outcome is to stay, with reward 0: a usual way to write an end."""
+    stays: dict[str, bool] = {}
+    for state, probability, reward, next_state, _ in outcomes:
+        if state is not None and probability:
+            stays[state] = stays.get(state, True) and next_state == state and reward == 0
+    return {state for state, always in stays.items() if always}
+
+
+def ending_at(ends: Container[str | None], outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """The outcomes, with every step into one of `ends` ending the episode."""
+    return [
+        row._replace(next_state=None) if row.next_state in ends and row.state is not None else row
+        for row in outcomes
+    ]
 
 
 def _by_phase(probabilities: list[float | tuple[float, ...]]) -> Floats:

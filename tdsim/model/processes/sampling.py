@@ -5,9 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import PCG64, SeedSequence  # now: NumPy would import it late, on a worker
 
-from tdsim.model.arrays import Floats, Indices, Ints
+from tdsim.model.arrays import Flags, Floats, Indices, Ints
 from tdsim.model.compilable import compilable
 from tdsim.model.processes.process import Process
+
+# An episode that can no longer end is cut off at the next multiple of so many steps. Cutting off
+# one that still can would leave Monte-Carlo with the short ones.
+CUT_OFF_STEPS = 100
+NO_HORIZON = 2**31  # more steps than any episode has
 
 
 class SamplingTable(NamedTuple):
@@ -17,11 +22,13 @@ class SamplingTable(NamedTuple):
     cumulative: Floats  # [phase, row]: the chance of this row or an earlier one of its state
     guide: Ints  # [phase, row]: for the j-th of a state's n rows, where a draw of j/n lands
     target: Indices
+    trapped: Flags  # [state]: the end cannot be reached from it
     phase_length: int
-    time_limit: int
+    steps_taken: int = 0  # before the start, if episodes are resumed midway
+    horizon: int = NO_HORIZON  # no more steps are drawn, even of an episode that could end
 
 
-def sampling_table_of(process: Process, phase_length: int, time_limit: int) -> SamplingTable:
+def sampling_table_of(process: Process, phase_length: int) -> SamplingTable:
     counts, cumulative = np.diff(process.first_row), np.empty_like(process.probability)
     for count in set(counts.tolist()):  # states with as many rows are summed together
         rows = process.first_row[:-1][counts == count, None] + np.arange(count)
@@ -32,14 +39,13 @@ def sampling_table_of(process: Process, phase_length: int, time_limit: int) -> S
     draws = state + (np.arange(len(state)) - first) / counts[state] - 1e-9
     guide = np.array([(state + each).searchsorted(draws, "right") for each in cumulative])
     guide = np.maximum(guide, first)
+    trapped = np.append(process.trapped, False)
     return SamplingTable(
-        process.first_row, cumulative, guide, process.target, phase_length, time_limit
+        process.first_row, cumulative, guide, process.target, trapped, phase_length
     )
 
 
-def restarted(
-    table: SamplingTable, phase: int, states: Ints, chances: Floats, time_limit: int
-) -> SamplingTable:
+def restarted(table: SamplingTable, phase: int, states: Ints, chances: Floats) -> SamplingTable:
     """One phase of the process, with episodes starting in these states instead."""
     own, cumulative = table.first_row[-2], np.cumsum(chances)
     return SamplingTable(
@@ -47,8 +53,8 @@ def restarted(
         np.append(table.cumulative[phase, :own], cumulative / cumulative[-1])[None],
         np.append(table.guide[phase, :own], np.full(len(states), own))[None],
         np.append(table.target[:own], states).astype(table.target.dtype),
+        table.trapped,
         table.phase_length,
-        time_limit,
     )
 
 
@@ -76,16 +82,23 @@ def sample(
     for k in range(len(bounds) - 1):
         phase = (first_episode + k) // table.phase_length % len(table.cumulative)
         state = end
-        for _ in range(table.time_limit + 1):
+        for step in range(table.steps_taken, table.horizon + 1):
             if used == len(draws):
                 return k
             rows[used] = choose_row(table, phase, state, draws[used])
+            cut_off = is_cut_off(table, state, step)
             state = table.target[rows[used]]
             used += 1
-            if state == end:
+            if state == end or cut_off:
                 break
         bounds[k + 1] = used
     return len(bounds) - 1
+
+
+@compilable
+def is_cut_off(table: SamplingTable, state: int, step: int) -> bool:
+    """Whether an episode stops after its step number `step`, which left `state`."""
+    return bool(table.trapped[state] and step % CUT_OFF_STEPS == 0)
 
 
 @compilable

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner, OwnCode
+from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice, Number, Parameter
 from tdsim.ui.controls.scene_controls import LearnerControl
 from tdsim.ui.state.store import Store
@@ -17,7 +18,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_marker, draw_text, painter_for
 from tdsim.ui.theme.style import with_role
 from tdsim.ui.theme.theme import px
-from tdsim.ui.widgets.basics import Button, CheckBox, Menu
+from tdsim.ui.widgets.basics import Button, CheckBox, Menu, label
 from tdsim.ui.widgets.disclosure import Disclosure
 from tdsim.ui.widgets.layout import column, row
 
@@ -71,7 +72,8 @@ class LearnerCard(QFrame):
         self._more.toggled.connect(lambda: self._show_controls(store.scene, self._learner))
         self._more.controls.addWidget(self._averaging)
         header = row(None, (LearnerName(number, name), 1), self._remove)
-        items = (header, self._algorithm, self._sliders, self._more)
+        self._left_out = label(role="note", wrap=True)
+        items = (header, self._algorithm, self._left_out, self._sliders, self._more)
         self._rows = column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
 
     @property
@@ -82,6 +84,8 @@ class LearnerCard(QFrame):
         learner = scene.learners[self._number]
         self._algorithm.show_choice(learner.algorithm)
         self._algorithm.setToolTip(learner.method.description)
+        self._left_out.setText(why := why_left_out(scene.environment, learner))
+        self._left_out.setVisible(bool(why))
         self._show_code(learner.code)
         self._remove.setEnabled(len(scene.learners) > 1)
         self._show_controls(scene, learner)

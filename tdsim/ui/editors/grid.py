@@ -122,8 +122,8 @@ class GridEditor(Editor[Grid]):
         made = of_grid(title, grid)
         start = f"in {cell_name(grid.start)}" if grid.start else "anywhere"
         description = f"{counted(made.end, 'state')}. Episodes start {start}."
-        if made.time_limit:
-            description += f" Some may never end, so all are cut off at {made.time_limit} steps."
+        if made.may_never_end:
+            description += " Some reach cells with no way to an end, and are cut off there."
         return Verdict(replace(made, description=description))
 
     def _tool_rows(self) -> tuple[QLayout, QLayout]:

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.left_out import states_left_out
+from tdsim.model.processes.environment import counted
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
     LEFT,
@@ -57,14 +59,18 @@ def learner_lines(frame: Frame) -> list[Line]:
         if track.diverged_at:
             name += f": diverged at episode {track.diverged_at:,}"
         name += ": no answer" * bool(track.why_no_values)
-        lines.append(Line(name + f": {NO_RETURNS}" * lacks_returns(frame, number), number))
+        if lacks_returns(frame, number):
+            name += f": {NO_RETURNS}"
+        elif left_out := states_left_out(frame.scene.environment, track.learner):
+            name += f": leaves out {counted(len(left_out), 'state')}"
+        lines.append(Line(name, number))
     return lines
 
 
 def lacks_returns(frame: Frame, number: int) -> bool:
     """Whether it is Monte-Carlo, and has learned nothing because every episode was cut off."""
     learner, start = frame.scene.learners[number], frame.tracks[number].start
-    waits = learner.algorithm == "mc" and not (learner.is_batch or learner.code)
+    waits = learner.method.needs_returns and not (learner.is_batch or learner.code)
     return waits and frame.cut_off and start.episodes > 0 and not start.counts.any()
 
 

@@ -6,9 +6,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from tdsim.model.stopping import Stop
+
 
 class Worker(QObject):
-    """One thread. Only the newest job's outcome is delivered, and always on the GUI thread."""
+    """One thread. A new job stops the one before, and its outcome comes on the GUI thread."""
 
     _finished = Signal()
 
@@ -17,33 +19,23 @@ class Worker(QObject):
         self._deliver = deliver
         self._thread: ThreadPoolExecutor | None = ThreadPoolExecutor(1)
         self._newest: Future[Any] | None = None
-        self._foreseen: tuple[object, Future[Any]] | None = None
+        self._stop = Stop()
         self._finished.connect(self._collect, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
         return self._newest is not None
 
-    def submit(self, job: Callable[[], Any], key: object = None) -> None:
-        foreseen = None
-        if self._foreseen and self._foreseen[0] == key:
-            foreseen, self._foreseen = self._foreseen[1], None
+    def submit(self, job: Callable[[], Any]) -> None:
         self.abandon()
         if self._thread:
-            self._newest = foreseen or self._thread.submit(job)
+            self._stop = Stop()
+            self._newest = self._thread.submit(self._stop.run, job)
             self._newest.add_done_callback(lambda _: self._finished.emit())
 
-    def foresee(self, job: Callable[[], Any], key: object) -> None:
-        """Start early on a job. It counts only if the next to be submitted has an equal `key`."""
-        if self._thread and not self.busy:
-            self.abandon()
-            self._foreseen = key, self._thread.submit(job)
-
     def abandon(self) -> None:
-        abandoned = self._foreseen[1] if self._foreseen else self._newest
-        self._newest = self._foreseen = None
-        if abandoned:
-            abandoned.cancel()
+        self._newest = None
+        self._stop.request()
 
     def wait(self, seconds: float | None) -> None:
         """Deliver the outcome now, if it comes within `seconds`."""

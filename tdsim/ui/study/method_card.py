@@ -10,6 +10,7 @@ from tdsim.model.documents.presets import carried_over
 from tdsim.model.documents.study import Series, Study
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.parameters import ALPHA, LAMBDA, Choice, N, Number
 from tdsim.ui.controls.learner_card import LearnerName
 from tdsim.ui.study.controls import ListControl, StudyControl
@@ -52,16 +53,17 @@ class MethodCard(QFrame):
         marker = LearnerName(place + 1, "")
         follow_theme(marker, lambda: marker.setFixedWidth(theme.px(20)))
         header = row(None, marker, (self._algorithm, 1), self._remove, gap=5)
-        lists = self._lists.values()
-        column(
-            with_role(self, "card"), header, *lists, self._more, gap=5, margin=(theme.PADDING, 9)
-        )
+        self._left_out = label(role="note", wrap=True)
+        rows = (self._left_out, *self._lists.values(), self._more)
+        column(with_role(self, "card"), header, *rows, gap=5, margin=(theme.PADDING, 9))
 
     def show_study(self, study: Study) -> None:
         series = study.series[self._place]
         learner = series.learner
         self._algorithm.show_choice(learner.algorithm)
         self._algorithm.setToolTip(learner.method.description)
+        self._left_out.setText(why := why_left_out(study.environment, learner))
+        self._left_out.setVisible(bool(why))
         self._remove.setEnabled(len(study.series) > 1)
         for name, control in self._lists.items():
             control.setVisible(name in learner.parameters)

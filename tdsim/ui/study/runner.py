@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from tdsim.engine.recent import Recent
 from tdsim.engine.study.experiment import Experiment
 from tdsim.engine.study.figures import experiment_for, experiment_key
-from tdsim.engine.study.scores import Scores, Stop
+from tdsim.engine.study.scores import Scores
 from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.ui.state.jobs import Worker
@@ -27,9 +27,7 @@ class Findings(NamedTuple):
 class _Job:
     """What a worker and the GUI thread share. Only the latest report is kept, so none queue up."""
 
-    def __init__(self) -> None:
-        self.stop = Stop()
-        self.report: tuple[float, Findings | None] = (0.0, None)
+    report: tuple[float, Findings | None] = (0.0, None)
 
 
 class Runner(QObject):
@@ -68,7 +66,6 @@ class Runner(QObject):
             self.start(study)
 
     def start(self, study: Study) -> None:
-        self._job.stop.request()
         self._key, self._job = experiment_key(study), _Job()
         self.findings, self.share, self.problem = None, 0.0, ""
         self.slow_to_start = False
@@ -79,7 +76,6 @@ class Runner(QObject):
 
     def cancel(self) -> None:
         """What has been found so far stays."""
-        self._job.stop.request()
         self._worker.abandon()
         self.changed.emit()
 
@@ -87,7 +83,6 @@ class Runner(QObject):
         self._worker.wait(None)
 
     def close(self) -> None:
-        self._job.stop.request()
         self._worker.close()
 
     def _work(self, study: Study, job: _Job) -> Findings:
@@ -95,14 +90,13 @@ class Runner(QObject):
         if experiment.why_no_error:
             raise NoAnswerError(f"a study measures error, but {experiment.why_no_error}")
         findings = None
-        for share, scores in experiment.stream(job.stop):
+        for share, scores in experiment.stream():
             first = findings is None and scores is not None
             findings = Findings(experiment, scores) if scores else None
             job.report = share, findings
             if first and share < 0.5:  # any later, and the whole result is soon here
                 self._first_found.emit()
-        if job.stop.requested or findings is None:
-            raise CancelledError
+        assert findings
         return findings
 
     def _take_report(self) -> None:
