@@ -191,9 +191,7 @@ def test_four_learners_export_as_vectors(open_window, tmp_path, surfaces):
 def test_the_key_names_both_marks_once_at_any_width(open_window, monkeypatch, surfaces, mark):
     app = open_window(replace(BLACKJACK, surfaces=surfaces).at(20), size=(1920, 1080))
     written = []
-    monkeypatch.setattr(
-        basics, "draw_passing_text", lambda _, at, text, *rest: written.append(text)
-    )
+    monkeypatch.setattr(basics, "draw_text", lambda _, at, text, *rest: written.append(text))
     for width, panels in ((1920, ("values",)), (1024, ("values",)), (1024, ("values", "error"))):
         app.window.resize(width, 768)
         app.show(replace(app.view("values").scene, panels=(panels,)))

@@ -10,7 +10,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.widgets.commands import Command
 
 
-def test_dragging_relearns_the_past_and_leaves_a_ghost(app):
+def test_slider_relearns_history_and_shows_the_old_curve(app):
     app.click("+100")
     before = app.picture
     app.drag("Learner 1 alpha", 30, ALPHA.stops.index(0.004), release=False)
@@ -25,9 +25,7 @@ def test_dragging_relearns_the_past_and_leaves_a_ghost(app):
 
 
 @pytest.mark.parametrize(("parameter", "value"), [(ALPHA, 0.004), (ALPHA, 0.8), (LAMBDA, 0.975)])
-def test_awkward_values_are_within_the_mouses_reach_in_a_small_window(
-    open_window, parameter, value
-):
+def test_awkward_values_can_be_reached_by_mouse_in_a_small_window(open_window, parameter, value):
     app = open_window(size=(1024, 768))
     app.drag(f"Learner 1 {parameter.name}", parameter.stops.index(value))
     assert app.scene.learner.get(parameter.name) == value
@@ -90,7 +88,7 @@ def test_learners_keep_their_numbers_as_others_come_and_go(app):
     assert not app.find("Remove learner 3").isEnabled()
 
 
-def test_new_experience_keeps_the_moment_and_changes_the_episodes(app):
+def test_new_experience_keeps_the_position_and_changes_the_episodes(app):
     app.click("+100")
     before = app.picture.frame.track.values
     app.click("New experience")

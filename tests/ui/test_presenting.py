@@ -35,7 +35,7 @@ def test_each_panel_in_turn_fills_the_window(app):
     assert len(app.bench.stage.views) == 5
 
 
-def test_the_truth_can_be_kept_back(app):
+def test_true_values_can_be_hidden(app):
     app.click("Hide truth")
     assert "True" not in app.view("values").describe() + app.view("values").legend.accessibleName()
     app.press("T")
@@ -56,7 +56,7 @@ def test_the_class_steers_by_key_and_by_click(app):
     assert not app.picture.frame.steered
 
 
-def test_every_view_that_applies_is_a_key_away(app):
+def test_v_cycles_through_the_layouts(app):
     first, seen = app.scene.panels, set()
     for _ in [layout for layout in LAYOUTS if layout.applies(app.scene)]:
         app.press("V")
@@ -65,7 +65,7 @@ def test_every_view_that_applies_is_a_key_away(app):
     assert app.scene.panels == first
 
 
-def test_a_change_of_theme_reaches_the_screen_whole_and_by_itself(app, qtbot):
+def test_a_change_of_theme_repaints_the_whole_window_at_once(app, qtbot):
     window, seen = app.window, set()
     view, card = app.view("update"), app.window.explore.sidebar.environment
     places = [each.mapTo(window, QPoint(5, 40)) for each in (view, card)]

@@ -14,7 +14,7 @@ def is_whole(widget):
 
 
 @pytest.mark.parametrize("size", [(1229, 691), (1920, 1080)])
-def test_add_learner_is_whole_and_just_below_the_cards_on_show(open_window, size):
+def test_the_add_learner_button_is_fully_visible_below_the_cards(open_window, size):
     app = open_window(size=size)
     add, sidebar = app.find("Add learner"), app.window.explore.sidebar
     assert is_whole(add)
@@ -27,7 +27,7 @@ def test_add_learner_is_whole_and_just_below_the_cards_on_show(open_window, size
 
 
 @pytest.mark.parametrize("wait", [50, 0], ids=["idle", "as if busy"])
-def test_what_more_discloses_comes_into_view(open_window, qtbot, monkeypatch, wait):
+def test_opening_more_scrolls_its_controls_into_view(open_window, qtbot, monkeypatch, wait):
     monkeypatch.setattr(side_column, "_LAYOUT_MILLISECONDS", wait)
     app = open_window(size=(1024, 768))
     app.click("More about the environment")
@@ -36,7 +36,7 @@ def test_what_more_discloses_comes_into_view(open_window, qtbot, monkeypatch, wa
     qtbot.waitUntil(lambda: is_whole(updates))
 
 
-def test_a_control_that_has_been_taken_away_changes_nothing(app):
+def test_a_removed_control_changes_nothing(app):
     store = app.bench.store
     for name, scene in (
         ("Learner 2 alpha", app.scene.without_learner(2)),

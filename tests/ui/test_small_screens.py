@@ -48,14 +48,14 @@ def test_a_formula_breaks_inside_brackets_only_if_it_must_and_never_inside_a_nam
     assert wrap(f"{name} = [1 + 2]", 20, 1) == [name, "= [1", "+ 2]"]
 
 
-def test_a_learners_short_name_keeps_what_tells_it_from_its_like():
+def test_a_learners_short_name_keeps_the_setting_that_distinguishes_it():
     learners = {1: Learner("mc", alpha=0.1), 2: Learner("mc", alpha=0.5)}
     wordings = learner_wordings(replace(Scene.of(built_in("loop")), learners=learners), 2)
     assert wordings[:2] == ("Monte-Carlo, α 0.5", "MC, α 0.5")
     assert wordings[-1] == "2"
 
 
-def test_the_views_are_offered_as_buttons_whenever_those_fit(open_window):
+def test_layouts_are_offered_as_buttons_whenever_those_fit(open_window):
     app = open_window(size=(1024, 768))
     assert app.all("Unified map")
     app.window.look.style_for_presenting(True)

@@ -44,7 +44,7 @@ def test_render_needs_no_display(tmp_path):
     assert len({image.pixel(x, 400) for x in range(1024)}) > 20
 
 
-def test_what_the_first_picture_shares_with_numba_is_imported_before_any_thread(tmp_path):
+def test_modules_that_two_threads_need_are_imported_before_any_thread_starts(tmp_path):
     program = """
 import sys, threading
 from tdsim.cli import main
@@ -60,7 +60,7 @@ main(["render", "-o", sys.argv[1]])
     assert sorted(said.splitlines()[:2]) == ["colorama 1", "numpy.random 1"]
 
 
-def test_an_arithmetic_error_inside_a_call_from_qt_is_reported_and_kills_nothing():
+def test_an_arithmetic_error_inside_a_call_from_qt_is_reported_without_a_crash():
     """In a process of its own, with one class imported before the application and one after."""
     program = """
 import sys

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 def unlocked(window: "Window") -> Workbench | None:
+    """The workbench on show, unless a lesson's question has locked it."""
     return None if window.reader and window.reader.locked else window.workbench
 
 
@@ -41,7 +42,7 @@ def is_sampled(bench: Workbench) -> bool:
     return bench.store.scene.environment.process is not None
 
 
-def has_room(bench: Workbench) -> bool:
+def can_add_learner(bench: Workbench) -> bool:
     return len(bench.store.scene.learners) < MAX_LEARNERS
 
 
@@ -70,7 +71,7 @@ def choose(window: "Window", index: int) -> None:
         window.workbench.steering.choose(index)
 
 
-def click(window: "Window", forwards: bool) -> None:
+def press_clicker(window: "Window", forwards: bool) -> None:
     if reader := window.reader:
         (reader.advance if forwards else reader.go_back)()
     elif window.tab == "Explore":

@@ -65,9 +65,9 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
         window.show()
         if present:
             window.look.present()
-        if path:  # first, so that Undo leads back to it
+        if path:  # restore the last session first, so that Undo leads back to it
             autosave.restore(wait=True)
-        else:  # reading it takes a slow import, which must not hold up the window
+        else:  # a large autosave must not hold up the window
             _after_first_paint(window, autosave.restore)
         if path and document:
             window.documents.take(document, path)
@@ -79,7 +79,7 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
 @contextmanager
 def running(window: Window) -> Iterator[None]:
     """The background life of an open window: compiled code loads, and garbage is collected."""
-    loader = threading.Thread(target=_load_compiled_code, name=LOADER)
+    loader = threading.Thread(target=_preload, name=LOADER)
 
     def start_loading() -> None:
         window.explore.pictures.start_averaging()
@@ -88,14 +88,14 @@ def running(window: Window) -> Iterator[None]:
     collect_garbage_on_gui_thread(window)
     _after_first_paint(window, start_loading)
     with compiling_elsewhere() as child:
-        window.closing.connect(child.close)  # workers that wait for it must be let go first
+        window.closing.connect(child.close)  # frees the workers that are waiting for it
         yield
     if loader.is_alive():
         loader.join()
 
 
 def _after_first_paint(window: Window, action: Callable[[], None]) -> None:
-    """Counted from the event loop's first turn: showing the window may itself take as long."""
+    """The delay starts with the event loop, since showing the window may itself take as long."""
     QTimer.singleShot(
         0, window, lambda: QTimer.singleShot(_FIRST_PAINT_MILLISECONDS, window, action)
     )
@@ -105,7 +105,7 @@ def first_scene() -> Scene:
     return Scene.of(built_in("random-walk"))
 
 
-def _load_compiled_code() -> None:
+def _preload() -> None:
     load_all()
     typeset("x", True)  # imports the typesetter and reads its font, which a lesson would wait for
-    gc.freeze()  # Numba's half a million objects live for good; searching them takes a long stall
+    gc.freeze()  # searching Numba's half a million lasting objects would freeze the window

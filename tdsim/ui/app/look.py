@@ -41,13 +41,13 @@ class Look(QObject):
         self.apply()
 
     def style_for_presenting(self, on: bool) -> None:
-        """The look alone, at the window's present size."""
+        """Switch to or from the projector's theme, without resizing the window."""
         self.presenting = on
         self.changed.emit()
         self.apply()
 
     def present(self, screen: QScreen | None = None) -> None:
-        """On `screen`, or on the one that was chosen last if it is still there."""
+        """Go full screen on `screen`, or else on the one chosen last, if it is still there."""
         if screen:
             preferences().setValue("display", screen.name())
         chosen = preferences().value("display")

@@ -22,18 +22,18 @@ if TYPE_CHECKING:
 
 
 def menus_of(window: "Window") -> Menus:
-    maker = _Maker(window)
+    builder = _MenuBuilder(window)
     return {
-        "&File": maker.file(),
-        "&Edit": maker.edit(),
-        "&Run": maker.run(),
-        "&View": maker.view(),
-        "&Teach": maker.teach(),
+        "&File": builder.file(),
+        "&Edit": builder.edit(),
+        "&Run": builder.run(),
+        "&View": builder.view(),
+        "&Teach": builder.teach(),
         "&Help": [Command("&Keyboard shortcuts", partial(actions.show_help, window), ("F1", "?"))],
     }
 
 
-class _Maker:
+class _MenuBuilder:
     def __init__(self, window: "Window") -> None:
         self._window = window
 
@@ -45,7 +45,7 @@ class _Maker:
             window.exporter.ask_picture(window, suffix)
 
         def on_document(text: str, run: Callable[[Any], None], key: str) -> Command:
-            return _on(
+            return _command_for(
                 lambda: actions.document(window), text, partial(actions.save, window, run), (key,)
             )
 
@@ -64,8 +64,12 @@ class _Maker:
             Command("Window as P&NG…", partial(ask_picture, ".png"), ("Ctrl+E",)),
             Command("Window as P&DF…", partial(ask_picture, ".pdf")),
             Submenu("Export a &panel", panel_menus),
-            self._live("Update &log as CSV…", lambda bench: window.exporter.ask_log(bench)),
-            self._live("Record playback as &GIF…", lambda bench: window.exporter.ask_gif(bench)),
+            self._for_workbench(
+                "Update &log as CSV…", lambda bench: window.exporter.ask_log(bench)
+            ),
+            self._for_workbench(
+                "Record playback as &GIF…", lambda bench: window.exporter.ask_gif(bench)
+            ),
             None,
             Command("&Quit", window.close, ("Ctrl+Q",)),
         ]
@@ -85,19 +89,19 @@ class _Maker:
 
             return Command(text, show_and_run, enabled=enabled)
 
-        def has_room() -> bool:
-            return actions.has_room(window.explore)
+        def can_add_learner() -> bool:
+            return actions.can_add_learner(window.explore)
 
         sidebar = window.explore.sidebar
         return [
-            _on(
+            _command_for(
                 undoable,
                 "&Undo",
                 lambda page: page.undo(),
                 ("Ctrl+Z",),
                 lambda page: page.can_undo(),
             ),
-            _on(
+            _command_for(
                 undoable,
                 "&Redo",
                 lambda page: page.redo(),
@@ -105,33 +109,36 @@ class _Maker:
                 lambda page: page.can_redo(),
             ),
             None,
-            self._live(
+            self._for_workbench(
                 "&New experience",
                 lambda bench: new_experience(bench.store),
                 ("N",),
                 actions.is_sampled,
             ),
-            self._live(
-                "&Add learner", lambda bench: add_learner(bench.store), ("A",), actions.has_room
+            self._for_workbench(
+                "&Add learner",
+                lambda bench: add_learner(bench.store),
+                ("A",),
+                actions.can_add_learner,
             ),
-            self._live("Choose the next &learner", actions.choose_next, ("L",)),
+            self._for_workbench("Choose the next &learner", actions.choose_next, ("L",)),
             None,
             in_explore("Type &episodes", sidebar.edit_episodes),
             in_explore("Edit a &process", sidebar.edit_process),
             in_explore("Paint a &grid", sidebar.edit_grid),
             in_explore("Use a G&ymnasium environment…", sidebar.choose_gym),
             None,
-            in_explore("&Check my algorithm…", partial(actions.ask_code, window), has_room),
+            in_explore("&Check my algorithm…", partial(actions.ask_code, window), can_add_learner),
             in_explore(
                 "&Start my algorithm from the template…",
                 partial(actions.ask_template, window),
-                has_room,
+                can_add_learner,
             ),
         ]
 
     def run(self) -> list[Entry]:
         def moving(text: str, move: Callable[[Any], None], keys: tuple[str, ...]) -> Command:
-            return self._live(
+            return self._for_workbench(
                 text, lambda b: move(b.player), keys, lambda b: b.transport.isVisible()
             )
 
@@ -145,8 +152,10 @@ class _Maker:
             moving("Faster", lambda player: player.change_speed(1), ("+", "=")),
             moving("Slower", lambda player: player.change_speed(-1), ("-",)),
             None,
-            self._live("Next update of this step", partial(actions.inspect, 1), ("]",)),
-            self._live("Previous update of this step", partial(actions.inspect, -1), ("[",)),
+            self._for_workbench("Next update of this step", partial(actions.inspect, 1), ("]",)),
+            self._for_workbench(
+                "Previous update of this step", partial(actions.inspect, -1), ("[",)
+            ),
             None,
             self._switch("Steer the episodes", "steering", "S", actions.is_sampled),
             KeyRow(
@@ -171,11 +180,11 @@ class _Maker:
         return [
             *(tab(number, name) for number, name in enumerate(TABS, start=1)),
             None,
-            self._live(
+            self._for_workbench(
                 "Next &view", lambda b: b.store.edit(layouts.next_layout(b.store.scene)), ("V",)
             ),
             Submenu("&Panels", panel_switches),
-            _on(
+            _command_for(
                 lambda: window.workbench,
                 "&Enlarge each panel in turn",
                 actions.enlarge_next,
@@ -208,7 +217,7 @@ class _Maker:
             return look.presenting
 
         def in_lesson(text: str, run: Callable[[Any], object], *keys: str) -> Command:
-            return _on(lambda: window.reader, text, run, keys)
+            return _command_for(lambda: window.reader, text, run, keys)
 
         return [
             Command("&Present", look.toggle_presenting, ("F5",), checked=presenting),
@@ -226,22 +235,24 @@ class _Maker:
             ),
             None,
             Command(
-                "Clicker: continue, or Step", partial(actions.click, window, True), ("PgDown",)
+                "Clicker: continue, or Step",
+                partial(actions.press_clicker, window, True),
+                ("PgDown",),
             ),
-            Command("Clicker: go back", partial(actions.click, window, False), ("PgUp",)),
+            Command("Clicker: go back", partial(actions.press_clicker, window, False), ("PgUp",)),
             in_lesson("Skip to the next page", lambda reader: reader.skip(), "Ctrl+PgDown"),
             in_lesson("Open this page in Explore", lambda reader: reader.open_in_explore(), "O"),
         ]
 
-    def _live(
+    def _for_workbench(
         self,
         text: str,
         run: Callable[[Workbench], object],
         keys: tuple[str, ...] = (),
         enabled: Callable[[Workbench], bool] = lambda bench: True,
     ) -> Command:
-        """A command for whichever live scene is on show."""
-        return _on(lambda: actions.unlocked(self._window), text, run, keys, enabled)
+        """A command for the workbench on show, unless a lesson has locked it."""
+        return _command_for(lambda: actions.unlocked(self._window), text, run, keys, enabled)
 
     def _switch(
         self,
@@ -257,17 +268,17 @@ class _Maker:
         def toggle(bench: Workbench) -> None:
             bench.store.edit(bench.store.scene.toggled(field))
 
-        return replace(self._live(text, toggle, (key,), enabled), checked=is_on)
+        return replace(self._for_workbench(text, toggle, (key,), enabled), checked=is_on)
 
 
-def _on(
+def _command_for(
     subject: Callable[[], Any],
     text: str,
     run: Callable[[Any], object],
     keys: tuple[str, ...],
     enabled: Callable[[Any], bool] = lambda subject: True,
 ) -> Command:
-    """A command for something that may not be there."""
+    """A command that is disabled while `subject` gives None."""
     return Command(
         text, lambda: run(subject()), keys, lambda: subject() is not None and enabled(subject())
     )

@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject
 
 @cache
 def guard_overrides() -> None:
-    """Those of tdsim's Qt classes, whether they are imported already or later."""
+    """Guard the overrides in all of tdsim's Qt classes, including those imported later."""
     if sys.version_info < (3, 12):
         for kind in _descendants(QObject):
             _guard_class(kind)
@@ -47,6 +47,6 @@ def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
         try:
             return method(*arguments, **options)
         except Exception:
-            raise  # by now it is whole
+            raise  # catching it has made Python create the exception object
 
     return guarded

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from tdsim.files.course import course
+from tdsim.files.saved.documents import Document
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
 from tdsim.ui.app.exporting.exporter import Exporter, Panel
@@ -28,9 +29,6 @@ from tdsim.ui.widgets import commands
 from tdsim.ui.widgets.layout import column
 from tdsim.ui.widgets.toast import Toast
 from tdsim.ui.workbench.workbench import Workbench
-
-if TYPE_CHECKING:
-    from tdsim.files.saved.documents import Document
 
 Page = TypeVar("Page", ExplorePage, StudyPage, LessonsPage)
 
@@ -115,7 +113,7 @@ class Window(QWidget):
         self._show_title()
         self.setFocus()
 
-    def show_document(self, document: "Document") -> None:
+    def show_document(self, document: Document) -> None:
 
         if isinstance(document, Scene):
             self.explore.show_scene(document)

@@ -1,7 +1,6 @@
 """One learner's algorithm and settings. Only those that have an effect are shown."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QMouseEvent, QPaintEvent
@@ -12,6 +11,7 @@ from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice, Number, Parameter
+from tdsim.ui.controls.code_row import CodeRow
 from tdsim.ui.controls.scene_controls import LearnerControl
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -21,9 +21,6 @@ from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button, CheckBox, Menu, label
 from tdsim.ui.widgets.disclosure import Disclosure
 from tdsim.ui.widgets.layout import column, row
-
-if TYPE_CHECKING:
-    from tdsim.ui.controls.code_row import CodeRow
 
 
 class LearnerName(QWidget):
@@ -103,8 +100,6 @@ class LearnerCard(QFrame):
 
     def _show_code(self, code: OwnCode | None) -> None:
         if code and not self._code:
-            from tdsim.ui.controls.code_row import CodeRow  # off the launch path
-
             self._code = CodeRow(self._store, self._number)
             self._rows.insertWidget(1, self._code)
         if self._code:

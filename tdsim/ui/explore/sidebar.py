@@ -43,13 +43,13 @@ class Sidebar(SideColumn):
         self._opener.opened.connect(self._take_opened)
         self._opener.failed.connect(self.said)
         self.environment = EnvironmentCard(store)
-        self.environment.asked.connect(self._offer_source)
-        self.environment.edit_asked.connect(self._edit_present)
+        self.environment.asked.connect(self._open_source)
+        self.environment.edit_asked.connect(self._edit_current)
         self.follow_more(self.environment)
         self._learners = LearnerCards(store)
-        self._home = QWidget()
-        column(self._home, self.environment, self._learners, STRETCH, gap=theme.GAP)
-        self._column = column(self.content, self._opener, (self._home, 1), gap=theme.GAP)
+        self._cards = QWidget()
+        column(self._cards, self.environment, self._learners, STRETCH, gap=theme.GAP)
+        self._column = column(self.content, self._opener, (self._cards, 1), gap=theme.GAP)
         store.changed.connect(self._show_scene)
         self._show_scene()
 
@@ -72,12 +72,12 @@ class Sidebar(SideColumn):
         self._opener.choose_gym()
 
     def open_file(self, path: Path) -> None:
-        """Episodes or a process. The scene changes only if all goes well."""
+        """Open episodes or a process. The scene changes only if that succeeds."""
         self.verticalScrollBar().setValue(0)
         self._opener.open_file(path)
 
     def finish(self) -> None:
-        """Wait until whatever is being read or judged has reached the store."""
+        """Wait until whatever is being read or checked has reached the store."""
         self._opener.worker.wait(None)
         for editor in self._editors.values():
             editor.finish()
@@ -87,15 +87,15 @@ class Sidebar(SideColumn):
         for editor in self._editors.values():
             editor.shut_down()
 
-    def _offer_source(self, way: str) -> None:
-        if way == "file":
+    def _open_source(self, source: str) -> None:
+        if source == "file":
             ask_file(self, "Open episodes or a process", TABLES, self.open_file)
-        elif way == "gym":
+        elif source == "gym":
             self.choose_gym()
         else:
-            self._edit(way)
+            self._edit(source)
 
-    def _edit_present(self) -> None:
+    def _edit_current(self) -> None:
         if kind := editor_for(self._store.scene.environment):
             self._edit(kind, resume=False)
 
@@ -121,11 +121,11 @@ class Sidebar(SideColumn):
             self.window().setFocus()  # or it would fall to a control that takes the arrow keys
         for each in self._editors.values():
             each.setVisible(each is editor)
-        self._home.setVisible(editor is None)
+        self._cards.setVisible(editor is None)
         self.set_width(_EDITOR_WIDTHS[editor.kind] if editor else theme.SIDEBAR)
-        self._offer_learner()
+        self._show_add_button()
 
-    def _offer_learner(self) -> None:
+    def _show_add_button(self) -> None:
         self.show_footer(not self._editor and len(self._store.scene.learners) < MAX_LEARNERS)
 
     def _take_opened(self, environment: Environment) -> None:
@@ -143,11 +143,11 @@ class Sidebar(SideColumn):
 
     def _show_scene(self) -> None:
         scene = self._store.scene
-        timeless = replace(scene, position=Position(), horizon=0)
-        if timeless == self._shown:
+        settings = replace(scene, position=Position(), horizon=0)
+        if settings == self._shown:
             return  # as on every frame of playback
         moved = self._shown is None or self._shown.environment is not scene.environment
-        self._shown = timeless
+        self._shown = settings
         if moved:
             self._follow_environment()
         if self._editor:
@@ -157,4 +157,4 @@ class Sidebar(SideColumn):
             self.follow_more(card)
             if not moved:
                 self.bring_into_view(card)
-        self._offer_learner()
+        self._show_add_button()

@@ -15,14 +15,16 @@ class Store(Undoable[Scene]):
         return self._value
 
     def edit(self, scene: Scene, gesture: Hashable = None, *, ghost: bool = False) -> None:
-        if scene == self.scene or (self.locked and _outcome(scene) != _outcome(self.scene)):
+        if scene == self.scene or (
+            self.locked and _what_happens(scene) != _what_happens(self.scene)
+        ):
             return
         if not self._continues(gesture):
             self.ghost = self.scene if ghost else None
         super().edit(scene, gesture)
 
     def settle(self, scene: Scene) -> None:
-        """Take the engine's wording of the same moment. Nothing has changed for anyone."""
+        """Take the same scene with its position carried over into episodes, without a signal."""
         self._value = scene
 
     def _restore(self, scene: Scene) -> None:
@@ -30,5 +32,5 @@ class Store(Undoable[Scene]):
         super()._restore(scene)
 
 
-def _outcome(scene: Scene) -> tuple[object, ...]:
+def _what_happens(scene: Scene) -> tuple[object, ...]:
     return scene.environment, scene.gamma, scene.learners, scene.seed, scene.position, scene.steered

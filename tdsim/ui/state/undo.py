@@ -40,7 +40,7 @@ class Undoable(QObject, Generic[Value]):
         self.changed.emit()
 
     def adopt(self, value: Value) -> None:
-        """Like an edit, but also for a value that differs only where equality does not look."""
+        """Like `edit`, but also takes an equal value, which may differ in its `origin`."""
         if value == self._value:
             self.show(value)
         else:
@@ -53,7 +53,7 @@ class Undoable(QObject, Generic[Value]):
         self._restore(value)
 
     def put_behind(self, value: Value) -> None:
-        """Make it the earliest that undoing leads back to."""
+        """Add a step at the very start of the undo history."""
         self._past.appendleft(value)
 
     def can_undo(self) -> bool:

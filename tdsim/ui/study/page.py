@@ -47,7 +47,7 @@ class StudyPage(QWidget):
         return self._store.study
 
     def show_study(self, study: Study) -> None:
-        """As a step that can be undone."""
+        """Replace the study, as a step that can be undone."""
         self._store.adopt(study)
 
     def offer_environment(self, environment: Environment) -> None:

@@ -31,7 +31,7 @@ class _Job:
 
 
 class Runner(QObject):
-    """All that it holds is about the study last given to `follow`."""
+    """Its attributes describe the study that was last given to `follow`."""
 
     changed = Signal()
     _first_found = Signal()
@@ -47,8 +47,8 @@ class Runner(QObject):
         self._worker = Worker(self._take_outcome, self)
         self._finished: Recent[Findings] = Recent(_REMEMBERED)  # only the worker touches it
         self._first_found.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
-        self._pause = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_REPORTS)
-        self._pause.timeout.connect(self._take_report)
+        self._report_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_REPORTS)
+        self._report_timer.timeout.connect(self._take_report)
 
     @property
     def busy(self) -> bool:
@@ -71,11 +71,11 @@ class Runner(QObject):
         self.slow_to_start = False
         work = partial(self._work, study, self._job)
         self._worker.submit(partial(self._finished.get, self._key, work))
-        self._pause.start()
+        self._report_timer.start()
         self.changed.emit()
 
     def cancel(self) -> None:
-        """What has been found so far stays."""
+        """Stop, and keep the findings so far."""
         self._worker.abandon()
         self.changed.emit()
 
@@ -94,7 +94,7 @@ class Runner(QObject):
             first = findings is None and scores is not None
             findings = Findings(experiment, scores) if scores else None
             job.report = share, findings
-            if first and share < 0.5:  # any later, and the whole result is soon here
+            if first and share < 0.5:  # past halfway, the whole result comes soon enough
                 self._first_found.emit()
         assert findings
         return findings
@@ -104,7 +104,7 @@ class Runner(QObject):
             self.share, self.findings = self._job.report
             self.slow_to_start = self.share == 0
             self.changed.emit()
-            self._pause.start()
+            self._report_timer.start()
 
     def _take_outcome(self, outcome: Future[Findings]) -> None:
         try:
@@ -112,5 +112,5 @@ class Runner(QObject):
         except InputError as error:
             self.findings, self.problem = None, str(error)
         except CancelledError:
-            pass  # the compiler was shut down under it
+            pass  # the window is closing, and has stopped the compiler
         self.changed.emit()

@@ -46,9 +46,9 @@ class StudySidebar(SideColumn):
         self._methods.setVisible(not on)
         self.setup.set_presenting(on)
         self.set_width(_PRESENTING_WIDTH if on else _WIDTH)
-        self._offer_method()
+        self._show_add_button()
 
-    def _offer_method(self) -> None:
+    def _show_add_button(self) -> None:
         self.show_footer(not self._presenting and len(self._store.study.series) < MAX_LEARNERS)
 
     def _show_newest(self) -> None:
@@ -71,4 +71,4 @@ class StudySidebar(SideColumn):
             method.setVisible(place < len(study.series))
             if place < len(study.series):
                 method.show_study(study)
-        self._offer_method()
+        self._show_add_button()

@@ -1,4 +1,4 @@
-"""The few icons, as polygons: common fonts lack them, and an icon font would slow the launch."""
+"""The few icons, as polygons: common fonts lack them."""
 
 from functools import cache
 
@@ -47,7 +47,7 @@ def draw_icon(painter: QPainter, box: QRectF, name: str, colour: str) -> None:
 
 @cache
 def blank_icon() -> QIcon:
-    """Makes a button keep room. Qt would paint a real one as pixels, even into a PDF."""
+    """Reserves a button's room for `draw_icon`. Qt paints a real icon as pixels, even in a PDF."""
     pixmap = QPixmap(1, 1)
     pixmap.fill(Qt.GlobalColor.transparent)
     return QIcon(pixmap)

@@ -16,8 +16,6 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPen,
-    QPolygonF,
-    QStaticText,
 )
 from PySide6.QtWidgets import QWidget
 
@@ -30,9 +28,8 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
-_SHARE_TO_THE_LEFT = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}
-_REMEMBERED_TEXTS = 2_000  # shaping a text takes longer than painting it
-_ZEROS = str.maketrans("123456789", "0" * 9)
+_ANCHORS = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}  # how far along a text its anchor lies
+_REMEMBERED_TEXTS = 2_000
 
 _MARKER_CORNERS = {
     2: ((-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)),
@@ -49,7 +46,7 @@ class Line(NamedTuple):
 
 
 def on_card(widget: Widget) -> Widget:
-    """For one that changes on every frame: it paints its own ground, and spares all behind it."""
+    """Have a widget paint its own background, so that Qt need not repaint what is behind it."""
     widget.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
     return widget
 
@@ -62,15 +59,9 @@ def painter_for(widget: QWidget) -> QPainter:
     return painter
 
 
-def zeroed(text: str) -> str:
-    """As wide as `text`, since digits are all of one width; and unlike it, likely to come again."""
-    return text.translate(_ZEROS)
-
-
 @lru_cache(maxsize=_REMEMBERED_TEXTS)
 def width_of(text: str, font: QFont) -> float:
-    alike = zeroed(text)
-    return _metrics(font).horizontalAdvance(text) if alike == text else width_of(alike, font)
+    return _metrics(font).horizontalAdvance(text)
 
 
 @cache
@@ -94,42 +85,20 @@ def draw_text(
     align: Qt.AlignmentFlag = CENTRE,
 ) -> None:
     """One line of plain text, aligned in a rectangle or on a point."""
-    share = _SHARE_TO_THE_LEFT[align]
+    share = _ANCHORS[align]
     if isinstance(where, QRectF):
         where = QPointF(where.left() + share * where.width(), where.center().y())
-    shaped, offset = _shaped(text, font, share)
+    text, metrics = text.replace("\n", " "), _metrics(font)
+    to_baseline = QPointF(-share * width_of(text, font), metrics.ascent() - metrics.height() / 2)
     painter.setFont(font)
     painter.setPen(theme.pen(colour))
-    painter.drawStaticText(where - offset, shaped)
+    painter.drawText(where + to_baseline, text)
 
 
 def draw_texts(painter: QPainter, font: QFont, texts: Iterable[tuple[QPointF, str, str]]) -> None:
-    """Many at once, each a centre, a text and a colour."""
-    painter.setFont(font)
-    inked = ""
+    """Each is a centre, a text and a colour."""
     for centre, text, colour in texts:
-        if colour != inked:
-            painter.setPen(theme.pen(inked := colour))
-        shaped, offset = _shaped(text, font, 0.5)
-        painter.drawStaticText(centre - offset, shaped)
-
-
-def draw_passing_text(
-    painter: QPainter, box: QRectF, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag
-) -> None:
-    """Like `draw_text`, but quicker for a text that is unlikely to come again."""
-    metrics = _metrics(font)
-    x = box.left() + _SHARE_TO_THE_LEFT[align] * (box.width() - width_of(text, font))
-    painter.setFont(font)
-    painter.setPen(theme.pen(colour))
-    painter.drawText(QPointF(x, box.center().y() - metrics.height() / 2 + metrics.ascent()), text)
-
-
-@lru_cache(maxsize=_REMEMBERED_TEXTS)
-def _shaped(text: str, font: QFont, share: float) -> tuple[QStaticText, QPointF]:
-    shaped = QStaticText(text.replace("\n", " "))
-    shaped.setTextFormat(Qt.TextFormat.PlainText)
-    return shaped, QPointF(share and share * width_of(text, font), _metrics(font).height() / 2)
+        draw_text(painter, centre, text, font, colour)
 
 
 def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None = None) -> None:
@@ -152,29 +121,22 @@ def draw_marker(
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.brush(colour or theme.learner_colour(learner)))
     if learner in _MARKER_CORNERS:
-        painter.drawConvexPolygon(_marker(learner, radius).translated(at))
+        corners = [at + QPointF(x, y) * radius for x, y in _MARKER_CORNERS[learner]]
+        painter.drawConvexPolygon(corners)
     else:
         painter.drawEllipse(at, radius, radius)
-
-
-@lru_cache(maxsize=64)
-def _marker(learner: int, radius: float) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) * radius for x, y in _MARKER_CORNERS[learner]])
 
 
 def draw_disc(
     painter: QPainter, at: QPointF, radius: float, fill: str, rim: str, rim_width: float
 ) -> None:
-    """Two fills, which are quicker than a fill and a stroke."""
-    painter.setPen(Qt.PenStyle.NoPen)
-    half = theme.pen(rim, rim_width).widthF() / 2
-    for colour, reach in ((rim, radius + half), (fill, radius - half)):
-        painter.setBrush(theme.brush(colour))
-        painter.drawEllipse(at, reach, reach)
+    painter.setPen(theme.pen(rim, rim_width))
+    painter.setBrush(theme.brush(fill))
+    painter.drawEllipse(at, radius, radius)
 
 
 def draw_specks(painter: QPainter, xs: Floats, ys: Floats, size: float, colour: str) -> None:
-    """Very many dots at once, so small that squares will do."""
+    """Many tiny square dots at once."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(QPen(QColor(colour), size, c=Qt.PenCapStyle.SquareCap))
     painter.drawPointsNp(xs, ys)  # type: ignore[arg-type]
@@ -185,33 +147,22 @@ def draw_arrow(
     painter: QPainter, start: QPointF, end: QPointF, colour: str, width: float, bend: float = 0
 ) -> None:
     """An arrow that bulges `bend` pixels to the left of its direction."""
-    pen = theme.pen(colour, width)
-    if shape := _arrow(start.x(), start.y(), end.x(), end.y(), bend, px(5) + 2.2 * pen.widthF()):
-        shaft, head = shape
-        painter.setPen(pen)
-        painter.drawPolyline(shaft)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.brush(colour))
-        painter.drawConvexPolygon(head)
-
-
-@lru_cache(maxsize=256)
-def _arrow(
-    x: float, y: float, tip_x: float, tip_y: float, bend: float, head: float
-) -> tuple[QPolygonF, QPolygonF] | None:
-    """Its shaft and its head, unless it has no length."""
-    start, tip = QPointF(x, y), QPointF(tip_x, tip_y)
-    along = tip - start
+    pen, along = theme.pen(colour, width), end - start
     across = QPointF(along.y(), -along.x()) / (math.hypot(along.x(), along.y()) or 1)
     path = QPainterPath(start)
-    path.quadTo((start + tip) / 2 + across * 2 * bend, tip)
-    if (head := min(head, path.length() * 0.7)) <= 0:
-        return None
+    path.quadTo((start + end) / 2 + across * 2 * bend, end)
+    head = min(px(5) + 2.2 * pen.widthF(), path.length() * 0.7)
+    if head <= 0:
+        return
     neck, pieces = min(1, path.percentAtLength(path.length() - head)), 12 if bend else 1
     shaft = [path.pointAtPercent(neck * i / pieces) for i in range(pieces + 1)]
-    back = shaft[-1] - tip
+    back = shaft[-1] - end
     side = QPointF(back.y(), -back.x()) * 0.5
-    return QPolygonF(shaft), QPolygonF([tip, tip + back + side, tip + back - side])
+    painter.setPen(pen)
+    painter.drawPolyline(shaft)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.brush(colour))
+    painter.drawConvexPolygon([end, end + back + side, end + back - side])
 
 
 def draw_readout(painter: QPainter, within: QRectF, at: QPointF, lines: Sequence[Line]) -> None:

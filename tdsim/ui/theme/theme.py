@@ -89,32 +89,27 @@ class Theme:
     line_scale: float = 1.0  # on top of `scale`
 
 
-class _Announcer(QObject):
+class _Notifier(QObject):
     changed = Signal()
 
 
-class _Current:
-    """Not a `QObject`, whose attributes are slow to read."""
-
-    theme = Theme()
-
-
-_current, _announcer = _Current(), _Announcer()
-changed = _announcer.changed
+_current, _notifier = Theme(), _Notifier()
+changed = _notifier.changed
 
 
 def current() -> Theme:
-    return _current.theme
+    return _current
 
 
 def use(theme: Theme) -> None:
-    if theme != _current.theme:
-        _current.theme = theme
+    global _current
+    if theme != _current:
+        _current = theme
         changed.emit()
 
 
 def palette() -> Palette:
-    return _current.theme.palette
+    return _current.palette
 
 
 def scale_for(width: int, height: int) -> float:
@@ -130,7 +125,7 @@ def for_presenting(width: int, height: int, zoom: float) -> Theme:
 
 
 def px(size: float) -> int:
-    return round(size * _current.theme.scale)
+    return round(size * _current.scale)
 
 
 def learner_colour(number: int) -> str:
@@ -139,7 +134,7 @@ def learner_colour(number: int) -> str:
 
 @cache
 def blend(colour: str, background: str, share: float) -> str:
-    """`share` of `colour` on `background`, but opaque, which is quicker to paint."""
+    """The opaque colour that is `share` of `colour` and the rest `background`."""
     front, back = QColor(colour), QColor(background)
     channels = (
         (front.red(), back.red()),
@@ -154,8 +149,8 @@ def faint(colour: str, share: float = 0.38) -> str:
 
 
 def pen(colour: str, width: float = HAIRLINE, *, dashed: bool = False) -> QPen:
-    theme = _current.theme
-    return _pen(colour, 1 if width == HAIRLINE else width * theme.scale * theme.line_scale, dashed)
+    scale = _current.scale * _current.line_scale
+    return _pen(colour, 1 if width == HAIRLINE else width * scale, dashed)
 
 
 @cache
@@ -196,14 +191,14 @@ def _font(family: str, pixels: int, bold: bool) -> QFont:
 def text_family() -> str:
     """Shipped with tdsim, so that a layout that fits here fits everywhere.
 
-    As TrueType: Qt blends PostScript outlines with gamma correction, seven times as slowly.
+    Its files are TrueType, which Qt paints several times as fast as PostScript outlines.
     """
     return [_load(file) for file in resource("fonts").glob("*.ttf")][0]  # noqa: RUF015
 
 
 @cache
 def _formula_family() -> str:
-    """The face that ziamath typesets in, found without paying for its import."""
+    """The face that ziamath typesets in, found without importing it."""
     package = find_spec("ziamath")
     assert package and package.origin
     return _load(Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf")

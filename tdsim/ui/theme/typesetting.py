@@ -1,4 +1,4 @@
-"""Paints the formulas of `tdsim.model.notation.formula`, quickly enough for every frame."""
+"""Paints the formulas of `tdsim.model.notation.formula` as runs of plain text."""
 
 import re
 from functools import lru_cache
@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from tdsim.model.notation.formula import NAME_CLOSES, NAME_OPENS
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import width_of, zeroed
+from tdsim.ui.theme.painting import width_of
 
 _PIECE = re.compile(f"{NAME_OPENS}(.*?){NAME_CLOSES}|([_^]){{(.*?)}}", re.DOTALL)
 _TOKEN = re.compile(f"{NAME_OPENS}.*?{NAME_CLOSES}|[][()]| (?=[=≈+−]\\s)", re.DOTALL)
@@ -19,14 +19,14 @@ _RISE = {"": 0.0, "^": 0.38, "_": -0.2}
 
 
 def formula_width(formula: str, pixels: int) -> float:
-    return _set(zeroed(formula), pixels)[1]
+    return _lay_out(formula, pixels)[1]
 
 
 def draw_formula(
     painter: QPainter, baseline: QPointF, formula: str, pixels: int, colour: str
 ) -> None:
     painter.setPen(theme.pen(colour))
-    for text, size, offset in _set(formula, pixels)[0]:
+    for text, size, offset in _lay_out(formula, pixels)[0]:
         painter.setFont(theme.formula_font(size))
         painter.drawText(baseline + offset, text)
 
@@ -56,7 +56,7 @@ def _terms(formula: str, pixels: int, width: float, deepest: int) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _set(formula: str, pixels: int) -> tuple[list[tuple[str, int, QPointF]], float]:
+def _lay_out(formula: str, pixels: int) -> tuple[list[tuple[str, int, QPointF]], float]:
     """Each run of text with its size and place, and the whole width."""
     runs = []
     x = start = 0.0
@@ -84,7 +84,7 @@ def _italic(text: str) -> str:
 
 
 def _italic_letter(letter: str) -> str:
-    """Unicode's mathematical italics, where h alone stands apart."""
+    """Unicode's mathematical italic letter. Its h lies outside the block of the others."""
     if letter == "h":
         return "ℎ"
     first, italic_first = (

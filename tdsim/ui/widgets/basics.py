@@ -22,7 +22,7 @@ from tdsim.ui.theme.icons import blank_icon, draw_icon
 from tdsim.ui.theme.painting import (
     RIGHT,
     draw_marker,
-    draw_passing_text,
+    draw_text,
     elided,
     painter_for,
     width_of,
@@ -210,7 +210,7 @@ class Caption(QWidget):
         text = next(fitting, None) or elided(self._wordings[-1], font, room)
         colour = theme.learner_colour(self._learner) if self._learner else theme.palette().muted
         with painter_for(self) as painter:
-            draw_passing_text(painter, QRectF(self.rect()), text, font, colour, self._align)
+            draw_text(painter, QRectF(self.rect()), text, font, colour, self._align)
             if self._learner:
                 at = QPointF(self.width() - width_of(text, font) - px(11), self.height() / 2)
                 draw_marker(painter, at, self._learner, 10)

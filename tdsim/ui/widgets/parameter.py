@@ -66,7 +66,7 @@ def complain(widget: QWidget, message: str) -> None:
 
 
 def tooltip(text: str) -> str:
-    """Tooltips guess whether they hold markup; this leaves them no choice."""
+    """Plain text, escaped: Qt would otherwise guess whether a tooltip is markup."""
     return f"<p>{escape(text)}</p>"
 
 

@@ -8,7 +8,7 @@ from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.widgets.disclosure import Disclosure
 
 _LAYOUT_MILLISECONDS, _NESTED_LAYOUTS = 50, 6
-_RESHAPING = (QEvent.Type.LayoutRequest, QEvent.Type.Resize)
+_GEOMETRY_EVENTS = (QEvent.Type.LayoutRequest, QEvent.Type.Resize)
 
 
 class SideColumn(QScrollArea):
@@ -23,7 +23,7 @@ class SideColumn(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.viewport().installEventFilter(watcher := _Watcher(self))
+        self.viewport().installEventFilter(watcher := _FooterPlacer(self))
         self.content.installEventFilter(watcher)
         follow_theme(self, lambda: self.set_width(self._width))
 
@@ -37,7 +37,7 @@ class SideColumn(QScrollArea):
             self.place_footer()
 
     def place_footer(self) -> None:
-        """Below the last card, or below the last that there is room for."""
+        """Put it below the last card, or at the bottom if the cards do not all fit."""
         gap, height = theme.px(theme.GAP), self._footer.sizeHint().height()
         kept = 0 if self._footer.isHidden() else gap + height
         if self.viewportMargins().bottom() != kept:
@@ -47,7 +47,7 @@ class SideColumn(QScrollArea):
         self._footer.setGeometry(0, top, room.width(), height)
 
     def bring_into_view(self, card: QWidget) -> None:
-        """Once it is laid out. On a busy machine, waiting is not enough for that."""
+        """Scroll to a card once it has been laid out."""
 
         def scroll() -> None:
             for _ in range(_NESTED_LAYOUTS):  # each passes its request on to the next
@@ -62,12 +62,12 @@ class SideColumn(QScrollArea):
             more.button.clicked.connect(lambda: self.bring_into_view(card))
 
 
-class _Watcher(QObject):
+class _FooterPlacer(QObject):
     def __init__(self, column: SideColumn) -> None:
         super().__init__(column)
         self._column = column
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in _RESHAPING:
+        if event.type() in _GEOMETRY_EVENTS:
             self._column.place_footer()
         return False

@@ -10,8 +10,8 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.learner import Learner
 from tdsim.ui.state.jobs import Worker
 
-# A curve that is only too short is right as far as it goes. During fast play the horizon keeps
-# moving, so the curves are lengthened only once it holds still.
+# During fast play the horizon keeps growing. The curves stay right as far as they go, so they are
+# lengthened only once it has held still for this long.
 _STEADY_MILLISECONDS = 500
 
 _Key = tuple[object, ...]
@@ -29,10 +29,10 @@ class Averaging(QObject):
         self._wanted: _Wanted = {}
         self._ready: _Ready = {}
         self._horizons: dict[_Key, int] = {}  # of the wanted curves
-        self._later = QTimer(self, singleShot=True, interval=_STEADY_MILLISECONDS)
-        self._later.timeout.connect(self._compute)
+        self._postponed = QTimer(self, singleShot=True, interval=_STEADY_MILLISECONDS)
+        self._postponed.timeout.connect(self._compute)
 
-    def want(self, scenes: list[Scene]) -> bool:
+    def request(self, scenes: list[Scene]) -> bool:
         """Keep these scenes' curves and no others. Returns whether work on them has begun."""
         wanted = {curve_key(s, each): (s, each) for s in scenes for each in s.learners.values()}
         horizons = {key: scene.horizon for key, (scene, _) in wanted.items()}
@@ -42,13 +42,13 @@ class Averaging(QObject):
         self._ready = {key: self._ready[key] for key in wanted if key in self._ready}
         self._abandon()
         if all(key in self._ready and self._ready[key][0] <= horizons[key] for key in wanted):
-            self._later.start()
+            self._postponed.start()
         else:
             self._compute()
         return self.worker.busy
 
-    def hurry(self) -> None:
-        if self._later.isActive():
+    def start_postponed(self) -> None:
+        if self._postponed.isActive():
             self._compute()
 
     def ready_for(self, scene: Scene | None) -> dict[int, Average | None]:
@@ -64,7 +64,7 @@ class Averaging(QObject):
         self._averager.close()
 
     def _abandon(self) -> None:
-        self._later.stop()
+        self._postponed.stop()
         self.worker.abandon()
 
     def _compute(self) -> None:

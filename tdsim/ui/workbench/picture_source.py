@@ -17,11 +17,11 @@ from tdsim.ui.state.store import Store
 from tdsim.ui.workbench.averaging import Averaging
 
 # Waiting this long for the workers lets most changes appear whole, in a single frame.
-_PATIENCE = 0.03
+_WAIT_SECONDS = 0.03
 
 
 class PictureSource(QObject):
-    changed = Signal()  # the picture, or whether it is current
+    changed = Signal()  # the picture has changed, or has become out of date
 
     def __init__(self, store: Store, parent: QObject) -> None:
         super().__init__(parent)
@@ -29,9 +29,9 @@ class PictureSource(QObject):
         self.problem = ""  # why the scene has no picture
         self._store = store
         self._simulation = Simulation()
-        self._framing = Worker(self._take_picture, self)
+        self._worker = Worker(self._take_picture, self)
         self._averaging = Averaging(self)
-        self._averaging.arrived.connect(self._announce)
+        self._averaging.arrived.connect(self._publish)
         self._averages_on = False
         self._waiting = False
         store.changed.connect(self.refresh)
@@ -39,7 +39,7 @@ class PictureSource(QObject):
     @property
     def current(self) -> bool:
         """Whether the picture is of the store's scene, and not of an earlier one."""
-        return not self._framing.busy and self.picture is not None
+        return not self._worker.busy and self.picture is not None
 
     def start_averaging(self) -> None:
         """Averages need compiled code, whose loading should not hold up the first paint."""
@@ -48,36 +48,36 @@ class PictureSource(QObject):
 
     def refresh(self) -> None:
         averaging = self._request_averages()  # first, since it takes longest
-        self._framing.submit(partial(self._compose, self._store.scene, self._store.ghost))
-        self._wait(_PATIENCE, for_averages=averaging)
+        self._worker.submit(partial(self._compose, self._store.scene, self._store.ghost))
+        self._wait(_WAIT_SECONDS, for_averages=averaging)
 
     def settle(self) -> None:
-        """Wait until the store's position has been settled on the tape."""
-        self._framing.wait(None)
+        """Wait for the frame, and so for the store's position to be carried over into episodes."""
+        self._worker.wait(None)
 
     def finish(self) -> None:
         """Wait until the picture is complete, however long that takes."""
         if not self._averages_on:
             self.start_averaging()
         self.settle()
-        self._averaging.hurry()
+        self._averaging.start_postponed()
         self._wait(None, for_averages=True)
 
     def close(self) -> None:
-        self._framing.close()
+        self._worker.close()
         self._averaging.close()
 
     def _wait(self, seconds: float | None, *, for_averages: bool) -> None:
         started = time.perf_counter()
         self._waiting = True
         try:
-            self._framing.wait(seconds)
+            self._worker.wait(seconds)
             if for_averages:
                 spent = time.perf_counter() - started
                 self._averaging.worker.wait(seconds and max(0, seconds - spent))
         finally:
             self._waiting = False
-        self._announce()
+        self._publish()
 
     def _compose(self, scene: Scene, ghost: Scene | None) -> Picture:
         started = time.perf_counter()
@@ -85,7 +85,7 @@ class PictureSource(QObject):
         seconds = time.perf_counter() - started
         prepared = {name: view.prepare(frame) for name, view in views_for(scene).items()}
         ghosts = {}
-        if earlier := _as_it_was(frame.scene, ghost):
+        if earlier := _ghost_scene(frame.scene, ghost):
             ghosts = dict(self._simulation.frame(earlier).tracks)
         return Picture(frame, prepared, ghosts, seconds)
 
@@ -98,29 +98,29 @@ class PictureSource(QObject):
         except InputError as error:
             self.problem = f"This scene cannot be shown: {error}."
         finally:
-            self._announce()
+            self._publish()
 
     def _request_averages(self) -> bool:
         scene = self._store.scene
         needed = any(view.shows_averages for view in views_for(scene).values())
         if not (self._averages_on and needed):
-            return self._averaging.want([])
-        earlier = _as_it_was(scene, self._store.ghost)
-        return self._averaging.want([scene, earlier] if earlier else [scene])
+            return self._averaging.request([])
+        earlier = _ghost_scene(scene, self._store.ghost)
+        return self._averaging.request([scene, earlier] if earlier else [scene])
 
-    def _announce(self) -> None:
+    def _publish(self) -> None:
         if self._waiting:
             return
         if (picture := self.picture) and self.current:
             averages = self._averaging.ready_for(picture.scene)
-            ghosts = self._averaging.ready_for(_as_it_was(picture.scene, self._store.ghost))
+            ghosts = self._averaging.ready_for(_ghost_scene(picture.scene, self._store.ghost))
             if (averages, ghosts) != (picture.averages, picture.ghost_averages):
                 self.picture = replace(picture, averages=averages, ghost_averages=ghosts)
         self.changed.emit()
 
 
-def _as_it_was(scene: Scene, ghost: Scene | None) -> Scene | None:
-    """The present moment with the ghost's γ, and those of its learners that have changed."""
+def _ghost_scene(scene: Scene, ghost: Scene | None) -> Scene | None:
+    """The scene with γ and the changed learners as they were before a slider was moved."""
     if ghost is None:
         return None
     changed = {

@@ -15,7 +15,7 @@ from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.widgets.basics import label
 from tdsim.ui.workbench.picture_source import PictureSource
 
-_SLOW_MILLISECONDS = 150  # after which an old picture is marked as old
+_SLOW_MILLISECONDS = 150  # after this long, "Computing…" covers an out-of-date picture
 
 
 class Stage(QWidget):
@@ -23,7 +23,7 @@ class Stage(QWidget):
         super().__init__()
         self.views: dict[str, View] = {}  # those on show, by panel
         self._store, self._pictures = store, pictures
-        self._made: dict[str, View] = {}  # those too that an enlarged panel hides
+        self._made: dict[str, View] = {}  # including those that an enlarged panel hides
         self._scene: Scene | None = None  # the one that `views` were chosen for
         self._arranged: object = None
         self.notice = label(role="veil", wrap=True)
@@ -31,7 +31,7 @@ class Stage(QWidget):
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.notice.hide()
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MILLISECONDS)
-        self._slow.timeout.connect(lambda: self._veil("Computing…"))
+        self._slow.timeout.connect(lambda: self._show_notice("Computing…"))
         pictures.changed.connect(self._show_picture)
         follow_theme(self, self._arrange)
 
@@ -51,11 +51,11 @@ class Stage(QWidget):
                 if view.is_behind(picture):
                     view.show_picture(picture)
         elif self._pictures.problem:
-            self._veil(self._pictures.problem)
+            self._show_notice(self._pictures.problem)
         elif not self._slow.isActive():
             self._slow.start()
 
-    def _veil(self, text: str) -> None:
+    def _show_notice(self, text: str) -> None:
         self._slow.stop()
         self.notice.setText(text)
         self.notice.setGeometry(self.rect())

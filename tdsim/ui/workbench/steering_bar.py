@@ -28,7 +28,7 @@ class SteeringBar(QFrame):
     def __init__(self, store: Store, pictures: PictureSource) -> None:
         super().__init__()
         self._store, self._pictures = store, pictures
-        self._offer = Crossroads("", [])
+        self._choices = Crossroads("", [])
         self._prompt = label()
         self._buttons = [
             Button("", partial(self.choose, i), name=f"Outcome {key}")
@@ -49,31 +49,31 @@ class SteeringBar(QFrame):
     def choose(self, index: int) -> None:
         self.steered.emit()
         self._pictures.settle()
-        if index < len(self._offer.options):
-            self._store.edit(self._offer.options[index].taken(self._store.scene))
+        if index < len(self._choices.options):
+            self._store.edit(self._choices.options[index].taken(self._store.scene))
 
     def _forget_all(self) -> None:
         scene = self._store.scene
         self._store.edit(replace(scene.at(scene.position.episodes), steered=()))
 
-    def show_offer(self) -> None:
+    def show_choices(self) -> None:
         if not (self._pictures.current and self._pictures.picture):
             return
         scene = self._pictures.picture.scene
         self.setVisible(scene.steering)
         if not scene.steering:
-            self._offer = Crossroads("", [])
+            self._choices = Crossroads("", [])
             return
-        self._offer = crossroads(self._pictures.picture.frame)
+        self._choices = crossroads(self._pictures.picture.frame)
         self._forget.setEnabled(bool(scene.steered))
         self._lay_out()
 
     def _lay_out(self) -> None:
-        options, font = self._offer.options[:_MOST_LISTED], theme.font()
-        self._prompt.setText(self._offer.prompt)
+        options, font = self._choices.options[:_MOST_LISTED], theme.font()
+        self._prompt.setText(self._choices.prompt)
         keys = [*(f"[{key}] " for key in DIGITS), *[""] * _MOST_LISTED]
         texts = [f"{k}{o.label}  {o.probability:.0%}" for k, o in zip(keys, options, strict=False)]
-        needed = sum(width_of(text, font) + theme.px(36) for text in [self._offer.prompt, *texts])
+        needed = sum(width_of(text, font) + theme.px(36) for text in [self._choices.prompt, *texts])
         fits = len(texts) <= len(DIGITS) and needed < self.width() - self._forget.sizeHint().width()
         for i, button in enumerate(self._buttons):
             button.setVisible(fits and i < len(texts))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame
 
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import LEFT, on_card
+from tdsim.ui.theme.painting import LEFT
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.widgets.basics import Button, Caption, Menu
 from tdsim.ui.widgets.commands import key_names
@@ -18,7 +18,7 @@ from tdsim.ui.widgets.slider import Slider
 from tdsim.ui.workbench.picture_source import PictureSource
 from tdsim.ui.workbench.player import SPEEDS, Player
 
-_ROOM_FOR_WORDS = 1120
+_WIDTH_FOR_LABELS = 1120
 _SHORT_RUN = 20  # episodes; in such a run the timeline also stops inside them
 _STOPS_IN_AN_EPISODE = 40
 
@@ -57,14 +57,14 @@ class TransportBar(QFrame):
         }
         self.timeline = Slider("Timeline")
         self.timeline.valueChanged.connect(self._scrub)
-        self._place = on_card(Caption(LEFT, theme.BODY - 1))
+        self._episode_caption = Caption(LEFT, theme.BODY - 1)
         self._speed = Menu("Speed", {i: speed.label for i, speed in enumerate(SPEEDS)}).fitted()
         self._speed.setToolTip("Speed of play")
         self._speed.chosen.connect(player.set_speed)
         items: tuple[Item, ...] = (
             *self.buttons.values(),
             (self.timeline, 1),
-            self._place,
+            self._episode_caption,
             self._speed,
         )
         row(with_role(self, "footer"), *items, gap=7, margin=(theme.PADDING, 9))
@@ -75,11 +75,11 @@ class TransportBar(QFrame):
 
     def _restyle(self) -> None:
         """Where words would crowd out the timeline, buttons keep only their icons."""
-        self._compact = self.width() < theme.px(_ROOM_FOR_WORDS)
+        self._compact = self.width() < theme.px(_WIDTH_FOR_LABELS)
         for move in MOVES:
             self.buttons[move.name].setText("" if self._compact and move.icon else move.name)
         self.buttons["Play"].setFixedWidth(theme.px(56 if self._compact else 104))
-        self._place.setFixedWidth(theme.px(158))
+        self._episode_caption.setFixedWidth(theme.px(158))
         self._show_player()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -104,11 +104,10 @@ class TransportBar(QFrame):
         episodes, steps = scene.position
         if not self.timeline.isSliderDown():
             place = episodes * stops + steps * stops // frame.episode.steps
-            on_card(self.timeline)  # the style takes that back whenever it is applied
             self.timeline.show_value(place, scene.horizon * stops)
             self.timeline.setSingleStep(stops)
         count = f"{episodes + (steps > 0):,} of {scene.horizon:,}"
-        self._place.set_text(f"episode {count}", count, f"{episodes + (steps > 0):,}")
+        self._episode_caption.set_text(f"episode {count}", count, f"{episodes + (steps > 0):,}")
 
     def _show_player(self) -> None:
         name = "Pause" if self._player.playing else "Play"

@@ -39,7 +39,7 @@ class Workbench(QWidget):
         column(self, (above, 1), self.transport, gap=0)
         self.pictures.changed.connect(self._report_limit)
         self.pictures.changed.connect(self._show_legend)
-        self.pictures.changed.connect(self.steering.show_offer)
+        self.pictures.changed.connect(self.steering.show_choices)
         self.steering.steered.connect(self.player.pause)
 
     @property
