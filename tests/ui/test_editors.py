@@ -13,7 +13,7 @@ from tdsim.files.saved.embedding import embed, restore
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.ui.controls.editor_kinds import editor_for
-from tdsim.ui.editors import opener
+from tdsim.ui.editors import bellman, opener
 from tdsim.ui.editors.catalogue import EDITORS
 from tdsim.ui.editors.editor import Editor
 from tdsim.ui.widgets.preferences import preferences
@@ -198,12 +198,15 @@ def test_the_process_editor_solves_what_is_typed(open_window):
     assert equations(app)[0].endswith("= ?")
 
 
-def test_a_large_process_is_solved_a_little_later(open_window, qtbot):
+def test_values_that_are_slow_to_solve_are_filled_in_later(open_window, qtbot, monkeypatch):
     app = open_window(Scene.of(built_in("random-walk-19", {"length": 599})))
     app.click("Edit the environment")
     model = app.find("Bellman equations", QListView).model()
+    released, solve = threading.Event(), bellman.true_values
+    monkeypatch.setattr(bellman, "true_values", lambda *given: released.wait(10) and solve(*given))
     app.bench.store.edit(replace(app.scene, gamma=0))
     assert model.value(0) == "…"
+    released.set()
     qtbot.waitUntil(lambda: model.value(0) == "−0.500")
 
 
