@@ -16,7 +16,6 @@ from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.editors import bellman, opener
 from tdsim.ui.editors.catalogue import EDITORS
 from tdsim.ui.editors.editor import Editor
-from tdsim.ui.widgets.preferences import preferences
 from tests.driver import LEFT_BUTTON
 
 
@@ -132,14 +131,6 @@ def test_damaged_drafts_are_passed_over(app, content):
         app.choose("Environment", way)
         assert not app.all("Earlier draft")
         app.click("Done")
-
-
-def test_episodes_left_unfinished_in_the_preferences_are_taken_over(app, open_window):
-    preferences().setValue("unfinished-episodes", "A,oops")
-    app.choose("Environment", "Type episodes…")
-    later = relaunched(app, open_window, "Type episodes…")
-    later.click("Earlier draft")
-    assert later.find("Episodes", QPlainTextEdit).toPlainText() == "A,oops"
 
 
 def test_own_environments_stay_in_the_menu(app):

@@ -32,14 +32,12 @@ from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import label
 from tdsim.ui.widgets.parameter import complain, tooltip
-from tdsim.ui.widgets.preferences import preferences
 
 _FIRST_DRAFT = "# Replace these with your own.\nA,0,B,1\nB,1\nA,0,C,0\n"
 _HINT = "One episode a line: state, reward, state, reward… Stop on a state to cut it off there."
 _MOST_MARKS = 100
 _MOST_PASTED = 40 * MOST_TYPED_STEPS  # characters
 _GUTTER = 46
-_OLD_PREFERENCE = "unfinished-episodes"  # where earlier versions kept a draft with a mistake
 
 
 class EpisodeEditor(Editor[str]):
@@ -50,9 +48,6 @@ class EpisodeEditor(Editor[str]):
         self._box = _EpisodeBox()
         self._box.textChanged.connect(lambda: self.change(self._box.toPlainText(), "typing"))
         self.lay_out([label(_HINT, "note", wrap=True), (self._box, 1)], [], self._box)
-        if unfinished := preferences().value(_OLD_PREFERENCE):
-            self.offer(str(unfinished))
-            preferences().remove(_OLD_PREFERENCE)
 
     def draft_of(self, environment: Environment) -> str:
         return notation_of(environment)
