@@ -110,6 +110,16 @@ class Driver:
         self._come_back()
         return text
 
+    def answer(self, button, closes=False):
+        """Press a button of the question on show, and return the question."""
+        QApplication.processEvents()
+        [box] = (each for each in self.window.findChildren(QMessageBox) if each.isVisible())
+        text = box.text()
+        next(each for each in box.buttons() if each.text() == button).click()
+        if not closes:
+            self._come_back()
+        return text
+
     def _come_back(self):
         self.window.activateWindow()
         self.rest()

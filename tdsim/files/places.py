@@ -14,5 +14,5 @@ def resource(*parts: str) -> Path:
 
 
 def state_directory() -> Path:
-    """It may not exist yet, and may be read-only: nothing kept there is essential."""
+    """It may not exist yet, and may be read-only."""
     return Path(os.environ.get(STATE_VARIABLE) or platformdirs.user_state_dir("tdsim"))

@@ -8,14 +8,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QListView, QPlainTextEdit, QProgressBar, QTableView
 
 from tdsim import api
-from tdsim.files.places import resource, state_directory
+from tdsim.files.places import resource
 from tdsim.files.saved.embedding import embed, restore
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.editors import bellman, opener
 from tdsim.ui.editors.catalogue import EDITORS
-from tdsim.ui.editors.editor import Editor
 from tests.driver import LEFT_BUTTON
 
 
@@ -63,76 +62,6 @@ def test_estimates_follow_the_typing_and_a_mistake_keeps_the_last_good_scene(ope
     assert says(app, "Line 9: '4z' stands where a reward should")
 
 
-def test_nothing_typed_is_lost(app):
-    app.choose("Environment", "Type episodes…")
-    box = app.find("Episodes", QPlainTextEdit)
-    box.clear()
-    write(app, "# mine\nP,1\nQ,")
-    typed = box.toPlainText()
-    app.click("Done")
-    app.choose("Environment", "Blackjack")
-    app.choose("Environment", "Type episodes…")
-    assert box.toPlainText() == typed
-    app.click("Done")
-    app.choose("Environment", "A and B")
-    app.click("Edit the environment")
-    assert box.toPlainText().startswith("A,0,B,0")
-    app.click("Earlier draft")
-    write(app, "2")
-    assert app.scene.environment.states == ("P", "Q")
-    app.bench.undo()
-    assert box.toPlainText().startswith("A,0,B,0")
-    app.click("Earlier draft")
-    assert box.toPlainText() == typed + "2"
-
-
-def relaunched(app, open_window, way):
-    app.window.close()
-    later = open_window()
-    later.choose("Environment", way)
-    return later
-
-
-def test_a_faulty_process_outlives_the_window_until_it_is_put_right(open_window):
-    app = editing(open_window, "loop")
-    app.choose("Start state", "any state, equally")
-    app.find("Outcomes", QTableView).cells.write({(0, 3): "oops"})
-    draft = app.window.findChild(Editor).draft
-    app = relaunched(app, open_window, "Edit a process…")  # without waiting for the verdict
-    app.find("Outcomes", QTableView).cells.write({(0, 3): "7"})  # other work does not displace it
-    settle(app)
-    app = relaunched(app, open_window, "Edit a process…")
-    app.click("Earlier draft")
-    assert app.window.findChild(Editor).draft == draft
-    assert says(app, "Row 1: 'oops' stands where a reward should")
-    app.find("Outcomes", QTableView).cells.write({(0, 3): "3"})
-    settle(app)
-    assert api.true_values(app.scene.environment).tolist() == [3]
-    assert not relaunched(app, open_window, "Edit a process…").all("Earlier draft")
-
-
-def test_a_faulty_grid_outlives_the_window(open_window):
-    app = editing(open_window, "gridworld-continuing")
-    press(app, "Down", "W", "Down", "T", "Down", "S", "Shift+Right", "R")
-    app.type("Rows", "50")
-    app.type("Columns", "50")
-    draft = app.window.findChild(Editor).draft
-    assert all((draft.walls, draft.terminals, draft.start, draft.arrows, draft.jumps))
-    later = relaunched(app, open_window, "Paint a grid…")
-    later.click("Earlier draft")
-    assert later.window.findChild(Editor).draft == draft
-    assert says(later, "2,000")
-
-
-@pytest.mark.parametrize("content", ["[[", "7", '[{"rows": 2}]'])
-def test_damaged_drafts_are_passed_over(app, content):
-    for kind, way in (("process", "Edit a process…"), ("grid", "Paint a grid…")):
-        (state_directory() / f"unfinished-{kind}.json").write_text(content)
-        app.choose("Environment", way)
-        assert not app.all("Earlier draft")
-        app.click("Done")
-
-
 def test_own_environments_stay_in_the_menu(app):
     app.choose("Environment", "Paint a grid…")
     settle(app)
@@ -147,7 +76,7 @@ def test_an_editable_copy_of_a_built_in_has_its_values(app):
     editable = [each for each in map(built_in, RECIPES) if each.process and editor_for(each)]
     assert {"random-walk", "student", "gridworld-continuing"} <= {each.name for each in editable}
     for original in editable:
-        editor = EDITORS[editor_for(original)](app.bench.store)
+        editor = EDITORS[editor_for(original)](app.bench.store, app.window.mine)
         editor.setParent(app.window)
         copy = editor.judge(editor.draft_of(original), "copy").environment
         assert copy.states == original.states

@@ -11,13 +11,12 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit
 
-from tdsim.files.places import STATE_VARIABLE, resource, state_directory
+from tdsim.files.places import resource, state_directory
 from tdsim.files.saved.documents import open_document, save_document
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.ui.app.crashes import CrashReporter
 from tdsim.ui.app.exporting.pictures import image_of, save_picture
-from tdsim.ui.app.saving.autosave import Autosave, last_scene_path
 from tdsim.ui.editors.editor import Editor
 
 
@@ -61,16 +60,11 @@ def test_other_work_in_the_same_environment_never_overwrites_a_file(app, tmp_pat
     assert open_document(path).position == (7, 0)
 
 
-def test_a_draft_with_a_mistake_is_neither_half_saved_nor_lost(app, open_window):
+def test_a_draft_with_a_mistake_is_not_half_saved(app):
     app.use_menu("Edit", "Type episodes")
-    app.window.findChild(QPlainTextEdit).setPlainText(typed := "A,1\nB,oops\nC,2")
-    app.rest()
+    app.window.findChild(QPlainTextEdit).setPlainText("A,1\nB,oops,C,2\nC,2")
     app.press("Ctrl+S")
     assert "line 2" in app.dismiss_message()
-    later = open_window()
-    later.use_menu("Edit", "Type episodes")
-    later.click("Earlier draft")
-    assert later.window.findChild(QPlainTextEdit).toPlainText() == typed
 
 
 @pytest.mark.parametrize("name", ["loop", "ab", "bell-light"])
@@ -121,49 +115,6 @@ def test_a_failed_save_says_so(app, tmp_path):
     (tmp_path / "gone").rename(tmp_path / "elsewhere")
     app.press("Ctrl+S")
     assert "could not be written" in app.dismiss_message()
-
-
-def test_the_scene_is_kept_without_closing_as_a_crash_needs(app, qtbot):
-    autosave = Autosave(app.bench.store, app.window)
-    app.press("H")
-    qtbot.waitUntil(last_scene_path().exists, timeout=20_000)
-    assert open_document(last_scene_path()) == app.scene
-    app.press("N")
-    autosave.close()
-    assert open_document(last_scene_path()).seed == 1
-
-
-def test_a_scene_that_could_not_be_kept_is_tried_again_on_closing(app):
-    autosave = Autosave(app.bench.store, app.window)
-    last_scene_path().mkdir(parents=True)
-    app.press("H")
-    autosave._keep()
-    autosave._worker.wait(None)
-    last_scene_path().rmdir()
-    autosave.close()
-    assert open_document(last_scene_path()) == app.scene
-
-
-def test_the_last_scene_comes_back_but_never_over_new_work(app, open_window):
-    save_document(app.scene.at(7), last_scene_path())
-    for window, keys, shown in ((app, (), 7), (open_window(), ("H",), 100)):
-        autosave = Autosave(window.bench.store, window.window)
-        window.press(*keys)
-        autosave.restore(wait=True)
-        assert window.scene.position == (shown, 0)
-        window.press("Ctrl+Z", "Ctrl+Z")
-        assert window.scene.position == (7, 0)
-        autosave.close()
-
-
-def test_nothing_needs_a_place_to_keep_things(open_window, tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv(STATE_VARIABLE, str(tmp_path / "file" / "cannot be made"))
-    app = open_window()
-    autosave = Autosave(app.bench.store, app.window)
-    app.press("H", "Ctrl+D")
-    autosave.close()
-    assert app.window.look.dark and app.scene.position == (100, 0)
 
 
 def test_a_panel_exports_as_a_slide_a_vector_pdf_and_its_numbers(app, tmp_path):

@@ -8,7 +8,7 @@ from tdsim.files.tables.notation import notation_of
 from tdsim.files.tables.process_table import write_table
 from tdsim.files.text import about
 from tdsim.model.processes.drawings import Cells
-from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.environment import Environment, of_tape
 from tdsim.model.processes.grid import Grid, cell_name
 from tdsim.model.processes.listed import chance_of, table_of
 
@@ -18,7 +18,7 @@ def embed(environment: Environment) -> dict[str, Any]:
         settings = {"settings": dict(environment.settings)} if environment.settings else {}
         return {"name": environment.name, **settings}
     table: dict[str, Any] = {"title": environment.title}
-    if not environment.typed:
+    if not environment.typed or environment.description != _counts(environment):
         table["description"] = environment.description
     if initial := environment.initial:
         table["initial"] = list(initial) if isinstance(initial, tuple) else initial
@@ -42,6 +42,11 @@ def restore(table: Mapping[str, Any]) -> Environment:
     if fields.description is not None:
         environment = replace(environment, description=fields.description)
     return environment
+
+
+def _counts(environment: Environment) -> str:
+    """How episodes describe themselves. Left out of a file, it follows edits made there."""
+    return of_tape(environment.title, environment.states, environment.given).description
 
 
 def _grid_table(grid: Grid) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A lesson: scenes with text. Texts hold expressions, which the engine works out."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from tdsim.model.documents.scene import Scene
 
@@ -54,3 +55,4 @@ class Lesson:
     title: str
     summary: str
     pages: tuple[Page, ...]
+    origin: Path | None = None  # the file that it was read from

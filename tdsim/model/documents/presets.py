@@ -1,6 +1,5 @@
 """The experiments of Sutton and Barto's book, as studies that can then be changed."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, Series, Study
@@ -91,7 +90,7 @@ FIRST_PRESET = "figure-12.6"
 def preset_of(study: Study) -> str | None:
     """The preset whose experiment this is, on any seed and however it is drawn."""
     for name, (_, _, preset) in PRESETS.items():
-        if replace(study, figure=preset.figure, seed=0, state=None, every_alpha=False) == preset:
+        if study.experiment == preset.experiment:
             return name
     return None
 

@@ -52,6 +52,7 @@ class Scene:
     log_episodes: bool = False
     log_error: bool = False
     origin: Path | None = field(default=None, compare=False)  # the file that Save goes back to
+    mine_key: str = field(default="", compare=False)  # ties it to an entry of the Mine list
 
     @classmethod
     def of(cls, environment: Environment, seed: int = 0) -> "Scene":
@@ -90,8 +91,21 @@ class Scene:
         return replace(self, **change)
 
     def moved_to(self, environment: Environment) -> "Scene":
-        """Another environment, with its own defaults."""
-        return replace(Scene.of(environment, self.seed), truth_hidden=self.truth_hidden)
+        """Another environment, with its own defaults. The student's own algorithms come along."""
+        moved = replace(Scene.of(environment, self.seed), truth_hidden=self.truth_hidden)
+        return moved.with_own_code_of(self)
+
+    def with_own_code_of(self, other: "Scene") -> "Scene":
+        """With the other's learners that are a student's code, if need be in place of its last."""
+        own = {n: replace(each, initial=None) for n, each in other.learners.items() if each.code}
+        files = {each.code.path for each in own.values() if each.code}
+        rest = {n: x for n, x in self.learners.items() if not (x.code and x.code.path in files)}
+        learners = dict(list(rest.items())[: MAX_LEARNERS - len(own)])
+        for number, learner in own.items():
+            free = (n for n in (number, *range(1, MAX_LEARNERS + 1)) if n not in learners)
+            learners[next(free)] = learner
+        chosen = self.chosen if self.chosen in learners else min(learners)
+        return replace(self, learners=dict(sorted(learners.items())), chosen=chosen)
 
     def with_seed(self, seed: int) -> "Scene":
         """Other episodes, and as many of them."""

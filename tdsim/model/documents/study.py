@@ -104,6 +104,7 @@ class Study:
     state: str | None = None  # the one whose bias and variance are drawn; None: all together
     every_alpha: bool = False  # curves for a whole grid, not only each λ or n at its best α
     origin: Path | None = field(default=None, compare=False)  # the file that Save goes back to
+    mine_key: str = field(default="", compare=False)  # ties it to an entry of the Mine list
 
     def __post_init__(self) -> None:
         _put(
@@ -124,6 +125,11 @@ class Study:
     @cached_property
     def learners(self) -> tuple[Learner, ...]:
         return tuple(learner for series in self.series for learner in series.learners)
+
+    @property
+    def experiment(self) -> tuple[object, ...]:
+        """What is run, on any seed and however it is drawn."""
+        return self.environment, self.gamma, self.series, self.episodes, self.runs
 
     def name_of(self, series: Series) -> str:
         """Its method, with any unusual choice, and its initial value if the methods' differ."""

@@ -13,6 +13,7 @@ from tdsim.ui.app.help_sheet import HelpSheet
 from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
 from tdsim.ui.panels.update import UpdateView
 from tdsim.ui.widgets.dialogs import ask_destination, ask_file, tell, telling
+from tdsim.ui.widgets.typing import finish_typing
 from tdsim.ui.workbench.workbench import Workbench
 
 if TYPE_CHECKING:
@@ -30,12 +31,14 @@ def document(window: "Window") -> object:
     return window.workbench and replace(window.workbench.store.scene, means_hidden=False)
 
 
-def save(window: "Window", write: Callable[[Any], None], saved: object) -> None:
+def save(window: "Window", write: Callable[[Any], None]) -> None:
     """A file holds only what is valid, so saving now would quietly drop the rest of a draft."""
-    if window.tab == "Explore" and (mistake := window.explore.sidebar.mistake):
+    if not finish_typing(window):
+        tell(window, "Nothing was saved", "First put right the list that you are typing.")
+    elif window.tab == "Explore" and (mistake := window.explore.sidebar.mistake):
         tell(window, "Nothing was saved", f"First put the editor's draft right: {mistake}.")
     else:
-        write(saved)
+        write(document(window))
 
 
 def is_sampled(bench: Workbench) -> bool:

@@ -13,6 +13,7 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
 from tdsim.engine.compiling.precompile import compiling_elsewhere, load_all
+from tdsim.files.document_io import is_document
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.ui.app.crashes import CrashReporter
@@ -20,7 +21,7 @@ from tdsim.ui.app.desktop import Application
 from tdsim.ui.app.garbage import collect_garbage_on_gui_thread
 from tdsim.ui.app.overrides import guard_overrides
 from tdsim.ui.app.saving.autosave import Autosave
-from tdsim.ui.app.saving.documents import SUFFIX, read_document
+from tdsim.ui.app.saving.documents import read_document
 from tdsim.ui.app.window import Window
 from tdsim.ui.lessons.formulas import typeset
 from tdsim.ui.theme import theme
@@ -51,11 +52,11 @@ def opening_size(room: QSize) -> tuple[int, int]:
 
 def open_window(path: Path | None = None, *, present: bool = False) -> int:
     """A tdsim file that cannot be opened is an error before any window appears."""
-    document = read_document(path) if path and path.suffix.lower() == SUFFIX else None
+    document = read_document(path) if path and is_document(path) else None
     app = application()
     window = Window(first_scene(), opening_size(app.primaryScreen().availableSize()))
     window.header.point_to_lessons_if_new()
-    autosave = Autosave(window.explore.store, window)
+    autosave = Autosave(window)
     window.closing.connect(autosave.close)
     if isinstance(app, Application):
         app.file_requested.connect(window.documents.open)
@@ -66,7 +67,7 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
         if present:
             window.look.present()
         if path:  # restore the last session first, so that Undo leads back to it
-            autosave.restore(wait=True)
+            autosave.restore(wait=True, tab=False)
         else:  # a large autosave must not hold up the window
             _after_first_paint(window, autosave.restore)
         if path and document:

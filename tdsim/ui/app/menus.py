@@ -45,9 +45,8 @@ class _MenuBuilder:
             window.exporter.ask_picture(window, suffix)
 
         def on_document(text: str, run: Callable[[Any], None], key: str) -> Command:
-            return _command_for(
-                lambda: actions.document(window), text, partial(actions.save, window, run), (key,)
-            )
+            save = partial(actions.save, window, run)
+            return Command(text, save, (key,), lambda: actions.document(window) is not None)
 
         def panel_menus() -> Iterator[Submenu]:
             for panel in window.panels():
@@ -55,6 +54,7 @@ class _MenuBuilder:
 
         return [
             Command("&Open…", documents.ask_open, ("Ctrl+O",)),
+            Command("&Mine…", window.mine.list_asked.emit, ("Ctrl+Shift+O",)),
             Submenu("Open an e&xercise", documents.exercises),
             Submenu("Open &recent", documents.recent),
             on_document("&Save", documents.save, "Ctrl+S"),

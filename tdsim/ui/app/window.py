@@ -18,11 +18,13 @@ from tdsim.ui.app.focus import move_focus
 from tdsim.ui.app.header import Header
 from tdsim.ui.app.look import Look
 from tdsim.ui.app.menus import menus_of
-from tdsim.ui.app.saving.documents import Documents
+from tdsim.ui.app.saving.documents import Documents, read_document
+from tdsim.ui.app.saving.mine_actions import MineActions
 from tdsim.ui.app.saving.writer import Saver
 from tdsim.ui.explore.page import ExplorePage
 from tdsim.ui.lessons.page import LessonsPage
 from tdsim.ui.lessons.reader import Reader
+from tdsim.ui.state.mine import Mine
 from tdsim.ui.study.page import StudyPage
 from tdsim.ui.theme.style import apply_style, colour_application, follow_theme
 from tdsim.ui.widgets import commands
@@ -55,7 +57,9 @@ class Window(QWidget):
         self.toast = Toast(self)
         self.header = Header(self.show_tab, self.start_first_lesson, self.look.toggle_presenting)
         self._stack, self._pages = QStackedWidget(), list[Any]()
-        self.explore: ExplorePage = self._add_page(ExplorePage(scene))
+        self.mine = Mine(read_document, self)
+        self.explore: ExplorePage = self._add_page(ExplorePage(scene, self.mine))
+        self._mine_actions = MineActions(self)
         self.saver = Saver(self)
         self.exporter = Exporter(self, self.saver, self.toast, self.finish)
         self.documents = Documents(self, self.saver, self._open_table)
@@ -74,7 +78,7 @@ class Window(QWidget):
     @cached_property
     def study(self) -> StudyPage:
 
-        page = StudyPage()
+        page = StudyPage(self.mine)
         page.explore.connect(self.show_document)
         return self._add_page(page)
 
@@ -132,6 +136,7 @@ class Window(QWidget):
     def finish(self) -> None:
         """Wait until what is on show is complete."""
         self.documents.worker.wait(None)
+        self.mine.reader.wait(None)
         self.exporter.worker.wait(None)
         getattr(self, self.tab.lower()).finish()
 
@@ -190,9 +195,13 @@ class Window(QWidget):
         self.look.apply()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._mine_actions.may_close():
+            event.ignore()
+            return
         self.closing.emit()
         for page in self._pages:
             page.shut_down()
         self.documents.worker.close()
         self.exporter.worker.close()
         self.saver.close()
+        self.mine.close()

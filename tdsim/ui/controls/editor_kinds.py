@@ -9,11 +9,18 @@ MOST_TYPED_STEPS = 50_000  # beyond these, an editor would no longer keep up wit
 MOST_LISTED_ROWS = 50_000
 
 
+def kind_of(environment: Environment) -> str:
+    if environment.data is not None:
+        return "episodes"
+    return "grid" if isinstance(environment.drawing, Cells) else "process"
+
+
 def editor_for(environment: Environment) -> str | None:
+    """Its kind, unless that editor cannot hold it."""
+    kind, fits = kind_of(environment), True
     if (data := environment.data) is not None:
-        return "episodes" if data.steps_before(data.episodes) <= MOST_TYPED_STEPS else None
-    if isinstance(environment.drawing, Cells):
-        return "grid"
-    assert environment.process
-    short = len(environment.process.outcomes) <= MOST_LISTED_ROWS
-    return "process" if short and can_be_listed(environment) else None
+        fits = data.steps_before(data.episodes) <= MOST_TYPED_STEPS
+    elif kind == "process":
+        assert environment.process
+        fits = len(environment.process.outcomes) <= MOST_LISTED_ROWS and can_be_listed(environment)
+    return kind if fits else None

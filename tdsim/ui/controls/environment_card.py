@@ -8,11 +8,13 @@ from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.parameters import SEED
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import editor_for
+from tdsim.ui.controls.mine_menu import MineMenu
 from tdsim.ui.controls.scene_controls import SceneControl, environment_control, gamma_control
+from tdsim.ui.state.mine import STUDY, Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import with_role
-from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.widgets.basics import Button, label
 from tdsim.ui.widgets.disclosure import Disclosure
 from tdsim.ui.widgets.layout import STRETCH, clear, column, row
 from tdsim.ui.widgets.parameter import NumberBox
@@ -24,7 +26,7 @@ _WAYS_TO_BRING_ONE = {
     "file": "Open a file…",
     "gym": "From Gymnasium…",
 }
-_MOST_OWN = 6  # of the user's own environments stay in the menu
+_MOST_OPENED = 4  # environments from files stay in the menu until the window is closed
 
 
 def move_to(store: Store, environment: Environment) -> None:
@@ -42,15 +44,16 @@ class EnvironmentCard(QFrame):
     asked = Signal(str)  # for one of the ways to bring an environment
     edit_asked = Signal()
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, mine: Mine) -> None:
         super().__init__()
-        self._store = store
+        self._store, self._mine = store, mine
         self._shown: Environment | None = None
-        self._own: dict[str, Environment] = {}  # the latest under each title
+        self._opened: dict[str, Environment] = {}  # the latest under each title
         self._edit = Button("Edit…", self.edit_asked.emit, "link", name="Edit the environment")
         self._own_controls: list[SceneControl] = []
-        self._menu = Menu("Environment")
-        self._menu.chosen.connect(self._choose)
+        self._menu = MineMenu("Environment", mine, lambda entry: entry.kind != STUDY)
+        self._menu.picked.connect(self._choose)
+        mine.changed.connect(self._show_menu)
         self._description = label(role="note", wrap=True)
         self._gamma = gamma_control(store)
         self._seed = NumberBox(SEED, "Seed", 58)
@@ -93,21 +96,25 @@ class EnvironmentCard(QFrame):
                 self._more.controls.addWidget(control)
             self._more.setVisible(bool(parameters))
         self._shown = environment
-        if not recipe:
-            self._own.pop(environment.title, None)
-            self._own = dict([*self._own.items(), (environment.title, environment)][-_MOST_OWN:])
-        self._show_menu(environment)
+        self._show_menu()
         self._edit.setVisible(editor_for(environment) is not None)
         self._edit.setToolTip("Edit a copy" if recipe else "")
         self._description.setText(environment.description)
         self._more.summary.set_text(f"{environment.end:,} state{'s' * (environment.end > 1)}")
         self._seed_row.setVisible(environment.process is not None)
 
-    def _show_menu(self, environment: Environment) -> None:
-        titles = {name: each.title for name, each in RECIPES.items()}
-        own = {each: title for title, each in self._own.items()}
-        self._menu.set_options(titles | own | _WAYS_TO_BRING_ONE)
-        self._menu.show_choice(environment.name or environment)
+    def _show_menu(self) -> None:
+        environment, key = self._store.scene.environment, self._store.scene.mine_key
+        if not environment.name:
+            self._opened.pop(environment.title, None)
+            if not key:
+                latest = [*self._opened.items(), (environment.title, environment)]
+                self._opened = dict(latest[-_MOST_OPENED:])
+        options: dict[object, str] = {name: each.title for name, each in RECIPES.items()}
+        options |= {each: title for title, each in self._opened.items()}
+        if key and not self._mine.entry(key):  # deleted, but still on show
+            options[environment] = environment.title
+        self._menu.offer({**options, **_WAYS_TO_BRING_ONE}, environment.name or environment, key)
 
     def _choose(self, choice: str | Environment) -> None:
         if isinstance(choice, Environment):
@@ -115,5 +122,4 @@ class EnvironmentCard(QFrame):
         elif choice in RECIPES:
             move_to(self._store, built_in(choice))
         else:
-            self._show_menu(self._store.scene.environment)
             self.asked.emit(choice)

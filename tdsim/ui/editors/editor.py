@@ -1,25 +1,30 @@
 """What all editors share: a draft, which reaches the scene whenever it is valid."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic
+from functools import cache, partial
+from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
+from tdsim.files.mine import new_id
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.controls.scene_controls import gamma_control
-from tdsim.ui.editors.unfinished import Draft, Unfinished
 from tdsim.ui.state.jobs import Worker
+from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.widgets.basics import Button, label
-from tdsim.ui.widgets.layout import STRETCH, Item, column, row
+from tdsim.ui.widgets.layout import Item, column, row
+
+Draft = TypeVar("Draft")
 
 _REPORT_HEIGHT = theme.SMALL * 3.8  # three lines, so that the usual complaint moves nothing
 _PATIENCE = 0.008  # a small draft is judged within its own keystroke
@@ -34,43 +39,39 @@ class Verdict:
     mistakes: Sequence[Any] = ()  # for the editor to mark in place
 
 
-@dataclass(frozen=True)
-class _Earlier(Generic[Draft]):
-    draft: Draft
-    base: Environment | None
-    faulty: bool
-
-
 class Editor(QFrame, Generic[Draft]):
-    """Keeps its draft while it is closed, and sets it aside when something else is opened."""
+    """From the first change on, what it holds is an entry of the Mine list, valid or not."""
 
     done = Signal()
     kind: ClassVar[str]
     heading: ClassVar[str]
 
-    def __init__(self, store: Store, draft: Draft) -> None:
+    def __init__(self, store: Store, mine: Mine, first_draft: Draft) -> None:
         super().__init__()
-        self._store = store
-        self.draft = draft
-        self.mistake = ""
+        self._store, self._mine = store, mine
+        self.draft = self._first_draft = first_draft
+        self._mistake = ""
         self.worker = Worker(self._take_verdict, self)
         self._base: Environment | None = None  # the last one that was opened or made here
-        self._touched = False  # the draft holds work of the user's
-        self._in_doubt = False  # it is faulty, or has yet to be judged
-        self._set_aside: list[_Earlier[Draft]] = []
-        self._unfinished = Unfinished(self.kind, self.packed, self)
+        self._drafted_on: Environment | None = None  # the base when the draft was last changed
+        self._key = ""  # of its entry in Mine
+        self._authors_description: Callable[[], str] = str
         self._gesture: Hashable = None
         self._gamma = gamma_control(store)
         self._status = label(role="note", wrap=True)
         self._status.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._problem = label(role="warning", wrap=True)
         self._problem.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._earlier = Button(
-            "Earlier draft", self._bring_back, "link", tip="Bring back what you had here before"
-        )
-        self._earlier.hide()
-        for each in self._unfinished.read(self.unpacked):
-            self.offer(each)
+        self._title = label(self.heading, "title", wrap=True)
+        self._new = Button("New", self._start_another, "link", tip="This one stays in Mine")
+        self._list = Button("Mine…", mine.list_asked.emit, "link", tip="All that you have made")
+        mine.changed.connect(self._show_title)
+
+    @property
+    def mistake(self) -> str:
+        """What is wrong with the draft, once the last change to it has been judged."""
+        self.worker.wait(None)
+        return self._mistake
 
     # Each kind of editor provides these.
 
@@ -85,7 +86,7 @@ class Editor(QFrame, Generic[Draft]):
         raise NotImplementedError
 
     def packed(self, draft: Draft) -> object:
-        """As JSON can hold it. Runs on a worker thread."""
+        """As JSON can hold it."""
         return draft
 
     def unpacked(self, packed: Any) -> Draft:
@@ -94,6 +95,11 @@ class Editor(QFrame, Generic[Draft]):
     def mark(self, verdict: Verdict) -> None:
         """Show in place what was found."""
 
+    def usual_descriptions(self, environment: Environment) -> list[str]:
+        """How it would be described if nobody had done so. Runs on a worker thread."""
+        remade = self.judge(self.draft_of(environment), "").environment
+        return [remade.description] if remade else []
+
     def lay_out(self, above: Sequence[Item], below: Sequence[Item], focus: QWidget) -> None:
         """`above` and `below` the line that says how the draft stands."""
         self.first_focus = focus
@@ -101,19 +107,22 @@ class Editor(QFrame, Generic[Draft]):
         column(report, self._status, self._problem)
         follow_theme(report, lambda: report.setMinimumHeight(theme.px(_REPORT_HEIGHT)))
         done = Button("Done", self.done.emit, "primary")
-        top = row(None, label(self.heading, "title"), STRETCH, self._earlier, done)
+        top = row(None, (self._title, 1), self._new, self._list, done)
         items = top, *above, report, *below, self._gamma
         column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
 
-    def open(self, *, resume: bool) -> None:
-        """Edit the scene's environment; or with `resume`, rather go on with the user's own."""
-        present = self._store.scene.environment
-        rather_own = resume and self._touched and bool(present.name)
-        if editor_for(present) == self.kind and not rather_own:
-            self._adopt(present)
-        elif self._base is not present:
-            self.show_draft()
-            self._submit(None)
+    def open(self, key: str = "") -> None:
+        """Edit the entry with this key; by default the scene's environment, or else a new one."""
+        scene = self._store.scene
+        present = scene.environment if editor_for(scene.environment) == self.kind else None
+        if key:
+            self._begin(present if key == scene.mine_key else None, key)
+        elif present is None:
+            self._begin(None, "")
+        elif present is not self._base:
+            self._begin(present, scene.mine_key)
+        elif self._unfinished() is not None:
+            self._begin(present, self._key)
         self.show_scene(self._store.scene)
 
     def let_go(self) -> None:
@@ -127,7 +136,10 @@ class Editor(QFrame, Generic[Draft]):
         self.let_go()
         if editor_for(present) != self.kind:
             return False
-        self._adopt(present)
+        if present is not self._base:
+            key = self._store.scene.mine_key
+            # Undo leaves a draft with a mistake behind, and Redo comes back to it.
+            self._begin(present, key, resume=key != self._key or present is self._drafted_on)
         return True
 
     def show_scene(self, scene: Scene) -> None:
@@ -136,54 +148,69 @@ class Editor(QFrame, Generic[Draft]):
     def change(self, draft: Draft, gesture: Hashable = None) -> None:
         """The user's edit. Those in a row with the same gesture are undone as one."""
         if draft != self.draft:
-            self.draft, self._touched = draft, True
+            self.draft, self._drafted_on = draft, self._base
+            self._key = self._key or new_id()
+            self._keep_draft(self.packed(draft))
             self._submit(gesture)
-
-    def offer(self, draft: Draft) -> None:
-        """An unfinished draft from an earlier launch."""
-        self._set_aside.append(_Earlier(draft, None, faulty=True))
-        self._earlier.show()
 
     def finish(self) -> None:
         self.worker.wait(None)
-        self._unfinished.finish()
 
     def shut_down(self) -> None:
-        self._keep_unfinished()
         self.worker.close()
-        self._unfinished.close()
 
-    def _adopt(self, environment: Environment) -> None:
-        if environment is not self._base:
-            self.worker.abandon()
-            self._replace(self.draft_of(environment), environment)
-            self._report(Verdict(environment))
-
-    def _bring_back(self) -> None:
-        earlier = self._set_aside.pop()
-        self._replace(earlier.draft, earlier.base, place=0)  # so asking again goes further back
-        self._touched = True
-        self._submit(None)
+    def _start_another(self) -> None:
+        self._begin(None, "")
         self.first_focus.setFocus()
 
-    def _replace(self, draft: Draft, base: Environment | None, place: int | None = None) -> None:
-        if self._touched:
-            at = len(self._set_aside) if place is None else place
-            self._set_aside.insert(at, _Earlier(self.draft, self._base, self._in_doubt))
-        returned = any(each.draft == draft for each in self._set_aside)
-        self._set_aside = [each for each in self._set_aside if each.draft != draft]
-        self.draft, self._base, self._touched = draft, base, returned
-        self._earlier.setVisible(bool(self._set_aside))
+    def _begin(self, base: Environment | None, key: str, *, resume: bool = True) -> None:
+        self.worker.abandon()
+        self._base, self._key = base, key
+        self._authors_description = cache(partial(self._description_by_author, base))
+        unfinished = self._unfinished() if resume else None
+        if unfinished is not None:
+            self.draft, self._drafted_on = unfinished, base
+        else:
+            self.draft = self.draft_of(base) if base else self._first_draft
         self.show_draft()
+        self._show_title()
+        if base and unfinished is None:
+            self._report(Verdict(base))
+        else:
+            self._submit(None)
+
+    def _unfinished(self) -> Draft | None:
+        if (entry := self._mine.entry(self._key)) and entry.draft is not None:
+            with suppress(ValueError, TypeError, LookupError):  # it was damaged on disk
+                return self.unpacked(entry.draft)
+        return None
+
+    def _description_by_author(self, base: Environment | None) -> str:
+        """One that was written into a file outlives editing. Counts and notes are made anew."""
+        if base is None or base.name:
+            return ""
+        openings = tuple(usual.partition(".")[0] for usual in self.usual_descriptions(base))
+        return "" if not openings or base.description.startswith(openings) else base.description
+
+    def _name(self) -> str:
+        if entry := self._mine.entry(self._key):
+            return entry.name
+        if (base := self._base) and not base.name:
+            return base.title
+        return self._mine.unused_name(f"{base.title}, edited" if base else f"My {self.kind}")
+
+    def _keep_draft(self, packed: object) -> None:
+        self._mine.keep_draft(self._key, self.kind, self._name(), packed)
+
+    def _show_title(self) -> None:
+        entry = self._mine.entry(self._key)
+        self._title.setText(entry.name if entry else self.heading)
 
     def _submit(self, gesture: Hashable) -> None:
         draft, base, gamma = self.draft, self._base, self._store.scene.gamma
         initial = base.initial if base and not isinstance(base.initial, tuple) else 0.0
         self._gesture = None if gesture is None else (self, gesture)
-        if base is None:
-            title = f"My {self.kind}"
-        else:
-            title = f"{base.title}, edited" if base.name else base.title
+        title, authors_description = self._name(), self._authors_description
 
         def job() -> Verdict:
             try:
@@ -192,10 +219,10 @@ class Editor(QFrame, Generic[Draft]):
                 return Verdict(problem=str(error))
             if made := verdict.environment:
                 panels = (base or made).panels
+                made = replace(made, description=authors_description() or made.description)
                 return Verdict(replace(made, gamma=gamma, initial=initial, panels=panels))
             return verdict
 
-        self._in_doubt = True
         self.worker.submit(job)
         self.worker.wait(_PATIENCE)
 
@@ -203,11 +230,16 @@ class Editor(QFrame, Generic[Draft]):
         verdict = outcome.result()
         self._report(verdict)
         if made := verdict.environment:
+            scene = replace(_with_edited(self._store.scene, made), mine_key=self._key)
+            if self._base is None:  # a new one must not be saved over the last one's file
+                scene = replace(scene, origin=None)
             self._base = made
-            self._store.edit(_with_edited(self._store.scene, made), self._gesture)
+            self._store.edit(scene, self._gesture)
+            if self._key:
+                self._keep_draft(None)
 
     def _report(self, verdict: Verdict) -> None:
-        self.mistake = problem = verdict.problem
+        self._mistake = problem = verdict.problem
         self._problem.setText(
             problem and f"{sentence(problem)} The panels show the last valid version."
         )
@@ -215,12 +247,6 @@ class Editor(QFrame, Generic[Draft]):
         self._problem.setVisible(bool(problem))
         self._status.setVisible(not problem)
         self.mark(verdict)
-        self._in_doubt = bool(problem)
-        self._keep_unfinished()
-
-    def _keep_unfinished(self) -> None:
-        earlier = [each.draft for each in self._set_aside if each.faulty]
-        self._unfinished.keep([*earlier, self.draft] if self._in_doubt else earlier)
 
 
 def _with_edited(scene: Scene, environment: Environment) -> Scene:

@@ -25,6 +25,7 @@ from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import MOST_TYPED_STEPS
 from tdsim.ui.editors.editor import Editor, Verdict
+from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import RIGHT, draw_text
@@ -43,8 +44,8 @@ _GUTTER = 46
 class EpisodeEditor(Editor[str]):
     kind, heading = "episodes", "Episodes"
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, _FIRST_DRAFT)
+    def __init__(self, store: Store, mine: Mine) -> None:
+        super().__init__(store, mine, _FIRST_DRAFT)
         self._box = _EpisodeBox()
         self._box.textChanged.connect(lambda: self.change(self._box.toPlainText(), "typing"))
         self.lay_out([label(_HINT, "note", wrap=True), (self._box, 1)], [], self._box)

@@ -13,6 +13,7 @@ from tdsim.model.processes.grid import MOVES, Cell, Grid, cell_name
 from tdsim.ui.editors.brushes import Brush, within_bounds
 from tdsim.ui.editors.canvas import Canvas
 from tdsim.ui.editors.editor import Editor, Verdict
+from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme
@@ -67,8 +68,8 @@ _SLIP = Number("slip", "Slip", "chance of veering to either side", 0, 0, 1, spac
 class GridEditor(Editor[Grid]):
     kind, heading = "grid", "Gridworld"
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, _FIRST_DRAFT)
+    def __init__(self, store: Store, mine: Mine) -> None:
+        super().__init__(store, mine, _FIRST_DRAFT)
         self._brush = Brush("wall", 1.0)
         self._canvas = Canvas(self.draft, lambda: self._brush)
         self._canvas.painted.connect(self.change)
@@ -125,6 +126,10 @@ class GridEditor(Editor[Grid]):
         if made.may_never_end:
             description += " Some reach cells with no way to an end, and are cut off there."
         return Verdict(replace(made, description=description))
+
+    def usual_descriptions(self, environment: Environment) -> list[str]:
+        as_read = of_grid("", self.draft_of(environment)).description
+        return [as_read, *super().usual_descriptions(environment)]
 
     def _tool_rows(self) -> tuple[QLayout, QLayout]:
         group, self._tools = QButtonGroup(self), dict[str, Button]()

@@ -26,6 +26,7 @@ from tdsim.model.processes.process import Outcome, start_in
 from tdsim.ui.editors.bellman import BellmanList
 from tdsim.ui.editors.editor import Editor, Verdict
 from tdsim.ui.editors.table import Place, Rows, Table
+from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.basics import Button, Menu, label
 from tdsim.ui.widgets.layout import row
@@ -55,8 +56,8 @@ _FIRST_DRAFT = Listing(
 class ProcessEditor(Editor[Listing]):
     kind, heading = "process", "Reward process"
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, _FIRST_DRAFT)
+    def __init__(self, store: Store, mine: Mine) -> None:
+        super().__init__(store, mine, _FIRST_DRAFT)
         self._table = _OutcomeTable("Outcomes", _HEADINGS)
         self._table.cells.edited.connect(self._take_rows)
         self._start = Menu("Start state")

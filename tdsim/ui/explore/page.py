@@ -5,6 +5,7 @@ from PySide6.QtCore import Signal
 from tdsim.model.documents.scene import Scene
 from tdsim.ui.explore.layout_strip import LayoutStrip
 from tdsim.ui.explore.sidebar import Sidebar
+from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.workbench.workbench import Workbench
 
@@ -12,9 +13,9 @@ from tdsim.ui.workbench.workbench import Workbench
 class ExplorePage(Workbench):
     controls_changed = Signal()  # they were hidden or shown
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, mine: Mine) -> None:
         store = Store(scene)
-        self.sidebar = Sidebar(store)
+        self.sidebar = Sidebar(store, mine)
         super().__init__(store, self.sidebar)
         self._strip = LayoutStrip(store)
         self.around_stage.insertWidget(0, self._strip)

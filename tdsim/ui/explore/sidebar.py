@@ -16,6 +16,7 @@ from tdsim.ui.controls.learner_cards import LearnerCards, add_learner
 from tdsim.ui.editors.catalogue import EDITORS
 from tdsim.ui.editors.editor import Editor
 from tdsim.ui.editors.opener import Opener
+from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.widgets.basics import Button
@@ -27,14 +28,14 @@ _EDITOR_WIDTHS = {"episodes": 370, "process": 500, "grid": 450}
 
 
 class Sidebar(SideColumn):
-    """Each editor is made when it is first opened, and keeps its draft from then on."""
+    """Each editor is made when it is first opened."""
 
     said = Signal(str)
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, mine: Mine) -> None:
         add = Button("+  Add learner", lambda: add_learner(store), name="Add learner")
         super().__init__(theme.SIDEBAR, add)
-        self._store = store
+        self._store, self._mine = store, mine
         self._shown: Scene | None = None
         self._editors: dict[str, Editor[Any]] = {}
         self._editor: Editor[Any] | None = None  # the one on show
@@ -42,7 +43,7 @@ class Sidebar(SideColumn):
         self._opener.hide()
         self._opener.opened.connect(self._take_opened)
         self._opener.failed.connect(self.said)
-        self.environment = EnvironmentCard(store)
+        self.environment = EnvironmentCard(store, mine)
         self.environment.asked.connect(self._open_source)
         self.environment.edit_asked.connect(self._edit_current)
         self.follow_more(self.environment)
@@ -66,6 +67,10 @@ class Sidebar(SideColumn):
 
     def edit_grid(self) -> None:
         self._edit("grid")
+
+    def edit_draft(self, kind: str, key: str) -> None:
+        """Go on with an entry of Mine that has a mistake in it."""
+        self._edit(kind, key)
 
     def choose_gym(self) -> None:
         self.verticalScrollBar().setValue(0)
@@ -97,16 +102,16 @@ class Sidebar(SideColumn):
 
     def _edit_current(self) -> None:
         if kind := editor_for(self._store.scene.environment):
-            self._edit(kind, resume=False)
+            self._edit(kind)
 
-    def _edit(self, kind: str, *, resume: bool = True) -> None:
+    def _edit(self, kind: str, key: str = "") -> None:
         editor = self._editors.get(kind) or self._make_editor(kind)
         self._show_editor(editor)
-        editor.open(resume=resume)
+        editor.open(key)
         editor.first_focus.setFocus()
 
     def _make_editor(self, kind: str) -> Editor[Any]:
-        self._editors[kind] = editor = EDITORS[kind](self._store)
+        self._editors[kind] = editor = EDITORS[kind](self._store, self._mine)
         editor.done.connect(lambda: self._show_editor(None))
         self._column.addWidget(editor, 1)
         return editor

@@ -79,6 +79,7 @@ class ListBox(QLineEdit):
             self.setCursorPosition(0)
 
     def _enter(self) -> None:
+        self.setProperty("refused", False)
         if self.text() == self._shown:
             return
         try:
@@ -86,6 +87,7 @@ class ListBox(QLineEdit):
         except InputError as error:
             complain(self, str(error))
             if self.hasFocus():
+                self.setProperty("refused", True)
                 return  # a long list is easier to mend than to type again
         else:
             self.entered.emit(values)

@@ -9,6 +9,7 @@ from tdsim.model.documents.presets import FIRST_PRESET, PRESETS
 from tdsim.model.documents.study import Study
 from tdsim.model.errors import sentence
 from tdsim.model.processes.environment import Environment
+from tdsim.ui.state.mine import Mine
 from tdsim.ui.study.bars import FigureBar, StatusBar
 from tdsim.ui.study.figure import FigureCard
 from tdsim.ui.study.runner import Runner
@@ -24,9 +25,9 @@ class StudyPage(QWidget):
     explore = Signal(object)  # a Scene: the setting of a point, on the study's first run
     said = Signal(str)  # something that the user should be told
 
-    def __init__(self) -> None:
+    def __init__(self, mine: Mine) -> None:
         super().__init__()
-        self._store = StudyStore(PRESETS[FIRST_PRESET].study, self)
+        self._store = StudyStore(PRESETS[FIRST_PRESET].study, mine, self)
         self.runner = Runner(self)
         self._drawn: object = None
         self.figure = FigureCard()

@@ -6,16 +6,19 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.model.documents.presets import PRESETS, preset_of, with_another_method
 from tdsim.model.limits import MAX_LEARNERS
+from tdsim.ui.controls.mine_menu import MineMenu
+from tdsim.ui.state.mine import STUDY
 from tdsim.ui.study.method_card import MethodCard
 from tdsim.ui.study.setup_card import SetupCard
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.theme import theme
-from tdsim.ui.widgets.basics import Button, Menu, card, label
+from tdsim.ui.widgets.basics import Button, card, label
 from tdsim.ui.widgets.layout import STRETCH, column
 from tdsim.ui.widgets.side_column import SideColumn
 
 _WIDTH = theme.SIDEBAR + 74  # the book's eight λ fit in their box
 _PRESENTING_WIDTH = theme.SIDEBAR - 30
+_TITLES = {name: each.title for name, each in PRESETS.items()}
 _CHANGED = "Your own experiment. Choose one of the book’s to start again."
 
 
@@ -24,9 +27,9 @@ class StudySidebar(SideColumn):
         add = Button("+  Add method", lambda: store.change(with_another_method), name="Add method")
         super().__init__(_WIDTH, add)
         self._store, self._presenting = store, False
-        self._presets = Menu("Experiment", {name: each.title for name, each in PRESETS.items()})
+        self._presets = MineMenu("Experiment", store.mine, lambda entry: entry.kind == STUDY)
         self._presets.setPlaceholderText("Changed")
-        self._presets.chosen.connect(self._choose)
+        self._presets.picked.connect(self._choose)
         self._description = label(role="note", wrap=True)
         presets = card()
         items = (label("Experiment", "title"), self._presets, self._description)
@@ -60,7 +63,7 @@ class StudySidebar(SideColumn):
     def _show_study(self) -> None:
         study = self._store.study
         name = preset_of(study)
-        self._presets.show_choice(name)
+        self._presets.offer(_TITLES, name, study.mine_key)
         self._description.setText(PRESETS[name].description if name else _CHANGED)
         self.setup.show_study(study)
         while len(self._cards) < len(study.series):

@@ -1,7 +1,8 @@
 """Questions and complaints. None of them stops the event loop."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -17,10 +18,31 @@ _ARROWS = {
     "forwardButton": Qt.ArrowType.RightArrow,
     "toParentButton": Qt.ArrowType.UpArrow,
 }
+_PICTURES = {".png", ".pdf", ".svg"}  # typing one of these chooses the format
 
 
 def tell(parent: QWidget, headline: str, message: str, details: str = "") -> None:
     message_box(parent, headline, message, details).open()
+
+
+def ask(
+    parent: QWidget, headline: str, message: str, answers: Mapping[str, Callable[[], object]]
+) -> None:
+    """A button for each answer, and Cancel, which is what Enter and Esc press."""
+    box = message_box(parent, headline, message, "")
+    cancel = box.button(QMessageBox.StandardButton.Close)
+    cancel.setText("Cancel")
+    role = QMessageBox.ButtonRole.AcceptRole
+    actions = {box.addButton(text, role): action for text, action in answers.items()}
+    box.setDefaultButton(QMessageBox.StandardButton.Close)
+
+    def answer() -> None:
+        for button, action in actions.items():
+            if button is box.clickedButton():
+                action()
+
+    box.finished.connect(answer)
+    box.open()
 
 
 def message_box(parent: QWidget | None, headline: str, message: str, details: str) -> QMessageBox:
@@ -52,7 +74,19 @@ def ask_destination(
 ) -> None:
     """`name` is the suggestion, and its suffix the kind of file."""
     suffix = Path(name).suffix
-    dialog = _file_dialog(parent, title, f"{suffix[1:].upper()} files (*{suffix})", chosen)
+
+    def take(path: Path) -> None:
+        """The dialog adds no suffix to a name with a dot in it, such as `Exercise 6.4`."""
+        whole = path.with_name(path.name + suffix)
+        if path.suffix.lower() in (_PICTURES if suffix in _PICTURES else {suffix.lower()}):
+            chosen(path)
+        elif whole.exists():
+            replace = {"Replace": partial(chosen, whole)}
+            ask(parent.window(), f"Replace {whole.name}?", "That file already exists.", replace)
+        else:
+            chosen(whole)
+
+    dialog = _file_dialog(parent, title, f"{suffix[1:].upper()} files (*{suffix})", take)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])
     dialog.selectFile(name)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from tdsim.files.document_io import SUFFIX, is_document, write_document
 from tdsim.files.places import resource
 from tdsim.files.text import about
 from tdsim.model.documents.scene import Scene
@@ -17,14 +18,13 @@ from tdsim.ui.app.saving.writer import Saver
 from tdsim.ui.panels import check_panels
 from tdsim.ui.state.jobs import Worker
 from tdsim.ui.widgets.commands import Command
-from tdsim.ui.widgets.dialogs import ask_destination, ask_file, telling
+from tdsim.ui.widgets.dialogs import ask, ask_destination, ask_file, telling
 from tdsim.ui.widgets.preferences import preferences
 
 if TYPE_CHECKING:
     from tdsim.files.saved.documents import Document
     from tdsim.model.documents.study import Study
 
-SUFFIX = ".tdsim"
 _KINDS = "tdsim files and tables (*.tdsim *.csv *.tsv *.txt);;All files (*)"
 _MOST_RECENT = 8
 
@@ -36,33 +36,40 @@ class Documents(QObject):
     def __init__(self, window: QWidget, saver: Saver, open_table: Callable[[Path], None]) -> None:
         super().__init__(window)
         self._window, self._saver, self._open_table = window, saver, open_table
+        self._stamps: dict[Path, object] = {}  # of each file, when it was last read or written here
         self.worker = Worker(self._take, self)
 
     def ask_open(self) -> None:
         ask_file(self._window, "Open", _KINDS, self.open)
 
     def open(self, path: Path, *, remember: bool = True) -> None:
-        if path.suffix.lower() == SUFFIX:
+        if is_document(path):
             self.worker.submit(lambda: (read_document(path), path if remember else None))
         else:
             self._open_table(path)
 
     def save(self, document: "Scene | Study") -> None:
-        """Only work that grew out of a file goes back to it unasked."""
-        if document.origin:
-            self._write(document, document.origin)
-        else:
+        """Only work that grew out of a file goes back to it unasked, if the file is as it was."""
+        if (path := document.origin) is None:
             self.ask_save(document)
+        elif _stamp(path) in (None, self._stamps.get(path.resolve())):
+            self._write(document, path)
+        else:
+            answers = {
+                "Save as…": partial(self.ask_save, document),
+                "Replace": partial(self._write, document, path),
+            }
+            message = "Replacing it would lose what was changed there."
+            ask(self._window, f"{path.name} has been changed outside this window", message, answers)
 
     def ask_save(self, document: "Scene | Study") -> None:
         def write(path: Path) -> None:
             self._write(document, path)
             self.named.emit(path)
 
-        suggestion = type(document).__name__.lower() + SUFFIX
-        ask_destination(
-            self._window, "Save", document.origin.name if document.origin else suggestion, write
-        )
+        name = document.origin.name if document.origin else type(document).__name__.lower()
+        suggestion = name if name.lower().endswith(SUFFIX) else name + SUFFIX
+        ask_destination(self._window, "Save", suggestion, write)
 
     def recent(self) -> Iterator[Command]:
         for path in map(Path, _recent_files()):
@@ -77,16 +84,17 @@ class Documents(QObject):
 
     def take(self, document: "Document", path: Path | None) -> None:
         """Show a document that has been read, and remember where from."""
-        from tdsim.model.documents.lesson import Lesson  # off the launch path
-
         if path:
             _note_recent(path)
-            if not isinstance(document, Lesson):
-                document = replace(document, origin=path.absolute())
+            self._stamps[path.resolve()] = _stamp(path)
+            document = replace(document, origin=path.absolute())
         self.opened.emit(document)
 
     def _write(self, document: "Scene | Study", path: Path) -> None:
-        write = partial(write_document, document, path)
+        def write() -> None:
+            write_document(document, path)
+            self._stamps[path.resolve()] = _stamp(path)
+
         self._saver.save(write, f"Saved {path.name}.", partial(_note_recent, path))
 
     def _take(self, outcome: "Future[tuple[Document, Path | None]]") -> None:
@@ -109,11 +117,13 @@ def read_document(path: Path) -> "Document":
     return document
 
 
-def write_document(document: "Scene | Study", path: Path) -> None:
-    from tdsim.files.large import write_in_child
-    from tdsim.files.saved.documents import save_document  # slow to import
-
-    write_in_child(partial(save_document, document, path), document.environment)
+def _stamp(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does. None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def _recent_files() -> list[str]:

@@ -1,0 +1,30 @@
+"""Recognises and writes `.tdsim` documents. Quick to import, unlike the format's own code."""
+
+import re
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tdsim.model.documents.scene import Scene
+    from tdsim.model.documents.study import Study
+
+SUFFIX = ".tdsim"
+
+
+def is_document(path: Path) -> bool:
+    """By its suffix, or else by its first line: it may have been saved as `Exercise 6.4`."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        with path.open("rb") as file:
+            return bool(re.match(rb"format = \d+\s", file.read(32)))
+    except OSError:  # the reader will say what is wrong
+        return False
+
+
+def write_document(document: "Scene | Study", path: Path) -> None:
+    from tdsim.files.large import write_in_child
+    from tdsim.files.saved.documents import save_document
+
+    write_in_child(partial(save_document, document, path), document.environment)
