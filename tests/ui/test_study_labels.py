@@ -11,9 +11,10 @@ import tdsim
 from tdsim import Learner
 from tdsim.model.documents.presets import PRESETS
 from tdsim.model.documents.study import Series, Study
+from tdsim.ui.plotting.end_labels import spread_out
 from tdsim.ui.study.end_labels import EndLabels
 from tdsim.ui.study.key import Key
-from tdsim.ui.study.labels import label_boxes, label_font, spread_out
+from tdsim.ui.study.labels import label_boxes, label_font
 from tdsim.ui.theme.painting import width_of
 
 WALK = tdsim.environment("random-walk")

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QMargins, QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -13,22 +14,19 @@ from tdsim.engine.averages import Average
 from tdsim.engine.replay.history import Track
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.scene import Scene
-from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names
-from tdsim.ui.plotting.markers import draw_estimates
-from tdsim.ui.plotting.plot import GHOSTS, Plot
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up, value_range
+from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import LEFT, RIGHT, Line, draw_message, draw_text
-from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.painting import Line, draw_message, draw_text
 from tdsim.ui.theme.theme import px
-from tdsim.ui.widgets.basics import Button, Caption
+from tdsim.ui.widgets.basics import Button
 
-_MOST_POINTS = 160
 _ALIKE = 1e-9
 _ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)
 
@@ -40,10 +38,6 @@ class ErrorView(View):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._heights: tuple[object, float, float] = (None, 0.0, 0.0)
-        self._warnings: list[Line] = []
-        self.key = Caption(LEFT)
-        follow_theme(self.key, lambda: self.key.setFixedHeight(px(21)))
-        self.body.insertWidget(1, self.key)
         self._switches = {
             "log_episodes": self._switch("log x", "log_episodes", "Logarithmic episode axis"),
             "log_error": self._switch("log y", "log_error", "Logarithmic error axis"),
@@ -74,47 +68,67 @@ class ErrorView(View):
         return {} if self.scene.means_hidden else self.picture.averages
 
     def redraw(self) -> None:
-        scene, picture = self.scene, self.picture
+        scene = self.scene
         for field, button in self._switches.items():
             button.setChecked(getattr(scene, field))
         last = max(scene.horizon, 2)
         across = Axis("episode", int(scene.log_episodes), last, scene.log_episodes, whole=True)
-        self.plot.begin(across, Axis("RMS error", *self._error_range(), scene.log_error))
-        self._warnings = self._find_warnings()
+        up = Axis("RMS error", *self._error_range(), scene.log_error)
+        self.plot.begin(across, up, scene.environment, QMargins(0, px(20), 0, 0))
         if self.frame.truth is not None:
-            for number, track in picture.ghosts.items():
-                colour = theme.faint(theme.learner_colour(number))
-                self._draw_run(("ghost", number), track, colour, GHOSTS)
-                average = None if scene.means_hidden else picture.ghost_averages.get(number)
-                self._draw_mean(("ghost", number), average, colour, GHOSTS)
-            for number, track in self.frame.tracks.items():
-                colour, average = theme.learner_colour(number), self._means.get(number)
-                self._draw_band(number, average, colour)
-                self._draw_mean(number, average, colour, 1)
-                self._draw_run(number, track, colour, 2 + (number == scene.chosen))
-        says_nothing = not (self.frame.truth is None or self._warnings or self._why_empty())
-        self.plot.end(cursor=scene.position.episodes if says_nothing else None)
-        self.key.set_text(*self._key_wordings())
+            self._draw_ghosts()
+            self._draw_learners()
+            self._draw_present()
+            self.plot.warnings = self._find_warnings()
+        self.plot.end()
+        self.caption.set_text(*self._about_means())
 
-    def _draw_run(self, name: object, track: Track, colour: str, layer: int) -> None:
+    def _draw_ghosts(self) -> None:
+        means = {} if self.scene.means_hidden else self.picture.ghost_averages
+        for number, track in self.picture.ghosts.items():
+            colour = theme.faint(theme.learner_colour(number))
+            self.plot.curve(*(named := self._run_of(track)), theme.pen(colour, theme.THICK))
+            if average := means.get(number):
+                named = self._on_axis(average.milestones, average.mean)
+                self.plot.curve(*named, theme.pen(colour, theme.THIN))
+            self.plot.name(*named, theme.faint(theme.learner_colour(number), 0.7), "before")
+
+    def _draw_learners(self) -> None:
+        """Each is named at the end of its mean, or without one, of this run."""
+        plot, scene = self.plot, self.scene
+        for number in scene.learners:
+            colour, names = theme.learner_colour(number), learner_wordings(scene, number)
+            if average := self._means.get(number):
+                x, mean, error = self._on_axis(
+                    average.milestones, average.mean, average.standard_error
+                )
+                notes = f"mean of {average.runs} runs", f"mean of {average.runs}", "mean"
+                plot.band(x, mean - 2 * error, mean + 2 * error, colour)
+                plot.curve(x, mean, theme.pen(colour, theme.THIN), *names, notes=notes)
+            else:
+                plot.name(*self._run_of(self.frame.tracks[number]), colour, *names)
+        for number in sorted(scene.learners, key=lambda number: number == scene.chosen):
+            pen = theme.pen(theme.learner_colour(number), theme.THICK)
+            plot.curve(*self._run_of(self.frame.tracks[number]), pen)
+
+    def _draw_present(self) -> None:
+        now, (across, up) = self.scene.position.episodes, self.plot.axes
+        if now >= across.low:
+            self.plot.vertical(now, theme.pen(theme.palette().muted))
+            latest = {number: track.errors[-1:] for number, track in self.frame.tracks.items()}
+            self.plot.markers([now], {n: each for n, each in latest.items() if each >= up.low})
+
+    def _run_of(self, track: Track) -> tuple[Any, Any]:
         milestones, errors = track.milestones, track.errors
         if track.diverged_at:  # the curve leaves through the top
             before = milestones < track.diverged_at
             milestones = np.append(milestones[before], track.diverged_at)
-            errors = np.append(errors[before], self.plot.axes[1].high * 1e3)
-        shown = _visible(milestones, self.plot.axes[0])
-        pen = theme.pen(colour, theme.THICK)
-        self.plot.curve(("run", name), milestones[shown], errors[shown], pen, layer)
+            errors = np.append(errors[before], np.inf)
+        return self._on_axis(milestones, errors)
 
-    def _draw_mean(self, name: object, average: Average | None, colour: str, layer: int) -> None:
-        if average:
-            x, mean, _, _ = _points_of(average, self.plot.axes[0])
-            self.plot.curve(("mean", name), x, mean, theme.pen(colour, theme.THIN), layer)
-
-    def _draw_band(self, number: int, average: Average | None, colour: str) -> None:
-        if average:
-            x, _, low, high = _points_of(average, self.plot.axes[0])
-            self.plot.band(("band", number), x, low, high, colour)
+    def _on_axis(self, milestones: Ints, *columns: Floats) -> Any:
+        """A logarithmic axis has no episode 0."""
+        return tuple(each[int(self.scene.log_episodes) :] for each in (milestones, *columns))
 
     def _error_range(self) -> tuple[float, float]:
         """From the first errors and the averages, which do not change during play."""
@@ -128,49 +142,30 @@ class ErrorView(View):
         self._heights = (scene.environment, bottom, top)
         return (bottom, round_up(top)) if scene.log_error else (0, top)
 
-    def _key_wordings(self) -> tuple[str, ...]:
-        if self.frame.truth is None:
+    def _about_means(self) -> tuple[str, ...]:
+        if self.frame.truth is None or self.scene.means_hidden:
             return ("",)
-        if self.scene.means_hidden:
-            return ("this run",)
         averages = self.picture.averages
-        runs = sorted({average.runs for average in averages.values() if average})
         own_code = [bool(learner.code) for learner in self.scene.learners.values()]
         if all(own_code):
-            return ("this run; own code is not averaged",)
-        if not runs:
+            return ("own code is not averaged",)
+        if not (runs := sorted({average.runs for average in averages.values() if average})):
             pending = len(averages) < len(self.scene.learners)
-            return (
-                f"this run; {'computing the mean of many…' if pending else 'too long to average'}",
-            )
+            return ("computing the mean of many…" if pending else "too long to average",)
         count = "–".join(map(str, dict.fromkeys((runs[0], runs[-1]))))
-        wordings = (
-            f"thick: this run    thin and shaded: mean of {count} runs ± 2 s.e.",
-            f"thick: this run   thin: mean of {count} runs ± 2 s.e.",
-            f"thick: this run   thin: mean of {count}",
-        )
-        more = "   faint: before" if self.picture.ghosts else ", except own code" * any(own_code)
-        return *(each + more for each in wordings if more), *wordings
+        means = f"means of {count} runs ± 2 s.e."
+        return means + ", except own code" * any(own_code), means, "means ± 2 s.e.", ""
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        area, (across, up), colours = self.plot.area, self.plot.axes, theme.palette()
+        plot, colours, now = self.plot, theme.palette(), self.scene.position.episodes
         if self.frame.truth is None:
             painter.fillRect(box, colours.card)
-            draw_message(painter, box, f"No error can be measured: {self.frame.why_no_truth}.")
-            return
-        now = self.scene.position.episodes
-        if now >= across.low:
-            painter.setPen(theme.pen(colours.muted))
-            painter.drawLine(self.plot.to_pixels(now, up.low), self.plot.to_pixels(now, up.high))
-            latest = {number: track.errors[-1:] for number, track in self.frame.tracks.items()}
-            shown = {n: each for n, each in latest.items() if up.low <= each[0] <= up.high}
-            draw_estimates(painter, self.plot, np.array([now]), shown, theme.MARKER)
+            draw_message(painter, box, self.describe())
         elif why := self._why_empty():
-            draw_message(painter, area, why)
-        font = theme.font(theme.SMALL, bold=True)
-        for i, line in enumerate(self._warnings):
-            at = area.topRight() + QPointF(-px(4), px(10 + 19 * i))
-            draw_text(painter, at, line.text, font, theme.learner_colour(line.learner or 1), RIGHT)
+            draw_message(painter, plot.area, why)
+        elif plot.across.shows(now):
+            at = QPointF(plot.x_of(now), plot.area.top() - px(11))
+            draw_text(painter, at, "this run", theme.font(theme.SMALL, bold=True), colours.muted)
 
     def _why_empty(self) -> str:
         if self.scene.position.episodes >= self.plot.axes[0].low or any(self._means.values()):
@@ -227,7 +222,7 @@ class ErrorView(View):
     def describe(self) -> str:
         if self.frame.truth is None:
             return f"No error can be measured: {self.frame.why_no_truth}."
-        lines = self._lines_at(self.scene.position.episodes) + self._warnings
+        lines = self._lines_at(self.scene.position.episodes) + list(self.plot.warnings)
         return f"{'; '.join(line.text for line in lines)}. {self._why_empty()}".strip()
 
     def table(self) -> Table:
@@ -260,22 +255,3 @@ def _span(
     top = round_up(max(tame.max(initial=0) * 1.2, wild / 20, *peaks), _ROUND_TOPS)
     least = tame.min(initial=top) / 2 if averages else top / 100
     return min(10.0 ** math.floor(math.log10(max(least, top * 1e-5))), top / 10), top
-
-
-@lru_cache(maxsize=4 * MAX_LEARNERS)
-def _points_of(average: Average, axis: Axis) -> tuple[Ints, Floats, Floats, Floats]:
-    """Episodes, the mean, and the two edges of its band."""
-    shown = _visible(average.milestones, axis)
-    mean, reach = average.mean[shown], 2 * average.standard_error[shown]
-    return average.milestones[shown], mean, mean - reach, mean + reach
-
-
-def _visible(milestones: Ints, axis: Axis) -> Ints:
-    """Which milestones to draw: the first in each small stretch of the axis, and the last."""
-    on_axis = np.flatnonzero(milestones >= axis.low)
-    if len(on_axis) <= _MOST_POINTS:
-        return on_axis
-    stretches = axis.place(milestones[on_axis]) * _MOST_POINTS // axis.place(axis.high)
-    kept = np.ones(len(on_axis), bool)
-    kept[1:-1] = stretches[1:-1] > stretches[:-2]
-    return on_axis.compress(kept)

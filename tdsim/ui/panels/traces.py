@@ -1,125 +1,48 @@
 """The heat strip: states by steps of this episode, with δ beneath."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QMargins, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.strip import Strip, strip_of
 from tdsim.engine.simulation import Frame
-from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import brief, figure, signed
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.plotting.cell_maps import Pixels, draw_key_bar, draw_key_numbers, draw_numbers
-from tdsim.ui.plotting.layer import Layer
+from tdsim.ui.plotting.axes import Axis, tick_font
+from tdsim.ui.plotting.cell_maps import draw_key, draw_numbers
 from tdsim.ui.plotting.legend import learner_names
-from tdsim.ui.plotting.scales import linear_ticks, round_up
+from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.scales import round_up
 from tdsim.ui.plotting.wording import fitting_text
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import (
-    LEFT,
-    RIGHT,
-    ColourScale,
-    Line,
-    draw_message,
-    draw_pixels,
-    draw_specks,
-    draw_text,
-    elided,
-    width_of,
-)
+from tdsim.ui.theme.painting import LEFT, ColourScale, Line, draw_message, draw_text, width_of
 from tdsim.ui.theme.theme import px
 
 _MOST_BARS_IN_A_STEP = 60
+_ROUND = Qt.PenCapStyle.RoundCap
 _KEY = 72  # the width to the right of the cells
-_ROW = 14  # the least height in which a name or a number can be read
-_SPECK = 2  # the radius up to which a dot cannot be told from a square
+_ROW = 14  # the least height in which a number can be read
+# Up the plot, the cells lie from 0 to 1, and the bars of δ about a line below them.
+_BARS_LINE, _BARS_REACH = -0.15, 0.12
 
 
-class _Geometry:
-    def __init__(self, box: QRectF, strip: Strip, names: Sequence[str]) -> None:
-        font = theme.font(theme.SMALL)
-        left = min(max(width_of(max(names, key=len), font), px(34)), px(150)) + px(10)
-        bars = max(px(22), box.height() * 0.16)
-        self.rows, self.columns = strip.cells.shape
-        self.cells = box.adjusted(left, px(7), -px(_KEY), -bars - px(24))
-        self.bars = QRectF(self.cells.left(), self.cells.bottom() + px(4), self.cells.width(), bars)
-        self.width = self.cells.width() / self.columns
-        self.height = self.cells.height() / self.rows
-
-    def cell(self, row: int, column: int) -> QRectF:
-        corner = self.cells.topLeft() + QPointF(column * self.width, row * self.height)
-        return QRectF(corner.x(), corner.y(), self.width, self.height)
-
-    def places(self, rows: Ints, columns: Floats | Ints) -> tuple[Floats, Floats]:
-        """The x and y of those cells' centres."""
-        xs = self.cells.left() + (columns + 0.5) * self.width
-        return xs, self.cells.top() + (rows + 0.5) * self.height
-
-    def centres(self, rows: Ints, columns: Floats | Ints) -> Iterator[QPointF]:
-        xs, ys = self.places(rows, columns)
-        return map(QPointF, xs.tolist(), ys.tolist())
-
-    def named_rows(self, rows: list[int], latest: int | None = None) -> list[int]:
-        """Those of `rows` whose names have room, and always the `latest` to be visited."""
-        apart = 1 if self.height >= px(_ROW) else px(_ROW + 4) / self.height
-        named = rows[:1]
-        for row in rows[1:]:
-            if row - named[-1] >= apart:
-                named.append(row)
-        if latest is None or latest in named:
-            return named
-        return [latest, *(row for row in named if abs(row - latest) * self.height >= px(_ROW))]
-
-    def find(self, at: QPointF) -> tuple[int, int]:
-        offset = at - self.cells.topLeft()
-        return int(offset.y() // self.height), int(offset.x() // self.width)
+def _height_of(strip: Strip, rows: Any) -> Any:
+    """Of the middle of those rows."""
+    return 1 - (rows + 0.5) / len(strip.states)
 
 
-def _paint_names(painter: QPainter, geometry: _Geometry, named: dict[int, str]) -> None:
-    font, colour, left = theme.font(theme.SMALL), theme.palette().muted, geometry.cells.left()
-    for row, name in named.items():
-        y = geometry.cell(row, 0).center().y()
-        text = elided(name, font, left - px(9))
-        draw_text(painter, QPointF(left - px(8), y), text, font, colour, RIGHT)
-        if geometry.height < px(_ROW):  # a name is higher than its row: point to which it is
-            painter.drawLine(QPointF(left - px(5), y), QPointF(left, y))
-
-
-def _paint_scale(painter: QPainter, bar: QRectF, name: str) -> None:
-    draw_key_bar(painter, bar, ColourScale(theme.palette().heat, 0, 1), (0, 1))
-    painter.translate(bar.right() + px(35), bar.center().y())
-    painter.rotate(-90)
-    draw_text(painter, QPointF(), name, theme.font(theme.SMALL), theme.palette().muted)
-
-
-def _paint_path(
-    painter: QPainter, geometry: _Geometry, strip: Strip, *, beside_numbers: bool
-) -> None:
-    columns, colour = np.arange(len(strip.visits)), theme.palette().axis
-    radius = max(1.5, min(geometry.width / 4, geometry.height / 4, px(4)))
-    if radius <= _SPECK:
-        draw_specks(painter, *geometry.places(strip.visits, columns), round(2 * radius), colour)
-        return
-    numbered = (strip.cells[strip.visits, columns] > 0) & beside_numbers
-    aside = min(px(20), geometry.width / 2 - radius) / geometry.width
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.brush(colour))
-    for point in geometry.centres(strip.visits, columns - aside * numbered):
-        painter.drawEllipse(point, radius, radius)
+def _colour_scale(strip: Strip) -> ColourScale:
+    return ColourScale(theme.palette().heat, 0, strip.top)
 
 
 class TracesView(View):
     title = "Eligibility traces"
-
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
-        self._margin, self._key = Layer(), Layer()
 
     @staticmethod
     def prepare(frame: Frame) -> Strip | None:
@@ -132,7 +55,18 @@ class TracesView(View):
             return 1.0, (1.25 if many else 1.15)
         return 1.8, (2.1 if many else 1.4)  # it was asked for, and is the subject
 
+    def make_surface(self) -> QWidget:
+        self.plot = Plot(self)
+        self.plot.grid = False
+        return self.plot
+
     def redraw(self) -> None:
+        self._write_caption()
+        if strip := self.prepared:
+            self._draw_strip(strip)
+        self.plot.end()
+
+    def _write_caption(self) -> None:
         scene, strip = self.scene, self.prepared
         name = learner_names(scene)[scene.chosen]
         self.heading.setText("States updated" if strip and not strip.of_traces else self.title)
@@ -154,120 +88,117 @@ class TracesView(View):
             decay = f"γλ = {scene.gamma * scene.learner.lam:.3g}" if strip else ""
             wordings = (f"Learner {scene.chosen}, {name}   {decay}", f"{name}   {decay}", decay)
         self.caption.set_text(*wordings, learner=scene.chosen)
-        self.surface.update()
 
-    def _geometry(self) -> _Geometry:
-        return _Geometry(QRectF(self.surface.rect()), self.prepared, self.scene.environment.states)
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        strip: Strip | None = self.prepared
-        if strip is None:
-            draw_message(painter, box, self.describe())
-            return
-        geometry, colours = self._geometry(), theme.palette()
-        fills = ColourScale(colours.heat, 0, strip.top).pixels(strip.cells)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        draw_pixels(painter, geometry.cells, fills)
-        self._paint_key(painter, geometry, strip)
-        self._paint_errors(painter, geometry, strip)
-        self._paint_labels(painter, geometry, strip)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._paint_contents(painter, geometry, fills, strip)
+    def _draw_strip(self, strip: Strip) -> None:
+        plot, environment, colours = self.plot, self.scene.environment, theme.palette()
+        start, columns = strip.first_step - 0.5, strip.cells.shape[1]
+        across = Axis("", start, start + columns, whole=True)
+        up = Axis("", _BARS_LINE - _BARS_REACH, 1, marks=self._row_names(strip), zooms=False)
+        names = min(width_of(max(environment.states, key=len), tick_font()), px(150))
+        plot.begin(across, up, environment, QMargins(round(names) + px(12), 0, px(_KEY), 0))
+        self._fills = _colour_scale(strip).pixels(strip.cells)
+        plot.cells(self._fills[::-1], QRectF(start, 0, columns, 1))
+        plot.horizontal(_BARS_LINE, theme.pen(colours.axis))
+        self._draw_errors(strip)
         if taken := len(strip.visits):
-            painter.setPen(theme.pen(colours.ink, theme.THIN))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            column = geometry.cell(0, taken - 1) | geometry.cell(geometry.rows - 1, taken - 1)
-            out = painter.pen().widthF() / 2  # or it would cover a narrow column
-            painter.drawRect(column.adjusted(-out, 0, out, 0))
-        else:
-            draw_message(painter, geometry.cells, "Each step of the episode adds a column here.")
+            x = start + taken - np.array([1, 0, 0, 1, 1])
+            plot.curve(x, (0, 0, 1, 1, 0), theme.pen(colours.ink, theme.THIN))
 
-    def _paint_contents(
-        self, painter: QPainter, geometry: _Geometry, fills: Pixels, strip: Strip
-    ) -> None:
-        """Numbers where they fit; and without traces to show it, the agent's path."""
-        font = theme.font(theme.SMALL)
-        sample = "0.00" if strip.of_traces else "×9"
-        fits = geometry.width >= width_of(sample, font) + px(4) and geometry.height >= px(_ROW)
-        if not strip.of_traces:
-            _paint_path(painter, geometry, strip, beside_numbers=fits)
-        if fits:
-            lit = (strip.cells >= 0.005).nonzero()
-            levels = strip.cells[lit].tolist()
-            texts = (figure(each, 2) if strip.of_traces else f"×{each:.0f}" for each in levels)
-            numbers = zip(geometry.centres(*lit), texts, fills[lit].tolist(), strict=True)
-            draw_numbers(painter, font, numbers)
+    def _row_names(self, strip: Strip) -> list[tuple[float, str]]:
+        """The latest state to be visited comes first, so that it is named however little room."""
+        names = self.scene.environment.states
+        # A row that is kept for a state still to come must not give it away.
+        known = strip.cells.any(axis=1) | (len(strip.states) == len(names))
+        known[strip.visits] = True
+        rows = [*strip.visits[-1:].tolist(), *np.flatnonzero(known).tolist()]
+        marks = [(_height_of(strip, row), names[strip.states[row]]) for row in rows]
+        return [*marks[:1], (_BARS_LINE, "δ"), *marks[1:]]
 
-    def _paint_key(self, painter: QPainter, geometry: _Geometry, strip: Strip) -> None:
-        cells = geometry.cells
-        bar = QRectF(cells.right() + px(14), cells.top(), px(14), cells.height())
-        name = "E(s)" if strip.of_traces else "updates"
-        margin = QRectF(
-            cells.right(), 0, self.surface.width() - cells.right(), self.surface.height()
-        )
-        self._key.paint(painter, margin, (bar, name), partial(_paint_scale, bar=bar, name=name))
-        top = strip.top  # in fast play it keeps changing, so its numbers are not kept
-        levels = (0, top / 2, top) if top > 1 else (0, 1)
-        draw_key_numbers(painter, bar, (0, top), [(level, brief(level)) for level in levels])
-
-    def _paint_errors(self, painter: QPainter, geometry: _Geometry, strip: Strip) -> None:
+    def _draw_errors(self, strip: Strip) -> None:
         """One bar for each update; a step with several shares its column among them."""
-        bars, colours = geometry.bars, theme.palette()
-        middle = round(bars.center().y())
-        painter.setPen(theme.pen(colours.axis))
-        painter.drawLine(QPointF(bars.left(), middle), QPointF(bars.right(), middle))
-        draw_text(
-            painter, QPointF(bars.left() - px(8), middle), "δ", theme.font(), colours.ink, RIGHT
-        )
         errors = strip.comparisons["target"] - strip.comparisons["estimate"]
         errors[~np.isfinite(errors)] = 0
-        if not (largest := float(abs(errors).max(initial=0))):
+        largest = min(float(abs(errors).max(initial=0)), 1e300)
+        self._reach = largest and round_up(largest, (1, 1.5, 2, 3, 4, 6, 8))
+        if not largest:
             return
-        reach = round_up(min(largest, 1e300), (1, 1.5, 2, 3, 4, 6, 8))
-        at, font = QPointF(bars.right() + px(8), middle), theme.font(theme.SMALL)
-        text = fitting_text(font, px(_KEY - 8), f"δ ±{brief(reach)}", f"±{brief(reach)}")
-        draw_text(painter, at, text, font, colours.muted, LEFT)
-
         steps = strip.comparisons["step"].copy()  # in one piece, for searching
         firsts = steps.searchsorted(steps)
         sharing, nth = steps.searchsorted(steps, "right") - firsts, np.arange(len(steps)) - firsts
         shown = nth % -(-sharing // _MOST_BARS_IN_A_STEP) == 0
-        widths = geometry.width * 0.7 / sharing
-        lefts = bars.left() + geometry.width * (steps - strip.first_step + 0.15) + nth * widths
-        heights = -errors / reach * bars.height() / 2
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.brush(theme.learner_colour(self.scene.chosen)))
-        shapes = lefts, middle + np.minimum(heights, 0), np.maximum(widths * 0.85, 1), abs(heights)
-        painter.drawRects(list(map(QRectF, *(each[shown].tolist() for each in shapes))))
+        widths = 0.7 / sharing
+        x, tips = steps - 0.35 + (nth + 0.5) * widths, errors / self._reach * _BARS_REACH
+        colour = theme.learner_colour(self.scene.chosen)
+        self.plot.bars(x[shown], _BARS_LINE + tips[shown], widths[shown] * 0.85, colour, _BARS_LINE)
 
-    def _paint_labels(self, painter: QPainter, geometry: _Geometry, strip: Strip) -> None:
-        font, colours = theme.font(theme.SMALL), theme.palette()
-        cells, names = geometry.cells, self.scene.environment.states
-        painter.setPen(theme.pen(colours.axis))
-        painter.drawPolyline([cells.topLeft(), cells.bottomLeft(), cells.bottomRight()])
-        # A row that is kept for a state still to come must not give it away.
-        known = strip.cells.any(axis=1) | (geometry.rows == len(names))
-        known[strip.visits] = True
-        rows = geometry.named_rows(np.flatnonzero(known).tolist(), *strip.visits[-1:].tolist())
-        named = {row: names[strip.states[row]] for row in rows}
-        margin = QRectF(0, 0, cells.left() + 1, self.surface.height())
-        paint_names = partial(_paint_names, geometry=geometry, named=named)
-        self._margin.paint(painter, margin, (named, cells, geometry.rows), paint_names)
-
-        y, last = geometry.bars.bottom() + px(11), strip.first_step + geometry.columns - 1
-        most = cells.width() / (width_of(str(last), font) + px(26))
-        for step, text in linear_ticks(strip.first_step, last, most + 1, whole=True):
-            x = cells.left() + (step - strip.first_step + 0.5) * geometry.width
-            draw_text(painter, QPointF(x, y), text, font, colours.muted)
-        draw_text(painter, QPointF(cells.right() + px(24), y), "step", font, colours.muted, LEFT)
-
-    def readout(self, at: QPointF) -> Sequence[Line]:
+    def paint(self, painter: QPainter, box: QRectF) -> None:
         strip: Strip | None = self.prepared
         if strip is None:
+            painter.fillRect(box, theme.palette().card)
+            draw_message(painter, box, self.describe())
+            return
+        cells = QRectF(self.plot.area)
+        cells.setBottom(self.plot.y_of(0))
+        self._paint_key(painter, cells, strip)
+        if len(strip.visits):
+            painter.setClipRect(cells)
+            self._paint_contents(painter, strip, cells.height() / len(strip.states))
+        elif not self.is_figure:
+            draw_message(painter, cells, "Each step of the episode adds a column here.")
+
+    def _paint_contents(self, painter: QPainter, strip: Strip, height: float) -> None:
+        """Numbers where they fit; and without traces to show it, the agent's path."""
+        plot, font, first = self.plot, theme.font(theme.SMALL), strip.first_step
+        width = plot.x_of(first + 1) - plot.x_of(first)
+        sample = "0.00" if strip.of_traces else "×9"
+        fits = width >= width_of(sample, font) + px(4) and height >= px(_ROW)
+        if not strip.of_traces:
+            columns = np.arange(len(strip.visits))
+            radius = max(1.5, min(width / 4, height / 4, px(4)))
+            numbered = (strip.cells[strip.visits, columns] > 0) & fits
+            xs = plot.x_of(first + columns) - numbered * min(px(20), width / 2 - radius)
+            painter.setPen(QPen(theme.brush(theme.palette().axis), 2 * radius, c=_ROUND))
+            painter.drawPointsNp(xs, plot.y_of(_height_of(strip, strip.visits)))
+        if fits:
+            rows, columns = lit = (strip.cells >= 0.005).nonzero()
+            xs, ys = plot.x_of(first + columns), plot.y_of(_height_of(strip, rows))
+            levels = strip.cells[lit].tolist()
+            texts = (figure(each, 2) if strip.of_traces else f"×{each:.0f}" for each in levels)
+            centres = map(QPointF, xs.tolist(), ys.tolist())
+            draw_numbers(painter, font, zip(centres, texts, self._fills[lit].tolist(), strict=True))
+
+    def _paint_key(self, painter: QPainter, cells: QRectF, strip: Strip) -> None:
+        """To the right: what the colours, the bars and the axis stand for."""
+        font, colour, top = theme.font(theme.SMALL), theme.palette().muted, strip.top
+        bar = QRectF(cells.right() + px(14), cells.top(), px(14), cells.height())
+        ticks = [(level, brief(level)) for level in ((0, top / 2, top) if top > 1 else (0, 1))]
+        draw_key(painter, bar, _colour_scale(strip), (0, top), ticks)
+        painter.save()
+        painter.translate(bar.right() + px(35), bar.center().y())
+        painter.rotate(-90)
+        draw_text(painter, QPointF(), "E(s)" if strip.of_traces else "updates", font, colour)
+        painter.restore()
+        if self._reach:
+            reach = f"±{brief(self._reach)}"
+            at = QPointF(cells.right() + px(8), self.plot.y_of(_BARS_LINE))
+            text = fitting_text(font, px(_KEY - 8), f"δ {reach}", reach)
+            draw_text(painter, at, text, font, colour, LEFT)
+        at = self.plot.area.bottomRight() + QPointF(px(24), px(14))
+        draw_text(painter, at, "step", tick_font(), colour, LEFT)
+
+    def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
+        """Its row, which may be beyond the cells, and its column, if that step has been taken."""
+        strip: Strip | None = self.prepared
+        if strip is None or not self.plot.area.left() <= at.x() <= self.plot.area.right():
+            return None
+        step, height = self.plot.from_pixels(at)
+        row, column = math.floor((1 - height) * len(strip.states)), round(step) - strip.first_step
+        return (row, column) if 0 <= column < len(strip.visits) else None
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        if not (cell := self._cell_at(at)):
             return ()
-        row, column = self._geometry().find(at)
-        if not 0 <= column < len(strip.visits):
-            return ()
+        strip, (row, column) = self.prepared, cell
         step = strip.first_step + column
         lines = [Line(f"Step {step:,}")]
         if 0 <= row < len(strip.states):
@@ -285,11 +216,9 @@ class TracesView(View):
 
     def press(self, at: QPointF) -> None:
         """Go back to the step that was clicked."""
-        if self.prepared:
-            column = self._geometry().find(at)[1]
-            if 0 <= column < len(self.prepared.visits):
-                step = self.prepared.first_step + column
-                self.store.edit(self.store.scene.at(self.frame.number, step), "move")
+        if cell := self._cell_at(at):
+            step = self.prepared.first_step + cell[1]
+            self.store.edit(self.store.scene.at(self.frame.number, step), "move")
 
     def describe(self) -> str:
         strip: Strip | None = self.prepared

@@ -1,149 +1,151 @@
-"""A plot's two axes: their ticks, the room that they leave, and where a value lies in it."""
+"""What an axis means, which ticks it gets, and pyqtgraph's axis in the theme."""
 
-from collections.abc import Callable, Sequence
+import html
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
-from PySide6.QtGui import QPainter
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtWidgets import QWidget
 
+from tdsim.ui.plotting.canvas import is_on_screen
 from tdsim.ui.plotting.scales import Ticks, linear_ticks, log_ticks
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import RIGHT, draw_text, elided, width_of
+from tdsim.ui.theme.painting import elided, width_of
 from tdsim.ui.theme.theme import px
 
-_TYPE, _LINE, _TICK = theme.SMALL + 1, 18, 4
+Span = tuple[float, float]
+
 _FEW_NAMES = 16
-_SHORT_NAME = 5  # letters: a longer one at the axis's end is given room to overhang
+_ROW = 14  # the least height in which a name can be read
+_WIDEST_NAME = 150
+
+
+def tick_font() -> QFont:
+    return theme.font(theme.SMALL + 1)
 
 
 @dataclass(frozen=True)
 class Axis:
-    """On a logarithmic axis, `low` and `high` are still plain numbers."""
+    """From `low` to `high` before any zoom. They are plain numbers even if it is logarithmic."""
 
     label: str
     low: float
     high: float
     log: bool = False
-    whole: bool = False
-    names: Sequence[str] = ()  # for places 0, 1, …
-    headroom: float = 0  # above an upright one, in the theme's pixels
+    whole: bool = False  # it counts something
+    names: Sequence[str] = ()  # of the categories at 0, 1, …
+    marks: Sequence[tuple[float, str]] | None = None  # its own ticks, most important first
+    zooms: bool = True
+
+    @property
+    def span(self) -> Span:
+        return float(self.place(self.low)), float(self.place(self.high))
 
     def place(self, values: Any) -> Any:
-        """The values, or on a logarithmic axis their logarithms."""
-        return np.log10(np.maximum(values, self.low * 1e-3)) if self.log else values
+        """The view box's coordinates: the values, or their logarithms."""
+        if not self.log:
+            return values
+        with np.errstate(divide="ignore"):
+            return np.log10(np.maximum(values, 0))
 
     def value(self, place: float) -> float:
         return float(10**place) if self.log else place
 
-    def laid_along(self, start: float, length: float) -> Callable[[Any], Any]:
-        """From values to pixels."""
-        low = self.place(self.low)
-        scale = length / (self.place(self.high) - low)
-        return lambda values: start + (self.place(values) - low) * scale
-
-    def at_share(self, share: float) -> float:
-        low, high = self.place(self.low), self.place(self.high)
-        return self.value(low + share * (high - low))
-
-    def ticks(self, pixels: float, each: float) -> Ticks:
-        """As many as fit along `pixels`, at `each` pixels for a number."""
-        if self.names:
-            pitch = max(pixels, 1) / (self.high - self.low)
-            return _whole_names(self, pixels) or names_in_a_row(self.names, pitch)
-        if self.log:
-            return log_ticks(self.place(self.low), self.place(self.high), pixels / each)
-        return linear_ticks(self.low, self.high, min(pixels / each, 8), whole=self.whole)
-
-
-def named_axis(label: str, names: Sequence[str]) -> Axis:
-    overhang = 0.4 * (len(names[-1]) > _SHORT_NAME)
-    return Axis(label, -0.5, len(names) - 0.5 + overhang, names=names)
+    def ticks(self, shown: Span, pixels: float, *, upright: bool = False) -> Ticks:
+        """As many as fit, when the places in `shown` take up `pixels`."""
+        low, high = shown
+        pitch, most = max(pixels, 1) / (high - low), pixels / px(32 if upright else 62)
+        if self.marks is not None or (self.names and upright):
+            ticks = _uncrowded(self.marks or list(enumerate(self.names)), pitch, upright)
+        elif self.names:
+            ticks = _whole_names(self.names, pitch) or _some_names(self.names, pitch)
+        elif self.log:
+            ticks = log_ticks(low, high, most)
+            if len(ticks) < 2:  # zoomed in between two round numbers
+                plain = linear_ticks(10**low, 10**high, min(most, 8), whole=self.whole)
+                ticks = [(math.log10(value), text) for value, text in plain if value > 0]
+        else:
+            ticks = linear_ticks(low, high, most if self.whole else min(most, 8), whole=self.whole)
+        first = max(low, self.span[0]) if self.whole else low  # there is no episode −20
+        slack = (high - low) * 1e-9
+        inside = (tick for tick in ticks if first - slack <= tick[0] <= high + slack)
+        return [(min(max(place, low), high), text) for place, text in inside]
 
 
-class Axes:
-    """Two axes, laid out in a widget of some size."""
-
-    def __init__(self, across: Axis, up: Axis, size: QSize) -> None:
-        self.across, self.up, self._size = across, up, size
-        font = theme.font(_TYPE)
-        bottom = px(46 if across.label else 26)
-        self._rows = up.ticks(size.height() - bottom, px(32))
-        left = max((width_of(text, font) for _, text in self._rows), default=0)
-        left = round(max(left, px(30))) + px(32 if up.label else 10)
-        self._columns = columns = across.ticks(size.width() - left, px(62))
-        if any("\n" in text for _, text in columns):
-            bottom += px(_LINE)
-        overhang = 0 if across.names or not columns else width_of(columns[-1][1], font) / 2
-        right, top = round(max(overhang, px(8))) + 2, px(9 + up.headroom)
-        self.area = QRectF(
-            left, top, max(1, size.width() - left - right), max(1, size.height() - top - bottom)
-        )
-        self.x_of = across.laid_along(self.area.left(), self.area.width())
-        self.y_of = up.laid_along(self.area.bottom(), -self.area.height())
-
-    def values_at(self, at: QPointF) -> tuple[float, float]:
-        area = self.area
-        return (
-            self.across.at_share((at.x() - area.left()) / area.width()),
-            self.up.at_share((area.bottom() - at.y()) / area.height()),
-        )
-
-    def paint(self, painter: QPainter) -> None:
-        area, colours, font = self.area, theme.palette(), theme.font(_TYPE)
-        left, bottom, tick = area.left(), area.bottom(), px(_TICK)
-        rows = [(round(self.y_of(self.up.value(at))), text) for at, text in self._rows]
-        columns = [(round(self.x_of(self.across.value(at))), text) for at, text in self._columns]
-        painter.setPen(theme.pen(colours.grid))
-        painter.drawLines([QLineF(left, y, area.right(), y) for y, _ in rows])
-        painter.setPen(theme.pen(colours.axis))
-        painter.drawPolyline([area.topLeft(), area.bottomLeft(), area.bottomRight()])
-        painter.drawLines([QLineF(left - tick, y, left, y) for y, _ in rows])
-        painter.drawLines([QLineF(x, bottom, x, bottom + tick) for x, _ in columns])
-
-        for y, text in rows:
-            draw_text(painter, QPointF(left - 2 * tick, y), text, font, colours.muted, RIGHT)
-        for x, text in columns:
-            for i, line in enumerate(text.split("\n")):
-                at = QPointF(x, bottom + px(16 + i * _LINE))
-                draw_text(painter, at, line, font, colours.muted)
-        at = QPointF(area.center().x(), self._size.height() - px(10))
-        draw_text(painter, at, elided(self.across.label, font, area.width()), font, colours.muted)
-        self._paint_upright_label(painter)
-
-    def _paint_upright_label(self, painter: QPainter) -> None:
-        """On a low plot it runs on below the axis, where the corner is free."""
-        font = theme.font(_TYPE)
-        text = elided(self.up.label, font, self._size.height() - 2)
-        painter.save()
-        painter.translate(px(10), max(self.area.center().y(), width_of(text, font) / 2 + 1))
-        painter.rotate(-90)
-        draw_text(painter, QPointF(), text, font, theme.palette().muted)
-        painter.restore()
+def named_axis(label: str, names: Sequence[str], margin: float = 0.5) -> Axis:
+    return Axis(label, -margin, len(names) - 1 + margin, names=names)
 
 
-def names_in_a_row(names: Sequence[str], pitch: float) -> Ticks:
-    """For places `pitch` pixels apart: each name, shortened if need be, or else every so many."""
-    font = theme.font(_TYPE)
-    widest = min(width_of(max(names, key=len), font) + px(8), px(120))
-    stride = 1 if pitch > px(44) else int(np.ceil(widest / pitch))
-    room = stride * pitch - px(4)
-    return [(i, elided(names[i], font, room)) for i in range(0, len(names), stride)]
+def _uncrowded(marks: Sequence[tuple[float, str]], pitch: float, upright: bool) -> Ticks:
+    """Each that has room beside those before it."""
+    kept: list[tuple[float, str, float]] = []
+    for place, name in marks:
+        text = elided(name, tick_font(), px(_WIDEST_NAME))
+        half = (px(_ROW) if upright else width_of(text, tick_font()) + px(8)) / 2
+        if all(abs(place - other) * pitch >= half + its_half for other, _, its_half in kept):
+            kept.append((place, text, half))
+    return [(place, text) for place, text, _ in kept]
 
 
-def _whole_names(axis: Axis, pixels: float) -> Ticks:
+def _whole_names(names: Sequence[str], pitch: float) -> Ticks:
     """A few names borrow room, break in two or take turns on two rows. Empty if nothing helps."""
-    names, font, pitch = axis.names, theme.font(_TYPE), pixels / (axis.high - axis.low)
     if len(names) > _FEW_NAMES:
         return []
-    halves = np.array([width_of(name, font) for name in names]) / 2
-    last_fits = halves[-1] <= (axis.high - len(names) + 1) * pitch + px(8)
-    if last_fits and (halves[1:] + halves[:-1] + px(12) <= pitch).all():
+    halves = np.array([width_of(name, tick_font()) for name in names]) / 2
+    if (halves[1:] + halves[:-1] + px(12) <= pitch).all():
         return list(enumerate(names))
     broken = [name.split(" ", 1) for name in names]
-    if all(width_of(half, font) <= pitch - px(4) for two in broken for half in two):
+    if all(width_of(half, tick_font()) <= pitch - px(4) for two in broken for half in two):
         return list(enumerate("\n".join(two) for two in broken))
-    if last_fits and (halves[2:] + halves[:-2] + px(12) <= 2 * pitch).all():
+    if (halves[2:] + halves[:-2] + px(12) <= 2 * pitch).all():
         return [(i, "\n" * (i % 2) + name) for i, name in enumerate(names)]
     return []
+
+
+def _some_names(names: Sequence[str], pitch: float) -> Ticks:
+    """Each name, shortened if need be, or else every so many."""
+    widest = min(width_of(max(names, key=len), tick_font()) + px(8), px(120))
+    stride = 1 if pitch > px(44) else math.ceil(widest / pitch)
+    room = round(stride * pitch) - px(4)
+    return [(i, elided(names[i], tick_font(), room)) for i in range(0, len(names), stride)]
+
+
+class ThemedAxisItem(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self._styled_for: object = None
+        self.enableAutoSIPrefix(False)
+
+    def restyle(self, label: str, pixel_ratio: float, *, grid: bool = False) -> None:
+        if self._styled_for == (state := (label, pixel_ratio, grid, theme.current())):
+            return
+        self._styled_for, colours = state, theme.palette()
+        hairline = round(pixel_ratio) / pixel_ratio  # whole device pixels, or lines are uneven
+        self.setPen(QPen(QColor(colours.axis), hairline))
+        self.setTickPen(QPen(QColor(colours.grid if grid else colours.axis), hairline))
+        self.setTextPen(colours.muted)
+        self.setGrid(255 if grid else False)
+        self.setStyle(
+            tickFont=tick_font(),
+            tickLength=px(4),
+            tickTextOffset=px(4 if self.orientation == "left" else 2),
+            tickAlpha=255,
+        )
+        self.label.setFont(tick_font())
+        self.setLabel(html.escape(label), color=colours.muted)
+        self.setZValue(-1000)  # the grid lies beneath the curves
+
+    def boundingRect(self) -> QRectF:
+        """pyqtgraph drops a tick's text that would overhang this."""
+        return QRectF(self.mapRectFromParent(self.parentItem().rect()))
+
+    def paint(self, painter: QPainter, option: object, widget: QWidget | None) -> None:
+        if is_on_screen(painter, widget):
+            super().paint(painter, option, widget)
+        elif specs := self.generateDrawSpecs(painter):  # its cached picture suits only the screen
+            self.drawPicture(painter, *specs)

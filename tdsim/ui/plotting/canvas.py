@@ -1,11 +1,10 @@
 """The area inside a panel: it paints what its view says, and reads out what is hovered."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Protocol
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPaintEngine, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.ui.theme import theme
@@ -61,14 +60,9 @@ class Canvas(QWidget):
         """Qt would pass it on as a second press."""
 
 
-@contextmanager
-def without_readouts(widget: QWidget) -> Iterator[None]:
-    """For a picture: the pointer rests on the very panel that was right-clicked to save it."""
-    places = {canvas: canvas.hovered for canvas in widget.findChildren(Canvas)}
-    for canvas in places:
-        canvas.hovered = None
-    try:
-        yield
-    finally:
-        for canvas, at in places.items():
-            canvas.hovered = at
+def is_on_screen(painter: QPainter, widget: QWidget | None) -> bool:
+    """Whether it paints the widget's own pixels, and not vectors or a magnified picture."""
+    if widget is None or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+        return False
+    magnification = painter.deviceTransform().m11() / painter.transform().m11()
+    return abs(magnification - widget.devicePixelRatioF()) < 1e-3

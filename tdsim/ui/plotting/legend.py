@@ -53,18 +53,21 @@ def _names(*learners: Learner) -> list[str]:
 
 
 def learner_lines(frame: Frame) -> list[Line]:
-    lines = []
-    for number, name in learner_names(frame.scene).items():
-        track = frame.tracks[number]
-        if track.diverged_at:
-            name += f": diverged at episode {track.diverged_at:,}"
-        name += ": no answer" * bool(track.why_no_values)
-        if lacks_returns(frame, number):
-            name += f": {NO_RETURNS}"
-        elif left_out := states_left_out(frame.scene.environment, track.learner):
-            name += f": leaves out {counted(len(left_out), 'state')}"
-        lines.append(Line(name, number))
-    return lines
+    names = learner_names(frame.scene)
+    return [Line(name + trouble_of(frame, number), number) for number, name in names.items()]
+
+
+def trouble_of(frame: Frame, number: int) -> str:
+    """Why a learner's estimates are missing or unchanged, to follow its name."""
+    track = frame.tracks[number]
+    if track.diverged_at:
+        return f": diverged at episode {track.diverged_at:,}"
+    if track.why_no_values:
+        return ": no answer"
+    if lacks_returns(frame, number):
+        return f": {NO_RETURNS}"
+    left_out = states_left_out(frame.scene.environment, track.learner)
+    return f": leaves out {counted(len(left_out), 'state')}" if left_out else ""
 
 
 def lacks_returns(frame: Frame, number: int) -> bool:

@@ -1,164 +1,143 @@
-"""pyqtgraph's curves between the theme's axes, set up to redraw within a frame."""
+"""An x–y chart. A view says what is in it, between `begin` and `end`."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
+from PySide6.QtCore import QMargins, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
-from tdsim.model.arrays import Floats
-from tdsim.ui.plotting.axes import Axes, Axis
-from tdsim.ui.plotting.canvas import Canvas, Painter
-from tdsim.ui.plotting.layer import Layer
-from tdsim.ui.plotting.plot_items import Band, Content, Curve, with_bleed
+from tdsim.ui.plotting import items
+from tdsim.ui.plotting.axes import Axis, Span
+from tdsim.ui.plotting.canvas import Painter
+from tdsim.ui.plotting.cell_maps import Pixels
+from tdsim.ui.plotting.end_labels import EndLabel, column_width, draw_end_label, laid_out
+from tdsim.ui.plotting.plot_widget import ThemedPlotWidget
 from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import RIGHT, Line, draw_text, elided
+from tdsim.ui.theme.theme import px
 
-_ROOM_ABOUT_CURSOR = 3.2 * theme.MARKER  # four of them, side by side
-_FRONT = 2  # what lies in lower layers is kept as pixels while it holds still
-_BANDS = -1
-
-GHOSTS = -2  # the layer beneath the bands; it holds still even while a slider moves
-
-Ground = Callable[[QPainter, Axes], None]
+_CLIPS = QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape
+_UNCLIPPED = (items.Markers, items.Dots, items.Text)  # on the edge, they stay whole
 
 
-class Plot(Canvas):
-    """Curves are named, made once and then only given new data. The view paints on top.
-
-    A `pg.PlotWidget` would bring sixty hidden widgets, and a scene and axes too slow for playback.
-    """
+class Plot(ThemedPlotWidget):
+    """What is drawn later lies on top. Items are made once, and refilled when they change."""
 
     def __init__(self, view: Painter) -> None:
         super().__init__(view)
-        self._axes: Axes | None = None
-        self._ground: Ground | None = None
-        self._laid_out_for: object = None
-        self._backdrop, self._backdrop_with_still = Layer(opaque=True), Layer(opaque=True)
-        self._items: dict[Hashable, Curve | Band] = {}
-        self._contents: dict[Hashable, Content] = {}
-        self._drawn: dict[Hashable, int] = {}  # with their layers
-        self._behind: list[dict[Hashable, Content]] = []  # the lower layers; the ghosts alone
-        self._still: dict[Hashable, Content] = {}  # the first of those that two redraws had alike
-        self._grown: list[float] | None = None  # the xs between which curves did, if that is all
-        self._repainted: tuple[object, float] | None = None  # what for, and with which cursor
+        self.labels: list[EndLabel] = []
+        self.warnings: Sequence[Line] = ()  # written at the top right, in their learners' colours
+        self._margins = QMargins()
+        self._drawn: list[tuple[type, tuple[Any, ...]]] = []  # each kind of item, and its contents
+        self._items: dict[type, list[Any]] = defaultdict(list)
+        self._filled: dict[object, object] = {}  # by item: with what
+        self.box.setFlag(_CLIPS, False)
+        self._clip = QGraphicsRectItem()
+        self._clip.setFlag(_CLIPS)
+        self._clip.setPen(Qt.PenStyle.NoPen)
+        self.box.addItem(self._clip, ignoreBounds=True)
 
-    @property
-    def area(self) -> QRectF:
-        """The part inside the axes."""
-        return self._axes.area if self._axes else QRectF()
-
-    @property
-    def axes(self) -> tuple[Axis, Axis]:
-        assert self._axes
-        return self._axes.across, self._axes.up
-
-    def x_of(self, values: Any) -> Any:
-        assert self._axes
-        return self._axes.x_of(values)
-
-    def y_of(self, values: Any) -> Any:
-        assert self._axes
-        return self._axes.y_of(values)
-
-    def to_pixels(self, x: float, y: float) -> QPointF:
-        return QPointF(self.x_of(x), self.y_of(y))
-
-    def from_pixels(self, at: QPointF) -> tuple[float, float]:
-        assert self._axes
-        return self._axes.values_at(at)
-
-    def begin(self, across: Axis, up: Axis, ground: Ground | None = None) -> None:
-        """Start a redraw. Whatever is not drawn again before `end` disappears.
-
-        `ground` paints beneath the axes, and is kept as pixels until it or they change.
-        """
-        self._drawn, self._ground, self._grown = {}, ground, []
-        self._lay_out(across, up)
-
-    def end(self, cursor: float | None = None) -> None:
-        """With a `cursor`, the view paints only about that x, and its curves run left to right."""
-        behind = [
-            {name: self._contents[name] for name, layer in self._drawn.items() if layer <= top}
-            for top in (_FRONT - 1, GHOSTS)
-        ]
-        self._still = next((contents for contents in behind if contents in self._behind), {})
-        self._behind = behind
-        self._repaint(cursor)
-
-    def _repaint(self, cursor: float | None) -> None:
-        """Where curves have only grown, the stretch that they and the cursor have covered."""
-        before, state = self._repainted, (self._axes, self._ground, self._drawn)
-        self._repainted = None if cursor is None else (state, cursor)
-        hovered = self.hovered is not None
-        if cursor is None or not before or before[0] != state or self._grown is None or hovered:
-            self.update()
-            return
-        covered, margin = (before[1], cursor, *self._grown), theme.px(_ROOM_ABOUT_CURSOR)
-        left, right = round(self.x_of(min(covered))), round(self.x_of(max(covered)))
-        self.update(left - margin, 0, right - left + 2 * margin, self.height())
-
-    def curve(self, name: Hashable, x: Any, y: Floats, pen: QPen, layer: int = 0) -> None:
-        """Draw a line, broken at NaN."""
-        self._draw(name, Curve, layer, (np.asarray(x, float), y), pen)
-
-    def band(self, name: Hashable, x: Any, low: Floats, high: Floats, colour: str) -> None:
-        self._draw(name, Band, _BANDS, (np.asarray(x, float), low, high), colour)
-
-    def _draw(
-        self, name: Hashable, kind: Any, layer: int, arrays: tuple[Floats, ...], ink: QPen | str
+    def begin(
+        self, across: Axis, up: Axis, subject: object = None, margins: QMargins | None = None
     ) -> None:
-        assert self._axes
-        self._drawn[name] = layer
-        if name not in self._items:
-            self._items[name] = kind()
-        item = self._items[name]
-        content = Content((self._axes, ink, layer), tuple(each.tobytes() for each in arrays))
-        if (before := self._contents.get(name)) != content:
-            self._contents[name] = content
-            if self._grown is not None and before and content.continues(before):
-                self._grown += arrays[0][len(item.arrays[0]) - 2], item.arrays[0][-1], arrays[0][-1]
-            else:
-                self._grown = None
-            item.arrays, item.ink = arrays, ink
-            item.place(self._axes)
+        """Start afresh. A zoom is dropped when the `subject` changes, such as the environment.
 
-    def _lay_out(self, across: Axis, up: Axis) -> None:
-        if self._laid_out_for != (state := (across, up, theme.current(), self.size())):
-            self._laid_out_for, self._axes = state, Axes(across, up, self.size())
+        `margins` keep room around the axes for what the view paints there.
+        """
+        self.axes, self._margins = (across, up), margins or QMargins()
+        self._drawn, self.labels, self.warnings = [], [], ()
+        self.box.set_axes(across, up, subject)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._axes:
-            self._lay_out(*self.axes)
-            for name in self._drawn:
-                self._items[name].place(self._axes)
+    def end(self) -> None:
+        """Show it. From now on `area`, `to_pixels` and the like are up to date."""
+        self.refresh()
 
-    def paint_ground(self, painter: QPainter, box: QRectF) -> None:
-        if self._still:
-            key = self._axes, self._ground, self._still
-            self._backdrop_with_still.paint(painter, box, key, self._paint_still)
-        else:
-            self._paint_backdrop(painter)
-        self._paint_items(painter, (name for name in self._drawn if name not in self._still))
+    def curve(self, x: Any, y: Any, pen: QPen, *names: str, notes: Sequence[str] = ()) -> None:
+        """A line, broken at NaN. The first of its `names` that fits is written at its end."""
+        x, y = np.asarray(x, float), np.asarray(y, float)
+        self._drawn.append((items.Curve, (x, y, pen, self.devicePixelRatioF())))
+        if names:
+            self.name(x, y, pen.color().name(), *names, notes=notes)
 
-    def _paint_backdrop(self, painter: QPainter) -> None:
-        key = self._axes, self._ground
-        self._backdrop.paint(painter, QRectF(self.rect()), key, self._paint_axes)
+    def name(self, x: Any, y: Any, colour: str, *names: str, notes: Sequence[str] = ()) -> None:
+        """Name any series at its end, with a note beneath."""
+        x, y = np.asarray(x, float), np.asarray(y, float)
+        self.labels.append(EndLabel(x, y, colour, names, notes))
 
-    def _paint_still(self, painter: QPainter) -> None:
-        self._paint_backdrop(painter)
-        self._paint_items(painter, self._still)
+    def vertical(self, x: float, pen: QPen) -> None:
+        self.curve((x, x), (-np.inf, np.inf), pen)
 
-    def _paint_items(self, painter: QPainter, names: Iterable[Hashable]) -> None:
-        painter.save()
-        painter.setClipRect(with_bleed(self.area), Qt.ClipOperation.IntersectClip)
-        for name in sorted(names, key=self._drawn.__getitem__):
-            self._items[name].paint(painter)
-        painter.restore()
+    def horizontal(self, y: float, pen: QPen, *names: str) -> None:
+        self.curve((-np.inf, np.inf), (y, y), pen, *names)
 
-    def _paint_axes(self, painter: QPainter) -> None:
-        painter.fillRect(self.rect(), QColor(theme.palette().card))
-        if self._axes:
-            if self._ground:
-                self._ground(painter, self._axes)
-            self._axes.paint(painter)
+    def band(self, x: Any, low: Any, high: Any, colour: str) -> None:
+        self._drawn.append((items.Band, (*np.array([x, low, high], float), colour)))
+
+    def bars(self, x: Any, tips: Any, width: Any, colour: str, base: Any = 0.0) -> None:
+        """Centred on `x`. From −∞ to ∞, they are stripes."""
+        left = np.subtract(x, np.divide(width, 2))
+        edges = np.array(np.broadcast_arrays(left, left + width, base, tips), float).reshape(4, -1)
+        if (known := ~np.isnan(edges).any(axis=0)).any():
+            self._drawn.append((items.Bars, (edges[:, known], colour)))
+
+    def markers(
+        self, x: Any, values: Mapping[int, Any], size: float = theme.MARKER, colour: str = ""
+    ) -> None:
+        """Each learner's `values` at the places `x`. Equal ones nest, and none is moved."""
+        if values:
+            colours = {number: colour or theme.learner_colour(number) for number in values}
+            y = np.array([*values.values()], float)
+            self._drawn.append((items.Markers, (np.asarray(x, float), y, colours, size)))
+
+    def dots(self, x: Any, y: Any, size: float, colour: str) -> None:
+        self._drawn.append((items.Dots, (*np.array([x, y], float), size, colour)))
+
+    def cells(self, pixels: Pixels, box: QRectF) -> None:
+        """A heat map that fills `box`, in the axes' values. Row 0 is the lowest."""
+        self._drawn.append((items.Cells, (pixels, box)))
+
+    def text(
+        self, at: Span, text: str, colour: str, anchor: Span = (0.5, 0.5), *, bold: bool = False
+    ) -> None:
+        """`anchor` is the point of the text that lies `at` those values: (0, 0) is its top left."""
+        self._drawn.append((items.Text, (at, text, anchor, colour, bold)))
+
+    def margins(self) -> QMargins:
+        return self._margins | QMargins(0, 0, column_width(self.labels, self.width()), 0)
+
+    def refresh(self) -> None:
+        super().refresh()
+        (left, right), (bottom, top) = self.across.shown, self.up.shown
+        bleed = px(2) * (top - bottom) / self.up.length  # a line along the axis keeps its width
+        self._clip.setRect(left, bottom - bleed, right - left, top - bottom + 2 * bleed)
+        spare = {kind: iter(made.copy()) for kind, made in self._items.items()}
+        for height, (kind, contents) in enumerate(self._drawn):
+            item = next(spare.get(kind, iter(())), None) or self._make(kind)
+            plain = [each.tobytes() if isinstance(each, np.ndarray) else each for each in contents]
+            if self._filled.get(item) != (state := (plain, self.across, self.up, theme.current())):
+                self._filled[item] = state
+                item.fill(self.across, self.up, *contents)
+            item.setZValue(height + 1)
+            item.show()
+        for unused in spare.values():
+            for item in unused:
+                item.hide()
+
+    def _make(self, kind: type) -> Any:
+        self._items[kind].append(item := kind())
+        self.box.addItem(item, ignoreBounds=True)
+        if kind not in _UNCLIPPED:
+            item.setParentItem(self._clip)
+        return item
+
+    def paint_labels(self, painter: QPainter, box: QRectF) -> None:
+        for label, end, place in laid_out(self.labels, self.across, self.up, box):
+            draw_end_label(painter, label, end, place)
+        font = theme.font(theme.SMALL, bold=True)
+        for i, (text, learner) in enumerate(self.warnings):
+            at = self.area.topRight() + QPointF(-px(4), px(10 + 19 * i))
+            colour = theme.learner_colour(learner) if learner else theme.palette().ink
+            draw_text(painter, at, elided(text, font, self.area.width()), font, colour, RIGHT)

@@ -53,7 +53,7 @@ def log_ticks(low: float, high: float, most: float) -> Ticks:
 
 def _label(number: float, decimals: int, in_thousands: bool) -> str:
     if abs(number) >= 1e9 or decimals > 5:
-        text = f"{number:z.3g}"
+        text = f"{number:z.6g}"
     elif in_thousands and number:
         text = f"{number / 1e6:g}M" if abs(number) >= 1e6 else f"{number / 1e3:g}k"
     else:

@@ -9,9 +9,10 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.study.charts import Curve, Figure
+from tdsim.ui.plotting.end_labels import spread_out
 from tdsim.ui.study.colours import colour_of
 from tdsim.ui.study.framing import divergence_of, label_of
-from tdsim.ui.study.labels import label_font, spread_out
+from tdsim.ui.study.labels import label_font
 from tdsim.ui.study.line_panel import LinePanel
 from tdsim.ui.study.panel import draw_veil
 from tdsim.ui.theme import theme

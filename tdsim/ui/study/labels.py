@@ -17,24 +17,6 @@ def label_font() -> QFont:
     return theme.font(theme.SMALL)
 
 
-def spread_out(wanted: Floats, sizes: float | Floats, room: float) -> Floats:
-    """Middles for labels that keep their order and do not overlap, as near as may be to these."""
-    order = np.argsort(wanted, kind="stable")
-    extents = np.broadcast_to(sizes, len(wanted))[order]
-    offsets = extents.cumsum() - extents / 2
-    stacks: list[tuple[float, int]] = []  # those that touch: the sum of their wishes, and how many
-    for total in (wanted[order] - offsets).tolist():
-        count = 1
-        while stacks and stacks[-1][0] / stacks[-1][1] > total / count:
-            above, more = stacks.pop()
-            total, count = total + above, count + more
-        stacks.append((total, count))
-    starts = np.array([total / count for total, count in stacks for _ in range(count)])
-    places = np.empty(len(wanted))
-    places[order] = starts.clip(0, room - extents.sum()) + offsets
-    return places
-
-
 def label_boxes(
     paths: Sequence[Floats],
     sizes: Sequence[QSizeF | None],

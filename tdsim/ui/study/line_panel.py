@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from tdsim.engine.study.charts import Chart, Curve, Figure, Point
 from tdsim.model.arrays import Flags, Floats
-from tdsim.ui.plotting.axes import Axis
-from tdsim.ui.plotting.markers import moved_apart
-from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.old_axes import Axis
+from tdsim.ui.plotting.old_markers import moved_apart
+from tdsim.ui.plotting.old_plot import Plot
 from tdsim.ui.study.colours import colour_of
 from tdsim.ui.study.framing import MANY_CURVES, band_of, label_of
 from tdsim.ui.study.labels import label_boxes, label_font

@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from tdsim.ui.study.labels import label_font, spread_out
+from tdsim.ui.plotting.end_labels import spread_out
+from tdsim.ui.study.labels import label_font
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import draw_text, width_of
 from tdsim.ui.theme.theme import px

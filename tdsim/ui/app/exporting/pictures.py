@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.files.writing import write_atomically
-from tdsim.ui.plotting.canvas import without_readouts
+from tdsim.ui.plotting.figure import without_readouts
 
 _SLIDE = (1920, 1080)
 

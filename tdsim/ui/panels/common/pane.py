@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from tdsim.ui.panels.common.view import View
-from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.old_plot import Plot
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 from tdsim.ui.widgets.layout import row

@@ -1,16 +1,25 @@
 """What every panel has in common: a titled card around a surface that draws a picture."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QFrame,
+    QLineEdit,
+    QWidget,
+)
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.ui.plotting.canvas import Canvas
+from tdsim.ui.plotting.figure import hidden, without_readouts
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -40,6 +49,7 @@ class View(QFrame):
         super().__init__(parent)
         self.store, self.panel = store, panel
         self.has_picture = False
+        self.is_figure = False  # while so, `redraw` and `paint` leave out hints
         self.heading = label(self.title, "title")
         self.caption = on_card(Caption())
         self.header = row(None, self.heading, (self.caption, 1), gap=6)
@@ -122,6 +132,42 @@ class View(QFrame):
     def table(self) -> Table:
         """The numbers that it draws."""
         raise NotImplementedError
+
+    def controls(self) -> list[QWidget]:
+        """What a figure leaves out."""
+        kinds = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit)
+        return [each for each in self.findChildren(QWidget) if isinstance(each, kinds)]
+
+    def settings(self) -> list[str]:
+        """What a figure says beneath itself. A view adds whatever its own controls have set."""
+        scene, (episodes, steps) = self.scene, self.scene.position
+        moment = f"after {episodes:,} episode{'s' * (episodes != 1)}"
+        moment += f" and {steps:,} step{'s' * (steps != 1)}" * bool(steps)
+        said = [f"{scene.environment.title}, γ {scene.gamma:g}, seed {scene.seed}, {moment}"]
+        for learner in scene.learners.values():
+            used = (name for name in learner.parameters if learner.get(name) is not None)
+            said.append(", ".join([learner.title, *map(learner.phrase, used)]))
+        return said
+
+    @contextmanager
+    def as_figure(self) -> Iterator[None]:
+        """Meanwhile `render` gives a figure that stands alone, as vectors on a PDF or an SVG."""
+        footnote = label(". ".join(self.settings()) + ".", "note", wrap=True)
+        self.body.addWidget(footnote)
+        footnote.show()
+        self.is_figure = True
+        try:
+            self.come_to_rest()
+            self.redraw()
+            with hidden(self.controls()):
+                self.body.activate()
+                with without_readouts(self):
+                    yield
+        finally:
+            self.is_figure = False
+            footnote.setParent(None)
+            self.body.activate()
+            self.redraw()
 
     def enlarge(self) -> None:
         """Fill the stage, or stop doing so."""

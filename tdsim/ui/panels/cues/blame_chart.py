@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from tdsim.engine.analysis.blame import Blame
 from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Scene
-from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.old_plot import Plot
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import RIGHT, draw_disc, draw_text, width_of

@@ -18,10 +18,10 @@ from tdsim.model.processes.drawings import Cues
 from tdsim.ui.panels.common.pane import Pane, add_plot
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.panels.cues.blame_chart import BlameChart, draw_dot
-from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.layer import Layer
 from tdsim.ui.plotting.legend import learner_names
-from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.old_axes import Axis
+from tdsim.ui.plotting.old_plot import Plot
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme

@@ -18,7 +18,6 @@ from tdsim.model.parameters import LAMBDA
 from tdsim.ui.panels.common.analysis import AnalysisView, Spot
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.equivalence.axis import FINE_REACH, reach_of
-from tdsim.ui.plotting.axes import names_in_a_row
 from tdsim.ui.plotting.charting import (
     AXIS_WIDTH,
     draw_upright_axis,
@@ -28,6 +27,7 @@ from tdsim.ui.plotting.charting import (
     write,
     write_note,
 )
+from tdsim.ui.plotting.old_axes import names_in_a_row
 from tdsim.ui.plotting.paired_bars import Bars, draw_paired_bars
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme

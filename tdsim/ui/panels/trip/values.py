@@ -12,14 +12,12 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import brief, figure
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.trip.road import stop_names
-from tdsim.ui.panels.values.ordered import ValuesView, state_readout
+from tdsim.ui.panels.values.ordered import ValuesView, side_by_side, state_readout
 from tdsim.ui.plotting.axes import Axis, named_axis
-from tdsim.ui.plotting.legend import learner_lines, learner_names
-from tdsim.ui.plotting.markers import draw_estimates, side_by_side
+from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.scales import round_range
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import RIGHT, Line, draw_arrow, draw_text
-from tdsim.ui.theme.theme import px
+from tdsim.ui.theme.painting import Line, draw_arrow
 
 _PITCH = 0.13  # between learners, in stops
 
@@ -35,61 +33,47 @@ class TripValuesView(ValuesView):
     def room(scene: Scene) -> tuple[float, float]:
         return 1.8, 1.7
 
-    def redraw(self) -> None:
-        scene, frame, names = self.scene, self.frame, stop_names(self.scene.environment)
+    def axes(self) -> tuple[Axis, Axis]:
+        scene, names = self.scene, stop_names(self.scene.environment)
         initials = {learner.initial for learner in scene.learners.values()}
         extremes = np.array([total_range(scene.environment, scene.gamma, v) for v in initials])
         low, high = round_range(extremes.min(), extremes.max())
         margin = (high - low) * 0.04
-        across = named_axis("place", names)
-        self.plot.begin(across, Axis("elapsed + V (minutes)", low - margin, high + margin))
-        self.draw_curves()
-        self.plot.end()
-        truth = [Line("True")] * (frame.shown_truth is not None)
-        self.legend.set_lines(truth + learner_lines(frame))
-        if self.picture.ghosts:
-            self.caption.set_text("faint: before this change")
-        else:
-            self.caption.set_text("arrows: changes made on this trip", "arrows: changes")
+        return named_axis("place", names), Axis(
+            "elapsed + V (minutes)", low - margin, high + margin
+        )
 
-    def draw_curves(self) -> None:
-        frame, stops = self.frame, np.arange(self.frame.step + 1)
+    def remarks(self) -> tuple[str, ...]:
+        return "arrows: changes made on this trip", "arrows: changes"
+
+    def draw(self) -> None:
+        plot, frame, shifts = self.plot, self.frame, side_by_side(self.scene, _PITCH)
         if frame.shown_truth is not None:
-            totals = totals_by(frame, frame.shown_truth)[: frame.episode.steps]
-            self.draw_truth_marks(totals, 0.3)
-        for number, shift in side_by_side(self.scene, _PITCH).items():
-            pen = theme.pen(theme.faint(theme.learner_colour(number), 0.55), theme.MEDIUM)
-            self.plot.curve(number, stops + shift, self.prepared[number].before, pen, 1)
+            self.draw_truth_marks(totals_by(frame, frame.shown_truth)[: frame.episode.steps], 0.3)
         if frame.at_end:
-            actual, pen = elapsed(frame)[[-1, -1]], theme.pen(theme.palette().muted, theme.THIN)
-            self.plot.curve("actual", (-0.5, frame.step), actual, pen)
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        up, shifts = self.plot.axes[1], side_by_side(self.scene, _PITCH)
+            actual, pen = elapsed(frame)[-1], theme.pen(theme.palette().muted, theme.THIN)
+            plot.curve((-0.5, frame.step), (actual, actual), pen, f"actual: {brief(actual)}")
         for number, track in self.picture.ghosts.items():
             colour = theme.faint(theme.learner_colour(number))
-            totals = totals_by(self.frame, track.values)
+            totals = totals_by(frame, track.values)
             places = np.arange(len(totals)) + shifts.get(number, 0)
-            draw_estimates(painter, self.plot, places, {number: totals}, theme.MARKER, colour)
+            plot.markers(places, {number: totals}, colour=colour)
+            plot.name(places, totals, colour, "before")
         for number, shift in shifts.items():
-            made, colour = self.prepared[number], theme.learner_colour(number)
-            places = np.arange(len(made.before)) + shift
-            draw_estimates(painter, self.plot, places, {number: made.before}, theme.MARKER - 1)
-            for place, before, after in zip(places.tolist(), made.before, made.after, strict=True):
-                if np.isfinite(before + after):
-                    ends = np.clip((before, after), up.low, up.high)
-                    start, end = (self.plot.to_pixels(place, y) for y in ends)
-                    if abs(end.y() - start.y()) >= 1:
-                        draw_arrow(painter, start, end, colour, theme.THICK)
-        if self.frame.at_end:
-            self._paint_actual(painter)
+            before, places = self.prepared[number].before, np.arange(frame.step + 1) + shift
+            faint = theme.faint(theme.learner_colour(number), 0.55)
+            plot.curve(places, before, theme.pen(faint, theme.MEDIUM))
+            plot.markers(places, {number: before}, theme.MARKER - 1)
+            self.name_learners(places, {number: before})
 
-    def _paint_actual(self, painter: QPainter) -> None:
-        actual, area = float(elapsed(self.frame)[-1]), self.plot.area
-        y = self.plot.to_pixels(0, actual).y()
-        y += px(17) * (1 if y - px(26) < area.top() else -1)
-        text, font = f"actual: {brief(actual)}", theme.font(theme.BODY, bold=True)
-        draw_text(painter, QPointF(area.right(), y), text, font, theme.palette().ink, RIGHT)
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        painter.setClipRect(self.plot.area)
+        for number, shift in side_by_side(self.scene, _PITCH).items():
+            made, colour = self.prepared[number], theme.learner_colour(number)
+            for stop, totals in enumerate(zip(made.before, made.after, strict=True)):
+                start, end = (self.plot.to_pixels(stop + shift, total) for total in totals)
+                if abs(end.y() - start.y()) >= 1:
+                    draw_arrow(painter, start, end, colour, theme.THICK)
 
     def _about(self, stop: int) -> list[Line]:
         frame, environment = self.frame, self.scene.environment

@@ -1,11 +1,10 @@
 """Each learner's estimates against the truth, state by state."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.simulation import Frame
@@ -14,17 +13,31 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.axes import Axis, named_axis
-from tdsim.ui.plotting.legend import Legend, learner_lines, learner_names
-from tdsim.ui.plotting.markers import draw_estimates
-from tdsim.ui.plotting.plot import GHOSTS, Plot
+from tdsim.ui.plotting.legend import learner_names, trouble_of
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import value_range
-from tdsim.ui.state.store import Store
+from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 
 MOST_MARKERS = 60
-_MOST_POINTS = 300
+_MARKERS_IN_ALL = 200  # the sum of a learner's markers' sizes, at most
 _MOST_DESCRIBED = 25
+
+
+def truth_pen() -> QPen:
+    return theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
+
+
+def marker_size(count: int, largest: float = theme.MARKER) -> float:
+    """For that many markers in a row."""
+    return max(5, min(largest, _MARKERS_IN_ALL / count))
+
+
+def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:
+    """Along an axis of names: how far each learner stands from the middle of a category."""
+    middle = (len(scene.learners) - 1) / 2
+    return {number: (place - middle) * pitch for place, number in enumerate(scene.learners)}
 
 
 def state_readout(frame: Frame, state: int) -> list[Line]:
@@ -54,11 +67,6 @@ def describe_values(frame: Frame) -> str:
 class ValuesView(View):
     title = "Value estimates"
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
-        self.legend = Legend()
-        self.body.insertWidget(1, self.legend)
-
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
         return 1.0, 1.6
@@ -68,48 +76,54 @@ class ValuesView(View):
         return self.plot
 
     def redraw(self) -> None:
-        frame = self.frame
+        frame, (across, up) = self.frame, self.axes()
+        self.plot.begin(across, up, self.scene.environment)
+        self.draw()
+        names = learner_names(self.scene)
+        troubles = ((number, trouble_of(frame, number)) for number in names)
+        self.plot.warnings = [Line(names[n] + trouble, n) for n, trouble in troubles if trouble]
+        self.plot.end()
+        self.caption.set_text(*self.remarks())
+
+    def axes(self) -> tuple[Axis, Axis]:
         low, high = value_range(self.scene)
         margin = (high - low) * 0.03  # room for a marker on the edge
-        self.plot.begin(self.state_axis(), Axis("V(s)", low - margin, high + margin))
-        self.draw_curves()
-        self.plot.end()
-        self.legend.set_lines(
-            [Line("True")] * (frame.shown_truth is not None) + learner_lines(frame)
-        )
-        middle, reach = (low + high) / 2, (high - low) / 2 + margin
-        strays = any((abs(each.values - middle) > reach).any() for each in frame.tracks.values())
-        arrows = "arrows: off the scale" * (strays and self.scene.environment.end <= MOST_MARKERS)
-        self.caption.set_text("faint: before this change" if self.picture.ghosts else arrows)
+        return self.state_axis(), Axis("V(s)", low - margin, high + margin)
 
     def state_axis(self) -> Axis:
-        return named_axis("state", self.scene.environment.states)
+        return named_axis("state", self.scene.environment.states, margin=0.3)
 
-    def draw_curves(self) -> None:
-        frame = self.frame
-        if frame.shown_truth is not None:
-            pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
-            self.plot.curve("truth", *_thinned(frame.shown_truth), pen, 1)
+    def remarks(self) -> tuple[str, ...]:
+        up, tracks = self.plot.axes[1], self.frame.tracks.values()
+        strays = any(((each.values < up.low) | (each.values > up.high)).any() for each in tracks)
+        return ("arrows: off the scale" * (strays and self.scene.environment.end <= MOST_MARKERS),)
+
+    def draw(self) -> None:
+        plot, frame, scene = self.plot, self.frame, self.scene
+        states = np.arange(scene.environment.end)
         for number, track in self.picture.ghosts.items():
-            pen = theme.pen(theme.faint(theme.learner_colour(number)), theme.THICK)
-            self.plot.curve(("ghost", number), *_thinned(track.values), pen, GHOSTS)
-        for number, track in frame.tracks.items():
+            colour = theme.learner_colour(number)
+            plot.curve(states, track.values, theme.pen(theme.faint(colour), theme.THICK))
+            plot.name(states, track.values, theme.faint(colour, 0.7), "before")
+        if frame.shown_truth is not None:
+            plot.curve(states, frame.shown_truth, truth_pen(), "True")
+        values = {number: track.values for number, track in frame.tracks.items()}
+        for number in sorted(values, key=lambda number: number == scene.chosen):
             pen = theme.pen(theme.learner_colour(number), theme.THICK)
-            self.plot.curve(number, *_thinned(track.values), pen, 2 + (number == self.scene.chosen))
+            plot.curve(states, values[number], pen)
+        self.name_learners(states, values)
+        if len(states) <= MOST_MARKERS:
+            plot.markers(states, values, marker_size(len(states)))
+
+    def name_learners(self, places: Floats | Ints, values: Mapping[int, Floats]) -> None:
+        for number, each in values.items():
+            names = learner_wordings(self.scene, number)
+            self.plot.name(places, each, theme.learner_colour(number), *names)
 
     def draw_truth_marks(self, truth: Floats, half_width: float) -> None:
         """A dashed mark for each state, in place of a line through them."""
         x = (np.arange(len(truth))[:, None] + (-half_width, half_width, half_width)).ravel()
-        pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
-        self.plot.curve("truth", x, (truth[:, None] * (1, 1, np.nan)).ravel(), pen)
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        count = self.scene.environment.end
-        if count > MOST_MARKERS:
-            return
-        size = min(theme.MARKER, self.plot.area.width() / count / theme.current().scale * 0.7)
-        values = {number: track.values for number, track in self.frame.tracks.items()}
-        draw_estimates(painter, self.plot, np.arange(count), values, size)
+        self.plot.curve(x, (truth[:, None] * (1, 1, np.nan)).ravel(), truth_pen(), "True")
 
     def readout(self, at: QPointF) -> Sequence[Line]:
         state = round(self.plot.from_pixels(at)[0])
@@ -121,13 +135,3 @@ class ValuesView(View):
 
     def table(self) -> Table:
         return value_table(self.frame)
-
-
-def _thinned(values: Floats) -> tuple[Ints, Floats]:
-    states = _spread_over(len(values))
-    return states, values[states]
-
-
-@lru_cache(maxsize=4)
-def _spread_over(count: int) -> Ints:
-    return np.linspace(0, count - 1, min(count, _MOST_POINTS)).round().astype(np.int64)

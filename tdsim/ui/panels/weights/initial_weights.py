@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from tdsim.engine.analysis.weights import Weights
 from tdsim.ui.plotting.charting import Ruler, fill, label_width, stroke, write
-from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.old_plot import Plot
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 from tdsim.ui.theme.theme import px

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from tdsim.model.arrays import Ints
 from tdsim.model.processes.environment import Environment
-from tdsim.ui.plotting.axes import Axes
 from tdsim.ui.plotting.charting import first_fitting, write
-from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.old_axes import Axes
+from tdsim.ui.plotting.old_plot import Plot
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 

@@ -27,10 +27,10 @@ from tdsim.ui.panels.common.pane import Pane, add_plot
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.panels.weights.initial_weights import draw_initial_weights, read_initial_weights
 from tdsim.ui.panels.weights.phases import Phases, phases_of
-from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import Legend, learner_lines, learner_names
-from tdsim.ui.plotting.markers import draw_estimates
-from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.old_axes import Axis
+from tdsim.ui.plotting.old_markers import draw_estimates
+from tdsim.ui.plotting.old_plot import Plot
 from tdsim.ui.plotting.scales import round_up, value_range
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme

@@ -11,9 +11,9 @@ from PySide6.QtGui import QImage, QPainter
 
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.scene import Scene
-from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.layer import pixel_ratio
-from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.old_axes import Axis
+from tdsim.ui.plotting.old_plot import Plot
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import draw_arrow, draw_marker
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from tdsim.model.arrays import Floats
-from tdsim.ui.plotting.axes import Axes
 from tdsim.ui.plotting.layer import pixel_ratio
+from tdsim.ui.plotting.old_axes import Axes
 from tdsim.ui.theme import theme
 
 _MOST_SWEEPS = 12  # of the plot's height; smoothing a denser zigzag costs much and shows little

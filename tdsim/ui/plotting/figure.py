@@ -1,0 +1,36 @@
+"""What a picture of a widget leaves out."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtWidgets import QWidget
+
+from tdsim.ui.plotting.canvas import Canvas
+from tdsim.ui.plotting.plot import Plot
+
+
+@contextmanager
+def without_readouts(widget: QWidget) -> Iterator[None]:
+    """The pointer rests on the very panel that was right-clicked to save it."""
+    plots = widget.findChildren(Plot)
+    places = {each: each.hovered for each in (*widget.findChildren(Canvas), *plots)}
+    for surface in places:
+        surface.hovered = None
+    try:
+        with hidden(plot.reset_button for plot in plots):
+            yield
+    finally:
+        for surface, at in places.items():
+            surface.hovered = at
+
+
+@contextmanager
+def hidden(widgets: Iterable[QWidget]) -> Iterator[None]:
+    shown = [widget for widget in widgets if not widget.isHidden()]
+    for widget in shown:
+        widget.hide()
+    try:
+        yield
+    finally:
+        for widget in shown:
+            widget.show()
