@@ -214,7 +214,7 @@ def test_opening_a_scene_runs_no_code(app, tmp_path, key):
 def test_a_picture_leaves_out_the_readout_under_the_pointer(app):
     view = app.view("error")
     plain, on_screen = image_of(view), view.grab().toImage()
-    QTest.mouseMove(view.plot, view.plot.area.center().toPoint())
+    QTest.mouseMove(view.plot.viewport(), view.plot.area.center().toPoint())
     assert image_of(view) == plain
     assert view.grab().toImage() != on_screen
 

@@ -37,7 +37,8 @@ def test_each_panel_in_turn_fills_the_window(app):
 
 def test_true_values_can_be_hidden(app):
     app.click("Hide truth")
-    assert "True" not in app.view("values").describe() + app.view("values").legend.accessibleName()
+    assert "True" not in app.view("values").describe()
+    assert ("True",) not in [label.names for label in app.view("values").plot.labels]
     app.press("T")
     assert "True: 0.167" in app.view("values").describe()
 

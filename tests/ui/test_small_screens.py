@@ -36,7 +36,7 @@ def test_every_arrow_of_a_built_in_graph_is_labelled(open_window, name):
 def test_the_students_states_are_named_in_full_under_a_narrow_plot(open_window):
     scene = replace(Scene.of(built_in("student")), panels=INFERRED)
     plot = open_window(scene, SMALL).view("values").plot
-    ticks = plot.axes[0].ticks(plot.area.width(), 0)
+    ticks = plot.axes[0].ticks(plot.across.shown, plot.area.width())
     assert [text.strip() for _, text in ticks] == ["C1", "C2", "C3", "Pass", "Pub", "Facebook"]
 
 
@@ -70,7 +70,9 @@ def test_layouts_are_offered_as_buttons_whenever_those_fit(open_window):
 def test_the_traces_view_has_room_for_each_of_the_students_states_and_arrows(open_window):
     app = open_window(Scene.of(built_in("student")), SMALL)
     app.click("Traces")
-    assert app.view("traces")._geometry().named_rows(list(range(6))) == list(range(6))
+    plot = app.view("traces").plot
+    named = {name for _, name in plot.axes[1].ticks(plot.up.shown, plot.up.length, upright=True)}
+    assert named >= set(app.scene.environment.states)
     graph = app.view("experience")
     assert all(arrow.label for arrow in graph.arrows(graph.graph()).values())
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QRect
+from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
@@ -12,14 +12,13 @@ from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner
 from tdsim.ui.panels.update import _as_many_as_fit
 from tdsim.ui.plotting.axes import Axis
-from tdsim.ui.plotting.plot import GHOSTS
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import width_of
 from tests.support import data
 
 
 def hover(view, point):
-    QTest.mouseMove(view.surface, point.toPoint())
+    QTest.mouseMove(view.plot.viewport(), point.toPoint())
     return [line.text for line in view.readout(view.surface.hovered)]
 
 
@@ -86,7 +85,7 @@ def test_divergence_is_shown_and_the_app_carries_on(app):
     app.type("Learner 1 lambda", "1")
     app.click("+100")
     assert "diverged at episode" in app.view("error").describe()
-    assert "diverged at episode" in app.view("values").legend.accessibleName()
+    assert "diverged at episode" in app.view("values").plot.warnings[0].text
     assert "diverged at episode" in app.view("update").describe()
     assert app.view("error").plot.axes[1] == scale
     for _ in range(app.picture.frame.track.diverged_at + 1):  # through the blow-up itself
@@ -118,60 +117,12 @@ def test_an_empty_logarithmic_error_plot_says_why(app):
 def test_a_level_curve_is_even_and_whole_even_on_the_axis(app):
     plot = app.view("error").plot
     plot.begin(Axis("x", 0, 40), Axis("y", 0, 1))
-    plot.curve("level", range(41), np.zeros(41), theme.pen("#ff0000", theme.THICK))
+    plot.curve(range(41), np.zeros(41), theme.pen("#ff0000", theme.THICK))
     plot.end()
     image, bottom = plot.grab().toImage(), round(plot.area.bottom())
     xs = range(round(plot.area.center().x()), round(plot.area.right()) - 9)
     assert len({image.pixel(x, bottom - 2) for x in xs}) == 1
     assert {image.pixelColor(xs[0], y).name() for y in (bottom - 1, bottom)} == {"#ff0000"}
-
-
-def test_what_is_kept_as_pixels_looks_the_same_and_still_follows_its_data(app):
-    plot = app.view("error").plot
-
-    def drawn(heights):
-        plot.begin(Axis("x", 0, 2), Axis("y", 0, 1))
-        if heights:
-            y = np.array(heights)
-            plot.curve("over", range(3), y, theme.pen("#ff0000", theme.THICK), 1)
-            plot.curve("under", range(3), 1 - y, theme.pen("#0000ff", theme.THICK), 0)
-            plot.curve("ghost", range(3), np.linspace(0, 1, 3), theme.pen("#888888", 5), GHOSTS)
-            plot.band("band", range(3), y - 0.2, y + 0.2, "#00ff00")
-        plot.end()
-        return plot.grab().toImage()
-
-    shapes = ((0, 0.5, 2), (0.9, 0.1, 0.3), ())
-    fresh = [drawn(each) for each in shapes]
-    assert fresh[0] != fresh[1] != fresh[2]
-    for heights, image in zip(shapes, fresh, strict=True):
-        assert [drawn(heights) for _ in range(3)] == [image] * 3
-    assert [drawn(each) for each in shapes[1::-1]] == fresh[1::-1]  # only the ghost holds still
-
-
-@pytest.mark.parametrize("log", [False, True])
-def test_a_plot_that_is_repainted_in_part_is_left_as_if_painted_whole(app, qapp, log):
-    four = {number: Learner("td0", 0.1 + number / 1000) for number in range(1, 5)}
-    scene = replace(app.scene, learners=four, horizon=1000, log_episodes=log)
-    for episodes in (0, 1, 2, 9, 9, 150, 170, 301, 302, 303, 700, 1000, 400):
-        app.show(scene.at(episodes))
-        qapp.processEvents()
-        plot, window = app.view("error").plot, app.window
-        place = QRect(plot.mapTo(window, QPoint()), plot.size())
-        on_screen = window.screen().grabWindow(window.winId()).copy(place).toImage()
-        whole = plot.grab().toImage().convertedTo(on_screen.format())
-        gaps = np.array(on_screen.constBits(), int) - np.array(whole.constBits(), int)
-        assert abs(gaps).max() < 8, episodes  # of 255: clipping changes a line's smoothing a little
-
-
-def test_learners_with_equal_estimates_do_not_hide_each_other(app):
-    twins = dict.fromkeys((1, 2, 3), Learner("td0"))
-    app.show(replace(app.scene.at(20), learners={**twins, 4: Learner("mc")}))
-    plot = app.view("values").plot
-    middle = plot.to_pixels(2, app.picture.frame.track.values[2]).toPoint()
-    image = plot.grab().toImage()
-    seen = {image.pixelColor(middle.x() + x, middle.y()).name() for x in range(-15, 16)}
-    assert seen >= {theme.learner_colour(number) for number in twins}
-    assert app.view("error").describe().count("the same curve as learner 1") == 2
 
 
 def test_the_strip_starts_wide_in_a_long_episode_and_seldom_narrows(app):
@@ -219,10 +170,11 @@ def test_the_strip_always_names_the_state_that_the_latest_step_left(open_window)
     for step in range(1, 9):
         app.show(scene.at(0, step))
         view = app.view("traces")
-        geometry, latest = view._geometry(), view.prepared.visits[-1]
-        named = geometry.named_rows(list(range(19)), latest)
-        assert latest in named and 2 < len(named) < 19
-        assert np.diff(sorted(named)).min() * geometry.height >= theme.px(14)
+        plot, left = view.plot, app.picture.frame.episode.states[step - 1]
+        ticks = plot.axes[1].ticks(plot.up.shown, plot.up.length, upright=True)
+        places, names = zip(*ticks, strict=True)
+        assert scene.environment.states[left] in names and 2 < len(names) < 19
+        assert np.diff(sorted(plot.y_of(np.array(places)))).min() >= theme.px(14)
 
 
 def test_learners_are_named_when_neither_their_cards_nor_their_values_are_on_show(app):

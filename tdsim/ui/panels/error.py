@@ -164,7 +164,7 @@ class ErrorView(View):
         elif why := self._why_empty():
             draw_message(painter, plot.area, why)
         elif plot.across.shows(now):
-            at = QPointF(plot.x_of(now), plot.area.top() - px(11))
+            at = QPointF(max(plot.x_of(now), plot.area.left() + px(24)), plot.area.top() - px(11))
             draw_text(painter, at, "this run", theme.font(theme.SMALL, bold=True), colours.muted)
 
     def _why_empty(self) -> str:

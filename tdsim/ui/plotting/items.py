@@ -20,6 +20,8 @@ _MOST_POINTS = 160  # that a curve keeps, however close together
 _STRETCH = 3  # pixels, for which one point of a longer curve will do
 _MOST_SWEEPS = 12  # of the plot's height; smoothing a denser zigzag costs much and shows little
 _BAND_OPACITY = 45
+_GROWTH, _SHRINKAGE = 0.4, 0.15  # of a marker, for each one on top of it and beneath it
+_SMALLEST_MARKER, _MOST_OF_PITCH = 6, 0.85
 _SYMBOLS = {1: ("o", 1.0), 2: ("s", 0.88), 3: ("t1", 1.12), 4: ("d", 1.3)}  # with their sizes
 _ARROW = ((0, 0), (0.2, 0.3), (0.06, 0.3), (0.06, 0.5), (-0.06, 0.5), (-0.06, 0.3), (-0.2, 0.3))
 
@@ -64,7 +66,9 @@ def _worth_drawing(across: Scale, x: Floats, y: Floats) -> Ints | slice:
 
 
 class Curve(pg.PlotCurveItem):  # type: ignore[misc]
-    def fill(self, across: Scale, up: Scale, x: Floats, y: Floats, pen: QPen, ratio: float) -> None:
+    def refill(
+        self, across: Scale, up: Scale, x: Floats, y: Floats, pen: QPen, ratio: float
+    ) -> None:
         kept = _worth_drawing(across, x, y)
         x, y = across.place(x[kept]), up.place(y[kept])
         corners = np.ones(len(y), bool)  # along a level stretch, the joints would look like beads
@@ -90,7 +94,7 @@ class Curve(pg.PlotCurveItem):  # type: ignore[misc]
 class Band(QGraphicsPathItem):
     """Many times quicker than pyqtgraph's `FillBetweenItem`."""
 
-    def fill(
+    def refill(
         self, across: Scale, up: Scale, x: Floats, low: Floats, high: Floats, colour: str
     ) -> None:
         known = np.flatnonzero(np.isfinite(low) & np.isfinite(high))
@@ -107,7 +111,7 @@ class Bars(pg.BarGraphItem):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(x0=[], x1=[], y0=[], y1=[], pen=QPen(Qt.PenStyle.NoPen))
 
-    def fill(self, across: Scale, up: Scale, edges: Floats, colour: str) -> None:
+    def refill(self, across: Scale, up: Scale, edges: Floats, colour: str) -> None:
         """`edges` holds the lefts, rights, bases and tips. No bar is too thin to be seen."""
         x0, x1, y0, y1 = *across.place(edges[:2]), *up.place(edges[2:])
         wide, high = ((each.shown[1] - each.shown[0]) / each.length for each in (across, up))
@@ -116,7 +120,7 @@ class Bars(pg.BarGraphItem):  # type: ignore[misc]
 
 
 class Cells(pg.ImageItem):  # type: ignore[misc]
-    def fill(self, across: Scale, up: Scale, pixels: Any, box: QRectF) -> None:
+    def refill(self, across: Scale, up: Scale, pixels: Any, box: QRectF) -> None:
         channels = pixels[..., None] >> np.array([16, 8, 0], np.uint32)
         self.setImage(channels.astype(np.uint8), autoLevels=False, axisOrder="row-major")
         self.setRect(box)
@@ -128,7 +132,7 @@ class Cells(pg.ImageItem):  # type: ignore[misc]
 
 
 class Text(pg.TextItem):  # type: ignore[misc]
-    def fill(
+    def refill(
         self, across: Scale, up: Scale, at: Span, text: str, anchor: Span, colour: str, bold: bool
     ) -> None:
         self.setFont(theme.font(theme.SMALL, bold=bold))
@@ -141,7 +145,7 @@ class Text(pg.TextItem):  # type: ignore[misc]
 class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
     """One that is off the scale lies on the edge."""
 
-    def fill(
+    def refill(
         self, across: Scale, up: Scale, x: Floats, y: Floats, size: float, colour: str
     ) -> None:
         kept = across.shows(x) & ~np.isnan(y)
@@ -156,7 +160,7 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
 class Markers(pg.ScatterPlotItem):  # type: ignore[misc]
     """Learners' shapes. One that is off the scale becomes an arrow that points to where it went."""
 
-    def fill(
+    def refill(
         self,
         across: Scale,
         up: Scale,
@@ -165,15 +169,19 @@ class Markers(pg.ScatterPlotItem):  # type: ignore[misc]
         colours: Mapping[int, str],
         size: float,
     ) -> None:
-        sizes = px(size) * nested_sizes(up.pixel(y).clip(*up.pixels[::-1]) / max(px(size), 1))
-        inside, spots = up.shows(y), []
+        pitch = abs(np.diff(across.pixel(x))).min(initial=np.inf)
+        room = _MOST_OF_PITCH * pitch / (1 + _GROWTH * (len(y) - 1))
+        width = max(min(px(size), room), px(_SMALLEST_MARKER))
+        sizes = width * nested_sizes(up.pixel(y).clip(*up.pixels[::-1]) / width)
+        places, heights, inside, spots = across.place(x), up.place(y), up.shows(y), []
+        drawn = across.shows(x) & ~np.isnan(y)
         for row, (number, colour) in enumerate(colours.items()):
-            for i in np.flatnonzero(across.shows(x) & ~np.isnan(y[row])).tolist():
-                height = up.place(y[row, i])
+            for i in np.flatnonzero(drawn[row]).tolist():
+                height = heights[row, i]
                 symbol, share = _SYMBOLS[number]
                 if not inside[row, i]:
                     symbol, share = _ARROWS[bool(height > up.shown[1])], 3
-                at = across.place(x[i]), min(max(height, up.shown[0]), up.shown[1])
+                at = places[i], min(max(height, up.shown[0]), up.shown[1])
                 look = {"symbol": symbol, "size": sizes[row, i] * share}
                 spots.append({"pos": at, "brush": theme.brush(colour), **look})
         self.setData(spots, pen=None, antialias=True, useCache=False)
@@ -186,7 +194,7 @@ def nested_sizes(heights: Floats) -> Floats:
     """
     overlap = np.nan_to_num((0.7 - abs(heights[:, None] - heights)) / 0.5).clip(0, 1)
     order = np.arange(len(heights))
-    effect = 0.4 * (order[:, None] < order) - 0.15 * (order[:, None] > order)
+    effect = _GROWTH * (order[:, None] < order) - _SHRINKAGE * (order[:, None] > order)
     return np.asarray(1 + (overlap * effect[..., None]).sum(axis=1))
 
 

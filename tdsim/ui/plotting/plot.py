@@ -119,7 +119,7 @@ class Plot(ThemedPlotWidget):
             plain = [each.tobytes() if isinstance(each, np.ndarray) else each for each in contents]
             if self._filled.get(item) != (state := (plain, self.across, self.up, theme.current())):
                 self._filled[item] = state
-                item.fill(self.across, self.up, *contents)
+                item.refill(self.across, self.up, *contents)
             item.setZValue(height + 1)
             item.show()
         for unused in spare.values():

@@ -3,7 +3,7 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QMargins, QPoint, QPointF, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtCore import QEvent, QMargins, QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene
 
@@ -81,7 +81,9 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
         self.reset_button.setVisible(self.box.zoomed)
         if self.box.zoomed:
             self.reset_button.adjustSize()
-            self.reset_button.move(self.area.topLeft().toPoint() + QPoint(px(4), 0))
+            self.reset_button.move(
+                self.rect().bottomRight() - self.reset_button.rect().bottomRight()
+            )
         self.viewport().update()
 
     def _lay_out(self, xs: Any, ys: Any, margins: QMargins) -> None:

@@ -39,9 +39,8 @@ class TripValuesView(ValuesView):
         extremes = np.array([total_range(scene.environment, scene.gamma, v) for v in initials])
         low, high = round_range(extremes.min(), extremes.max())
         margin = (high - low) * 0.04
-        return named_axis("place", names), Axis(
-            "elapsed + V (minutes)", low - margin, high + margin
-        )
+        up = Axis("elapsed + V (minutes)", low - margin, high + margin)
+        return named_axis("place", names), up
 
     def remarks(self) -> tuple[str, ...]:
         return "arrows: changes made on this trip", "arrows: changes"

@@ -21,17 +21,11 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 
 MOST_MARKERS = 60
-_MARKERS_IN_ALL = 200  # the sum of a learner's markers' sizes, at most
 _MOST_DESCRIBED = 25
 
 
 def truth_pen() -> QPen:
     return theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
-
-
-def marker_size(count: int, largest: float = theme.MARKER) -> float:
-    """For that many markers in a row."""
-    return max(5, min(largest, _MARKERS_IN_ALL / count))
 
 
 def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:
@@ -113,7 +107,7 @@ class ValuesView(View):
             plot.curve(states, values[number], pen)
         self.name_learners(states, values)
         if len(states) <= MOST_MARKERS:
-            plot.markers(states, values, marker_size(len(states)))
+            plot.markers(states, values)
 
     def name_learners(self, places: Floats | Ints, values: Mapping[int, Floats]) -> None:
         for number, each in values.items():

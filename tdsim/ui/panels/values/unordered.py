@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from tdsim.ui.panels.values.ordered import MOST_MARKERS, ValuesView, marker_size, side_by_side
+from tdsim.ui.panels.values.ordered import MOST_MARKERS, ValuesView, side_by_side
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.theme import theme
 
 _LARGEST_MARKER = theme.MARKER + 4
+_MARKERS_IN_ALL = 200  # the most that their sizes add up to
 
 
 class UnorderedValuesView(ValuesView):
@@ -37,7 +38,7 @@ class UnorderedValuesView(ValuesView):
         if truth is not None:
             self.draw_truth_marks(truth, 0.42 if len(truth) > 2 else 0.25)
         shifts = side_by_side(scene, min(0.8 / len(values), 0.06 * len(states)))
-        size = marker_size(len(states) * len(values), _LARGEST_MARKER)
+        size = min(_LARGEST_MARKER, _MARKERS_IN_ALL / len(states) / len(values))
         for number, each, colour in layers:
             plot.markers(states + shifts.get(number, 0), {number: each}, size, colour)
         for number, shift in shifts.items():
