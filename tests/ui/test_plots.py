@@ -163,5 +163,5 @@ def test_markup_in_a_label_stays_text(app, tmp_path):
     plot.curve((0, 1), (0, 1), theme.pen("#ff0000"), "<i>x")
     plot.text((0.5, 0.5), "<u>y", "#ff0000")
     plot.end()
-    texts = svg_texts(plot, tmp_path / "a.svg")
+    texts = svg_texts(app.view("values"), tmp_path / "a.svg")
     assert all(words in texts for words in ("α<0.5", "<b>A", "<i>x", "<u>y"))

@@ -87,11 +87,12 @@ class ErrorView(View):
         means = {} if self.scene.means_hidden else self.picture.ghost_averages
         for number, track in self.picture.ghosts.items():
             colour = theme.faint(theme.learner_colour(number))
-            self.plot.curve(*(named := self._run_of(track)), theme.pen(colour, theme.THICK))
+            x, y = self._run_of(track)
+            self.plot.curve(x, y, theme.pen(colour, theme.THICK))
             if average := means.get(number):
-                named = self._on_axis(average.milestones, average.mean)
-                self.plot.curve(*named, theme.pen(colour, theme.THIN))
-            self.plot.name(*named, theme.faint(theme.learner_colour(number), 0.7), "before")
+                x, y = self._on_axis(average.milestones, average.mean)
+                self.plot.curve(x, y, theme.pen(colour, theme.THIN))
+            self.plot.name(x, y, theme.faint(theme.learner_colour(number), 0.7), "before")
 
     def _draw_learners(self) -> None:
         """Each is named at the end of its mean, or without one, of this run."""
@@ -118,17 +119,18 @@ class ErrorView(View):
             latest = {number: track.errors[-1:] for number, track in self.frame.tracks.items()}
             self.plot.markers([now], {n: each for n, each in latest.items() if each >= up.low})
 
-    def _run_of(self, track: Track) -> tuple[Any, Any]:
+    def _run_of(self, track: Track) -> tuple[Floats, Floats]:
         milestones, errors = track.milestones, track.errors
         if track.diverged_at:  # the curve leaves through the top
             before = milestones < track.diverged_at
             milestones = np.append(milestones[before], track.diverged_at)
             errors = np.append(errors[before], np.inf)
-        return self._on_axis(milestones, errors)
+        x, y = self._on_axis(milestones, errors)
+        return x, y
 
-    def _on_axis(self, milestones: Ints, *columns: Floats) -> Any:
+    def _on_axis(self, milestones: Ints, *columns: Floats) -> list[Any]:
         """A logarithmic axis has no episode 0."""
-        return tuple(each[int(self.scene.log_episodes) :] for each in (milestones, *columns))
+        return [each[int(self.scene.log_episodes) :] for each in (milestones, *columns)]
 
     def _error_range(self) -> tuple[float, float]:
         """From the first errors and the averages, which do not change during play."""

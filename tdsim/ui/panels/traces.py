@@ -108,7 +108,7 @@ class TracesView(View):
         """The latest state to be visited comes first, so that it is named however little room."""
         names = self.scene.environment.states
         # A row that is kept for a state still to come must not give it away.
-        known = strip.cells.any(axis=1) | (len(strip.states) == len(names))
+        known = np.logical_or(strip.cells.any(axis=1), len(strip.states) == len(names))
         known[strip.visits] = True
         rows = [*strip.visits[-1:].tolist(), *np.flatnonzero(known).tolist()]
         marks = [(_height_of(strip, row), names[strip.states[row]]) for row in rows]

@@ -93,7 +93,7 @@ def _uncrowded(marks: Sequence[tuple[float, str]], pitch: float, upright: bool) 
 
 
 def _whole_names(names: Sequence[str], pitch: float) -> Ticks:
-    """A few names borrow room, break in two or take turns on two rows. Empty if nothing helps."""
+    """A few names borrow room, break in two or take turns on rows. Empty if nothing helps."""
     if len(names) > _FEW_NAMES:
         return []
     halves = np.array([width_of(name, tick_font()) for name in names]) / 2
@@ -102,8 +102,9 @@ def _whole_names(names: Sequence[str], pitch: float) -> Ticks:
     broken = [name.split(" ", 1) for name in names]
     if all(width_of(half, tick_font()) <= pitch - px(4) for two in broken for half in two):
         return list(enumerate("\n".join(two) for two in broken))
-    if (halves[2:] + halves[:-2] + px(12) <= 2 * pitch).all():
-        return [(i, "\n" * (i % 2) + name) for i, name in enumerate(names)]
+    for rows in (2, 3):
+        if (halves[rows:] + halves[:-rows] + px(8) <= rows * pitch).all():
+            return [(i, "\n" * (i % rows) + name) for i, name in enumerate(names)]
     return []
 
 

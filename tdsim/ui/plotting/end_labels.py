@@ -16,7 +16,7 @@ from tdsim.ui.theme.painting import LEFT, draw_text, width_of
 from tdsim.ui.theme.theme import px
 
 _ROW, _GAP = 17, 16
-_MOST_OF_WIDTH = 0.3
+_MOST_OF_WIDTH = 0.28
 _STEP = 12  # of the column's width, so that it seldom changes with a name
 
 

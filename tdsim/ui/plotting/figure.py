@@ -13,7 +13,8 @@ from tdsim.ui.plotting.plot import Plot
 def without_readouts(widget: QWidget) -> Iterator[None]:
     """The pointer rests on the very panel that was right-clicked to save it."""
     plots = widget.findChildren(Plot)
-    places = {each: each.hovered for each in (*widget.findChildren(Canvas), *plots)}
+    surfaces: list[Canvas | Plot] = [*widget.findChildren(Canvas), *plots]
+    places = {surface: surface.hovered for surface in surfaces}
     for surface in places:
         surface.hovered = None
     try:

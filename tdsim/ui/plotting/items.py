@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsPathItem, QWidget
 
 from tdsim.model.arrays import Floats, Ints
@@ -19,10 +19,12 @@ _FAR = 20  # axis lengths away, where huge numbers are drawn: Qt crawls on huge 
 _MOST_POINTS = 160  # that a curve keeps, however close together
 _STRETCH = 3  # pixels, for which one point of a longer curve will do
 _MOST_SWEEPS = 12  # of the plot's height; smoothing a denser zigzag costs much and shows little
+_MOST_ROUNDED = 40  # segments with round ends, which cost twice as much as square ones
 _BAND_OPACITY = 45
 _GROWTH, _SHRINKAGE = 0.4, 0.15  # of a marker, for each one on top of it and beneath it
 _SMALLEST_MARKER, _MOST_OF_PITCH = 6, 0.85
-_SYMBOLS = {1: ("o", 1.0), 2: ("s", 0.88), 3: ("t1", 1.12), 4: ("d", 1.3)}  # with their sizes
+# By learner: pyqtgraph's name for its shape, and a size that makes all look equally large.
+_SYMBOLS: dict[int, Any] = {1: ("o", 1.0), 2: ("s", 0.88), 3: ("t1", 1.12), 4: ("d", 1.3)}
 _ARROW = ((0, 0), (0.2, 0.3), (0.06, 0.3), (0.06, 0.5), (-0.06, 0.5), (-0.06, 0.3), (-0.2, 0.3))
 
 
@@ -77,6 +79,8 @@ class Curve(pg.PlotCurveItem):  # type: ignore[misc]
         self._pen, on_screen = pen, QPen(pen)
         on_screen.setCosmetic(True)  # its width is then in the device's pixels
         on_screen.setWidthF(pen.widthF() * ratio)
+        if len(x) > _MOST_ROUNDED and pen.style() == Qt.PenStyle.SolidLine:
+            on_screen.setCapStyle(Qt.PenCapStyle.SquareCap)
         # Qt is slow to join thick segments, but dashes must run on from one to the next.
         self.setSegmentedLineMode("on" if pen.style() == Qt.PenStyle.SolidLine else "off")
         smooth = bool(sweeps < _MOST_SWEEPS) and pen.widthF() > 1
@@ -113,7 +117,7 @@ class Bars(pg.BarGraphItem):  # type: ignore[misc]
 
     def refill(self, across: Scale, up: Scale, edges: Floats, colour: str) -> None:
         """`edges` holds the lefts, rights, bases and tips. No bar is too thin to be seen."""
-        x0, x1, y0, y1 = *across.place(edges[:2]), *up.place(edges[2:])
+        (x0, x1), (y0, y1) = across.place(edges[:2]), up.place(edges[2:])
         wide, high = ((each.shown[1] - each.shown[0]) / each.length for each in (across, up))
         y1 = y0 + np.sign(y1 - y0) * np.maximum(abs(y1 - y0), high)
         self.setOpts(x0=x0, x1=np.maximum(x1, x0 + wide), y0=y0, y1=y1, brush=theme.brush(colour))
@@ -124,6 +128,10 @@ class Cells(pg.ImageItem):  # type: ignore[misc]
         channels = pixels[..., None] >> np.array([16, 8, 0], np.uint32)
         self.setImage(channels.astype(np.uint8), autoLevels=False, axisOrder="row-major")
         self.setRect(box)
+
+    def render(self) -> None:
+        super().render()
+        self.qimage.convertTo(QImage.Format.Format_RGB32)  # which Qt enlarges much more quickly
 
     def paint(self, painter: QPainter, *rest: object) -> None:
         # A PDF would otherwise hold a JPEG, in which each cell tints its neighbours.

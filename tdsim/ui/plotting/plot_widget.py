@@ -38,7 +38,8 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
         self.destroyed.connect(self.plot_item.getMenu().deleteLater)  # it has no parent
         self.setCentralItem(self.plot_item)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        # `refresh` asks for one repaint. The scene would ask for a second.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)  # a dropped file is the window's
@@ -95,7 +96,7 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
         overhang = min(width_of(across.names[-1], font) / 2, px(40)) if across.names else px(20)
         right = max(margins.right(), round(overhang))
         columns = across.ticks(xs, self.width() - left - right)
-        bottom += px(18) * any("\n" in text for _, text in columns)
+        bottom += px(18) * max((text.count("\n") for _, text in columns), default=0)
         self._left.restyle(elided(up.label, font, self.height()), ratio, grid=self.grid)
         self._bottom.restyle(elided(across.label, font, self.width() - left - right), ratio)
         self._left.setTicks([rows])

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
+from tdsim.model.processes.environment import counted
 from tdsim.ui.plotting.canvas import Canvas
 from tdsim.ui.plotting.figure import hidden, without_readouts
 from tdsim.ui.state.picture import Picture
@@ -141,8 +142,8 @@ class View(QFrame):
     def settings(self) -> list[str]:
         """What a figure says beneath itself. A view adds whatever its own controls have set."""
         scene, (episodes, steps) = self.scene, self.scene.position
-        moment = f"after {episodes:,} episode{'s' * (episodes != 1)}"
-        moment += f" and {steps:,} step{'s' * (steps != 1)}" * bool(steps)
+        moment = f"after {counted(episodes, 'episode')}"
+        moment += f" and {counted(steps, 'step')}" * bool(steps)
         said = [f"{scene.environment.title}, γ {scene.gamma:g}, seed {scene.seed}, {moment}"]
         for learner in scene.learners.values():
             used = (name for name in learner.parameters if learner.get(name) is not None)

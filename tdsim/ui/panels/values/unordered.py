@@ -26,7 +26,7 @@ class UnorderedValuesView(ValuesView):
             plot.name(states, before, colour, "before")
         layers += [(n, each, theme.learner_colour(n)) for n, each in values.items()]
         if len(states) > MOST_MARKERS:
-            size = 5 if len(states) < 200 else 3 if len(states) < 800 else 2
+            size: float = 5 if len(states) < 200 else 3 if len(states) < 800 else 2
             if truth is not None:
                 plot.dots(states, truth, size, theme.palette().ink)
                 plot.name(states, truth, theme.palette().ink, "True")
