@@ -80,6 +80,9 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
 @contextmanager
 def running(window: Window) -> Iterator[None]:
     """The background life of an open window: compiled code loads, and garbage is collected."""
+    # Beside a busy thread, each of Qt's many calls into Python waits this long for the GIL, and the
+    # default 5 ms freezes the window. Windows rounds anything below 1 ms to 0, and threads spin.
+    sys.setswitchinterval(0.001)
     loader = threading.Thread(target=_preload, name=LOADER)
 
     def start_loading() -> None:
