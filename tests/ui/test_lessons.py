@@ -7,8 +7,8 @@ from tdsim.engine.simulation import Simulation
 from tdsim.files.course import course, find_lesson
 from tdsim.files.saved.documents import open_lesson, parse_document
 from tdsim.ui.lessons.formulas import typeset
+from tdsim.ui.lessons.markdown import formulas_in
 from tdsim.ui.lessons.pane import Phase
-from tdsim.ui.lessons.prose import formulas_in
 from tests.support import ROOT
 
 every_lesson = pytest.mark.parametrize("listing", course(), ids=lambda listing: listing.name)

@@ -1,6 +1,7 @@
 """`*.tdsim` files: TOML with a format number, and one scene, study or lesson."""
 
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import tomli_w
@@ -23,7 +24,10 @@ Document = Scene | Study | Lesson
 
 def open_document(path: Path) -> Document:
     with about(path):
-        return parse_document(read_text(path))
+        document = parse_document(read_text(path))
+    if isinstance(document, Lesson):
+        return replace(document, origin=path.absolute())
+    return document
 
 
 def open_lesson(path: Path) -> Lesson:

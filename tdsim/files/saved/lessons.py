@@ -1,6 +1,7 @@
 """A lesson as a TOML table."""
 
 from dataclasses import replace
+from textwrap import dedent
 
 from tdsim.engine.lessons.expressions import PLACEHOLDER, parse
 from tdsim.files.saved.fields import Fields
@@ -132,4 +133,4 @@ def _expression(field: str, expression: str) -> str:
 def _text(field: str, text: str) -> str:
     for placeholder in PLACEHOLDER.finditer(text):
         _expression(field, placeholder[1])
-    return text.strip()
+    return dedent(text).strip()

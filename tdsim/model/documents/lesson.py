@@ -31,6 +31,7 @@ class Question:
     answer: str
     slips: tuple[Slip, ...]
     requires: str  # of a calculation's fresh numbers
+    shows_step: bool = False  # it is about the next step, which is drawn before it is learned from
 
 
 @dataclass(frozen=True)

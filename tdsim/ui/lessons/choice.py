@@ -1,11 +1,13 @@
 """A prediction to choose."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPaintEvent
 
-from tdsim.ui.lessons.prose import Paragraphs, as_high_as_needed, paragraphs
+from tdsim.ui.lessons.markdown import LessonText
+from tdsim.ui.lessons.prose import as_high_as_needed, laid_out
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import draw_disc, draw_text, painter_for
 from tdsim.ui.theme.theme import px
@@ -15,6 +17,8 @@ _KEY_ROOM, _PAD = 38, 6
 
 
 class ChoiceButton(Button):
+    folder: Path | None = None  # where its pictures are
+
     def __init__(self, number: int, pressed: Callable[[], None]) -> None:
         super().__init__("", pressed, name=f"Choice {number}")
         self._number, self._words = number, ""
@@ -35,11 +39,12 @@ class ChoiceButton(Button):
         self.updateGeometry()
         self.update()
 
-    def _laid_out(self, width: int) -> Paragraphs:
-        return paragraphs(self._words, width - px(_KEY_ROOM + _PAD), theme.BODY + 1)
+    def _laid_out(self, width: int) -> LessonText:
+        room = max(width - px(_KEY_ROOM + _PAD), 50)
+        return laid_out(self._words, self.folder, theme.font(theme.BODY + 1), room)
 
     def heightForWidth(self, width: int) -> int:
-        return round(self._laid_out(width).height) + 2 * px(_PAD) + 1
+        return round(self._laid_out(width).size().height()) + 2 * px(_PAD) + 1
 
     def sizeHint(self) -> QSize:
         return QSize(self.width(), self.heightForWidth(self.width()))
@@ -61,5 +66,5 @@ class ChoiceButton(Button):
             key, disc = QPointF(px(_KEY_ROOM) / 2 + 1, self.height() / 2), tone or colours.muted
             draw_disc(painter, key, px(10), disc, disc, theme.HAIRLINE)
             draw_text(painter, key, self._mark, theme.font(theme.SMALL, bold=True), colours.card)
-            corner = QPointF(px(_KEY_ROOM), px(_PAD))
-            self._laid_out(self.width()).draw(painter, corner, colours.ink)
+            painter.translate(px(_KEY_ROOM), px(_PAD) - px(1))
+            self._laid_out(self.width()).draw(painter, colours.ink)

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QWidget
@@ -70,6 +71,12 @@ class LessonPane(QFrame):
     def fit(self) -> None:
         roomy = self.window().width() > theme.px(1250)
         self.setFixedWidth(theme.px(_WIDTH if roomy else _NARROW_WIDTH))
+
+    def find_pictures_in(self, folder: Path | None) -> None:
+        for part in (self.text, self.prompt, self.feedback, self.why):
+            part.folder = folder
+        for button in self._choices:
+            button.folder = folder
 
     def show_heading(self, lesson: str, title: str, page: int, pages: int) -> None:
         self._place.set_text(f"{lesson} · {page + 1} of {pages}", f"{page + 1} of {pages}")

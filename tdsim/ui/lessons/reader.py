@@ -16,9 +16,11 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import Number
+from tdsim.model.stopping import check_stop
+from tdsim.ui.lessons.formulas import typeset
+from tdsim.ui.lessons.markdown import formulas_in
 from tdsim.ui.lessons.pane import LessonPane, Phase
 from tdsim.ui.lessons.progress import note_finished
-from tdsim.ui.lessons.prose import typeset_ahead
 from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.store import Store
 from tdsim.ui.workbench.workbench import Workbench
@@ -70,6 +72,7 @@ class Reader(Workbench):
     def open(self, lesson: Lesson, page: int, *, for_a_picture: bool = False) -> None:
         """In a picture, a calculation always has the same numbers, and no progress is made."""
         self.lesson, self._for_a_picture = lesson, for_a_picture
+        self.pane.find_pictures_in(lesson.origin.parent if lesson.origin else None)
         self._attempt = -1 if for_a_picture else secrets.randbelow(10**6)
         self.turn_to(page, patience=0)
 
@@ -169,7 +172,8 @@ class Reader(Workbench):
 
         def think() -> Solution | None:
             solution = solve(prepared, self._solver) if prepared.page.question else None
-            typeset_ahead(solution.why if solution else "")
+            if solution:
+                _typeset(solution.why, *solution.feedback, *(said for _, said in solution.slips))
             with suppress(InputError):  # it is reported when that page is turned to
                 self._ready = {(p, attempt): _prepare(p, self._solver, attempt) for p in following}
             return solution
@@ -255,6 +259,12 @@ class Reader(Workbench):
 
 def _prepare(page: Page, simulation: Simulation, attempt: int, unlike: str = "") -> Prepared:
     prepared = prepare(page, simulation, attempt, unlike)
-    for text in (prepared.text, prepared.prompt, *prepared.choices):
-        typeset_ahead(text)
+    _typeset(prepared.text, prepared.prompt, *prepared.choices)
     return prepared
+
+
+def _typeset(*texts: str) -> None:
+    """Do the slow part now, on whichever thread this is."""
+    for formula in formulas_in("\n\n".join(texts)):
+        check_stop()
+        typeset(*formula)
