@@ -1,5 +1,6 @@
 """n-step TD (Sutton and Barto, section 7.1)."""
 
+from tdsim.model.arrays import Floats
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
@@ -15,17 +16,35 @@ def n_step_td(episode: Episode, memory: Memory) -> None:
     The update for time t is made at step t + n, or when the episode ends if that is sooner.
     """
     S, R, V = episode.states, episode.rewards, memory.values
-    T, gamma, n = len(S) - 1, memory.settings.gamma, memory.settings.n
+    T, n = len(S) - 1, memory.settings.n
+    rewards, discounts = memory.reward_sums, memory.discounts
 
+    sum_rewards(R, n, discounts, rewards)
     for t in range(T):
         horizon = min(t + n, T)
-        rewards, discount = 0.0, 1.0
-        for reward in R[t + 1 : horizon + 1]:
-            rewards += discount * reward
-            discount *= gamma
-        target = rewards + discount * V[S[horizon]]
+        target = rewards[t] + discounts[horizon - t] * V[S[horizon]]
         error = compare(memory, episode, t, target, now=horizon, bootstrap=V[S[horizon]])
         update(memory, S[t], error, 1.0)
+
+
+@compilable
+def sum_rewards(R: Floats, n: int, discounts: Floats, sums: Floats) -> None:
+    """sums[t] ← R_{t+1} + … + γⁿ⁻¹ R_{t+n}, or up to R_T, at the same cost for any n.
+
+    Time is split at the multiples of n. A sum is then a part up to the next split and a part beyond
+    it, and each part takes one term more than its neighbour. Sliding a single sum along would
+    subtract and divide by γ, and its rounding errors would grow without bound.
+    """
+    T, gamma = len(R) - 1, discounts[1]
+    for start in range(0, T, n):
+        split = min(start + n, T)
+        before = beyond = 0.0
+        for t in range(split, start, -1):
+            sums[t - 1] = before = R[t] + gamma * before
+        for t in range(start + 1, split):
+            if t + n <= T:
+                beyond += discounts[t + n - split - 1] * R[t + n]
+            sums[t] += discounts[split - t] * beyond
 
 
 def show_target(shown: Update) -> Working:

@@ -33,6 +33,8 @@ class Memory(NamedTuple):
     held: Floats  # offline: the summed errors that wait for the episode's end
     traces: Traces
     returns: Floats  # room for a target for each step
+    reward_sums: Floats  # likewise, for the part of a target that does not depend on V
+    discounts: Floats  # γᵏ, for k up to n
     sure_to_end: Flags  # every episode ends from the state
     stop: Flags  # the flag of the `Stop` that the work runs under
     log: Log | None
@@ -56,6 +58,8 @@ def new_memory(
         np.zeros(places),
         new_traces(places),
         np.zeros(steps + 1),
+        np.zeros(steps + 1),
+        settings.gamma ** np.arange(min(settings.n, steps) + 1.0),
         np.ones(len(values), np.bool_) if sure_to_end is None else sure_to_end,
         current_stop().flag,
         log,
