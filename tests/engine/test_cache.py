@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tdsim.engine.compiling.cache import DIRECTORY_VARIABLE
 from tests.support import ROOT
 
@@ -29,3 +31,30 @@ def test_a_change_to_a_helper_in_another_file_is_never_served_stale(tmp_path):
     source = helper.read_text(encoding="utf-8")
     helper.write_text(source.replace("before + step_size", "before - step_size"), encoding="utf-8")
     assert learn() == -0.5
+
+
+ERROR_COMPILED = """
+from tdsim import api
+from tdsim.engine.compiling.compiler import Kernel
+from tdsim.engine.replay.replay import replayer_for
+Kernel.interpreter_limit = -1
+replayer = replayer_for(api.environment("random-walk"), 1.0, api.Learner())
+print(replayer.error(replayer.start.values, 0))
+"""
+
+
+def test_a_damaged_cache_heals_itself(tmp_path):
+    def check_error():
+        environment = {**os.environ, DIRECTORY_VARIABLE: str(tmp_path)}
+        printed = subprocess.check_output([sys.executable, "-c", ERROR_COMPILED], env=environment)
+        assert float(printed) == pytest.approx(0.2357, abs=1e-4)
+
+    check_error()
+    [index], [code] = tmp_path.rglob("*.nbi"), tmp_path.rglob("*.nbc")
+    index.write_bytes(index.read_bytes()[:40])
+    check_error()
+    code.write_bytes(code.read_bytes().replace(b"\0\0\0\0", b"\xff\0\xff\0"))
+    check_error()
+    healed = code.stat().st_mtime_ns
+    check_error()
+    assert code.stat().st_mtime_ns == healed

@@ -8,6 +8,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -27,6 +28,41 @@ def cache_directory() -> Path:
         directory = Path(tempfile.mkdtemp(prefix="tdsim-"))
         atexit.register(shutil.rmtree, directory, ignore_errors=True)
     return directory
+
+
+def has_sound_copy(name: str) -> bool:
+    """Whether the cache holds this kernel just as it was written. Anything else is removed.
+
+    Numba does not check its files, and a damaged one can abort the process.
+    """
+    with suppress(OSError):
+        if _receipt(name).read_bytes() == _checksum(name):
+            return True
+    for file in _files_of(name):
+        with suppress(OSError):  # another process may be at the same task
+            file.unlink()
+    return False
+
+
+def vouch_for(name: str) -> None:
+    """Note that the kernel's files are sound, now that it has been compiled or loaded."""
+    with suppress(OSError):  # at worst it is compiled again
+        checksum, receipt = _checksum(name), _receipt(name)
+        if not receipt.exists() or receipt.read_bytes() != checksum:
+            receipt.write_bytes(checksum)
+
+
+def _receipt(name: str) -> Path:
+    return cache_directory() / f"{name}.compiled"
+
+
+def _files_of(name: str) -> list[Path]:
+    """Numba's index and code."""
+    return sorted(cache_directory().glob(f"*/*.{name}-*.nb[ic]"))
+
+
+def _checksum(name: str) -> bytes:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in _files_of(name))).digest()
 
 
 def fingerprint(modules: Iterable[str], *circumstances: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tdsim.engine.compiling.cache import cache_directory, fingerprint
+from tdsim.engine.compiling.cache import cache_directory, fingerprint, has_sound_copy, vouch_for
 from tdsim.engine.parallel import result_of
 from tdsim.model.compilable import COMPILABLE
 
@@ -105,16 +105,15 @@ class Kernel:
 
         machine = (numba.__version__, sys.version, llvmlite.binding.get_host_cpu_name(), __file__)
         # A name of its own gives each kernel its own cache index, which two copies cannot corrupt.
-        name = f"{self.name}.{fingerprint(self._modules(), *machine)}"
-        receipt = cache_directory() / f"{name}.compiled"
-        if Kernel.compile_elsewhere and not receipt.exists():
+        name = f"{self.name}.{fingerprint(self._modules(), *machine)}".replace("-", "_")
+        if not has_sound_copy(name) and Kernel.compile_elsewhere:
             Kernel.compile_elsewhere(self)
 
         numba.config.CACHE_DIR = str(cache_directory())
         signature = tuple(numba.typeof(argument) for argument in self._example())
         compile_now = numba.njit([signature], cache=True, nogil=True, **_OPTIONS)
         compiled: Callable[..., Any] = compile_now(_renamed(self._function, name))
-        receipt.touch()
+        vouch_for(name)
         return compiled
 
     def _modules(self) -> set[str]:
@@ -135,5 +134,5 @@ def interpreter_limit(steps: float) -> Iterator[None]:
 
 def _renamed(function: Callable[..., Any], name: str) -> Callable[..., Any]:
     copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
-    copy.__qualname__ = name.replace("-", "_")
+    copy.__qualname__ = name
     return copy
