@@ -2,9 +2,11 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from tdsim.engine.compiling import cache
 from tdsim.engine.compiling.cache import DIRECTORY_VARIABLE
 from tests.support import ROOT
 
@@ -58,3 +60,17 @@ def test_a_damaged_cache_heals_itself(tmp_path):
     healed = code.stat().st_mtime_ns
     check_error()
     assert code.stat().st_mtime_ns == healed
+
+
+def test_a_folder_that_refuses_files_is_tried_once_and_replaced(tmp_path, monkeypatch):
+    tried = []
+
+    def refuse(path, *arguments, **options):
+        tried.append(path.parent)
+        raise PermissionError
+
+    monkeypatch.setenv(DIRECTORY_VARIABLE, str(tmp_path))
+    monkeypatch.setattr(Path, "open", refuse)
+    directory = cache.cache_directory.__wrapped__()
+    assert tried == [tmp_path]
+    assert directory != tmp_path and directory.is_dir()

@@ -23,7 +23,10 @@ def cache_directory() -> Path:
     directory = Path(os.environ.get(DIRECTORY_VARIABLE) or platformdirs.user_cache_dir("tdsim"))
     try:
         directory.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=directory).close()
+        # Not `tempfile`: on Windows it tries two billion names in a folder that refuses them all.
+        probe = directory / f"probe-{os.getpid()}"
+        probe.write_bytes(b"")
+        probe.unlink(missing_ok=True)
     except OSError:
         directory = Path(tempfile.mkdtemp(prefix="tdsim-"))
         atexit.register(shutil.rmtree, directory, ignore_errors=True)
