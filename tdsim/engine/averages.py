@@ -7,9 +7,9 @@ from functools import partial, reduce
 from operator import add
 
 import numpy as np
+from cachetools import LRUCache
 
 from tdsim.engine.parallel import CORES
-from tdsim.engine.recent import Recent
 from tdsim.engine.replay.recorder import SAMPLE
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.replay.replayer import Replayer
@@ -56,8 +56,8 @@ class Averager:
     """Keeps the last tapes and recent results, so that a slider re-learns only what it changed."""
 
     def __init__(self) -> None:
-        self._blocks: Recent[dict[range, Block]] = Recent(1)
-        self._averages: Recent[Average | None] = Recent(64)
+        self._blocks: LRUCache[object, dict[range, Block]] = LRUCache(1)
+        self._averages: LRUCache[object, Average | None] = LRUCache(64)
         self._threads = ThreadPoolExecutor(CORES)  # starting them anew would slow every slider
 
     def averages(self, wanted: Sequence[tuple[Scene, Learner]]) -> list[Average | None]:
@@ -73,12 +73,15 @@ class Averager:
         if key in self._averages:
             known = self._averages[key]
             return lambda: known
-        return partial(self._averages.get, key, self._learn(scene, learner))
+        return partial(self._remember, key, self._learn(scene, learner))
+
+    def _remember(self, key: object, finish: _Finish) -> Average | None:
+        return self._averages.setdefault(key, finish())
 
     def _learn(self, scene: Scene, learner: Learner) -> _Finish:
         environment, episodes = scene.environment, scene.horizon
         # First, so that the tapes of a shorter run are let go even if this one gets no average.
-        recorded = self._blocks.get((environment, scene.seed, episodes), dict)
+        recorded = self._blocks.setdefault((environment, scene.seed, episodes), {})
         if learner.code or true_values_if_any(environment, scene.gamma) is None:
             return lambda: None
         replayer, milestones = (

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from cachetools import LRUCache
+
 from tdsim.engine.parallel import in_order
-from tdsim.engine.recent import Recent
 from tdsim.engine.replay.history import History, Track, track_without_values
 from tdsim.engine.replay.recorder import Recorder
 from tdsim.engine.replay.replay import replayer_for
@@ -76,7 +77,7 @@ class Simulation:
     def __init__(self) -> None:
         self._experience: object = None  # what the recorder and the histories are of
         self._recorder: Recorder | None = None
-        self._histories: Recent[History] = Recent(3 * MAX_LEARNERS)
+        self._histories: LRUCache[object, History] = LRUCache(3 * MAX_LEARNERS)
 
     def frame(self, scene: Scene) -> Frame:
         environment = scene.environment
@@ -114,10 +115,9 @@ class Simulation:
         return Frame(scene, tape, number, episode, step, tracks, truth, why_no_truth, why_stopped)
 
     def _history_of(self, learner: Learner, scene: Scene) -> History:
-        key, environment = (scene.gamma, learner.key), scene.environment
-        return self._histories.get(
-            key, lambda: History(replayer_for(environment, scene.gamma, learner))
-        )
+        if (key := (scene.gamma, learner.key)) not in self._histories:
+            self._histories[key] = History(replayer_for(scene.environment, scene.gamma, learner))
+        return self._histories[key]
 
     def _catch_up(self, scene: Scene, tape: Tape) -> None:
         """Learners that have much to learn do so side by side."""

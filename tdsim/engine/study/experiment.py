@@ -5,9 +5,11 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import chain, groupby, pairwise
+from threading import Condition
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import cached
 
 from tdsim.engine.compiling import lanes
 from tdsim.engine.parallel import in_order
@@ -29,7 +31,6 @@ from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import InputError, LimitError
 from tdsim.model.exact.truth import mean_length, true_values_if_any, why_no_truth
 from tdsim.model.learning.learner import Learner
-from tdsim.model.once import once
 from tdsim.model.processes.environment import Environment
 from tdsim.model.stopping import check_stop
 
@@ -82,7 +83,8 @@ class Experiment:
         small = self.runs * episodes * mean_length(self.environment) <= _MOST_REMEMBERED_STEPS
         recorder = _remembered_block if small and len(blocks) <= _REMEMBERED else record_block
         record = partial(recorder, self.environment, self.seed, episodes=episodes)
-        recordings = (once(partial(record, runs)) for runs in blocks)
+        # The first thread to need a block records it, and the others wait for it.
+        recordings = (cached({}, condition=Condition())(partial(record, runs)) for runs in blocks)
         tasks = (
             partial(score, scorer, block, following)
             for block, following in pairwise(chain(recordings, [None]))

@@ -1,13 +1,14 @@
 """Exact true values, and what an estimate is judged by."""
 
 from functools import lru_cache
+from threading import Condition
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from tdsim.model.arrays import Flags, Floats, totals
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact.linear import eliminate
-from tdsim.model.once import once_for_each
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
 from tdsim.model.processes.sampling import CUT_OFF_STEPS
@@ -17,7 +18,8 @@ DIVERGENCE_FACTOR = 1e6
 _LONGEST_SOLVED = 1e11  # expected steps; each power of ten costs the solution a digit of its 16
 
 
-@once_for_each(64)
+# With a condition, threads that ask at the same moment share one computation.
+@cached(LRUCache(64), condition=Condition())
 def true_values(environment: Environment, gamma: float, /) -> Floats:
     """v[phase, state], from the Bellman equations v = r + γPv.
 
@@ -100,7 +102,7 @@ def mean_length(environment: Environment) -> float:
     return float(process.probability[0, starts] @ _steps_to_go(environment)[process.target[starts]])
 
 
-@once_for_each(16)
+@cached(LRUCache(16), condition=Condition())
 def _steps_to_go(environment: Environment) -> Floats:
     """Expected from each of the process's states, until the end or the cut; up to a limit."""
     process = environment.process

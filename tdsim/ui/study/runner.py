@@ -5,9 +5,9 @@ from concurrent.futures import CancelledError, Future
 from functools import partial
 from typing import NamedTuple
 
+from cachetools import LRUCache
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from tdsim.engine.recent import Recent
 from tdsim.engine.study.experiment import Experiment
 from tdsim.engine.study.figures import experiment_for, experiment_key
 from tdsim.engine.study.scores import Scores
@@ -45,7 +45,7 @@ class Runner(QObject):
         self._key: Hashable = None
         self._job = _Job()
         self._worker = Worker(self._take_outcome, self)
-        self._finished: Recent[Findings] = Recent(_REMEMBERED)  # only the worker touches it
+        self._finished: LRUCache[Hashable, Findings] = LRUCache(_REMEMBERED)  # the worker's alone
         self._first_found.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
         self._report_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_REPORTS)
         self._report_timer.timeout.connect(self._take_report)
@@ -69,8 +69,7 @@ class Runner(QObject):
         self._key, self._job = experiment_key(study), _Job()
         self.findings, self.share, self.problem = None, 0.0, ""
         self.slow_to_start = False
-        work = partial(self._work, study, self._job)
-        self._worker.submit(partial(self._finished.get, self._key, work))
+        self._worker.submit(partial(self._work, study, self._job))
         self._report_timer.start()
         self.changed.emit()
 
@@ -86,6 +85,8 @@ class Runner(QObject):
         self._worker.close()
 
     def _work(self, study: Study, job: _Job) -> Findings:
+        if (key := experiment_key(study)) in self._finished:
+            return self._finished[key]
         experiment = experiment_for(study)
         if experiment.why_no_error:
             raise NoAnswerError(f"a study measures error, but {experiment.why_no_error}")
@@ -97,6 +98,7 @@ class Runner(QObject):
             if first and share < 0.5:  # past halfway, the whole result comes soon enough
                 self._first_found.emit()
         assert findings
+        self._finished[key] = findings
         return findings
 
     def _take_report(self) -> None:
