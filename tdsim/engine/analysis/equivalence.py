@@ -29,7 +29,7 @@ class Case(Enum):
 
     @classmethod
     def of(cls, learner: Learner) -> "Case":
-        if learner.algorithm == "true-online":
+        if learner.method.dutch_traces:
             return cls.TRUE_ONLINE
         return cls.OFFLINE if learner.options.get(UPDATES.name) == "offline" else cls.ONLINE
 

@@ -45,9 +45,9 @@ class Weights:
 
 
 def why_no_weights(learner: Learner) -> str:
-    if learner.algorithm == "mc":
+    if learner.method.needs_returns:
         return ""
-    if learner.algorithm == "dp":
+    if learner.method.needs_process:
         return "it uses no episodes"
     return "it builds on other estimates"
 

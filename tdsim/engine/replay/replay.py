@@ -13,11 +13,11 @@ def replayer_for(environment: Environment, gamma: float, learner: Learner) -> Re
         from tdsim.engine.own_code.replayer import OwnCodeReplayer
 
         return OwnCodeReplayer(environment, gamma, learner)
-    if learner.algorithm == "dp":
+    if learner.method.needs_process:
         from tdsim.engine.replay.solvers import DynamicProgramming
 
         return DynamicProgramming(environment, gamma, learner)
-    if learner.algorithm == "td0" and learner.is_batch:
+    if learner.is_batch and not learner.method.needs_returns:
         from tdsim.engine.replay.solvers import BatchTD
 
         return BatchTD(environment, gamma, learner)

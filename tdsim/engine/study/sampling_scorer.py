@@ -25,8 +25,6 @@ from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.memory import Memory
 from tdsim.model.processes.tape import Episode, Tape, read_episode
 
-_ONE_TRACE_FOR_ALL = {"td-lambda"}  # methods whose traces do not depend on α
-
 
 class Tally(NamedTuple):
     """Kept up as the runs go by, so that no run's curve is ever stored."""
@@ -108,7 +106,7 @@ class SamplingScorer:
         longest, start = int(np.diff(block.tape.bounds).max()), replayer.start
         memory = replayer.memory(start, longest)
         if self._alphas:
-            memory = _in_lanes(memory, replayer.learner.algorithm, self._alphas)
+            memory = _in_lanes(memory, replayer.learner, self._alphas)
         milestones = len(measures.milestones)
         sums = (
             Sums(zeros(size), zeros(size)) for size in (1, milestones, milestones * measures.states)
@@ -118,10 +116,10 @@ class SamplingScorer:
         return block.tape, start, measures, replayer.criteria, memory, buffer, tally
 
 
-def _in_lanes(memory: Memory, algorithm: str, alphas: Sequence[float]) -> Memory:
+def _in_lanes(memory: Memory, learner: Learner, alphas: Sequence[float]) -> Memory:
     """Empty memory like this one, with lanes for all that may depend on α."""
     places = len(memory.values)
-    levels = memory.traces.levels if algorithm in _ONE_TRACE_FOR_ALL else lanes.lane_zeros(places)
+    levels = lanes.lane_zeros(places) if learner.method.dutch_traces else memory.traces.levels
     alpha: Any = lanes.lanes_of(alphas)
     return memory._replace(
         settings=memory.settings._replace(alpha=alpha),

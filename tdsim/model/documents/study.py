@@ -177,7 +177,7 @@ def check_setting_count(count: int) -> None:
 
 
 def _unusual(learner: Learner) -> list[str]:
-    if learner.algorithm == "lambda-return":
+    if learner.method.forward_view:
         # The book's "off-line" method applies its updates in order, which is `online` here.
         summed = learner.updates == "offline"
         return ["summed (offline)" if summed else "in order (the book’s “off-line”)"]

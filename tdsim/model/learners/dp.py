@@ -34,4 +34,5 @@ ALGORITHM = Algorithm(
     title="Dynamic programming",
     description="Knows the process: once an episode, backs up every state from all its outcomes.",
     parameters=(INITIAL,),
+    needs_process=True,
 )

@@ -48,5 +48,6 @@ ALGORITHM = SamplingAlgorithm(
     parameters=(ALPHA, LAMBDA, INITIAL, UPDATES),
     learn=lambda_return,
     show_target=show_target,
+    forward_view=True,
     waits_for="the episode to end: its target blends returns of every length",
 )

@@ -43,5 +43,6 @@ ALGORITHM = SamplingAlgorithm(
     show_target=one_step_target,
     increment="α (δ + Δ) E(s) − α Δ [s = S]",
     has_traces=True,
+    dutch_traces=True,
     remark="Δ is how far the previous step moved V(S).",
 )

@@ -17,6 +17,9 @@ class Algorithm:
     parameters: tuple[Parameter, ...]
     _: KW_ONLY
     needs_returns: bool = False  # it never bootstraps, so it can use only episodes that end
+    needs_process: bool = False  # it computes from the process, and uses no episodes
+    dutch_traces: bool = False  # they depend on α, unlike accumulating and replacing ones
+    forward_view: bool = False  # the λ-return's: even its online updates wait for the end
 
 
 @dataclass(frozen=True)

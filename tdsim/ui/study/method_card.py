@@ -78,7 +78,7 @@ class MethodCard(QFrame):
         for each in self._choices.values():
             each.show_study(study)
         summary = ", ".join(learner.phrase(choice.name) for choice in choices)
-        if forward := learner.algorithm == "lambda-return":
+        if forward := learner.method.forward_view:
             self._remark.setText(_LAMBDA_RETURN[learner.updates])
             summary = "summed" if learner.updates == "offline" else "in order, as in the book"
         self._remark.setVisible(forward)
