@@ -96,6 +96,7 @@ class Kernel:
     def _compile(self) -> Callable[..., Any]:
         import llvmlite.binding
         import numba
+        import scipy.linalg  # noqa: F401 (Numba would enter at a submodule, and race with the solver)
         from numba.extending import register_jitable
 
         import_module(self._needs)

@@ -8,7 +8,7 @@ from cachetools import LRUCache, cached
 
 from tdsim.model.arrays import Flags, Floats, totals
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.exact.linear import eliminate
+from tdsim.model.exact.linear import fixed_point
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
 from tdsim.model.processes.sampling import CUT_OFF_STEPS
@@ -124,4 +124,4 @@ def _sums_to_go(process: Process, among: Flags, gains: Floats, gamma: float, pha
     inside = np.append(among, False)
     place, rows = np.cumsum(inside) - 1, inside[process.source] & inside[process.target]
     sources, targets = place[process.source[rows]], place[process.target[rows]]
-    return eliminate(gains[among], sources, targets, gamma * process.probability[phase, rows])
+    return fixed_point(gains[among], sources, targets, gamma * process.probability[phase, rows])
