@@ -1,7 +1,9 @@
 """The command line: one file for each command."""
 
 import argparse
+import errno
 import io
+import os
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -11,12 +13,13 @@ from types import ModuleType
 from tdsim.cli import launch
 from tdsim.cli.parser import Parser
 from tdsim.model.errors import InputError, LeftOutWarning
+from tdsim.model.notation.direction import in_order_written
 
 COMMANDS = ("list", "solve", "run", "sweep", "check", "render", "shortcut")
 
 
 def print_problem(problem: str) -> None:
-    print(f"tdsim: {problem}", file=sys.stderr)
+    print(in_order_written(f"tdsim: {problem}"), file=sys.stderr)
 
 
 def main(
@@ -33,18 +36,31 @@ def main(
         command, parser = launch, _main_parser(words)
     command.configure(parser)
     try:
-        options = parser.parse_args(words, argparse.Namespace(notes=[]))
-        status = int(command.execute(options) or 0)
-        for note in options.notes:  # only now, so that a failure is one message
-            print(note, file=sys.stderr if options.json else sys.stdout)
-        return status
+        try:
+            return _execute(command, parser.parse_args(words, argparse.Namespace(notes=[])))
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()  # now, while a failure can still be reported
     except InputError as error:
         complain(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        if error.errno != errno.EPIPE:
+            complain(f"the output could not be written: {error.strerror}")
+        if sys.stdout:  # or Python would try the rest again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+
+
+def _execute(command: ModuleType, options: argparse.Namespace) -> int:
+    status = int(command.execute(options) or 0)
+    for note in options.notes:  # only now, so that a failure is one message
+        print(in_order_written(note), file=sys.stderr if options.json else sys.stdout)
+    return status
 
 
 def _command(name: str) -> ModuleType:

@@ -6,7 +6,12 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
+
 from tdsim.model.arrays import Floats
+from tdsim.model.notation.direction import in_order_written
+
+_ROUNDING = 1e-14
 
 
 def print_table(rows: Iterable[Sequence[str]], *, numbers_from: int = 1) -> None:
@@ -14,19 +19,28 @@ def print_table(rows: Iterable[Sequence[str]], *, numbers_from: int = 1) -> None
     table = list(rows)
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:
-        cells = (
-            cell.rjust(width) if i >= numbers_from else cell.ljust(width)
-            for i, (cell, width) in enumerate(zip(row, widths, strict=True))
+        padded = (
+            text.rjust(width) if i >= numbers_from else text.ljust(width)
+            for i, (text, width) in enumerate(zip(row, widths, strict=True))
         )
-        print("  ".join(cells).rstrip())
+        print(in_order_written("  ".join(padded).rstrip()))
 
 
 def print_json(content: object) -> None:
     print(json.dumps(content, allow_nan=False))
 
 
+def cells(numbers: Floats, otherwise: str = "diverged") -> list[str]:
+    """A column, in which what is only rounding error beside the largest number counts as 0."""
+    noise = _ROUNDING * np.abs(numbers[np.isfinite(numbers)]).max(initial=0)
+    return [cell(0 if abs(number) < noise else number, otherwise) for number in numbers.tolist()]
+
+
 def cell(number: float, otherwise: str = "diverged") -> str:
-    return f"{number:z.4f}" if math.isfinite(number) else otherwise
+    """With four decimals, or with an exponent where those would show one digit at most."""
+    if not math.isfinite(number):
+        return otherwise
+    return f"{number:.3e}" if 0 < abs(number) < 1e-3 else f"{number:z.4f}"
 
 
 def number_or_null(number: float) -> float | None:

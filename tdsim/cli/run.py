@@ -4,7 +4,7 @@ import argparse
 
 from tdsim import api
 from tdsim.cli import options as shared
-from tdsim.cli.output import by_state, cell, number_or_null, print_json, print_table
+from tdsim.cli.output import by_state, cells, number_or_null, print_json, print_table
 from tdsim.cli.parser import Parser
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import states_left_out
@@ -21,6 +21,8 @@ def execute(options: argparse.Namespace) -> None:
     learner = Learner.from_options(shared.learner_options(options))
     environment = shared.chosen_environment(options)
     result = api.run(environment, learner, **shared.run_options(options))
+    if result.diverged_runs:
+        options.notes.append(_divergence(result))
     shared.note_gaps(options, result)
     if options.json:
         errors = result.rms_error
@@ -35,22 +37,22 @@ def execute(options: argparse.Namespace) -> None:
         _print_readably(result, set(states_left_out(environment, learner)))
 
 
+def _divergence(result: api.Run) -> str:
+    when = f"at episode {result.first_divergence:,}"
+    if result.diverged_runs == 1:
+        return f"A run diverged {when}."
+    return f"{result.diverged_runs:,} runs diverged, the first {when}."
+
+
 def _print_readably(result: api.Run, left_out: set[str]) -> None:
     estimates = (
-        "left out" if state in left_out else cell(value)
-        for state, value in zip(result.states, result.values, strict=True)
+        "left out" if state in left_out else text
+        for state, text in zip(result.states, cells(result.values), strict=True)
     )
     columns = [["state", *result.states], ["estimate", *estimates]]
     if result.true_values is not None:
-        columns.append(["true value", *(cell(value, "none") for value in result.true_values)])
+        columns.append(["true value", *cells(result.true_values, "none")])
     print_table(zip(*columns, strict=True))
-    if result.diverged_runs == 1:
-        print(f"\nA run diverged at episode {result.first_divergence:,}.")
-    elif result.diverged_runs:
-        print(
-            f"\n{result.diverged_runs:,} runs diverged, "
-            f"the first at episode {result.first_divergence:,}."
-        )
-    elif (errors := result.rms_error) is not None:
-        first, last, episodes = cell(errors[0]), cell(errors[-1]), len(errors) - 1
+    if not result.diverged_runs and (errors := result.rms_error) is not None:
+        (first, last), episodes = cells(errors[[0, -1]]), len(errors) - 1
         print(f"\nRMS error: {first} at first, {last} after episode {episodes:,}")

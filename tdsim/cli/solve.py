@@ -4,7 +4,7 @@ import argparse
 
 from tdsim import api
 from tdsim.cli.options import add_environment, add_json, chosen_environment
-from tdsim.cli.output import by_state, cell, print_json, print_table
+from tdsim.cli.output import by_state, cells, print_json, print_table
 from tdsim.cli.parser import Parser
 
 
@@ -23,5 +23,5 @@ def execute(options: argparse.Namespace) -> None:
     if options.json:
         print_json({"true_values": by_state(environment.states, values)})
     else:
-        cells = (cell(value, "none") for value in values)
-        print_table([("state", "true value"), *zip(environment.states, cells, strict=True)])
+        texts = cells(values, "none")
+        print_table([("state", "true value"), *zip(environment.states, texts, strict=True)])

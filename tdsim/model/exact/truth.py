@@ -85,7 +85,10 @@ def _visit_shares(environment: Environment, phase: int) -> Floats:
 def divergence_bound(environment: Environment, gamma: float, initial: Floats) -> float:
     """The |V| past which a run has diverged: far beyond anything in the problem itself."""
     truth = true_values_if_any(environment, gamma)
-    sizes = [environment.given.reward_of_row, initial, *([] if truth is None else truth)]
+    rewards = environment.given.reward_of_row
+    sizes = [rewards, initial, *([] if truth is None else truth)]
+    if truth is None and gamma < 1:
+        sizes.append(rewards / (1 - gamma))  # the most that any return can be
     return DIVERGENCE_FACTOR * float(np.nanmax(np.abs(np.concatenate(sizes)), initial=1.0))
 
 
