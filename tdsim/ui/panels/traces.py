@@ -100,9 +100,6 @@ class TracesView(View):
         plot.cells(self._fills[::-1], QRectF(start, 0, columns, 1))
         plot.horizontal(_BARS_LINE, theme.pen(colours.axis))
         self._draw_errors(strip)
-        if taken := len(strip.visits):
-            x = start + taken - np.array([1, 0, 0, 1, 1])
-            plot.curve(x, (0, 0, 1, 1, 0), theme.pen(colours.ink, theme.THIN))
 
     def _row_names(self, strip: Strip) -> list[tuple[float, str]]:
         """The latest state to be visited comes first, so that it is named however little room."""
@@ -141,10 +138,19 @@ class TracesView(View):
         cells.setBottom(self.plot.y_of(0))
         self._paint_key(painter, cells, strip)
         if len(strip.visits):
-            painter.setClipRect(cells)
+            painter.setClipRect(cells.adjusted(-2, -2, 2, 2))
+            self._outline_latest(painter, cells, strip.first_step + len(strip.visits) - 1)
             self._paint_contents(painter, strip, cells.height() / len(strip.states))
         elif not self.is_figure:
             draw_message(painter, cells, "Each step of the episode adds a column here.")
+
+    def _outline_latest(self, painter: QPainter, cells: QRectF, step: int) -> None:
+        pen = theme.pen(theme.palette().ink, theme.THIN)
+        out = pen.widthF() / 2  # or it would cover a narrow column
+        left, right = self.plot.x_of(step - 0.5) - out, self.plot.x_of(step + 0.5) + out
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(QRectF(left, cells.top(), right - left, cells.height()))
 
     def _paint_contents(self, painter: QPainter, strip: Strip, height: float) -> None:
         """Numbers where they fit; and without traces to show it, the agent's path."""

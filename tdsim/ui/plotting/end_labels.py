@@ -16,6 +16,7 @@ from tdsim.ui.theme.painting import LEFT, draw_text, width_of
 from tdsim.ui.theme.theme import px
 
 _ROW, _GAP = 17, 16
+_WIDEST_LEADER = 80  # a longer line from a curve to its name would be read as data
 _MOST_OF_WIDTH = 0.28
 _STEP = 12  # of the column's width, so that it seldom changes with a name
 
@@ -70,18 +71,24 @@ def laid_out(
     return [(label, end, place) for (label, end), place in zip(shown, boxes, strict=True)]
 
 
+def draw_on_card(painter: QPainter, start: QPointF, text: str, font: QFont, colour: str) -> None:
+    """No line runs through it."""
+    behind = QRectF(start.x(), start.y() - px(_ROW) / 2, width_of(text, font), px(_ROW))
+    painter.fillRect(behind, theme.brush(theme.palette().card))
+    draw_text(painter, start, text, font, colour, LEFT)
+
+
 def draw_end_label(painter: QPainter, label: EndLabel, end: QPointF, box: QRectF) -> None:
     row = min(px(_ROW), box.height())
     start = box.topLeft() + QPointF(0, row / 2)
-    if (start - end).manhattanLength() > px(_GAP + 5):  # it has made way for another
+    moved = (start - end).manhattanLength() > px(_GAP + 5)
+    if moved and start.x() - end.x() < px(_WIDEST_LEADER):
         painter.setPen(theme.pen(theme.faint(label.colour, 0.6)))
         painter.drawLine(end + QPointF(px(4), 0), start - QPointF(px(3), 0))
     lines = [(label.names, _font()), (label.notes, theme.font(theme.SMALL))]
     for wordings, font in lines[: round(box.height() / row)]:
         text = fitting_text(font, box.width(), *wordings)
-        behind = QRectF(start.x(), start.y() - row / 2, width_of(text, font), row)
-        painter.fillRect(behind, theme.brush(theme.palette().card))
-        draw_text(painter, start, text, font, label.colour, LEFT)
+        draw_on_card(painter, start, text, font, label.colour)
         start += QPointF(0, row)
 
 

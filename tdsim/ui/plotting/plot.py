@@ -13,10 +13,16 @@ from tdsim.ui.plotting import items
 from tdsim.ui.plotting.axes import Axis, Span
 from tdsim.ui.plotting.canvas import Painter
 from tdsim.ui.plotting.cell_maps import Pixels
-from tdsim.ui.plotting.end_labels import EndLabel, column_width, draw_end_label, laid_out
+from tdsim.ui.plotting.end_labels import (
+    EndLabel,
+    column_width,
+    draw_end_label,
+    draw_on_card,
+    laid_out,
+)
 from tdsim.ui.plotting.plot_widget import ThemedPlotWidget
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import RIGHT, Line, draw_text, elided
+from tdsim.ui.theme.painting import Line, elided, width_of
 from tdsim.ui.theme.theme import px
 
 _CLIPS = QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape
@@ -138,6 +144,7 @@ class Plot(ThemedPlotWidget):
             draw_end_label(painter, label, end, place)
         font = theme.font(theme.SMALL, bold=True)
         for i, (text, learner) in enumerate(self.warnings):
-            at = self.area.topRight() + QPointF(-px(4), px(10 + 19 * i))
+            shown = elided(text, font, self.area.width())
+            at = self.area.topRight() + QPointF(-width_of(shown, font), px(10 + 19 * i))
             colour = theme.learner_colour(learner) if learner else theme.palette().ink
-            draw_text(painter, at, elided(text, font, self.area.width()), font, colour, RIGHT)
+            draw_on_card(painter, at, shown, font, colour)
