@@ -25,6 +25,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, elided, width_of
 from tdsim.ui.theme.theme import px
 
+_WARNING = 19  # the height of its line
 _CLIPS = QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape
 _UNCLIPPED = (items.Markers, items.Dots, items.Text)  # on the edge, they stay whole
 
@@ -36,6 +37,7 @@ class Plot(ThemedPlotWidget):
         super().__init__(view)
         self.labels: list[EndLabel] = []
         self.warnings: Sequence[Line] = ()  # written at the top right, in their learners' colours
+        self.warns_above = False  # in room of their own, for warnings that seldom come and go
         self._margins = QMargins()
         self._drawn: list[tuple[type, tuple[Any, ...]]] = []  # each kind of item, and its contents
         self._items: dict[type, list[Any]] = defaultdict(list)
@@ -112,7 +114,8 @@ class Plot(ThemedPlotWidget):
         self._drawn.append((items.Text, (at, text, anchor, colour, bold)))
 
     def margins(self) -> QMargins:
-        return self._margins | QMargins(0, 0, column_width(self.labels, self.width()), 0)
+        top = px(_WARNING) * len(self.warnings) + px(6) if self.warns_above else 0
+        return self._margins | QMargins(0, top, column_width(self.labels, self.width()), 0)
 
     def refresh(self) -> None:
         super().refresh()
@@ -143,8 +146,9 @@ class Plot(ThemedPlotWidget):
         for label, end, place in laid_out(self.labels, self.across, self.up, box):
             draw_end_label(painter, label, end, place)
         font = theme.font(theme.SMALL, bold=True)
+        top = 0 if self.warns_above else self.area.top()
         for i, (text, learner) in enumerate(self.warnings):
             shown = elided(text, font, self.area.width())
-            at = self.area.topRight() + QPointF(-width_of(shown, font), px(10 + 19 * i))
+            at = QPointF(self.area.right() - width_of(shown, font), top + px(_WARNING) * (i + 0.5))
             colour = theme.learner_colour(learner) if learner else theme.palette().ink
             draw_on_card(painter, at, shown, font, colour)

@@ -67,6 +67,7 @@ class ValuesView(View):
 
     def make_surface(self) -> QWidget:
         self.plot = Plot(self)
+        self.plot.warns_above = True
         return self.plot
 
     def redraw(self) -> None:
