@@ -98,37 +98,16 @@ def test_bias_and_variance_name_every_curve_beside_each_chart(open_window, size)
         assert plot.area.width() >= 80
 
 
-def test_a_long_studys_charts_are_drawn_in_turns_and_all_arrive(app, qtbot):
+def test_an_unfinished_study_of_another_kind_replaces_all_the_charts(app):
     figure = shown(app, walk("bias-variance", (0.1, 0.2), (0,))).shown
     card = shown(app, walk("against-alpha", (0.1, 0.2), (0, 1)))
     card.show_figure(figure, settled=False)
-    assert [panel.has_picture for panel in card.panels] == [False] * 3
-    card.grab()  # it can be painted meanwhile
-    qtbot.waitUntil(lambda: all(panel.surface.isVisible() for panel in card.panels))
+    assert all(panel.surface.isVisible() for panel in card.panels)
     assert [panel.chart.title for panel in card.panels] == [
         "Mean squared error",
         "= Bias²",
         "+ Variance",
     ]
-
-
-def test_charts_of_another_kind_do_not_linger_under_the_new_labels(app):
-    figure = shown(app, walk("bias-variance", (0.1, 0.2), (0,))).shown
-    lambdas = ((0.9, 1), (0, 0.2), (0, 0.4))
-    three = tuple(Series(Learner("td-lambda"), (0.1, 0.9), each) for each in lambdas)
-    card = shown(app, Study(WALK, 1, three, "against-alpha", runs=3))
-    assert len(card.panels) == 3
-    card.show_figure(figure, settled=False)
-    assert not any(panel.has_picture for panel in card.panels)
-    card.grab()
-
-
-def test_a_message_drops_the_charts_that_were_waiting(app):
-    figure = shown(app, walk("bias-variance", (0.1, 0.2), (0,))).shown
-    card = shown(app, walk("against-alpha", (0.1, 0.2), (0, 1)))
-    card.show_figure(figure, settled=False)
-    card.show_message("Cancelled.")
-    assert [panel.has_picture for panel in card.panels] == [False] * 3
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])

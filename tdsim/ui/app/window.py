@@ -137,7 +137,6 @@ class Window(QWidget):
         """Wait until what is on show is complete."""
         self.documents.worker.wait(None)
         self.mine.reader.wait(None)
-        self.exporter.worker.wait(None)
         getattr(self, self.tab.lower()).finish()
 
     def _add_page(self, page: Page) -> Page:
@@ -202,6 +201,5 @@ class Window(QWidget):
         for page in self._pages:
             page.shut_down()
         self.documents.worker.close()
-        self.exporter.worker.close()
         self.saver.close()
         self.mine.close()

@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from tdsim.engine.analysis.update_log import first_logged_step, update_log
 from tdsim.files.csv_export import save_csv
-from tdsim.ui.app.exporting.pictures import blank_for, drawn_on, picture_writer, slide_magnification
+from tdsim.ui.app.exporting.gif import GifRecorder
+from tdsim.ui.app.exporting.pictures import image_of, picture_writer, slide_magnification
 from tdsim.ui.app.saving.writer import Saver
-from tdsim.ui.state.jobs import Worker
 from tdsim.ui.widgets.commands import Command
 from tdsim.ui.widgets.dialogs import ask_destination
 from tdsim.ui.widgets.toast import Toast
@@ -32,8 +31,6 @@ class Exporter(QObject):
         """`finish` waits until what is on show is complete."""
         super().__init__(window)
         self._window, self._saver, self._toast, self._finish = window, saver, toast, finish
-        self.worker = Worker(self._finish_copying, self)
-        self._copying: tuple[QWidget, Callable[[], QImage]] | None = None
 
     def commands_for(self, panel: Panel) -> Iterator[Command]:
         yield Command("Copy picture", partial(self.copy, panel))
@@ -42,10 +39,10 @@ class Exporter(QObject):
         yield Command("Save numbers as CSV…", partial(self.ask_numbers, panel))
 
     def copy(self, subject: QWidget) -> None:
-        magnification = slide_magnification(subject)
-        image, clear = blank_for(subject, magnification)
-        self._copying = subject, partial(drawn_on, image, subject, magnification)
-        self.worker.submit(clear)
+        self._get_ready()
+        if isValid(subject):  # finishing may have replaced a panel's view
+            QGuiApplication.clipboard().setImage(image_of(subject, slide_magnification(subject)))
+            self._toast.say("Copied the picture.")
 
     def ask_picture(self, subject: QWidget, suffix: str) -> None:
         def save(path: Path) -> None:
@@ -72,7 +69,6 @@ class Exporter(QObject):
         ask_destination(self._window, "Save the update log", "updates.csv", save)
 
     def ask_gif(self, bench: Workbench) -> None:
-        from tdsim.ui.app.exporting.gif import GifRecorder  # off the launch path
 
         def record(path: Path) -> None:
             recorder = GifRecorder(bench, bench, path)
@@ -82,15 +78,6 @@ class Exporter(QObject):
             self._toast.say("Recording. Pause to finish.", lasting=True)
 
         ask_destination(self._window, "Record playback", "tdsim.gif", record)
-
-    def _finish_copying(self, cleared: Future[None]) -> None:
-        cleared.result()
-        assert self._copying
-        (subject, draw), self._copying = self._copying, None
-        self._get_ready()
-        if isValid(subject):  # a panel goes with its environment
-            QGuiApplication.clipboard().setImage(draw())
-            self._toast.say("Copied the picture.")
 
     def _get_ready(self) -> None:
         self._toast.hide()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtWidgets import QWidget
@@ -20,19 +19,8 @@ def slide_magnification(widget: QWidget) -> float:
 
 def image_of(widget: QWidget, magnification: float = 1) -> QImage:
     """Drawn afresh at that size, so lines and type grow with it and stay sharp."""
-    image, clear = blank_for(widget, magnification)
-    clear()
-    return drawn_on(image, widget, magnification)
-
-
-def blank_for(widget: QWidget, magnification: float) -> tuple[QImage, Callable[[], None]]:
-    """With a function to clear it, on any thread: fresh memory can be slow to touch."""
     image = QImage(widget.size() * magnification, QImage.Format.Format_RGB32)
-    ground = widget.palette().window().color().rgb()
-    return image, lambda: np.frombuffer(image.bits(), np.uint32).fill(ground)
-
-
-def drawn_on(image: QImage, widget: QWidget, magnification: float) -> QImage:
+    image.fill(widget.palette().window().color())
     image.setDevicePixelRatio(magnification)
     _render(widget, image)
     image.setDevicePixelRatio(1)
