@@ -83,20 +83,21 @@ def _explain_error(
     settings = scene.learner.settings(scene.gamma)
     values = np.append(frame.track.start.values, 0.0)
     target, estimate = comparison["target"], comparison["estimate"]
-    shown = Update(frame.episode, settings, values, time, target, comparison["bootstrap"])
+    decimals = scene.environment.decimals()
+    shown = Update(frame.episode, settings, values, time, target, comparison["bootstrap"], decimals)
     symbols, numbers, own_state = method.show_target(shown)
     if math.isnan(numbers.value):  # terms that are left out are not rounded
         numbers = replace(numbers, value=float(target))
-    error, delta = numbers - as_figure(estimate), target - estimate
+    error, delta = numbers - as_figure(estimate, decimals), target - estimate
     working = (
         f"δ = {symbols} − V({own_state})",
-        f"= {error.text} {error.sign_before(delta)}{signed(delta)}",
+        f"= {error.text} {error.sign_before(delta, decimals)}{signed(delta, decimals)}",
     )
 
     state = frame.episode.states[time]
     own = changes[changes["state"] == state]
     name = upright(scene.environment.states[state])
-    outcome = _addition(own, settings.averaging)
+    outcome = _addition(own, settings.averaging, decimals)
     where = "s" if method.has_traces else own_state
     if settings.offline:
         increment = method.increment.removeprefix("α ")
@@ -112,19 +113,21 @@ def _explain_error(
 def _explain_sum(frame: Frame, changes: Records) -> Explanation:
     scene, [change] = frame.scene, changes
     name = upright(scene.environment.states[change["state"]])
-    outcome = _addition(changes, scene.learner.settings(scene.gamma).averaging)
+    decimals = scene.environment.decimals()
+    outcome = _addition(changes, scene.learner.settings(scene.gamma).averaging, decimals)
     return Explanation(
-        working=(f"Σ({name}) = {signed(change['error'])}",),
+        working=(f"Σ({name}) = {signed(change['error'], decimals)}",),
         result=("V(s) ← V(s) + α Σ(s)", f"V({name}) ← {outcome}"),
         note="Offline: at the end, each sum is applied.",
     )
 
 
-def _addition(changes: Records, averaging: bool) -> str:
+def _addition(changes: Records, averaging: bool, decimals: int) -> str:
     """Where a far smaller step would seem to move the last digit, two more digits show why."""
     before, after = changes[0]["before"], changes[-1]["after"]
-    moves = math.isfinite(before + after) and figure(before) != figure(after)
-    decimals = 5 if moves and abs(after - before) < last_digit(after) / 2 else 3
+    moves = math.isfinite(before + after) and figure(before, decimals) != figure(after, decimals)
+    if moves and abs(after - before) < last_digit(after, decimals) / 2:
+        decimals += 2
     products = (_product(change, averaging, decimals) for change in changes)
     numbers = reduce(add, products, as_figure(before, decimals))
     return f"{numbers.text} {numbers.sign_before(after, decimals)}{figure(after, decimals)}"

@@ -44,7 +44,8 @@ def explain_backup(frame: Frame) -> Explanation:
         for row in process.rows_from(behind[0])
         if chances[row]
     ]
-    name, value = upright(environment.states[state]), figure(frame.track.values[state])
+    name = upright(environment.states[state])
+    value = figure(frame.track.values[state], environment.decimals())
     note = f"Sweep {frame.number + 1:,} weighs every outcome by its chance."
     if len(behind) > 1:
         note = f"Shown: {process.states[behind[0]]}. {len(behind)} look-alike states are averaged."
@@ -73,16 +74,16 @@ def explain_batch(frame: Frame) -> Explanation:
     index = scene.inspected % len(states)
     state = states[index]
     name, value = upright(scene.environment.states[state]), frame.track.values[state]
-    count = round(visits[state])
+    count, decimals = round(visits[state]), scene.environment.decimals()
     if of_returns:
-        rule, total = "V(s) = Σ G / N(s)", as_figure(value * count)
+        rule, total = "V(s) = Σ G / N(s)", as_figure(value * count, decimals)
         numbers = Printed(f"{term(total.text)} / {count}", total.value / count)
         note = f"The mean of its {count:,} return{'s' * (count > 1)} so far."
     else:
         rule, numbers = "V(s) = Σ N(s′, r) / N(s) [r + γ V(s′)]", _counted_sum(frame, state, count)
         note = "Bellman's equation, with counts for chances."
     working = (rule, f"= {numbers.text}")
-    result = (f"V({name}) {numbers.sign_before(value)}{figure(value)}",)
+    result = (f"V({name}) {numbers.sign_before(value, decimals)}{figure(value, decimals)}",)
     return Explanation(working, result, note, index=index, count=len(states))
 
 
@@ -120,7 +121,8 @@ def _counted_sum(frame: Frame, state: int, departures: int) -> Printed:
 
 
 def _weighted(weight: Printed, reward: float, value: float, frame: Frame) -> Printed:
-    return weight.times_sum(as_brief(reward) + discounted(as_figure(value), frame.scene.gamma, 1))
+    onward = as_figure(value, frame.scene.environment.decimals())
+    return weight.times_sum(as_brief(reward) + discounted(onward, frame.scene.gamma, 1))
 
 
 def _sum(terms: Sequence[Printed]) -> Printed:

@@ -65,6 +65,7 @@ def targets_of(frame: Frame) -> Targets:
     known = environment.process is not None
     endless = known and origin.may_never_end
     truth = math.nan if frame.truth is None else float(frame.truth[state])
+    noise = _ROUNDING * max(10.0 ** -environment.decimals(0), abs(truth))
     hidden_values = values[environment.observed] if known else values
 
     def target(samples: Floats, exact: Spread | None, why_none: str) -> Target:
@@ -72,7 +73,7 @@ def targets_of(frame: Frame) -> Targets:
             samples, why_none = samples[:0], "Episodes from here are too long to draw many."
         drawn = Target(samples, why_no_samples=why_none).by_samples_alone()
         mean, variance = exact or (drawn.mean, drawn.variance)
-        bias = 0.0 if abs(mean - truth) < _ROUNDING * max(1, abs(truth)) else mean - truth
+        bias = 0.0 if abs(mean - truth) < noise else mean - truth
         return Target(samples, mean, variance, bias, bool(exact), drawn.why_no_samples)
 
     def bootstrapped(lam: float, n: int, exact: Spread | None) -> Target:

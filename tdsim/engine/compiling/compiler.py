@@ -20,7 +20,6 @@ from tdsim.model.compilable import COMPILABLE
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 _loading = threading.Lock()
-_loader = ThreadPoolExecutor(1)
 _known_to_numba: set[Callable[..., Any]] = set()
 
 
@@ -85,7 +84,10 @@ class Kernel:
         if self._compiled:
             return self._compiled
         if Kernel.compile_elsewhere:  # the compiling goes on even if the work that asked is stopped
-            return result_of(_loader.submit(self._load))
+            thread = ThreadPoolExecutor(1)
+            loading = thread.submit(self._load)
+            thread.shutdown(wait=False)
+            return result_of(loading)
         return self._load()
 
     def _load(self) -> Callable[..., Any]:

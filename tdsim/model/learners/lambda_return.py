@@ -35,7 +35,8 @@ def show_target(shown: Update) -> Working:
     if t + 1 == shown.episode.steps:
         return one_step_target(shown)
     gamma, lam = shown.settings.gamma, shown.settings.lam
-    estimate, later = as_figure(shown.starting_values[S[t + 1]]), as_figure(shown.bootstrap)
+    estimate = as_figure(shown.starting_values[S[t + 1]], shown.decimals)
+    later = as_figure(shown.bootstrap, shown.decimals)
     blend = as_brief(1 - lam) * estimate + as_brief(lam) * later
     numbers = as_brief(R[t + 1]) + as_brief(gamma).times_sum(blend)
     return Working(f"R + γ [(1 − λ) V(S′) + λ G^{{λ}}_{{{t + 1}}}]", numbers, "S")

@@ -52,7 +52,7 @@ def show_target(shown: Update) -> Working:
     n = min(shown.settings.n, shown.episode.steps - t)
     rewards = [f"R_{{{t + 1}}}", "…"][:n]
     power = f"^{{{n}}}" if n > 1 else ""
-    bootstrap = discounted(as_figure(shown.bootstrap), shown.settings.gamma, n)
+    bootstrap = discounted(as_figure(shown.bootstrap, shown.decimals), shown.settings.gamma, n)
     symbols = f"{' + '.join(rewards)} + γ{power} V(S_{{{t + n}}})"
     return Working(symbols, reward_sum(shown, n) + bootstrap, f"S_{{{t}}}")
 

@@ -16,6 +16,7 @@ from tdsim.model.processes.tape import Episode
 
 NAME_OPENS, NAME_CLOSES = "\x02", "\x03"
 _MOST_TERMS = 3
+_MOST_DECIMALS = 6  # that are written out; for more, an exponent is easier to read
 WIDER_SPACE = "\u2005"  # after ≈, it makes up the width of =, so that a line holds still
 
 
@@ -28,6 +29,7 @@ class Update(NamedTuple):
     time: int
     target: float
     bootstrap: float
+    decimals: int  # for values
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ def figure(value: float, decimals: int = 3) -> str:
         return "–"
     if abs(value) >= 1e5:
         text = f"{value:.1e}".replace("e+0", "e").replace("e+", "e")
+    elif decimals > _MOST_DECIMALS:
+        text = f"{round(float(value), decimals):z.4g}".replace("e-0", "e-")
     else:
         text = f"{value:z.{_places(value, decimals)}f}"
     return text.replace("-", "−")
@@ -93,9 +97,9 @@ def _places(value: float, decimals: int) -> int:
     return 1 - extra_digits if abs(value) >= 1e5 else max(0, decimals - extra_digits)
 
 
-def last_digit(value: float) -> float:
+def last_digit(value: float, decimals: int = 3) -> float:
     """What the last digit of its `figure` is worth."""
-    return 10.0 ** -_places(value, 3)
+    return 10.0 ** -_places(value, decimals)
 
 
 def signed(value: float, decimals: int = 3) -> str:
@@ -117,6 +121,8 @@ def term(text: str) -> str:
 
 def as_figure(value: float, decimals: int = 3) -> Printed:
     shown = round(float(value), _places(value, decimals)) if math.isfinite(value) else math.nan
+    if decimals > _MOST_DECIMALS and abs(value) < 1e5:
+        shown = float(f"{round(float(value), decimals):.4g}")
     return Printed(figure(value, decimals), shown)
 
 
@@ -143,7 +149,7 @@ def reward_sum(update: Update, count: int) -> Printed:
 
 def one_step_target(update: Update) -> Working:
     reward, gamma = update.episode.rewards[update.time + 1], update.settings.gamma
-    numbers = as_brief(reward) + as_brief(gamma) * as_figure(update.bootstrap)
+    numbers = as_brief(reward) + as_brief(gamma) * as_figure(update.bootstrap, update.decimals)
     return Working("R + γ V(S′)", numbers, "S")
 
 

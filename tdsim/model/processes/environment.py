@@ -1,5 +1,6 @@
 """An environment is data: a process or fixed episodes, with defaults and a hint for drawing."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -56,6 +57,15 @@ class Environment:
     def initial_values(self, learner: Learner | None = None) -> Floats:
         own = learner.initial if learner else None
         return np.full(self.end, self.initial if own is None else own, np.float64)
+
+    def decimals(self, usual: int = 3) -> int:
+        """How many to show of a value: more than usual where all rewards are tiny."""
+        return usual + self._leading_zeros
+
+    @cached_property
+    def _leading_zeros(self) -> int:
+        largest = float(np.abs(self.given.reward_of_row).max(initial=0))
+        return min(-math.floor(math.log10(largest)), 280) if 0 < largest < 0.01 else 0
 
     def phase_of(self, episode: int) -> int:
         phases = len(self.process.probability) if self.process else 1

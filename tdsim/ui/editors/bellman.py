@@ -107,7 +107,9 @@ class _Equations(QAbstractListModel):
         return bellman_equation(self._environment.process, state, self._gamma, terms)
 
     def value(self, state: int) -> str:
-        return self.no_value if self.values is None else figure(self.values[state])
+        if self.values is None or not self._environment:
+            return self.no_value
+        return figure(self.values[state], self._environment.decimals())
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return self._environment.end if self._environment else 0

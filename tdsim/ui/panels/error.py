@@ -14,7 +14,6 @@ from tdsim.engine.averages import Average
 from tdsim.engine.replay.history import Track
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.scene import Scene
-from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names
@@ -27,7 +26,7 @@ from tdsim.ui.theme.painting import Line, draw_message, draw_text
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button
 
-_ALIKE = 1e-9
+_ALIKE_DECIMALS = 9
 _ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)
 
 
@@ -180,7 +179,7 @@ class ErrorView(View):
             if track.diverged_at:
                 lines.append(Line(f"diverged at episode {track.diverged_at:,}", number))
             elif track.errors[-1] > self.plot.axes[1].high:
-                lines.append(Line(f"off the scale: {figure(track.errors[-1], 2)}", number))
+                lines.append(Line(f"off the scale: {self.value_text(track.errors[-1], 2)}", number))
             elif twin := self._twin_of(number):
                 lines.append(Line(f"the same curve as learner {twin}", number))
             if (average := self._means.get(number)) and average.diverged_runs:
@@ -195,8 +194,9 @@ class ErrorView(View):
         errors = tracks[number].errors
         for other in range(1, number):
             theirs = tracks[other].errors if other in tracks else errors[:0]
-            ends_alike = len(theirs) == len(errors) > 1 and abs(theirs[-1] - errors[-1]) < _ALIKE
-            if ends_alike and abs(theirs - errors).max() < _ALIKE:
+            alike = 10.0 ** -self.scene.environment.decimals(_ALIKE_DECIMALS)
+            ends_alike = len(theirs) == len(errors) > 1 and abs(theirs[-1] - errors[-1]) < alike
+            if ends_alike and abs(theirs - errors).max() < alike:
                 return other
         return None
 
@@ -213,10 +213,11 @@ class ErrorView(View):
         lines = [Line(f"After {episodes:,} episodes")]
         for number, name in learner_names(self.scene).items():
             track, average = self.frame.tracks[number], self._means.get(number)
-            said = [figure(error) for error in track.errors[track.milestones == episodes]]
+            said = [self.value_text(error) for error in track.errors[track.milestones == episodes]]
             if average:
                 said += [
-                    f"mean {figure(mean)}" for mean in average.mean[average.milestones == episodes]
+                    f"mean {self.value_text(mean)}"
+                    for mean in average.mean[average.milestones == episodes]
                 ]
             lines.append(Line(f"{name}: {', '.join(said) or '–'}", number))
         return lines

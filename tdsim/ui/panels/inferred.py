@@ -125,7 +125,11 @@ class InferredView(View):
             if node == len(names):
                 draw_end(painter, layout.card, layout.nodes[node])
                 continue
-            numbers = [_number("TD", inference.td, node), _number("MC", mc, node)]
+            decimals = self.scene.environment.decimals(2)
+            numbers = [
+                _number("TD", inference.td, node, decimals),
+                _number("MC", mc, node, decimals),
+            ]
             chosen, place = names[node] == self.scene.state, layout.nodes[node]
             draw_card(
                 painter, layout.card, place, names[node], numbers, colours.grid, chosen=chosen
@@ -158,8 +162,8 @@ class InferredView(View):
         td, mc = self.prepared.td, self._mc
         return [
             Line(self.scene.environment.states[state]),
-            Line(f"Batch TD(0): {figure(td.values[state])}", td.learner),
-            Line(f"Batch Monte-Carlo: {figure(mc.values[state])}", mc.learner),
+            Line(f"Batch TD(0): {self.value_text(td.values[state])}", td.learner),
+            Line(f"Batch Monte-Carlo: {self.value_text(mc.values[state])}", mc.learner),
         ]
 
     def readout(self, at: QPointF) -> Sequence[Line]:
@@ -206,9 +210,9 @@ class InferredView(View):
         ]
 
 
-def _number(name: str, answer: Answer, state: int) -> Number:
+def _number(name: str, answer: Answer, state: int, decimals: int) -> Number:
     colour = theme.learner_colour(answer.learner) if answer.learner else theme.palette().ink
-    return Number(f"{name} {figure(answer.values[state], 2)}", colour)
+    return Number(f"{name} {figure(answer.values[state], decimals)}", colour)
 
 
 def _share(network: Network, link: int) -> str:

@@ -13,7 +13,7 @@ from tdsim.engine.analysis.targets import Target, targets_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Scene
-from tdsim.model.notation.formula import brief, figure, signed
+from tdsim.model.notation.formula import brief, signed
 from tdsim.model.parameters import LAMBDA, N
 from tdsim.ui.panels.common.analysis import AnalysisView, Spot
 from tdsim.ui.panels.common.choosing import StateMenu
@@ -89,7 +89,7 @@ class TargetsView(AnalysisView):
         return 1.5, 2.4
 
     def settings_used(self) -> str:
-        return "" if self.why_empty else f"V = {figure(self.prepared.estimate)}"
+        return "" if self.why_empty else f"V = {self.value_text(self.prepared.estimate)}"
 
     def redraw(self) -> None:
         self._menu.redraw()
@@ -99,14 +99,15 @@ class TargetsView(AnalysisView):
         shown: Shown = self.prepared
         colours, (low, high) = theme.palette(), shown.span
         headings = self._headings()[: 3 if box.width() > px(760) else 2]
-        numbers = px(_NUMBER) * len(headings)
+        column = px(_NUMBER) * (1.3 if self.scene.environment.decimals(0) else 1)  # for exponents
+        numbers = column * len(headings)
         area = box.adjusted(px(_NAMES), px(26), -numbers - px(10), -px(44))
         half = area.width() / _BINS / 2
         across = Ruler(low, high, area.left() + half, area.right() - half)
         for value, text in linear_ticks(low, high, min(8, area.width() / px(62))):
             fill(painter, [QRectF(across(value), area.top(), 1, area.height())], colours.grid)
             write(painter, QPointF(across(value), area.bottom() + px(11)), text, colours.muted)
-        rights = [box.right() - px(_NUMBER) * i - 2 for i in reversed(range(len(headings)))]
+        rights = [box.right() - column * i - 2 for i in reversed(range(len(headings)))]
         for heading, x in zip(headings, rights, strict=True):
             write(painter, QPointF(x, px(13)), heading, colours.muted, RIGHT)
 
@@ -118,7 +119,7 @@ class TargetsView(AnalysisView):
                 at = QPointF(x, lane.center().y())
                 draw_text(painter, at, text, theme.font(theme.TITLE), colours.ink, RIGHT)
         if shown.truth is not None:
-            x, text = across(shown.truth), f"true value {figure(shown.truth)}"
+            x, text = across(shown.truth), f"true value {self.value_text(shown.truth)}"
             explained = bool(shown.histograms[-1].target.why_no_samples)
             line = QLineF(x, area.top() - px(2), x, area.bottom() - height * explained)
             stroke(painter, [line], colours.ink, theme.MEDIUM, dashed=True)
@@ -173,12 +174,15 @@ class TargetsView(AnalysisView):
     def _figures(self, target: Target) -> list[str]:
         """Under the headings. Those that only estimate the process's are marked."""
         if self.prepared.truth is None:
-            figures = [figure(target.mean), figure(target.variance)]
+            figures = [self.value_text(target.mean), self._squared(target.variance)]
         else:
-            bias = signed(target.bias) if target.bias else "0"
-            figures = [bias, figure(target.variance), figure(target.squared_error)]
+            bias = signed(target.bias, self.scene.environment.decimals()) if target.bias else "0"
+            figures = [bias, self._squared(target.variance), self._squared(target.squared_error)]
         estimated = self.scene.environment.process and len(target.samples) and not target.exact
         return [f"≈{text}" if estimated else text for text in figures]
+
+    def _squared(self, number: float) -> str:
+        return self.value_text(number, self.scene.environment.decimals())
 
     def _keys(self) -> tuple[str, ...]:
         count = max(len(each.target.samples) for each in self.prepared.histograms)
@@ -206,9 +210,8 @@ class TargetsView(AnalysisView):
             lines.append(f"Near {brief(value)}: {histogram.shares[place]:.1%} of {count:,}")
         if math.isfinite(target.mean):
             source = "exactly" if target.exact else "in the samples"
-            lines.append(
-                f"Mean {figure(target.mean)}, variance {figure(target.variance)}, {source}"
-            )
+            mean, variance = self.value_text(target.mean), self._squared(target.variance)
+            lines.append(f"Mean {mean}, variance {variance}, {source}")
         return lines
 
     def summary(self) -> str:

@@ -106,7 +106,8 @@ class UpdateView(View):
         """With a small α, three decimals would show nothing but zeros."""
         increments = self.prepared.increments
         largest = max((abs(increment) for _, increment in increments), default=0)
-        decimals = next((places for places in range(3, 7) if largest >= 10**-places), 3)
+        usual = self.scene.environment.decimals()
+        decimals = next((each for each in range(usual, usual + 4) if largest >= 10**-each), usual)
         least = 0.5 * 10**-decimals if largest >= 10**-decimals else 0
         shown = increments[:MOST_INCREMENTS]
         said = [f"{s}: {signed(each, decimals)}" for s, each in shown if not abs(each) < least]

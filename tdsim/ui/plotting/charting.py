@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from tdsim.model.notation.direction import in_order_written
 from tdsim.ui.plotting.scales import linear_ticks
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
@@ -98,7 +99,7 @@ def write_note(painter: QPainter, box: QRectF, text: str) -> None:
     roomy = label_width(text) < 1.4 * box.width()
     painter.setFont(theme.font(theme.BODY if roomy else theme.SMALL))
     painter.setPen(theme.pen(theme.palette().ink))
-    painter.drawText(box, LEFT | Qt.TextFlag.TextWordWrap, text)
+    painter.drawText(box, LEFT | Qt.TextFlag.TextWordWrap, in_order_written(text))
 
 
 def label_width(text: str, *, bold: bool = False) -> float:

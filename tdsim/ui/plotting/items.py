@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygon
 from PySide6.QtWidgets import QGraphicsPathItem, QWidget
 
 from tdsim.model.arrays import Floats, Ints
+from tdsim.model.notation.direction import in_order_written
 from tdsim.ui.plotting.axes import Axis, Span
 from tdsim.ui.plotting.canvas import is_on_screen
 from tdsim.ui.theme import theme
@@ -145,6 +146,7 @@ class Text(pg.TextItem):  # type: ignore[misc]
     ) -> None:
         self.setFont(theme.font(theme.SMALL, bold=bold))
         self.setColor(colour)
+        text = in_order_written(text)
         self.setPlainText(text if across.shows(at[0]) and up.shows(at[1]) else "")
         self.setAnchor(anchor)
         self.setPos(across.place(at[0]), up.place(at[1]))

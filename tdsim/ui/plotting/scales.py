@@ -20,7 +20,7 @@ def round_up(number: float, factors: tuple[float, ...] = (1, 2, 5)) -> float:
 
 
 def round_range(low: float, high: float) -> tuple[float, float]:
-    if high - low < 1e-9 * max(1, abs(high)):
+    if high - low <= 1e-9 * abs(high):
         half = max(0.5, abs(high) / 10)
         low, high = low - half, high + half
     gap = round_up((high - low) / 6)

@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.arrays import Floats, Ints
+from tdsim.model.notation.direction import in_order_written
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import Widget
 from tdsim.ui.theme.theme import px
@@ -92,7 +93,7 @@ def draw_text(
     to_baseline = QPointF(-share * width_of(text, font), metrics.ascent() - metrics.height() / 2)
     painter.setFont(font)
     painter.setPen(theme.pen(colour))
-    painter.drawText(where + to_baseline, text)
+    painter.drawText(where + to_baseline, in_order_written(text))
 
 
 def draw_texts(painter: QPainter, font: QFont, texts: Iterable[tuple[QPointF, str, str]]) -> None:
@@ -110,7 +111,7 @@ def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None =
         painter.setFont(theme.font(theme.SMALL))
         inset = box
     painter.setPen(theme.pen(colour or theme.palette().muted))
-    painter.drawText(inset, flags, text)
+    painter.drawText(inset, flags, in_order_written(text))
 
 
 def draw_marker(

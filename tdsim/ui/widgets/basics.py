@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tdsim.model.notation.direction import in_order_written
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.icons import blank_icon, draw_icon
 from tdsim.ui.theme.painting import (
@@ -46,9 +47,16 @@ def card() -> QFrame:
     return with_role(QFrame(), "card")
 
 
+class _Label(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(in_order_written(text))
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """Always plain text: a user's words are never taken for markup."""
-    made = with_role(QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), role)
+    made = with_role(
+        _Label(in_order_written(text), textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), role
+    )
     if wrap:
         made.setMinimumWidth(1)  # one long word must not widen its column
     return made

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
 
 from tdsim.model.errors import InputError
+from tdsim.model.notation.direction import in_order_written
 from tdsim.model.parameters import Choice, Number, Parameter, Value
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme
@@ -67,7 +68,7 @@ def complain(widget: QWidget, message: str) -> None:
 
 def tooltip(text: str) -> str:
     """Plain text, escaped: Qt would otherwise guess whether a tooltip is markup."""
-    return f"<p>{escape(text)}</p>"
+    return f"<p>{escape(in_order_written(text))}</p>"
 
 
 class Symbol(QWidget):

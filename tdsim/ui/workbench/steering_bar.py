@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from tdsim.engine.analysis.steering import Crossroads, crossroads
+from tdsim.model.notation.direction import in_order_written
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import width_of
@@ -72,7 +73,10 @@ class SteeringBar(QFrame):
         options, font = self._choices.options[:_MOST_LISTED], theme.font()
         self._prompt.setText(self._choices.prompt)
         keys = [*(f"[{key}] " for key in DIGITS), *[""] * _MOST_LISTED]
-        texts = [f"{k}{o.label}  {o.probability:.0%}" for k, o in zip(keys, options, strict=False)]
+        texts = [
+            in_order_written(f"{k}{o.label}  {o.probability:.0%}")
+            for k, o in zip(keys, options, strict=False)
+        ]
         needed = sum(width_of(text, font) + theme.px(36) for text in [self._choices.prompt, *texts])
         fits = len(texts) <= len(DIGITS) and needed < self.width() - self._forget.sizeHint().width()
         for i, button in enumerate(self._buttons):

@@ -42,9 +42,17 @@ class Tree:
     """Built from the root downwards, a row at a time."""
 
     def __init__(
-        self, root: int, levels: Sequence[Level], area: QRectF, pitch: float, name: Naming, end: int
+        self,
+        root: int,
+        levels: Sequence[Level],
+        area: QRectF,
+        pitch: float,
+        name: Naming,
+        end: int,
+        decimals: int = 3,
     ) -> None:
         self._area, self._pitch, self._name, self._end = area, pitch, name, end
+        self._decimals = decimals
         self._either_side, self._x = self._place_path(root, [level.fork for level in levels])
         self.nodes = [self._on_path(root, area.top())]
         self.path: list[QLineF] = []
@@ -87,7 +95,8 @@ class Tree:
             self._label_step(f"R = {brief(taken.reward)}", -side)
             self.path.append(QLineF(self._tip.center(), row[0].box.center()))
             if taken.state != self._end and math.isfinite(taken.value):
-                self.estimates.append(_below(row[0], f"V = {figure(taken.value)}", bold=True))
+                text = f"V = {figure(taken.value, self._decimals)}"
+                self.estimates.append(_below(row[0], text, bold=True))
         outermost = self.branches[-1] if others else None
         self._hint_beneath(self._latest, outermost, row[0].box.top())
         self._latest = row

@@ -55,7 +55,8 @@ class BackupView(AnalysisView):
             levels[rows - 2 :] = levels[-1:]
         area.translate(0, (area.height() - rows * pitch) / 2)
         end = self.scene.environment.end
-        tree, depth = Tree(backup.state, levels, area, pitch, self.state_name, end), 0
+        decimals = self.scene.environment.decimals()
+        tree, depth = Tree(backup.state, levels, area, pitch, self.state_name, end, decimals), 0
         for level in levels:
             if skipped := level.depth - 1 - depth:
                 tree.skip(skipped, self._source(level))
@@ -129,7 +130,7 @@ class BackupView(AnalysisView):
             stroke(painter, [edge], self.colour, theme.THIN)
             box = QRectF(left, y - height / 2, widest, height)
             self._draw_node(painter, Node(branch, box, True, 1.0))
-            texts = (figure(branch.chance), brief(branch.reward), figure(branch.value))
+            texts = (figure(branch.chance), brief(branch.reward), self.value_text(branch.value))
             for x, text in zip(rights, texts, strict=True):
                 write(painter, QPointF(x, y), text, colours.ink, RIGHT)
         if more := fork.total - len(branches):
@@ -158,7 +159,7 @@ class BackupView(AnalysisView):
         if not math.isnan(branch.reward):
             lines.append(f"Chance {figure(branch.chance)}, reward {brief(branch.reward)}")
         if not math.isnan(branch.value):
-            lines.append(f"V = {figure(branch.value)}")
+            lines.append(f"V = {self.value_text(branch.value)}")
         return [line for line in lines if line]
 
     def summary(self) -> str:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
+from tdsim.model.notation.formula import figure
 from tdsim.model.processes.environment import counted
 from tdsim.ui.plotting.canvas import Canvas
 from tdsim.ui.plotting.figure import hidden, without_readouts
@@ -87,6 +88,10 @@ class View(QFrame):
         return (
             self.picture is not picture if self.shows_averages else self.frame is not picture.frame
         )
+
+    def value_text(self, value: float, decimals: int = 3) -> str:
+        """With more decimals where the environment's values are tiny."""
+        return figure(value, self.scene.environment.decimals(decimals))
 
     def show_picture(self, picture: Picture) -> None:
         if not self.has_picture:

@@ -41,7 +41,9 @@ class Arrow(NamedTuple):
 def widest_value(scene: Scene) -> str:
     """Cards are sized for this, so that they hold still."""
     low, high = value_range(scene)
-    return "−" * (low < 0) + figure(max(-low, high, 1) * 0.99, 2)
+    decimals = scene.environment.decimals(2)
+    least = 1 if decimals == 2 else 898 * 10.0**-decimals  # three digits, however tiny
+    return "−" * (low < 0) + figure(max(-low, high, least) * 0.99, decimals)
 
 
 @lru_cache(maxsize=8)

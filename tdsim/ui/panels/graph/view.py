@@ -11,7 +11,6 @@ from tdsim.engine.analysis.links import Network, true_network
 from tdsim.engine.analysis.placement import placements
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
-from tdsim.model.notation.formula import figure
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
 from tdsim.ui.panels.common.choosing import choose_state
@@ -138,7 +137,7 @@ class GraphView(ExperienceView):
                 continue
             state = environment.observed[node]
             numbers = [
-                Number(figure(track.values[state], 2), theme.learner_colour(number))
+                Number(self.value_text(track.values[state], 2), theme.learner_colour(number))
                 for number, track in self.frame.tracks.items()
             ]
             name, tint = self._process.states[node], scale.colour(levels[state])

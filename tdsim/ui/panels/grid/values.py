@@ -135,6 +135,13 @@ class GridValuesView(StateMapsView):
         fills = fills_for(values, signed_scale(low, high))
         board.paint_ground(painter, fills)
         reach = max(abs(low), abs(high))
+        if self.scene.environment.decimals(0):  # tiny values, which take an exponent
+            texts = [self.value_text(value, 1) for value in values.tolist()]
+            if font := fitting_font(
+                self.value_text(-0.99 * reach, 1), board.cell_width, board.cell_height
+            ):
+                draw_numbers(painter, font, zip(board.centres, texts, fills.tolist(), strict=True))
+            return
         whole_digits = len(str(int(reach * 0.999)))
         for decimals in range(max(0, 3 - whole_digits), -(reach >= 10), -1):
             sample = "−" * (low < 0) + f"{10**whole_digits - 1:.{decimals}f}"

@@ -127,7 +127,10 @@ class ReturnsChart:
             note = first_fitting(area.width() - px(200), note, "The rest is still unknown.")
             write(painter, QPointF(area.right(), area.top() - px(19)), note, colours.muted, RIGHT)
         else:
-            y, text = up(shown.lambda_return), f"λ-return {figure(shown.lambda_return)}"
+            y, text = (
+                up(shown.lambda_return),
+                f"λ-return {self._view.value_text(shown.lambda_return)}",
+            )
             at = QPointF(area.right(), area.top() - px(19))
             sample = QRectF(
                 at.x() - label_width(text, bold=True) - px(32), at.y() - 2, px(26), px(4)
@@ -144,7 +147,9 @@ class ReturnsChart:
                 draw_marker(painter, at, view.scene.chosen, colour=self._colour(column))
                 level = up(shown.known_part) if shown.complete else math.inf
                 at.setY(tag_height(at.y(), level, area.top()))
-                text = first_fitting(column.width, *(figure(returns[0], d) for d in (2, 1)))
+                text = first_fitting(
+                    column.width, *(self._view.value_text(returns[0], d) for d in (2, 1))
+                )
                 write_tag(painter, at, text, colours.ink)
             else:
                 write(painter, QPointF(column.middle, area.center().y()), "?", colours.muted)
@@ -261,7 +266,7 @@ class ReturnsChart:
         n = ns[min(len(ns) - 1, max(0, int((at.x() - column.left) / column.width * len(ns))))]
         rest = ", all that remains" * (shown.complete and n == len(shown.returns))
         return [
-            f"{n:,}-step return: {figure(shown.returns[n - 1])}",
+            f"{n:,}-step return: {self._view.value_text(shown.returns[n - 1])}",
             f"Stops at: {self._stop(n)}",
             f"Weight: {figure(shown.weights[n - 1], 4)}{rest}",
         ]

@@ -159,13 +159,15 @@ class ReturnsView(AnalysisView):
             return f"{name} = ?"
 
         def product(i: int) -> str:
-            return f"{weight_text(shown.weights[i])} × {term(figure(shown.returns[i], 3))}"
+            return f"{weight_text(shown.weights[i])} × {term(self.value_text(shown.returns[i]))}"
 
         products = [product(i) for i in range(min(count, most))]
         if count > most > 1:
             products[-1:] = ["…", product(count - 1)]
         rest = "" if shown.complete else f" + {weight_text(shown.unknown)} × ?"
-        sides = [" + ".join(products) + rest] * (most > 1) + [figure(shown.known_part) + rest]
+        sides = [" + ".join(products) + rest] * (most > 1) + [
+            self.value_text(shown.known_part) + rest
+        ]
         return " = ".join([name, *sides])
 
     def summary(self) -> str:
@@ -174,7 +176,8 @@ class ReturnsView(AnalysisView):
         known = f"From {state} at t = {shown.moment}, {len(shown.returns):,} returns are known."
         if shown.lambda_return is None:
             return f"{known} The rest, with weight {figure(shown.unknown)}, is still unknown."
-        return f"{known} At λ = {brief(shown.lam)} the λ-return is {figure(shown.lambda_return)}."
+        value = self.value_text(shown.lambda_return)
+        return f"{known} At λ = {brief(shown.lam)} the λ-return is {value}."
 
     def numbers(self) -> Table:
         shown = self.returns

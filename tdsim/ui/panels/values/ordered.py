@@ -36,10 +36,13 @@ def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:
 
 def state_readout(frame: Frame, state: int) -> list[Line]:
     lines = [Line(frame.scene.environment.states[state])]
+    decimals = frame.scene.environment.decimals()
     if frame.shown_truth is not None:
-        lines.append(Line(f"True: {figure(frame.shown_truth[state])}"))
+        lines.append(Line(f"True: {figure(frame.shown_truth[state], decimals)}"))
     for number, name in learner_names(frame.scene).items():
-        lines.append(Line(f"{name}: {figure(frame.tracks[number].values[state])}", number))
+        lines.append(
+            Line(f"{name}: {figure(frame.tracks[number].values[state], decimals)}", number)
+        )
     return lines
 
 

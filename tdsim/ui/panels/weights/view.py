@@ -212,12 +212,12 @@ class WeightsView(View):
         lines = [Line(f"{self._name}, after episode {episode + 1:,}")]
         if past.truth is not None:
             truth = past.truth[self.scene.environment.phase_of(episode)]
-            lines.append(Line(f"True: {figure(truth)}"))
+            lines.append(Line(f"True: {self.value_text(truth)}"))
         for number, name in learner_names(self.scene).items():
             episodes, values = past.estimates[number]
             nearest = abs(episodes - (episode + 1)).argmin()
             when = f" (after {episodes[nearest]:,})" * bool(episodes[nearest] != episode + 1)
-            lines.append(Line(f"{name}: {figure(values[nearest])}{when}", number))
+            lines.append(Line(f"{name}: {self.value_text(values[nearest])}{when}", number))
         return lines
 
     def describe(self) -> str:
