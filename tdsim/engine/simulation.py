@@ -93,7 +93,9 @@ class Simulation:
         scene = replace(scene, position=position, horizon=_horizon_for(scene, position))
 
         tape = recorder.tape
-        between_episodes = position.steps == 0 and position.episodes > 0
+        between_episodes = (
+            position.steps == 0 and position.episodes > 0 and not scene.next_step_shown
+        )
         number = position.episodes - between_episodes
         episode = tape.episode(number)
         step = episode.steps if between_episodes else position.steps
@@ -112,7 +114,8 @@ class Simulation:
         except NoAnswerError as error:
             truth, why_no_truth = None, str(error)
         why_stopped = _FULL if stopped else ""
-        return Frame(scene, tape, number, episode, step, tracks, truth, why_no_truth, why_stopped)
+        shown = step + scene.next_step_shown
+        return Frame(scene, tape, number, episode, shown, tracks, truth, why_no_truth, why_stopped)
 
     def _history_of(self, learner: Learner, scene: Scene) -> History:
         if (key := (scene.gamma, learner.key)) not in self._histories:

@@ -1,13 +1,18 @@
 """Each lesson's calculation, worked as a student would: from the numbers printed on its page."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
-from tdsim.engine.lessons.pages import Solution, false_claims, prepare, solve
+from tdsim.engine.analysis.strip import present_traces
+from tdsim.engine.lessons.context import PageContext
+from tdsim.engine.lessons.expressions import PLACEHOLDER, evaluate, show
+from tdsim.engine.lessons.pages import Solution, false_claims, prepare, retold, solve
 from tdsim.engine.simulation import Simulation
 from tdsim.files.course import course
 from tdsim.files.saved.documents import open_lesson
+from tdsim.model.documents.lesson import Control
 
 ATTEMPTS = range(0, 1_000_000, 40_000)  # the window begins anywhere among these
 
@@ -35,7 +40,7 @@ def mc_update(n, page):
 
 
 def mean_update(n, page):
-    return towards(n("V(C)"), n("is G"), 1 / (n("has had") + 1))
+    return towards(n("V(S)"), n("is G"), 1 / (n("has had") + 1))
 
 
 def blackjack_hand(n, page):
@@ -47,8 +52,8 @@ def td_update(n, page):
 
 
 def bias(n, page):
-    onward = n("chance") * n("V(E)") + (1 - n("chance")) * n("V(C)")
-    return n("way R") + n("and gamma") * onward - n("value of D is")
+    onward = n("chance") * n("V(C)") + (1 - n("chance")) * n("V(A)")
+    return n("way R") + n("and gamma") * onward - n("value of B is")
 
 
 def batch_td(n, page):
@@ -87,6 +92,19 @@ def summed_errors(n, page):
     return n("- alpha") * sum(fading**t * n(f"delta_{t} =") for t in range(3))
 
 
+def inexact(prepared, simulation):
+    """The expressions in a page's words whose numbers are rounded when printed."""
+    page, context = prepared.page, PageContext(prepared.scene, prepared.result, simulation)
+    found = PLACEHOLDER.findall(page.text + page.question.prompt + page.question.why)
+    values = ((each, evaluate(each, context), style or None) for each, style in found)
+    return [
+        each
+        for each, value, style in values
+        if not isinstance(value, str)
+        and abs(float(show(value, style).replace("−", "-")) - value) > 1e-12
+    ]
+
+
 WORKINGS = {
     1: mc_update,
     2: mean_update,
@@ -113,6 +131,9 @@ def test_a_student_who_works_from_the_printed_numbers_is_marked_right(listing):
             prepared = prepare(page, simulation, attempt)
             solution = solve(prepared, simulation)
             worked = WORKINGS[listing.number](*printed(prepared))
+            assert worked == pytest.approx(solution.answer, abs=1e-12), (attempt, prepared.text)
+            assert abs(worked * 1000 % 1 - 0.5) > 1e-6, "it could be rounded either way"
+            assert inexact(prepared, simulation) == [], attempt
             for decimals in (2, 3):
                 assert solution.judge(round(worked, decimals))[0], (attempt, worked, prepared.text)
             assert not solution.judge(round(worked, 2) + 0.02 * max(1, abs(worked)))[0]
@@ -121,6 +142,32 @@ def test_a_student_who_works_from_the_printed_numbers_is_marked_right(listing):
                     right, said = solution.judge(round(slip, decimals))
                     assert not right and said.endswith(feedback), (attempt, slip)
             assert false_claims(prepared, simulation) == [], attempt
+
+
+@pytest.mark.parametrize("listing", course(), ids=lambda listing: listing.name)
+def test_a_calculation_about_a_step_shows_that_step_but_not_its_update(listing):
+    simulation = Simulation()
+    for page in open_lesson(listing.path).pages:
+        if page.question and page.question.answer:
+            prepared = prepare(page, simulation)
+            assert page.question.shows_step == (prepared.steps == 1)
+            if page.question.shows_step:
+                before, after = map(simulation.frame, (prepared.scene, prepared.result))
+                shown = simulation.frame(replace(prepared.scene, next_step_shown=True))
+                assert (shown.number, shown.step) == (after.number, after.step)
+                assert shown.track.values.tolist() == before.track.values.tolist()
+                assert present_traces(shown).tolist() == present_traces(before).tolist()
+
+
+@pytest.mark.parametrize("listing", course(), ids=lambda listing: listing.name)
+def test_every_page_that_offers_new_experience_can_be_told_for_it(listing):
+    simulation = Simulation()
+    for page in open_lesson(listing.path).pages:
+        if Control("seed") in page.controls:
+            prepared = prepare(page, simulation)
+            reasons = {retold(prepared, seed, simulation)[1] for seed in (3, 5)}
+            assert len(reasons) > 1, page.title
+            assert not any("Before New" in why or "no number" in why for why in reasons)
 
 
 def test_rounded_working_may_round_to_the_other_side():

@@ -102,6 +102,44 @@ def test_new_numbers_are_new_even_where_there_are_few(app):
     assert (reader.phase, reader.pane.text.text) == (Phase.PREDICT, asked)
 
 
+def answered(app, lesson, page):
+    app.window.show_tab("Lessons")
+    reader = app.window.lessons.read(open_lesson(find_lesson(lesson)), page - 1)
+    app.rest()
+    reader.explain()
+    app.rest()
+    return reader
+
+
+def test_the_reason_follows_new_experience(app):
+    reader, told = answered(app, "1", 1), set()
+    for _ in range(3):
+        app.click("New experience")
+        app.rest()
+        assert f"$V$(D), is {app.picture.frame.track.values[3]:.2f}." in reader.pane.why.text
+        told.add(reader.pane.why.text)
+    assert len(told) > 1
+
+
+def test_words_that_new_experience_would_make_false_say_which_episodes_they_mean(app):
+    reader = answered(app, "1", 2)
+    before = reader.pane.why.text
+    app.press("N")
+    app.rest()
+    assert reader.pane.why.text == f"*Before New experience:*\n\n{before}"
+
+
+def test_new_experience_poses_a_calculation_afresh_on_the_step_in_the_picture(app):
+    reader = answered(app, "4", 4)
+    app.press("N")
+    app.rest()
+    frame = app.picture.frame
+    left, reached = frame.episode.states[frame.step - 1 : frame.step + 1]
+    assert reader.phase is Phase.PREDICT
+    assert f"steps from {'ABCDE'[left]} to {'ABCDE'[reached]}" in reader.pane.text.text
+    assert f"$V$({'ABCDE'[left]}) = {frame.track.values[left]:.3f}" in reader.pane.text.text
+
+
 def test_a_page_opens_in_explore(reading):
     reading.press("O")
     assert reading.window.tab == "Explore"
@@ -113,6 +151,7 @@ def test_progress_is_remembered(app, open_window):
     app.window.show_document(open_lesson(find_lesson("4")))
     app.rest()
     app.press("1", "PgDown", "PgDown")
+    app.click("All lessons")
     later = open_window()
     later.press("Ctrl+3")
     assert " 1 of " in later.find("Lesson 4").accessibleDescription()

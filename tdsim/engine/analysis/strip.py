@@ -70,7 +70,7 @@ def strip_of(frame: Frame) -> Strip | None:
 def present_traces(frame: Frame) -> Floats:
     """E(s) of the chosen learner; zeros if it keeps none."""
     if has_traces(frame) and (log := frame.track.log):
-        return log.traces_at(frame.step)
+        return log.traces_at(frame.step - frame.scene.next_step_shown)
     return np.zeros(frame.scene.environment.end)
 
 

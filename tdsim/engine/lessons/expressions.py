@@ -13,7 +13,7 @@ from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.quantities import QUANTITIES
 from tdsim.model.errors import InputError
 
-PLACEHOLDER = re.compile(r"\{\{([^{}|]+?)(?:\|\s*(\d|%)\s*)?\}\}")
+PLACEHOLDER = re.compile(r"\{\{([^{}|]+?)(?:\|\s*(\d|%|exact)\s*)?\}\}")
 
 _LONGEST = 1_000
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
@@ -37,6 +37,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "max": max,
     "sqrt": math.sqrt,
     "near": lambda a, b, within=1e-9: abs(a - b) <= within,
+    "exact": lambda *numbers: all(_decimals_in(each) <= 3 for each in numbers),
 }
 _SHIFTS = ("after", "given")  # they evaluate their argument in another scene
 _STRUCTURE = (ast.Expression, ast.Constant, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare)
@@ -70,7 +71,7 @@ def evaluate(expression: str, context: PageContext) -> Any:
 
 
 def fill(text: str, context: PageContext) -> str:
-    """`text` with each `{{ expression }}`, `{{ … | decimals }}` or `{{ … | % }}` worked out."""
+    """`text` with each `{{ expression }}` or `{{ expression | style }}` worked out."""
     return PLACEHOLDER.sub(lambda found: show(evaluate(found[1], context), found[2]), text)
 
 
@@ -81,9 +82,16 @@ def show(value: object, style: str | None = None) -> str:
         return "no number"
     if style == "%":
         return f"{value:z.0%}".replace("-", "−")
-    if style is None:  # two decimals, unless up to three say it exactly
-        style = next((str(d) for d in range(4) if abs(round(value, d) - value) < 1e-12), "2")
+    if style == "exact":
+        style = str(_decimals_in(value))
+    elif style is None:  # two decimals, unless up to three say it exactly
+        style = str(decimals if (decimals := _decimals_in(value)) <= 3 else 2)
     return f"{value:z,.{style}f}".replace("-", "−")
+
+
+def _decimals_in(value: float) -> int:
+    """How many it takes to say it exactly; nine at most."""
+    return next((d for d in range(9) if abs(round(value, d) - value) < 1e-12), 9)
 
 
 def _value(node: ast.expr, context: PageContext) -> Any:

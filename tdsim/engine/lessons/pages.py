@@ -1,17 +1,19 @@
 """Works out a lesson's page: its numbers, and which answer is right."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.expressions import evaluate, fill, show
 from tdsim.engine.simulation import Simulation
-from tdsim.model.documents.lesson import Page
+from tdsim.model.documents.lesson import Control, Page
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import SEED
+from tdsim.model.stopping import check_stop
 
-_SEEDS_TRIED = 200
+_SEEDS_TRIED = 200  # or ten times as many, until one is passable
 _ROUNDING = 0.0021  # what working from numbers shown to three decimals can cost
 _TWO_DECIMALS = 0.006  # the same for an answer that is itself rounded to two
 
@@ -87,6 +89,25 @@ def solve(prepared: Prepared, simulation: Simulation) -> Solution:
     )
 
 
+def retold(prepared: Prepared, seed: int, simulation: Simulation) -> tuple[str, str]:
+    """The page's text and its reason, after New experience has given it this seed.
+
+    Words that were written for the page's own episodes keep their numbers, and say so.
+    """
+    page = prepared.page
+    texts = (page.text, page.question.why if page.question else "")
+    scene, result = (
+        replace(each, seed=seed, steered=()) for each in (prepared.scene, prepared.result)
+    )
+    with suppress(InputError):  # such as for a third step, in an episode that has none
+        context = PageContext(scene, result, simulation)
+        if Control("seed") in page.controls or all(evaluate(c, context) for c in page.claims):
+            return fill(texts[0], context), fill(texts[1], context)
+    context = PageContext(prepared.scene, prepared.result, simulation)
+    text, why = (f"*Before New experience:*\n\n{fill(each, context)}" for each in texts)
+    return text, why
+
+
 def false_claims(prepared: Prepared, simulation: Simulation) -> list[str]:
     context = PageContext(prepared.scene, prepared.result, simulation)
     return [claim for claim in prepared.page.claims if not evaluate(claim, context)]
@@ -95,11 +116,15 @@ def false_claims(prepared: Prepared, simulation: Simulation) -> list[str]:
 def _fresh(context: PageContext, page: Page, attempt: int, unlike: str) -> PageContext:
     """The first seed that suits the question, and on which no slip can pass for another answer.
 
-    One whose answers differ even to two decimals, and whose text is new, is preferred.
+    One is preferred whose answers differ even to two decimals, whose text is new, and whose answer
+    does not lie halfway between two roundings.
     """
     question, passable = page.question, None
     assert question
-    for i in range(_SEEDS_TRIED):
+    for i in range(10 * _SEEDS_TRIED):
+        check_stop()
+        if passable and i >= _SEEDS_TRIED:
+            break
         seed = (context.scene.seed + attempt * _SEEDS_TRIED + i) % int(SEED.high + 1)
         scene, result = (replace(each, seed=seed) for each in (context.scene, context.result))
         tried = replace(context, scene=scene, result=result)
@@ -108,11 +133,11 @@ def _fresh(context: PageContext, page: Page, attempt: int, unlike: str) -> PageC
         expressions = (question.answer, *(slip.value for slip in question.slips))
         pairs = list(pairwise(sorted(_number(each, tried) for each in expressions)))
         if all(b - a > 4 * _ROUNDING * max(1, abs(a)) for a, b in pairs):
-            if (
-                all(b - a > 2 * _TWO_DECIMALS for a, b in pairs)
-                and fill(page.text, tried) != unlike
-            ):
-                return tried
+            halfway = abs(_number(question.answer, tried) * 1000 % 1 - 0.5) < 1e-6
+            if all(b - a > 2 * _TWO_DECIMALS for a, b in pairs) and not halfway:
+                if fill(page.text, tried) != unlike:
+                    return tried
+                passable = tried
             passable = passable or tried
     if passable is None:
         raise InputError("no seed meets 'requires' with the answer and all its slips apart")

@@ -18,6 +18,7 @@ from tdsim.model.learning.memory import new_memory
 from tdsim.model.notation.formula import brief
 from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice
 from tdsim.model.processes.environment import Environment, of_data
+from tdsim.model.stopping import check_stop
 
 _ROUNDING = 1e-6  # of the values' size, for one step: several times what float32 loses
 _TINY_ALPHA = 0.01  # below this, a mistake of the order of α² would pass for rounding
@@ -197,6 +198,7 @@ def _backwards(job: Job) -> Floats:
     assert isinstance(method, SamplingAlgorithm)
     history = [job.initial]
     for episode in map(job.tape.episode, range(job.tape.episodes)):
+        check_stop()
         values = history[-1].copy()
         memory = new_memory(settings, values, np.zeros_like(values), episode.steps)
         method.learn(episode, memory)  # only for its targets

@@ -20,6 +20,7 @@ from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.learner import Learner
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.tape import Tape
+from tdsim.model.stopping import check_stop
 
 PATIENCE = 2.0  # seconds for one call of `learn`
 _MOST_STEPS, _MOST_VALUES = 300_000, 10_000_000  # plain Python takes about a second for either
@@ -129,6 +130,7 @@ def _exchange(running: Child, request: object, arrived: SimpleQueue[tuple[bytes,
 def _next_reply(arrived: SimpleQueue[tuple[bytes, str]]) -> tuple[bytes, str]:
     limit = time.monotonic() + 10 * PATIENCE  # for a loop that the child cannot interrupt itself
     while time.monotonic() < limit:
+        check_stop()
         with suppress(Empty):
             return arrived.get(timeout=0.05)
     return _NO_REPLY

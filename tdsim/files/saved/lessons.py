@@ -39,6 +39,7 @@ class _QuestionFields(Fields):
     answer: str = ""
     slips: list[Table] | None = None
     requires: str = "1"
+    shows_step: bool = False
 
 
 class _ChoiceFields(Fields):
@@ -110,6 +111,7 @@ def _question(fields: _QuestionFields) -> Question:
         fields.answer and _expression("answer", fields.answer),
         tuple(slips),
         _expression("requires", fields.requires),
+        fields.shows_step,
     )
 
 

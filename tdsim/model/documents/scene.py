@@ -40,6 +40,7 @@ class Scene:
     position: Position = Position()  # noqa: RUF009 (a named tuple is immutable)
     chosen: int = 1  # the learner that single-learner panels are about
     inspected: int = 0  # which of the present step's updates is explained
+    next_step_shown: bool = False  # it is drawn, though no learner has learned from it yet
     steered: tuple[Steered, ...] = ()  # in the order of their episodes
     steering: bool = False  # the class is asked for each next outcome
     panels: Panels = OVERVIEW
@@ -81,7 +82,7 @@ class Scene:
         return self.learners[self.chosen]
 
     def at(self, episodes: int, steps: int = 0) -> "Scene":
-        return replace(self, position=Position(episodes, steps), inspected=0)
+        return replace(self, position=Position(episodes, steps), inspected=0, next_step_shown=False)
 
     def stepped(self, steps: int) -> "Scene":
         return self.at(self.position.episodes, self.position.steps + steps)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 
 from tdsim.engine.lessons.expressions import show
-from tdsim.engine.lessons.pages import Prepared, Solution, prepare, solve
+from tdsim.engine.lessons.pages import Prepared, Solution, prepare, retold, solve
 from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.lesson import Control, Lesson, Page
 from tdsim.model.documents.scene import Scene
@@ -49,14 +49,18 @@ class Reader(Workbench):
         self._prepared: Prepared | None = None
         self._solution: Solution | None = None
         self._ready: dict[tuple[Page, int], Prepared] = {}  # by page and attempt
+        self._seed = 0  # that the words on show are about, or are being worked out for
+        self._retold: tuple[str, str] | None = None  # the text and the reason, for a new seed
         self._choice: int | None = None
         self._typed: float | None = None
         # Each simulation is used by one worker alone.
         self._preparing, self._preparer = Worker(self._take_page, self), Simulation()
         self._solving, self._solver = Worker(self._take_solution, self), Simulation()
+        self._retelling, self._reteller = Worker(self._take_words, self), Simulation()
         self._painting = QTimer(self, singleShot=True, interval=_PAINTING_MILLISECONDS)
         self._painting.timeout.connect(self._think_ahead)
 
+        store.changed.connect(self._follow_seed)
         pane.chosen.connect(self.choose)
         pane.advanced.connect(self.advance)
         pane.went_back.connect(self.go_back)
@@ -80,9 +84,10 @@ class Reader(Workbench):
         """A page that is ready within `patience` seconds follows the last without a blank."""
         self.player.pause()
         self.page, self._attempt, self.problem = number, self._attempt + 1, ""
-        self._prepared = self._solution = self._choice = self._typed = None
+        self._prepared = self._solution = self._choice = self._typed = self._retold = None
         self._painting.stop()
         self._solving.abandon()
+        self._retelling.abandon()
         page, attempt = self.lesson.pages[number], self._attempt
         self.pane.show_heading(self.lesson.title, page.title, number, len(self.lesson.pages))
         self.pane.controls.set_controls(())
@@ -137,19 +142,21 @@ class Reader(Workbench):
         self._show()
 
     def open_in_explore(self) -> None:
-        self.explore.emit(replace(self.store.scene, means_hidden=False))
+        self.explore.emit(replace(self.store.scene, means_hidden=False, next_step_shown=False))
 
     def finish(self) -> None:
         self._preparing.wait(None)
         if self._painting.isActive():
             self._think_ahead()
         self._solving.wait(None)
+        self._retelling.wait(None)
         super().finish()
 
     def shut_down(self) -> None:
         self._painting.stop()
         self._preparing.close()
         self._solving.close()
+        self._retelling.close()
         super().shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -162,6 +169,29 @@ class Reader(Workbench):
         if self._prepared:
             self._done_with = self._prepared.text
         self.turn_to(self.page)
+
+    def _follow_seed(self) -> None:
+        """After New experience, the words are worked out again."""
+        prepared, seed = self._prepared, self.store.scene.seed
+        if not prepared or seed == self._seed:
+            return
+        self._seed = seed
+        if prepared.page.question and prepared.page.question.answer:
+            self._renew()
+        elif seed == prepared.scene.seed:
+            self._retelling.abandon()
+            self._retold = None
+            self._show()
+        else:
+            self._retelling.submit(lambda: _retell(prepared, seed, self._reteller))
+
+    def _take_words(self, outcome: Future[tuple[str, str]]) -> None:
+        try:
+            self._retold = outcome.result()
+        except InputError as error:
+            self._give_up(error)
+        else:
+            self._show()
 
     def _think_ahead(self) -> None:
         """While the student reads: this page's answer, and the next page."""
@@ -191,6 +221,7 @@ class Reader(Workbench):
         self.arrived.emit()
 
     def _begin(self, prepared: Prepared) -> None:
+        self._seed = prepared.scene.seed
         self.pane.answer.clear()
         self.transport.setVisible(Control("transport") in prepared.page.controls)
         if prepared.page.question is None:
@@ -198,7 +229,7 @@ class Reader(Workbench):
             self.explain()
             return
         self._prepared, self.phase = prepared, Phase.PREDICT
-        self.store.reset(prepared.scene)
+        self.store.reset(replace(prepared.scene, next_step_shown=prepared.page.question.shows_step))
         self._show()
         if prepared.page.question.answer and not self.presenting:
             self.pane.answer.setFocus()
@@ -245,9 +276,13 @@ class Reader(Workbench):
         assert self._prepared
         self.transport.setEnabled(not self.locked)
         self.store.locked = self.locked
-        self.pane.show_page(self._prepared, self.phase, self._choice, self._solution)
+        prepared, solution = self._prepared, self._solution
+        if self._retold:
+            prepared = replace(prepared, text=self._retold[0])
+            solution = solution and replace(solution, why=self._retold[1])
+        self.pane.show_page(prepared, self.phase, self._choice, solution)
         right, said = True, ""
-        if (solution := self._solution) and self.phase is Phase.EXPLAIN:
+        if solution and self.phase is Phase.EXPLAIN:
             if self._typed is not None:
                 right, said = solution.judge(self._typed)
             elif self._choice is not None:
@@ -261,6 +296,12 @@ def _prepare(page: Page, simulation: Simulation, attempt: int, unlike: str = "")
     prepared = prepare(page, simulation, attempt, unlike)
     _typeset(prepared.text, prepared.prompt, *prepared.choices)
     return prepared
+
+
+def _retell(prepared: Prepared, seed: int, simulation: Simulation) -> tuple[str, str]:
+    words = retold(prepared, seed, simulation)
+    _typeset(*words)
+    return words
 
 
 def _typeset(*texts: str) -> None:
