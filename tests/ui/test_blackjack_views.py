@@ -195,6 +195,7 @@ def test_the_key_names_both_marks_once_at_any_width(open_window, monkeypatch, su
     for width, panels in ((1920, ("values",)), (1024, ("values",)), (1024, ("values", "error"))):
         app.window.resize(width, 768)
         app.show(replace(app.view("values").scene, panels=(panels,)))
+        view = app.view("values")  # which may repaint the window
         written.clear()
-        app.view("values").grab()
+        view.grab()
         assert sum(f"hatched: not visited    {mark}: this hand" in text for text in written) == 1
