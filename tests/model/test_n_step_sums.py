@@ -15,7 +15,7 @@ def summed(rewards, n, gamma):
 
 
 @pytest.mark.parametrize("gamma", [0, 1e-9, 0.5, 0.999, 1])
-@pytest.mark.parametrize("n", [1, 2, 7, 100, 299, 300, 301])
+@pytest.mark.parametrize("n", [1, 2, 8, 9, 100, 299, 300, 301])
 def test_sums_agree_with_the_definition(gamma, n):
     rewards = np.random.default_rng(0).normal(size=301)
     expected = [

@@ -8,6 +8,8 @@ from tdsim.model.notation.formula import Update, Working, as_figure, discounted,
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES, N
 from tdsim.model.processes.tape import Episode
 
+_FEW_TERMS = 8  # up to so many, the plain sum is the quicker
+
 
 @compilable
 def n_step_td(episode: Episode, memory: Memory) -> None:
@@ -29,7 +31,21 @@ def n_step_td(episode: Episode, memory: Memory) -> None:
 
 @compilable
 def sum_rewards(R: Floats, n: int, discounts: Floats, sums: Floats) -> None:
-    """sums[t] ← R_{t+1} + … + γⁿ⁻¹ R_{t+n}, or up to R_T, at the same cost for any n.
+    """sums[t] ← R_{t+1} + … + γⁿ⁻¹ R_{t+n}, or up to R_T."""
+    if n > _FEW_TERMS:
+        _sum_in_two_parts(R, n, discounts, sums)
+        return
+    for t in range(len(R) - 1):
+        sums[t] = R[t + 1]
+    for k in range(1, min(n, len(R) - 1)):
+        discount, later = discounts[k], R[k + 1 :]
+        for t in range(len(later)):
+            sums[t] += discount * later[t]
+
+
+@compilable
+def _sum_in_two_parts(R: Floats, n: int, discounts: Floats, sums: Floats) -> None:
+    """At the same cost for any n.
 
     Time is split at the multiples of n. A sum is then a part up to the next split and a part beyond
     it, and each part takes one term more than its neighbour. Sliding a single sum along would
