@@ -77,7 +77,9 @@ class Recorder:
             per_episode = len(self.tape.rows) / have if have else 2
             wanted = max((episodes - have) * per_episode, missing_steps) * 1.1
             fewest = _FEWEST_DRAWS if SAMPLE.loaded else _FEWEST_INTERPRETED
-            self._append(self._next(int(np.clip(wanted, fewest, _MOST_DRAWS))))
+            more = self._next(int(np.clip(wanted, fewest, _MOST_DRAWS)))
+            self._append(more)
+            self._drawn += len(more.rows)  # last, so that being stopped leaves all as it was
         return self.tape
 
     def _next(self, places: int) -> Tape:
@@ -85,9 +87,7 @@ class Recorder:
         if (data := self._environment.data) is not None:
             return join([data] * (places // len(data.rows) + 1))
         table, first = self._environment.sampling_table, self.tape.episodes
-        more = self._draw(table, (self._run,), self._drawn, places, first)
-        self._drawn += len(more.rows)
-        return more
+        return self._draw(table, (self._run,), self._drawn, places, first)
 
     def _append(self, more: Tape) -> None:
         first = self.tape.episodes
@@ -111,7 +111,9 @@ class Recorder:
     ) -> Tape:
         """Whole episodes from about `count` draws; none if the first passes the limit."""
         while True:
+            check_stop()
             draws = uniform_draws(self._seed, stream, skip, count)
+            check_stop()
             rows, bounds = np.empty(count, Index), np.zeros(count // 2 + 1, np.int64)
             episodes = SAMPLE(table, draws, first, rows, bounds, steps=skip + count)
             if episodes or count > MAX_STEPS:
