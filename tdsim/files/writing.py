@@ -8,6 +8,8 @@ from pathlib import Path
 
 from tdsim.model.errors import InputError
 
+_HELD = (5, 32, 33)  # Windows' errors for replacing a file that is open: denied, shared, locked
+
 
 def write_atomically(path: Path, content: bytes) -> None:
     """If this fails, it says so, and whatever was at `path` is still there."""
@@ -23,8 +25,18 @@ def write_atomically(path: Path, content: bytes) -> None:
                 raise PermissionError(errno.EACCES, "it is read-only")
             with suppress(OSError):  # some drives keep no permissions
                 shutil.copymode(target, draft)
-        draft.replace(target)
+        _replace(target, draft)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
         raise InputError(f"{path} could not be written: {error.strerror}") from error
+
+
+def _replace(target: Path, draft: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        if getattr(error, "winerror", None) in _HELD and target.is_file():
+            cause = "another program has it open; close it there, or choose another name"
+            raise PermissionError(error.errno, cause) from error
+        raise

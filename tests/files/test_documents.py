@@ -106,6 +106,21 @@ def test_saving_again_keeps_a_files_permissions_and_respects_them(tmp_path, monk
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_saving_over_a_file_that_another_program_holds_says_so(tmp_path, monkeypatch):
+    def refuse_as_windows_does(draft, target):
+        error = PermissionError(13, "Access is denied")
+        error.winerror = 5
+        raise error
+
+    save_document(WALK.at(5), path := tmp_path / "a.tdsim")
+    if os.name != "nt":
+        monkeypatch.setattr(Path, "replace", refuse_as_windows_does)
+    with path.open("rb"), pytest.raises(InputError, match="another program has it open"):
+        save_document(WALK, path)
+    assert open_document(path).position.episodes == 5
+    assert list(tmp_path.iterdir()) == [path]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_by_a_windows_editor_opens(tmp_path, encoding):
     path = tmp_path / "lesson.tdsim"
