@@ -85,9 +85,9 @@ class MineFolder:
                 entry = replace(entry, name=stored.name, renamed=True)
         elif entry.revision == grew_from:
             return None
-        elif stored:
+        else:
             name = unused_name(entry.name, {each.name for each in self.entries()})
-            entry = replace(entry, id=new_id(), name=name)
+            entry = replace(entry, id=new_id() if stored else entry.id, name=name)
         if document:
             write_document(document, self.document_path(entry.id))
         self._write_details(entry)

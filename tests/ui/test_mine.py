@@ -139,6 +139,15 @@ def test_two_windows_that_edit_one_entry_each_keep_their_own(app, open_window):
         assert later.scene.environment.typed == text
 
 
+def test_new_entries_of_two_windows_get_different_names(app, open_window):
+    other = open_window()
+    for window in (app, other):
+        type_episodes(window, "A,1")
+        names(window)
+    type_episodes(other, "A,2")
+    assert names(other) == ["My episodes", "My episodes 2"]
+
+
 def test_playing_an_old_version_neither_overwrites_nor_copies_an_entry(app, open_window):
     type_episodes(app, "A,1")
     names(app)

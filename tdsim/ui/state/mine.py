@@ -204,7 +204,7 @@ class Mine(QObject):
                 self._due.add(key)  # tried again with the next change, and on closing
             elif written:
                 entry = work.entry
-                if written.renamed or written.id != entry.id:
+                if written.renamed or written.id != entry.id or work.grew_from is None:
                     entry = replace(
                         entry, id=written.id, name=written.name, renamed=written.renamed
                     )
