@@ -2,13 +2,17 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QTableView
 
 from tdsim.files.course import find_lesson
 from tdsim.files.places import STATE_VARIABLE, state_directory
 from tdsim.files.saved.documents import open_document, save_document
+from tdsim.model.documents.scene import Scene
+from tdsim.model.environments import built_in
+from tdsim.model.learning.learner import Learner
 from tdsim.ui.app.saving.autosave import Autosave, last_scene_path
 from tests.support import ROOT
 from tests.ui.test_mine import FAULTY, draft, names, type_episodes
@@ -88,6 +92,40 @@ def test_an_entry_comes_back_as_that_entry_with_its_draft(launch):
     assert later.find("Episodes", QPlainTextEdit).toPlainText() == FAULTY
     type_episodes(later, "A,2")
     assert names(later) == ["My episodes"]
+
+
+def test_a_draft_that_was_never_valid_comes_back_in_its_editor(launch):
+    app = launch()
+    type_episodes(app, FAULTY)
+    app.window.close()
+    later = launch()
+    assert draft(later) == FAULTY
+    type_episodes(later, "A,2")
+    assert names(later) == ["My episodes"]
+
+
+def test_a_draft_of_the_first_scene_comes_back_although_no_scene_was_kept(launch):
+    app = launch()
+    app.click("Edit the environment")
+    app.find("Outcomes", QTableView).cells.write({(0, 3): "oops"})
+    faulty = draft(app)
+    app.window.close()
+    assert not last_scene_path().exists()
+    assert draft(launch()) == faulty
+
+
+def test_a_last_scene_that_is_slow_to_compute_can_be_left_at_once(app, qtbot):
+    walk = Scene.of(built_in("random-walk", {"length": 1999}))
+    endless = replace(walk, learners={1: Learner("td-lambda", lam=1)}).at(1_000_000)
+    save_document(endless, last_scene_path())
+    autosave = Autosave(app.window)
+    app.window.closing.connect(autosave.close)
+    autosave.restore(wait=True)
+    assert app.scene.environment is walk.environment and not app.bench.pictures.current
+    app.find("Environment").setCurrentText("Loop")
+    qtbot.waitUntil(lambda: app.bench.pictures.current, timeout=20_000)
+    app.window.close()
+    assert open_document(last_scene_path()).environment.name == "loop"
 
 
 def test_the_study_tab_comes_back_with_its_study(launch):

@@ -68,7 +68,7 @@ def test_own_environments_stay_in_the_menu(app):
     own = app.scene.environment
     app.click("Done")
     app.choose("Environment", "Loop")
-    app.choose("Environment", "My grid")
+    app.choose("Environment", "Example grid")
     assert app.scene.environment is own
 
 

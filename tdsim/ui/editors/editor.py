@@ -54,7 +54,7 @@ class Editor(QFrame, Generic[Draft]):
         self.worker = Worker(self._take_verdict, self)
         self._base: Environment | None = None  # the last one that was opened or made here
         self._drafted_on: Environment | None = None  # the base when the draft was last changed
-        self._key = ""  # of its entry in Mine
+        self.key = ""  # of its entry in Mine
         self._authors_description: Callable[[], str] = str
         self._gesture: Hashable = None
         self._gamma = gamma_control(store)
@@ -122,7 +122,7 @@ class Editor(QFrame, Generic[Draft]):
         elif present is not self._base:
             self._begin(present, scene.mine_key)
         elif self._unfinished() is not None:
-            self._begin(present, self._key)
+            self._begin(present, self.key)
         self.show_scene(self._store.scene)
 
     def let_go(self) -> None:
@@ -139,7 +139,7 @@ class Editor(QFrame, Generic[Draft]):
         if present is not self._base:
             key = self._store.scene.mine_key
             # Undo leaves a draft with a mistake behind, and Redo comes back to it.
-            self._begin(present, key, resume=key != self._key or present is self._drafted_on)
+            self._begin(present, key, resume=key != self.key or present is self._drafted_on)
         return True
 
     def show_scene(self, scene: Scene) -> None:
@@ -149,7 +149,7 @@ class Editor(QFrame, Generic[Draft]):
         """The user's edit. Those in a row with the same gesture are undone as one."""
         if draft != self.draft:
             self.draft, self._drafted_on = draft, self._base
-            self._key = self._key or new_id()
+            self.key = self.key or new_id()
             self._keep_draft(self.packed(draft))
             self._submit(gesture)
 
@@ -165,7 +165,7 @@ class Editor(QFrame, Generic[Draft]):
 
     def _begin(self, base: Environment | None, key: str, *, resume: bool = True) -> None:
         self.worker.abandon()
-        self._base, self._key = base, key
+        self._base, self.key = base, key
         self._authors_description = cache(partial(self._description_by_author, base))
         unfinished = self._unfinished() if resume else None
         if unfinished is not None:
@@ -180,7 +180,7 @@ class Editor(QFrame, Generic[Draft]):
             self._submit(None)
 
     def _unfinished(self) -> Draft | None:
-        if (entry := self._mine.entry(self._key)) and entry.draft is not None:
+        if (entry := self._mine.entry(self.key)) and entry.draft is not None:
             with suppress(ValueError, TypeError, LookupError):  # it was damaged on disk
                 return self.unpacked(entry.draft)
         return None
@@ -193,17 +193,18 @@ class Editor(QFrame, Generic[Draft]):
         return "" if not openings or base.description.startswith(openings) else base.description
 
     def _name(self) -> str:
-        if entry := self._mine.entry(self._key):
+        if entry := self._mine.entry(self.key):
             return entry.name
-        if (base := self._base) and not base.name:
-            return base.title
-        return self._mine.unused_name(f"{base.title}, edited" if base else f"My {self.kind}")
+        base, example = self._base, f"Example {self.kind}"
+        if base is None or base.title == example:
+            return self._mine.unused_name(f"My {self.kind}") if self.key else example
+        return self._mine.unused_name(f"{base.title}, edited") if base.name else base.title
 
     def _keep_draft(self, packed: object) -> None:
-        self._mine.keep_draft(self._key, self.kind, self._name(), packed)
+        self._mine.keep_draft(self.key, self.kind, self._name(), packed)
 
     def _show_title(self) -> None:
-        entry = self._mine.entry(self._key)
+        entry = self._mine.entry(self.key)
         self._title.setText(entry.name if entry else self.heading)
 
     def _submit(self, gesture: Hashable) -> None:
@@ -230,12 +231,12 @@ class Editor(QFrame, Generic[Draft]):
         verdict = outcome.result()
         self._report(verdict)
         if made := verdict.environment:
-            scene = replace(_with_edited(self._store.scene, made), mine_key=self._key)
+            scene = replace(_with_edited(self._store.scene, made), mine_key=self.key)
             if self._base is None:  # a new one must not be saved over the last one's file
                 scene = replace(scene, origin=None)
             self._base = made
             self._store.edit(scene, self._gesture)
-            if self._key:
+            if self.key:
                 self._keep_draft(None)
 
     def _report(self, verdict: Verdict) -> None:

@@ -59,6 +59,11 @@ class Sidebar(SideColumn):
         """What is wrong with the draft in the open editor, if anything."""
         return self._editor.mistake if self._editor else ""
 
+    @property
+    def editing(self) -> str:
+        """The key of the entry of Mine that is in the open editor, if any."""
+        return self._editor.key if self._editor else ""
+
     def edit_episodes(self) -> None:
         self._edit("episodes")
 

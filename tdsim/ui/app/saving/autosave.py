@@ -46,6 +46,7 @@ class Autosave(QObject):
         self._study = _LastDocument(window, "study", state_directory() / "last-study.tdsim")
         self._scene.kept = self._first_scene
         self._restoring = Worker(self._take_scene, self), Worker(self._take_study, self)
+        self._draft_id = str(preferences().value("last/draft-entry", ""))
         self._begun = False
         self._timer = QTimer(self, interval=_MILLISECONDS)
         self._timer.timeout.connect(self._keep)
@@ -87,13 +88,33 @@ class Autosave(QObject):
             preferences().setValue("last/tab", window.tab)
         if not any(worker.busy for worker in self._restoring):
             self._scene.keep(window.explore.store.scene)
+            self._note_draft()
             if window.tab == "Study":
                 self._study.keep(window.study.study)
+
+    def _note_draft(self) -> None:
+        entry = self._window.mine.entry(self._window.explore.sidebar.editing)
+        draft_id = entry.id if entry and entry.draft is not None else ""
+        if draft_id != self._draft_id:
+            self._draft_id = draft_id
+            preferences().setValue("last/draft-entry", draft_id)
+
+    def _reopen_draft(self) -> None:
+        """One that has never been valid is an entry apart from the scene's."""
+        mine, explore = self._window.mine, self._window.explore
+        entry = MineFolder().entry(self._draft_id) if self._draft_id else None
+        if entry and entry.draft is not None:
+            key = explore.store.scene.mine_key
+            if not ((shown := mine.entry(key)) and shown.id == entry.id):
+                key = mine.take(mine.read(entry.id))
+            explore.sidebar.edit_draft(entry.kind, key)
 
     def _take_scene(self, outcome: "Future[Work | Scene | Study | None]") -> None:
         store, mine = self._window.explore.store, self._window.mine
         with telling(self._window, "The last scene could not be brought back"):
             if not isinstance(last := self._scene.take(outcome.result()), Scene):
+                if store.scene == self._first_scene:
+                    self._reopen_draft()
                 return
             if self._scene.from_first_release and not (made := last.environment).name:
                 last = replace(last, mine_key=new_id())
@@ -103,8 +124,7 @@ class Autosave(QObject):
             if store.scene == self._first_scene:
                 self._scene.kept = last
                 store.reset(last)
-                if (entry := mine.entry(last.mine_key)) and entry.draft is not None:
-                    self._window.explore.sidebar.edit_draft(entry.kind, last.mine_key)
+                self._reopen_draft()
             else:
                 store.put_behind(last)
 
