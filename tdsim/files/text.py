@@ -1,6 +1,5 @@
 """Gets the text out of a file that a user names."""
 
-import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,7 +13,6 @@ from tdsim.model.limits import MAX_FILE_BYTES
 # Told the share of a file that has been read. It may raise an exception, to give up.
 Progress = Callable[[float], None]
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 _LINE_END = re.compile(r"\r\n?|\n")
 _BLOCK = 1 << 16
@@ -24,20 +22,22 @@ def unwatched(share: float) -> None:
     """The progress that nobody follows."""
 
 
-def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes  # slow to import, and most commands read no file
-
+def read_bytes(path: Path) -> bytes:
     try:
         if (size := path.stat().st_size) > MAX_FILE_BYTES:
             limit = MAX_FILE_BYTES // 10**6
             raise LimitError(f"it is {size / 1e6:,.1f} MB, and the limit is {limit} MB")
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from error
-    # A table of numbers is unlike any language, so readings are ranked by encoding, not by looks.
-    readings = from_bytes(content, threshold=math.inf, cp_isolation=_ENCODINGS)
-    reading = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    if reading is None or "\0" in (text := str(reading)) or _CONTROL.search(text, 0, _BLOCK):
+
+
+def read_text(path: Path) -> str:
+    from bs4.dammit import UnicodeDammit  # slow to import, and most commands read no file
+
+    # A byte-order mark decides, then this order: guessing by looks garbles tables of numbers.
+    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if "\0" in text or _CONTROL.search(text, 0, _BLOCK):
         raise InputError("this is not a text file; from a spreadsheet, save it as CSV")
     return text
 
@@ -63,5 +63,5 @@ def about(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.args = (f"{place}: {error}",)
+        error.args = (f"{place}: {error.args[0]}", *error.args[1:])
         raise

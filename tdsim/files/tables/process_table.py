@@ -18,7 +18,6 @@ from tdsim.model.processes.listed import chance_of, of_table, wrong_sums
 from tdsim.model.processes.process import Outcome, start_in
 
 COLUMNS = (*PROCESS.required, "label")
-_UNIFORM = " Actions are chosen uniformly."
 
 Policy = Mapping[str, Mapping[str, float]]  # the chance of each action, by state
 
@@ -131,16 +130,12 @@ def under_policy(
     environment = of_table(title, [*(start_in(*start) for start in starts.items()), *rows()])
     uniform = sum(len(each) > 1 and state not in given for state, each in actions.items())
     if policy is None:
-        note = _UNIFORM if uniform else ""
+        note = " Actions are chosen uniformly." if uniform else ""
     else:
         note = " Actions follow the given policy"
         note += f", or are uniform in the {counted(uniform, 'state')} it omits." if uniform else "."
-    return replace(environment, description=environment.description + note)
-
-
-def lacks_a_policy(environment: Environment) -> bool:
-    """Whether it was made of a table with a choice of actions, and nothing to choose by."""
-    return environment.description.endswith(_UNIFORM)
+    description, lacking = environment.description + note, policy is None and uniform > 0
+    return replace(environment, description=description, lacks_a_policy=lacking)
 
 
 def write_table(rows: Sequence[Outcome]) -> str:

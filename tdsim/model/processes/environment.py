@@ -41,6 +41,7 @@ class Environment:
     name: str = ""  # with `settings`, what makes a built-in environment again
     settings: Mapping[str, Value] = field(default_factory=dict)
     typed: bytes = b""  # episodes as written, comments and all; a long str is slow to pass on
+    lacks_a_policy: bool = False  # it had a choice of actions, and nothing to choose by
     table: Outcomes | None = None  # a process as its author listed it, with its ends' names
 
     def __post_init__(self) -> None:

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 from tdsim.files.environments import load_environment, read_either
 from tdsim.files.large import read_in_child
 from tdsim.files.tables.columns import Kind, Placement, UnplacedColumns
-from tdsim.files.tables.process_table import lacks_a_policy
 from tdsim.files.text import Progress
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
@@ -155,7 +154,7 @@ class Opener(QFrame):
         else:
             self.cancel()
             self.opened.emit(environment)
-            if self._as_it_is and lacks_a_policy(environment):
+            if self._as_it_is and environment.lacks_a_policy:
                 self._offer_policy()
 
     def _restyle(self) -> None:
