@@ -26,7 +26,6 @@ from tdsim.engine.study.scores import Measures
 from tdsim.files import episodes as episode_files
 from tdsim.files.environments import load_environment
 from tdsim.files.python_data import parse_data
-from tdsim.files.tables.notation import parse_notation
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.study import STUDY_EPISODES, Series, check_setting_count
 from tdsim.model.errors import InputError, LeftOutWarning, NoAnswerError
@@ -48,16 +47,16 @@ def environment(name: str | Path, /, **settings: object) -> Environment:
     return load_environment(str(name), named)
 
 
-def from_episodes(episodes: str | Iterable[Iterable[Any]]) -> Environment:
+def from_episodes(episodes: str | Iterable[Iterable[Any]], **settings: object) -> Environment:
     """Episodes as text, `A,0,B,1` to a line, or as lists such as `["A", 0, "B", 1]`."""
     if isinstance(episodes, str):
-        return parse_notation(episodes, "Episodes")
-    return parse_data(episodes, "Episodes")
+        return episode_files.parse_episodes(episodes, "Episodes", settings)
+    return parse_data(episodes, "Episodes", settings)
 
 
-def read_episodes(path: str | Path) -> Environment:
+def read_episodes(path: str | Path, **settings: object) -> Environment:
     """The episodes in a file: one to a line as in the book, or a table with a row for each step."""
-    return episode_files.read_episodes(Path(path))
+    return episode_files.read_episodes(Path(path), settings)
 
 
 def true_values(env: Environment, gamma: float | None = None) -> Floats:

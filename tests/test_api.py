@@ -98,7 +98,7 @@ def test_a_sweep_names_its_axes_and_reports_progress():
         (lambda: tdsim.from_episodes([]), "no episodes"),
         (lambda: tdsim.from_episodes(["A", 0]), "episode 1: must be a list"),
         (lambda: tdsim.from_episodes([["A", 0], ["A", "B"]]), "episode 2: 'B' stands where"),
-        (lambda: tdsim.from_episodes([[("A", 0, "B")]]), "must be a pair"),
+        (lambda: tdsim.from_episodes([[("A", 0), ("B", 1, 2)]]), "steps must be alike"),
     ],
 )
 def test_bad_arguments_are_refused_with_their_cause(call, cause):

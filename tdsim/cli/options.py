@@ -49,7 +49,8 @@ def add_environment(parser: Parser, *, or_data: bool, default: str | None = None
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="one of the environment's own parameters; for a file or gym:ID, start or policy",
+        help="one of the environment's own parameters; for a file or gym:ID, start or policy; "
+        "for an ambiguous file, how to read it",
     )
     add_parameter(parser, GAMMA, "the environment's")
 
@@ -80,10 +81,8 @@ def chosen_environment(options: argparse.Namespace) -> Environment:
         settings[name.strip()] = value.strip()
     if (data := getattr(options, "data", None)) is None:
         environment = api.environment(options.env, **settings)
-    elif settings:
-        raise InputError("--set changes an environment's parameters, and --data has none")
     else:
-        environment = api.read_episodes(data)
+        environment = api.read_episodes(data, **settings)
     if not environment.name:  # the user's own: say how it was understood
         options.notes.append(f"{environment.title}: {environment.description}")
     return environment

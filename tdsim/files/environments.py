@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from tdsim.files.episodes import lists_a_process, read_table_text
+from tdsim.files.episodes import lists_a_process
 from tdsim.files.gym import from_gym
 from tdsim.files.tables.columns import PROCESS, Kind, Placement, candidates
 from tdsim.files.tables.episode_table import parse_episode_table
+from tdsim.files.tables.matrix import matrix_in, read_matrix
 from tdsim.files.tables.names import name_in
 from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.policy import read_policy
@@ -17,8 +18,10 @@ from tdsim.files.tables.process_table import (
     require_sheet,
     under_policy,
 )
+from tdsim.files.tables.readings import Choices, check_choices, choices_in, setting_as_text
 from tdsim.files.tables.sheet import sheet_in
-from tdsim.files.text import Progress, about, read_text, unwatched
+from tdsim.files.tables.sources import read_table_text
+from tdsim.files.text import Progress, about, unwatched
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
@@ -33,15 +36,16 @@ def load_environment(source: str | Path, settings: Mapping[str, object]) -> Envi
     if not is_file and not spec.startswith(GYM):
         return built_in(spec, settings)
     others = dict(settings)
-    start = name_in(str(others.pop("start"))) if "start" in others else None
+    start = name_in(setting_as_text("start", others.pop("start"))) if "start" in others else None
     policy = Path(str(others.pop("policy"))) if "policy" in others else None
     with about(spec):
         if spec.startswith(GYM):
             options = {name.replace("-", "_"): value for name, value in others.items()}
             return from_gym(spec.removeprefix(GYM), start, policy, options)
-        if others:
-            raise InputError(f"there is no parameter {next(iter(others))!r}; use start or policy")
-        moves = _moves_in(read_table_text(path))
+        for name in others.keys() - {"sheet", "mark", *PROCESS.roles, "next-state"}:
+            raise InputError(f"there is no parameter {name!r}; use start or policy")
+        choices = check_choices(others, PROCESS.roles)
+        moves = _moves_in(read_table_text(path, choices), choices)
         if policy and not any(move.action for move in moves):
             raise InputError("a policy is given, but the table has no action column")
         actions = actions_of(moves)
@@ -53,26 +57,36 @@ def load_environment(source: str | Path, settings: Mapping[str, object]) -> Envi
 
 
 def read_either(
-    path: Path, chosen: tuple[Kind, Placement] | None = None, progress: Progress = unwatched
+    path: Path,
+    chosen: tuple[Kind, Placement] | None = None,
+    progress: Progress = unwatched,
+    choices: Choices | None = None,
 ) -> Environment:
     """Episodes or a process, told apart by content unless the user has `chosen` the columns."""
     with about(path.name):
-        text = read_text(path)
-        if (sheet := sheet_in(text)) is None:
-            return parse_notation(text, path.name, progress)
+        text = read_table_text(path, choices := choices or {})
+        if matrix := matrix_in(text):
+            return under_policy(path.name, read_matrix(matrix, choices), {})
+        if "order" in choices_in(text) or (sheet := sheet_in(text)) is None:
+            return parse_notation(text, path.name, progress, choices)
         kind, placed = chosen or (None, None)
         if kind == PROCESS or (kind is None and lists_a_process(sheet)):
-            return under_policy(path.name, read_moves(sheet, placed, progress), {})
-        return parse_episode_table(sheet, path.name, placed, progress)
+            return under_policy(path.name, read_moves(sheet, placed, progress, choices), {})
+        return parse_episode_table(sheet, path.name, placed, progress, choices)
 
 
-def _moves_in(text: str) -> list[Move]:
+def _moves_in(text: str, choices: Choices) -> list[Move]:
+    if matrix := matrix_in(text):
+        return read_matrix(matrix, choices)
     try:
-        return read_moves(require_sheet(text))
+        return read_moves(require_sheet(text), choices=choices)
     except InputError as error:
         sheet = sheet_in(text)
         if text.strip() and not (sheet and "probability" in candidates(sheet.names)):
-            error.args = (f"{error}; if these are episodes, give them as data",)
+            error.args = (
+                f"{error.args[0]}; if these are episodes, give them as data",
+                *error.args[1:],
+            )
         raise
 
 

@@ -1,42 +1,66 @@
-"""Episodes from a file, in the book's notation or as a table."""
+"""Episodes from a file or a text: typed, or as a table."""
 
+from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 
-from tdsim.files.tables.columns import PROCESS, candidates
-from tdsim.files.tables.episode_table import parse_episode_table
+from tdsim.files.tables.columns import EPISODES, PROCESS, candidates
+from tdsim.files.tables.episode_table import Truths, parse_episode_table
+from tdsim.files.tables.matrix import matrix_in
 from tdsim.files.tables.notation import parse_notation
+from tdsim.files.tables.numbers import number_or_nan
 from tdsim.files.tables.process_table import read_moves
+from tdsim.files.tables.readings import check_choices, choices_in
 from tdsim.files.tables.sheet import Sheet, sheet_in
-from tdsim.files.text import about, read_text
+from tdsim.files.tables.sources import read_table_text, without_json
+from tdsim.files.text import about
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
 
 
-def read_episodes(path: Path) -> Environment:
+def read_episodes(path: Path, settings: Mapping[str, object] | None = None) -> Environment:
     with about(path):
-        text = read_table_text(path)
-        if (sheet := sheet_in(text)) is None:
-            return parse_notation(text, path.name)
-        if lists_a_process(sheet) and _sums_to_one(sheet):
-            raise InputError(
-                f"line {sheet.header_line}: this table of probabilities is a process, "
-                "not episodes; use it as an environment"
-            )
-        return parse_episode_table(sheet, path.name)
+        choices = check_choices(settings or {}, EPISODES.roles)
+        return parse_episodes(read_table_text(path, choices), path.name, choices)
 
 
-def read_table_text(path: Path) -> str:
-    """A scene may embed a table, and would be misread as one with faults."""
-    if path.suffix.lower() == ".tdsim":
-        raise InputError("this is a scene, study or lesson; open it in the window, or render it")
-    return read_text(path)
+def parse_episodes(text: str, title: str, settings: Mapping[str, object]) -> Environment:
+    choices = check_choices(settings, EPISODES.roles)
+    if "order" in {**choices, **choices_in(without_json(text))}:
+        return parse_notation(text, title, choices=choices)
+    sheet = sheet_in(text)
+    process = sheet if sheet and lists_a_process(sheet) and _sums_to_one(sheet) else matrix_in(text)
+    if process:
+        raise InputError(
+            f"line {process.header_line}: this table of probabilities is a process, "
+            "not episodes; use it as an environment"
+        )
+    if sheet is None:
+        return parse_notation(text, title, choices=choices)
+    return parse_episode_table(sheet, title, choices=choices)
 
 
 def lists_a_process(sheet: Sheet) -> bool:
     """A log of episodes may note each step's probability too, but then it marks its episodes."""
     roles = set(candidates(sheet.names))
-    of_logs = {"episode", "step", "terminated", "done", "truncated"}
-    return "probability" in roles and len(roles & set(PROCESS.required)) > 2 and not roles & of_logs
+    if "probability" not in roles or len(roles & set(PROCESS.required)) < 3:
+        return False
+    if roles & {"episode", "step", "truncated"}:
+        return False
+    return not roles & {"terminated", "done"} or not _is_a_log(sheet)
+
+
+def _is_a_log(sheet: Sheet) -> bool:
+    """Whether nearly every row that is not flagged leads to the state of the row below it."""
+    try:
+        cells = next(sheet.blocks(sheet.place(PROCESS))).cells
+    except InputError:
+        return True
+    flags = map(Truths().__getitem__, cells.get("terminated") or cells["done"])
+    rows = zip(cells["state"], cells["next_state"], flags, strict=True)
+    joined = [to == below for (_, to, flag), (below, _, _) in pairwise(rows) if not flag]
+    certain = all(number_or_nan(cell) == 1 for cell in cells["probability"])
+    return (certain and sum(joined) > 0.9 * len(joined)) or not _sums_to_one(sheet)
 
 
 def _sums_to_one(sheet: Sheet) -> bool:

@@ -34,8 +34,8 @@ def from_gym(
     table = made.P
     starts = {s: float(p) for s, p in enumerate(made.initial_state_distrib) if p}
     if start is not None:
-        if not start.isdecimal() or int(start) not in table:
-            raise InputError(f"start must be a state from 0 to {len(table) - 1}, not {start!r}")
+        if not start.isdecimal() or len(start) > 9 or int(start) not in table:
+            raise InputError(f"start must be a state from 0 to {len(table) - 1}, not {start!r:.40}")
         if all(_stays_ended(int(start), each) for each in table[int(start)].values()):
             raise InputError(f"the start, {start}, is a terminal state")
     live = _occupied(table, {*starts, *([] if start is None else [int(start)])})

@@ -1,59 +1,115 @@
-"""Episodes given as Python data."""
+"""Episodes given as Python data, in the shapes that typed ones have."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from numbers import Real
 from typing import Any, TypeGuard
 
-from tdsim.files.text import about
+import numpy as np
+
+from tdsim.files.tables.columns import EPISODES, role_of
+from tdsim.files.tables.episode_table import episodes_in_blocks
+from tdsim.files.tables.lines import Line, steps_line
+from tdsim.files.tables.notation import read_lines
+from tdsim.files.tables.readings import Choices, check_choices
+from tdsim.files.tables.sheet import Block
 from tdsim.model.errors import InputError
-from tdsim.model.processes.environment import Environment, of_data
+from tdsim.model.processes.environment import Environment
 
 _EXAMPLE = "such as ['A', 0, 'B', 1] or [('A', 0), ('B', 1)]"
 
 
-def parse_data(episodes: object, title: str) -> Environment:
-    """Each episode is states and rewards in turn, or pairs of them; a spare state cuts it off."""
+def parse_data(episodes: object, title: str, settings: Mapping[str, object]) -> Environment:
+    """A list of episodes, each a flat list or a list of steps; or one list of steps."""
+    choices = check_choices(settings)
     if not _is_list(episodes):
         raise InputError(f"episodes must be text, or a list of episodes {_EXAMPLE}")
-    parsed = []
-    for number, episode in enumerate(episodes, start=1):
-        with about(f"episode {number}"):
-            parsed.append(_parse_episode(episode))
-    if not parsed:
+    listed: list[Any] = [
+        each if isinstance(each, tuple) or not _is_list(each) else [*each] for each in episodes
+    ]
+    if not listed:
         raise InputError("there are no episodes")
-    return of_data(title, parsed)
-
-
-def _parse_episode(episode: object) -> tuple[list[str], list[float]]:
-    if not _is_list(episode):
-        raise InputError(f"must be a list {_EXAMPLE}, not {episode!r}")
-    fields = list(episode)
-    if fields and _is_list(fields[0]):
-        last = [] if _is_list(fields[-1]) else [fields.pop()]
-        if not all(_is_list(step) and len(list(step)) == 2 for step in fields):
-            raise InputError("each step must be a pair: a state, and the reward on leaving it")
-        fields = [field for step in fields for field in step] + last
-    if len(fields) < 2:
-        raise InputError("needs at least a state and a reward")
-    return [_name(state) for state in fields[::2]], [_reward(field) for field in fields[1::2]]
-
-
-def _name(state: object) -> str:
-    if isinstance(state, float) and state.is_integer():
-        state = int(state)  # as in an array, where the rewards have made floats of the states
-    if state is None or not str(state).strip():
-        raise InputError("a state has no name")
-    return str(state)
-
-
-def _reward(field: Any) -> float:
     try:
-        reward = float(field)
-    except (TypeError, ValueError, OverflowError):
-        reward = math.nan
-    if not math.isfinite(reward):
-        raise InputError(f"{field!r} stands where a reward should, but is not a finite number")
-    return reward
+        if _fields(listed[0]) or (
+            isinstance(listed[0], list | tuple) and listed[0] and _fields(listed[0][0])
+        ):
+            return _of_records(listed, title, choices)
+        return read_lines(_lines(listed), title, choices)
+    except InputError as error:
+        cause = str(error.args[0])
+        error.args = (
+            "episode" + cause[4:] if cause.startswith("line ") else cause,
+            *error.args[1:],
+        )
+        raise
+
+
+def _lines(episodes: Sequence[Any]) -> Iterator[Line]:
+    for number, episode in enumerate(episodes, start=1):
+        if not _is_list(episode):
+            raise InputError(f"line {number}: must be a list {_EXAMPLE}, not {_item(episode):.60}")
+    flat = any(not _is_list(item) for episode in episodes for item in [*episode][1:-1])
+    for number, episode in enumerate(episodes, start=1):
+        items = [*episode]
+        if len(items) < 2 and not (items and _is_list(items[0])):
+            raise InputError(f"line {number}: needs at least a state and a reward")
+        if not _are_steps(items, flat):
+            yield Line(number, [*map(_item, items)], bracketed=isinstance(episode, tuple))
+            continue
+        steps = [[*map(_item, step)] for step in items if _is_list(step)]
+        spare = [] if _is_list(items[-1]) else [_item(items[-1])]
+        if len(steps) > 1 and len(steps[-1]) == 1:
+            spare = steps.pop()
+        if len({*map(len, steps)}) > 1 or len(steps[0]) < 2:
+            raise InputError(f"line {number}: its steps must be alike, such as (state, reward)")
+        yield steps_line(number, steps, spare)
+
+
+def _are_steps(items: Sequence[Any], others_are_flat: bool) -> bool:
+    """As against states that are tuples, with rewards between them."""
+    if not all(map(_is_list, items[: max(1, len(items) - 1)])):
+        return False
+    if len(items) == 2 and isinstance(
+        items[1], Real
+    ):  # a state and its reward, or a step and a state
+        return len([*items[0]]) == 2 and not others_are_flat and not isinstance(items[1], float)
+    return True
+
+
+def _fields(step: object) -> Mapping[str, Any]:
+    """Those of a dictionary or a named tuple, by role, if they are named as columns are."""
+    named = step._asdict() if hasattr(step, "_asdict") else step
+    if not isinstance(named, Mapping):
+        return {}
+    roles = {role_of(str(name)) or "": value for name, value in named.items()}
+    known = {role: roles[role] for role in EPISODES.roles if role in roles}
+    return known if known.keys() >= {*EPISODES.required} else {}
+
+
+def _of_records(listed: Sequence[Any], title: str, choices: Choices) -> Environment:
+    nested = not _fields(listed[0])
+    rows = [
+        (number, {"episode": number} | {**_fields(step)} if nested else _fields(step))
+        for number, each in enumerate(listed, start=1)
+        for step in (each if nested and _is_list(each) else [each])
+    ]
+    cells: dict[str, Sequence[str]] = {
+        role: [_item(fields.get(role)) for _, fields in rows] for role in rows[0][1]
+    }
+    return episodes_in_blocks([Block([number for number, _ in rows], cells)], title, ",", choices)
+
+
+def _item(thing: object) -> str:
+    if isinstance(thing, np.ndarray | np.generic):
+        thing = thing.tolist()
+    if isinstance(thing, list | tuple):
+        parts = (repr(part) if isinstance(part, str) else _item(part) for part in thing)
+        return f"({', '.join(parts)})"
+    if isinstance(thing, int) and thing.bit_length() > 1_024:
+        return str(math.inf)  # too long to write, and too large for a reward
+    if isinstance(thing, float):  # as in an array, where the rewards have made floats of the states
+        return repr(thing).removesuffix(".0")
+    return "" if thing is None else str(thing)
 
 
 def _is_list(thing: object) -> TypeGuard[Iterable[Any]]:

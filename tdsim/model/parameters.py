@@ -24,11 +24,13 @@ class Number:
 
     def check(self, given: object) -> Any:
         """`given`, typed or not, as this parameter's value; or an error that says what fits."""
+        if isinstance(given, int) and given.bit_length() > 1_024:  # too long even to print
+            raise InputError(f"{self.name} must be {self.allowed}, not so large a number")
         if self.word and str(given).strip().casefold() == self.word.casefold():
             return self.word
         number = _read_number(given)
         if not self.low <= number <= self.high or (self.whole and number != int(number)):
-            raise InputError(f"{self.name} must be {self.allowed}, not {given!r}")
+            raise InputError(f"{self.name} must be {self.allowed}, not {given!r:.60}")
         return int(number) if self.whole else number
 
     @property
@@ -50,7 +52,7 @@ class Choice:
 
     def check(self, given: object) -> str:
         if given not in self.options:
-            raise InputError(f"{self.name} must be {self.allowed}, not {given!r}")
+            raise InputError(f"{self.name} must be {self.allowed}, not {given!r:.60}")
         return str(given)
 
     @property

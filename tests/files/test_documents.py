@@ -132,7 +132,7 @@ def test_a_file_saved_by_a_windows_editor_opens(tmp_path, encoding):
     ("text", "complaint"),
     [
         ("", "format is missing"),
-        ("format = 2\n[scene]", "format 2 is newer than this tdsim"),
+        ("format = 3\n[scene]", "format 3 is newer than this tdsim"),
         ('format = "1"', "format must be a whole number"),
         ("format = 1\n[scene\n", "not valid TOML.*line 2"),
         ("format = 1\n[sceen]", "not sceen"),

@@ -10,8 +10,9 @@ from tdsim.files.environments import read_either
 from tdsim.files.episodes import read_episodes
 from tdsim.files.tables.columns import EPISODES, UnplacedColumns
 from tdsim.files.tables.names import name_in
-from tdsim.files.tables.notation import mistakes_in, notation_of, parse_notation
+from tdsim.files.tables.notation import mistakes_in, parse_notation
 from tdsim.files.tables.numbers import number_or_nan, write_number
+from tdsim.files.tables.write_notation import notation_of
 from tdsim.model.errors import InputError, LimitError
 from tdsim.model.processes.environment import of_data
 
@@ -117,9 +118,9 @@ def test_the_summary_says_what_was_understood_and_assumed(saved):
         ("Title /  / episode,state / 1,A", "line 3: no column is named reward"),
         ("s,r,R,done / A,1,2,1", "line 1: more than one column could be the reward"),
         ("game,state,reward / 1,A,1", "line 1: .* to say where episodes end"),
-        ("ep,s,r /  / 1,A,nan", "line 3: 'nan' .* not a finite number"),
+        ("ep,s,r /  / 1,A,nan", "line 3: the reward is missing"),
         ("ep,s,r / 1,A,1_0", "line 2: '1_0'"),
-        ('ep,s,r,x / 1,A,1,"a / b" / 1,A,', "line 4: the reward is missing"),
+        ('ep,s,r,x / 1,A,1,"a / b" / 1,A, / 1,B,1,', "line 4: the reward is missing"),
         ("ep,s,r / 1,A,1 / ,B,1", "line 3: the episode is missing"),
         ("ep,s,r / 1,A,0,5", "line 2: there are 4 cells, but the header has 3"),
         ('ep,s,r,x / 1,A,1,"a / 1,B,2,b', "line 2: a quotation mark is not closed"),
@@ -188,7 +189,7 @@ def test_each_mistake_is_found_in_its_place():
 
 
 NUMBERS = st.floats(allow_nan=False, allow_infinity=False)
-NAMES = st.text('B1,;#"| é語', min_size=1, max_size=4).map(name_in).filter(bool)
+NAMES = st.text('BT1,;#"| é語():.->→*', min_size=1, max_size=4).map(name_in).filter(bool)
 
 
 @st.composite

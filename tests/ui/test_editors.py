@@ -219,6 +219,31 @@ def test_a_process_with_actions_can_be_given_a_policy(app, tmp_path):
     assert not app.all("Policy")
 
 
+def test_an_ambiguous_file_offers_its_readings(app, tmp_path):
+    before, path = app.scene, tmp_path / "log.csv"
+    path.write_text("ep,s,r\n1,A,0\n1,B,3\n1,C,8\n2,B,0\n2,C,2\n")
+    app.window.explore.sidebar.open_file(path)
+    settle(app)
+    assert app.scene == before
+    assert app.all("A reward is for leaving its row's state")
+    app.click("A reward is for arriving in it")
+    settle(app)
+    assert app.scene.environment.data.episode(0).rewards.tolist() == [0, 3, 8]
+
+
+def test_ambiguous_pasted_text_offers_its_readings(app):
+    app.window.explore.sidebar.edit_episodes()
+    settle(app)
+    QGuiApplication.clipboard().setText("A,1,B\nB,2,C\n")
+    press(app, "Ctrl+A", "Ctrl+V")
+    settle(app)
+    assert app.all("Episodes of state, reward")
+    app.click("A step to a line: state, reward, next state")
+    settle(app)
+    assert app.scene.environment.data.episode(0).rewards.tolist() == [0, 1, 2]
+    assert not app.all("Episodes of state, reward")
+
+
 def test_a_bad_file_leaves_the_scene_and_odd_columns_are_asked_about(app, tmp_path):
     before, path = app.scene, tmp_path / "log.csv"
     path.write_text("Zustand;Lohn\nA;0,5\nB;2\n")
@@ -241,7 +266,7 @@ def test_a_bad_file_leaves_the_scene_and_odd_columns_are_asked_about(app, tmp_pa
 def test_a_slow_file_shows_progress_and_can_be_cancelled(app, monkeypatch, qtbot, tmp_path):
     stopped, before = threading.Event(), app.scene
 
-    def endless(path, progress):
+    def endless(path, progress, **answers):
         try:
             while not stopped.wait(0.002):
                 progress(0.4)

@@ -1,11 +1,13 @@
 """`*.tdsim` files: TOML with a format number, and one scene, study or lesson."""
 
+import re
 import tomllib
 from dataclasses import replace
 from pathlib import Path
 
 import tomli_w
 
+from tdsim.files.saved.embedding import needs_format_2
 from tdsim.files.saved.lessons import lesson_from
 from tdsim.files.saved.scenes import scene_from, scene_table
 from tdsim.files.saved.studies import study_from, study_table
@@ -17,7 +19,16 @@ from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError, LimitError
 from tdsim.model.limits import MAX_FILE_BYTES
 
-FORMAT = 1
+FORMAT = 2  # the newest. A file is written as format 1 wherever that can hold it
+
+_STRINGS_AND_COMMENTS = re.compile(
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?|#[^\n]*+'
+    r"|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?",
+    re.S,
+)
+# The parser's memory grows with the square of a key's parts.
+_DEEP_KEY = re.compile(r"(?:\.[\w \t-]*+){32}")
+_LONG_WORD = re.compile(r"(?<!\w)\w{400}")
 
 Document = Scene | Study | Lesson
 
@@ -37,6 +48,7 @@ def open_lesson(path: Path) -> Lesson:
 
 
 def parse_document(text: str) -> Document:
+    _refuse_the_outsized(text)
     try:
         content = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -61,7 +73,10 @@ def save_document(document: Scene | Study, path: Path) -> None:
         content = {"scene": scene_table(document)}
     else:
         content = {"study": study_table(document)}
-    encoded = tomli_w.dumps({"format": FORMAT, **content}, multiline_strings=True).encode()
+    encoded = tomli_w.dumps(
+        {"format": 2 if needs_format_2(document.environment) else 1, **content},
+        multiline_strings=True,
+    ).encode()
     if len(encoded) > MAX_FILE_BYTES:
         raise LimitError(
             f"{path} would be {len(encoded) / 1e6:,.0f} MB, too large to open again; "
@@ -70,9 +85,21 @@ def save_document(document: Scene | Study, path: Path) -> None:
     write_atomically(path, encoded)
 
 
+def _refuse_the_outsized(text: str) -> None:
+    bare = _STRINGS_AND_COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text)
+    limits = {
+        _DEEP_KEY: "a key has more than 32 dotted parts",
+        _LONG_WORD: "a number or a key has 400 characters or more",
+    }
+    for pattern, cause in limits.items():
+        if found := pattern.search(bare):
+            line = bare.count("\n", 0, found.start()) + 1
+            raise LimitError(f"line {line}: {cause}, which is past the limit")
+
+
 def _check_format(number: object) -> None:
     if number is None:
-        raise InputError(f"format is missing; a tdsim file begins with 'format = {FORMAT}'")
+        raise InputError("format is missing; a tdsim file begins with 'format = 1'")
     if type(number) is not int or number < 1:
         raise InputError(f"format must be a whole number from 1, not {number!r:.60}")
     if number > FORMAT:

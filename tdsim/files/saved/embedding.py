@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from tdsim.files.tables.notation import notation_of
 from tdsim.files.tables.process_table import write_table
+from tdsim.files.tables.write_notation import notation_of
 from tdsim.files.text import about
 from tdsim.model.processes.drawings import Cells
 from tdsim.model.processes.environment import Environment, of_tape
@@ -30,6 +30,11 @@ def embed(environment: Environment) -> dict[str, Any]:
     starts = {row.next_state: chance_of(row) for row in rows if row.state is None}
     start = next(iter(starts)) if len(starts) == 1 else starts
     return table | {"start": start, "process": write_table(rows)}
+
+
+def needs_format_2(environment: Environment) -> bool:
+    """Format 1's episodes are states and rewards between commas, and no more."""
+    return environment.typed_freely or bool(environment.actions)
 
 
 def restore(table: Mapping[str, Any]) -> Environment:

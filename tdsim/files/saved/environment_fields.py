@@ -4,12 +4,15 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
 from tdsim.files.saved.fields import Fields
+from tdsim.files.tables.lines import LITERAL
 from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.process_table import read_moves, require_sheet, under_policy
 from tdsim.files.text import about
@@ -112,10 +115,24 @@ class EnvironmentFields(Fields):
             raise InputError(f"initial: give one number, or all {own.end:,}")
         return replace(own, initial=tuple(self.initial) if self.initial[1:] else self.initial[0])
 
+    def _episodes(self, text: str) -> Environment:
+        """Format 1 took every name literally. What makes sense only in that way must still open."""
+        literally = partial(parse_notation, text, self.title, choices={"order": LITERAL})
+        try:
+            read = parse_notation(text, self.title)
+        except InputError:
+            with suppress(InputError):
+                return literally()
+            raise
+        if len(self.initial) not in (1, read.end):
+            with suppress(InputError):
+                return literally()
+        return read
+
     def _own(self) -> Environment:
         if self.episodes is not None:
             with about("episodes"):
-                return parse_notation(self.episodes, self.title)
+                return self._episodes(self.episodes)
         if self.grid is not None:
             with about("grid"):
                 return of_grid(self.title, self.grid.grid())

@@ -1,57 +1,34 @@
 """Where the episodes in a table of steps begin, end and are cut off."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tdsim.files.tables.final_rows import without_final_rows
 from tdsim.files.tables.names import misspelled_ends
-from tdsim.model.arrays import Flags, Floats, Index, Ints
+from tdsim.files.tables.readings import Choices, either
+from tdsim.files.tables.steps import Codes, Steps
+from tdsim.model.arrays import Flags, Index, Ints
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import counted
 from tdsim.model.processes.tape import Tape, bounds_from
 
-Codes = NDArray[np.int32]
+
+class Episodes(NamedTuple):
+    states: list[str]  # in order of appearance
+    tape: Tape
+    actions: Codes | None  # for each row of the tape
+    notes: list[str]  # a sentence for each thing assumed
 
 
-@dataclass(frozen=True)
-class Steps:
-    """A table's columns. States are numbers into `names`, where 0 is an empty cell."""
-
-    names: list[str]
-    line: Codes
-    state: Codes
-    reward: Floats
-    next_state: Codes | None = None
-    episode: Codes | None = None  # numbered as they first appear
-    step: Floats | None = None
-    terminated: Flags | None = None
-    done: Flags | None = None
-    truncated: Flags | None = None
-
-    def in_order(self, rows: Ints) -> "Steps":
-        columns = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
-        return replace(self, **{name: c[rows] for name, c in columns.items() if c is not None})
-
-    def flag(self, column: Flags | None) -> Flags:
-        return np.zeros(len(self.state), np.bool_) if column is None else column
-
-    @property
-    def following(self) -> Codes:
-        return np.zeros_like(self.state) if self.next_state is None else self.next_state
-
-    @property
-    def says_what_ends(self) -> bool:
-        return self.terminated is not None or self.done is not None
-
-
-def cut_into_episodes(steps: Steps) -> tuple[list[str], Tape, list[str]]:
-    """The states in order of appearance, the tape, and a sentence for each thing assumed."""
+def cut_into_episodes(steps: Steps, choices: Choices) -> Episodes:
     notes: list[str] = []
     _refuse_misspelled_ends(steps)
-    steps = _gathered(steps, notes)
-    last = np.flatnonzero(_last_rows(steps, notes))
-    ended = _ended(steps, last, notes)
+    steps = _gathered(_with_repeats_apart(steps, choices), notes)
+    steps, is_last = without_final_rows(steps, _last_rows(steps, notes), choices)
+    last = np.flatnonzero(is_last)
+    ended = _ended(steps, last, notes, choices)
     lengths = np.diff(last, prepend=-1)
     final = np.where(ended, 0, steps.following[last])  # the state that each episode stops in
     kept = np.ones(len(steps.state), np.bool_)
@@ -66,13 +43,36 @@ def cut_into_episodes(steps: Steps) -> tuple[list[str], Tape, list[str]]:
         raise InputError("no step is left: every episode is one row, cut off with no next state")
     if empty := int((lengths == 0).sum()):
         notes.append(f"That left {empty:,} without a step, and out of the count.")
-    return *_tape(steps, kept, lengths[lengths > 0], final[lengths > 0]), notes
+    lengths, final, actions = lengths[lengths > 0], final[lengths > 0], steps.action
+    if actions is not None:
+        actions = np.insert(actions[kept], np.cumsum(lengths) - lengths, 0)
+    return Episodes(*_tape(steps, kept, lengths, final), actions, notes)
 
 
 def _refuse_misspelled_ends(steps: Steps) -> None:
     left = (steps.names[code] for code in np.flatnonzero(np.bincount(steps.state)))
     for code, cause in misspelled_ends(left, steps.names):
         raise InputError(f"line {steps.line[(steps.following == code).argmax()]}: {cause}")
+
+
+def _with_repeats_apart(steps: Steps, choices: Choices) -> Steps:
+    """An episode's name may come back because episodes interleave, or because counting restarts."""
+    if steps.episode is None or not (back := np.diff(steps.episode) < 0).any():
+        return steps
+    begins = np.append(True, np.diff(steps.episode) != 0)
+    repeats = choices.get("repeats")
+    if repeats is None:
+        returns = int(back.argmax()) + 1
+        if steps.flagged.any():
+            repeats = "new" if steps.flagged[np.roll(begins, -1)][:-1].all() else "same"
+        elif steps.step is not None:
+            repeats = "new" if (steps.step[begins] == steps.step.min()).all() else "same"
+        elif begins[:returns].all() or steps.next_state is not None:
+            repeats = "same"  # they take turns, or their next states will be checked
+        else:
+            cause = f"line {steps.line[returns]}: an earlier episode's number comes back"
+            raise either(cause, "repeats", "it is the same episode", "it is a new episode")
+    return replace(steps, episode=np.cumsum(begins, dtype=np.int32)) if repeats == "new" else steps
 
 
 def _gathered(steps: Steps, notes: list[str]) -> Steps:
@@ -99,19 +99,23 @@ def _gathered(steps: Steps, notes: list[str]) -> Steps:
 
 
 def _last_rows(steps: Steps, notes: list[str]) -> Flags:
-    flagged = steps.flag(steps.terminated) | steps.flag(steps.done) | steps.flag(steps.truncated)
+    flagged = steps.flagged
+    # A last row without a reward holds the state reached, and may follow the flag.
+    no_reward = np.isnan(steps.reward)
+    holds_final = no_reward & ~no_reward[0]
+    early = flagged & np.roll(holds_final, -1)
+    flagged = (flagged & ~early) | np.roll(early, 1)
     following = steps.following
     broken = np.append(following[:-1] != steps.state[1:], True)
     if steps.episode is None:
         # An empty next state marks an end, unless flags are there to do that.
         unknown = steps.says_what_ends or steps.next_state is None
         last: Flags = flagged | (broken & (following != 0) if unknown else broken)
-        if steps.next_state is None and not steps.says_what_ends and steps.truncated is None:
-            if steps.step is not None and (again := np.diff(steps.step) <= 0).any():
-                notes.append("An episode was taken to end where the step numbers start again.")
-                last[:-1] = again
-            else:
-                notes.append("No column tells episodes apart, so the rows were taken as one.")
+        last |= holds_final | np.roll(steps.flag(steps.is_first), -1)
+        if no_reward[0]:  # each episode begins with such a row
+            last |= np.roll(no_reward, -1)
+        if steps.next_state is None:
+            last |= _unflagged_ends(steps, last, notes)
         last[-1] = True
         return last
     last = np.append(np.diff(steps.episode) != 0, True)
@@ -128,15 +132,34 @@ def _last_rows(steps: Steps, notes: list[str]) -> Flags:
     return last
 
 
-def _ended(steps: Steps, last: Ints, notes: list[str]) -> Flags:
+def _unflagged_ends(steps: Steps, last: Flags, notes: list[str]) -> Flags:
+    """Where the step numbers start again, or else before a gap."""
+    gaps = np.append(steps.after_gap[1:], False)
+    if steps.step is not None and (again := np.append(np.diff(steps.step) <= 0, False)).any():
+        if (again & ~last).any():
+            notes.append("An episode was taken to end where the step numbers start again.")
+        return again
+    if steps.says_what_ends or steps.truncated is not None or last[:-1].any():
+        return last
+    if gaps.any() and not (gaps[:-1].all() and len(gaps) > 2) and steps.step is None:
+        return gaps  # double spacing, on the other hand, separates nothing
+    notes.append("No column tells episodes apart, so the rows were taken as one.")
+    return last
+
+
+def _ended(steps: Steps, last: Ints, notes: list[str], choices: Choices) -> Flags:
     """For each episode, whether it ended rather than being cut off."""
     arrival, truncated = steps.following[last], steps.flag(steps.truncated)[last]
     left = np.zeros(len(steps.names), np.bool_)
     left[steps.state] = True
     if steps.says_what_ends:
         ended = steps.flag(steps.terminated)[last] | (steps.flag(steps.done)[last] & ~truncated)
+    elif "last" in choices:
+        ends: Flags = ~truncated & ((choices["last"] == "ends") | ~left[arrival])
+        return ends
     else:
         ended = ~left[arrival] & ~truncated
+        _doubt_standing_still(steps, last[~truncated])
         if steps.next_state is None and steps.truncated is None:
             notes.append("With no done column, an episode's last row was taken to end it.")
     # To reach a state that ends other episodes, and that nothing leaves, is to end.
@@ -144,6 +167,23 @@ def _ended(steps: Steps, last: Ints, notes: list[str]) -> Flags:
     terminal[arrival[ended & (arrival != 0)]] = True
     arrived: Flags = (terminal & ~left)[arrival]
     return ended | arrived
+
+
+def _doubt_standing_still(steps: Steps, last: Ints) -> None:
+    """Blackjack's logs end a hand in the state where the player sticks."""
+    stays = steps.following == steps.state
+    action = np.zeros_like(steps.state) if steps.action is None else steps.action
+    ends_so = last[stays[last]]
+    stays[last] = False
+    if len(last) > 1 and steps.truncated is None:
+        for row in ends_so[~np.isin(action[ends_so], action[stays])][:1]:
+            raise either(
+                f"line {steps.line[row]}: an episode stops where it stands, "
+                "and there is no done column to say why",
+                "last",
+                "every episode ends at its last row",
+                "one that stops in a state that others leave was cut off",
+            )
 
 
 def _tape(steps: Steps, kept: Flags, lengths: Ints, final: Codes) -> tuple[list[str], Tape]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from tdsim.model.errors import InputError
 
-Placement = Mapping[str, int]  # a column's number, by its role
+# A column's number, by its role. A state may be spread over several.
+Placement = Mapping[str, int | tuple[int, ...]]
 
 # Without case, spaces or punctuation, and the surest first.
 _USUAL_NAMES = {
@@ -14,18 +15,21 @@ _USUAL_NAMES = {
     "episodenum episodeno ep epid epsid trajectory trajectoryid traj trajid rollout trial",
     "step": "step timestep stepindex stepid",
     "state": "state idstatefrom statefrom fromstate currentstate states stateid idstate s st "
-    "observation observations obs from",
-    "action": "action idaction actions actionid a act",
-    "reward": "reward rewards r rt rt1 rew",
+    "observation observations obs from statet currstate curstate",
+    "action": "action idaction actions actionid a act at",
+    "reward": "reward rewards r rt rt1 rew rewardt rewardt1",
     "next_state": "nextstate idstateto stateto tostate nextstates statenext newstate stateprime "
     "state' sp s' sprime snext nexts ns s2 st1 nextobservation nextobservations nextobs "
-    "obsnext newobs to next",
+    "obsnext newobs to next statet1 statep obs' obs2 successor",
     "probability": "probability probabilities transitionprobability prob probs p pr chance",
     "terminated": "terminated terminations termination terminal terminals isterminal "
     "isterminated terminateds",
-    "done": "done dones isdone d",
+    "done": "done dones isdone d finished ended isend episodeend gameover",
     "truncated": "truncated truncations truncation istruncated truncateds trunc timeout timeouts "
     "timelimittruncated",
+    "is_first": "isfirst",
+    "is_last": "islast",
+    "run": "seed run runid worker workerid env envid envindex session",
     "label": "label",
 }
 _MEANINGS = {
@@ -33,6 +37,7 @@ _MEANINGS = {
     for role, names in _USUAL_NAMES.items()
     for rank, name in enumerate(names.split())
 }
+_COORDINATE = "(?:row|col|column|x|y|z)"
 _UNIT = re.compile(r"(?<=\w)\s+[(\[].*[)\]]\s*$")
 
 
@@ -43,6 +48,7 @@ class Kind:
     name: str
     required: tuple[str, ...]
     optional: tuple[str, ...]
+    rare: tuple[str, ...] = ()  # read where their names are found, and never asked about
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -52,21 +58,39 @@ class Kind:
 EPISODES = Kind(
     "episodes",
     ("state", "reward"),
-    ("episode", "next_state", "terminated", "done", "truncated", "step"),
+    ("episode", "next_state", "terminated", "done", "truncated", "step", "action"),
+    ("run", "is_first", "is_last"),
 )
-PROCESS = Kind("a process", ("state", "next_state", "probability", "reward"), ("action", "label"))
+PROCESS = Kind(
+    "a process",
+    ("state", "next_state", "probability", "reward"),
+    ("action", "label", "done"),
+    ("terminated",),
+)
 POLICY = Kind("a policy", ("state", "action"), ("probability",))
 
 
 class UnplacedColumns(InputError):
     """The names do not say which column is which, but the user could."""
 
-    def __init__(self, cause: str, kind: Kind, names: Sequence[str], placed: Placement) -> None:
+    def __init__(
+        self, cause: str, kind: Kind, names: Sequence[str], placed: Placement, role: str
+    ) -> None:
         super().__init__(cause)
-        self.kind, self.names, self.placed = kind, names, placed
+        self.kind, self.names, self.placed, self.role = kind, names, placed, role
+
+    def __str__(self) -> str:
+        if self.kind == POLICY:
+            return self.cause
+        several = ", or several with commas between" if self.role == "state" else ""
+        return f"{self.cause}; rename one, or give it with --set {self.role}=COLUMN{several}"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (str(self), self.kind, self.names, self.placed)
+        return type(self), (self.cause, self.kind, self.names, self.placed, self.role)
+
+    @property
+    def cause(self) -> str:
+        return str(self.args[0])
 
 
 def role_of(name: str) -> str | None:
@@ -82,6 +106,19 @@ def candidates(names: Sequence[str]) -> dict[str, list[int]]:
     return best
 
 
+def state_parts(names: Sequence[str], following: bool = False) -> tuple[int, ...]:
+    """The columns that together name a state, such as `row` and `col`; or else the next state."""
+    plain = [re.sub(r"[\W_]", "", name.casefold()) for name in names]
+    prefix = "(?:next|new)" if following else ""
+    for part in (rf"(?:state|obs|observation)(?:\d+|{_COORDINATE})", _COORDINATE):
+        found = tuple(i for i, name in enumerate(plain) if re.fullmatch(prefix + part, name))
+        if len(found) > 1:
+            return found
+    return ()
+
+
 def _meaning(name: str) -> tuple[str | None, int]:
     plain = re.sub("[′’]", "'", _UNIT.sub("", name).casefold())
-    return _MEANINGS.get(re.sub(r"[^\w']|_", "", plain), (None, 0))
+    role, rank = _MEANINGS.get(re.sub(r"[^\w']|_", "", plain), (None, 0))
+    primed = role == "state" and plain.rstrip().endswith("_") and not plain.startswith("_")
+    return ("next_state" if primed else role), rank

@@ -1,31 +1,34 @@
 """Episodes as a table, with a row for each step."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tdsim.files.tables.boundaries import Steps, cut_into_episodes
+from tdsim.files.tables.boundaries import cut_into_episodes
 from tdsim.files.tables.columns import EPISODES, Placement, role_of
-from tdsim.files.tables.names import Names, note_on_lookalikes, too_many_states
+from tdsim.files.tables.names import Names, note_on_lookalikes, too_many_states, with_actions
 from tdsim.files.tables.numbers import DecimalMarks, number_or_nan, plainly, quoted, read_number
+from tdsim.files.tables.readings import Choices, choices_in
 from tdsim.files.tables.sheet import Block, Sheet
+from tdsim.files.tables.steps import Steps
 from tdsim.files.text import Progress, about, unwatched
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
 from tdsim.model.processes.environment import Environment, of_tape
 
-_FLAGS = ("terminated", "done", "truncated")
+_FLAGS = ("terminated", "done", "truncated", "is_first", "is_last")
+_NOTHING = {"", "-", "–", "—", "nan", "na", "n/a", "none", "null"}
 _YES = "true t yes y x wahr ja vrai oui verdadero vero waar"
 _NO = "false f no n falsch nein faux non falso onwaar"
 _TRUTHS = {"": False} | dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 
 
-class _Truths(dict[str, int]):
+class Truths(dict[str, int]):
     """1 or 0 for a flag's cell, and −1 for anything else."""
 
     def __missing__(self, cell: str) -> int:
@@ -49,48 +52,77 @@ class _Column:
 
 
 def parse_episode_table(
-    sheet: Sheet, title: str, placed: Placement | None = None, progress: Progress = unwatched
+    sheet: Sheet,
+    title: str,
+    placed: Placement | None = None,
+    progress: Progress = unwatched,
+    choices: Choices | None = None,
 ) -> Environment:
-    placed = placed or _place(sheet)
-    names, marks = Names(), DecimalMarks(sheet.delimiter)
+    choices = {**choices_in(sheet.text), **(choices or {})}
+    blocks = sheet.blocks(placed or _place(sheet, choices), progress)
+    return episodes_in_blocks(blocks, title, sheet.delimiter, choices, sheet.header_line)
+
+
+def episodes_in_blocks(
+    blocks: Iterable[Block], title: str, delimiter: str, choices: Choices, header_line: int = 1
+) -> Environment:
+    names, actions, marks = Names(), Names(), DecimalMarks(delimiter, choices)
     episodes: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
-    truths = _Truths()
+    truths = Truths()
     left: set[str] = set()
-    blank = {"terminated", "done"} & set(placed)  # those without a single value so far
+    blank = {"terminated", "done"}  # those without a single value so far
+    after_gaps: list[int] = []
     parts: defaultdict[str, _Column] = defaultdict(_Column)
-    for block in sheet.blocks(placed, progress):
+    for block in blocks:
         parts["line"].extend(np.fromiter(block.lines, np.int32))
-        marks.see(block.cells["reward"], block.lines)
+        after_gaps += block.after_gaps
+        runs = block.cells.pop("run", None)
+        block.cells["reward"] = marks.see(block.cells["reward"], block.lines)
         for role, cells in block.cells.items():
             if role in ("reward", "step"):
                 column: NDArray[Any] = _numbers(cells)
             elif role in _FLAGS:
                 column = _looked_up(truths.__getitem__, cells).astype(np.int8)
             elif role == "episode":
-                column = _looked_up(episodes.__getitem__, [*map(str.strip, cells)])
+                keys = [*map(str.strip, cells)]
+                if runs:  # each run numbers its episodes afresh
+                    keys = [
+                        key and f"{run.strip()}\0{key}" for run, key in zip(runs, keys, strict=True)
+                    ]
+                column = _looked_up(episodes.__getitem__, keys)
             else:
-                column = _looked_up(names.__getitem__, cells)
+                column = _looked_up((actions if role == "action" else names).__getitem__, cells)
             _check(block, role, column)
             parts[role].extend(column)
-        blank = {role for role in blank if not "".join(block.cells[role]).strip()}
+        blank = {role for role in blank & {*block.cells} if not "".join(block.cells[role]).strip()}
         left.update(block.cells["state"])
-        if len(left) > MAX_STATES and len({names[cell] for cell in left}) > MAX_STATES:
+        if len(left) > 2 * MAX_STATES and len({names[cell] for cell in left}) > 2 * MAX_STATES:
             raise too_many_states()
     marks.settle()
+    if not parts:
+        raise InputError("there are no episodes")
     if blank:
-        raise InputError(f"line {sheet.header_line}: the {min(blank)} column is empty in every row")
+        raise InputError(f"line {header_line}: the {min(blank)} column is empty in every row")
     columns = {role: parts.pop(role).array() for role in list(parts)}
     flags = {role: columns.pop(role) == 1 for role in _FLAGS if role in columns}
-    states, tape, notes = cut_into_episodes(Steps(names.spelled, **columns, **flags))
-    return of_tape(title, states, tape, [*notes, *note_on_lookalikes(states)])
+    flags["after_gap"] = np.isin(columns["line"], after_gaps)
+    read = cut_into_episodes(Steps(names.spelled, **columns, **flags), choices)
+    notes = [*read.notes, *note_on_lookalikes(read.states)]
+    environment = of_tape(title, read.states, read.tape, notes)
+    if read.actions is None:
+        return environment
+    return with_actions(environment, actions.spelled, read.actions)
 
 
-def _place(sheet: Sheet) -> Placement:
-    placed = sheet.place(EPISODES)
-    unknown = [name for name in sheet.names if name and not role_of(name)]
-    if unknown and not {"episode", "next_state", *_FLAGS} & set(placed):
+def _place(sheet: Sheet, choices: Choices) -> Placement:
+    placed = sheet.place(EPISODES, choices)
+    used = {n for each in placed.values() for n in (each if isinstance(each, tuple) else [each])}
+    unknown = [
+        name for n, name in enumerate(sheet.names) if name and n not in used and not role_of(name)
+    ]
+    if (unknown or "run" in placed) and not {"episode", "next_state", *_FLAGS} & set(placed):
         cause = "no column is named episode, done or next_state, to say where episodes end"
-        raise sheet.unplaced(cause, EPISODES, placed)
+        raise sheet.unplaced(cause, EPISODES, placed, "episode")
     return placed
 
 
@@ -109,12 +141,13 @@ def _numbers(cells: Sequence[str]) -> Floats:
 
 
 def _check(block: Block, role: str, column: NDArray[Any]) -> None:
-    if role in ("next_state", "step"):
+    if role in ("next_state", "step", "action"):
         return
     wrong = ~np.isfinite(column) if role == "reward" else column == (-1 if role in _FLAGS else 0)
-    if wrong.any():
-        row = int(wrong.argmax())
+    for row in np.flatnonzero(wrong):
         cell = block.cells[role][row]
+        if role == "reward" and cell.strip().casefold() in _NOTHING:
+            continue  # an episode's first or last row may have none
         with about(f"line {block.lines[row]}"):
             if role == "reward":
                 read_number(cell, role)

@@ -2,13 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from tdsim.model.arrays import Index
 from tdsim.model.errors import LimitError
 from tdsim.model.limits import MAX_STATES
+from tdsim.model.processes.environment import Environment
 
 _WITH_DECIMALS = re.compile(r"-?\d{1,15}[.,](0{1,2}|0{4,}|\d+e[-+]\d\d)")
 _NEGATIVE = re.compile(r"[−–](?=[\d.,]+$)")
+_END_WORD = re.compile(
+    r"[(\[<]?((?i:terminal([ _]state)?|terminated?|termination|term|(the )?end(ed)?|done|stop"
+    r"|exit|goal|finish(ed)?|game[ _]?over|none|null)|T|S_?T|[⊥∎■□])[)\]>]?\.?"
+)
 
 
 def tidy(name: str) -> str:
@@ -26,19 +37,45 @@ def name_in(cell: str) -> str:
     return name
 
 
+def without_spaces(name: str) -> str:
+    """`(2, 0)` and `(2,0)` are one state."""
+    return name.replace(", ", ",") if name.startswith(("(", "[")) else name
+
+
+def is_end_word(name: str) -> bool:
+    return bool(_END_WORD.fullmatch(name.strip()))
+
+
 class Names(dict[str, int]):
     """Numbers each cell's name as it is looked up. The empty name is number 0."""
 
-    def __init__(self) -> None:
+    def __init__(self, read: Callable[[str], str] = name_in, *, exact: bool = False) -> None:
         self.spelled = [""]
+        self.respelled = False  # some name was taken for another that differs in its spaces
         self._numbers = {"": 0}
+        self._read, self._key = read, str if exact else without_spaces
 
     def __missing__(self, cell: str) -> int:
-        name = name_in(cell)
-        number = self[cell] = self._numbers.setdefault(name, len(self.spelled))
+        name = self._read(str(cell))
+        number = self[cell] = self._numbers.setdefault(self._key(name), len(self.spelled))
         if number == len(self.spelled):
             self.spelled.append(name)
+        self.respelled |= name != self.spelled[number]
         return number
+
+
+def with_actions(
+    environment: Environment, names: Sequence[str], codes: NDArray[Any]
+) -> Environment:
+    """`codes` are numbers into `names`, one for each row of the tape; 0 is no action."""
+    distinct, first = np.unique(codes, return_index=True)
+    used = [code for code in distinct[np.argsort(first)] if code]
+    if not used:
+        return environment
+    numbers = np.full(len(names), len(used), Index)
+    numbers[used] = np.arange(len(used))
+    actions = tuple(names[code] for code in used)
+    return replace(environment, actions=actions, action_of_row=numbers[codes])
 
 
 def too_many_states() -> LimitError:

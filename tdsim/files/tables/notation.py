@@ -1,31 +1,51 @@
-"""Episodes as the book writes them: `A,0,B,1`, one to a line."""
+"""Typed episodes, such as the book's `A,0,B,1`.
 
-import csv
-import re
+`items` splits a line, `lines` takes off its label and brackets, and `orders` says what the items
+stand for. Here they become a tape.
+"""
+
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.files.tables.names import note_on_lookalikes, tidy, too_many_states
-from tdsim.files.tables.numbers import DecimalMarks, quoted, read_number, write_number
+from tdsim.files.tables.columns import EPISODES
+from tdsim.files.tables.episode_table import episodes_in_blocks
+from tdsim.files.tables.items import without_comment
+from tdsim.files.tables.lines import LITERAL, Line, lines_in
+from tdsim.files.tables.names import (
+    Names,
+    is_end_word,
+    note_on_lookalikes,
+    tidy,
+    too_many_states,
+    with_actions,
+)
+from tdsim.files.tables.numbers import DecimalMarks, quoted, read_number
+from tdsim.files.tables.orders import (
+    PLAIN,
+    WITH_ACTIONS,
+    Order,
+    Shape,
+    order_named,
+    says_cut_off,
+    shape_of,
+    without_last_word,
+)
+from tdsim.files.tables.readings import Choices, choices_in, either, with_choices
+from tdsim.files.tables.sheet import Block
 from tdsim.files.text import Progress, lines_of, unwatched
-from tdsim.model.arrays import Index
+from tdsim.model.arrays import Flags, Index, Indices, Ints
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
 from tdsim.model.processes.environment import Environment, of_tape
 from tdsim.model.processes.tape import Tape
 
-_BEFORE_COMMENT = re.compile(r'(?:[^"#]+|"[^"]*"|")*')
-# Whatever follows a line's first state separates its fields: a spreadsheet may have saved it.
-_FIRST_SEPARATOR = re.compile(r'\s*(?:"[^"]*")*[^,;\t]*(?:\s*([,;])|(\t))')
-_NEEDS_QUOTES = re.compile(r'[,;"#]')
-_END = np.iinfo(Index).max  # until the states have been counted
-
-_name = lru_cache(maxsize=2 * MAX_STATES)(tidy)
+_HEAD_ITEMS = 5_000  # which show how the rest are to be read
+_BLOCK = 400
 
 
 class Mistake(NamedTuple):
@@ -35,119 +55,207 @@ class Mistake(NamedTuple):
     cause: str
 
 
-class _FieldError(InputError):
-    def __init__(self, field: int, cause: str) -> None:
+class _ItemError(InputError):
+    def __init__(self, item: int, cause: str) -> None:
         super().__init__(cause)
-        self.field = field
+        self.item = item
 
 
-def parse_notation(text: str, title: str, progress: Progress = unwatched) -> Environment:
-    numbers: dict[str, int] = {}
-    states, rewards, bounds = array("I"), array("d"), array("q", [0])
-    marks = {delimiter: DecimalMarks(delimiter) for delimiter in ",;\t"}
-    for number, line in enumerate(lines_of(text, progress), start=1):
-        try:
-            fields, delimiter = _split(line)
-            if not fields:
-                continue
-            names, received = _episode(fields)
-        except InputError as error:
-            raise InputError(f"line {number}: {error}") from error
-        if delimiter != "," or '"' in line:
-            marks[delimiter].see(fields[1::2], [number] * len(received))
-        states.extend([numbers.setdefault(name, len(numbers)) for name in names])
-        if len(names) == len(received):
-            states.append(_END)
-        rewards.extend([0.0, *received])
-        bounds.append(len(states))
-        if len(numbers) > MAX_STATES:
-            raise too_many_states()
-    if not numbers:
-        raise InputError("there are no episodes; write one to a line, such as A,0,B,1")
-    for each in marks.values():
-        each.settle()
-    visited = np.minimum(np.array(states, Index), len(numbers))
-    rows = np.arange(len(states), dtype=Index)
-    tape = Tape(rows, np.array(bounds, np.int64), visited, np.array(rewards))
-    environment = of_tape(title, list(numbers), tape, note_on_lookalikes(numbers))
+def parse_notation(
+    text: str, title: str, progress: Progress = unwatched, choices: Choices | None = None
+) -> Environment:
+    made = {**choices_in(text), **(choices or {})}
+    environment = read_lines(lines_in(text, made, progress), title, made)
+    text = with_choices(text, choices or {})  # to read the same when edited or opened again
     return replace(environment, typed=text.encode(errors="replace"))
 
 
+def read_lines(lines: Iterable[Line], title: str, choices: Choices) -> Environment:
+    shape, lines = shaped(lines, choices)
+    if shape.lines_are_steps or shape.order not in (PLAIN, WITH_ACTIONS):
+        environment = episodes_in_blocks(_blocks(lines, shape), title, ",", choices)
+        return replace(environment, typed_freely=True)
+    return _read_episodes(lines, shape.order, title, choices)
+
+
+def shaped(lines: Iterable[Line], choices: Choices) -> tuple[Shape, Iterator[Line]]:
+    """How the lines are to be read, and those that are left to read."""
+    rest, head, items = iter(lines), [], 0
+    for line in rest:
+        head.append(line)
+        if (items := items + len(line.items)) > _HEAD_ITEMS:
+            break
+    if len(head) > 1 and (legend := order_named(head[0].items)):
+        del head[0]
+        steps = all(len(line.items) == len(legend) and not line.width for line in head)
+        choices = {**Shape(legend, steps).reading.choices, **choices}
+    return shape_of(head, choices), chain(head, rest)
+
+
 def mistakes_in(text: str) -> Iterator[Mistake]:
-    """The first mistake of every line that has one."""
-    for number, line in enumerate(lines_of(text), start=1):
+    """The first mistake of every line that has one, where each line is an episode."""
+    try:
+        shape, lines = shaped(lines_in(text, choices := choices_in(text)), choices)
+        if shape.lines_are_steps or shape.order not in (PLAIN, WITH_ACTIONS):
+            return
+        written = [*lines_of(text)]
+        for line in lines:
+            try:
+                _rewards(line, without_last_word(line.items, len(shape.order))[0], shape.order)
+            except _ItemError as error:
+                span = _span(written[line.number - 1], line.items, error.item)
+                yield Mistake(line.number, *span, str(error))
+    except InputError:  # a fault of the whole text
+        return
+
+
+def _read_episodes(
+    lines: Iterable[Line], order: Order, title: str, choices: Choices
+) -> Environment:
+    """Each line is an episode. State 0, which has no name, stands for the end."""
+    literal, period = choices.get("order") == LITERAL, len(order)
+    names, action_names = Names(tidy, exact=literal), Names(tidy)
+    states, actions, rewards, bounds = array("I"), array("I"), array("d"), array("q", [0])
+    marks = {delimiter: DecimalMarks(delimiter, choices) for delimiter in ",;\t"}
+    plain, under_heading, unexplained = order == PLAIN, False, True
+    named_ends: dict[str, int] = {}  # a state that a word such as `terminal` follows, and where
+    for line in lines:
+        items, ended = without_last_word(line.items, period)
+        goes_on = under_heading and not line.after and not line.label
+        under_heading = goes_on or line.after == "heading"
         try:
-            if fields := _split(line)[0]:
-                _episode(fields)
-        except _FieldError as error:
-            yield Mistake(number, *_span(line, error.field), str(error))
-
-
-def notation_of(environment: Environment) -> str:
-    """The episodes as they were typed, or else written out."""
-    if environment.typed:
-        return environment.typed.decode()
-    tape, end = environment.given, environment.end
-    names = np.array([*map(_write_name, environment.states), ""], object)
-    distinct, which = np.unique(tape.reward_of_row[tape.rows], return_inverse=True)
-    states = tape.state_of_row[tape.rows]
-    pieces = np.empty((len(states), 4), object)  # reward, comma, state, comma or line end
-    pieces[:, 0] = np.array([*map(write_number, distinct.tolist())], object)[which]
-    pieces[:, 1] = pieces[:, 3] = ","
-    pieces[:, 2] = names[states]
-    pieces[tape.bounds[:-1], :2] = pieces[states == end, 1] = ""
-    pieces[tape.bounds[1:] - 1, 3] = "\n"
-    return "".join(pieces.ravel().tolist())
-
-
-def _write_name(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"' if _NEEDS_QUOTES.search(name) else name
-
-
-def _content(line: str) -> str:
-    before = _BEFORE_COMMENT.match(line) if '"' in line else None
-    return (before[0] if before else line.partition("#")[0]).rstrip()
-
-
-def _split(line: str) -> tuple[list[str], str]:
-    """A line's fields, without the empty ones that a spreadsheet pads it with."""
-    content = _content(line).lstrip()
-    first = _FIRST_SEPARATOR.match(content) if ";" in content or "\t" in content else None
-    delimiter = first[1] or first[2] if first else ","
-    if '"' not in content:
-        fields = content.split(delimiter)
-    elif content.count('"') % 2:
-        raise _FieldError(-1, "a quotation mark is not closed")
-    else:
-        try:
-            fields = next(csv.reader([content], delimiter=delimiter, skipinitialspace=True))
-        except csv.Error as error:
-            raise _FieldError(-1, str(error)) from error
-    while fields and not fields[-1].strip():
-        fields.pop()
-    return fields, delimiter
-
-
-def _episode(fields: list[str]) -> tuple[list[str], list[float]]:
-    names, rewards = [*map(_name, fields[::2])], []
-    if len(fields) == 1:
-        raise _FieldError(0, f"{quoted(fields[0])} is not followed by a comma and a reward")
-    if "" in names:
-        raise _FieldError(2 * names.index(""), "a state has no name")
-    for field in fields[1::2]:
-        try:
-            rewards.append(read_number(field, "reward"))
+            received = _rewards(line, items, order)
+            if goes_on and states[-1]:
+                raise InputError("the line before it stops on a state, so this cannot follow on")
         except InputError as error:
-            raise _FieldError(2 * len(rewards) + 1, str(error)) from error
-    return names, rewards
+            raise InputError(f"line {line.number}: {error}") from error
+        cells = items[period - 1 :: period]
+        if line.delimiter != "," or "," in "".join(cells):
+            meant = marks[line.delimiter].see(cells, [line.number] * len(cells))
+            received = received if meant is cells else [read_number(x, "reward") for x in meant]
+        if ended:
+            named_ends.setdefault(tidy(items[-1]), line.number)
+        if goes_on:
+            states.pop()
+            bounds.pop()
+        else:
+            rewards.append(0.0)
+            actions.append(0)
+        states.extend([*map(names.__getitem__, items[: len(items) - ended : period])])
+        if ended or len(items) % period == 0:
+            states.append(0)
+        rewards.extend(received)
+        if order == WITH_ACTIONS:
+            actions.extend([*map(action_names.__getitem__, items[1::period])])
+        bounds.append(len(states))
+        plain = plain and line.plain and line.after != "heading" and items is line.items
+        unexplained = unexplained and items is line.items
+        if len(names.spelled) > 2 * MAX_STATES:
+            raise too_many_states()
+    if not states:
+        raise InputError("there are no episodes; write one to a line, such as A,0,B,1")
+    for each in marks.values():
+        each.settle()
+    for name in named_ends.keys() & {*names.spelled}:
+        cause = f"{quoted(name)} is called an end here, but not elsewhere; give it a reward"
+        raise InputError(f"line {named_ends[name]}: {cause}")
+    codes, edges = np.array(states, Index), np.array(bounds, np.int64)
+    ends = _ends(
+        codes, edges, names.spelled, "cut-off" if literal else choices.get("last"), unexplained
+    )
+    kept = [name for name, is_end in zip(names.spelled, ends, strict=True) if not is_end]
+    if len(kept) > MAX_STATES:
+        raise too_many_states()
+    visited = np.where(ends, len(kept), np.cumsum(~ends) - 1).astype(Index)[codes]
+    if choices.get("last") == "ends":
+        visited[edges[1:] - 1] = len(kept)
+    tape = Tape(np.arange(len(codes), dtype=Index), edges, visited, np.array(rewards))
+    environment = of_tape(title, kept, tape, note_on_lookalikes(kept))
+    if order == WITH_ACTIONS:
+        environment = with_actions(environment, action_names.spelled, np.array(actions, Index))
+    as_written = not ends[1:].any() and choices.get("last") != "ends" and "mark" not in choices
+    return replace(environment, typed_freely=not (plain and as_written and not names.respelled))
 
 
-def _span(line: str, field: int) -> tuple[int, int]:
-    """Where a field lies in its line; for an empty one, the separators around it."""
-    content = _content(line)
-    if field < 0 or '"' in content:
-        return 0, len(content)
-    fields = _split(line)[0]
-    start = len(content) - len(content.lstrip()) + sum(len(each) + 1 for each in fields[:field])
-    stop = start + len(fields[field])
-    return (start, stop) if fields[field].strip() else (max(0, start - 1), stop + 1)
+def _ends(
+    codes: Indices, bounds: Ints, names: Sequence[str], last: str | None, may_ask: bool
+) -> Flags:
+    """For each name, whether it stands for the end. None does that an episode ever leaves."""
+    final = codes[bounds[1:] - 1]
+    never_left: Flags = np.bincount(codes, minlength=len(names)) == np.bincount(
+        final, minlength=len(names)
+    )
+    ends: Flags = never_left & np.array([not name or is_end_word(name) for name in names])
+    if last is not None:
+        return never_left if last == "ends" else np.arange(len(names)) == 0
+    several = len(final) > 1 and np.diff(bounds).max() > 2
+    if may_ask and several and never_left[final].all() and not ends[final].all() and final.all():
+        example = quoted(names[final[~ends[final]][0]])
+        cause = f"every episode stops on a state that none leaves, such as {example}"
+        raise either(cause, "last", "the episodes end there", "they were cut off there")
+    return ends
+
+
+def _rewards(line: Line, items: Sequence[str], order: Order) -> list[float]:
+    """The rewards of a line that is an episode, if all is well with it."""
+    period = len(order)
+    if line.fault or line.width not in (0, period):
+        raise _ItemError(-1, line.fault or f"its steps should have {period} items, like the others")
+    if len(items) <= 1:
+        raise _ItemError(0, f"{quoted(''.join(items))} is not followed by a comma and a reward")
+    if not all(map(str.strip, states := items[: len(items) // period * period : period])):
+        raise _ItemError(period * [*map(str.strip, states)].index(""), "a state has no name")
+    rewards: list[float] = []
+    try:
+        for item in items[period - 1 :: period]:
+            rewards.append(read_number(item, "reward"))
+    except InputError as error:
+        raise _ItemError(period * len(rewards) + period - 1, str(error)) from error
+    if len(items) % period > 1:
+        raise _ItemError(len(items) - 1, f"the action {quoted(items[-1])} has no reward after it")
+    if len(items) % period and not items[-1].strip()[:1].isalnum() and says_cut_off(items[-1]):
+        raise _ItemError(len(items) - 1, "to cut an episode off, stop on the state that it reached")
+    return rewards
+
+
+def _blocks(lines: Iterable[Line], shape: Shape) -> Iterator[Block]:
+    """The steps, as the rows of a table."""
+    steps = _steps(lines, shape)
+    while rows := list(islice(steps, _BLOCK)):
+        numbers, episodes, gaps, items = zip(*rows, strict=True)
+        columns = zip(shape.order, zip(*items, strict=True), strict=True)
+        cells: dict[str, Sequence[str]] = {r: each for r, each in columns if r in EPISODES.roles}
+        if episodes[0]:
+            cells.setdefault("episode", [*map(str, episodes)])
+        yield Block(numbers, cells, [n for n, gap in zip(numbers, gaps, strict=True) if gap])
+
+
+def _steps(lines: Iterable[Line], shape: Shape) -> Iterator[tuple[int, int, bool, Sequence[str]]]:
+    """Each step's line, its episode (0 if nothing numbers them), a gap before it, and its items."""
+    width, episode, ended = len(shape.order), 0, False
+    for count, line in enumerate(lines):
+        items = line.items
+        if len(items) % width == 1 and is_end_word(items[-1]):
+            items = items[:-1]
+        if line.fault or len(items) % width or (shape.lines_are_steps and len(items) > width):
+            roles = ", ".join(shape.order).replace("_", " ")
+            cause = line.fault or f"a step should have {width} items: {roles}"
+            raise InputError(f"line {line.number}: {cause}")
+        headed = line.after == "heading" or (line.label == "step" and not count)
+        episode += not shape.lines_are_steps or (headed and bool(episode or not count))
+        for start in range(0, len(items), width):
+            yield line.number, episode, bool(line.after) or ended, items[start : start + width]
+        ended = items is not line.items
+
+
+def _span(line: str, items: Sequence[str], item: int) -> tuple[int, int]:
+    """Where an item lies in its line; for an empty one, the separators around it."""
+    start = stop = 0
+    for each in items[: item + 1]:
+        start = line.find(each.strip(), stop)
+        stop = start + len(each.strip())
+        if start < 0:
+            break
+    if start < 0 or item < 0:
+        return 0, len(line) - len(line.lstrip()) + len(without_comment(line))
+    return (start, stop) if stop > start else (start, start + 2)

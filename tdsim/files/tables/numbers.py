@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from tdsim.files.tables.readings import Choices, either
 from tdsim.model.errors import InputError
 
 _MINUSES = "−–‐‑‒"
@@ -69,12 +70,16 @@ def quoted(text: str) -> str:
 class DecimalMarks:
     """Judges numbers such as 1,234 by the others in their file, and refuses to guess."""
 
-    def __init__(self, delimiter: str) -> None:
+    def __init__(self, delimiter: str, choices: Choices | None = None) -> None:
+        self._chosen = (choices or {}).get("mark")
         self._usual = "," if delimiter == ";" else "."
         self._certain: set[str] = set()
         self._doubts: dict[str, tuple[int, str]] = {}
 
-    def see(self, cells: Sequence[str], lines: Sequence[int]) -> None:
+    def see(self, cells: Sequence[str], lines: Sequence[int]) -> Sequence[str]:
+        """The cells as they are meant."""
+        if self._chosen == "thousands":
+            return [re.sub("[.,]", "", cell) if _DOUBTFUL.match(cell) else cell for cell in cells]
         text = "\n".join(cells)
         for mark in ".,":
             if mark not in text or (mark in self._certain and mark == self._usual):
@@ -85,6 +90,7 @@ class DecimalMarks:
                 elif cell.count(mark) == 1 and cell.rfind(mark) == max(map(cell.rfind, ".,")):
                     self._certain.add(mark)
                     break
+        return cells
 
     def vouch(self, cells: Sequence[str]) -> None:
         """These numbers are too small to have thousands."""
@@ -92,12 +98,10 @@ class DecimalMarks:
 
     def settle(self) -> None:
         for mark, (line, cell) in self._doubts.items():
-            if mark not in (self._certain or self._usual):
+            if not self._chosen and mark not in (self._certain or self._usual):
                 whole, small = cell.strip().replace(mark, ""), plainly(cell.strip())
-                raise InputError(
-                    f"line {line}: {quoted(cell)} could mean {whole} or {small}; "
-                    f"write {whole} or {cell.strip()}0"
-                )
+                cause = f"line {line}: {quoted(cell)} could mean {whole} or {small}"
+                raise either(cause, "mark", f"it is {small}", f"it is {whole}")
 
 
 def _spelled_out(text: str) -> float:

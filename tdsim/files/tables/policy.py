@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from tdsim.files.tables.columns import POLICY
-from tdsim.files.tables.names import name_in
+from tdsim.files.tables.names import name_in, without_spaces
 from tdsim.files.tables.numbers import quoted, read_probability
 from tdsim.files.tables.process_table import Policy, require_sheet
-from tdsim.files.text import about, read_text
+from tdsim.files.tables.sources import read_table_text
+from tdsim.files.text import about
 from tdsim.model.errors import InputError
 from tdsim.model.processes.listed import wrong_sums
 
@@ -15,14 +16,16 @@ from tdsim.model.processes.listed import wrong_sums
 def read_policy(path: Path, actions: Mapping[str, Collection[str]]) -> Policy:
     """`actions` are those of every state. What a policy says about one with none is ignored."""
     rows: list[tuple[int, str, str, float]] = []
+    spelled = {without_spaces(state): state for state in actions}
     with about(path):
-        sheet = require_sheet(read_text(path), "state,action")
+        sheet = require_sheet(read_table_text(path), "state,action")
         for block in sheet.blocks(sheet.place(POLICY)):
             chances = block.cells.get("probability", ["1"] * len(block.lines))
             columns = block.lines, block.cells["state"], block.cells["action"], chances
             for line, cell, chosen, chance in zip(*columns, strict=True):
                 with about(f"line {line}"):
                     state, action = name_in(cell), name_in(chosen)
+                    state = spelled.get(without_spaces(state), state)
                     if state not in actions:
                         raise InputError(f"there is no state {quoted(cell)}")
                     if not actions[state]:

@@ -1,20 +1,28 @@
 """A process as a table: `state,next_state,probability,reward`, perhaps with actions."""
 
 import csv
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from io import StringIO
 from typing import NamedTuple
 
 from tdsim.files.tables.columns import PROCESS, Placement
+from tdsim.files.tables.episode_table import Truths
 from tdsim.files.tables.names import Names, misspelled_ends, name_in, tidy, too_many_states
-from tdsim.files.tables.numbers import DecimalMarks, read_number, read_probability, write_number
-from tdsim.files.tables.sheet import Sheet, sheet_in
+from tdsim.files.tables.numbers import (
+    DecimalMarks,
+    quoted,
+    read_number,
+    read_probability,
+    write_number,
+)
+from tdsim.files.tables.readings import Choices
+from tdsim.files.tables.sheet import Block, Sheet, sheet_in
 from tdsim.files.text import Progress, unwatched
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
 from tdsim.model.processes.environment import Environment, counted
-from tdsim.model.processes.listed import chance_of, of_table, wrong_sums
+from tdsim.model.processes.listed import chance_of, name_for_end, of_table, wrong_sums
 from tdsim.model.processes.process import Outcome, start_in
 
 COLUMNS = (*PROCESS.required, "label")
@@ -63,14 +71,29 @@ def write_row(row: Outcome, written: Callable[[float], str] = write_number) -> t
 
 
 def read_moves(
-    sheet: Sheet, placed: Placement | None = None, progress: Progress = unwatched
+    sheet: Sheet,
+    placed: Placement | None = None,
+    progress: Progress = unwatched,
+    choices: Choices | None = None,
 ) -> list[Move]:
-    names, marks = Names(), DecimalMarks(sheet.delimiter)
+    blocks = sheet.blocks(placed or sheet.place(PROCESS, choices), progress)
+    return moves_in_blocks(blocks, DecimalMarks(sheet.delimiter, choices))
+
+
+def moves_in_blocks(blocks: Iterable[Block], marks: DecimalMarks) -> list[Move]:
+    names, truths = Names(), Truths()
+    ends: list[bool] = []
     moves: list[Move] = []
     lines: list[int] = []
     left: set[int] = set()
-    for block in sheet.blocks(placed or sheet.place(PROCESS), progress):
+    for block in blocks:
         blank = [""] * len(block.lines)
+        block.cells["reward"] = marks.see(block.cells["reward"], block.lines)
+        flags = block.cells.get("terminated") or block.cells.get("done", blank)
+        for line, flag in zip(block.lines, flags, strict=True):
+            if truths[flag] < 0:
+                raise InputError(f"line {line}: done must be true or false, not {quoted(flag)}")
+            ends.append(truths[flag] == 1)
         columns = [block.cells.get(role, blank) for role in ("action", *COLUMNS)]
         left.update(names[cell] for cell in block.cells["state"])
         if len(left) > MAX_STATES:
@@ -80,13 +103,30 @@ def read_moves(
                 moves.append(Move(action and name_in(action), read_row(cells, names)))
             except InputError as error:
                 raise InputError(f"line {line}: {error}") from error
-        marks.see(block.cells["reward"], block.lines)
         marks.vouch(block.cells["probability"])
         lines += block.lines
     marks.settle()
     for index, fault in faults_among(moves):
         raise InputError(f"line {lines[index]}: {fault}")
-    return moves
+    return _ended_at(moves, ends) if any(ends) else moves
+
+
+def _ended_at(moves: Sequence[Move], ends: Sequence[bool]) -> list[Move]:
+    """Ending belongs to the transition: the state that it leads into may have rows of its own.
+
+    Those rows are dropped if nothing but an ending leads there, as to Gymnasium's goals and holes.
+    """
+    entered = {True: set[str | None](), False: {moves[0].outcome.state}}
+    for (_, row), ended in zip(moves, ends, strict=True):
+        if row.next_state != row.state and chance_of(row):
+            entered[ended].add(row.next_state)
+    live = {str(row.state) for _, row in moves} - (entered[True] - entered[False])
+    end = name_for_end(live)
+    return [
+        Move(action, row._replace(next_state=end) if ended and row.next_state in live else row)
+        for (action, row), ended in zip(moves, ends, strict=True)
+        if row.state in live
+    ]
 
 
 def faults_among(moves: Sequence[Move]) -> Iterator[tuple[int, CellError]]:

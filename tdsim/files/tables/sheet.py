@@ -7,8 +7,19 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, islice, zip_longest
 from typing import NamedTuple
 
-from tdsim.files.tables.columns import Kind, Placement, UnplacedColumns, candidates, role_of
+from tdsim.files.tables.columns import (
+    Kind,
+    Placement,
+    UnplacedColumns,
+    candidates,
+    role_of,
+    state_parts,
+)
+from tdsim.files.tables.items import ARROW
+from tdsim.files.tables.lines import HEADING
+from tdsim.files.tables.names import name_in
 from tdsim.files.tables.numbers import is_number, quoted
+from tdsim.files.tables.readings import Choices
 from tdsim.files.text import Progress, lines_of, unwatched
 from tdsim.model.errors import InputError
 
@@ -16,11 +27,16 @@ _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 100  # lines
 _LONGEST_HEADER = 20_000  # characters
 _BLOCK = 400  # rows: too few to hold up other threads, or to wake the garbage collector
+_RULE = re.compile(r"^[ |:]*-{2,}[-+ |:]*\r?$|^[ :]*\|[ :]*-[- |:]*\r?$", re.M)  # Markdown's
+_EMPHASIS = re.compile(r"\*\*|`(?!`)(?<!``)|\$")
+_BRACKETED = re.compile(r'(^|,) *(\([^()"\n]*,[^()"\n]*\)|\[[^\[\]"\n]*,[^\[\]"\n]*\]) *(?=,|$)')
+_TOP = 1 << 16  # characters
 
 
 class Block(NamedTuple):
     lines: Sequence[int]
     cells: dict[str, Sequence[str]]  # by their column's role
+    after_gaps: Sequence[int] = ()  # the lines that follow a blank row or a heading
 
 
 @dataclass(frozen=True)
@@ -34,25 +50,47 @@ class Sheet:
     def has_usual_names(self) -> bool:
         return len(candidates(self.names)) >= 2
 
-    def place(self, kind: Kind) -> Placement:
-        found = {role: each for role, each in candidates(self.names).items() if role in kind.roles}
-        placed = {role: columns[0] for role, columns in found.items()}
+    def place(self, kind: Kind, choices: Choices | None = None) -> Placement:
+        """By the columns' names, except for the roles that `choices` give columns to."""
+        roles = kind.roles + kind.rare
+        chosen = {
+            role: self._named(names) for role, names in (choices or {}).items() if role in roles
+        }
+        found = {
+            role: each
+            for role, each in candidates(self.names).items()
+            if role in roles and role not in chosen and each[0] not in chosen.values()
+        }
+        placed = {role: columns[0] for role, columns in found.items()} | chosen
+        if "state" not in placed and (parts := state_parts(self.names)):
+            placed = {role: column for role, column in placed.items() if column not in parts}
+            placed["state"] = parts
+            if len(following := state_parts(self.names, following=True)) == len(parts):
+                placed["next_state"] = following
         for role in kind.roles:
             if len(found.get(role, ())) > 1:
-                raise self.unplaced(f"more than one column could be the {role}", kind, placed)
+                raise self.unplaced(f"more than one column could be the {role}", kind, placed, role)
             if role in kind.required and role not in placed:
-                raise self.unplaced(f"no column is named {role}", kind, placed)
+                raise self.unplaced(f"no column is named {role}", kind, placed, role)
         return placed
 
-    def unplaced(self, cause: str, kind: Kind, placed: Placement) -> UnplacedColumns:
+    def _named(self, names: str) -> int | tuple[int, ...]:
+        parts = [names] if names in self.names else [name.strip() for name in names.split(",")]
+        for name in parts:
+            if name not in self.names:
+                raise InputError(f"line {self.header_line}: there is no column {quoted(name)}")
+        return tuple(map(self.names.index, parts)) if parts[1:] else self.names.index(parts[0])
+
+    def unplaced(self, cause: str, kind: Kind, placed: Placement, role: str) -> UnplacedColumns:
         shown = ", ".join(quoted(name) for name in self.names[:12] if name)
         message = f"line {self.header_line}: {cause}; the columns are {shown}"
-        return UnplacedColumns(message, kind, self.names, placed)
+        return UnplacedColumns(message, kind, self.names, placed, role)
 
     def blocks(self, placed: Placement, progress: Progress = unwatched) -> Iterator[Block]:
         below = islice(lines_of(self.text, progress), self.header_line, None)
-        reader = csv.reader(below, delimiter=self.delimiter, skipinitialspace=True)
-        state, width, empty = placed["state"], len(self.names), True
+        reader = csv.reader(self._as_csv(below), delimiter=self.delimiter, skipinitialspace=True)
+        state, width, empty = _numbers(placed["state"])[0], len(self.names), True
+        gap = False  # the block before this one ended with one
         while True:
             first = self.header_line + reader.line_num + 1
             try:
@@ -65,16 +103,28 @@ class Sheet:
             lines: Sequence[int] = range(first, first + len(rows))
             cells = list(chain.from_iterable(rows))
             one_line_each = self.header_line + reader.line_num == lines[-1]
+            after_gaps = [first] if gap else []
+            gap = False
             if not (
                 one_line_each and {*map(len, rows)} == {width} and self._all_data(cells, state)
             ):
-                lines, rows = self._tidied(first, rows, placed)
+                lines, rows, after_gaps, gap = self._tidied(first, rows, placed, bool(after_gaps))
                 cells = list(chain.from_iterable(rows))
             if rows:
                 empty = False
-                yield Block(lines, {role: cells[number::width] for role, number in placed.items()})
+                columns = {role: _column(cells, width, each) for role, each in placed.items()}
+                yield Block(lines, columns, after_gaps)
         if empty:
             raise InputError(f"line {self.header_line}: there is a header, but no rows below it")
+
+    def _as_csv(self, lines: Iterator[str]) -> Iterator[str]:
+        """Without Markdown's rules and emphasis, and with quotation marks around `(2,0)`."""
+        top = self.text[:_TOP]
+        if self.delimiter == "|" and _RULE.search(top):
+            return ("#" if _RULE.match(line) else _EMPHASIS.sub("", line) for line in lines)
+        if self.delimiter == "," and ("(" in top or "[" in top):
+            return (line if '"' in line else _BRACKETED.sub(r'\1"\2"', line) for line in lines)
+        return lines
 
     def _all_data(self, cells: list[str], state: int) -> bool:
         """A quick look for what `_tidied` deals with."""
@@ -83,16 +133,24 @@ class Sheet:
         return filled and self.names[state] not in states and "#" not in "".join(firsts)
 
     def _tidied(
-        self, first: int, rows: list[list[str]], placed: Placement
-    ) -> tuple[list[int], list[list[str]]]:
-        """Without blank rows, comments and repeats of the header, and all of one width."""
+        self, first: int, rows: list[list[str]], placed: Placement, gap: bool
+    ) -> tuple[list[int], list[list[str]], list[int], bool]:
+        """Without blank rows, comments and repeats of the header, and all of one width.
+
+        Also the lines that follow a gap, and whether the rows end with one.
+        """
+        used = [number for each in placed.values() for number in _numbers(each)]
+        after_gaps = []
         heights = (1 + "".join(row).count("\n") for row in rows)
         width, lines, kept = len(self.names), [], []
         for line, row in zip(accumulate(heights, initial=first), rows, strict=False):
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if not cells or _is_comment(cells, len(row) >= width):
+            if not cells or (len(cells) == 1 and HEADING.fullmatch(cells[0])):
+                gap = True
+                continue
+            if _is_comment(cells, len(row) >= width):
                 continue
             if len(cells) > width:
                 raise InputError(
@@ -102,10 +160,25 @@ class Sheet:
             if any(cell.count(self.delimiter) >= width - 1 and "\n" in cell for cell in row):
                 raise InputError(f"line {line}: a quotation mark is not closed")
             cells += [""] * (width - len(cells))
-            if any(cells[number] != self.names[number] for number in placed.values()):
+            if all(cells[number] == self.names[number] for number in used):
+                gap = True
+            else:
+                after_gaps += [line] * gap
                 lines.append(line)
                 kept.append(cells)
-        return lines, kept
+                gap = False
+        return lines, kept, after_gaps, gap
+
+
+def _numbers(placed: int | tuple[int, ...]) -> tuple[int, ...]:
+    return placed if isinstance(placed, tuple) else (placed,)
+
+
+def _column(cells: list[str], width: int, placed: int | tuple[int, ...]) -> Sequence[str]:
+    if isinstance(placed, int):
+        return cells[placed::width]
+    rows = zip(*(map(name_in, cells[number::width]) for number in placed), strict=True)
+    return [f"({', '.join(parts)})" if any(parts) else "" for parts in rows]
 
 
 def _is_comment(cells: list[str], full_width: bool) -> bool:
@@ -119,27 +192,39 @@ def sheet_in(text: str) -> Sheet | None:
     number = _header_among(top)
     if number is None:
         return None
-    header = top[number].rstrip("\n")
-    try:
-        delimiter = csv.Sniffer().sniff(header, _DELIMITERS).delimiter
-    except csv.Error as error:
-        raise InputError(f"line {number + 1}: what separates the columns is unclear") from error
+    return sheet_at(text, number, top[number])
+
+
+def sheet_at(text: str, number: int, header: str) -> Sheet:
+    """The table whose header is `header`, with `number` lines above it."""
+    header = header.rstrip("\n")
+    if header.lstrip().startswith("|"):
+        header, delimiter = _EMPHASIS.sub("", header), "|"
+    else:
+        try:
+            delimiter = csv.Sniffer().sniff(header, _DELIMITERS).delimiter
+        except csv.Error as error:
+            raise InputError(f"line {number + 1}: what separates the columns is unclear") from error
     cells = next(csv.reader([header], delimiter=delimiter, skipinitialspace=True))
     names = [cell.strip() for cell in cells]
-    while not names[-1]:
+    while names and not names[-1]:
         names.pop()
     return Sheet(text, number + 1, delimiter, tuple(names))
 
 
 def _header_among(lines: list[str]) -> int | None:
     """The line with the most usual names; failing that, one of words above one with numbers."""
-    words = {number: found for number, line in enumerate(lines) if (found := _words(line))}
+    words = {
+        number: found
+        for number, line in enumerate(lines)
+        if (found := _words(line)) and not _RULE.match(line)
+    }
     content = [number for number, found in words.items() if not found[0].startswith("#")]
     # An episode's second field is a reward, even if its states are named s and r.
     usual = {
         number: len({role_of(word) for word in found} - {None})
         for number, found in words.items()
-        if len(found) > 1 and not is_number(found[1])
+        if len(found) > 1 and not is_number(found[1]) and not _is_typed(found)
     }
     best = max((number for number in content if number in usual), key=usual.__getitem__, default=-1)
     if usual.get(best, 0) >= 3:
@@ -151,7 +236,7 @@ def _header_among(lines: list[str]) -> int | None:
         if len(widths) == 1 and rewards < 2:  # with more, it describes the book's notation
             return above
     for number, below in zip_longest(content, content[1:]):
-        if any(map(is_number, words[number])):
+        if any(map(is_number, words[number])) or _is_typed(words[number]):
             break
         under = words.get(below, [])
         if usual.get(number, 0) >= 2 and len(under) != 1:
@@ -159,6 +244,14 @@ def _header_among(lines: list[str]) -> int | None:
         if number in usual and any(map(is_number, under)) and len(under) >= len(words[number]):
             return number
     return None
+
+
+def _is_typed(words: list[str]) -> bool:
+    """Typed episodes, or their legend in brackets, may have states named as columns are."""
+    if words[0].startswith(("(", "[", "⟨", "<")) or re.search(ARROW, "".join(words)):
+        return True
+    named = {"state", "reward"} <= {*map(role_of, words)}
+    return len(words) > 2 and is_number(words[2]) and not named
 
 
 def _words(line: str) -> list[str]:

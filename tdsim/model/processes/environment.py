@@ -41,6 +41,10 @@ class Environment:
     name: str = ""  # with `settings`, what makes a built-in environment again
     settings: Mapping[str, Value] = field(default_factory=dict)
     typed: bytes = b""  # episodes as written, comments and all; a long str is slow to pass on
+    typed_freely: bool = False  # `typed` is more than states and rewards between commas
+    actions: tuple[str, ...] = ()  # the names of those taken in `data`
+    # For each row of `data`, the action that led to it; `len(actions)` where there was none.
+    action_of_row: Indices | None = None
     lacks_a_policy: bool = False  # it had a choice of actions, and nothing to choose by
     table: Outcomes | None = None  # a process as its author listed it, with its ends' names
 

@@ -4,7 +4,7 @@ from tdsim.model.processes.drawings import Cells
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.listed import can_be_listed
 
-TABLES = "Tables and text (*.csv *.tsv *.txt);;All files (*)"
+TABLES = "Tables and text (*.csv *.tsv *.txt *.md *.xlsx *.xls *.ods);;All files (*)"
 MOST_TYPED_STEPS = 50_000  # beyond these, an editor would no longer keep up with the keys
 MOST_LISTED_ROWS = 50_000
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from PySide6.QtCore import QEvent, QMimeData, QRect, QRectF, Qt
@@ -18,13 +19,18 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
+from tdsim.files.tables.columns import UnplacedColumns
 from tdsim.files.tables.episode_table import parse_episode_table
-from tdsim.files.tables.notation import Mistake, mistakes_in, notation_of, parse_notation
+from tdsim.files.tables.notation import Mistake, mistakes_in, parse_notation
+from tdsim.files.tables.readings import Ambiguous, Choices, Reading, choices_in, with_choices
 from tdsim.files.tables.sheet import sheet_in
+from tdsim.files.tables.sources import without_json
+from tdsim.files.tables.write_notation import notation_of
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import MOST_TYPED_STEPS
 from tdsim.ui.editors.editor import Editor, Verdict
+from tdsim.ui.editors.questions import ReadingQuestions
 from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -32,6 +38,7 @@ from tdsim.ui.theme.painting import RIGHT, draw_text
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import label
+from tdsim.ui.widgets.layout import Item, clear, column
 from tdsim.ui.widgets.parameter import complain, tooltip
 
 _FIRST_DRAFT = "# Replace these with your own.\nA,0,B,1\nB,1\nA,0,C,0\n"
@@ -48,7 +55,9 @@ class EpisodeEditor(Editor[str]):
         super().__init__(store, mine, _FIRST_DRAFT)
         self._box = _EpisodeBox()
         self._box.textChanged.connect(lambda: self.change(self._box.toPlainText(), "typing"))
-        self.lay_out([label(_HINT, "note", wrap=True), (self._box, 1)], [], self._box)
+        self._readings = column(None)
+        above: list[Item] = [label(_HINT, "note", wrap=True), (self._box, 1)]
+        self.lay_out(above, [self._readings], self._box)
 
     def draft_of(self, environment: Environment) -> str:
         return notation_of(environment)
@@ -64,8 +73,8 @@ class EpisodeEditor(Editor[str]):
 
     def judge(self, draft: str, title: str) -> Verdict:
         try:
-            sheet = sheet_in(draft)
-            if sheet and sheet.has_usual_names:
+            sheet = sheet_in(without_json(draft))
+            if sheet and sheet.has_usual_names and "order" not in choices_in(draft):
                 return Verdict(parse_episode_table(sheet, title))
         except InputError as error:
             return _on_its_line(draft, error)
@@ -78,9 +87,29 @@ class EpisodeEditor(Editor[str]):
 
     def mark(self, verdict: Verdict) -> None:
         self._box.mark(verdict.mistakes)
+        clear(self._readings)
+        if isinstance(verdict, _Doubt):
+            self._readings.addWidget(questions := ReadingQuestions(verdict.readings))
+            questions.answered.connect(self._read_as)
+
+    def _read_as(self, choices: Choices) -> None:
+        """The choice becomes a line of the text, so it is saved and undone with it."""
+        cursor = self._box.textCursor()
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.insertText(with_choices(self.draft, choices))
+        self._box.setFocus()
+
+
+@dataclass(frozen=True)
+class _Doubt(Verdict):
+    readings: Sequence[Reading] = ()
 
 
 def _on_its_line(text: str, error: InputError) -> Verdict:
+    if isinstance(error, Ambiguous):
+        return _Doubt(problem=error.cause, readings=error.readings)
+    if isinstance(error, UnplacedColumns):
+        error = InputError(error.cause)  # without its advice for the command line
     named = re.match(r"line (\d+): (.*)", str(error))
     mistakes = [Mistake(int(named[1]), 0, len(text), named[2])] if named else []
     return Verdict(problem=str(error), mistakes=mistakes)

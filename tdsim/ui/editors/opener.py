@@ -11,10 +11,16 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 from tdsim.files.environments import load_environment, read_either
 from tdsim.files.large import read_in_child
 from tdsim.files.tables.columns import Kind, Placement, UnplacedColumns
+from tdsim.files.tables.readings import Ambiguous, Choices
 from tdsim.files.text import Progress
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
-from tdsim.ui.editors.questions import ColumnQuestions, GymQuestions, PolicyQuestions
+from tdsim.ui.editors.questions import (
+    ColumnQuestions,
+    GymQuestions,
+    PolicyQuestions,
+    ReadingQuestions,
+)
 from tdsim.ui.state.jobs import Worker
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme, with_role
@@ -45,7 +51,9 @@ class Opener(QFrame):
         self.worker = Worker(self._take, self)
         self._reading = _Reading()
         self._path = Path()
-        self._as_it_is = False  # a file is being read with no questions answered
+        self._columns: tuple[Kind, Placement] | None = None  # what the user has said of the file
+        self._choices: Choices = {}
+        self._as_it_is = False  # a file is being read by its columns' own names
         self._offering = False  # a policy for what is already open
         self._title = label(role="title", wrap=True)
         self._problem = label(role="warning", wrap=True)
@@ -62,9 +70,8 @@ class Opener(QFrame):
 
     def open_file(self, path: Path) -> None:
         self._begin("Open a file")
-        self._path = path
-        self._read(partial(read_in_child, read_either, path))
-        self._as_it_is = True
+        self._path, self._columns, self._choices = path, None, {}
+        self._read_file()
 
     def choose_gym(self) -> None:
         self._begin("Gymnasium")
@@ -119,11 +126,25 @@ class Opener(QFrame):
         self._read(lambda _: load_environment(spec, settings), measured=False)
 
     def _apply_policy(self, settings: dict[str, object]) -> None:
-        read, path = partial(load_environment, settings=settings), self._path.absolute()
+        read, path = (
+            partial(load_environment, settings={**self._choices, **settings}),
+            self._path.absolute(),
+        )
         self._read(lambda _: read_in_child(read, path), measured=False)
 
     def _read_with(self, kind: Kind, placed: Placement) -> None:
-        self._read(partial(read_in_child, partial(read_either, chosen=(kind, placed)), self._path))
+        self._columns = kind, placed
+        self._read_file()
+
+    def _read_as(self, choices: Choices) -> None:
+        self._choices = {**self._choices, **choices}
+        clear(self._questions)
+        self._read_file()
+
+    def _read_file(self) -> None:
+        read = partial(read_either, chosen=self._columns, choices=self._choices)
+        self._read(partial(read_in_child, read, self._path))
+        self._as_it_is = self._columns is None
 
     def _read(self, read: Callable[[Progress], Environment], *, measured: bool = True) -> None:
         self._stop()
@@ -146,7 +167,11 @@ class Opener(QFrame):
         except UnplacedColumns as doubt:
             self._ask(questions := ColumnQuestions(doubt))
             questions.answered.connect(self._read_with)
-            self._complain(f"{doubt}.")
+            self._complain(f"{doubt.cause}.")
+        except Ambiguous as doubt:
+            self._ask(readings := ReadingQuestions(doubt.readings))
+            readings.answered.connect(self._read_as)
+            self._complain(f"{doubt.cause}. Which is meant?")
         except InputError as error:
             self._complain(f"{error}.")
             self.show()

@@ -1,6 +1,8 @@
 """What the user is asked before something can be opened."""
 
 from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 from tdsim.files.environments import GYM
 from tdsim.files.gym import ABSENT, TABULAR, gym_installed
 from tdsim.files.tables.columns import EPISODES, PROCESS, Kind, UnplacedColumns, candidates
+from tdsim.files.tables.readings import Reading
 from tdsim.ui.controls.editor_kinds import TABLES
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme
@@ -72,6 +75,21 @@ class ColumnQuestions(QWidget):
         self._lacking.setText(lacking)
         self._lacking.setVisible(bool(lacking))
         self._open.setEnabled(not lacking)
+
+
+class ReadingQuestions(QWidget):
+    """Which of these does the text mean?"""
+
+    answered = Signal(object)  # the choices
+
+    def __init__(self, readings: Sequence[Reading]) -> None:
+        super().__init__()
+        rows = []
+        for meaning, choices in readings:
+            text = meaning[:1].upper() + meaning[1:]
+            button = Button("Choose", partial(self.answered.emit, choices), name=text)
+            rows.append(row(None, (label(text, wrap=True), 1), button))
+        column(self, *rows, gap=5)
 
 
 class PolicyQuestions(QWidget):
