@@ -82,6 +82,11 @@ def _moves_in(text: str, choices: Choices) -> list[Move]:
         return read_moves(require_sheet(text), choices=choices)
     except InputError as error:
         sheet = sheet_in(text)
+        if sheet and not sheet.names[0] and set(candidates(sheet.names)) == {"reward"}:
+            raise InputError(
+                f"line {sheet.header_line}: in a transition matrix, each row must begin with a "
+                "state that is spelled the same in the header, and each chance be from 0 to 1"
+            ) from error
         if text.strip() and not (sheet and "probability" in candidates(sheet.names)):
             error.args = (
                 f"{error.args[0]}; if these are episodes, give them as data",

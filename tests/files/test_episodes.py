@@ -227,7 +227,8 @@ def test_tables_round_trip(saved, drawn, delimiter, order, encoding, interleaved
     header = ["episode", "state", "reward", "next_state", "done"]
     for cells in (header, *(cells for _, cells in rows)):
         csv.writer(text, delimiter=delimiter).writerow([cells[column] for column in order])
-    assert spelled(read_episodes(saved(text.getvalue().encode(encoding)))) == drawn
+    path = saved(text.getvalue().encode(encoding))
+    assert spelled(read_episodes(path, {"lookalikes": "different"})) == drawn
 
 
 def test_a_comment_that_describes_the_notation_is_no_header(saved):

@@ -227,6 +227,8 @@ def test_names_are_read_whole(given, meant):
         ([("A", 1), ("B", 2)], ["A 1 B 2", "A 1 / B 2"]),
         ("A,x,1 / B,y,2", ["A x 1 B y 2", "A x 1 / B y 2"]),
         ("1,A,1 / 1,B,2 / 2,B,3", ["A 1 B 2 / B 3", "1 A 1 / 1 B 2 / 2 B 3"]),
+        ("Home,1 / home,2", ["Home 1 / Home 2", "Home 1 / home 2"]),
+        ("ep,s,r / 1,Pub,1 / 1,pub,2", ["Pub 1 Pub 2", "Pub 1 pub 2"]),
         ("A,1; B,2", ["A 1 / B 2", "A 1 B 2"]),
         ("A,1,B,2,bed / B,3,bed", ["A 1 B 2 / B 3", "A 1 B 2 bed / B 3 bed"]),
         ("A\t1,250", ["A 1.25", "A 1250"]),
@@ -256,6 +258,7 @@ def test_what_has_two_readings_is_refused_and_either_can_be_chosen(given, meanin
         ("A -1-> B -2-> end", "may be its sign"),
         ("A,0,B,end / B,1", "line 1"),
         ("A,0,B,1,A,end / B,1", "line 1"),
+        ("state,reward / A,1 / B,2 / Total,3", "line 4: this is a total"),
         ("A,0,... / B,1", "line 1: to cut an episode off"),
         ("A,x,0,B,y / B,y,1", "line 1: the action 'y' has no reward"),
         ("ep,s,r / 1,A,1 / 1,B, / 2,B,1", "line 3: the reward is missing"),
@@ -263,7 +266,7 @@ def test_what_has_two_readings_is_refused_and_either_can_be_chosen(given, meanin
         ("A," + "9" * 5_000, "not a finite number"),
         ([["A", 10**5_000]], "not a finite number"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_faults_are_named(given, cause):
     with pytest.raises(tdsim.InputError, match=cause):

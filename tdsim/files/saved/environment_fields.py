@@ -12,9 +12,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_validator
 
 from tdsim.files.saved.fields import Fields
-from tdsim.files.tables.lines import LITERAL
 from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.process_table import read_moves, require_sheet, under_policy
+from tdsim.files.tables.readings import LITERAL
 from tdsim.files.text import about
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError

@@ -66,7 +66,7 @@ def parse_episode_table(
 def episodes_in_blocks(
     blocks: Iterable[Block], title: str, delimiter: str, choices: Choices, header_line: int = 1
 ) -> Environment:
-    names, actions, marks = Names(), Names(), DecimalMarks(delimiter, choices)
+    names, actions, marks = Names(choices=choices), Names(), DecimalMarks(delimiter, choices)
     episodes: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
     truths = Truths()
     left: set[str] = set()
@@ -104,10 +104,13 @@ def episodes_in_blocks(
     if blank:
         raise InputError(f"line {header_line}: the {min(blank)} column is empty in every row")
     columns = {role: parts.pop(role).array() for role in list(parts)}
+    last = columns["state"][-1]
+    if names.spelled[last].casefold() in ("total", "sum") and (columns["state"] == last).sum() == 1:
+        raise InputError(f"line {columns['line'][-1]}: this is a total, not a step; delete the row")
     flags = {role: columns.pop(role) == 1 for role in _FLAGS if role in columns}
     flags["after_gap"] = np.isin(columns["line"], after_gaps)
     read = cut_into_episodes(Steps(names.spelled, **columns, **flags), choices)
-    notes = [*read.notes, *note_on_lookalikes(read.states)]
+    notes = [*read.notes, *note_on_lookalikes(read.states, choices)]
     environment = of_tape(title, read.states, read.tape, notes)
     if read.actions is None:
         return environment

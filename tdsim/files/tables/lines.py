@@ -19,11 +19,10 @@ from tdsim.files.tables.items import (
 )
 from tdsim.files.tables.names import is_end_word
 from tdsim.files.tables.numbers import is_number
-from tdsim.files.tables.readings import Choices, either
+from tdsim.files.tables.readings import LITERAL, Choices, either
 from tdsim.files.text import Progress, lines_of, unwatched
 from tdsim.model.errors import InputError
 
-LITERAL = "literal"  # an order: states and rewards as CSV, whatever the names look like
 _EPISODE = r"(?:episode|épisode|ep\.?|trajectory|traj|trial|game|rollout|τ)"
 HEADING = re.compile(rf"[#*_=\-\s]*{_EPISODE}[\s_#]*(?:\d+|(?:\s[a-z])?\s*:)[*_=\-:.,;\s]*", re.I)
 LABEL = re.compile(

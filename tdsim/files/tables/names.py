@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tdsim.files.tables.readings import LITERAL, Choices, either
 from tdsim.model.arrays import Index
 from tdsim.model.errors import LimitError
 from tdsim.model.limits import MAX_STATES
@@ -49,11 +50,18 @@ def is_end_word(name: str) -> bool:
 class Names(dict[str, int]):
     """Numbers each cell's name as it is looked up. The empty name is number 0."""
 
-    def __init__(self, read: Callable[[str], str] = name_in, *, exact: bool = False) -> None:
+    def __init__(
+        self, read: Callable[[str], str] = name_in, choices: Choices | None = None
+    ) -> None:
         self.spelled = [""]
-        self.respelled = False  # some name was taken for another that differs in its spaces
+        self.respelled = False  # some name was taken for another that is spelled a little apart
         self._numbers = {"": 0}
-        self._read, self._key = read, str if exact else without_spaces
+        self._read = read
+        self._key: Callable[[str], str] = without_spaces
+        if choices and choices.get("order") == LITERAL:
+            self._key = str
+        elif choices and choices.get("lookalikes") == "same":
+            self._key = lambda name: without_spaces(_looks(name) if len(name) > 2 else name)
 
     def __missing__(self, cell: str) -> int:
         name = self._read(str(cell))
@@ -91,12 +99,21 @@ def misspelled_ends(states: Iterable[str], next_states: Sequence[str]) -> Iterat
             yield index, f"{name!r} is nearly {meant!r}; spell it the same, or clearly apart"
 
 
-def note_on_lookalikes(states: Iterable[str]) -> list[str]:
+def lookalikes_among(states: Iterable[str]) -> Iterator[tuple[str, str]]:
     first: dict[str, str] = {}
     for state in states:
         if (other := first.setdefault(_looks(state), state)) != state:
-            return [f"{other!r} and {state!r} were taken as different states."]
-    return []
+            yield other, state
+
+
+def note_on_lookalikes(states: Iterable[str], choices: Choices) -> list[str]:
+    """`A` and `a` are two states, but `Home` and `home` may be a slip."""
+    pairs = [*lookalikes_among(states)]
+    for one, other in pairs:
+        if len(one) > 2 and "lookalikes" not in choices and choices.get("order") != LITERAL:
+            cause = f"{one!r} and {other!r} are nearly the same name"
+            raise either(cause, "lookalikes", "they are one state", "they are two states")
+    return [f"{one!r} and {other!r} were taken as different states." for one, other in pairs[:1]]
 
 
 def _looks(name: str) -> str:

@@ -15,7 +15,7 @@ import numpy as np
 from tdsim.files.tables.columns import EPISODES
 from tdsim.files.tables.episode_table import episodes_in_blocks
 from tdsim.files.tables.items import without_comment
-from tdsim.files.tables.lines import LITERAL, Line, lines_in
+from tdsim.files.tables.lines import Line, lines_in
 from tdsim.files.tables.names import (
     Names,
     is_end_word,
@@ -35,7 +35,7 @@ from tdsim.files.tables.orders import (
     shape_of,
     without_last_word,
 )
-from tdsim.files.tables.readings import Choices, choices_in, either, with_choices
+from tdsim.files.tables.readings import LITERAL, Choices, choices_in, either, with_choices
 from tdsim.files.tables.sheet import Block
 from tdsim.files.text import Progress, lines_of, unwatched
 from tdsim.model.arrays import Flags, Index, Indices, Ints
@@ -114,7 +114,7 @@ def _read_episodes(
 ) -> Environment:
     """Each line is an episode. State 0, which has no name, stands for the end."""
     literal, period = choices.get("order") == LITERAL, len(order)
-    names, action_names = Names(tidy, exact=literal), Names(tidy)
+    names, action_names = Names(tidy, choices), Names(tidy)
     states, actions, rewards, bounds = array("I"), array("I"), array("d"), array("q", [0])
     marks = {delimiter: DecimalMarks(delimiter, choices) for delimiter in ",;\t"}
     plain, under_heading, unexplained = order == PLAIN, False, True
@@ -170,7 +170,7 @@ def _read_episodes(
     if choices.get("last") == "ends":
         visited[edges[1:] - 1] = len(kept)
     tape = Tape(np.arange(len(codes), dtype=Index), edges, visited, np.array(rewards))
-    environment = of_tape(title, kept, tape, note_on_lookalikes(kept))
+    environment = of_tape(title, kept, tape, note_on_lookalikes(kept, choices))
     if order == WITH_ACTIONS:
         environment = with_actions(environment, action_names.spelled, np.array(actions, Index))
     as_written = not ends[1:].any() and choices.get("last") != "ends" and "mark" not in choices

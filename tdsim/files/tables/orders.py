@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tdsim.files.tables.columns import role_of
-from tdsim.files.tables.lines import LITERAL, Line
+from tdsim.files.tables.lines import Line
 from tdsim.files.tables.names import is_end_word, name_in, without_spaces
 from tdsim.files.tables.numbers import is_number, number_or_nan
-from tdsim.files.tables.readings import Ambiguous, Choices, Reading
+from tdsim.files.tables.readings import LITERAL, Ambiguous, Choices, Reading
 from tdsim.model.errors import InputError
 
 Order = tuple[str, ...]  # the role of each item of a step

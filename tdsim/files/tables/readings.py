@@ -8,6 +8,7 @@ from tdsim.model.errors import InputError
 
 Choices = Mapping[str, str]
 
+LITERAL = "literal"  # an order: states and rewards as CSV, whatever the names look like
 # Each setting's values; any text where none are listed.
 SETTINGS: dict[str, tuple[str, ...]] = {
     "order": (),
@@ -18,6 +19,7 @@ SETTINGS: dict[str, tuple[str, ...]] = {
     "rewards": ("leaving", "arriving"),
     "repeats": ("same", "new"),
     "mark": ("decimal", "thousands"),
+    "lookalikes": ("same", "different"),
     "sheet": (),
 }
 _SET_LINE = re.compile(r"^# set ((?:[a-z_]+=\S+[ \t]*)+)(?:\r?\n|$)", re.M)

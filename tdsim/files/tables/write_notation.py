@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from tdsim.files.tables.lines import LABEL, lines_in
+from tdsim.files.tables.names import lookalikes_among
 from tdsim.files.tables.notation import shaped
 from tdsim.files.tables.numbers import write_number
 from tdsim.files.tables.orders import PLAIN, WITH_ACTIONS, Shape
@@ -37,6 +38,8 @@ def notation_of(environment: Environment) -> str:
         choices["order"] = ",".join(WITH_ACTIONS if environment.actions else PLAIN)
     if len(np.unique(np.delete(states, tape.bounds[1:] - 1))) < end:  # some state is never left
         choices["last"] = "cut-off"
+    if any(lookalikes_among(environment.states)):
+        choices["lookalikes"] = "different"
     if choices and text[0].isdigit():
         choices["numbered"] = "no"
     return with_choices(text, choices)
