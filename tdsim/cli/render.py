@@ -47,5 +47,5 @@ def _parse_size(text: str) -> tuple[int, int]:
     width, height = map(int, match.groups()) if match else (0, 0)
     if not (_SMALLEST[0] <= width <= _LARGEST[0] and _SMALLEST[1] <= height <= _LARGEST[1]):
         low, high = ("{}x{}".format(*size) for size in (_SMALLEST, _LARGEST))
-        raise InputError(f"--size must be WIDTHxHEIGHT, from {low} to {high}, not {text!r}")
+        raise InputError(f"--size must be WIDTHxHEIGHT, from {low} to {high}, not {text!r:.60}")
     return width, height

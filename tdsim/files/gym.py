@@ -70,7 +70,7 @@ def _make(name: str, options: Mapping[str, object]) -> Any:
         with warnings.catch_warnings(action="ignore"):
             made = gymnasium.make(name, **{key: _typed(v) for key, v in options.items()}).unwrapped
     except Exception as error:  # a bad option can raise anything in a constructor
-        raise InputError(f"Gymnasium could not make it: {error}") from error
+        raise InputError(f"Gymnasium could not make it: {error!s:.300}") from error
     made.close()
     if not hasattr(made, "P") or not hasattr(made, "initial_state_distrib"):
         raise InputError(f"it has no table of transitions; these do: {', '.join(TABULAR)}")

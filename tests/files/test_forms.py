@@ -64,6 +64,8 @@ Step = namedtuple("Step", "state action next_state reward")
         "Episode 1,A,2,B,-1,A,5 / Episode 2,B,4,A,1",
         "Episode 1\tA,2,B,-1,A,5 / Episode 2\tB,4,A,1",
         "E1: A,2,B,-1,A,5 / E2:B,4,A,1",
+        "Episode 1 (3 steps): A,2,B,-1,A,5 / Episode 2 (short): B,4,A,1",
+        "ep,t,s,r / 1,2,A,5 / 1,0,A,2 / 1,1,B,-1 / 2,0,B,4 / 2,1,A,1",
         "Monday: A,2,B,-1,A,5 / Tuesday: B,4,A,1",
         "1. A,2,B,-1,A,5 / 2. B,4,A,1",
         "1) A 2 B -1 A 5 / 2) B 4 A 1",
@@ -229,6 +231,7 @@ def test_names_are_read_whole(given, meant):
         ("1,A,1 / 1,B,2 / 2,B,3", ["A 1 B 2 / B 3", "1 A 1 / 1 B 2 / 2 B 3"]),
         ("Home,1 / home,2", ["Home 1 / Home 2", "Home 1 / home 2"]),
         ("ep,s,r / 1,Pub,1 / 1,pub,2", ["Pub 1 Pub 2", "Pub 1 pub 2"]),
+        ("1 A,0,B,1", ["A 0 B 1", "1 A 0 B 1"]),
         ("A,1; B,2", ["A 1 / B 2", "A 1 B 2"]),
         ("A,1,B,2,bed / B,3,bed", ["A 1 B 2 / B 3", "A 1 B 2 bed / B 3 bed"]),
         ("A\t1,250", ["A 1.25", "A 1250"]),
@@ -259,6 +262,7 @@ def test_what_has_two_readings_is_refused_and_either_can_be_chosen(given, meanin
         ("A,0,B,end / B,1", "line 1"),
         ("A,0,B,1,A,end / B,1", "line 1"),
         ("state,reward / A,1 / B,2 / Total,3", "line 4: this is a total"),
+        ("C,D,E,1 / C,B,A,0", "stands where a reward should"),
         ("A,0,... / B,1", "line 1: to cut an episode off"),
         ("A,x,0,B,y / B,y,1", "line 1: the action 'y' has no reward"),
         ("ep,s,r / 1,A,1 / 1,B, / 2,B,1", "line 3: the reward is missing"),
@@ -266,7 +270,7 @@ def test_what_has_two_readings_is_refused_and_either_can_be_chosen(given, meanin
         ("A," + "9" * 5_000, "not a finite number"),
         ([["A", 10**5_000]], "not a finite number"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_faults_are_named(given, cause):
     with pytest.raises(tdsim.InputError, match=cause):

@@ -15,12 +15,12 @@ _USUAL_NAMES = {
     "episodenum episodeno ep epid epsid trajectory trajectoryid traj trajid rollout trial",
     "step": "step timestep stepindex stepid",
     "state": "state idstatefrom statefrom fromstate currentstate states stateid idstate s st "
-    "observation observations obs from statet currstate curstate",
+    "observation observations obs from statet currstate curstate s0",
     "action": "action idaction actions actionid a act at",
     "reward": "reward rewards r rt rt1 rew rewardt rewardt1",
     "next_state": "nextstate idstateto stateto tostate nextstates statenext newstate stateprime "
     "state' sp s' sprime snext nexts ns s2 st1 nextobservation nextobservations nextobs "
-    "obsnext newobs to next statet1 statep obs' obs2 successor",
+    "obsnext newobs to next statet1 statep obs' obs2 successor s1",
     "probability": "probability probabilities transitionprobability prob probs p pr chance",
     "terminated": "terminated terminations termination terminal terminals isterminal "
     "isterminated terminateds",

@@ -119,6 +119,9 @@ def episodes_in_blocks(
 
 def _place(sheet: Sheet, choices: Choices) -> Placement:
     placed = sheet.place(EPISODES, choices)
+    clocks = [number for number, name in enumerate(sheet.names) if name in ("t", "time")]
+    if "episode" in placed and clocks and clocks[0] not in placed.values():
+        placed = {"step": clocks[0], **placed}  # with no episodes, `t` might as well be a flag
     used = {n for each in placed.values() for n in (each if isinstance(each, tuple) else [each])}
     unknown = [
         name for n, name in enumerate(sheet.names) if name and n not in used and not role_of(name)

@@ -27,7 +27,8 @@ _EPISODE = r"(?:episode|épisode|ep\.?|trajectory|traj|trial|game|rollout|τ)"
 HEADING = re.compile(rf"[#*_=\-\s]*{_EPISODE}[\s_#]*(?:\d+|(?:\s[a-z])?\s*:)[*_=\-:.,;\s]*", re.I)
 LABEL = re.compile(
     rf"\s*(?:[-*•]\s+(?!\d))?(?:(?:step|t|time)\s*=?\s*(?P<step>\d{{1,9}})\s*[:.)]\s*"
-    rf"|\**(?P<episode>{_EPISODE}[\s_#]*\d+)\**(?:\s*[:=)]\**|\.\s|\s+[-–—]\s"
+    rf"|\**(?P<episode>{_EPISODE}[\s_#]*\d+)(?:\s*\([^()]*\)(?=\**:))?\**"
+    r"(?:\s*[:=)]\**|\.\s|\s+[-–—]\s"
     r"|\s+(?=[^\s,;])|\s*[,;]\s*(?=[^\W\d]|\())\s*"
     r"|\(?(?:\d+|[a-z])\)\s+(?![-+−\d→>=])|\d+\)|\d+\.\s+|\d+:(?!\d)\s*"
     r"|[^\W\d]+\d+:(?=[^\W\d])|[^\W\d][\w .]{0,40}(?::(?:\s+|$)|[:=]\s*(?=[(\[]))|(?<=[-*•]\s))",
@@ -223,7 +224,8 @@ def _has_names_like_labels(content: str) -> bool:
 def _is_numbered(head: Sequence[str], choices: Choices) -> bool:
     """Whether the lines begin with 1, 2, 3… and no mark to say that these are labels."""
     found = [*filter(None, map(_COUNTED.match, head))]
-    if "numbered" in choices or len(found) < max(2, len(head)):
+    alone = len(head) == 1 and re.match(r"1 [^,]+,[^,]+,\s*[^\d\s]", head[0])
+    if "numbered" in choices or len(found) < max(1 if alone else 2, len(head)):
         return choices.get("numbered") == "yes"
     counts = [int(each[1]) for each in found]
     rests = [re.split(r"\s*[,;\t]\s*|\s+", each.string[each.end() :]) for each in found]
@@ -232,7 +234,7 @@ def _is_numbered(head: Sequence[str], choices: Choices) -> bool:
         return False
     if any(is_number(item) for rest in rests for item in rest[2::6]):
         return any(len(rest) > 2 and not is_number(rest[1]) for rest in rests)
-    if max(map(len, rests)) > 2:
+    if max(map(len, rests)) > 2 and not alone:
         return True
     if counts[0] > 1 or counts[-1] - counts[0] >= len(counts):
         return False

@@ -120,6 +120,8 @@ def _shapes_of_lines(lines: Sequence[Line]) -> list[Shape]:
             doubts = [PLAIN]
         doubts += [order for order in unlinked if "episode" in order and len(lines) > 3][:1]
         return [*(Shape(order, True) for order in doubts), *episodes]
+    if not declared and not bracketed:  # `C,D,E,1` is more likely a path than a step
+        linked = [order for order in linked if order in chained or order[-1] != "reward"]
     steps = _likeliest(
         chained, [order for order in linked if not links[order].broken], unlinked, blocks
     )
