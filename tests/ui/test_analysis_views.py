@@ -21,7 +21,8 @@ def showing(*panels, name="random-walk"):
 
 
 def click(app, view, at):
-    QTest.mouseClick(view.surface, LEFT_BUTTON, pos=at.toPoint())
+    surface = view.plot.viewport() if hasattr(view, "plot") else view.surface
+    QTest.mouseClick(surface, LEFT_BUTTON, pos=at.toPoint())
     app.rest()
 
 

@@ -140,7 +140,8 @@ class InferredView(View):
         key, answers = "on arrows: count and reward", "in states: the batch answers"
         if self.prepared.why_no_td:
             wordings = (
-                "Batch TD has no answer: the data holds a loop that never ends. Choose γ below 1.",
+                "Batch TD has no answer: the data holds a loop that never ends."
+                + self.hint(" Choose γ below 1."),
                 "No TD answer: the data loops for ever, and γ = 1",
             )
             draw_key(painter, box, *wordings, colour=theme.palette().warning)
@@ -148,7 +149,7 @@ class InferredView(View):
             draw_key(painter, box, f"{key}    {answers}", key)
         else:
             part = "one state's neighbours" + f" ({layout.left_out:,} more)" * bool(layout.left_out)
-            moving = f"{part}: click one to go there"
+            moving = part + self.hint(": click one to go there")
             draw_key(painter, box, f"{moving}    {key}", f"{part}    {key}", moving, part)
 
     def _state_at(self, at: QPointF) -> int | None:

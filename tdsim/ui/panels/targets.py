@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QMargins, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -15,14 +15,16 @@ from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import brief, signed
 from tdsim.model.parameters import LAMBDA, N
-from tdsim.ui.panels.common.analysis import AnalysisView, Spot
+from tdsim.ui.panels.common.analysis import AnalysisChart, Spot
 from tdsim.ui.panels.common.choosing import StateMenu
 from tdsim.ui.panels.common.view import Table
-from tdsim.ui.plotting.charting import Ruler, fill, first_fitting, label_width, stroke, write
-from tdsim.ui.plotting.scales import linear_ticks, round_range, value_range
+from tdsim.ui.plotting.axes import Axis
+from tdsim.ui.plotting.charting import first_fitting, label_width, write
+from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.scales import round_range, value_range
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import LEFT, RIGHT, draw_arrow, draw_disc, draw_message, draw_text
+from tdsim.ui.theme.painting import LEFT, RIGHT, draw_arrow, draw_message, draw_text
 from tdsim.ui.theme.theme import px
 
 _BINS = 51  # centred on the axis's ends and on round numbers between them
@@ -45,7 +47,7 @@ class Shown(NamedTuple):
     truth: float | None  # None while it is hidden, too
 
 
-class TargetsView(AnalysisView):
+class TargetsView(AnalysisChart):
     title = "Targets"
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
@@ -91,80 +93,87 @@ class TargetsView(AnalysisView):
     def settings_used(self) -> str:
         return "" if self.why_empty else f"V = {self.value_text(self.prepared.estimate)}"
 
+    def settings(self) -> list[str]:
+        return [*super().settings(), f"Targets of state {self.state_name(self.scene.state_number)}"]
+
     def redraw(self) -> None:
         self._menu.redraw()
         super().redraw()
 
-    def draw(self, painter: QPainter, box: QRectF) -> None:
-        shown: Shown = self.prepared
-        colours, (low, high) = theme.palette(), shown.span
-        headings = self._headings()[: 3 if box.width() > px(760) else 2]
-        column = px(_NUMBER) * (1.3 if self.scene.environment.decimals(0) else 1)  # for exponents
-        numbers = column * len(headings)
-        area = box.adjusted(px(_NAMES), px(26), -numbers - px(10), -px(44))
-        half = area.width() / _BINS / 2
-        across = Ruler(low, high, area.left() + half, area.right() - half)
-        for value, text in linear_ticks(low, high, min(8, area.width() / px(62))):
-            fill(painter, [QRectF(across(value), area.top(), 1, area.height())], colours.grid)
-            write(painter, QPointF(across(value), area.bottom() + px(11)), text, colours.muted)
-        rights = [box.right() - column * i - 2 for i in reversed(range(len(headings)))]
-        for heading, x in zip(headings, rights, strict=True):
-            write(painter, QPointF(x, px(13)), heading, colours.muted, RIGHT)
+    def _columns(self) -> tuple[int, int]:
+        """How many columns of figures fit beside the plot, and the width of each."""
+        has_exponents = self.scene.environment.decimals(0)
+        count = len(self._headings()) if self.plot.width() > px(760) else 2
+        return count, px(_NUMBER * (1.3 if has_exponents else 1))
 
-        height = area.height() / len(shown.histograms)
-        for i, histogram in enumerate(shown.histograms):
-            lane = QRectF(area.left(), area.top() + i * height, area.width(), height)
-            self._draw_lane(painter, lane, across, histogram)
+    def fill_plot(self, plot: Plot) -> None:
+        """Histogram i lies between the heights −i − 1 and −i, with its mean beneath its bars."""
+        shown: Shown = self.prepared
+        colours, count = theme.palette(), len(shown.histograms)
+        centres, width = np.linspace(*shown.span, _BINS, retstep=True)
+        plot.grid, plot.upright_grid = False, True
+        plot.begin(
+            Axis("", centres[0] - width / 2, centres[-1] + width / 2),
+            Axis("", -count, 0, marks=(), zooms=False),
+            self.scene.environment,
+            QMargins(px(_NAMES), px(26), math.prod(self._columns()) + px(10), px(20)),
+        )
+        foot = min(0.4, px(17) * count / max(1, plot.height() - px(70)))  # 17 pixels, in lanes
+        for i, (_, _, target, shares, _) in enumerate(shown.histograms):
+            base, middle = foot - i - 1, foot / 2 - i - 1
+            plot.horizontal(base, theme.pen(colours.axis))
+            heights = shares / (shares.max() or 1) * (1 - 1.25 * foot)
+            plot.bars(centres, base + heights, width * 0.92, self.colour, base)
+            if math.isfinite(mean := target.mean):
+                if shown.truth is not None:
+                    pen = theme.pen(colours.warning, 8)
+                    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+                    plot.curve((shown.truth, mean), (middle, middle), pen)
+                spread = mean + np.array([-1, 1]) * math.sqrt(target.variance)
+                plot.curve(spread, (middle, middle), theme.pen(colours.ink, theme.MEDIUM))
+        if shown.truth is not None:
+            bottom = bool(shown.histograms[-1].target.why_no_samples) - count  # clear of the reason
+            pen = theme.pen(colours.ink, theme.MEDIUM, dashed=True)
+            plot.curve((shown.truth, shown.truth), (0, bottom), pen)
+        means = [each.target.mean for each in shown.histograms]
+        for size, colour in ((12, colours.ink), (7, colours.card)):
+            plot.dots(means, foot / 2 - 1 - np.arange(count), size, colour)
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        plot, truth, colours = self.plot, self.prepared.truth, theme.palette()
+        area, (count, width) = plot.area, self._columns()
+        rights = box.right() - 2 - width * np.arange(count)[::-1]
+        for heading, x in zip(self._headings(), rights, strict=False):
+            write(painter, QPointF(x, px(13)), heading, colours.muted, RIGHT)
+        for i, histogram in enumerate(self.prepared.histograms):
+            lane = QRectF(
+                area.left(), plot.y_of(-i), area.width(), area.height() / -plot.up.axis.low
+            )
+            self._label_lane(painter, lane, histogram)
             for text, x in zip(self._figures(histogram.target), rights, strict=False):
                 at = QPointF(x, lane.center().y())
                 draw_text(painter, at, text, theme.font(theme.TITLE), colours.ink, RIGHT)
-        if shown.truth is not None:
-            x, text = across(shown.truth), f"true value {self.value_text(shown.truth)}"
-            explained = bool(shown.histograms[-1].target.why_no_samples)
-            line = QLineF(x, area.top() - px(2), x, area.bottom() - height * explained)
-            stroke(painter, [line], colours.ink, theme.MEDIUM, dashed=True)
-            x = min(x, area.right() - label_width(text, bold=True) / 2 + px(16))
+        if truth is not None and plot.across.shows(truth):
+            text = f"true value {self.value_text(truth)}"
+            x = min(plot.x_of(truth), area.right() - label_width(text, bold=True) / 2 + px(16))
             write(painter, QPointF(x, px(13)), text, colours.ink, bold=True)
         key = first_fitting(box.width(), *self._keys())
         write(painter, QPointF(box.center().x(), box.bottom() - px(10)), key, colours.muted)
 
-    def _draw_lane(
-        self, painter: QPainter, lane: QRectF, across: Ruler, histogram: Histogram
-    ) -> None:
-        """The bars, and under them the mean, the standard deviation and the bias."""
+    def _label_lane(self, painter: QPainter, lane: QRectF, histogram: Histogram) -> None:
         colours, target, middle = theme.palette(), histogram.target, lane.center().y()
         font = theme.font(theme.BODY, bold=True)
         draw_text(painter, QPointF(0, middle - px(9)), histogram.name, font, colours.ink, LEFT)
         write(painter, QPointF(0, middle + px(10)), histogram.setting, colours.muted, LEFT)
-        base = lane.bottom() - px(17)
-        bars = QRectF(lane.left(), lane.top() + px(4), lane.width(), base - lane.top() - px(4))
-        fill(painter, [QRectF(lane.left(), base, lane.width(), 1)], colours.axis)
-        if target.why_no_samples:
-            draw_message(painter, bars, target.why_no_samples)
-        width, tallest = lane.width() / _BINS, histogram.shares.max()
-        boxes = []
-        for i in np.flatnonzero(histogram.shares).tolist():
-            height = max(1.5, bars.height() * histogram.shares[i] / tallest)
-            boxes.append(QRectF(lane.left() + i * width, base - height, width - 1, height))
-        fill(painter, boxes, self.colour)
+        draw_message(painter, lane.adjusted(0, 0, 0, -px(17)), target.why_no_samples)
         if histogram.beyond > 2 * _TAIL:
             at = QPointF(lane.right(), lane.top() + px(10))
             write(painter, at, f"{histogram.beyond:.0%} off the axis", colours.warning, RIGHT)
-        if math.isfinite(target.mean):
-            y, deviation, mean = base + px(9), math.sqrt(target.variance), across(target.mean)
-            left, right = across(target.mean - deviation), across(target.mean + deviation)
-            if (truth := self.prepared.truth) is not None:
-                bias = QRectF(QPointF(across(truth), y - px(4)), QPointF(mean, y + px(4)))
-                fill(painter, [bias.normalized()], colours.warning)
-            fill(painter, [QRectF(left, y - 1, right - left, px(2))], colours.ink)
-            for side, end in ((-1, left), (1, right)):
-                if not across.low <= target.mean + side * deviation <= across.high:  # it runs on
-                    tip = QPointF(end + side * px(10), y)
-                    draw_arrow(
-                        painter, tip - QPointF(side * px(16), 0), tip, colours.ink, theme.THIN
-                    )
-            draw_disc(painter, QPointF(mean, y), px(5), colours.card, colours.ink, theme.MEDIUM)
-        self.spots.append(Spot(lane, partial(self._read, histogram, lane)))
+        for side, edge in ((-1, lane.left()), (1, lane.right())):
+            if side * (self.plot.x_of(target.mean + side * math.sqrt(target.variance)) - edge) > 0:
+                tip = QPointF(edge + side * px(10), lane.bottom() - px(17) / 2)
+                draw_arrow(painter, tip - QPointF(side * px(16), 0), tip, colours.ink, theme.THIN)
+        self.spots.append(Spot(lane, partial(self._read, histogram)))
 
     def _headings(self) -> tuple[str, ...]:
         if self.prepared.truth is None:
@@ -172,7 +181,7 @@ class TargetsView(AnalysisView):
         return "bias", "variance", "bias² + var."
 
     def _figures(self, target: Target) -> list[str]:
-        """Under the headings. Those that only estimate the process's are marked."""
+        """One for each heading. Those estimated from samples are marked with ≈."""
         if self.prepared.truth is None:
             figures = [self.value_text(target.mean), self._squared(target.variance)]
         else:
@@ -201,13 +210,14 @@ class TargetsView(AnalysisView):
             "target",
         )
 
-    def _read(self, histogram: Histogram, lane: QRectF, at: QPointF) -> list[str]:
-        (low, high), target = self.prepared.span, histogram.target
-        place = min(_BINS - 1, int((at.x() - lane.left()) / lane.width() * _BINS))
-        value = low + (high - low) * place / (_BINS - 1)
+    def _read(self, histogram: Histogram, at: QPointF) -> list[str]:
+        centres, target = np.linspace(*self.prepared.span, _BINS), histogram.target
+        place = abs(centres - self.plot.from_pixels(at)[0]).argmin()
         lines = [f"{histogram.name}, {histogram.setting}"]
         if count := len(target.samples):
-            lines.append(f"Near {brief(value)}: {histogram.shares[place]:.1%} of {count:,}")
+            lines.append(
+                f"Near {brief(centres[place])}: {histogram.shares[place]:.1%} of {count:,}"
+            )
         if math.isfinite(target.mean):
             source = "exactly" if target.exact else "in the samples"
             mean, variance = self.value_text(target.mean), self._squared(target.variance)

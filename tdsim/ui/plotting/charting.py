@@ -1,47 +1,15 @@
-"""Axes, bars and labels for charts that are painted straight onto a canvas."""
+"""Small labels and plain shapes, painted on a canvas or over a plot."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from tdsim.model.notation.direction import in_order_written
-from tdsim.ui.plotting.scales import linear_ticks
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import CENTRE, LEFT, RIGHT, draw_text, elided, width_of
+from tdsim.ui.theme.painting import CENTRE, LEFT, draw_text, elided, width_of
 from tdsim.ui.theme.theme import px
-
-AXIS_WIDTH = 70  # of an upright axis's numbers and label
-
-
-class Ruler(NamedTuple):
-    """Maps numbers from `low` to `high` onto pixels from `start` to `end`."""
-
-    low: float
-    high: float
-    start: float
-    end: float
-
-    def __call__(self, value: Any) -> Any:
-        """What lies beyond the ends is put on them."""
-        share = (value - self.low) / (self.high - self.low)
-        share = np.clip(share, 0, 1) if isinstance(share, np.ndarray) else min(1, max(0, share))
-        return self.start + share * (self.end - self.start)
-
-
-def draw_upright_axis(painter: QPainter, area: QRectF, low: float, high: float, name: str) -> Ruler:
-    """Grid lines across `area`, with numbers to its left and a name at the surface's edge."""
-    colours, ruler = theme.palette(), Ruler(low, high, area.bottom(), area.top())
-    for value, text in linear_ticks(low, high, min(7, area.height() / px(26))):
-        fill(painter, [QRectF(area.left(), ruler(value), area.width(), 1)], colours.grid)
-        write(painter, QPointF(area.left() - px(6), ruler(value)), text, colours.muted, RIGHT)
-    fill(painter, [QRectF(area.left(), area.top(), 1, area.height())], colours.axis)
-    centre = QPointF(px(9), area.center().y())
-    write_upwards(painter, centre, name, area.height() + px(24))
-    return ruler
 
 
 def fill(painter: QPainter, boxes: Sequence[QRectF], colour: str) -> None:

@@ -58,8 +58,8 @@ class Scale(NamedTuple):
 
 
 def _worth_drawing(across: Scale, x: Floats, y: Floats) -> Ints | slice:
-    """Of a long unbroken curve from left to right: what is on show, a few pixels apart."""
-    if len(x) <= _MOST_POINTS or np.isnan(y).any() or (x[1:] < x[:-1]).any():
+    """Of a long curve without breaks or upright jumps: what is on show, a few pixels apart."""
+    if len(x) <= _MOST_POINTS or np.isnan(y).any() or (x[1:] <= x[:-1]).any():
         return slice(None)
     pixels = across.pixel(x)
     first, last = pixels.searchsorted(across.pixels)

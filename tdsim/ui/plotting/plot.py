@@ -91,6 +91,13 @@ class Plot(ThemedPlotWidget):
         if (known := ~np.isnan(edges).any(axis=0)).any():
             self._drawn.append((items.Bars, (edges[:, known], colour)))
 
+    def capped_bar(self, x: float, tip: float, width: float, colour: str) -> None:
+        """One bar, with a break drawn across it if it is too tall for the axis."""
+        self.bars(x, tip, width, colour)
+        if tip > (top := self.axes[1].high) * (1 + 1e-9):
+            pen = theme.pen(theme.palette().card, theme.THICK)
+            self.curve((x - width / 2, x + width / 2), (0.86 * top, 0.92 * top), pen)
+
     def markers(
         self, x: Any, values: Mapping[int, Any], size: float = theme.MARKER, colour: str = ""
     ) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QMargins, QPointF, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtCore import QEvent, QMargins, QPoint, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene
 
@@ -20,6 +20,8 @@ from tdsim.ui.widgets.basics import Button
 class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
     """Its scene's coordinates are its own pixels. The view paints on top, as on a `Canvas`."""
 
+    resized = Signal()
+
     def __init__(self, view: Painter) -> None:
         self._ready = False  # pyqtgraph sends a resize event while it is being made
         super().__init__(background=None)
@@ -27,7 +29,7 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
         self.axes = Axis("", 0, 1), Axis("", 0, 1)
         self.across = self.up = Scale(self.axes[0], (0, 1), (0, 1))
         self.area = QRectF()  # the part inside the axes
-        self.grid = True
+        self.grid, self.upright_grid = True, False
         self._view = view
         self._laid_out_for: object = None
         self.box = ZoomBox()
@@ -66,10 +68,14 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
 
     def reset_zoom(self) -> None:
         self.box.reset()
-        self.refresh()
+
+    def follow_zoom(self, leader: "ThemedPlotWidget") -> None:
+        """Show the same stretch of the horizontal axis whenever that plot is zoomed."""
+        self.box.follow(leader.box)
+        leader.box.sigRangeChangedManually.connect(self.refresh)
 
     def margins(self) -> QMargins:
-        """The least room around `area`."""
+        """The least room around `area`. That at the bottom lies beneath the axis."""
         return QMargins()
 
     def refresh(self) -> None:
@@ -82,15 +88,14 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
         self.reset_button.setVisible(self.box.zoomed)
         if self.box.zoomed:
             self.reset_button.adjustSize()
-            self.reset_button.move(
-                self.rect().bottomRight() - self.reset_button.rect().bottomRight()
-            )
+            corner = self.rect().bottomRight() - QPoint(0, margins.bottom())
+            self.reset_button.move(corner - self.reset_button.rect().bottomRight())
         self.viewport().update()
 
     def _lay_out(self, xs: Any, ys: Any, margins: QMargins) -> None:
         (across, up), font, ratio = self.axes, tick_font(), self.devicePixelRatioF()
         top, bottom = max(margins.top(), px(9)), px(44 if across.label else 24)
-        rows = up.ticks(ys, self.height() - top - bottom, upright=True)
+        rows = up.ticks(ys, self.height() - top - bottom - margins.bottom(), upright=True)
         widest = max([px(30), *(width_of(text, font) for _, text in rows)])
         left = max(margins.left(), round(widest) + px(32 if up.label else 10))
         overhang = min(width_of(across.names[-1], font) / 2, px(40)) if across.names else px(20)
@@ -98,12 +103,13 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
         columns = across.ticks(xs, self.width() - left - right)
         bottom += px(18) * max((text.count("\n") for _, text in columns), default=0)
         self._left.restyle(elided(up.label, font, self.height()), ratio, grid=self.grid)
-        self._bottom.restyle(elided(across.label, font, self.width() - left - right), ratio)
+        label = elided(across.label, font, self.width() - left - right)
+        self._bottom.restyle(label, ratio, grid=self.upright_grid)
         self._left.setTicks([rows])
         self._bottom.setTicks([columns])
         self._left.setWidth(left)
         self._bottom.setHeight(bottom)
-        self.plot_item.layout.setContentsMargins(0, top, right, 0)
+        self.plot_item.layout.setContentsMargins(0, top, right, margins.bottom())
         self.plot_item.setGeometry(QRectF(self.rect()))
         self.plot_item.layout.activate()
         self.area = area = self.box.geometry()
@@ -114,6 +120,7 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._ready:
+            self.resized.emit()
             self.refresh()
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:

@@ -36,8 +36,15 @@ class ZoomBox(pg.ViewBox):  # type: ignore[misc]
         self.setRange(xRange=x, yRange=y, padding=0)
 
     def reset(self) -> None:
-        self.zoomed = False
         self.setRange(xRange=self._whole[0], yRange=self._whole[1], padding=0)
+        self.sigRangeChangedManually.emit([True, True])
+
+    def follow(self, leader: "ZoomBox") -> None:
+        def catch_up() -> None:
+            self.setXRange(*leader.viewRange()[0], padding=0)
+            self._note_zoom()
+
+        leader.sigRangeChangedManually.connect(catch_up)
 
     def _note_zoom(self) -> None:
         moved = abs(np.subtract(self.viewRange(), self._whole)) / np.diff(self._whole)

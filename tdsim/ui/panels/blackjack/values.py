@@ -106,7 +106,11 @@ class BlackjackValuesView(StateMapsView):
         surfaces = self.scene.surfaces
         unvisited = f"{'grey or hatched' if surfaces else 'hatched'}: not visited"
         present = f"{'dot' if surfaces else 'outlined'}: this hand"
-        hints = [unvisited] * (not self.prepared.all()) + [present] + ["drag to turn"] * surfaces
+        hints = (
+            [unvisited] * (not self.prepared.all())
+            + [present]
+            + ["drag to turn"] * (surfaces and not self.is_figure)
+        )
         hints += ["true values hidden"] * self.scene.truth_hidden
         wordings = ["    ".join(hints[:n]) for n in range(len(hints), 0, -1)]
         self.body.activate()  # the caption's width must be up to date

@@ -15,6 +15,7 @@ from tdsim.model.parameters import N, Number, Value
 from tdsim.ui.controls.scene_controls import SceneControl
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.legend import learner_names
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_message
@@ -79,13 +80,16 @@ class AnalysisView(View):
         return environment.drawing.end_name if ended else environment.states[state]
 
     def add_spare(self, parameter: Number) -> None:
-        """A dial in the header, for as long as the learner's card has none."""
+        """A slider in the header, shown when the learner's card has none for this parameter."""
         self._spares.append(Dial(self.store, parameter))
         self.header.insertWidget(self.header.count() - 1, self._spares[-1], 2)
 
     def settings_used(self) -> str:
         """For the caption."""
         return ""
+
+    def controls(self) -> list[QWidget]:
+        return [*self.findChildren(Dial), *super().controls()]
 
     def redraw(self) -> None:
         scene, used = self.scene, self.settings_used()
@@ -100,6 +104,7 @@ class AnalysisView(View):
     def paint(self, painter: QPainter, box: QRectF) -> None:
         self.spots = []
         if self.why_empty:
+            painter.fillRect(box, theme.palette().card)  # over any axes
             draw_message(painter, box, self.why_empty)
         else:
             self.draw(painter, box)
@@ -129,3 +134,25 @@ class AnalysisView(View):
 
     def _spot_at(self, at: QPointF) -> Spot | None:
         return next((spot for spot in self.spots if spot.area.contains(at)), None)
+
+
+class AnalysisChart(AnalysisView):
+    """An analysis on a plot: `fill_plot` gives it its items, and `draw` writes over them."""
+
+    def make_surface(self) -> QWidget:
+        self.plot = Plot(self)
+        self.plot.resized.connect(self._refill)
+        return self.plot
+
+    def redraw(self) -> None:
+        super().redraw()
+        self._refill()
+
+    def _refill(self) -> None:
+        if self.has_picture:
+            if not self.why_empty:
+                self.fill_plot(self.plot)
+            self.plot.end()
+
+    def fill_plot(self, plot: Plot) -> None:
+        raise NotImplementedError

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QBoxLayout
 
 from tdsim.ui.panels.common.view import View
-from tdsim.ui.plotting.old_plot import Plot
-from tdsim.ui.theme import theme
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.theme.painting import Line
-from tdsim.ui.widgets.layout import row
 
 
 @dataclass(frozen=True)
@@ -35,12 +34,12 @@ class Pane:
         """There is nothing to click."""
 
 
-def add_plot(pane: Pane, name: str, *, on_left: bool = False) -> Plot:
-    """Beside the view's surface, and as wide."""
-    view, plot = pane.view, Plot(pane)
+def add_plot(pane: Pane, name: str, side: QBoxLayout.Direction) -> Plot:
+    """As large as the view's surface, and after it in that direction."""
+    view, plot, both = pane.view, Plot(pane), QBoxLayout(side)
     plot.setAccessibleName(name)
     view.body.removeWidget(view.surface)
-    both = row(None, (view.surface, 1), gap=theme.GAP)
-    both.insertWidget(0 if on_left else 1, plot, 1)
+    both.addWidget(view.surface, 1)
+    both.addWidget(plot, 1)
     view.body.addLayout(both, 1)
     return plot

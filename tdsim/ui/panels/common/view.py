@@ -93,6 +93,10 @@ class View(QFrame):
         """With more decimals where the environment's values are tiny."""
         return figure(value, self.scene.environment.decimals(decimals))
 
+    def hint(self, text: str) -> str:
+        """Advice on what to do next, which a figure leaves out."""
+        return "" if self.is_figure else text
+
     def show_picture(self, picture: Picture) -> None:
         if not self.has_picture:
             self.setEnabled(True)

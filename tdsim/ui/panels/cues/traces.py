@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QMargins, QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tdsim.engine.analysis.blame import Blame, blame_of, final_traces
 from tdsim.engine.analysis.strip import Strip, colour_top, has_traces, strip_of
@@ -17,24 +17,17 @@ from tdsim.model.notation.formula import figure
 from tdsim.model.processes.drawings import Cues
 from tdsim.ui.panels.common.pane import Pane, add_plot
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.panels.cues.blame_chart import BlameChart, draw_dot
-from tdsim.ui.plotting.layer import Layer
+from tdsim.ui.panels.cues.blame_chart import add_blame, paint_banners
+from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names
-from tdsim.ui.plotting.old_axes import Axis
-from tdsim.ui.plotting.old_plot import Plot
-from tdsim.ui.plotting.wording import fitting_text
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import (
-    LEFT,
-    Line,
-    draw_message,
-    draw_text,
-)
+from tdsim.ui.theme.painting import Line, draw_message
 from tdsim.ui.theme.theme import px
 
 _MOST_CURVES, _MOST_DOTTED_STEPS = 5, 16
-_NAMES_SHARE = 0.3  # of the steps, kept free for the curves' names
+_NAMES = 120  # the width kept for the curves' names, so that the axis holds still
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,23 +40,16 @@ class CueTraces:
     at_event: Floats | None = None  # each cue's trace, at the present γλ
 
 
-def _colour(place: int) -> str:
-    """None of them is a learner's."""
-    colours = theme.palette()
-    return (colours.heat[3], colours.signed[0], colours.signed[4], colours.ink, colours.muted)[
-        place
-    ]
-
-
 class CueTracesView(View):
     title = "Traces over time"
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         pane = Pane(self, self._paint_blame, self._read_blame)
-        self.blame_plot = add_plot(pane, "Which cue takes the blame")
-        self._blame_marks = Layer()
-        self._colours: dict[int, int] = {}
+        self.blame_plot = add_plot(
+            pane, "Which cue takes the blame", QBoxLayout.Direction.LeftToRight
+        )
+        self._slots: dict[int, int] = {}  # by state: which of the colours it has
 
     @staticmethod
     def prepare(frame: Frame) -> CueTraces | None:
@@ -97,33 +83,32 @@ class CueTracesView(View):
         self.blame_plot.setVisible(bool(traces and traces.blame))
         if traces is None:
             self.plot.begin(Axis("step", 0, 4, whole=True), Axis("E(s)", 0, 1))
-            self.plot.end()
-            return
-        self._keep_colours(traces.states.tolist())
-        self._draw_traces(traces)
-        if chart := self._blame_chart():
-            up = Axis(f"E(s) at the {self._event}", 0, self._top)
-            self.blame_plot.begin(Axis("γλ", 0, 1), up)
-            chart.draw_curves()
-            self.blame_plot.end()
-
-    def _blame_chart(self) -> BlameChart | None:
-        traces: CueTraces | None = self.prepared
-        if traces is None or traces.blame is None or traces.at_event is None:
-            return None
-        colours = {state: self._colour_of(state) for state in self._colours}
-        return BlameChart(self.blame_plot, self.scene, traces.blame, traces.at_event, colours)
+        else:
+            self._keep_colours(traces.states.tolist())
+            self._draw_traces(traces)
+        self.plot.end()
+        if traces and traces.blame and traces.at_event is not None:
+            plot, up = self.blame_plot, Axis(f"E(s) at the {self._event}", 0, self._top)
+            plot.begin(Axis("γλ", 0, 1), up, self.scene.environment, QMargins(0, px(20), 0, 0))
+            add_blame(plot, self.scene, traces.blame, self._colours)
+            for state, colour in self._colours.items():
+                plot.dots([traces.decay], [traces.at_event[state]], 11, colour)
+            plot.end()
 
     def _keep_colours(self, states: list[int]) -> None:
         """A curve keeps its colour for as long as it is shown."""
-        kept = {state: place for state, place in self._colours.items() if state in states}
+        kept = {state: slot for state, slot in self._slots.items() if state in states}
         if len(states) == self.scene.environment.end:
             kept = {}
-        free = (place for place in range(_MOST_CURVES) if place not in kept.values())
-        self._colours = {state: kept[state] if state in kept else next(free) for state in states}
+        free = (slot for slot in range(_MOST_CURVES) if slot not in kept.values())
+        self._slots = {state: kept[state] if state in kept else next(free) for state in states}
 
-    def _colour_of(self, state: int) -> str:
-        return _colour(self._colours[state])
+    @property
+    def _colours(self) -> dict[int, str]:
+        """By state. None of them is a learner's."""
+        palette = theme.palette()
+        colours = palette.heat[3], palette.signed[0], palette.signed[4], palette.ink, palette.muted
+        return {state: colours[slot] for state, slot in self._slots.items()}
 
     @property
     def _event(self) -> str:
@@ -142,51 +127,33 @@ class CueTracesView(View):
         """Between steps a trace is shown decaying, so that a visit is an upright jump."""
         first, taken = traces.strip.first_step, traces.levels.shape[1]
         span = self.frame.episode.steps if traces.blame else traces.strip.cells.shape[1]
-        across = Axis("step", first - 1, first - 1 + span * (1 + _NAMES_SHARE), whole=True)
-        self.plot.begin(across, Axis("E(s)", 0, self._top))
-        dotted = span <= _MOST_DOTTED_STEPS
-        between = np.linspace(0, 1, 7 if dotted else 2)
-        x = (first + np.arange(taken)[:, None] + between).ravel()[: 1 - len(between)]
-        for state, levels in zip(traces.states.tolist(), traces.levels, strict=True):
+        plot, environment = self.plot, self.scene.environment
+        across = Axis("step", first - 1, first - 1 + span, whole=True)
+        plot.begin(across, Axis("E(s)", 0, self._top), environment, QMargins(0, 0, px(_NAMES), 0))
+        if not taken:
+            return
+        few, steps = span <= _MOST_DOTTED_STEPS, first + np.arange(taken)
+        between = np.linspace(0, 1, 7 if few else 2)
+        x = (steps[:, None] + between).ravel()[: 1 - len(between)]
+        lead = 2 * (first == 1)  # points that show the trace at 0 before the first step
+        dotted = slice(0 if traces.blame else -1, None)
+        for (state, colour), levels in zip(self._colours.items(), traces.levels, strict=True):
             y = (levels[:, None] * traces.decay**between).ravel()[: len(x)]
-            lead = [0.0, 0.0] if first == 1 and taken else []
-            pen = theme.pen(self._colour_of(state), theme.THICK if dotted else theme.THIN)
-            steps = np.append([0, 1][: len(lead)], x)
-            self.plot.curve(self._colours[state], steps, np.append(lead, y), pen)
-        self.plot.end()
+            pen, name = (
+                theme.pen(colour, theme.THICK if few else theme.THIN),
+                environment.states[state],
+            )
+            names = f"{name}: {figure(levels[-1], 2)}", name
+            plot.curve(np.r_[:lead, x], np.r_[np.zeros(lead), y], pen, *names)
+            plot.dots(steps[dotted], levels[dotted], 11, colour)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        traces: CueTraces | None = self.prepared
-        if traces is None or not traces.levels.size:
+        if self.prepared is None or not self.prepared.levels.size:
             draw_message(painter, self.plot.area, self._why_empty())
-            return
-        first, taken = traces.strip.first_step, traces.levels.shape[1]
-        dotted = range(taken) if traces.blame else [taken - 1]
-        ends = {}
-        for state, levels in zip(traces.states.tolist(), traces.levels.tolist(), strict=True):
-            for column in dotted:
-                ends[state] = self.plot.to_pixels(first + column, levels[column])
-                draw_dot(painter, ends[state], self._colour_of(state))
-        self._paint_names(painter, ends, dict(zip(ends, traces.levels[:, -1], strict=True)))
-
-    def _paint_names(
-        self, painter: QPainter, ends: dict[int, QPointF], levels: dict[int, float]
-    ) -> None:
-        """Beside their dots, and moved apart where those are close."""
-        font, area = theme.font(theme.BODY, bold=True), self.plot.area
-        floor, ceiling = area.bottom() - px(11), area.top() + px(19) * (len(ends) - 1)
-        for state in sorted(ends, key=lambda state: -ends[state].y()):
-            x, y = ends[state].x() + px(11), min(max(ends[state].y(), ceiling), floor)
-            name, room = self.scene.environment.states[state], self.plot.width() - x
-            text = fitting_text(font, room, f"{name}: {figure(levels[state], 2)}", name)
-            draw_text(painter, QPointF(x, y), text, font, self._colour_of(state), LEFT)
-            floor, ceiling = y - px(19), ceiling - px(19)
 
     def _paint_blame(self, painter: QPainter, box: QRectF) -> None:
-        if chart := self._blame_chart():
-            scene = self.scene
-            key = (scene.environment, scene.gamma, scene.learner, scene.chosen, chart.plot.area)
-            self._blame_marks.paint(painter, box, key, chart.paint)
+        if self.prepared and self.prepared.blame:
+            paint_banners(painter, self.blame_plot, self.scene, self.prepared.blame, self._colours)
 
     def _levels(self, heading: str, levels: Floats) -> list[Line]:
         names = (self.scene.environment.states[state] for state in self.prepared.states)
@@ -211,10 +178,10 @@ class CueTracesView(View):
     def _why_empty(self) -> str:
         title = self.scene.learner.title
         if not has_traces(self.frame):
-            return f"{title} keeps no traces. Choose a TD(λ) learner to see them."
+            return f"{title} keeps no traces." + self.hint(" Choose a TD(λ) learner to see them.")
         if self.prepared is None:
             return f"{title} has diverged, so it has no traces to show."
-        return "Every trace starts at 0. Take a step."
+        return "Every trace starts at 0." + self.hint(" Take a step.")
 
     def describe(self) -> str:
         traces: CueTraces | None = self.prepared

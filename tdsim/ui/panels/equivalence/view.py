@@ -1,10 +1,11 @@
 """Each state's total increment under the forward and the backward view, side by side."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QMargins, QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -15,20 +16,12 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.online_lambda_return import LONGEST_EPISODE
 from tdsim.model.notation.formula import brief, figure, signed
 from tdsim.model.parameters import LAMBDA
-from tdsim.ui.panels.common.analysis import AnalysisView, Spot
+from tdsim.ui.panels.common.analysis import AnalysisChart, Spot
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.equivalence.axis import FINE_REACH, reach_of
-from tdsim.ui.plotting.charting import (
-    AXIS_WIDTH,
-    draw_upright_axis,
-    fill,
-    first_fitting,
-    label_width,
-    write,
-    write_note,
-)
-from tdsim.ui.plotting.old_axes import names_in_a_row
-from tdsim.ui.plotting.paired_bars import Bars, draw_paired_bars
+from tdsim.ui.plotting.axes import Axis, named_axis
+from tdsim.ui.plotting.charting import fill, first_fitting, label_width, write, write_note
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_message, draw_text, width_of
@@ -36,7 +29,8 @@ from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button
 from tdsim.ui.widgets.layout import STRETCH, row
 
-_NARROWEST_PAIR = 7  # of bars
+_MOST_PAIRS = 150  # of bars; with more states, one bar would hide the other
+_BAR = 0.4  # its width, in states
 _FEW_STATES = 30  # of more, only those that the episode visits are shown
 _UNDELIVERED = "The traces have yet to deliver later errors."
 
@@ -46,7 +40,7 @@ class _Scaled(Equivalence):
     reach: float  # of the axis
 
 
-class EquivalenceView(AnalysisView):
+class EquivalenceView(AnalysisChart):
     title = "Forward against backward"
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
@@ -73,6 +67,9 @@ class EquivalenceView(AnalysisView):
     def room(scene: Scene) -> tuple[float, float]:
         return 1.5, 2.4
 
+    def settings(self) -> list[str]:
+        return [*super().settings(), f"Compared: {Case.of(self.scene.learner).value}"]
+
     def _switch(self, case: Case) -> None:
         scene = self.store.scene
         self._tick(case)
@@ -96,42 +93,64 @@ class EquivalenceView(AnalysisView):
             return list(range(count))
         return list(map(int, np.flatnonzero(np.bincount(self.frame.episode.states[:-1]))))
 
-    def draw(self, painter: QPainter, box: QRectF) -> None:
-        shown: _Scaled = self.prepared
-        colours, states, reach = theme.palette(), self._states(), shown.reach
-        left = px(AXIS_WIDTH + 22 * (reach < FINE_REACH))
-        area = box.adjusted(left, px(38), -px(4), -px(70))
-        up = draw_upright_axis(painter, area, -reach, reach, "total increment")
-        pairs = min(len(states), max(1, int(area.width() / px(_NARROWEST_PAIR))))
-        pitch = area.width() / pairs
-        width = min(pitch * 0.4, px(70))
-        middles = area.left() + (np.arange(pairs) + 0.5) * pitch
-        views = (
-            (shown.forward, middles - width, colours.ink),
-            (shown.backward, middles, self.colour),
-        )
-        bars = [
-            Bars(_largest(totals[states], pairs), lefts, width, colour)
-            for totals, lefts, colour in views
-            if totals is not None
+    def _views(self, states: list[int]) -> list[tuple[Floats, float, str]]:
+        """For each view that has an answer: its totals, its bars' offset and their colour."""
+        forward, backward = self.prepared.forward, self.prepared.backward
+        views = (forward, -_BAR / 2, theme.palette().ink), (backward, _BAR / 2, self.colour)
+        return [
+            (each[states], offset, colour) for each, offset, colour in views if each is not None
         ]
-        draw_paired_bars(painter, bars, up, pitch)
-        if self.frame.step and not any(each.heights.any() for each in bars):
+
+    def fill_plot(self, plot: Plot) -> None:
+        states, reach = self._states(), self.prepared.reach
+        names = [self.state_name(state) for state in states]
+        plot.begin(
+            named_axis("state", names, margin=max(0.5, 2.5 - len(names) / 2)),
+            Axis("total increment", -reach, reach),
+            self.scene.environment,
+            QMargins(px(92 if reach < FINE_REACH else 70), px(38), 0, px(44)),
+        )
+        plot.horizontal(0, theme.pen(theme.palette().axis))
+        for totals, offset, colour in reversed(self._views(states)):
+            moved = np.flatnonzero(totals)
+            if len(states) <= _MOST_PAIRS or offset > 0:
+                plot.bars(moved + offset, totals[moved], _BAR, colour)
+            else:
+                plot.dots(moved, totals[moved], 4, colour)
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        area, states = self.plot.area, self._states()
+        views = self._views(states)
+        if self.frame.step and not any(totals.any() for totals, _, _ in views):
             above_zero = area.adjusted(0, 0, 0, -area.height() / 2)
             draw_message(painter, above_zero, "Neither view has moved any value in this episode.")
-        elif pairs < len(states):
-            note = f"{len(states):,} states: a bar is the largest among neighbours"
-            write(painter, area.topLeft() + QPointF(px(8), px(10)), note, colours.muted, LEFT)
-        fill(painter, [QRectF(area.left(), up(0), area.width(), 1)], colours.axis)
-        names = [self.state_name(state) for state in states]
-        for place, name in names_in_a_row(names, max(area.width(), 1) / len(names)):
-            x = area.left() + (place + 0.5) / len(states) * area.width()
-            if x + label_width(name) / 2 <= box.right():
-                write(painter, QPointF(x, area.bottom() + px(15)), name, colours.ink)
-        write(painter, QPointF(0, area.bottom() + px(15)), "state", colours.muted, LEFT)
+        self._number_bars(painter, views)
         self._draw_key(painter, QRectF(0, px(6), box.width(), px(22)))
         self._draw_verdict(painter, QRectF(0, box.bottom() - px(44), box.width(), px(44)))
-        self.spots.append(Spot(area, partial(self._read, states, area)))
+        self.spots.append(Spot(area, partial(self._read, states)))
+
+    def _number_bars(self, painter: QPainter, views: list[tuple[Floats, float, str]]) -> None:
+        """Beyond each bar's tip; or stacked over the pair, if they are too wide for that."""
+        plot, reach = self.plot, self.prepared.reach
+        decimals = min(5, max(2, 2 - math.floor(math.log10(reach))))
+        widest, pitch = label_width(signed(-reach * 0.99, decimals)), plot.x_of(1) - plot.x_of(0)
+        if widest > pitch - px(4):
+            return
+        heights, tall = np.array([each[0] for each in views]), px(16) * len(views) + px(3)
+        for i in np.flatnonzero(heights.any(axis=0)):
+            most, least = heights[:, i].max(initial=0), heights[:, i].min(initial=0)
+            above, below = plot.y_of(most) - tall, plot.y_of(least) + px(3)
+            # Where the axis ends too soon, a stack goes on the other side of zero.
+            upwards = (
+                above >= plot.area.top() if most > -least else below + tall > plot.area.bottom()
+            )
+            for line, (totals, offset, colour) in enumerate(views):
+                at = QPointF(plot.x_of(i), (above if upwards else below) + px(16) * (line + 0.5))
+                if widest <= pitch * _BAR - 2:
+                    at = plot.to_pixels(i + offset, totals[i])
+                    at += QPointF(0, px(-11 if totals[i] > 0 else 11))
+                if plot.area.adjusted(0, -px(8), 0, px(8)).contains(at):
+                    write(painter, at, signed(totals[i], decimals), colour)
 
     def _draw_key(self, painter: QPainter, strip: QRectF) -> None:
         x, y, room = 0.0, strip.center().y(), strip.width() / 2 - px(34)
@@ -176,7 +195,7 @@ class EquivalenceView(AnalysisView):
                 f"and stops at {LONGEST_EPISODE} steps."
             )
         if self.frame.step == 0:
-            return "Both views start from the same values. Press Step or Play."
+            return "Both views start from the same values." + self.hint(" Press Step or Play.")
         if shown.case is Case.TRUE_ONLINE:
             return "True online TD(λ) equals the online λ-return algorithm at every step."
         if not self.frame.at_end:
@@ -196,10 +215,9 @@ class EquivalenceView(AnalysisView):
             )
         return "Online they do not meet, as V moved during the episode. True online closes the gap."
 
-    def _read(self, states: list[int], area: QRectF, at: QPointF) -> list[str]:
+    def _read(self, states: list[int], at: QPointF) -> list[str]:
         shown: Equivalence = self.prepared
-        place = int((at.x() - area.left()) / area.width() * len(states))
-        state = states[min(place, len(states) - 1)]
+        state = states[min(max(round(self.plot.from_pixels(at)[0]), 0), len(states) - 1)]
         lines = [self.state_name(state), f"Backward: {signed(shown.backward[state], 5)}"]
         if shown.forward is not None:
             lines.insert(1, f"Forward: {signed(shown.forward[state], 5)}")
@@ -215,10 +233,3 @@ class EquivalenceView(AnalysisView):
         forward = [None] * len(states) if shown.forward is None else shown.forward.tolist()
         rows = zip(states, forward, shown.backward.tolist(), strict=True)
         return [("state", "forward", "backward"), *rows]
-
-
-def _largest(totals: Floats, groups: int) -> Floats:
-    """Of each run of neighbours, the total that is furthest from 0."""
-    starts = np.arange(groups) * len(totals) // groups
-    highs, lows = np.maximum.reduceat(totals, starts), np.minimum.reduceat(totals, starts)
-    return np.where(highs > -lows, highs, lows)

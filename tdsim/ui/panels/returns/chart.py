@@ -1,34 +1,29 @@
-"""Paints a column for each n: its return above, its weight below, and the weights end to end."""
+"""Two plots with a column for each n: its return in the upper, and its weight in the lower."""
 
 import math
-from functools import partial
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QMargins, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from tdsim.engine.analysis.returns import Returns
+from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import figure
-from tdsim.ui.panels.common.analysis import AnalysisView, Spot
-from tdsim.ui.plotting.charting import (
-    Ruler,
-    draw_upright_axis,
-    fill,
-    first_fitting,
-    label_width,
-    stroke,
-    write,
-    write_tag,
-)
+from tdsim.ui.panels.common.analysis import AnalysisView
+from tdsim.ui.plotting.axes import Axis, Span
+from tdsim.ui.plotting.charting import fill, first_fitting, label_width, write, write_tag
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import LEFT, RIGHT, draw_marker, ink_on
+from tdsim.ui.theme.painting import LEFT, RIGHT, ink_on
 from tdsim.ui.theme.theme import px
 
+AXIS_WIDTH = 70
 _COLUMN = 54  # the narrowest that holds a number
 _FEWEST_SLOTS, _MOST_SLOTS = 5, 12
-_MOST_POINTS = 80  # of a shared column's line
+_MOST_DOTS = 25  # in a shared column; more are joined into a line
 
 
 def weight_text(weight: float) -> str:
@@ -49,8 +44,8 @@ class Column(NamedTuple):
     """For one n; or for many that share it; or, with none, for those still to come."""
 
     ns: range
-    left: float
-    width: float
+    left: int  # on the horizontal axis, where a single column is 1 wide
+    width: int
     weight: float
 
     @property
@@ -59,22 +54,18 @@ class Column(NamedTuple):
 
 
 class ReturnsChart:
-    """Lives for one painting."""
+    """The columns for one picture, when the plots are `width` pixels wide."""
 
-    def __init__(
-        self, painter: QPainter, view: AnalysisView, area: QRectF, shown: Returns, usual: float
-    ) -> None:
-        self._painter, self._view, self._area, self._shown = painter, view, area, shown
-        self._usual = usual
+    def __init__(self, view: AnalysisView, width: int, shown: Returns, usual: float) -> None:
+        self._view, self._shown, self._usual = view, shown, usual
         # Room for a usual episode. It doubles when outgrown, so that the columns seldom move.
         slots = max(_FEWEST_SLOTS, math.ceil(usual - 1e-9))
         while slots < len(shown.returns) + (not shown.complete):
             slots *= 2
         named = label_width(max(view.scene.environment.states, key=len)) + px(8)
-        narrowest = max(px(_COLUMN), named)
-        slots = max(_FEWEST_SLOTS, min(slots, _MOST_SLOTS, int(area.width() / narrowest)))
-        self._pitch = area.width() / slots
-        self._columns = self._laid_out(slots)
+        fitting = int((width - px(AXIS_WIDTH + 20)) / max(px(_COLUMN), named))
+        self._slots = max(_FEWEST_SLOTS, min(slots, _MOST_SLOTS, fitting))
+        self._columns = self._laid_out(self._slots)
 
     def _laid_out(self, slots: int) -> list[Column]:
         """Past the room that there is, the returns before the last column share a wide one."""
@@ -85,25 +76,12 @@ class ReturnsChart:
         groups = [(range(n, n + 1), 1) for n in range(1, singles + 1)]
         groups += [(range(singles + 1, before_last + 1), shared)] * bool(shared)
         groups.append((range(before_last + 1, count + 1), 1))
-        columns, left = [], self._area.left()
+        columns, left = [], 0
         for ns, width in groups:
             weight = float(shown.weights[ns.start - 1 : ns.stop - 1].sum()) if ns else shown.unknown
-            columns.append(Column(ns, left, width * self._pitch, weight))
-            left += width * self._pitch
+            columns.append(Column(ns, left, width, weight))
+            left += width
         return columns
-
-    def draw(self, span: tuple[float, float]) -> None:
-        area = self._area
-        charts = max(px(60), area.height() - px(20 + 48 + 44 + 24))
-        upper = QRectF(area.left(), area.top() + px(20), area.width(), charts * 0.55)
-        lower = QRectF(area.left(), upper.bottom() + px(48), area.width(), charts * 0.45)
-        self._draw_returns(upper, span)
-        self._draw_weights(lower)
-        self._draw_names(lower.bottom())
-        self._draw_total(QRectF(area.left(), lower.bottom() + px(44), area.width(), px(22)))
-        for column in self._columns:
-            box = QRectF(column.left, area.top(), column.width, lower.bottom() - area.top())
-            self._view.spots.append(Spot(box, partial(self._read, column)))
 
     def _is_last(self, column: Column) -> bool:
         """Whether it takes all the weight that remains."""
@@ -116,137 +94,131 @@ class ReturnsChart:
             return theme.palette().ink
         return theme.faint(self._view.colour, 0.55) if len(column.ns) > 1 else self._view.colour
 
-    def _draw_returns(self, area: QRectF, span: tuple[float, float]) -> None:
-        painter, shown, view, colours = self._painter, self._shown, self._view, theme.palette()
-        name = first_fitting(area.height() + px(24), "n-step return") or "return"
-        up = draw_upright_axis(painter, area, *span, name)
+    def _begin(self, plot: Plot, marks: list[tuple[float, str]], up: Axis, room: QMargins) -> None:
+        across = Axis("", 0, self._slots, marks=marks)
+        plot.begin(across, up, (self._view.scene.environment, self._slots), room)
+
+    def _returns_in(self, column: Column) -> Floats:
+        return self._shown.returns[column.ns.start - 1 : column.ns.stop - 1]
+
+    def add_returns(self, plot: Plot, span: Span, top: int) -> None:
+        """Its axis names the state whose estimate ends each return."""
+        view, shown = self._view, self._shown
+        stops = [(c.middle, self._stop(c.ns[0])) for c in self._columns if len(c.ns) == 1]
+        name = "n-step return" if plot.height() - top > px(120) else "return"
+        self._begin(plot, stops, Axis(name, *span), QMargins(px(AXIS_WIDTH), top, 0, 0))
+        if shown.complete:
+            plot.horizontal(shown.known_part, theme.pen(theme.faint(view.colour, 0.45), 4))
+        singles = [each for each in self._columns if len(each.ns) == 1]
+        for colour in dict.fromkeys(map(self._colour, singles)):
+            alike = [each for each in singles if self._colour(each) == colour]
+            returns = [self._returns_in(each)[0] for each in alike]
+            plot.markers([c.middle for c in alike], {view.scene.chosen: returns}, colour=colour)
+        for column in self._columns:
+            if (count := len(column.ns)) > 1:
+                x = column.left + (np.arange(count) + 0.5) / count * column.width
+                if count > _MOST_DOTS:
+                    plot.curve(x, self._returns_in(column), theme.pen(view.colour, theme.MEDIUM))
+                else:
+                    plot.dots(x, self._returns_in(column), 6, view.colour)
+
+    def label_returns(self, painter: QPainter, plot: Plot) -> None:
+        view, shown, area, colours = self._view, self._shown, plot.area, theme.palette()
+        above = QPointF(0, -px(19))
         source = first_fitting(area.width() - px(190), "with V as the episode began")
-        write(painter, QPointF(area.left(), area.top() - px(19)), source, colours.muted, LEFT)
-        if shown.lambda_return is None:
+        write(painter, area.topLeft() + above, source, colours.muted, LEFT)
+        _name_axis(painter, plot, "stops at")
+        if shown.complete:
+            at, text = area.topRight() + above, f"λ-return {view.value_text(shown.known_part)}"
+            left = at.x() - label_width(text, bold=True) - px(32)
+            fill(painter, [QRectF(left, at.y() - 2, px(26), px(4))], theme.faint(view.colour, 0.45))
+            write(painter, at, text, view.colour, RIGHT, bold=True)
+        else:
             note = "The rest of the episode is still unknown, and so is the λ-return."
             note = first_fitting(area.width() - px(200), note, "The rest is still unknown.")
-            write(painter, QPointF(area.right(), area.top() - px(19)), note, colours.muted, RIGHT)
-        else:
-            y, text = (
-                up(shown.lambda_return),
-                f"λ-return {self._view.value_text(shown.lambda_return)}",
-            )
-            at = QPointF(area.right(), area.top() - px(19))
-            sample = QRectF(
-                at.x() - label_width(text, bold=True) - px(32), at.y() - 2, px(26), px(4)
-            )
-            line = QRectF(area.left(), y - px(2), area.width(), px(4))
-            fill(painter, [line, sample], theme.faint(view.colour, 0.45))
-            write(painter, at, text, view.colour, RIGHT, bold=True)
-        for column in self._columns:
-            returns = shown.returns[column.ns.start - 1 : column.ns.stop - 1]
-            if len(returns) > 1:
-                self._draw_many(column, up)
-            elif len(returns):
-                at = QPointF(column.middle, up(float(returns[0])))
-                draw_marker(painter, at, view.scene.chosen, colour=self._colour(column))
-                level = up(shown.known_part) if shown.complete else math.inf
-                at.setY(tag_height(at.y(), level, area.top()))
-                text = first_fitting(
-                    column.width, *(self._view.value_text(returns[0], d) for d in (2, 1))
-                )
+            write(painter, area.topRight() + above, note, colours.muted, RIGHT)
+        line = plot.y_of(shown.known_part) if shown.complete else math.inf
+        for column, x, room in self._on_show(plot):
+            returns = self._returns_in(column)
+            if not len(returns):
+                write(painter, QPointF(x, area.center().y()), "?", colours.muted)
+            elif len(returns) == 1 and plot.up.shows(returns[0]):
+                at = QPointF(x, tag_height(plot.y_of(returns[0]), line, area.top()))
+                text = first_fitting(room, *(view.value_text(returns[0], d) for d in (2, 1)))
                 write_tag(painter, at, text, colours.ink)
-            else:
-                write(painter, QPointF(column.middle, area.center().y()), "?", colours.muted)
 
-    def _draw_many(self, column: Column, up: Ruler) -> None:
-        """Each sliver reaches from the least to the greatest of the returns that fall in it."""
-        returns = self._shown.returns[column.ns.start - 1 : column.ns.stop - 1]
-        count = min(len(returns), _MOST_POINTS)
-        starts = np.arange(count) * len(returns) // count
-        nexts = returns[np.append(starts[1:], -1)]  # taken in, so that the slivers join up
-        tops, bottoms = (
-            up(pick(pick.reduceat(returns, starts), nexts)) for pick in (np.maximum, np.minimum)
-        )
-        pitch, thick = column.width / count, px(1.5)
-        if pitch > px(7):  # few enough to be dots
-            tops, bottoms, thick = up(returns), up(returns), px(3)
-        width = min(2 * thick, max(pitch, thick))
-        slivers = [
-            QRectF(column.left + (i + 0.5) * pitch - width / 2, top - thick, width, height)
-            for i, (top, height) in enumerate(zip(tops, bottoms - tops + 2 * thick, strict=True))
-        ]
-        fill(self._painter, slivers, self._view.colour)
+    def _on_show(self, plot: Plot) -> list[tuple[Column, float, float]]:
+        """Each column, with its middle and its width in pixels."""
+        pitch = plot.x_of(1) - plot.x_of(0)
+        placed = ((each, plot.x_of(each.middle), each.width * pitch) for each in self._columns)
+        return [each for each in placed if plot.area.left() <= each[1] <= plot.area.right()]
 
-    def _draw_weights(self, area: QRectF) -> None:
-        """The axis suits a usual episode. A bar that is too tall for it is drawn broken."""
-        painter, lam, colours = self._painter, self._shown.lam, theme.palette()
+    def add_weights(self, plot: Plot, left: int, bottom: int) -> None:
+        """The axis suits a usual episode."""
+        lam, room = self._shown.lam, (plot.width() - left) / self._slots - px(10)
         usual_remainder = lam ** max(0.0, self._usual - 1)
         top = min(1.0, round_up(1.2 * max(1 - lam, usual_remainder), (1, 1.5, 2, 3, 4, 5, 6, 8)))
-        up = draw_upright_axis(painter, area, 0, top, "weight")
-        self._draw_half_life(area, up)
-        for column in self._columns:
-            inset, y = self._pitch * 0.14, up(column.weight)
-            bar = QRectF(column.left + inset, y, column.width - 2 * inset, area.bottom() - y)
-            fill(painter, [bar], self._colour(column))
-            if column.weight > top * (1 + 1e-9):
-                cut = QLineF(bar.left(), y + px(14), bar.right(), y + px(8))
-                stroke(painter, [cut], colours.card, theme.THICK)
+        marks = [(each.middle, self._heading(each, room)) for each in self._columns]
+        self._begin(plot, marks, Axis("weight", 0, top), QMargins(left, px(36), 0, bottom))
+        for each in self._columns:
+            plot.capped_bar(each.middle, each.weight, each.width - 0.28, self._colour(each))
+
+    def _heading(self, column: Column, room: float) -> str:
+        ns = column.ns
+        text = "later" if not ns else f"{ns[0]} … {ns[-1]}" if len(ns) > 1 else f"{ns[0]}"
+        if self._is_last(column) and not self._view.frame.cut_off:
+            return first_fitting(room, f"{text}: full return", f"{text}: full") or text
+        return text
+
+    def label_weights(self, painter: QPainter, plot: Plot) -> None:
+        _name_axis(painter, plot, "n")
+        self._draw_half_life(painter, plot)
+        for column, x, room in self._on_show(plot):
             text = weight_text(column.weight)
             wordings = [f"{text} in all"] * (len(column.ns) > 1)
             wordings += [f"the rest: {text}", f"rest {text}"] * self._is_last(column)
-            text = first_fitting(column.width, *wordings, text, figure(column.weight, 2))
-            write_tag(painter, QPointF(column.middle, y - px(10)), text, colours.ink)
-        fill(painter, [QRectF(area.left(), area.bottom(), area.width(), 1)], colours.axis)
+            text = first_fitting(room, *wordings, text, figure(column.weight, 2))
+            write_tag(painter, QPointF(x, _tip(plot, column) - px(10)), text, theme.palette().ink)
+        self._draw_total(painter, plot)
 
-    def _draw_half_life(self, area: QRectF, up: Ruler) -> None:
+    def _draw_half_life(self, painter: QPainter, plot: Plot) -> None:
         """At the n whose weight would be half the first's. It stops above any bar's number."""
-        half_life, colours = self._shown.half_life, theme.palette()
+        half_life, colours, area = self._shown.half_life, theme.palette(), plot.area
         text = f"half-life {figure(half_life, 1 + (half_life < 10))} steps"
-        x = area.left() + (half_life + 0.5) * self._pitch
+        place, y = half_life + 0.5, area.top() - px(28)
         shared = next((each for each in self._columns if len(each.ns) > 1), None)
-        if shared and x > shared.left:
+        if shared and place > shared.left:
             share = (half_life + 1.5 - shared.ns.start) / len(shared.ns)
-            x = shared.left + share * shared.width if share <= 1 else math.inf
-        y = area.top() - px(28)
-        if x > area.right() or not half_life:
+            place = shared.left + share * shared.width if share <= 1 else math.inf
+        if not (half_life and plot.across.shows(place)):
             text = "no half-life: nothing fades" if math.isinf(half_life) else text
-            write(self._painter, QPointF(area.right(), y), text, colours.muted, RIGHT)
+            write(painter, QPointF(area.right(), y), text, colours.muted, RIGHT)
             return
-        under = (each for each in self._columns if each.left <= x <= each.left + each.width)
-        first = y - px(6)
-        last = min((up(each.weight) - px(21) for each in under), default=area.bottom())
-        fill(self._painter, [QRectF(x - 1, first, px(2), last - first)], colours.axis)
+        x, under = plot.x_of(place), self._column_at(place)
+        first, last = y - px(6), _tip(plot, under) - px(21) if under else area.bottom()
+        fill(painter, [QRectF(x - 1, first, px(2), last - first)], colours.axis)
         text += ", from n = 1"
         fits = x + px(8) + label_width(text) < area.right()
         at = QPointF(x + px(7 if fits else -7), y)
-        write(self._painter, at, text, colours.muted, LEFT if fits else RIGHT)
+        write(painter, at, text, colours.muted, LEFT if fits else RIGHT)
 
-    def _draw_names(self, top: float) -> None:
-        """Under each column, its n and the state whose estimate ends that return."""
-        painter, colours, left = self._painter, theme.palette(), self._area.left() - px(6)
-        write(painter, QPointF(left - px(26), top + px(12)), "n", colours.muted, RIGHT)
-        write(painter, QPointF(left, top + px(30)), "stops at", colours.muted, RIGHT)
+    def _parts_of_total(self, plot: Plot) -> Iterator[tuple[Column, QRectF]]:
+        """The weights end to end, in a bar beneath the axis."""
+        x = plot.area.left()
         for column in self._columns:
-            ns, room = column.ns, column.width - 2
-            text = "later" if not ns else f"{ns[0]} … {ns[-1]}" if len(ns) > 1 else f"{ns[0]}"
-            if self._is_last(column) and not self._view.frame.cut_off:
-                text = first_fitting(room, f"{text}: full return", f"{text}: full") or text
-            write(painter, QPointF(column.middle, top + px(12)), text, colours.ink, room=room)
-            if len(ns) == 1:
-                at = QPointF(column.middle, top + px(30))
-                write(painter, at, self._stop(ns[0]), colours.muted, room=room)
-
-    def _draw_total(self, bar: QRectF) -> None:
-        painter, x = self._painter, bar.left()
-        at = QPointF(x - px(6), bar.center().y())
-        write(painter, at, "sum = 1", theme.palette().ink, RIGHT, bold=True)
-        for column in self._columns:
-            width, colour = column.weight * bar.width(), self._colour(column)
-            part = QRectF(x, bar.top(), width - 2 * (width > 5), bar.height())
-            fill(painter, [part], colour)
-            weight, kind = weight_text(column.weight), self._kind(column)
-            if width > px(30) and (
-                text := first_fitting(width - px(6), f"{kind} {weight}", f"weight {weight}", weight)
-            ):
-                write(painter, part.center(), text, ink_on(colour))
-            self._view.spots.append(Spot(part, partial(self._read, column)))
+            width = column.weight * plot.area.width()
+            yield column, QRectF(x, plot.area.bottom() + px(27), width, px(22))
             x += width
+
+    def _draw_total(self, painter: QPainter, plot: Plot) -> None:
+        at = plot.area.bottomLeft() + QPointF(-px(6), px(38))
+        write(painter, at, "sum = 1", theme.palette().ink, RIGHT, bold=True)
+        for column, part in self._parts_of_total(plot):
+            colour, weight = self._colour(column), weight_text(column.weight)
+            fill(painter, [part.adjusted(0, 0, -2 * (part.width() > 5), 0)], colour)
+            wordings = f"{self._kind(column)} {weight}", f"weight {weight}", weight
+            text = first_fitting(part.width() - px(6), *wordings)
+            write(painter, part.center(), text, ink_on(colour))
 
     def _kind(self, column: Column) -> str:
         if not column.ns:
@@ -259,14 +231,36 @@ class ReturnsChart:
     def _stop(self, n: int) -> str:
         return self._view.state_name(int(self._view.frame.episode.states[self._shown.moment + n]))
 
-    def _read(self, column: Column, at: QPointF) -> list[str]:
+    def _column_at(self, place: float) -> Column | None:
+        return next((c for c in self._columns if c.left <= place < c.left + c.width), None)
+
+    def read(self, plot: Plot, at: QPointF) -> list[str]:
+        """What the pointer is over in either plot, or in the bar of the total."""
+        for column, part in self._parts_of_total(plot):
+            if part.contains(at):
+                return self._read(column, (at.x() - part.left()) / part.width())
+        place = plot.from_pixels(at)[0]
+        pointed = self._column_at(place) if plot.area.contains(at) else None
+        return self._read(pointed, (place - pointed.left) / pointed.width) if pointed else []
+
+    def _read(self, column: Column, share: float) -> list[str]:
         shown, ns = self._shown, column.ns
         if not ns:
             return ["Returns still to come", f"Weight: {figure(column.weight, 4)}"]
-        n = ns[min(len(ns) - 1, max(0, int((at.x() - column.left) / column.width * len(ns))))]
+        n = ns[min(len(ns) - 1, int(share * len(ns)))]
         rest = ", all that remains" * (shown.complete and n == len(shown.returns))
         return [
             f"{n:,}-step return: {self._view.value_text(shown.returns[n - 1])}",
             f"Stops at: {self._stop(n)}",
             f"Weight: {figure(shown.weights[n - 1], 4)}{rest}",
         ]
+
+
+def _tip(plot: Plot, column: Column) -> float:
+    return float(plot.y_of(column.weight).clip(plot.area.top(), plot.area.bottom()))
+
+
+def _name_axis(painter: QPainter, plot: Plot, name: str) -> None:
+    """Before its first tick, which saves a row."""
+    at = plot.area.bottomLeft() + QPointF(-px(6), px(16))
+    write(painter, at, name, theme.palette().muted, RIGHT)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tdsim.engine.analysis.estimates import starting_values
 from tdsim.engine.analysis.returns import Returns, n_step_returns, returns_of
@@ -16,15 +16,16 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.exact.truth import mean_length
 from tdsim.model.notation.formula import brief, figure, term
 from tdsim.model.parameters import LAMBDA
-from tdsim.ui.panels.common.analysis import AnalysisView, Spot
+from tdsim.ui.panels.common.analysis import AnalysisChart, Spot
+from tdsim.ui.panels.common.pane import Pane, add_plot
 from tdsim.ui.panels.common.view import Table
-from tdsim.ui.panels.returns.chart import ReturnsChart, weight_text
-from tdsim.ui.plotting.charting import AXIS_WIDTH, fill, label_width, write
-from tdsim.ui.plotting.layer import Layer
+from tdsim.ui.panels.returns.chart import AXIS_WIDTH, ReturnsChart, weight_text
+from tdsim.ui.plotting.charting import fill, label_width, write
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_range, value_range
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import CENTRE, LEFT, ink_on
+from tdsim.ui.theme.painting import CENTRE, LEFT, Line, ink_on
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.theme.typesetting import draw_formula, formula_width
@@ -40,7 +41,7 @@ class Shown(NamedTuple):
     usual_steps: float
 
 
-class ReturnsView(AnalysisView):
+class ReturnsView(AnalysisChart):
     title = "Returns"
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
@@ -60,7 +61,10 @@ class ReturnsView(AnalysisView):
         follow_theme(self._time, lambda: self._time.setFixedWidth(px(64)))
         follow_theme(self._slider, lambda: self._slider.setMaximumWidth(px(180)))
         self.add_spare(LAMBDA)
-        self._strip = Layer(opaque=True)
+        pane = Pane(self, self._paint_weights, self._read_weights)
+        self.weight_plot = add_plot(pane, "The returns' weights", QBoxLayout.Direction.TopToBottom)
+        self.weight_plot.follow_zoom(self.plot)
+        self.plot.follow_zoom(self.weight_plot)
 
     @staticmethod
     def analyse(frame: Frame) -> Shown:
@@ -88,6 +92,7 @@ class ReturnsView(AnalysisView):
         moment = 0 if self.why_empty else self.returns.moment
         self._time.set_text(f"t = {moment:,}", f"{moment}")
         self._slider.show_value(moment, max(0, self.frame.step - 1))
+        self.weight_plot.setVisible(not self.why_empty)
         super().redraw()
 
     def _move(self, offset: int) -> None:
@@ -97,12 +102,24 @@ class ReturnsView(AnalysisView):
         moment = max(0, min(moment, self.frame.step - 1))
         self.store.edit(replace(self.store.scene, moment=moment), "moment")
 
-    def draw(self, painter: QPainter, box: QRectF) -> None:
+    def fill_plot(self, plot: Plot) -> None:
         shown: Shown = self.prepared
+        self._chart = ReturnsChart(self, plot.width(), shown.returns, shown.usual_steps)
+        self._chart.add_returns(plot, shown.span, top=px(68))
+        plot.end()  # so that the weights can line up with it
+        self._chart.add_weights(self.weight_plot, round(plot.area.left()), bottom=px(62))
+        self.weight_plot.end()
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
         self._draw_episode(painter, QRectF(0, px(3), box.width(), px(26)))
-        area = box.adjusted(px(AXIS_WIDTH), px(48), -px(4), -px(38))
-        chart = ReturnsChart(painter, self, area, shown.returns, shown.usual_steps)
-        chart.draw(shown.span)
+        self._chart.label_returns(painter, self.plot)
+        self.spots.append(Spot(self.plot.area, partial(self._chart.read, self.plot)))
+
+    def _read_weights(self, at: QPointF) -> list[Line]:
+        return [Line(text) for text in self._chart.read(self.weight_plot, at)]
+
+    def _paint_weights(self, painter: QPainter, box: QRectF) -> None:
+        self._chart.label_weights(painter, self.weight_plot)
         size = px(theme.FORMULA if box.width() > px(640) else theme.TITLE)
         sums = (self._sum(terms) for terms in range(_MOST_TERMS, -1, -1))
         formula = next((f for f in sums if formula_width(f, size) < box.width()), self._sum(0))
@@ -120,24 +137,15 @@ class ReturnsView(AnalysisView):
         fitting = max(2, int((strip.width() - left - px(16)) / pitch))
         first = max(0, min(moment - fitting // 3, frame.step + 1 - fitting))
         times = range(first, min(frame.step + 1, first + fitting))
-        cells = {
-            time: QRectF(left + (time - first) * pitch, strip.top(), width, strip.height())
-            for time in times
-        }
-        names = [self.state_name(int(frame.episode.states[time])) for time in times]
-
-        def draw_cells(painter: QPainter) -> None:
-            for (time, cell), name in zip(cells.items(), names, strict=True):
-                inside = theme.faint(self.colour, 0.16) if time > moment else colours.grid
-                inside = self.colour if time == moment else inside
-                fill(painter, [cell], inside)
-                write(painter, cell.center(), name, ink_on(inside), room=width - px(6), bold=True)
-
-        band = cells[first].united(cells[times[-1]])
-        self._strip.paint(painter, band, (names, moment - first, self.colour), draw_cells)
-        for time, cell in cells.items():
+        for time in times:
+            cell = QRectF(left + (time - first) * pitch, strip.top(), width, strip.height())
+            inside = theme.faint(self.colour, 0.16) if time > moment else colours.grid
+            inside = self.colour if time == moment else inside
+            name = self.state_name(int(frame.episode.states[time]))
+            fill(painter, [cell], inside)
+            write(painter, cell.center(), name, ink_on(inside), room=width - px(6), bold=True)
             self.spots.append(Spot(cell, partial(self._visit, time), partial(self._pick, time)))
-        marks = ((first > 0, left - px(8)), (times[-1] < frame.step, band.right() + px(11)))
+        marks = ((first > 0, left - px(8)), (times[-1] < frame.step, cell.right() + px(11)))
         for x in (x for more, x in marks if more):
             write(painter, QPointF(x, strip.center().y()), "…", colours.muted)
 

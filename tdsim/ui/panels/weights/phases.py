@@ -3,14 +3,13 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
 
 from tdsim.model.arrays import Ints
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.plotting.charting import first_fitting, write
-from tdsim.ui.plotting.old_axes import Axes
-from tdsim.ui.plotting.old_plot import Plot
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 
@@ -33,18 +32,16 @@ class Phases:
         """What an axis of that height needs on top, for the names."""
         return height * _NAMES_SHARE * self._drifts
 
-    def paint_stripes(self, painter: QPainter, axes: Axes) -> None:
-        area, xs = axes.area, axes.x_of(self.edges).round().tolist()
-        colour = QColor(theme.faint(theme.palette().axis, _STRIPE_SHADE))
-        for i in np.flatnonzero(self.numbers % 2).tolist():
-            painter.fillRect(QRectF(xs[i], area.top(), xs[i + 1] - xs[i], area.height()), colour)
+    def add_stripes(self, plot: Plot) -> None:
+        odd = np.flatnonzero(self.numbers % 2)
+        starts, lengths = self.edges[odd], np.diff(self.edges)[odd]
+        colour = theme.faint(theme.palette().axis, _STRIPE_SHADE)
+        plot.bars(starts + lengths / 2, np.inf, lengths, colour, -np.inf)
 
     def paint_names(self, painter: QPainter, plot: Plot) -> None:
         if not self._drifts:
             return
-        area, xs = plot.area, plot.x_of(self.edges)
-        if not first_fitting(np.diff(xs).max(initial=0) - 2, "phase 1"):  # nor will any other
-            return
+        area, xs = plot.area, plot.x_of(self.edges).clip(*plot.across.pixels)
         for left, right, phase in zip(xs.tolist(), xs[1:].tolist(), self.numbers, strict=False):
             if text := first_fitting(right - left - 2, f"phase {phase + 1}"):
                 at = QPointF((left + right) / 2, area.top() + px(8))

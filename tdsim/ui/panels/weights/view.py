@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QMargins, QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tdsim.engine.analysis.past import estimate_over_time
 from tdsim.engine.analysis.weights import (
@@ -25,19 +25,20 @@ from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.choosing import StateMenu
 from tdsim.ui.panels.common.pane import Pane, add_plot
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.panels.weights.initial_weights import draw_initial_weights, read_initial_weights
 from tdsim.ui.panels.weights.phases import Phases, phases_of
-from tdsim.ui.plotting.legend import Legend, learner_lines, learner_names
-from tdsim.ui.plotting.old_axes import Axis
-from tdsim.ui.plotting.old_markers import draw_estimates
-from tdsim.ui.plotting.old_plot import Plot
+from tdsim.ui.plotting.axes import Axis
+from tdsim.ui.plotting.legend import learner_names, trouble_of
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up, value_range
+from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_message
+from tdsim.ui.theme.theme import px
 
 _MOST_BARS, _BARS_IF_LONG = 500, 100
 _INITIAL_SHARE = 0.12  # of the episodes' axis: the room before it, for the bars of V₀
+_LONGEST_NAME = 16  # in characters
 _MOST_STRETCH = 2.5  # of the weights' axis, to hold those bars
 
 
@@ -61,9 +62,9 @@ class WeightsView(View):
         self._menu = StateMenu(self, "State whose past is weighed")
         self.header.addWidget(self._menu)
         pane = Pane(self, self._paint_estimates, self._read_estimates)
-        self.estimate_plot = add_plot(pane, "The estimate over the episodes", on_left=True)
-        self.legend = Legend()
-        self.body.insertWidget(1, self.legend)
+        side = QBoxLayout.Direction.RightToLeft
+        self.estimate_plot = add_plot(pane, "The estimate over the episodes", side)
+        self.plot.warns_above = self.estimate_plot.warns_above = True
 
     @staticmethod
     def prepare(frame: Frame) -> Past:
@@ -96,54 +97,53 @@ class WeightsView(View):
         past: Past = self.prepared
         self._menu.redraw()
         each = f"a bar is the mean of {past.width:,} episodes;  " * (past.width > 1)
-        self.caption.set_text(
-            f"{each}in the estimate of state", "in the estimate of state", "state"
-        )
+        of = f"state {self._name}" if self.is_figure else "state"  # or the menu follows
+        self.caption.set_text(f"{each}in the estimate of {of}", f"in the estimate of {of}", of)
         across = Axis("episode", 0, max(self.scene.horizon, 1), whole=True)
         self._draw_estimates(past, across)
-        self._draw_weights(past, across)
-        truth = "True" if len(self._phases.numbers) else "True: switches too often to draw"
-        self.legend.set_lines([Line(truth)] * (past.truth is not None) + self._learner_lines())
+        self._draw_weights(past, replace(across, low=-_INITIAL_SHARE * across.high))
 
-    def _learner_lines(self) -> list[Line]:
-        lines, given = [], set()
-        for line, (number, learner) in zip(
-            learner_lines(self.frame), self.scene.learners.items(), strict=True
-        ):
-            if weights := self.prepared.weights.get(number):
-                line = line._replace(text=f"{line.text}: {figure(weights.of_initial)} left on V₀")
-            elif why := why_no_weights(learner):
-                reason = f": {why}" * (why not in given)  # once, or the legend crowds the plots
-                line = line._replace(text=f"{line.text} (no weights{reason})")
-                given.add(why)
-            lines.append(line)
+    def _without_weights(self) -> list[Line]:
+        """Learners that have the same reason share a line, or they would crowd the plot."""
+        reasons = {number: why_no_weights(each) for number, each in self.scene.learners.items()}
+        names, lines = learner_names(self.scene), []
+        for why in dict.fromkeys(filter(None, reasons.values())):
+            first, *more = alike = [number for number in reasons if reasons[number] == why]
+            who = f"Learners {', '.join(map(str, alike))}" if more else names[first]
+            lines.append(Line(f"{who} (no weights: {why})", None if more else first))
         return lines
 
+    def _short_names(self, number: int) -> list[str]:
+        """Long ones would leave the two plots little room."""
+        return [name for name in learner_wordings(self.scene, number) if len(name) <= _LONGEST_NAME]
+
+    def _troubles(self) -> list[Line]:
+        names = learner_names(self.scene)
+        lines = [Line(names[n] + why, n) for n in names if (why := trouble_of(self.frame, n))]
+        undrawn = self.prepared.truth is not None and not len(self._phases.numbers)
+        return [Line("True: switches too often to draw")] * undrawn + lines
+
     def _draw_estimates(self, past: Past, across: Axis) -> None:
-        plot, (low, high) = self.estimate_plot, value_range(self.scene)
-        name = self._name if len(self._name) <= 8 else "s"
-        margin = (high - low) * 0.03
-        plot.begin(
-            across,
-            Axis(f"V({name})", low - margin, high + margin + self._phases.headroom(high - low)),
-            self._phases.paint_stripes,
-        )
-        if past.truth is not None:
-            edges, phases = self._phases.edges, self._phases.numbers
-            pen = theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
-            if len(phases):
-                plot.curve("truth", *_staircase(edges, past.truth[phases]), pen, 1)
-        for number, (episodes, values) in past.estimates.items():
+        plot, scene, phases = self.estimate_plot, self.scene, self._phases
+        (low, high), now, ink = value_range(scene), scene.position.episodes, theme.palette().ink
+        name, margin = self._name if len(self._name) <= 8 else "s", (high - low) * 0.03
+        up = Axis(f"V({name})", low - margin, high + margin + phases.headroom(high - low))
+        plot.begin(across, up, scene.environment)
+        phases.add_stripes(plot)
+        if past.truth is not None and len(phases.numbers):
+            x, y = _staircase(phases.edges, past.truth[phases.numbers])
+            plot.curve(x, y, theme.pen(ink, theme.MEDIUM, dashed=True), "True")
+        for number in sorted(past.estimates, key=lambda number: number == scene.chosen):
             pen = theme.pen(theme.learner_colour(number), theme.MEDIUM)
-            plot.curve(number, episodes, values, pen, 2 + (number == self.scene.chosen))
+            plot.curve(*past.estimates[number], pen, *self._short_names(number))
+        plot.markers([now], {n: values[-1:] for n, (_, values) in past.estimates.items()})
+        plot.warnings = self._troubles()
         plot.end()
 
-    def _draw_weights(self, past: Past, across: Axis) -> None:
-        complete = self.scene.position.episodes
+    def _weight_axis(self, past: Past) -> Axis:
         # A bar that is still filling may pass the top: it must not shake the axis.
-        full = (bars[: complete // past.width] for bars in past.bars.values())
-        heights = np.concatenate([np.zeros(1), *full])
-        heights = np.clip(np.nan_to_num(heights), -1e6, 1e6)
+        full = (bars[: self.scene.position.episodes // past.width] for bars in past.bars.values())
+        heights = np.nan_to_num(np.concatenate([np.zeros(1), *full])).clip(-1e6, 1e6)
         usual = [usual_weight(self.scene, number) for number in past.bars]
         # What is usual sets the scale, so that only the first few episodes move it.
         top = round_up(max(abs(heights).max(), min(max(usual, default=1), 1 / past.width)))
@@ -151,34 +151,43 @@ class WeightsView(View):
             initial = max((each.of_initial for each in past.weights.values()), default=0)
             top = round_up(max(top, min(_MOST_STRETCH * top, initial)))
         bottom = -top if heights.min() < -top / 100 else 0.0
-        across = replace(across, low=-_INITIAL_SHARE * across.high)
-        up = Axis("weight", bottom, top * 1.03 + self._phases.headroom(top - bottom))
-        self.plot.begin(across, up, self._phases.paint_stripes)
-        edges = np.append(np.arange(0, complete, past.width), complete)
-        for number, bars in past.bars.items():
-            if len(bars):
-                (x, y), colour = _staircase(edges, bars), theme.learner_colour(number)
-                self.plot.band(("bars", number), x, np.zeros(len(x)), y, colour)
-                x, y = np.concatenate(([0], x, [complete])), np.concatenate(([0], y, [0]))
-                self.plot.curve(number, x, y, theme.pen(colour, theme.THIN), 1)
-        self.plot.end()
+        return Axis("weight", bottom, top * 1.03 + self._phases.headroom(top - bottom))
+
+    def _draw_weights(self, past: Past, across: Axis) -> None:
+        """The weights left on V₀ are bars in the room before the first episode."""
+        plot, scene, up = self.plot, self.scene, self._weight_axis(past)
+        plot.begin(across, up, scene.environment, QMargins(0, 0, px(100), 0))
+        self._phases.add_stripes(plot)
+        now, width = scene.position.episodes, -0.8 * across.low / max(1, len(past.weights))
+        edges = np.append(np.arange(0, now, past.width), now)
+        for place, (number, bars) in enumerate(past.bars.items()):
+            colour, initial = theme.learner_colour(number), past.weights[number].of_initial
+            plot.capped_bar(0.9 * across.low + (place + 0.5) * width, initial, width, colour)
+            x, y = _staircase(edges, bars)
+            plot.band(x, np.zeros(len(x)), y, colour)
+            plot.curve(np.r_[0, x, now], np.r_[0, y, 0], theme.pen(colour, theme.THIN))
+            notes = f"{figure(initial)} left on V₀", f"V₀: {figure(initial)}"
+            names = self._short_names(number)
+            if not self._why_empty():
+                plot.name(x, y, colour, *names, notes=notes)
+        if past.weights:
+            plot.text((across.low * 0.6, up.low), "V₀", theme.palette().ink, (0.5, 0), bold=True)
+        plot.warnings = self._without_weights()
+        plot.end()
 
     def _paint_estimates(self, painter: QPainter, box: QRectF) -> None:
         self._phases.paint_names(painter, self.estimate_plot)
-        latest = {number: values[-1:] for number, (_, values) in self.prepared.estimates.items()}
-        now = np.array([self.scene.position.episodes])
-        draw_estimates(painter, self.estimate_plot, now, latest, theme.MARKER)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         self._phases.paint_names(painter, self.plot)
-        draw_initial_weights(painter, self.plot, self.prepared.weights)
-        if why := self._why_empty():
-            area = self.plot.area
-            draw_message(painter, area.adjusted(area.width() * _INITIAL_SHARE, 0, 0, 0), why)
+        area = self.plot.area
+        left = area.width() * _INITIAL_SHARE
+        draw_message(painter, area.adjusted(left, 0, px(100), 0), self._why_empty())
 
     def _why_empty(self) -> str:
         if all(map(why_no_weights, self.scene.learners.values())):
-            return "Only Monte-Carlo's estimate is a weighted mean of past returns. Add it to see."
+            why = "Only Monte-Carlo's estimate is a weighted mean of past returns."
+            return why + self.hint(" Add it to see.")
         if self.scene.position.episodes > MOST_WEIGHED:
             return f"Weights are shown for runs of up to {MOST_WEIGHED:,} episodes."
         if not self.prepared.weights:
@@ -194,13 +203,14 @@ class WeightsView(View):
 
     def readout(self, at: QPointF) -> Sequence[Line]:
         past: Past = self.prepared
+        names, now = learner_names(self.scene), self.scene.position.episodes
+        if past.weights and self.plot.area.contains(at) and self.plot.from_pixels(at)[0] < 0:
+            left = (Line(f"{names[n]}: {w.of_initial:.3g}", n) for n, w in past.weights.items())
+            return [Line("V₀, the initial value"), *left]
         if (episode := self._episode_at(self.plot, at)) is None or not past.bars:
-            return read_initial_weights(self.plot, at, past.weights, learner_names(self.scene))
-        bar, names = episode // past.width, learner_names(self.scene)
-        first, last = (
-            bar * past.width + 1,
-            min((bar + 1) * past.width, self.scene.position.episodes),
-        )
+            return ()
+        bar = episode // past.width
+        first, last = bar * past.width + 1, min((bar + 1) * past.width, now)
         heading = f"Episodes {first:,} to {last:,}, each" if first < last else f"Episode {last:,}"
         weights = (Line(f"{names[n]}: {bars[bar]:.3g}", n) for n, bars in past.bars.items())
         return [Line(heading), *weights]
@@ -222,8 +232,9 @@ class WeightsView(View):
 
     def describe(self) -> str:
         said, names = [f"Weights in the estimate of {self._name}"], learner_names(self.scene)
-        said += [line.text for line in self._learner_lines()]
+        said += [line.text for line in self._troubles() + self._without_weights()]
         for number, weights in self.prepared.weights.items():
+            said.append(f"{names[number]}: {figure(weights.of_initial)} left on V₀")
             if len(weights.episodes):
                 first, last = weights.of_episodes[[0, -1]]
                 said.append(f"{names[number]}: oldest episode {first:.3g}, newest {last:.3g}")
@@ -241,10 +252,5 @@ class WeightsView(View):
         return [header, initial, *zip(episodes, *columns, strict=True)]
 
 
-def _staircase(edges: Ints, heights: Floats) -> tuple[Floats, Floats]:
-    """Its corners, where heights that cannot be told apart make one step."""
-    with np.errstate(all="ignore"):
-        levels = np.round(heights / abs(heights).max() * 500)
-    changes = np.flatnonzero(np.append(True, levels[1:] != levels[:-1]))
-    x = np.repeat(np.append(edges[changes], edges[-1]), 2)[1:-1].astype(np.float64)
-    return x, np.repeat(heights[changes], 2)
+def _staircase(edges: Ints, heights: Floats) -> tuple[Ints, Floats]:
+    return np.repeat(edges, 2)[1:-1], np.repeat(heights, 2)
