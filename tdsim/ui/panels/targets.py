@@ -42,7 +42,7 @@ class Histogram(NamedTuple):
 
 class Shown(NamedTuple):
     histograms: tuple[Histogram, ...]
-    span: tuple[float, float]
+    centres: Floats  # of the bins
     estimate: float
     truth: float | None  # None while it is hidden, too
 
@@ -84,7 +84,7 @@ class TargetsView(AnalysisChart):
             histogram("Monte-Carlo", "full return", targets.mc),
         )
         truth = None if frame.shown_truth is None else targets.truth
-        return Shown(histograms, (low, high), targets.estimate, truth)
+        return Shown(histograms, np.linspace(low, high, _BINS), targets.estimate, truth)
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -110,7 +110,7 @@ class TargetsView(AnalysisChart):
         """Histogram i lies between the heights −i − 1 and −i, with its mean beneath its bars."""
         shown: Shown = self.prepared
         colours, count = theme.palette(), len(shown.histograms)
-        centres, width = np.linspace(*shown.span, _BINS, retstep=True)
+        centres, width = shown.centres, shown.centres[1] - shown.centres[0]
         plot.grid, plot.upright_grid = False, True
         plot.begin(
             Axis("", centres[0] - width / 2, centres[-1] + width / 2),
@@ -211,7 +211,7 @@ class TargetsView(AnalysisChart):
         )
 
     def _read(self, histogram: Histogram, at: QPointF) -> list[str]:
-        centres, target = np.linspace(*self.prepared.span, _BINS), histogram.target
+        centres, target = self.prepared.centres, histogram.target
         place = abs(centres - self.plot.from_pixels(at)[0]).argmin()
         lines = [f"{histogram.name}, {histogram.setting}"]
         if count := len(target.samples):
@@ -235,7 +235,7 @@ class TargetsView(AnalysisChart):
 
     def numbers(self) -> Table:
         shown: Shown = self.prepared
-        centres = np.linspace(*shown.span, _BINS).tolist()
+        centres = shown.centres.tolist()
         header = ("target", "mean", "variance", "bias", *(f"share near {c:.6g}" for c in centres))
         rows: list[tuple[object, ...]] = [header]
         for name, setting, target, shares, _ in shown.histograms:

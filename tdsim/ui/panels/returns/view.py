@@ -113,7 +113,6 @@ class ReturnsView(AnalysisChart):
     def draw(self, painter: QPainter, box: QRectF) -> None:
         self._draw_episode(painter, QRectF(0, px(3), box.width(), px(26)))
         self._chart.label_returns(painter, self.plot)
-        self.spots.append(Spot(self.plot.area, partial(self._chart.read, self.plot)))
 
     def _read_weights(self, at: QPointF) -> list[Line]:
         return [Line(text) for text in self._chart.read(self.weight_plot, at)]
