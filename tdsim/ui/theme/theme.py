@@ -182,7 +182,6 @@ def _font(family: str, pixels: int, bold: bool) -> QFont:
     made.setBold(bold)
     made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    made.setFeature(QFont.Tag("tnum"), 1)  # digits of one width: changing numbers hold still
     made.setFeature(QFont.Tag("calt"), 0)  # or a user's "->" would turn into an arrow
     return made
 
