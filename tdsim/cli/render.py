@@ -1,4 +1,4 @@
-"""Draw the window into a PNG or PDF file, without a display."""
+"""Draw the window, or one panel as a figure, into a PNG, SVG or PDF file, without a display."""
 
 import argparse
 import re
@@ -8,7 +8,7 @@ from tdsim.cli.launch import add_source, chosen_source
 from tdsim.cli.parser import Parser
 from tdsim.model.errors import InputError
 
-_SMALLEST, _LARGEST = (1000, 660), (7680, 4320)
+_SMALLEST_WINDOW, _SMALLEST_PANEL, _LARGEST = (1000, 660), (400, 250), (7680, 4320)
 
 
 def configure(parser: Parser) -> None:
@@ -17,17 +17,22 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--revealed", action="store_true", help="the page after its question is run"
     )
-    parser.add_argument("--size", default="1600x900", metavar="WxH", help="default: 1600x900")
+    parser.add_argument("--panel", metavar="NAME", help="such as error; for a study, figure")
+    parser.add_argument("--size", metavar="WxH", help="default: 1600x900, or 900x560 for a panel")
     parser.add_argument("--theme", choices=("light", "dark"), default="light")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.png|.pdf")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.png|svg|pdf")
 
 
 def execute(options: argparse.Namespace) -> None:
     from tdsim.ui.app.system import require_qt
 
-    size, source = _parse_size(options.size), chosen_source(options)
-    if options.output.suffix.lower() not in (".png", ".pdf"):
-        raise InputError(f"-o must name a .png or .pdf file, not {options.output}")
+    if options.panel is None:
+        size = _parse_size(options.size or "1600x900", _SMALLEST_WINDOW)
+    else:
+        size = _parse_size(options.size or "900x560", _SMALLEST_PANEL)
+    source = chosen_source(options)
+    if options.output.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"-o must name a .svg, .png or .pdf file, not {options.output}")
     require_qt(display=False)
     from tdsim.ui.app.rendering import render
 
@@ -35,6 +40,7 @@ def execute(options: argparse.Namespace) -> None:
         options.output,
         size,
         source,
+        panel=options.panel,
         page=options.page,
         revealed=options.revealed,
         dark=options.theme == "dark",
@@ -42,10 +48,10 @@ def execute(options: argparse.Namespace) -> None:
     )
 
 
-def _parse_size(text: str) -> tuple[int, int]:
+def _parse_size(text: str, smallest: tuple[int, int]) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text.strip())
     width, height = map(int, match.groups()) if match else (0, 0)
-    if not (_SMALLEST[0] <= width <= _LARGEST[0] and _SMALLEST[1] <= height <= _LARGEST[1]):
-        low, high = ("{}x{}".format(*size) for size in (_SMALLEST, _LARGEST))
+    if not (smallest[0] <= width <= _LARGEST[0] and smallest[1] <= height <= _LARGEST[1]):
+        low, high = ("{}x{}".format(*size) for size in (smallest, _LARGEST))
         raise InputError(f"--size must be WIDTHxHEIGHT, from {low} to {high}, not {text!r:.60}")
     return width, height

@@ -25,7 +25,7 @@ def missing_from(font, text):
 
 
 def test_the_shipped_fonts_have_every_character_in_the_code_and_the_lessons(qapp):
-    text_fonts = [QRawFont(str(file), 12) for file in resource("fonts").glob("*.ttf")]
+    text_fonts = [QRawFont(str(file), 12) for file in resource("fonts").glob("Inter-*.ttf")]
     formula_font = QRawFont.fromFont(theme.formula_font(12))
     texts = {path: strings_in_code(path) for path in (ROOT / "tdsim").rglob("*.py")}
     for path in resource().rglob("*.tdsim"):

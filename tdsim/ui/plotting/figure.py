@@ -1,12 +1,19 @@
 """What a picture of a widget leaves out."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtWidgets import QWidget
 
 from tdsim.ui.plotting.canvas import Canvas
 from tdsim.ui.plotting.plot import Plot
+
+
+@runtime_checkable
+class HasFigure(Protocol):
+    def as_figure(self) -> AbstractContextManager[None]:
+        """Meanwhile the widget names its curves and settings, and has no controls or hints."""
 
 
 @contextmanager

@@ -134,10 +134,15 @@ class Cells(pg.ImageItem):  # type: ignore[misc]
         super().render()
         self.qimage.convertTo(QImage.Format.Format_RGB32)  # which Qt enlarges much more quickly
 
-    def paint(self, painter: QPainter, *rest: object) -> None:
-        # A PDF would otherwise hold a JPEG, in which each cell tints its neighbours.
+    def paint(self, painter: QPainter, option: object, widget: QWidget | None = None) -> None:
+        if is_on_screen(painter, widget):
+            super().paint(painter, option, widget)
+            return
+        # A PDF would hold a JPEG, and viewers blur an image that has one pixel to a cell.
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        super().paint(painter, *rest)
+        self.render()
+        size = self.qimage.size().expandedTo(painter.transform().mapRect(self.qimage.rect()).size())
+        painter.drawImage(self.boundingRect(), self.qimage.scaled(2 * size))
 
 
 class Text(pg.TextItem):  # type: ignore[misc]

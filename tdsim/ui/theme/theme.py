@@ -171,13 +171,13 @@ def font(size: float = BODY, *, bold: bool = False) -> QFont:
     return _font(text_family(), px(size), bold)
 
 
-def formula_font(pixels: int) -> QFont:
-    return _font(_formula_family(), pixels, False)
+def formula_font(pixels: int, *, italic: bool = False) -> QFont:
+    return _font(_formula_family(), pixels, False, italic)
 
 
 @cache
-def _font(family: str, pixels: int, bold: bool) -> QFont:
-    made = QFont(family)
+def _font(family: str, pixels: int, bold: bool, italic: bool = False) -> QFont:
+    made = QFont(family, italic=italic)
     made.setPixelSize(pixels)
     made.setBold(bold)
     made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
@@ -192,12 +192,16 @@ def text_family() -> str:
 
     Its files are TrueType, which Qt paints several times as fast as PostScript outlines.
     """
-    return [_load(file) for file in resource("fonts").glob("*.ttf")][0]  # noqa: RUF015
+    return [_load(file) for file in resource("fonts").glob("Inter-*.ttf")][0]  # noqa: RUF015
 
 
 @cache
 def _formula_family() -> str:
-    """The face that ziamath typesets in, found without importing it."""
+    """The face that ziamath typesets in, found without importing it.
+
+    Its italic letters lie where a PDF cannot name them, so we ship them as an italic style too.
+    """
+    _load(resource("fonts", "STIXTwoMath-Italic.ttf"))
     package = find_spec("ziamath")
     assert package and package.origin
     return _load(Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf")

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFont, QPainter
 
 from tdsim.model.notation.formula import NAME_CLOSES, NAME_OPENS
 from tdsim.ui.theme import theme
@@ -12,7 +12,7 @@ from tdsim.ui.theme.painting import width_of
 
 _PIECE = re.compile(f"{NAME_OPENS}(.*?){NAME_CLOSES}|([_^]){{(.*?)}}", re.DOTALL)
 _TOKEN = re.compile(f"{NAME_OPENS}.*?{NAME_CLOSES}|[][()]| (?=[=≈+−]\\s)", re.DOTALL)
-_LETTER = re.compile(r"(?<!\d)[A-Za-zα-ω]")  # the e of 1.2e7 is no variable
+_LETTERS = re.compile(r"(?<!\d)([A-Za-zα-ω]+)")  # the e of 1.2e7 is no variable
 _DEEPEST_BREAK = 2  # brackets
 _SCRIPT_SIZE = 0.72
 _RISE = {"": 0.0, "^": 0.38, "_": -0.2}
@@ -26,8 +26,8 @@ def draw_formula(
     painter: QPainter, baseline: QPointF, formula: str, pixels: int, colour: str
 ) -> None:
     painter.setPen(theme.pen(colour))
-    for text, size, offset in _lay_out(formula, pixels)[0]:
-        painter.setFont(theme.formula_font(size))
+    for text, font, offset in _lay_out(formula, pixels)[0]:
+        painter.setFont(font)
         painter.drawText(baseline + offset, text)
 
 
@@ -56,38 +56,33 @@ def _terms(formula: str, pixels: int, width: float, deepest: int) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _lay_out(formula: str, pixels: int) -> tuple[list[tuple[str, int, QPointF]], float]:
-    """Each run of text with its size and place, and the whole width."""
+def _lay_out(formula: str, pixels: int) -> tuple[list[tuple[str, QFont, QPointF]], float]:
+    """Each run of text with its font and place, and the whole width."""
     runs = []
-    x = start = 0.0
+    x = width = start = 0.0
     previous_level = ""
-    for text, level in _runs(formula):
+    for words, level in _pieces(formula):
         size = round(pixels * _SCRIPT_SIZE) if level else pixels
-        start = start if level and previous_level else x  # a subscript goes under a superscript
-        runs.append((text, size, QPointF(start, -_RISE[level] * pixels)))
-        x, previous_level = max(x, start + width_of(text, theme.formula_font(size))), level
-    return runs, x
+        x = start = start if level and previous_level else width  # a subscript under a superscript
+        for place, text in enumerate(words):
+            if text:
+                font = theme.formula_font(size, italic=place % 2 == 1)
+                runs.append((text, font, QPointF(x, -_RISE[level] * pixels)))
+                x += width_of(text, font)
+        width, previous_level = max(width, x), level
+    return runs, width
 
 
-def _runs(formula: str) -> list[tuple[str, str]]:
-    runs, done = [], 0
+def _pieces(formula: str) -> list[tuple[list[str], str]]:
+    """Each stretch at one level, as text that is upright and italic in turn."""
+    pieces, done = [], 0
     for piece in _PIECE.finditer(formula):
         name, level, script = piece.groups()
-        runs.append((_italic(formula[done : piece.start()]), ""))
-        runs.append((_italic(script), level) if level else (name, ""))
+        pieces.append((_split(formula[done : piece.start()]), ""))
+        pieces.append((_split(script), level) if level else ([name], ""))
         done = piece.end()
-    return [run for run in (*runs, (_italic(formula[done:]), "")) if run[0]]
+    return [each for each in (*pieces, (_split(formula[done:]), "")) if any(each[0])]
 
 
-def _italic(text: str) -> str:
-    return _LETTER.sub(lambda match: _italic_letter(match[0]), text).replace("𝑉(", "𝑉\u200a(")
-
-
-def _italic_letter(letter: str) -> str:
-    """Unicode's mathematical italic letter. Its h lies outside the block of the others."""
-    if letter == "h":
-        return "ℎ"
-    first, italic_first = (
-        ("α", "𝛼") if letter >= "α" else ("a", "𝑎") if letter >= "a" else ("A", "𝐴")
-    )
-    return chr(ord(italic_first) + ord(letter) - ord(first))
+def _split(text: str) -> list[str]:
+    return _LETTERS.split(text.replace("V(", "V\u200a("))

@@ -34,8 +34,8 @@ class Exporter(QObject):
 
     def commands_for(self, panel: Panel) -> Iterator[Command]:
         yield Command("Copy picture", partial(self.copy, panel))
-        yield Command("Save as PNG…", partial(self.ask_picture, panel, ".png"))
-        yield Command("Save as PDF…", partial(self.ask_picture, panel, ".pdf"))
+        for kind in ("PNG", "SVG", "PDF"):
+            yield Command(f"Save as {kind}…", partial(self.ask_picture, panel, f".{kind.lower()}"))
         yield Command("Save numbers as CSV…", partial(self.ask_numbers, panel))
 
     def copy(self, subject: QWidget) -> None:

@@ -1,16 +1,20 @@
-"""Draws a widget into a picture."""
+"""Draws a widget into a PNG, SVG or PDF file. A panel is drawn as a figure that stands alone."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture
+from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from tdsim.files.writing import write_atomically
-from tdsim.ui.plotting.figure import without_readouts
+from tdsim.ui.plotting.figure import HasFigure, without_readouts
+from tdsim.ui.theme import theme
 
 _SLIDE = (1920, 1080)
+# An SVG only names its faces, and its reader may not have ours.
+_SIMILAR_FACES = {b"Inter": b"Arial, sans-serif", b"STIX Two Math": b"Times New Roman, serif"}
 
 
 def slide_magnification(widget: QWidget) -> float:
@@ -20,7 +24,7 @@ def slide_magnification(widget: QWidget) -> float:
 def image_of(widget: QWidget, magnification: float = 1) -> QImage:
     """Drawn afresh at that size, so lines and type grow with it and stay sharp."""
     image = QImage(widget.size() * magnification, QImage.Format.Format_RGB32)
-    image.fill(widget.palette().window().color())
+    image.fill(theme.palette().card)
     image.setDevicePixelRatio(magnification)
     _render(widget, image)
     image.setDevicePixelRatio(1)
@@ -28,9 +32,9 @@ def image_of(widget: QWidget, magnification: float = 1) -> QImage:
 
 
 def picture_writer(widget: QWidget, path: Path, magnification: float = 1) -> Callable[[], None]:
-    """Draws now, as vector PDF or as PNG by the suffix. The writing can be left to any thread."""
-    if path.suffix.lower() == ".pdf":
-        content = _pdf_of(widget)
+    """Draws now, in the format that the suffix names. The writing can be left to any thread."""
+    if vectors_of := {".pdf": _pdf_of, ".svg": _svg_of}.get(path.suffix.lower()):
+        content = vectors_of(widget)
         return lambda: write_atomically(path, content)
     image = image_of(widget, magnification)
     return lambda: write_atomically(path, _png_of(image))
@@ -51,16 +55,34 @@ def _pdf_of(widget: QWidget) -> bytes:
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setResolution(widget.logicalDpiX())
-    inches, exactly = (
-        QSizeF(widget.size()) / widget.logicalDpiX(),
-        QPageSize.SizeMatchPolicy.ExactMatch,
-    )
+    inches = QSizeF(widget.size()) / widget.logicalDpiX()
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
     writer.setPageMargins(QMarginsF())
     _render(widget, writer)
     return bytes(buffer.data().data())
 
 
+def _svg_of(widget: QWidget) -> bytes:
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # 1.1 can clip
+    generator.setOutputDevice(buffer)
+    generator.setResolution(widget.logicalDpiX())
+    generator.setSize(widget.size())
+    generator.setViewBox(widget.rect())
+    generator.setTitle(getattr(widget, "title", "tdsim"))
+    generator.setDescription("Drawn by tdsim")
+    # By way of a recording: drawn directly, a child widget's clipping lands in the wrong place.
+    recording = QPicture()
+    _render(widget, recording)
+    with QPainter(generator) as painter:
+        recording.play(painter)
+    svg = bytes(buffer.data().data())
+    for ours, common in _SIMILAR_FACES.items():
+        svg = svg.replace(b'font-family="%b"' % ours, b'font-family="%b, %b"' % (ours, common))
+    return svg
+
+
 def _render(widget: QWidget, device: QPaintDevice) -> None:
-    with without_readouts(widget), QPainter(device) as painter:
+    tidied = widget.as_figure() if isinstance(widget, HasFigure) else without_readouts(widget)
+    with tidied, QPainter(device) as painter:
         widget.render(painter, QPoint())
