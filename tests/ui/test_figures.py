@@ -34,7 +34,7 @@ def test_the_error_plot_names_its_curves_and_settings_and_has_no_buttons(app, tm
     for expected in ("RMSerror", "episode", "100", "TD(λ),α0.1,λ0.6", "Monte-Carlo,α0.03"):
         assert expected in text
     assert "logx" not in text
-    assert app.find("log x").isVisible()
+    assert app.find("Logarithmic episode axis").isVisible()
 
 
 @pytest.mark.parametrize("suffix", [".svg", ".pdf"])
