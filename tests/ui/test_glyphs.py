@@ -9,6 +9,9 @@ from tdsim.files.places import resource
 from tdsim.ui.theme import theme
 from tests.support import ROOT
 
+# Signs that the readers accept in users' episodes, and the place-holder in lesson text.
+NEVER_DRAWN = set("↦➔➜⟨⟩∎⊥\ufffc")
+
 
 def strings_in_code(path):
     nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
@@ -35,7 +38,7 @@ def test_the_shipped_fonts_have_every_character_in_the_code_and_the_lessons(qapp
         (character, path.name)
         for path, text in texts.items()
         for font in ([formula_font] if path.name == "typesetting.py" else text_fonts)
-        for character in missing_from(font, text)
+        for character in missing_from(font, text) - NEVER_DRAWN
     }
     assert missing == set()
 

@@ -5,7 +5,7 @@ import re
 _LEFT_TO_RIGHT_MARK = "\u200e"  # invisible, and of no width
 
 # Unicode's blocks for Hebrew, Arabic and the other scripts that run from right to left.
-_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+_LETTER = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
 _WORDS = re.compile(f"{_LETTER}+(?:[ \u200c\u200d]{_LETTER}+)*")
 
 

@@ -119,7 +119,7 @@ class Mine(QObject):
             raise InputError("it has been deleted in another window")
         document = self._read_document(path) if entry.draft is None or path.exists() else None
         if isinstance(document, Lesson):
-            raise InputError(f"{path} is a lesson; open it with File ▸ Open")
+            raise InputError(f"{path} is a lesson; open it from the File menu")
         return Work(entry, document, entry.revision)
 
     def take(self, work: Work) -> str:

@@ -25,7 +25,9 @@ class MineActions(QObject):
         self._mine.list_asked.connect(self.show_list)
         self._mine.not_opened.connect(lambda why: tell(window, "It could not be opened", why))
         self._mine.not_written.connect(
-            lambda why: window.toast.say(f"Your work is not being kept: {why}. Use File ▸ Save.")
+            lambda why: window.toast.say(
+                f"Your work is not being kept: {why}. Use Save in the File menu."
+            )
         )
 
     def show_list(self) -> None:
@@ -51,7 +53,7 @@ class MineActions(QObject):
         finish_typing(self._window)
         if self._quit_anyway or self._mine.flush():
             return True
-        message = f"{self._mine.problem}.\n\nTo keep it, cancel and use File ▸ Save."
+        message = f"{self._mine.problem}.\n\nTo keep it, cancel and use Save in the File menu."
         ask(self._window, "Your work could not be kept", message, {"Quit anyway": quit_anyway})
         return False
 
