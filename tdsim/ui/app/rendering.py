@@ -67,7 +67,7 @@ def _lone_panel(window: Window, name: str, size: tuple[int, int]) -> QWidget:
     window.finish()
     if bench and bench.pictures.problem:
         raise InputError(bench.pictures.problem)
-    [subject] = window.panels()
+    subject: QWidget = window.panels()[0]
     subject.setFixedSize(*size)
     return subject
 
