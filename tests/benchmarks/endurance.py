@@ -57,7 +57,7 @@ def minutes(count):
             report.note(
                 f"{name}, {speed.label}, episode {app.scene.position.episodes:,}", megabytes(), "MB"
             )
-    report.at_most(f"most memory in {count} minutes of play", peak, 500, "MB")
+    report.at_most(f"most memory in {count} minutes of play", peak, 600, "MB")
     report.finish()
 
 

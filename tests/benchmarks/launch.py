@@ -1,9 +1,7 @@
-"""Launch time against a bare pyqtgraph window, and stalls while compiled code loads."""
+"""How soon the mean curves appear after a launch, and stalls while compiled code loads."""
 
-import compileall
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -12,24 +10,6 @@ from pathlib import Path
 
 from tests.benchmarks.report import Report
 from tests.support import ROOT
-
-BARE = """
-from PySide6.QtCore import QTimer
-import pyqtgraph as pg
-app = pg.mkQApp()
-plot = pg.PlotWidget()
-plot.plot([0, 1])
-plot.resize(1728, 972)
-class Watch(pg.QtCore.QObject):
-    def eventFilter(self, watched, event):
-        if event.type() == event.Type.Paint:
-            QTimer.singleShot(0, lambda: (print(flush=True), app.quit()))
-        return False
-watch = Watch()
-plot.viewport().installEventFilter(watch)
-plot.show()
-app.exec()
-"""
 
 # The real entry point, which says when its plots have first been painted and then quits.
 TDSIM = """
@@ -88,28 +68,15 @@ def start(program, cache, install):
     return taken * 1e3, said
 
 
-def launches(report, cache, install, kind):
-    pairs = [(start(BARE, cache, install)[0], start(TDSIM, cache, install)[0]) for _ in range(15)]
-    bare, ours = (statistics.median(times) for times in zip(*pairs, strict=True))
-    report.note("bare pyqtgraph window", bare)
-    report.at_most(f"{kind} launch, {ours:.0f} ms, against that", ours / bare, 1.5, "×")
-
-
 def loading(report, cache, install, kind):
     stall, averaged = map(float, start(STALLS, cache, install)[1].split())
-    report.at_most(f"longest stall while compiled code loads, {kind} launch", stall, 250)
+    report.stall(f"compiled code loads, {kind} launch", stall)
     report.note(f"averages appear, {kind} launch", averaged, "s")
 
 
 if __name__ == "__main__":
     results = Report()
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as copy:
-        shutil.copytree(
-            ROOT / "tdsim", Path(copy) / "tdsim", ignore=shutil.ignore_patterns("*.pyc")
-        )
-        launches(results, folder, copy, "from bare source, first")
-        compileall.compile_dir(copy, quiet=1)  # as pip does on installing, and Python on first use
+    with tempfile.TemporaryDirectory() as folder:
         for which in ("first", "later"):
-            launches(results, folder, copy, which)
-            loading(results, folder, copy, which)
+            loading(results, folder, ROOT, which)
     results.finish()

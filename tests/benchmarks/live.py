@@ -20,7 +20,7 @@ SIZE = (1920, 1080)
 
 
 @contextmanager
-def live_window(warm=True, report_making=lambda stall: None):
+def live_window(warm=True):
     app = application()
     assert app.platformName() != "offscreen", "run this under a display, such as xvfb-run"
     state = tempfile.TemporaryDirectory()
@@ -32,7 +32,6 @@ def live_window(warm=True, report_making=lambda stall: None):
             idle(0.5)
             while any(each.name == LOADER for each in threading.enumerate()):
                 idle(0.1)
-            report_making(StallWatch().during(lambda: None, 5.5))
         try:
             yield Driver(window)
         finally:

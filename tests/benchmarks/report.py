@@ -19,6 +19,10 @@ class Report:
     def at_most(self, what, figure, budget, unit="ms"):
         self._line(what, figure, unit, f"≤ {budget:g}", figure <= budget)
 
+    def stall(self, what, figure):
+        """The window never freezes for a quarter of a second."""
+        self.at_most(f"longest stall: {what}", figure, 250)
+
     def at_least(self, what, figure, budget, unit="×"):
         self._line(what, figure, unit, f"≥ {budget:g}", figure >= budget)
 

@@ -1,59 +1,112 @@
-"""Slider, playback and stall budgets: xvfb-run -s '-screen 0 1920x1080x24' python -m …"""
+"""Sliders, playback and launch, against the release: xvfb-run … python -m …
 
-from functools import partial
-from itertools import product
+Each build has a window in a process of its own, and the two are timed in turns. The release comes
+from this repository's history, and uv installs it.
+"""
 
-from PySide6.QtWidgets import QComboBox, QSlider
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from statistics import median
 
-from tdsim.model.documents.scene import Scene
-from tdsim.model.environments import RECIPES, built_in
-from tdsim.ui.workbench.player import SPEEDS
-from tests.benchmarks.live import StallWatch, drag_times, live_window, playback_times
-from tests.benchmarks.report import Report, chosen_parts, p95
+import tomli_w
+
+from tests.benchmarks.report import Report, chosen_parts
+from tests.support import ROOT
+
+RELEASE = "0125d21"
+TURNS = 3
+ALPHA = "Learner 1 alpha"
+SPEED = "60 steps / s"
 
 
-def sliders(app, report):
+def scene(name, episodes=0, length=None, **more):
+    environment = {"name": name} | ({"settings": {"length": length}} if length else {})
+    table = {"environment": environment, "episodes": episodes, **more}
+    return tomli_w.dumps({"format": 1, "scene": table})
+
+
+def walk(length, episodes, **more):
+    return scene("random-walk-19", episodes, length, horizon=episodes, **more)
+
+
+@contextmanager
+def probe(folder, python):
+    command = [python, Path(__file__).with_name("probe.py")]
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": folder}
+    environment = os.environ | {"PYTHONPATH": str(folder), "PYTHONSAFEPATH": "1"}
+    with subprocess.Popen(command, env=environment, **options) as child:
+        assert child.stdout.readline()
+
+        def ask(request):
+            print(json.dumps(request), file=child.stdin, flush=True)
+            return json.loads(child.stdout.readline())
+
+        yield ask
+
+
+class Builds:
+    def __init__(self, report, ours, release):
+        self._report, self._ours, self._release = report, ours, release
+
+    def compare(self, what, budget=2, turns=TURNS, **request):
+        self._in_turns(what, budget, turns, (self._ours, request), (self._release, request))
+
+    def _in_turns(self, what, budget, turns, *sides):
+        rounds = [[median(ask(request)) for ask, request in sides] for _ in range(turns)]
+        ours, theirs = map(median, zip(*rounds, strict=True))
+        ratio = median(mine / other for mine, other in rounds)
+        self._report.at_most(f"{what}: {ours:.1f} ms against {theirs:.1f}", ratio, budget, "×")
+
+
+def sliders(builds):
+    four = [{"algorithm": name} for name in ("td-lambda", "mc", "n-step", "true-online")]
     for name in ("random-walk", "random-walk-19"):
-        for slider in ("Learner 1 alpha", "Learner 1 lambda", "Learner 2 alpha", "gamma"):
-            app.show(Scene.of(built_in(name)).at(100))
-            last = app.find(slider, QSlider).maximum()
-            times = drag_times(app, slider, range(last + 1))  # each value is new to every cache
-            report.at_most(f"{name}: drag {slider}, p95", p95(times), 33)
-
-
-def playback(app, report):
-    for name in RECIPES:
-        worst = 0
-        for presenting, speed in product((True, False), (SPEEDS[4], SPEEDS[7], SPEEDS[8])):
-            app.window.look.style_for_presenting(presenting)
-            app.show(Scene.of(built_in(name)))
-            worst = max(worst, p95(playback_times(app, speed.label)))
-        report.at_most(f"{name}: playback frame, worst speed and look, p95", worst, 16.7)
-
-
-def stalls(app, report):
-    app.show(Scene.of(built_in("random-walk")))
-    watch, window = StallWatch(), app.window
-    menu = app.find("Environment", QComboBox)
-    changes = [watch.during(partial(menu.setCurrentIndex, i)) for i in range(len(RECIPES))[::-1]]
-    report.at_most("longest stall: changing environment", max(changes), 50)
-    for what, action in {
-        "+100": app.find("+100").click,
-        "new experience": app.find("New experience").click,
-        "adding a learner": app.find("Add learner").click,
-        "undo": app.bench.undo,
-        "starting to present": partial(window.look.style_for_presenting, True),
-        "leaving off": partial(window.look.style_for_presenting, False),
-        "changing theme": window.look.toggle_dark,
+        for slider in (ALPHA, "Learner 1 lambda", "gamma"):
+            builds.compare(f"{name}, {slider}", scene=scene(name, 100), slider=slider, moves=20)
+    for what, shown in {
+        "19 states, 4 learners": walk(19, 100, learners=four),
+        "191 states": walk(191, 100),
+        "gridworld": scene("gridworld", 100),
+        "500,000 hands": scene("blackjack", 500_000, horizon=500_000),
     }.items():
-        report.at_most(f"longest stall: {what}", watch.during(action), 50)
+        builds.compare(f"{what}, α", scene=shown, slider=ALPHA, moves=10)
+    for slider in (ALPHA, "gamma"):
+        what = f"2,000 states, {slider}"
+        builds.compare(what, budget=1 / 5, scene=walk(2_000, 2), slider=slider, moves=4)
+
+
+def playback(builds):
+    released = ("random-walk", "random-walk-19", "blackjack", "driving-home", "ab", "bell-light")
+    for name in (*released, "student", "gridworld"):
+        builds.compare(f"frame of {name}", scene=scene(name), speed=SPEED)
+    for name in ("random-walk", "gridworld"):
+        builds.compare(
+            f"frame of {name}, presenting", scene=scene(name), speed=SPEED, presenting=True
+        )
+    for panel in ("traces", "returns", "equivalence", "targets", "map", "weights", "inferred"):
+        shown = scene("random-walk", 30, panels=[["experience", "update"], [panel]])
+        builds.compare(f"frame with {panel}", scene=shown, speed=SPEED)
+
+
+def launch(builds):
+    builds.compare("launch", turns=7)
 
 
 if __name__ == "__main__":
     results = Report()
-    making = partial(results.at_most, "longest stall: making the other tabs", budget=50)
-    with live_window(report_making=making) as driver:
-        for part in chosen_parts(sliders, playback, stalls):
-            results.pace()
-            part(driver, results)
+    with tempfile.TemporaryDirectory() as released, ExitStack() as probes:
+        archive = subprocess.run(
+            ["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True
+        )
+        subprocess.run(["tar", "-x"], input=archive.stdout, cwd=released, check=True)
+        subprocess.run(["uv", "sync", "--quiet", "--frozen"], cwd=released, check=True)
+        ours = probes.enter_context(probe(ROOT, sys.executable))
+        theirs = probes.enter_context(probe(released, Path(released, ".venv", "bin", "python")))
+        for part in chosen_parts(sliders, playback, launch):
+            part(Builds(results, ours, theirs))
     results.finish()

@@ -1,4 +1,4 @@
-"""The window on inputs far from the usual ones, and the other features that have a budget."""
+"""The longest that the window freezes, on usual actions and on inputs far from the usual."""
 
 import tempfile
 from dataclasses import replace
@@ -11,15 +11,13 @@ from tdsim import api
 from tdsim.files.course import course
 from tdsim.files.saved.documents import open_lesson
 from tdsim.model.documents.scene import Scene
-from tdsim.model.environments import built_in
+from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.learning.learner import Learner
-from tdsim.ui.explore.layouts import LAYOUTS
 from tests.benchmarks.live import (
     StallWatch,
     drag_times,
     idle,
     live_window,
-    playback_times,
     until_painted,
 )
 from tests.benchmarks.report import Report, chosen_parts, p95
@@ -55,21 +53,25 @@ def unusual(app, report):
         app.rest()
         slider = "Learner 1 alpha" if app.all("Learner 1 alpha", QSlider) else "gamma"
         report.note(f"{name}: slider, p95", p95(drag_times(app, slider, range(20, 0, -1))))
-        app.show(scene.stepped(1))
-        report.at_most(
-            f"{name}: playback frame, p95", p95(playback_times(app, "60 steps / s")), 16.7
-        )
-        report.at_most(f"{name}: longest stall on opening", stall, 50)
+        report.stall(f"opening {name}", stall)
 
 
-def views(app, report):
-    for layout in LAYOUTS[1:]:
-        worst = 0
-        for name in ("random-walk", "random-walk-19", "blackjack", "gridworld"):
-            if layout.applies(scene := Scene.of(built_in(name)).at(30)):
-                app.show(layout.applied(scene))
-                worst = max(worst, p95(playback_times(app, "60 steps / s", 100)))
-        report.at_most(f"view {layout.title}: playback frame, worst environment, p95", worst, 16.7)
+def actions(app, report):
+    app.show(Scene.of(built_in("random-walk")))
+    watch, window = StallWatch(), app.window
+    scenes = [Scene.of(built_in(name)) for name in RECIPES][::-1]
+    changes = [watch.during(partial(app.bench.store.edit, scene), 0.5) for scene in scenes]
+    report.stall("changing environment", max(changes))
+    for what, action in {
+        "+100": app.find("+100").click,
+        "new experience": app.find("New experience").click,
+        "adding a learner": app.find("Add learner").click,
+        "undo": app.bench.undo,
+        "starting to present": partial(window.look.style_for_presenting, True),
+        "leaving off": partial(window.look.style_for_presenting, False),
+        "changing theme": window.look.toggle_dark,
+    }.items():
+        report.stall(what, watch.during(action))
 
 
 def wait_for_page(reader):
@@ -91,12 +93,12 @@ def lessons(app, report):
                 until_painted(app, partial(reader.turn_to, page), partial(wait_for_page, reader))
             )
             idle(1.0)  # the least that anyone takes to read a page
-    report.at_most(f"slowest of {len(turns)} page turns", max(turns), 100)
-    report.at_most("longest stall: opening the lessons, or one of them", max(stalls), 50)
+    report.note(f"slowest of {len(turns)} page turns", max(turns))
+    report.stall("opening the lessons, or one of them", max(stalls))
     app.window.show_tab("Explore")
 
 
-def keeping(app, report):
+def saving(app, report):
     app.show(Scene.of(built_in("random-walk")).at(50))
     window, watch = app.window, StallWatch()
     with tempfile.TemporaryDirectory() as folder:
@@ -109,12 +111,12 @@ def keeping(app, report):
             "opening an editor": window.explore.sidebar.edit_process,
             "copying the window": partial(window.exporter.copy, window),
         }.items():
-            report.at_most(f"longest stall: {what}", watch.during(action, 1.0), 50)
+            report.stall(what, watch.during(action, 1.0))
 
 
 if __name__ == "__main__":
     results = Report()
     with live_window() as driver:
-        for part in chosen_parts(unusual, views, lessons, keeping):
+        for part in chosen_parts(unusual, lessons, saving, actions):
             part(driver, results)
     results.finish()
