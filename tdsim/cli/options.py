@@ -6,6 +6,7 @@ from typing import Any
 from tdsim import api
 from tdsim.cli.parser import Parser
 from tdsim.engine.study.results import Sweep
+from tdsim.files.gym import has_random_map
 from tdsim.model.errors import InputError
 from tdsim.model.learners import ALGORITHM, ALGORITHMS
 from tdsim.model.learning.learner import Learner
@@ -80,6 +81,8 @@ def chosen_environment(options: argparse.Namespace) -> Environment:
             raise InputError(f"--set needs NAME=VALUE, not {setting!r}")
         settings[name.strip()] = value.strip()
     if (data := getattr(options, "data", None)) is None:
+        if options.seed is not None and has_random_map(options.env, settings):
+            settings.setdefault("seed", options.seed)
         environment = api.environment(options.env, **settings)
     else:
         environment = api.read_episodes(data, **settings)

@@ -10,6 +10,7 @@ from tdsim.cli.parser import Parser
 
 def configure(parser: Parser) -> None:
     add_environment(parser, or_data=False)
+    parser.add_argument("--seed", help="seed of a random Gymnasium map (default: 0)")
     add_json(parser)
 
 

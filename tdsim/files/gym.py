@@ -13,6 +13,7 @@ from tdsim.files.tables.process_table import Move, under_policy
 from tdsim.model.errors import InputError
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import check_state_count
+from tdsim.model.parameters import SEED
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.listed import name_for_end
 from tdsim.model.processes.process import Outcome
@@ -26,10 +27,20 @@ def gym_installed() -> bool:
     return find_spec("gymnasium") is not None
 
 
+def has_random_map(name: str, options: Mapping[str, object]) -> bool:
+    """FrozenLake makes up a map if it is given neither a map nor a map's name."""
+    given = {key.replace("-", "_"): _typed(value) for key, value in options.items()}
+    return "FrozenLake" in name and given.get("map_name", "") is None and given.get("desc") is None
+
+
 def from_gym(
     name: str, start: str | None, policy: Path | None, options: Mapping[str, object]
 ) -> Environment:
     """`options` go to the environment's own constructor. Its time limit is ignored."""
+    options, variant = dict(options), ""
+    if has_random_map(name, options):
+        seed = SEED.check(options.pop("seed", SEED.default))
+        options["desc"], variant = _random_map(seed), f", random map {seed}"
     made = _make(name, options)
     table = made.P
     starts = {s: float(p) for s, p in enumerate(made.initial_state_distrib) if p}
@@ -51,7 +62,7 @@ def from_gym(
     ]
     actions = {str(s): [*map(str, table[s])] if s in live else [] for s in table}
     environment = under_policy(
-        made.spec.id,
+        made.spec.id + variant,
         moves,
         {str(s): p for s, p in starts.items()} if start is None else {str(int(start)): 1.0},
         read_policy(policy, actions) if policy else None,
@@ -59,9 +70,21 @@ def from_gym(
     return replace(environment, learners=(Learner("td0", alpha=0.1), Learner("mc", alpha=0.01)))
 
 
-def _make(name: str, options: Mapping[str, object]) -> Any:
+def _require_gym() -> None:
     if not gym_installed():
         raise InputError(ABSENT)
+
+
+def _random_map(seed: int) -> list[str]:
+    """FrozenLake's constructor would draw one without a seed."""
+    _require_gym()
+    from gymnasium.envs.toy_text.frozen_lake import generate_random_map
+
+    return generate_random_map(seed=seed)
+
+
+def _make(name: str, options: Mapping[str, object]) -> Any:
+    _require_gym()
     import gymnasium  # optional, and slow to import
 
     if ":" in name:  # Gymnasium would import the module before the colon

@@ -2,6 +2,7 @@ import threading
 from dataclasses import replace
 
 import pytest
+from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QListView, QPlainTextEdit, QProgressBar, Q
 
 from tdsim import api
 from tdsim.files.places import resource
+from tdsim.files.saved.documents import open_document, save_document
 from tdsim.files.saved.embedding import embed, restore
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
@@ -290,3 +292,17 @@ def test_a_gymnasium_environment_is_picked(app):
     app.click("Open")
     settle(app)
     assert app.scene.environment.states[app.picture.frame.episode.states[0]] == "24"
+
+
+def test_a_random_map_follows_the_scenes_seed_and_is_saved_with_it(app, tmp_path):
+    app.show(app.scene.with_seed(3))
+    app.choose("Environment", "From Gymnasium…")
+    app.choose("Gymnasium environment", "FrozenLake, random map")
+    app.click("Open")
+    settle(app)
+    tiles = "".join(generate_random_map(seed=3))
+    holes = {str(state) for state, tile in enumerate(tiles) if tile == "H"}
+    states = app.scene.environment.states
+    assert len(states) > 16 and not holes & set(states)
+    save_document(app.scene.with_seed(4), tmp_path / "lake.tdsim")
+    assert open_document(tmp_path / "lake.tdsim").environment.states == states

@@ -73,9 +73,9 @@ class Opener(QFrame):
         self._path, self._columns, self._choices = path, None, {}
         self._read_file()
 
-    def choose_gym(self) -> None:
+    def choose_gym(self, seed: int) -> None:
         self._begin("Gymnasium")
-        self._ask(questions := GymQuestions())
+        self._ask(questions := GymQuestions(seed))
         questions.answered.connect(self._load)
 
     def withdraw_offer(self) -> None:

@@ -28,6 +28,9 @@ def _question(text: str, control: QWidget, owner: QWidget | None = None) -> QLay
     return row(owner, name, (control, 1))
 
 
+_RANDOM_LAKE = "FrozenLake, random map"
+
+
 class ColumnQuestions(QWidget):
     """Which column is which?"""
 
@@ -131,12 +134,19 @@ class PolicyQuestions(QWidget):
 class GymQuestions(QWidget):
     answered = Signal(str, object)  # what `load_environment` takes
 
-    def __init__(self) -> None:
+    def __init__(self, seed: int) -> None:
         super().__init__()
+        self._seed = seed
         if not gym_installed():
             column(self, label(f"{ABSENT}.", "warning", wrap=True))
             return
-        name = Menu("Gymnasium environment", {name: name for name in TABULAR})
+        names = {name: name for name in (*TABULAR, _RANDOM_LAKE)}
+        self._name = Menu("Gymnasium environment", names)
         rest = PolicyQuestions("as in Gymnasium", "Open")
-        rest.answered.connect(lambda given: self.answered.emit(GYM + name.currentText(), given))
-        column(self, name, rest, gap=5)
+        rest.answered.connect(self._answer)
+        column(self, self._name, rest, gap=5)
+
+    def _answer(self, settings: dict[str, object]) -> None:
+        if (name := self._name.currentText()) == _RANDOM_LAKE:
+            name, settings = "FrozenLake", {**settings, "map_name": None, "seed": self._seed}
+        self.answered.emit(GYM + name, settings)

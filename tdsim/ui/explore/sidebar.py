@@ -79,7 +79,7 @@ class Sidebar(SideColumn):
 
     def choose_gym(self) -> None:
         self.verticalScrollBar().setValue(0)
-        self._opener.choose_gym()
+        self._opener.choose_gym(self._store.scene.seed)
 
     def open_file(self, path: Path) -> None:
         """Open episodes or a process. The scene changes only if that succeeds."""
