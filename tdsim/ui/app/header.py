@@ -27,8 +27,8 @@ class Header(QFrame):
         }
         self.pointer = QWidget()
         start = Button("New here? Start with lesson 1", first_lesson, "link", name="Start lesson 1")
-        dismiss = Button("×", self.drop_pointer, "quiet", name="Dismiss", tip="Dismiss")
-        row(self.pointer, start, dismiss, gap=0)
+        dismiss = Button("", self.drop_pointer, "quiet", name="Dismiss", tip="Dismiss")
+        row(self.pointer, start, dismiss.with_icon("close"), gap=0)
         self.pointer.hide()
         self.menu_bar = QMenuBar()
         self.menu_bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)

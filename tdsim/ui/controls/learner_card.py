@@ -51,12 +51,12 @@ class LearnerCard(QFrame):
         self._controls: dict[Parameter, LearnerControl] = {}
         name = f"Learner {number}"
         self._remove = Button(
-            "×",
+            "",
             lambda: store.edit(store.scene.without_learner(number)),
             "quiet",
             name=f"Remove learner {number}",
             tip="Remove this learner",
-        )
+        ).with_icon("close")
         self._algorithm = Menu(f"{name} algorithm", {n: a.title for n, a in ALGORITHMS.items()})
         self._algorithm.chosen.connect(lambda chosen: self._edit(self._learner.using(chosen)))
         self._averaging = CheckBox("Average: 1/N in place of α", f"{name} 1/N")

@@ -33,12 +33,12 @@ class MethodCard(QFrame):
         self._store, self._place, self._name = store, place, f"Method {place + 1}"
         self._choices: dict[Choice, StudyControl] = {}
         self._remove = Button(
-            "×",
+            "",
             lambda: store.change(lambda study: study.with_series(place)),
             "quiet",
             name=f"Remove method {place + 1}",
             tip="Remove this method",
-        )
+        ).with_icon("close")
         titles = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
         self._algorithm = Menu(f"{self._name} algorithm", titles)
         self._algorithm.chosen.connect(self._switch)
