@@ -17,7 +17,6 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.learning.learner import Learner
 from tdsim.ui.plotting.axes import Axis, named_axis
-from tdsim.ui.plotting.end_labels import laid_out
 from tdsim.ui.theme import theme
 from tests.driver import LEFT_BUTTON
 
@@ -123,10 +122,10 @@ def test_every_curve_is_named_at_its_end_and_no_names_overlap(open_window, size)
         app.show(FOUR.at(episode))
         for panel, count in (("values", 5), ("error", 4)):
             plot = app.view(panel).plot
-            placed = laid_out(plot.labels, plot.across, plot.up, QRectF(plot.rect()))
+            placed = plot.placed_labels()
             assert len(placed) == count
             assert all(QRectF(plot.rect()).adjusted(0, -1, 1, 1).contains(p[2]) for p in placed)
-            for (_, end, box), (_, other_end, other) in combinations(placed, 2):
+            for (_, end, box, _), (_, other_end, other, _) in combinations(placed, 2):
                 assert (box & other).height() < 1e-6
                 assert (end.y() - other_end.y()) * (box.y() - other.y()) >= 0
 

@@ -39,9 +39,8 @@ def column(figure, name, measure=None):
     return [row[header.index(name)] for row in kept]
 
 
-def click(panel, point):
-
-    QTest.mouseClick(panel.surface, LEFT_BUTTON, pos=panel.place_of(point).toPoint())
+def click(view, point):
+    QTest.mouseClick(view.plot.viewport(), LEFT_BUTTON, pos=view.place_of(point).toPoint())
 
 
 def test_the_figure_shows_the_sweep_and_follows_its_controls(app, page):
@@ -84,9 +83,9 @@ def test_bias_and_variance_are_shown_overall_and_for_one_state(app, page):
 
 @pytest.mark.parametrize("figure", FIGURE.options)
 def test_a_click_opens_that_setting_on_the_first_run(app, page, figure):
-    panel = shown(app, replace(SMALL, figure=figure, runs=1)).panels[0]
-    point = Point(panel.chart.curves[-1], len(panel.chart.curves[-1].x) - 1)
-    click(panel, point)
+    view = shown(app, replace(SMALL, figure=figure, runs=1)).charts[0]
+    point = Point(view.chart.curves[-1], len(view.chart.curves[-1].x) - 1)
+    click(view, point)
     assert app.window.tab == "Explore"
     scene = app.scene
     assert (scene.learner, scene.seed, scene.gamma) == (point.learner, 4, 0.9)
@@ -101,8 +100,8 @@ def test_a_click_opens_that_setting_on_the_first_run(app, page, figure):
 def test_points_are_reached_and_opened_by_keyboard(app, page):
     figure = shown(app, SMALL)
     figure.setFocus(Qt.FocusReason.TabFocusReason)
-    assert figure.panels[0].chosen == figure.shown.charts[0].best
-    lam = figure.panels[0].chosen.learner.lam
+    assert figure.charts[0].chosen == figure.shown.charts[0].best
+    lam = figure.charts[0].chosen.learner.lam
     app.press("Up", "Home", "Right")
     assert f"λ {0.5 - lam:g}, α 0.2" in figure.accessibleDescription()
     app.press("Return")
@@ -119,7 +118,7 @@ def test_every_preset_draws_every_figure(app, page, tmp_path):
         save_picture(card, tmp_path / "figure.pdf")
 
 
-def test_a_method_can_become_any_other(app, page):
+def test_every_algorithm_can_be_chosen_and_drawn(app, page):
     shown(app, replace(SMALL, series=(Series(Learner("mc"), (0.1, "1/N")),), runs=2))
     app.click("Add method")
     for algorithm, figure in zip(ALGORITHMS.values(), FIGURE.options * 2, strict=False):
@@ -131,14 +130,11 @@ def test_a_method_can_become_any_other(app, page):
 
 
 def test_divergence_is_marked_and_does_not_flatten_the_rest(app, page):
-    panel = shown(app, PRESETS["figure-12.6"].study).panels[0]
-    assert panel.span == pytest.approx((0.24, 0.55))  # the best point's band dips below 0.25
-    assert np.nanmax([curve.y for curve in panel.chart.curves]) > 100
-    wildest = Point(curve := panel.chart.curves[-1], int(np.isnan(curve.y).argmax()))
-    assert "runs diverged" in panel.readout(panel.place_of(wildest))[2].text
-    boxes = [box for _, box in panel._laid_out().labels if box]
-    assert len(boxes) >= 5
-    assert not any(one.intersects(other) for i, one in enumerate(boxes) for other in boxes[:i])
+    view = shown(app, PRESETS["figure-12.6"].study).charts[0]
+    assert view.span == pytest.approx((0.24, 0.55))  # the best point's band dips below 0.25
+    assert np.nanmax([curve.y for curve in view.chart.curves]) > 100
+    wildest = Point(curve := view.chart.curves[-1], int(np.isnan(curve.y).argmax()))
+    assert "runs diverged" in view.readout(view.place_of(wildest))[2].text
 
 
 def test_a_long_study_fills_in_and_can_be_cancelled(app, page, qtbot):
@@ -155,18 +151,7 @@ def test_a_long_study_fills_in_and_can_be_cancelled(app, page, qtbot):
     assert page.runner.busy  # and closing the window must stop it
 
 
-def test_curves_get_their_labels_once_they_hold_still(app, page, qtbot):
-    def labels():
-        return [text for text, box in page.figure.panels[0]._laid_out().labels if box]
-
-    page.show_study(replace(SMALL, runs=1_000_000))
-    qtbot.waitUntil(lambda: page.runner.findings is not None, timeout=60_000)
-    assert labels() == []
-    app.click("Cancel")
-    assert labels() == ["λ 0", "λ 0.5"]
-
-
-def test_what_cannot_be_studied_says_why(app, page):
+def test_an_invalid_study_is_refused_with_the_reason(app, page):
     said = []
     page.said.connect(said.append)
     shown(app, SMALL)

@@ -68,13 +68,12 @@ from PySide6.QtCore import QTimer
 from tdsim.ui.app.launch import application
 from tdsim.ui.widgets.slider import Slider
 app = application()
-from tdsim.ui.study.key import Key
+from tdsim.ui.study.bars import Gauge
 sys.excepthook = lambda kind, *_: print(kind.__name__)
-slider, key = Slider("early"), Key()
+slider, gauge = Slider("early"), Gauge()
 slider.place_of = lambda value: 1 / 0
-key.width = lambda: [][0]
-key._flow = key.width
-for widget in (slider, key):
+gauge.height = lambda: [][0]
+for widget in (slider, gauge):
     QTimer.singleShot(0, widget.show)
 QTimer.singleShot(200, app.quit)
 app.exec()

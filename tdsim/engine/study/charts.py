@@ -51,12 +51,14 @@ class Chart:
     measure: str
     curves: Sequence[Curve]
     names: Sequence[str] = ()  # for x = 0, 1, …, where x is not to scale
+    higher_is_better: bool = False
 
     @cached_property
     def best(self) -> Point | None:
         known = (curve for curve in self.curves if not np.isnan(curve.y).all())
-        points = (Point(curve, int(np.nanargmin(curve.y))) for curve in known)
-        return min(points, key=lambda point: point.y, default=None)
+        sign = -1 if self.higher_is_better else 1
+        points = (Point(curve, int(np.nanargmin(sign * curve.y))) for curve in known)
+        return min(points, key=lambda point: sign * point.y, default=None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Protocol, runtime_checkable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from tdsim.ui.plotting.canvas import Canvas
 from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.widgets.basics import label
 
 
 @runtime_checkable
@@ -30,6 +31,18 @@ def without_readouts(widget: QWidget) -> Iterator[None]:
     finally:
         for surface, at in places.items():
             surface.hovered = at
+
+
+@contextmanager
+def footnoted(body: QLayout, sentences: Iterable[str]) -> Iterator[None]:
+    footnote = label(". ".join(sentences) + ".", "note", wrap=True)
+    body.addWidget(footnote)
+    footnote.show()
+    body.activate()
+    try:
+        yield
+    finally:
+        footnote.setParent(None)
 
 
 @contextmanager

@@ -14,7 +14,9 @@ from tdsim.ui.plotting.axes import Axis, Span
 from tdsim.ui.plotting.canvas import Painter
 from tdsim.ui.plotting.cell_maps import Pixels
 from tdsim.ui.plotting.end_labels import (
+    ROOM_ABOVE,
     EndLabel,
+    Placed,
     column_width,
     draw_end_label,
     draw_on_card,
@@ -38,6 +40,7 @@ class Plot(ThemedPlotWidget):
         self.labels: list[EndLabel] = []
         self.warnings: Sequence[Line] = ()  # written at the top right, in their learners' colours
         self.warns_above = False  # in room of their own, for warnings that seldom come and go
+        self.names_above = False  # a curve that leaves through the top is named there
         self._margins = QMargins()
         self._drawn: list[tuple[type, tuple[Any, ...]]] = []  # each kind of item, and its contents
         self._items: dict[type, list[Any]] = defaultdict(list)
@@ -122,6 +125,7 @@ class Plot(ThemedPlotWidget):
 
     def margins(self) -> QMargins:
         top = px(_WARNING) * len(self.warnings) + px(6) if self.warns_above else 0
+        top = max(top, px(ROOM_ABOVE) * self.names_above)
         return self._margins | QMargins(0, top, column_width(self.labels, self.width()), 0)
 
     def refresh(self) -> None:
@@ -149,9 +153,13 @@ class Plot(ThemedPlotWidget):
             item.setParentItem(self._clip)
         return item
 
+    def placed_labels(self) -> list[Placed]:
+        box = QRectF(self.rect())
+        return laid_out(self.labels, self.across, self.up, box, above=self.names_above)
+
     def paint_labels(self, painter: QPainter, box: QRectF) -> None:
-        for label, end, place in laid_out(self.labels, self.across, self.up, box):
-            draw_end_label(painter, label, end, place)
+        for placed in self.placed_labels():
+            draw_end_label(painter, placed)
         font = theme.font(theme.SMALL, bold=True)
         top = 0 if self.warns_above else self.area.top()
         for i, (text, learner) in enumerate(self.warnings):

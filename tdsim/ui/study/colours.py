@@ -6,7 +6,7 @@ from tdsim.engine.study.charts import Chart, Curve
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import ColourScale
 
-MOST_NAMED = 48  # curves that a key names one by one
+MOST_NAMED = 48  # curves in a chart
 _SHARED_SHADES = 24  # of more curves, neighbours share a shade and are painted together
 
 

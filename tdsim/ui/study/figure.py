@@ -1,23 +1,29 @@
 """The card that shows a study's figure."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 
 from tdsim.engine.study.charts import Figure, Point
+from tdsim.model.documents.study import HEAT_MAP
 from tdsim.ui.panels.common.view import Table
-from tdsim.ui.study.chart_grid import ChartGrid
-from tdsim.ui.study.end_labels import column_for
-from tdsim.ui.study.framing import captions_of, notes_of
-from tdsim.ui.study.key import Key, keys_of
-from tdsim.ui.study.panel import Panel
+from tdsim.ui.plotting.figure import footnoted, hidden, without_readouts
+from tdsim.ui.study.captions import captions_of, heading_of, methods_of, notes_of, settings_of
+from tdsim.ui.study.chart_view import ChartView
+from tdsim.ui.study.heat_map import HeatMap
+from tdsim.ui.study.line_chart import LineChart
+from tdsim.ui.study.spans import span_of
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_message
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Caption, claims_key, label
-from tdsim.ui.widgets.layout import column, row
+from tdsim.ui.widgets.layout import clear, column, row
 
+_MOST_ACROSS = 3  # charts; four stand two by two
 _KEY = Qt.Key
 _MOVES = {  # by curves, and by points
     _KEY.Key_Left: (0, -1),
@@ -37,14 +43,16 @@ class FigureCard(QFrame):
         super().__init__()
         self.shown: Figure | None = None
         self.message = ""  # in place of a figure
-        self._settled = True
+        self.charts: list[ChartView] = []
+        self._chart_headings: list[QLabel] = []
         self._cursor: tuple[int, int] | None = None  # the curve, counted over all charts; the point
-        self._heading, self._caption, self._legend = label("", "title"), Caption(), Key()
-        self._note = Caption(LEFT)
-        self.charts = ChartGrid(self._open)
+        self._heading, self._caption, self._note = label("", "title"), Caption(), Caption(LEFT)
+        self._methods, self._grid = _rich_label(), QGridLayout()
         header = row(None, self._heading, (self._caption, 1))
         self._content = QWidget(visible=False)
-        column(self._content, header, self._legend, (self.charts, 1), self._note, gap=6)
+        self._body = column(
+            self._content, header, self._methods, (self._grid, 1), self._note, gap=6
+        )
         column(with_role(self, "card"), self._content, margin=(theme.PADDING + 2, 10))
         self.setAccessibleName("Figure")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -54,29 +62,37 @@ class FigureCard(QFrame):
     def title(self) -> str:
         return self.shown.title if self.shown else "Study"
 
-    @property
-    def panels(self) -> list[Panel]:
-        return self.charts.panels
-
     def table(self) -> Table:
         return list(self.shown.rows()) if self.shown else [("message",), (self.message,)]
 
     def describe(self) -> str:
         return self.shown.describe() if self.shown else self.message
 
-    def show_figure(self, figure: Figure, *, settled: bool) -> None:
-        """It is `settled` once no more runs will come in."""
-        self.shown, self.message, self._settled = figure, "", settled
-        self.charts.set_stale(False)
+    @contextmanager
+    def as_figure(self) -> Iterator[None]:
+        """Meanwhile `render` gives a figure that stands alone, as vectors on a PDF or an SVG."""
+        cursor, figure = self._cursor, self.shown
+        said = [*notes_of(figure), *settings_of(figure)] if figure else []
+        self._choose(None)
+        try:
+            with hidden([self._note]), footnoted(self._body, said), without_readouts(self):
+                yield
+        finally:
+            self._choose(cursor)
+
+    def show_figure(self, figure: Figure) -> None:
+        self.shown, self.message = figure, ""
         self._redraw()
+
+    def fade(self) -> None:
+        """The study has changed, and its next figure has not come yet."""
+        for view in self.charts:
+            view.stale = True
+            view.plot.refresh()
 
     def show_message(self, message: str) -> None:
         self.shown, self.message = None, message
         self._redraw()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.shown and column_for(self.shown, self.size()) != self.charts.column:
-            self._redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._redraw()
@@ -91,42 +107,57 @@ class FigureCard(QFrame):
         if (figure := self.shown) is None:
             self.update()
             return
-        ends = column_for(figure, self.size())
-        shared, own = keys_of(figure, bool(ends))
-        self.charts.arrange(figure, ends, own)
+        kind = HeatMap if figure.study.figure == HEAT_MAP else LineChart
+        if [type(view) for view in self.charts] != [kind] * len(figure.charts):
+            self._make_charts(kind, len(figure.charts))
         self._heading.setText(figure.title)
         self._caption.set_text(*captions_of(figure))
-        self._note.set_text(*notes_of(figure))
+        _show_text(self._methods, methods_of(figure))
+        notes = [f"{note}." for note in (*notes_of(figure), "Click a point to explore it")]
+        self._note.set_text(*("   ".join(notes[:count]) for count in range(len(notes), 0, -1)))
         self._note.setFixedHeight(px(20))
-        self._legend.set_entries(shared)
-        self._lay_out_now()
-        self.charts.draw(figure, settled=self._settled)
+        self._grid.setHorizontalSpacing(px(14))
+        self._grid.setVerticalSpacing(px(2))
+        span, parts = span_of(figure), (self.charts, self._chart_headings, figure.charts)
+        for view, heading, chart in zip(*parts, strict=True):
+            _show_text(heading, heading_of(figure, chart))
+            view.show_chart(figure, chart, span)
+        self._body.activate()
         self._choose(self._cursor)
 
-    def _lay_out_now(self) -> None:
-        """Or the charts would be drawn at their old size first. A key's height needs its width."""
-        for _ in range(2):
-            for widget in (self, self._content, self.charts):
-                if layout := widget.layout():
-                    layout.activate()
+    def _make_charts(self, kind: type[ChartView], count: int) -> None:
+        """Headings have a row of their own, so that the axes line up."""
+        clear(self._grid)
+        self.charts = [kind(self._open) for _ in range(count)]
+        self._chart_headings = [_rich_label() for _ in range(count)]
+        columns = count if count <= _MOST_ACROSS else 2
+        for place in range(_MOST_ACROSS):
+            self._grid.setColumnStretch(place, place < columns)
+            self._grid.setRowStretch(2 * place + 1, place < count / columns)
+        for place, view in enumerate(self.charts):
+            down, across = divmod(place, columns)
+            self._grid.addWidget(self._chart_headings[place], 2 * down, across)
+            self._grid.addWidget(view.plot, 2 * down + 1, across)
+            view.plot.setAccessibleName(f"Chart {place + 1}")
+            view.plot.show()
 
     def _open(self, point: Point) -> None:
         if figure := self.shown:
             self.opened.emit(figure.study.scene(point.learner, figure.episode_of(point)))
 
     def _choose(self, cursor: tuple[int, int] | None) -> None:
-        for panel in self.panels:
-            if panel.chosen:
-                panel.chosen = None
-                panel.update()
+        for view in self.charts:
+            if view.chosen:
+                view.chosen = None
+                view.plot.refresh()
         self._cursor = None
         if cursor and self.shown:
-            curves = [(panel, curve) for panel in self.panels for curve in panel.chart.curves]
-            panel, curve = curves[number := cursor[0] % len(curves)]
-            panel.chosen = Point(curve, min(max(cursor[1], 0), len(curve.x) - 1))
-            panel.update()
-            self._cursor = number, panel.chosen.place
-            self.setAccessibleDescription(", ".join(self.shown.reading(panel.chart, panel.chosen)))
+            curves = [(view, curve) for view in self.charts for curve in view.chart.curves]
+            view, curve = curves[number := cursor[0] % len(curves)]
+            view.chosen = Point(curve, min(max(cursor[1], 0), len(curve.x) - 1))
+            view.plot.refresh()
+            self._cursor = number, view.chosen.place
+            self.setAccessibleDescription(", ".join(self.shown.reading(view.chart, view.chosen)))
 
     def _first_cursor(self) -> tuple[int, int] | None:
         if not self.shown:
@@ -155,8 +186,11 @@ class FigureCard(QFrame):
             self._choose(self._first_cursor())
         elif key in _MOVES:
             self._choose((self._cursor[0] + _MOVES[key][0], self._cursor[1] + _MOVES[key][1]))
+            for view in self.charts:
+                if view.chosen and not view.shows(view.chosen):
+                    view.plot.reset_zoom()
         else:
-            self._open(next(panel.chosen for panel in self.panels if panel.chosen))
+            self._open(next(view.chosen for view in self.charts if view.chosen))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -166,3 +200,15 @@ class FigureCard(QFrame):
                 draw_message(
                     painter, self.rect().adjusted(inset, 0, -inset, 0).toRectF(), self.message
                 )
+
+
+def _rich_label() -> QLabel:
+    made = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+    made.setAlignment(Qt.AlignmentFlag.AlignTop)
+    made.setMinimumWidth(1)  # a long name must not widen its chart
+    return made
+
+
+def _show_text(rich_label: QLabel, text: str) -> None:
+    rich_label.setText(text)
+    rich_label.setVisible(bool(text))

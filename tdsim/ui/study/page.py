@@ -37,7 +37,7 @@ class StudyPage(QWidget):
         row(self, self._sidebar, (stage, 1), gap=theme.GAP, margin=theme.GAP)
 
         self._fade = QTimer(self, singleShot=True, interval=_STALE_MILLISECONDS)
-        self._fade.timeout.connect(lambda: self.figure.charts.set_stale(True))
+        self._fade.timeout.connect(self.figure.fade)
         self.figure.opened.connect(self.explore)
         self._store.refused.connect(self.said)
         self._store.changed.connect(self._follow)
@@ -92,7 +92,7 @@ class StudyPage(QWidget):
             self._fade.stop()
             if self._drawn != (wanted := (self.study, findings.scores.overall.runs, runner.busy)):
                 self._drawn = wanted
-                self.figure.show_figure(figure_of(self.study, *findings), settled=not runner.busy)
+                self.figure.show_figure(figure_of(self.study, *findings))
             return
         self._drawn = None
         if runner.problem:

@@ -21,7 +21,7 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
 from tdsim.model.processes.environment import counted
 from tdsim.ui.plotting.canvas import Canvas
-from tdsim.ui.plotting.figure import hidden, without_readouts
+from tdsim.ui.plotting.figure import footnoted, hidden, without_readouts
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -162,20 +162,15 @@ class View(QFrame):
     @contextmanager
     def as_figure(self) -> Iterator[None]:
         """Meanwhile `render` gives a figure that stands alone, as vectors on a PDF or an SVG."""
-        footnote = label(". ".join(self.settings()) + ".", "note", wrap=True)
-        self.body.addWidget(footnote)
-        footnote.show()
         self.is_figure = True
         try:
             self.come_to_rest()
             self.redraw()
-            with hidden(self.controls()):
-                self.body.activate()
-                with without_readouts(self):
-                    yield
+            settings = self.settings()
+            with hidden(self.controls()), footnoted(self.body, settings), without_readouts(self):
+                yield
         finally:
             self.is_figure = False
-            footnote.setParent(None)
             self.body.activate()
             self.redraw()
 

@@ -1,0 +1,108 @@
+"""The words around a figure: its caption, headings, curves' names, notes and settings."""
+
+from html import escape
+from itertools import groupby
+
+from tdsim.engine.study.charts import Chart, Curve, Figure, setting_of
+from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, HEAT_MAP
+from tdsim.model.notation.formula import brief
+from tdsim.model.notation.lists import write_list
+from tdsim.model.processes.environment import counted
+from tdsim.ui.study.spans import has_bands, span_of
+from tdsim.ui.theme import theme
+
+
+def captions_of(figure: Figure) -> tuple[str, ...]:
+    study = figure.study
+    runs = counted(figure.runs, "run")
+    if figure.runs < study.runs:
+        runs = f"{figure.runs:,} of {study.runs:,} runs"
+    return f"{study.environment.title} · γ {brief(study.gamma)} · {runs}", runs
+
+
+def methods_of(figure: Figure) -> str:
+    """As rich text: each method in full, unless each chart is named after one."""
+    if figure.study.figure in (AGAINST_ALPHA, HEAT_MAP):
+        return ""
+    methods = {}
+    for chart in figure.charts:
+        for series, curves in groupby(chart.curves, lambda curve: curve.series):
+            colour = (
+                theme.learner_colour(series) if figure.study.series[1:] else theme.palette().ink
+            )
+            name = escape(figure.family(list(curves))).replace(" ", "&nbsp;")
+            methods[series] = f'<b style="color: {colour}">{name}</b>'
+    return " &nbsp; &nbsp; ".join(methods.values())
+
+
+def heading_of(figure: Figure, chart: Chart) -> str:
+    """As rich text: a chart's title, and its best point."""
+    lines = [f"<b>{escape(chart.title)}</b>"] if chart.title else []
+    if not figure.by_episode and (best := chart.best):
+        where = setting_of(best.learner)
+        method = "" if chart.title else f", {figure.method(best.curve.series)}"
+        lines.append(escape(f"○ best: {best.y:.3g}" + f" at {where}" * bool(where) + method))
+    return ("<br>" if figure.charts[1:] else " &nbsp; &nbsp; ").join(lines)
+
+
+def names_of(figure: Figure, chart: Chart, curve: Curve) -> list[str]:
+    """For a curve's end, from long to short: 'TD(λ), λ 0.4, α 0.1' down to '0.4'."""
+    method, first = without_aside(figure.method(curve.series)), curve.label.partition(", ")[0]
+    if not curve.label:
+        names = [] if chart.title == figure.method(curve.series) else [method]
+    elif chart.curves[0].series == chart.curves[-1].series:
+        names = [curve.label, first, first.rpartition(" ")[2]]
+        if figure.charts[1:] and sum(c.label.startswith(f"{first}, ") for c in chart.curves) == 1:
+            del names[0]  # between charts there is little room
+    else:
+        names = [f"{method}, {curve.label}", curve.label, first]
+    if names and figure.by_episode and (lost := curve.diverged_runs.max()):
+        names.insert(0, f"{curve.label or method}: {lost:,} diverged")
+    return names
+
+
+def without_aside(method: str) -> str:
+    return method.partition(" (")[0]
+
+
+def notes_of(figure: Figure) -> list[str]:
+    """How to read the figure, most important first."""
+    study, kind = figure.study, figure.study.figure
+    curves = [curve for chart in figure.charts for curve in chart.curves]
+    notes = []
+    if not figure.by_episode:
+        what = f"Colour: {figure.charts[0].measure}," if kind == HEAT_MAP else "Each point is the"
+        span = f"the first {study.episodes:,} episodes" if study.episodes > 1 else "one episode"
+        notes.append(f"{what} mean over {span}")
+    elif not study.every_alpha and any(min(series.shape) > 1 for series in study.series):
+        notes.append("Each curve is at its best α")
+    if kind == BIAS_VARIANCE:
+        notes.append("Bias: how far the mean estimate is off. Variance: how much runs differ")
+    elif kind != HEAT_MAP and figure.runs > 1 and any(map(has_bands, figure.charts)):
+        notes.append("Bands: ± 2 standard errors")
+    if any(curve.diverged_runs.any() for curve in curves):
+        marks = {HEAT_MAP: "Hatched: some run diverged", BEST: "× marks divergence at every α"}
+        notes.append(marks.get(kind, "× marks where runs begin to diverge"))
+    if kind == HEAT_MAP:
+        low, high = span_of(figure)
+        for end, sign in ((low, -1), (high, 1)):
+            if any((sign * (curve.y - end) > 0).any() for curve in curves):
+                notes.append(f"The scale stops at {brief(end)}")
+    return notes
+
+
+def settings_of(figure: Figure) -> list[str]:
+    """What an exported figure says in place of the sidebar."""
+    study = figure.study
+    size = f"{counted(figure.runs, 'run')} of {counted(study.episodes, 'episode')}"
+    said = [f"{study.environment.title}, γ {study.gamma:g}, seed {study.seed}, {size}"]
+    for series in study.series:
+        phrases = [series.learner.title]
+        for name, parameter in series.learner.parameters.items():
+            values = list(dict.fromkeys(learner.get(name) for learner in series.learners))
+            if len(values) > 1:
+                phrases.append(f"{getattr(parameter, 'symbol', name)} in {{{write_list(values)}}}")
+            elif values != [None]:
+                phrases.append(series.learners[0].phrase(name))
+        said.append(", ".join(phrases))
+    return said
