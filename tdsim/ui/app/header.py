@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenuBar, QSizePolicy, QWidget
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import with_role
 from tdsim.ui.widgets.basics import Button
+from tdsim.ui.widgets.keys import PRESENT, key_names
 from tdsim.ui.widgets.layout import STRETCH, row
 from tdsim.ui.widgets.preferences import preferences
 
@@ -32,7 +33,8 @@ class Header(QFrame):
         self.pointer.hide()
         self.menu_bar = QMenuBar()
         self.menu_bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.present = Button("Present", present, "link", tip="Full screen, for a projector (F5)")
+        tip = f"Full screen, for a projector ({key_names(PRESENT)})"
+        self.present = Button("Present", present, "link", tip=tip)
         items = (*self._tabs.values(), STRETCH, self.pointer, STRETCH, self.menu_bar, self.present)
         row(with_role(self, "header"), *items, gap=4, margin=(theme.PADDING, 0))
 

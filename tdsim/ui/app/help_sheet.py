@@ -9,17 +9,13 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button
-from tdsim.ui.widgets.commands import Command, Entry, KeyRow, Menus, key_names
+from tdsim.ui.widgets.commands import Command, Entry, KeyRow, Menus
+from tdsim.ui.widgets.keys import IN_CONTROLS, key_name, usable
 from tdsim.ui.widgets.layout import STRETCH, column, row
 
 Row = tuple[str, Sequence[str]]  # what is done, and the keys that do it
 
-_WIDTH, _HEIGHT = 1060, 790
-_IN_CONTROLS: list[Row] = [
-    ("Next or previous control", ("Tab", "Shift+Tab")),
-    ("Move the slider in focus", ("Arrows, Home, End",)),
-    ("Press the button in focus", ("Space", "Enter")),
-]
+_WIDTH, _HEIGHT = 1160, 790
 
 
 class HelpSheet(QDialog):
@@ -28,7 +24,7 @@ class HelpSheet(QDialog):
         self.setWindowTitle("Keyboard shortcuts")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         sections = {title: list(_rows(entries)) for title, entries in menus.items()}
-        sections["Controls"] = _IN_CONTROLS
+        sections["Controls"] = [(text, _names(keys)) for text, keys in IN_CONTROLS.items()]
         tables = [_table(title, rows) for title, rows in sections.items() if rows]
         half = len(tables) // 2
         halves = (
@@ -40,7 +36,7 @@ class HelpSheet(QDialog):
         sheet.setHtml(f'<table width="100%" cellspacing="{px(6)}"><tr>{"".join(halves)}</table>')
         close = row(None, STRETCH, Button("Close", self.reject))
         column(self, sheet, close, margin=theme.PADDING)
-        self.resize(QSize(px(_WIDTH), px(_HEIGHT)).boundedTo(parent.screen().availableSize()))
+        self.resize(QSize(px(_WIDTH), px(_HEIGHT)).boundedTo(parent.size()))
 
 
 def _rows(entries: Iterable[Entry]) -> Iterator[Row]:
@@ -48,7 +44,11 @@ def _rows(entries: Iterable[Entry]) -> Iterator[Row]:
         if isinstance(entry, KeyRow):
             yield entry.text, [", ".join(entry.keys[:3]) + "…"]
         elif isinstance(entry, Command) and entry.keys:
-            yield entry.text, [key_names([key]) for key in entry.keys]
+            yield entry.text, _names(entry.keys)
+
+
+def _names(keys: Iterable[str]) -> list[str]:
+    return [key_name(key) for key in usable(keys)]
 
 
 def _table(title: str, rows: list[Row]) -> str:
@@ -62,7 +62,7 @@ def _table(title: str, rows: list[Row]) -> str:
         return f'<span style="{look}">&nbsp;{escape(key)}&nbsp;</span>'
 
     lines = "".join(
-        f'<tr><td width="59%">{shown(text)}</td><td>{" or ".join(map(keycap, keys))}</td></tr>'
+        f'<tr><td width="54%">{shown(text)}</td><td>{" or ".join(map(keycap, keys))}</td></tr>'
         for text, keys in rows
     )
     return f'<h3>{shown(title)}</h3><table width="100%" cellspacing="{px(3)}">{lines}</table>'

@@ -14,11 +14,14 @@ from tdsim.ui.controls.learner_cards import add_learner
 from tdsim.ui.explore import layouts
 from tdsim.ui.panels import PANELS
 from tdsim.ui.widgets.commands import DIGITS, Command, Entry, KeyRow, Menus, Submenu
+from tdsim.ui.widgets.keys import CONTINUE, GO_BACK, HELP, PRESENT
 from tdsim.ui.workbench.transport import MOVES
 from tdsim.ui.workbench.workbench import Workbench
 
 if TYPE_CHECKING:
     from tdsim.ui.app.window import Window
+
+_TAB_KEYS = {"Explore": "Ctrl+R", "Study": "Ctrl+T", "Lessons": "Ctrl+L"}
 
 
 def menus_of(window: "Window") -> Menus:
@@ -29,7 +32,7 @@ def menus_of(window: "Window") -> Menus:
         "&Run": builder.run(),
         "&View": builder.view(),
         "&Teach": builder.teach(),
-        "&Help": [Command("&Keyboard shortcuts", partial(actions.show_help, window), ("F1", "?"))],
+        "&Help": [Command("&Keyboard shortcuts", partial(actions.show_help, window), HELP)],
     }
 
 
@@ -152,9 +155,11 @@ class _MenuBuilder:
             moving("Faster", lambda player: player.change_speed(1), ("+", "=")),
             moving("Slower", lambda player: player.change_speed(-1), ("-",)),
             None,
-            self._for_workbench("Next update of this step", partial(actions.inspect, 1), ("]",)),
             self._for_workbench(
-                "Previous update of this step", partial(actions.inspect, -1), ("[",)
+                "Next update of this step", partial(actions.inspect, 1), ("]", "U")
+            ),
+            self._for_workbench(
+                "Previous update of this step", partial(actions.inspect, -1), ("[", "Shift+U")
             ),
             None,
             self._switch("Steer the episodes", "steering", "S", actions.is_sampled),
@@ -175,7 +180,9 @@ class _MenuBuilder:
                         yield Command(panel.title, toggle, checked=partial(scene.shows, name))
 
         def tab(number: int, name: str) -> Command:
-            return Command(name, partial(window.show_tab, name), (f"Ctrl+{number}",))
+            return Command(
+                name, partial(window.show_tab, name), (f"Ctrl+{number}", _TAB_KEYS[name])
+            )
 
         return [
             *(tab(number, name) for number, name in enumerate(TABS, start=1)),
@@ -220,7 +227,7 @@ class _MenuBuilder:
             return _command_for(lambda: window.reader, text, run, keys)
 
         return [
-            Command("&Present", look.toggle_presenting, ("F5",), checked=presenting),
+            Command("&Present", look.toggle_presenting, PRESENT, checked=presenting),
             Submenu("Present &on", displays),
             Command("&Larger", partial(look.change_zoom, 1), ("Ctrl++", "Ctrl+="), presenting),
             Command("&Smaller", partial(look.change_zoom, -1), ("Ctrl+-",), presenting),
@@ -237,10 +244,12 @@ class _MenuBuilder:
             Command(
                 "Clicker: continue, or Step",
                 partial(actions.press_clicker, window, True),
-                ("PgDown",),
+                CONTINUE,
             ),
-            Command("Clicker: go back", partial(actions.press_clicker, window, False), ("PgUp",)),
-            in_lesson("Skip to the next page", lambda reader: reader.skip(), "Ctrl+PgDown"),
+            Command("Clicker: go back", partial(actions.press_clicker, window, False), GO_BACK),
+            in_lesson(
+                "Skip to the next page", lambda reader: reader.skip(), "Ctrl+PgDown", "Ctrl+Down"
+            ),
             in_lesson("Open this page in Explore", lambda reader: reader.open_in_explore(), "O"),
         ]
 

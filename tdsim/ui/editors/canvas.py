@@ -13,11 +13,11 @@ from tdsim.ui.panels.grid.board import Board
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import painter_for
 from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.widgets.keys import DELETE, is_one_of
 
 _Key = Qt.Key
 _ARROWS = {_Key.Key_Up: "up", _Key.Key_Right: "right", _Key.Key_Down: "down", _Key.Key_Left: "left"}
 _LETTERS = {_Key.Key_W: "wall", _Key.Key_T: "terminal", _Key.Key_R: "reward", _Key.Key_S: "start"}
-_ERASERS = dict.fromkeys((_Key.Key_E, _Key.Key_Delete, _Key.Key_Backspace), "erase")
 
 
 class Canvas(QWidget):
@@ -78,7 +78,7 @@ class Canvas(QWidget):
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
                 self._begin(Brush(move), self._cursor)
             self._move_to((self._cursor[0] + MOVES[move][0], self._cursor[1] + MOVES[move][1]))
-        elif tool := (_LETTERS | _ERASERS).get(key):
+        elif tool := "erase" if is_one_of(event, ("E", "Shift+E", *DELETE)) else _LETTERS.get(key):
             self._begin(brush._replace(tool=tool), self._cursor)
         elif key in (_Key.Key_Space, _Key.Key_Return, _Key.Key_Enter):
             self._begin(brush, self._cursor)

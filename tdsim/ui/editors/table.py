@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.keys import DELETE, HELP, PRESENT, is_one_of
 from tdsim.ui.widgets.parameter import tooltip
 
 Rows = tuple[tuple[str, ...], ...]
@@ -33,15 +34,16 @@ Index = QModelIndex | QPersistentModelIndex
 
 _Role = Qt.ItemDataRole
 _TOP = QModelIndex()
-_COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-_FOR_THE_WINDOW = (Qt.Key.Key_Escape, Qt.Key.Key_F1, Qt.Key.Key_F5)
+_CTRL, _ALT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier
+_FOR_THE_WINDOW = ("Esc", HELP[0], PRESENT[0])
 
 
 def claims_plain_keys(event: QEvent) -> bool:
     """Keep letters, arrows and the like, although the window has shortcuts on them."""
     if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
         return False
-    event.setAccepted(not event.modifiers() & _COMMAND and event.key() not in _FOR_THE_WINDOW)
+    is_command = event.modifiers() & (_CTRL | _ALT) in (_CTRL, _ALT)  # both are Windows's AltGr
+    event.setAccepted(not is_command and not is_one_of(event, _FOR_THE_WINDOW))
     return event.isAccepted()
 
 
@@ -164,7 +166,7 @@ class Table(QTableView):
             QGuiApplication.clipboard().setText("\n".join(lines))
         elif event.matches(QKeySequence.StandardKey.Paste):
             self._paste(QGuiApplication.clipboard().text(), chosen[0].start, chosen[1].start)
-        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        elif is_one_of(event, DELETE):
             self.cells.write({(r, c): "" for r in chosen[0] for c in chosen[1]})
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.edit(self.currentIndex())

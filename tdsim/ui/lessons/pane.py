@@ -15,6 +15,7 @@ from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.widgets.basics import Button, Caption, label
+from tdsim.ui.widgets.keys import CONTINUE, GO_BACK, key_names
 from tdsim.ui.widgets.layout import STRETCH, column, row
 
 _WIDTH, _NARROW_WIDTH = 450, 392
@@ -48,8 +49,12 @@ class LessonPane(QFrame):
         self.answer.returnPressed.connect(self.advanced)
         self._renew = Button("New numbers", self.renewed.emit, "link")
         self.controls = PageControls(store)
-        self._back = Button("Back", self.went_back.emit, name="Previous page", tip="Page Up")
-        self._next = Button("Next", self.advanced.emit, "primary", name="Continue", tip="Page Down")
+        self._back = Button(
+            "Back", self.went_back.emit, name="Previous page", tip=key_names(GO_BACK)
+        )
+        self._next = Button(
+            "Next", self.advanced.emit, "primary", name="Continue", tip=key_names(CONTINUE)
+        )
 
         body = QWidget()
         choices = column(None, *self._choices, gap=2)

@@ -30,16 +30,16 @@ from tdsim.ui.theme.painting import (
 )
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.theme.theme import px
+from tdsim.ui.widgets.keys import is_one_of
 
 _PRESS_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-def claims_key(event: QEvent, keys: tuple[Qt.Key, ...]) -> bool:
+def claims_key(event: QEvent, keys: tuple[str | Qt.Key, ...]) -> bool:
     """Keep `keys` for the control in focus, although the window has shortcuts on them."""
     if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
         return False
-    modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-    event.setAccepted(event.key() in keys and not modifiers)
+    event.setAccepted(is_one_of(event, keys))
     return event.isAccepted()
 
 
@@ -180,6 +180,9 @@ class Menu(QComboBox):
     def fitted(self) -> "Menu":
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
         return self
+
+    def event(self, event: QEvent) -> bool:
+        return claims_key(event, ("Up", "Down")) or super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling the sidebar must not change what passes under the pointer

@@ -7,6 +7,8 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
+from tdsim.ui.widgets.keys import usable
+
 DIGITS = tuple("1234567890")  # the keys that choose an outcome or an answer
 
 
@@ -38,11 +40,6 @@ class KeyRow:
 
 Entry = Command | Submenu | KeyRow | None  # None is a separator
 Menus = Mapping[str, Sequence[Entry]]
-
-
-def key_names(keys: Iterable[str]) -> str:
-    native = QKeySequence.SequenceFormat.NativeText
-    return "  or  ".join(QKeySequence(key).toString(native) for key in keys)
 
 
 def install(menus: Menus, bar: QMenuBar, window: QWidget) -> None:
@@ -84,7 +81,8 @@ def fill(menu: QMenu, entries: Iterable[Command | Submenu]) -> None:
 
 def _add(menu: QMenu, command: Command) -> QAction:
     action = menu.addAction(command.text)
-    action.setShortcuts([QKeySequence(key) for key in command.keys])
+    keys = dict.fromkeys([*usable(command.keys), *command.keys])  # a menu shows the first
+    action.setShortcuts([QKeySequence(key) for key in keys])
     action.setCheckable(command.checked is not None)
     action.triggered.connect(lambda: command.enabled() and command.run())
     return action

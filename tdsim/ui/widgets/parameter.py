@@ -17,6 +17,10 @@ from tdsim.ui.widgets.layout import row
 from tdsim.ui.widgets.slider import Slider
 
 
+def _written(value: Value) -> str:
+    return value if isinstance(value, str) else f"{value:.12g}".replace("-", "−")
+
+
 class NumberBox(QLineEdit):
     """Takes a point or a comma, whatever the locale, and says what is wrong with anything else."""
 
@@ -33,7 +37,7 @@ class NumberBox(QLineEdit):
         follow_theme(self, lambda: self.setFixedWidth(theme.px(width)))
 
     def show_value(self, value: Value) -> None:
-        text = value if isinstance(value, str) else f"{value:.12g}".replace("-", "−")
+        text = _written(value)
         if text != self._shown:  # or playback would wipe out what is being typed
             self._shown = text
             self.setText(text)
@@ -105,7 +109,7 @@ class NumberControl(ParameterControl):
 
     def __init__(self, parameter: Number, owner: str, learner: int | None) -> None:
         super().__init__()
-        self._stops = parameter.stops
+        self._stops, self._symbol = parameter.stops, parameter.symbol
         name = f"{owner} {parameter.name}, {parameter.meaning}".strip()
         self.slider = Slider(name, learner)
         self.slider.setPageStep(5)
@@ -125,6 +129,7 @@ class NumberControl(ParameterControl):
 
     def show_value(self, value: Value) -> None:
         self.box.show_value(value)
+        self.slider.set_spoken(f"{self._symbol} {_written(value)}".strip())
         stops = self._stops
         if isinstance(value, str):
             self.slider.show_value(0, len(stops) - 1)

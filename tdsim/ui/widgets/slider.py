@@ -1,15 +1,24 @@
 """A slider that is easy to see and to hit, and goes straight to where it is pressed."""
 
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QSlider
+from PySide6.QtCore import QEvent, QObject, QPointF, QSize, Qt
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleEvent,
+    QAccessibleValueChangeEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPaintEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QAccessibleWidget, QSlider
 
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import painter_for
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import claims_key
+from tdsim.ui.widgets.keys import TO_FIRST, TO_LAST, is_one_of
 
-_OWN_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
+_OWN_KEYS = ("Left", "Right", "Up", "Down", *TO_FIRST, *TO_LAST)
 _HANDLE, _TRACK = 8.5, 5.5
 
 
@@ -17,6 +26,7 @@ class Slider(QSlider):
     def __init__(self, name: str, learner: int | None = None) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._learner = learner
+        self.spoken = ""
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -26,6 +36,13 @@ class Slider(QSlider):
         self.setMaximum(maximum)
         self.setValue(value)
         self.blockSignals(False)
+
+    def set_spoken(self, text: str) -> None:
+        """What the handle's place means, for screen readers."""
+        changed, self.spoken = text != self.spoken, text
+        if changed and self.hasFocus() and QAccessible.isActive():
+            QAccessible.updateAccessibility(QAccessibleValueChangeEvent(self, text))
+            QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.NameChanged))
 
     def place_of(self, value: int) -> QPointF:
         share = value / max(1, self.maximum())
@@ -43,6 +60,14 @@ class Slider(QSlider):
 
     def event(self, event: QEvent) -> bool:
         return claims_key(event, _OWN_KEYS) or super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_one_of(event, TO_FIRST):
+            self.setValue(0)
+        elif is_one_of(event, TO_LAST):
+            self.setValue(self.maximum())
+        else:
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -75,3 +100,25 @@ class Slider(QSlider):
             painter.setPen(theme.pen(colour, theme.MEDIUM))
             painter.setBrush(theme.brush(colours.card))
             painter.drawEllipse(handle, px(_HANDLE), px(_HANDLE))
+
+
+class _SpokenSlider(QAccessibleWidget):
+    """Qt's own interface would report the number of the notch.
+
+    Only Windows reads a value that is text, so for macOS and Linux the name ends with it too.
+    """
+
+    def text(self, kind: QAccessible.Text) -> str:
+        slider = self.object()
+        if isinstance(slider, Slider) and kind == QAccessible.Text.Value:
+            return slider.spoken
+        if isinstance(slider, Slider) and kind == QAccessible.Text.Name:
+            return f"{slider.accessibleName()}: {slider.spoken}"
+        return super().text(kind)
+
+
+def _interface_for(class_name: str, subject: QObject) -> QAccessibleWidget | None:
+    return _SpokenSlider(subject, QAccessible.Role.Slider) if isinstance(subject, Slider) else None
+
+
+QAccessible.installFactory(_interface_for)

@@ -12,7 +12,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.widgets.basics import Button, Caption, Menu
-from tdsim.ui.widgets.commands import key_names
+from tdsim.ui.widgets.keys import key_names
 from tdsim.ui.widgets.layout import Item, row
 from tdsim.ui.widgets.slider import Slider
 from tdsim.ui.workbench.picture_source import PictureSource
@@ -102,11 +102,12 @@ class TransportBar(QFrame):
         frame = self._pictures.picture.frame
         scene, stops = frame.scene, self._stops
         episodes, steps = scene.position
+        count = f"{episodes + (steps > 0):,} of {scene.horizon:,}"
         if not self.timeline.isSliderDown():
             place = episodes * stops + steps * stops // frame.episode.steps
             self.timeline.show_value(place, scene.horizon * stops)
             self.timeline.setSingleStep(stops)
-        count = f"{episodes + (steps > 0):,} of {scene.horizon:,}"
+        self.timeline.set_spoken(f"episode {count}" + (f", step {steps:,}" if steps else ""))
         self._episode_caption.set_text(f"episode {count}", count, f"{episodes + (steps > 0):,}")
 
     def _show_player(self) -> None:

@@ -10,6 +10,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button, label
 from tdsim.ui.widgets.dialogs import ask, telling
+from tdsim.ui.widgets.keys import DELETE
 from tdsim.ui.widgets.layout import STRETCH, column, row
 
 _ABOUT = "Episodes, processes, grids and studies that you make are kept here until you delete them."
@@ -35,7 +36,8 @@ class MineDialog(QDialog):
         buttons = row(None, rename, delete, STRETCH, Button("Close", self.reject), open_)
         heading = label("Mine", "heading"), label(_ABOUT, "note", wrap=True)
         column(self, *heading, (self._list, 1), buttons, margin=theme.PADDING)
-        QShortcut(QKeySequence.StandardKey.Delete, self).activated.connect(self._ask_to_delete)
+        for key in DELETE:
+            QShortcut(QKeySequence(key), self).activated.connect(self._ask_to_delete)
         self.resize(min(px(900), window.width()), min(px(440), window.height()))
         mine.flush()
         mine.refresh()

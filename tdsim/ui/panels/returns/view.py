@@ -92,6 +92,7 @@ class ReturnsView(AnalysisChart):
         moment = 0 if self.why_empty else self.returns.moment
         self._time.set_text(f"t = {moment:,}", f"{moment}")
         self._slider.show_value(moment, max(0, self.frame.step - 1))
+        self._slider.set_spoken(self._time.text())
         self.weight_plot.setVisible(not self.why_empty)
         super().redraw()
 
