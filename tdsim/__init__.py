@@ -10,17 +10,35 @@ __all__ = [
     "Learner",
     "Run",
     "Sweep",
+    "action_values",
     "curves",
     "environment",
     "from_episodes",
+    "make_greedy",
+    "optimal_policy",
     "read_episodes",
     "run",
+    "save_episodes",
     "sweep",
     "true_values",
+    "with_policy",
 ]
 
 if TYPE_CHECKING:
-    from tdsim.api import curves, environment, from_episodes, read_episodes, run, sweep, true_values
+    from tdsim.api import (
+        action_values,
+        curves,
+        environment,
+        from_episodes,
+        make_greedy,
+        optimal_policy,
+        read_episodes,
+        run,
+        save_episodes,
+        sweep,
+        true_values,
+        with_policy,
+    )
     from tdsim.engine.study.results import Curves, Run, Sweep
     from tdsim.model.errors import InputError
     from tdsim.model.learning.learner import Learner

@@ -1,7 +1,7 @@
 """The Python interface. It needs no Qt, and the command line is a thin layer over it."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial, reduce
 from operator import add
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tdsim.engine.compiling.compiler import Kernel
+from tdsim.engine.first_run import first_run
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.replay.runs import (
     check_work,
@@ -19,21 +20,26 @@ from tdsim.engine.replay.runs import (
     summaries,
     work_of,
 )
+from tdsim.engine.study import control_results as control
 from tdsim.engine.study.experiment import Experiment, Report
-from tdsim.engine.study.results import Curves, Sweep
+from tdsim.engine.study.results import ActionValues, ControlCurves, Curves, Sweep
 from tdsim.engine.study.results import Run as Run
 from tdsim.engine.study.scores import Measures
 from tdsim.files import episodes as episode_files
 from tdsim.files.environments import load_environment
 from tdsim.files.python_data import parse_data
+from tdsim.files.tables.write_episodes import write_episodes
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.study import STUDY_EPISODES, Series, check_setting_count
 from tdsim.model.errors import InputError, LeftOutWarning, NoAnswerError
 from tdsim.model.exact import truth
-from tdsim.model.learning.learner import Learner, checked
+from tdsim.model.exact.optimal import optimum, true_action_values
+from tdsim.model.learning.algorithm import CONTROL
+from tdsim.model.learning.learner import Learner, checked, task_of
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.notation.lists import read_list
 from tdsim.model.parameters import EPISODES, GAMMA, RUNS, SEED, Number
+from tdsim.model.processes import policies
 from tdsim.model.processes.environment import Environment
 
 Values = float | str | Iterable[float | str]  # text is read as on the command line
@@ -59,11 +65,65 @@ def read_episodes(path: str | Path, **settings: object) -> Environment:
     return episode_files.read_episodes(Path(path), settings)
 
 
-def true_values(env: Environment, gamma: float | None = None) -> Floats:
+def true_values(env: Environment, gamma: float | None = None, *, optimal: bool = False) -> Floats:
     """The exact value of each of `env.states`; if the process drifts, as a run begins."""
     gamma = _gamma(env, gamma)
-    values: Floats = truth.true_values(env, gamma)[0].copy()
-    return values
+    values: Floats = optimum(env, gamma).values if optimal else truth.true_values(env, gamma)[0]
+    return values.copy()
+
+
+def action_values(
+    env: Environment, gamma: float | None = None, *, optimal: bool = False
+) -> ActionValues:
+    """The exact value of each action, under the environment's policy or the optimal one."""
+    gamma = _gamma(env, gamma)
+    if optimal:
+        return control.named_values(env, optimum(env, gamma).action_values)
+    values = true_action_values(env, gamma)
+    truth.true_values(env, gamma)  # says why, if there are none
+    return control.named_values(env, values)
+
+
+def optimal_policy(env: Environment, gamma: float | None = None) -> dict[str, list[str]]:
+    """Every best action of each state."""
+    gamma = _gamma(env, gamma)
+    return control.named_actions(env, optimum(env, gamma).best)
+
+
+def with_policy(env: Environment, policy: Mapping[str, Any]) -> Environment:
+    """For some states: an action, a list of equally likely ones, or each action's chance."""
+    _gamma(env, None)
+    choices = {
+        state: {action: 1 / len(own) for action in own} if isinstance(own, list | tuple) else own
+        for state, own in policy.items()
+    }
+    return policies.with_choices(env, choices)
+
+
+def make_greedy(env: Environment, values: ActionValues | None = None) -> Environment:
+    """The policy that is greedy on these action values; by default, on the present policy's."""
+    given = action_values(env) if values is None else values
+    actions = env.require_actions("a policy")
+    states = (env.states[state] for state in actions.state_of_pair)
+    pairs = zip(states, actions.names, strict=True)
+    return policies.made_greedy(
+        env, np.array([given.get(s, {}).get(a, np.nan) for s, a in pairs], float)
+    )
+
+
+def save_episodes(
+    path: str | Path,
+    env: Environment,
+    learner: Learner | None = None,
+    *,
+    gamma: float | None = None,
+    episodes: int | None = None,
+    seed: int = 0,
+) -> None:
+    """The first run's episodes, which in control are the learner's, for `read_episodes`."""
+    gamma, episodes = _gamma(env, gamma), _episodes(env, episodes, STUDY_EPISODES)
+    learner = checked(learner or Learner())
+    write_episodes(Path(path), env, *first_run(env, gamma, learner, episodes, SEED.check(seed)))
 
 
 def run(
@@ -78,7 +138,11 @@ def run(
     """Learn from `episodes` episodes, `runs` times over."""
     gamma, seed, runs = _gamma(env, gamma), SEED.check(seed), RUNS.check(runs)
     episodes = _episodes(env, episodes, EPISODES)
-    replayer = replayer_for(env, gamma, checked(learner))
+    if (learner := checked(learner)).method.task == CONTROL:
+        result = control.control_run(env, gamma, learner, episodes, runs, seed)
+        _warn(result.why_left_out * learner.method.needs_returns, stacklevel=3)
+        return result
+    replayer = replayer_for(env, gamma, learner)
     blocks = split_runs(env, runs, episodes)
     check_work(work := work_of(replayer, runs, episodes))
     expect_runs(env, runs, episodes)
@@ -112,7 +176,7 @@ def curves(
     at: Iterable[int] | None = None,
     threads: int | None = None,
     progress: Report | None = None,
-) -> Curves:
+) -> Curves | ControlCurves:
     """Learning curves on shared episodes, with bias² and variance across the runs.
 
     They are measured after every episode, or only after the numbers of episodes in `at`.
@@ -124,8 +188,11 @@ def curves(
         raise InputError("curves need at least one learner")
     check_setting_count(len(chosen))
     gamma, episodes = _gamma(env, gamma), _episodes(env, episodes, STUDY_EPISODES)
-    measures = Measures(episodes, _milestones(at, episodes), env.end)
+    seeks_best = task_of(chosen) == CONTROL
+    measures = Measures(episodes, _milestones(at, episodes), 0 if seeks_best else env.end)
     experiment = Experiment(env, gamma, chosen, measures, RUNS.check(runs), SEED.check(seed))
+    if seeks_best:
+        return control.control_curves(experiment, _threads(threads), progress)
     scores = experiment.finish(_threads(threads), progress)
     bias_squared, variance = experiment.bias_and_variance(scores)
     return Curves(
@@ -151,6 +218,7 @@ def sweep(
     alpha: Values | None = None,
     lam: Values | None = None,
     n: Values | None = None,
+    epsilon: Values | None = None,
     gamma: float | None = None,
     episodes: int | None = None,
     runs: int = 1,
@@ -158,17 +226,27 @@ def sweep(
     threads: int | None = None,
     progress: Report | None = None,
 ) -> Sweep:
-    """The learner's mean error at every α with every λ or n, all on the same episodes."""
+    """The learner's mean error at every α with every λ or n, all on the same episodes.
+
+    In control there is a row for every ε too, and the mean return is measured as well.
+    """
     learner = checked(learner)
     lookaheads = _values(learner, "lambda", lam) + _values(learner, "n", n)
-    series = Series(learner, _values(learner, "alpha", alpha), lookaheads)
+    series = Series(
+        learner, _values(learner, "alpha", alpha), lookaheads, _values(learner, "epsilon", epsilon)
+    )
     gamma, episodes = _gamma(env, gamma), _episodes(env, episodes, STUDY_EPISODES)
     measures, settings = Measures(episodes, np.arange(0), 0), series.learners
     experiment = Experiment(env, gamma, settings, measures, RUNS.check(runs), SEED.check(seed))
-    scores = experiment.finish(_threads(threads), progress)
     columns = series.shape[1]
+    grid = tuple(settings[first : first + columns] for first in range(0, len(settings), columns))
+    if learner.method.task == CONTROL:
+        result = control.control_sweep(experiment, grid, _threads(threads), progress)
+        _warn(result.why_left_out * learner.method.needs_returns, stacklevel=3)
+        return result
+    scores = experiment.finish(_threads(threads), progress)
     return Sweep(
-        tuple(settings[first : first + columns] for first in range(0, len(settings), columns)),
+        grid,
         scores.overall.mean.reshape(series.shape),
         scores.overall.standard_error.reshape(series.shape),
         scores.diverged_runs.reshape(series.shape),
@@ -179,9 +257,13 @@ def sweep(
 
 def _warn_of_left_out(env: Environment, learners: Iterable[Learner], episodes: int) -> str:
     why = next(filter(None, (why_left_out(env, each, episodes) for each in learners)), "")
-    if why:
-        warnings.warn(why, LeftOutWarning, stacklevel=3)
+    _warn(why, stacklevel=4)
     return why
+
+
+def _warn(why_left_out: str, stacklevel: int) -> None:
+    if why_left_out:
+        warnings.warn(why_left_out, LeftOutWarning, stacklevel=stacklevel)
 
 
 def _gamma(env: object, gamma: float | None) -> float:

@@ -7,8 +7,8 @@ import pytest
 
 from tdsim.cli import main
 from tdsim.engine.lessons.quantities import QUANTITIES
-from tdsim.model.environments import RECIPES
-from tdsim.model.learners import ALGORITHMS
+from tdsim.model.environments import ALL_RECIPES
+from tdsim.model.learners import ALL_ALGORITHMS
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -45,7 +45,7 @@ def test_a_file_opens_and_draws(text, tmp_path, qapp):
 
 
 def test_every_environment_algorithm_and_lesson_function_is_documented():
-    assert all(f"`{name}`" in text_of("model.md") for name in (*RECIPES, *ALGORITHMS))
+    assert all(f"`{name}`" in text_of("model.md") for name in (*ALL_RECIPES, *ALL_ALGORITHMS))
     assert all(f"`{name}(" in text_of("scenes-and-lessons.md") for name in QUANTITIES)
 
 

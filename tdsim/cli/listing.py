@@ -6,8 +6,8 @@ from tdsim.cli.options import add_json
 from tdsim.cli.output import print_json, print_table
 from tdsim.cli.parser import Parser
 from tdsim.files.course import course
-from tdsim.model.environments import RECIPES
-from tdsim.model.learners import ALGORITHMS
+from tdsim.model.environments import ALL_RECIPES
+from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.parameters import Parameter
 
 
@@ -18,12 +18,14 @@ def configure(parser: Parser) -> None:
 def execute(options: argparse.Namespace) -> None:
     if options.json:
         lessons = [each.name for each in course()]
-        print_json({"environments": [*RECIPES], "algorithms": [*ALGORITHMS], "lessons": lessons})
+        print_json(
+            {"environments": [*ALL_RECIPES], "algorithms": [*ALL_ALGORITHMS], "lessons": lessons}
+        )
         return
     rows = [("Environments", "", "--set")]
-    rows += [(f"  {r.name}", r.title, _names(r.parameters)) for r in RECIPES.values()]
+    rows += [(f"  {r.name}", r.title, _names(r.parameters)) for r in ALL_RECIPES.values()]
     rows += [("", "", ""), ("Algorithms", "", "options")]
-    rows += [(f"  {a.name}", a.title, _names(a.parameters)) for a in ALGORITHMS.values()]
+    rows += [(f"  {a.name}", a.title, _names(a.parameters)) for a in ALL_ALGORITHMS.values()]
     rows += [("", "", ""), ("Lessons", "", "")]
     rows += [(f"  {each.name}", f"{each.number}. {each.title}", "") for each in course()]
     print_table(rows, numbers_from=3)

@@ -8,14 +8,14 @@ from tdsim.cli.parser import Parser
 from tdsim.engine.study.results import Sweep
 from tdsim.files.gym import has_random_map
 from tdsim.model.errors import InputError
-from tdsim.model.learners import ALGORITHM, ALGORITHMS
+from tdsim.model.learners import ALGORITHM, ALL_ALGORITHMS
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import EPISODES, GAMMA, INITIAL, RUNS, SEED, Parameter
 from tdsim.model.processes.environment import Environment
 
 # Where algorithms differ in what they allow, the first to use a parameter describes it.
 LEARNER_PARAMETERS: dict[str, Parameter] = {}
-for _algorithm in ALGORITHMS.values():
+for _algorithm in ALL_ALGORITHMS.values():
     for _parameter in _algorithm.parameters:
         LEARNER_PARAMETERS.setdefault(_parameter.name, _parameter)
 

@@ -3,11 +3,12 @@
 import json
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import numpy as np
 
+from tdsim.engine.study.results import ActionValues
 from tdsim.model.arrays import Floats
 from tdsim.model.notation.direction import in_order_written
 
@@ -62,3 +63,19 @@ def progress_bar() -> Iterator[Callable[[float], object] | None]:
     layout = "{percentage:3.0f}% {bar} {elapsed} so far, {remaining} to go"
     with tqdm(total=1_000, bar_format=layout, leave=False, file=sys.stderr) as bar:
         yield lambda share: bar.update(int(1_000 * share) - bar.n)
+
+
+def by_action(values: ActionValues) -> dict[str, dict[str, float | None]]:
+    return {state: {a: number_or_null(q) for a, q in own.items()} for state, own in values.items()}
+
+
+def action_columns(values: ActionValues, otherwise: str) -> list[list[str]]:
+    """A column for each action, under its name."""
+    texts = iter(cells(np.array([q for own in values.values() for q in own.values()]), otherwise))
+    rows = [{action: next(texts) for action in own} for own in values.values()]
+    actions = dict.fromkeys(action for row in rows for action in row)
+    return [[action, *(row.get(action, "") for row in rows)] for action in actions]
+
+
+def policy_column(heading: str, policy: Mapping[str, list[str]]) -> list[str]:
+    return [heading, *(", ".join(actions) for actions in policy.values())]

@@ -4,8 +4,18 @@ import argparse
 
 from tdsim import api
 from tdsim.cli import options as shared
-from tdsim.cli.output import by_state, cells, number_or_null, print_json, print_table
+from tdsim.cli.output import (
+    action_columns,
+    by_action,
+    by_state,
+    cells,
+    number_or_null,
+    policy_column,
+    print_json,
+    print_table,
+)
 from tdsim.cli.parser import Parser
+from tdsim.engine.study.results import ControlRun
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import states_left_out
 
@@ -14,6 +24,11 @@ def configure(parser: Parser) -> None:
     shared.add_environment(parser, or_data=True)
     shared.add_learner(parser)
     shared.add_runs(parser)
+    parser.add_argument(
+        "--save-episodes",
+        metavar="FILE",
+        help="write the first run's episodes as a table that --data reads",
+    )
     shared.add_json(parser)
 
 
@@ -24,6 +39,11 @@ def execute(options: argparse.Namespace) -> None:
     if result.diverged_runs:
         options.notes.append(_divergence(result))
     shared.note_gaps(options, result)
+    if options.save_episodes is not None:
+        first_run = {
+            name: each for name, each in shared.run_options(options).items() if name != "runs"
+        }
+        api.save_episodes(options.save_episodes, environment, learner, **first_run)
     if options.json:
         errors = result.rms_error
         print_json(
@@ -31,6 +51,7 @@ def execute(options: argparse.Namespace) -> None:
                 "values": by_state(result.states, result.values),
                 "true_values": by_state(result.states, result.true_values),
                 "rms_error": None if errors is None else list(map(number_or_null, errors.tolist())),
+                **(_of_control(result) if isinstance(result, ControlRun) else {}),
             }
         )
     else:
@@ -44,6 +65,16 @@ def _divergence(result: api.Run) -> str:
     return f"{result.diverged_runs:,} runs diverged, the first {when}."
 
 
+def _of_control(result: ControlRun) -> dict[str, object]:
+    return {
+        "action_values": by_action(result.action_values),
+        "policy": result.policy,
+        "returns": list(map(number_or_null, result.returns.tolist())),
+        "steps": list(map(number_or_null, result.steps.tolist())),
+        "cut_offs": result.cut_offs,
+    }
+
+
 def _print_readably(result: api.Run, left_out: set[str]) -> None:
     estimates = (
         "left out" if state in left_out else text
@@ -51,8 +82,16 @@ def _print_readably(result: api.Run, left_out: set[str]) -> None:
     )
     columns = [["state", *result.states], ["estimate", *estimates]]
     if result.true_values is not None:
-        columns.append(["true value", *cells(result.true_values, "none")])
+        heading = "optimal value" if isinstance(result, ControlRun) else "true value"
+        columns.append([heading, *cells(result.true_values, "none")])
+    if isinstance(result, ControlRun):
+        missing = "diverged" if result.diverged_runs else "none"
+        columns += action_columns(result.action_values, missing)
+        columns.append(policy_column("greedy", result.policy))
     print_table(zip(*columns, strict=True))
+    if isinstance(result, ControlRun) and len(result.returns) and not result.diverged_runs:
+        [earned], steps = cells(result.returns.mean(keepdims=True)), result.steps.mean()
+        print(f"\nAn episode, on average: return {earned} in {steps:,.1f} steps")
     if not result.diverged_runs and (errors := result.rms_error) is not None:
         (first, last), episodes = cells(errors[[0, -1]]), len(errors) - 1
         print(f"\nRMS error: {first} at first, {last} after episode {episodes:,}")

@@ -1,28 +1,38 @@
-"""The mean error curve of many runs, for a scene's learners."""
+"""The mean curves of many runs, for a scene's learners."""
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial, reduce
 from operator import add
+from typing import TypeVar
 
 import numpy as np
 from cachetools import LRUCache
 
+from tdsim.engine.control.planner import player_for
+from tdsim.engine.control.runs import ControlSummary, blocks_of, steps_of_a_run, summary_of
 from tdsim.engine.parallel import CORES
 from tdsim.engine.replay.recorder import SAMPLE
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.replay.replayer import Replayer
 from tdsim.engine.replay.runs import Block, Summary, record_block, split_runs, summaries
+from tdsim.engine.statistics import RunStatistics
 from tdsim.model.arrays import Floats, Ints
+from tdsim.model.documents.measures import ERROR, OPTIMAL, RETURN, STEPS
 from tdsim.model.documents.scene import Scene
+from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact.truth import mean_length, true_values_if_any
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.stopping import current_stop
+
+_Part = TypeVar("_Part")
 
 _RUN_COUNTS = (100, 50, 20, 10, 5, 2)
 _STEPS_IN_A_FRAME = 1_500_000  # what two cores replay while a slider still feels live
 _MEASURING_ALLOWANCE = 35_000_000  # for solving at every milestone, which no α or λ slider repeats
+_CONTROL_STEPS = 3_000_000  # with the measuring; likewise
 _EVEN_MILESTONES = 200
 _EARLY_MILESTONES = 50  # more, for a logarithmic axis
 
@@ -34,6 +44,19 @@ class Average:
     mean: Floats  # NaN once any run has diverged
     standard_error: Floats
     diverged_runs: int
+
+
+@dataclass(frozen=True, eq=False)
+class ControlAverage(Average):
+    """Its `mean` is of the error, and NaN where there is no optimum.
+
+    Returns and steps are an episode's mean since the milestone before, and NaN at the first.
+    """
+
+    returns: RunStatistics
+    steps: RunStatistics
+    optimal_share: RunStatistics
+    cut_offs: int  # episodes, in all the runs
 
 
 _Finish = Callable[[], Average | None]  # waits for work that has begun
@@ -60,23 +83,47 @@ class Averager:
         self._averages: LRUCache[object, Average | None] = LRUCache(64)
         self._threads = ThreadPoolExecutor(CORES)  # starting them anew would slow every slider
 
-    def averages(self, wanted: Sequence[tuple[Scene, Learner]]) -> list[Average | None]:
-        """None where there is no truth, where runs are too long, and for a student's own code."""
-        begun = [self._begin(scene, learner) for scene, learner in wanted]
+    def averages(
+        self, wanted: Sequence[tuple[Scene, Learner]], most_runs: int = _RUN_COUNTS[0]
+    ) -> list[Average | None]:
+        """None where runs are too long, for a student's own code, and in prediction without truth.
+
+        Control has to play every run anew, so while a slider is dragged `most_runs` can be less.
+        """
+        begun = [self._begin(scene, learner, most_runs) for scene, learner in wanted]
         return [finish() for finish in begun]  # so that no core waits between two learners
 
     def close(self) -> None:
         self._threads.shutdown()
 
-    def _begin(self, scene: Scene, learner: Learner) -> _Finish:
-        key = (scene.horizon, curve_key(scene, learner))
+    def _begin(self, scene: Scene, learner: Learner, most_runs: int) -> _Finish:
+        acts = learner.method.task == CONTROL
+        key = (scene.horizon, curve_key(scene, learner), acts and most_runs)
         if key in self._averages:
             known = self._averages[key]
             return lambda: known
-        return partial(self._remember, key, self._learn(scene, learner))
+        finish = self._play(scene, learner, most_runs) if acts else self._learn(scene, learner)
+        return partial(self._remember, key, finish)
 
     def _remember(self, key: object, finish: _Finish) -> Average | None:
         return self._averages.setdefault(key, finish())
+
+    def _play(self, scene: Scene, learner: Learner, most_runs: int) -> _Finish:
+        """The first run shows how many can be afforded. Given episodes are the same in all."""
+        milestones = _plotted_milestones(scene.horizon)
+        try:
+            player = player_for(scene.environment, scene.gamma, learner, scene.seed)
+        except NoAnswerError:
+            return lambda: None
+        player.load()
+        play = partial(summary_of, player, milestones, (ERROR, RETURN, STEPS, OPTIMAL))
+        steps = steps_of_a_run(player, scene.horizon, _CONTROL_STEPS // 2)
+        if scene.environment.data or steps is None:
+            return lambda: None
+        fitting = min(most_runs, _CONTROL_STEPS / (steps + len(milestones) * player.cost_of_a_mark))
+        runs = next((runs for runs in _RUN_COUNTS if runs <= fitting), _RUN_COUNTS[-1])
+        parts = self._spread(play, blocks_of(player, runs, scene.horizon))
+        return partial(_control_average_of, runs, milestones, parts)
 
     def _learn(self, scene: Scene, learner: Learner) -> _Finish:
         environment, episodes = scene.environment, scene.horizon
@@ -106,7 +153,7 @@ class Averager:
             summaries(replayer, milestones, blocks, self._spread),
         )
 
-    def _spread(self, work: Callable[..., Summary], tasks: Iterable[object]) -> Iterable[Summary]:
+    def _spread(self, work: Callable[..., _Part], tasks: Iterable[object]) -> Iterable[_Part]:
         return self._threads.map(partial(current_stop().run, work), tasks)
 
 
@@ -114,6 +161,13 @@ def _average_of(runs: int, milestones: Ints, parts: Iterable[Summary]) -> Averag
     summary = reduce(add, parts)
     errors = summary.errors
     return Average(runs, milestones, errors.mean, errors.standard_error, summary.diverged_runs)
+
+
+def _control_average_of(runs: int, milestones: Ints, parts: Iterable[ControlSummary]) -> Average:
+    summary = reduce(add, parts)
+    errors, returns, steps, shares = summary.curves.values()
+    of_errors = runs, milestones, errors.mean, errors.standard_error, summary.diverged_runs
+    return ControlAverage(*of_errors, returns, steps, shares, summary.cut_offs)
 
 
 def _plotted_milestones(episodes: int) -> Ints:

@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 
 from cachetools import LRUCache
 
+from tdsim.engine.control.lineup import Lineup
 from tdsim.engine.parallel import in_order
 from tdsim.engine.replay.history import History, Track, track_without_values
-from tdsim.engine.replay.recorder import Recorder
+from tdsim.engine.replay.recorder import TOO_LONG, Recorder
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.model.arrays import Floats, Indices
 from tdsim.model.documents.scene import Position, Scene
 from tdsim.model.errors import LimitError, NoAnswerError
+from tdsim.model.exact.optimal import optimum_if_any, why_no_optimum
 from tdsim.model.exact.truth import true_values
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS, MAX_STEPS
 from tdsim.model.processes.tape import Episode, Tape
@@ -30,18 +33,31 @@ class Frame:
     """Between episodes, a frame shows the end of the one just finished."""
 
     scene: Scene  # with its position settled on the tape
-    tape: Tape
-    number: int  # of the episode shown, from 0
-    episode: Episode  # all of it, the steps still to come included
-    step: int
     tracks: Mapping[int, Track]  # by the learners' numbers
-    truth: Floats | None
+    truth: Floats | None  # by state; in control, the optimal values
     why_no_truth: str
     why_stopped: str  # set if the scene asked to go past a limit
 
     @property
     def track(self) -> Track:
         return self.tracks[self.scene.chosen]
+
+    @property
+    def tape(self) -> Tape:
+        """The chosen learner's, like `number`, `episode` and `step`."""
+        return self.track.tape
+
+    @property
+    def number(self) -> int:
+        return self.track.number
+
+    @property
+    def episode(self) -> Episode:
+        return self.track.episode
+
+    @property
+    def step(self) -> int:
+        return self.track.step + self.scene.next_step_shown
 
     @property
     def rows(self) -> Indices:
@@ -78,8 +94,11 @@ class Simulation:
         self._experience: object = None  # what the recorder and the histories are of
         self._recorder: Recorder | None = None
         self._histories: LRUCache[object, History] = LRUCache(3 * MAX_LEARNERS)
+        self._lineup = Lineup()
 
     def frame(self, scene: Scene) -> Frame:
+        if scene.task == CONTROL and scene.environment.actions:
+            return self._control_frame(scene)
         environment = scene.environment
         experience = (environment, scene.seed, scene.steered)
         if self._recorder is None or experience != self._experience:
@@ -104,7 +123,9 @@ class Simulation:
             try:
                 return self._history_of(learner, scene).track(tape, number, episode, step)
             except NoAnswerError as error:
-                return track_without_values(learner, environment.end, str(error))
+                return track_without_values(
+                    learner, environment.end, str(error), tape, number, step
+                )
 
         self._catch_up(scene, tape)
         tracks = {each: track(learner) for each, learner in scene.learners.items()}
@@ -114,8 +135,19 @@ class Simulation:
         except NoAnswerError as error:
             truth, why_no_truth = None, str(error)
         why_stopped = _FULL if stopped else ""
-        shown = step + scene.next_step_shown
-        return Frame(scene, tape, number, episode, shown, tracks, truth, why_no_truth, why_stopped)
+        return Frame(scene, tracks, truth, why_no_truth, why_stopped)
+
+    def _control_frame(self, scene: Scene) -> Frame:
+        position, stopped = self._lineup.settle(scene)
+        scene = replace(scene, position=position, horizon=_horizon_for(scene, position))
+        optimum = optimum_if_any(scene.environment, scene.gamma)
+        return Frame(
+            scene,
+            self._lineup.tracks(scene),
+            None if optimum is None else optimum.values,
+            why_no_optimum(scene.environment, scene.gamma),
+            TOO_LONG if stopped else "",
+        )
 
     def _history_of(self, learner: Learner, scene: Scene) -> History:
         if (key := (scene.gamma, learner.key)) not in self._histories:

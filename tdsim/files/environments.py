@@ -12,7 +12,6 @@ from tdsim.files.tables.names import name_in
 from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.policy import read_policy
 from tdsim.files.tables.process_table import (
-    Move,
     actions_of,
     read_moves,
     require_sheet,
@@ -22,9 +21,11 @@ from tdsim.files.tables.readings import Choices, check_choices, choices_in, sett
 from tdsim.files.tables.sheet import sheet_in
 from tdsim.files.tables.sources import read_table_text
 from tdsim.files.text import Progress, about, unwatched
-from tdsim.model.environments import RECIPES, built_in
+from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.errors import InputError
+from tdsim.model.processes.decisions import Move
 from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.policies import with_choices
 
 GYM = "gym:"
 
@@ -32,9 +33,9 @@ GYM = "gym:"
 def load_environment(source: str | Path, settings: Mapping[str, object]) -> Environment:
     """Tables and Gymnasium's environments take the settings `start` and `policy`, a file."""
     spec, path = str(source), Path(source)
-    is_file = spec not in RECIPES and (path.suffix or len(path.parts) > 1 or _exists(path))
+    is_file = spec not in ALL_RECIPES and (path.suffix or len(path.parts) > 1 or _exists(path))
     if not is_file and not spec.startswith(GYM):
-        return built_in(spec, settings)
+        return _built_in(spec, dict(settings))
     others = dict(settings)
     start = name_in(setting_as_text("start", others.pop("start"))) if "start" in others else None
     policy = Path(str(others.pop("policy"))) if "policy" in others else None
@@ -73,6 +74,18 @@ def read_either(
         if kind == PROCESS or (kind is None and lists_a_process(sheet)):
             return under_policy(path.name, read_moves(sheet, placed, progress, choices), {})
         return parse_episode_table(sheet, path.name, placed, progress, choices)
+
+
+def _built_in(name: str, settings: dict[str, object]) -> Environment:
+    """One with actions takes `policy`, a file, which changes the states that it lists."""
+    path = settings.pop("policy", None)
+    environment = built_in(name, settings)
+    if path is None:
+        return environment
+    actions = environment.require_actions("a policy").of_state
+    ends = environment.decisions.ends if environment.decisions else ()
+    by_state = dict(zip(environment.states, actions, strict=True)) | {e: () for e in ends if e}
+    return with_choices(environment, read_policy(Path(str(path)), by_state))
 
 
 def _moves_in(text: str, choices: Choices) -> list[Move]:

@@ -8,13 +8,19 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tdsim.files.tables.policy import read_policy
-from tdsim.files.tables.process_table import Move, under_policy
+from tdsim.files.tables.process_table import under_policy
+from tdsim.model.environments import cliff
 from tdsim.model.errors import InputError
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import check_state_count
 from tdsim.model.parameters import SEED
+from tdsim.model.processes.decisions import Move
+from tdsim.model.processes.drawings import Drawing, NumberedCells
 from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.grid import Cell, Grid
 from tdsim.model.processes.listed import name_for_end
 from tdsim.model.processes.process import Outcome
 
@@ -67,7 +73,23 @@ def from_gym(
         {str(s): p for s, p in starts.items()} if start is None else {str(int(start)): 1.0},
         read_policy(policy, actions) if policy else None,
     )
-    return replace(environment, learners=(Learner("td0", alpha=0.1), Learner("mc", alpha=0.01)))
+    learners = Learner("td0", alpha=0.1), Learner("mc", alpha=0.01)
+    return replace(environment, learners=learners, drawing=_drawing(made))
+
+
+def _drawing(made: Any) -> Drawing:
+    def cells(marked: Any) -> frozenset[Cell]:
+        return frozenset((row, column) for row, column in np.argwhere(marked).tolist())
+
+    if made.spec.name.startswith("FrozenLake"):
+        goals, starts = cells(made.desc == b"G"), cells(made.desc == b"S")
+        grid = Grid(made.nrow, made.ncol, 0, 0, terminals=goals | cells(made.desc == b"H"))
+        start = min(starts) if len(starts) == 1 else None
+        lake = replace(grid, rewards=dict.fromkeys(sorted(goals), 1.0), start=start)
+        return NumberedCells(lake, ("left", "down", "right", "up"))
+    if made.spec.name.startswith("CliffWalking"):
+        return NumberedCells(cliff.GRID, ("up", "right", "down", "left"))
+    return Drawing()
 
 
 def _require_gym() -> None:

@@ -17,6 +17,7 @@ from typing import IO, Any, TypeVar
 from tdsim.engine.children import python_child
 from tdsim.files.text import Progress
 from tdsim.model.errors import InputError
+from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
 
@@ -52,7 +53,7 @@ def _is_long_to_write(environment: Environment) -> bool:
     if environment.typed:  # it is saved as it stands
         return len(environment.typed) > _MOST_BYTES
     rows = environment.process.outcomes if environment.process else environment.given.rows
-    return len(rows) > _MOST_ROWS
+    return len(environment.decisions.chance if environment.decisions else rows) > _MOST_ROWS
 
 
 def _size_of(path: Path) -> int:
@@ -84,7 +85,7 @@ def _ask_child(work: Callable[..., object], progress: Progress | None) -> Any:
 class _Snapshots(pickle.Pickler):
     def reducer_override(self, each: Any) -> Any:
         """Another thread may add a cached property to an object while that is being sent."""
-        if isinstance(each, Process) or is_dataclass(type(each)):
+        if isinstance(each, Process | DecisionProcess) or is_dataclass(type(each)):
             return copy(each).__reduce_ex__(pickle.HIGHEST_PROTOCOL)
         return NotImplemented
 

@@ -15,3 +15,12 @@ def compilable(function: Function) -> Function:
     """
     COMPILABLE.append(function)
     return function
+
+
+@compilable
+def any_lane(condition: bool) -> bool:
+    """Whether it holds for any of the settings that a sweep learns at once.
+
+    A bare `if` on their values does not compile, since it would be wrong for some of them.
+    """
+    return bool(condition)

@@ -3,6 +3,8 @@
 from tdsim.model.errors import LimitError
 
 MAX_STATES = 2_000
+MAX_ACTIONS = 64  # in a state
+MAX_PAIRS = 20_000
 MAX_STEPS = 20_000_000
 MAX_EPISODES = 5_000_000  # in a run; short episodes cost more memory than their steps
 MAX_LEARNERS = 4

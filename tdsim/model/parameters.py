@@ -1,7 +1,8 @@
 """Parameters, declared once. Controls, the command line and file checks derive from these."""
 
 import math
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tdsim.model.errors import InputError
@@ -41,6 +42,24 @@ class Number:
 
 
 @dataclass(frozen=True)
+class Chance(Number):
+    """ε: a number, or a schedule by which it falls."""
+
+    def check(self, given: object) -> Any:
+        if (text := str(given).replace(" ", "").casefold()) == BY_EPISODE:
+            return BY_EPISODE
+        if (match := re.fullmatch(r"(.+)/\((.+)\+n\)", text)) is None:
+            return super().check(given)
+        if not 0 < (c := _read_number(match[1])) == _read_number(match[2]) < 1e12:
+            raise InputError(f"{self.name} must be {self.allowed}, not {given!r}")
+        return f"{c:.12g}/({c:.12g}+N)"
+
+    @property
+    def allowed(self) -> str:
+        return f"{super().allowed}, {BY_EPISODE}, or c/(c+N) with some c above 0, as in {BY_VISITS}"
+
+
+@dataclass(frozen=True)
 class Choice:
     name: str
     meaning: str
@@ -51,9 +70,10 @@ class Choice:
         return self.options[0]
 
     def check(self, given: object) -> str:
-        if given not in self.options:
-            raise InputError(f"{self.name} must be {self.allowed}, not {given!r:.60}")
-        return str(given)
+        for option in self.options:
+            if given == option or (option.isdecimal() and given == int(option)):
+                return option
+        raise InputError(f"{self.name} must be {self.allowed}, not {given!r:.60}")
 
     @property
     def allowed(self) -> str:
@@ -77,6 +97,7 @@ def _read_number(given: object) -> float:
 
 
 ONE_OVER_N = "1/N"
+BY_EPISODE, BY_VISITS = "1/k", "100/(100+N)"  # k counts episodes, and N earlier visits to the state
 
 # Each power of ten gets a third of α's slider; γ and λ get finer where a little matters a lot.
 _BY_DECADE = spaced(0.001, 0.0095, 0.0005) + spaced(0.01, 0.095, 0.005) + spaced(0.1, 1, 0.05)
@@ -88,6 +109,9 @@ LAMBDA = Number("lambda", "λ", "decay of credit", 0.8, 0, 1, _FINE_NEAR_ONE)
 GAMMA = Number("gamma", "γ", "discount", 1.0, 0, 1, _FINE_NEAR_ONE)
 N = Number("n", "n", "steps to look ahead", 4, 1, 10_000, _LOOKAHEADS, whole=True)
 INITIAL = Number("initial", "V₀", "initial value", 0.0, -1e9, 1e9, spaced(-1, 1, 0.05))
+INITIAL_Q = replace(INITIAL, symbol="Q₀")
+EPSILON = Chance("epsilon", "ε", "chance of a random action", 0.1, 0, 1, (0, *_BY_DECADE[18:]))
+STARTS = Choice("starts", "how episodes begin", ("usual", "exploring"))
 VISITS = Choice("visits", "which visits count", ("every", "first"))
 TRACE = Choice("trace", "what a visit does to the trace", ("accumulating", "replacing"))
 UPDATES = Choice("updates", "when increments are applied", ("online", "offline"))

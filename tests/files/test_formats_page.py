@@ -31,7 +31,7 @@ def test_commands_print_what_the_page_says(command, output, capsys, monkeypatch)
 
 @pytest.mark.parametrize(
     ("text", "states"),
-    [*zip(re.findall(r"```toml\n(.*?)```", PAGE, re.S), (5, 2, 2, 10), strict=True)],
+    [*zip(re.findall(r"```toml\n(.*?)```", PAGE, re.S), (5, 2, 2, 9), strict=True)],
 )
 def test_embedded_examples_open(text, states):
     environment = restore(tomllib.loads(text)["environment"])

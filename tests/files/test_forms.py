@@ -22,8 +22,8 @@ def written(environment):
     for rows in map(tape.rows_of, range(tape.episodes)):
         words = [environment.states[tape.state_of_row[rows[0]]]]
         for row in rows[1:]:
-            if environment.actions:
-                words.append([*environment.actions, "?"][environment.action_of_row[row]])
+            if environment.action_names:
+                words.append([*environment.action_names, "?"][environment.action_of_row[row]])
             words += [
                 f"{tape.reward_of_row[row]:g}",
                 [*environment.states, ""][tape.state_of_row[row]],

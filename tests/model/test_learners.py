@@ -69,7 +69,7 @@ def test_a_trace_that_was_dropped_comes_back_on_a_visit():
         ({"algorithm": "n-step", "n": 2.5}, "n must be a whole number"),
         ({"alpha": "nan"}, "alpha must be"),
         ({"alpha": True}, "alpha must be"),
-        ({"algorithm": "sarsa"}, "algorithm must be mc, td0"),
+        ({"algorithm": "dyna"}, "algorithm must be mc, td0"),
     ],
 )
 def test_bad_options_are_named(options, complaint):

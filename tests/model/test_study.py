@@ -76,7 +76,7 @@ def test_a_series_has_a_row_for_each_lookahead():
         (lambda: Series(Learner("mc", updates="batch"), (0.1,)), "does not use alpha"),
         (lambda: Series(Learner("true-online"), ("1/N",)), "alpha must be"),
         (lambda: Series(Learner("td0", alpha=7)), "alpha must be"),
-        (lambda: Series(Learner("sarsa")), "algorithm must be"),
+        (lambda: Series(Learner("dyna")), "algorithm must be"),
         (lambda: Series(Learner("n-step"), ALPHAS, tuple(range(1, 999))), "limit"),
         (lambda: Study(built_in("loop"), 1, ()), "1 to 4 methods"),
         (lambda: replace(STUDY, episodes=0), "episodes must be"),

@@ -7,10 +7,11 @@ from operator import add, mul
 
 import numpy as np
 
+from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Records
 from tdsim.model.errors import sentence
-from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.algorithm import PlanningAlgorithm, SamplingAlgorithm
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.learning.log import SUMMED
 from tdsim.model.notation.formula import (
@@ -42,6 +43,8 @@ def explain(frame: Frame) -> Explanation:
             note=f"{method.title} diverged at episode {track.diverged_at:,}: its estimates grew "
             "without bound. Lower α, or go back to watch it happen."
         )
+    if isinstance(method, PlanningAlgorithm):
+        return _explain_plan(frame, method)
     if (is_batch := frame.scene.learner.is_batch) or not isinstance(method, SamplingAlgorithm):
         from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 
@@ -86,28 +89,60 @@ def _explain_error(
     decimals = scene.environment.decimals()
     shown = Update(frame.episode, settings, values, time, target, comparison["bootstrap"], decimals)
     symbols, numbers, own_state = method.show_target(shown)
+    letter, where, state = "V", "s", frame.episode.states[time]
+    if isinstance(track := frame.track, ControlTrack):
+        letter, where, own_state = "Q", "s, a", f"{own_state}, A{own_state.removeprefix('S')}"
+        state = track.pairs[time] if method.has_traces else changes[0]["state"]
     if math.isnan(numbers.value):  # terms that are left out are not rounded
         numbers = replace(numbers, value=float(target))
     error, delta = numbers - as_figure(estimate, decimals), target - estimate
     working = (
-        f"δ = {symbols} − V({own_state})",
+        f"δ = {symbols} − {letter}({own_state})",
         f"= {error.text} {error.sign_before(delta, decimals)}{signed(delta, decimals)}",
     )
 
-    state = frame.episode.states[time]
     own = changes[changes["state"] == state]
-    name = upright(scene.environment.states[state])
+    name = upright(name_of_place(frame, state))
     outcome = _addition(own, settings.averaging, decimals)
-    where = "s" if method.has_traces else own_state
+    where = where if method.has_traces else own_state
     if settings.offline:
         increment = method.increment.removeprefix("α ")
         result = (f"Σ({where}) ← Σ({where}) + {increment}", f"Σ({name}) ← {outcome}")
         note = "Offline: V is frozen; errors add up in Σ."
     else:
-        result = (f"V({where}) ← V({where}) + {method.increment}", f"V({name}) ← {outcome}")
-        note = method.remark or ("The change in each V, by its trace:" if method.has_traces else "")
+        result = (
+            f"{letter}({where}) ← {letter}({where}) + {method.increment}",
+            f"{letter}({name}) ← {outcome}",
+        )
+        note = method.remark or (
+            f"The change in each {letter}, by its trace:" if method.has_traces else ""
+        )
     increments = _increments(frame, changes) if method.has_traces else ()
     return Explanation(working, result, note, increments)
+
+
+def name_of_place(frame: Frame, place: int) -> str:
+    """Of a place in the chosen learner's log: a state, or in control a state and an action."""
+    environment = frame.scene.environment
+    if not isinstance(frame.track, ControlTrack) or not (actions := environment.actions):
+        return environment.states[place]
+    table, pair = divmod(int(place), actions.pairs)
+    name = f"{environment.states[actions.state_of_pair[pair]]}, {actions.names[pair]}"
+    return f"{name}; table {table}" if table else name
+
+
+def _explain_plan(frame: Frame, method: PlanningAlgorithm) -> Explanation:
+    """The pairs that changed most come first."""
+    assert frame.track.log
+    if len(changes := frame.track.log.changes) == 0:
+        return Explanation(note=f"{method.title} plans when the episode ends, and acts greedily.")
+    changes = changes[np.argsort(-np.nan_to_num(np.abs(changes["error"])), kind="stable")]
+    change = changes[index := frame.scene.inspected % len(changes)]
+    name = upright(name_of_place(frame, change["state"]))
+    decimals = frame.scene.environment.decimals()
+    result = f"Q({name}) ← {figure(change['after'], decimals)}"
+    note = f"It was {figure(change['before'], decimals)}. Every action is updated at once."
+    return Explanation((method.rule,), (result,), note, index=index, count=len(changes))
 
 
 def _explain_sum(frame: Frame, changes: Records) -> Explanation:
@@ -143,10 +178,9 @@ def _product(change: np.void, averaging: bool, decimals: int) -> Printed:
 
 
 def _increments(frame: Frame, changes: Records) -> tuple[tuple[str, float], ...]:
-    names = frame.scene.environment.states
     with np.errstate(invalid="ignore"):
         totals = np.bincount(changes["state"], changes["after"] - changes["before"])
     reached = np.flatnonzero(np.bincount(changes["state"]))
     largest_first = reached[np.argsort(-np.abs(totals[reached]), kind="stable")]
     listed = largest_first[: MOST_INCREMENTS + 1]  # one over tells that there are more
-    return tuple((names[state], float(totals[state])) for state in listed)
+    return tuple((name_of_place(frame, state), float(totals[state])) for state in listed)

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tdsim.engine.analysis.choices import cuts_in
+from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.replay.history import RECENT_STEPS
 from tdsim.engine.simulation import Frame
-from tdsim.model.arrays import Floats, Ints, Records
+from tdsim.model.arrays import Floats, Indices, Ints, Records
 from tdsim.model.exact.truth import mean_length
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.log import RECOMPUTED, SUMMED
@@ -24,11 +26,12 @@ class Strip:
 
     of_traces: bool  # otherwise a cell counts the updates that reached the state
     first_step: int
-    states: Ints  # of the rows, from the top
+    states: Ints  # of the rows, from the top; in control, pairs
     cells: Floats  # [row, column]
     visits: Ints  # [column taken]: the row of the state that the step left
     comparisons: Records
     top: float  # of the colour scale
+    cuts: list[int]  # the steps after which the traces were cleared
 
 
 def has_traces(frame: Frame) -> bool:
@@ -43,15 +46,22 @@ def strip_of(frame: Frame) -> Strip | None:
     log = frame.track.log
     if log is None:
         return None
-    usual = min(12, 3 * mean_length(frame.scene.environment))
+    track, places, visited = frame.track, frame.scene.environment.end, frame.episode.states[:-1]
+    usual, cuts = 12.0, []
+    if isinstance(track, ControlTrack):
+        places, visited = len(track.action_values), track.pairs
+        cuts = cuts_in(track.choices, frame.step)
+    else:
+        usual = min(12, 3 * mean_length(frame.scene.environment))
     stage = next((steps for steps in _STAGES if steps >= frame.step), RECENT_STEPS)
     wanted = min(max(frame.episode.steps, usual), stage)
     columns = next(width for width in _ROUND_WIDTHS if width >= wanted)
     first = max(1, frame.step - columns + 1)
     changes = log.changes[(log.changes["step"] >= first) & (log.changes["cause"] != SUMMED)]
+    changes = changes[changes["state"] < places]  # Double Q's mean stands for its two tables
 
-    states = _rows(frame, changes, first, columns)
-    row_of = np.full(frame.scene.environment.end, -1)
+    states = _rows(frame, places, visited[first - 1 : first - 1 + columns], changes)
+    row_of = np.full(places, -1)
     row_of[states] = np.arange(len(states))
     changes = changes[row_of[changes["state"]] >= 0]
     cells = np.zeros((len(states), columns))
@@ -61,17 +71,19 @@ def strip_of(frame: Frame) -> Strip | None:
         cells[row_of[changes["state"]], changes["step"] - first] = changes["weight"]
     else:
         np.add.at(cells, (row_of[changes["state"]], changes["step"] - first), 1)
-    visits = row_of[frame.episode.states[first - 1 : frame.step]]
+    visits = row_of[visited[first - 1 : frame.step]]
     comparisons = log.comparisons[log.comparisons["step"] >= first]
     top = colour_top(frame) if has_traces(frame) else _power_of_two(cells.max(initial=1))
-    return Strip(has_traces(frame), first, states, cells, visits, comparisons, top)
+    return Strip(has_traces(frame), first, states, cells, visits, comparisons, top, cuts)
 
 
 def present_traces(frame: Frame) -> Floats:
-    """E(s) of the chosen learner; zeros if it keeps none."""
-    if has_traces(frame) and (log := frame.track.log):
-        return log.traces_at(frame.step - frame.scene.next_step_shown)
-    return np.zeros(frame.scene.environment.end)
+    """E(s), or in control E(s, a), of the chosen learner; zeros if it keeps none."""
+    track = frame.track
+    places = len(track.action_values if isinstance(track, ControlTrack) else track.values)
+    if has_traces(frame) and track.log:
+        return track.log.traces_at(track.step)[:places]
+    return np.zeros(places)
 
 
 def colour_top(frame: Frame) -> float:
@@ -88,13 +100,11 @@ def _power_of_two(least: float) -> float:
     return 2.0 ** math.ceil(math.log2(least))
 
 
-def _rows(frame: Frame, changes: Records, first: int, columns: int) -> Ints:
+def _rows(frame: Frame, places: int, visited: Indices, changes: Records) -> Ints:
     """Every state if they are few, and otherwise those that this stretch of the episode meets."""
-    environment = frame.scene.environment
-    in_a_row = isinstance(environment.drawing, Chain)
-    if environment.end <= _MOST_ROWS_FOR_ALL:
-        return np.arange(environment.end)[:: -1 if in_a_row else 1]
-    visited = frame.episode.states[:-1][first - 1 : first - 1 + columns]
+    in_a_row = isinstance(frame.scene.environment.drawing, Chain)
+    if places <= _MOST_ROWS_FOR_ALL:
+        return np.arange(places)[:: -1 if in_a_row else 1]
     reached = np.flatnonzero(np.bincount(changes["state"][changes["cause"] != RECOMPUTED]))
     met = np.concatenate((visited, reached)).astype(np.int64)
     states, first_met = np.unique(met, return_index=True)

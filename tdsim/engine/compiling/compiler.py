@@ -43,8 +43,10 @@ class Kernel:
         function: Callable[..., Any],
         example: Callable[[], tuple[Any, ...]],
         needs: str = __name__,
+        can_wait: bool = False,
     ) -> None:
         self.name = name
+        self.can_wait = can_wait  # the first screen has no use for it, so it is precompiled last
         self._function = function
         self._example = example
         self._needs = needs

@@ -2,7 +2,7 @@
 
 Each lane gets exactly the operations that a float would, in the same order and never fused, so it
 agrees with the scalar learner to the last bit and cannot be affected by its neighbours. A
-comparison gives a mask, which counts as true if any of its lanes is, and as 0 or 1 in a sum.
+comparison gives a mask, which counts as 0 or 1 in a sum, and can be branched on only by `any_lane`.
 """
 
 import operator
@@ -26,6 +26,7 @@ from numba.extending import (
 )
 
 from tdsim.engine.compiling.lanes import WIDTH, LaneArray, Lanes
+from tdsim.model.compilable import any_lane
 
 _DOUBLES, _BITS = ir.VectorType(ir.DoubleType(), WIDTH), ir.VectorType(ir.IntType(1), WIDTH)
 _PLACE = ir.IntType(32)
@@ -128,5 +129,4 @@ _define((operator.le,), _COMPARISON, _comparison("<="))
 _define((operator.gt,), _COMPARISON, _comparison(">"))
 _define((operator.ge,), _COMPARISON, _comparison(">="))
 _define((operator.and_, operator.iand), _LOGIC, ir.IRBuilder.and_)
-_define((bool,), types.boolean(MASK), _any)
-_define((operator.not_,), types.boolean(MASK), lambda builder, m: builder.not_(_any(builder, m)))
+_define((any_lane,), types.boolean(MASK), _any)

@@ -52,7 +52,7 @@ def compiling_elsewhere() -> Iterator[ChildCompiler]:
 def load_all() -> None:
     """Get every kernel ready before it is needed. Meant for a background thread."""
     with suppress(CancelledError):
-        for kernel in list(Kernel.ALL.values()):
+        for kernel in sorted(Kernel.ALL.values(), key=lambda kernel: kernel.can_wait):
             kernel.load()
 
 

@@ -21,6 +21,10 @@ class Track:
     """A learner at one moment."""
 
     learner: Learner
+    tape: Tape  # in prediction all learners share one, and are at the same place on it
+    number: int  # of its present episode, from 0
+    episode: Episode  # all of it, the steps still to come included
+    step: int
     values: Floats  # NaN where it has none
     start: Checkpoint  # as the present episode began
     log: Log | None  # of the present episode so far; None after divergence
@@ -31,10 +35,13 @@ class Track:
     why_no_values: str  # if it has none for another reason
 
 
-def track_without_values(learner: Learner, states: int, why: str) -> Track:
+def track_without_values(
+    learner: Learner, states: int, why: str, tape: Tape, number: int, step: int
+) -> Track:
     nothing = np.full(states, np.nan)
-    start = Checkpoint(0, nothing, nothing)
-    return Track(learner, nothing, start, None, None, np.zeros(1, np.int64), nothing[:1], None, why)
+    start, milestones = Checkpoint(0, nothing, nothing), np.zeros(1, np.int64)
+    place = tape, number, tape.episode(number), step
+    return Track(learner, *place, nothing, start, None, None, milestones, nothing[:1], None, why)
 
 
 def next_mark(episodes: int, density: int) -> int:
@@ -79,6 +86,10 @@ class History:
         diverged = self._diverged_at is not None and self._diverged_at <= complete
         return Track(
             self._replayer.learner,
+            tape,
+            number,
+            episode,
+            step,
             values,
             self._opened,
             log.until(step) if log else None,

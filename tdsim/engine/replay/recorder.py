@@ -103,7 +103,7 @@ class Recorder:
             self.full = True
         rows, bounds = self.tape.rows, self.tape.bounds
         self.tape = more._replace(
-            rows=_appended(rows, more.rows), bounds=_appended(bounds, more.bounds[1:] + len(rows))
+            rows=appended(rows, more.rows), bounds=appended(bounds, more.bounds[1:] + len(rows))
         )
 
     def _draw(
@@ -138,7 +138,7 @@ class Recorder:
         return np.concatenate((chosen, rest.rows_of(0)[1:]))
 
 
-def _appended(array: NDArray[Any], more: NDArray[Any]) -> NDArray[Any]:
+def appended(array: NDArray[Any], more: NDArray[Any]) -> NDArray[Any]:
     """Uses the spare room behind `array` if it has any: copying on every frame would stutter."""
     length = len(array) + len(more)
     buffer = array if array.base is None else array.base

@@ -2,12 +2,17 @@
 
 from tdsim.engine.replay.replayer import Replayer
 from tdsim.engine.replay.sampling_replayer import SamplingReplayer
+from tdsim.model.errors import NoAnswerError
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.processes.environment import Environment
 
 
 def replayer_for(environment: Environment, gamma: float, learner: Learner) -> Replayer:
     """Raises NoAnswerError if this learner cannot work in this environment."""
+    if learner.method.task == CONTROL:
+        environment.require_actions(learner.title)
+        raise NoAnswerError(f"{learner.title} makes its own episodes, and cannot replay a policy's")
     # The rarer kinds are imported here, off the launch path.
     if learner.code:
         from tdsim.engine.own_code.replayer import OwnCodeReplayer

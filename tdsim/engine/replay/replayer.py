@@ -20,12 +20,21 @@ class Replayer(ABC):
 
     why_no_values = ""  # for values that are NaN without having diverged
 
-    def __init__(self, environment: Environment, gamma: float, learner: Learner) -> None:
+    def __init__(
+        self,
+        environment: Environment,
+        gamma: float,
+        learner: Learner,
+        start: Checkpoint | None = None,
+        criteria: ErrorCriteria | None = None,
+    ) -> None:
+        """By default it has a value for each state, and is judged by the true ones."""
         self.environment = environment
         self.gamma = gamma
         self.learner = learner
-        self.start = Checkpoint(0, environment.initial_values(learner), np.zeros(environment.end))
-        self.criteria = criteria_for(environment, gamma, self.start)
+        initial = environment.initial_values(learner)
+        self.start = start or Checkpoint(0, initial, np.zeros(environment.end))
+        self.criteria = criteria or criteria_for(environment, gamma, self.start)
 
     @property
     def cost_of_a_mark(self) -> float:

@@ -9,10 +9,12 @@ import numpy as np
 
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.study import BIAS_VARIANCE, CURVES, Study
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.notation.formula import brief
 
-GRID = ("alpha", "lambda", "n")
+GRID = ("alpha", "lambda", "n", "epsilon")
+ROWS = ("epsilon", "lambda", "n")  # what tells a grid's rows apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,14 +117,15 @@ class Figure:
     def rows(self) -> Iterator[Sequence[object]]:
         """Every point, after a header. An unknown number is left empty."""
         when = ("episode",) * self.by_episode
-        yield "method", *GRID, *when, "measure", "value", "standard error", "runs", "diverged runs"
+        grid = GRID if self.study.task == CONTROL else GRID[:-1]
+        yield "method", *grid, *when, "measure", "value", "standard error", "runs", "diverged runs"
         for chart in self.charts:
             for curve in chart.curves:
                 for place, learner in enumerate(curve.learners):
                     numbers = (float(curve.y[place]), float(curve.standard_error[place]))
                     yield (
                         self.method(curve.series),
-                        *(learner.get(name) if name in learner.parameters else "" for name in GRID),
+                        *(learner.get(name) if name in learner.parameters else "" for name in grid),
                         *(int(curve.x[place]),) * self.by_episode,
                         chart.measure,
                         *("" if np.isnan(number) else number for number in numbers),

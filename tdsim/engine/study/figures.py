@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from tdsim.engine.study.charts import GRID, Chart, Curve, Figure, name_of, setting_of
+from tdsim.engine.study.charts import GRID, ROWS, Chart, Curve, Figure, name_of, setting_of
+from tdsim.engine.study.control_experiment import ControlExperiment
 from tdsim.engine.study.experiment import Experiment, spread_milestones
 from tdsim.engine.study.scores import Measures, Scores
 from tdsim.model.arrays import Floats, Ints
+from tdsim.model.documents.measures import MEASURES
 from tdsim.model.documents.study import (
     AGAINST_ALPHA,
     BEST,
@@ -17,12 +19,12 @@ from tdsim.model.documents.study import (
     Series,
     Study,
 )
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 
 _FEWEST_MILESTONES, _MOST_MILESTONES = 11, 201
 _COMFORTABLY_KEPT = 500_000
 _POINTS_IN_A_FRAME = 6_000
-_RMS = "RMS error"
 
 
 def experiment_key(study: Study) -> Hashable:
@@ -37,20 +39,23 @@ def experiment_for(study: Study) -> Experiment:
     milestones = spread_milestones(
         study.episodes, min(max(fitting, _FEWEST_MILESTONES), _MOST_MILESTONES)
     )
+    if MEASURES[study.measure].of_episodes:
+        milestones = np.unique(np.maximum(milestones, 1))
     measures = Measures(study.episodes, milestones, states)
-    return Experiment(
-        study.environment, study.gamma, study.learners, measures, study.runs, study.seed
-    )
+    parts = study.environment, study.gamma, study.learners, measures, study.runs, study.seed
+    if study.task == CONTROL:
+        return ControlExperiment(*parts, (study.measure,))
+    return Experiment(*parts)
 
 
 def figure_of(study: Study, experiment: Experiment, scores: Scores) -> Figure:
-    maker = _Maker(study, experiment, scores)
+    maker, measured = _Maker(study, experiment, scores), MEASURES[study.measure].title
     if study.figure == AGAINST_ALPHA:
-        title, charts = "Error against step size", maker.against_alpha()
+        title, charts = f"{measured} against step size", maker.against_alpha()
     elif study.figure == HEAT_MAP:
-        title, charts = "Error for every setting", maker.heat_maps()
+        title, charts = f"{measured} for every setting", maker.heat_maps()
     elif study.figure == BEST:
-        title, charts = "Error at the best step size", maker.best()
+        title, charts = f"{measured} at the best step size", maker.best()
     elif study.figure == BIAS_VARIANCE:
         where = "" if study.state is None else f" of V({study.state})"
         title, charts = f"Bias and variance{where}", maker.bias_and_variance()
@@ -64,6 +69,7 @@ class _Maker:
     def __init__(self, study: Study, experiment: Experiment, scores: Scores) -> None:
         self._study, self._experiment, self._scores = study, experiment, scores
         self._errors = scores.overall.mean
+        self._measure = MEASURES[study.measure]
         self._spreads = scores.overall.standard_error
 
     def against_alpha(self) -> Iterator[Chart]:
@@ -73,25 +79,25 @@ class _Maker:
         for number, series, grid in self._grids():
             curves = []
             for row, rank in zip(grid, _ranks(len(grid)), strict=True):
-                label = setting_of(self._learner(row[0]), ("lambda", "n"))
+                label = _row_label(series, self._learner(row[0]))
                 alphas = np.array([_alpha(self._learner(setting)) for setting in row], float)
                 if (constant := ~np.isnan(alphas)).any():
                     curves.append(self._curve(number, label, rank, alphas[constant], row[constant]))
                 for setting in row[~constant]:
                     label = setting_of(self._learner(setting))
                     curves.append(self._curve(number, label, rank, span, np.full(2, setting)))
-            yield Chart(self._study.name_of(series), "step size α", _RMS, curves)
+            yield self._chart(self._study.name_of(series), "step size α", curves)
 
     def heat_maps(self) -> Iterator[Chart]:
         for number, series, grid in self._grids():
             x = np.arange(grid.shape[1], dtype=float)
-            labels = (setting_of(self._learner(row[0]), ("lambda", "n")) for row in grid)
+            labels = (_row_label(series, self._learner(row[0])) for row in grid)
             curves = [
                 self._curve(number, label, None, x, grid[i]) for i, label in enumerate(labels)
             ]
             names = [name_of(self._learner(setting).alpha) for setting in grid[0]]
             across, names = ("step size α", names) if series.alpha else ("", [""])
-            yield Chart(self._study.name_of(series), across, _RMS, curves, names)
+            yield self._chart(self._study.name_of(series), across, curves, names)
 
     def best(self) -> Iterator[Chart]:
         """A chart for λ and one for n. A method with neither is a level line in each."""
@@ -102,20 +108,21 @@ class _Maker:
                 having = (each for each in self._study.learners if name in each.parameters)
                 values = sorted({learner.get(name) for learner in having})
             curves = []
-            for number, series, grid in self._grids():
+            for number, series, grid in self._grids_by_epsilon():
                 settings = self._best_in_rows(grid)
+                label = setting_of(self._learner(grid[0, 0]), ["epsilon"] * bool(series.epsilons))
                 if series.lookahead is None:
                     x = np.arange(max(len(values), 2), dtype=float)
-                    curves.append(self._curve(number, "", None, x, np.repeat(settings, len(x))))
+                    curves.append(self._curve(number, label, None, x, np.repeat(settings, len(x))))
                 elif series.lookahead == kind:
                     places = np.searchsorted(values, [self._learner(s).get(name) for s in settings])
-                    curves.append(self._curve(number, "", None, places.astype(float), settings))
+                    curves.append(self._curve(number, label, None, places.astype(float), settings))
             across = f"{kind.symbol}, not to scale" if kind else "these methods have no λ or n"
-            yield Chart("", across, _RMS, curves, [name_of(value) for value in values] or ["", ""])
+            yield self._chart("", across, curves, [name_of(value) for value in values] or ["", ""])
 
     def learning_curves(self) -> Iterator[Chart]:
         errors = self._scores.errors
-        yield self._over_episodes("", _RMS, errors.mean, errors.standard_error)
+        yield self._over_episodes("", self._measure.axis, errors.mean, errors.standard_error)
 
     def bias_and_variance(self) -> Iterator[Chart]:
         state, states = self._study.state, self._study.environment.states
@@ -151,7 +158,7 @@ class _Maker:
                         np.isnan(heights) * self._scores.diverged_runs[setting],
                     )
                 )
-        return Chart(title, "episode", measure, curves)
+        return Chart(title, "episode", measure, curves, (), self._measure.higher_is_better)
 
     def _drawn(self, grid: Ints) -> Ints:
         if self._study.every_alpha or len(grid) == 1:
@@ -159,7 +166,8 @@ class _Maker:
         return self._best_in_rows(grid)
 
     def _best_in_rows(self, grid: Ints) -> Ints:
-        columns = np.nan_to_num(self._errors[grid], nan=np.inf).argmin(axis=1)
+        sign = -1 if self._measure.higher_is_better else 1
+        columns = np.nan_to_num(sign * self._errors[grid], nan=np.inf).argmin(axis=1)
         best: Ints = grid[np.arange(len(grid)), columns]
         return best
 
@@ -168,8 +176,23 @@ class _Maker:
         first = 0
         for number, series in enumerate(self._study.series, start=1):
             grid = first + np.arange(len(series.learners)).reshape(series.shape)
-            yield number, series, grid[np.ix_(_rising(series.lookaheads), _rising(series.alphas))]
+            within = _rising(series.lookaheads)
+            rows = (_rising(series.epsilons)[:, None] * len(within) + within).ravel()
+            yield number, series, grid[np.ix_(rows, _rising(series.alphas))]
             first += grid.size
+
+    def _grids_by_epsilon(self) -> Iterator[tuple[int, Series, Ints]]:
+        for number, series, grid in self._grids():
+            yield from (
+                (number, series, part) for part in np.split(grid, len(series.epsilons) or 1)
+            )
+
+    def _chart(
+        self, title: str, across: str, curves: list[Curve], names: Sequence[str] = ()
+    ) -> Chart:
+        return Chart(
+            title, across, self._measure.axis, curves, names, self._measure.higher_is_better
+        )
 
     def _learner(self, setting: int) -> Learner:
         return self._study.learners[setting]
@@ -177,6 +200,10 @@ class _Maker:
     def _curve(self, number: int, label: str, rank: float | None, x: Floats, at: Ints) -> Curve:
         learners, lost = list(map(self._learner, at.tolist())), self._scores.diverged_runs[at]
         return Curve(number, label, rank, x, self._errors[at], self._spreads[at], learners, lost)
+
+
+def _row_label(series: Series, learner: Learner) -> str:
+    return setting_of(learner, ROWS if series.epsilons else ROWS[1:])
 
 
 def _alpha(learner: Learner) -> float | None:

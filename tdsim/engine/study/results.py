@@ -8,6 +8,8 @@ from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.learning.learner import Learner
 
+ActionValues = dict[str, dict[str, float]]  # by state, then action
+
 
 @dataclass(frozen=True)
 class Run:
@@ -21,6 +23,33 @@ class Run:
     first_divergence: int | None  # the earliest episode at which any run diverged
     why_no_error: str  # if there are no true values
     why_left_out: str  # if Monte-Carlo could not use some episodes or estimate some states
+
+
+@dataclass(frozen=True)
+class ControlRun(Run):
+    """`values` are the largest action values, the truth is optimal, and the error is over pairs."""
+
+    action_values: ActionValues  # after the last episode
+    policy: dict[str, list[str]]  # the best actions by those
+    returns: Floats  # undiscounted, of episodes 1, 2, …
+    steps: Floats  # likewise
+    optimal_share: Floats | None  # of states whose greedy action is optimal, as `rms_error`
+    cut_offs: int  # episodes, in all the runs
+
+
+@dataclass(frozen=True)
+class ControlCurves:
+    """How several control learners fared with the same luck. Arrays are [learner, point]."""
+
+    learners: tuple[Learner, ...]
+    episodes: Ints  # [point]: after how many each point is measured
+    rms_error: Floats
+    standard_error: Floats  # of `rms_error`
+    optimal_share: Floats
+    returns: Floats  # of that episode; NaN before the first, like the next two
+    steps: Floats
+    false_starts: Floats  # the share of runs whose first action in it was not optimal
+    diverged_runs: Ints  # [learner]
 
 
 @dataclass(frozen=True)
@@ -70,4 +99,20 @@ class Sweep:
         if np.isnan(self.rms_error).all():
             raise NoAnswerError(self.why_no_error or "no setting has an error to compare")
         row, column = divmod(int(np.nanargmin(self.rms_error)), len(self.learners[0]))
+        return self.learners[row][column]
+
+
+@dataclass(frozen=True)
+class ControlSweep(Sweep):
+    """Its rows are for each ε with each λ or n."""
+
+    returns: Floats  # [row, column]: the mean over runs and episodes
+    returns_standard_error: Floats
+
+    @property
+    def best(self) -> Learner:
+        """The setting with the greatest return."""
+        if np.isnan(self.returns).all():
+            raise NoAnswerError("no setting has a return to compare")
+        row, column = divmod(int(np.nanargmax(self.returns)), len(self.learners[0]))
         return self.learners[row][column]

@@ -21,6 +21,7 @@ from tdsim.engine.replay.sampling_replayer import LEARN, SamplingReplayer, tiny_
 from tdsim.engine.statistics import RunStatistics, Sums, include
 from tdsim.engine.study.scores import Measures, Scores
 from tdsim.model.arrays import Flags, Floats, Index
+from tdsim.model.compilable import any_lane
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.memory import Memory
 from tdsim.model.processes.tape import Episode, Tape, read_episode
@@ -56,7 +57,7 @@ def scoring(learn: Learn) -> Callable[..., None]:
                     learn_quickly(learn, episode, memory)
                     sound &= within_bound(episode, memory.values, criteria.bound)
                     tally.survived[run] += sound
-                if not sound:
+                if not any_lane(sound):
                     break
                 error = rms_error(memory.values, criteria, done)
                 if done:

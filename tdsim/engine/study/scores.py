@@ -27,6 +27,7 @@ class Scores:
     errors: RunStatistics  # [setting, milestone]
     values: RunStatistics  # [setting, milestone, state]
     diverged_runs: Ints
+    cut_offs: int = 0  # in control: episodes, of all settings together
 
     def __add__(self, more_runs: "Scores") -> "Scores":
         return Scores(
@@ -34,6 +35,7 @@ class Scores:
             self.errors + more_runs.errors,
             self.values + more_runs.values,
             self.diverged_runs + more_runs.diverged_runs,
+            self.cut_offs + more_runs.cut_offs,
         )
 
 
@@ -56,4 +58,5 @@ def side_by_side(parts: Sequence[Scores]) -> Scores:
         joined([part.errors for part in parts]),
         joined([part.values for part in parts]),
         np.concatenate([part.diverged_runs for part in parts]),
+        sum(part.cut_offs for part in parts),
     )

@@ -17,6 +17,7 @@ from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError, LimitError
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.limits import MAX_FILE_BYTES
 
 FORMAT = 2  # the newest. A file is written as format 1 wherever that can hold it
@@ -74,7 +75,7 @@ def save_document(document: Scene | Study, path: Path) -> None:
     else:
         content = {"study": study_table(document)}
     encoded = tomli_w.dumps(
-        {"format": 2 if needs_format_2(document.environment) else 1, **content},
+        {"format": _format_for(document), **content},
         multiline_strings=True,
     ).encode()
     if len(encoded) > MAX_FILE_BYTES:
@@ -83,6 +84,10 @@ def save_document(document: Scene | Study, path: Path) -> None:
             f"the limit is {MAX_FILE_BYTES // 10**6}"
         )
     write_atomically(path, encoded)
+
+
+def _format_for(document: Scene | Study) -> int:
+    return 2 if document.task == CONTROL or needs_format_2(document.environment) else 1
 
 
 def _refuse_the_outsized(text: str) -> None:

@@ -4,19 +4,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from tdsim.files.tables.process_table import write_table
+from tdsim.files.tables.process_table import write_moves, write_table
 from tdsim.files.tables.write_notation import notation_of
 from tdsim.files.text import about
-from tdsim.model.processes.drawings import Cells
+from tdsim.model.environments import CONTROL_RECIPES
+from tdsim.model.processes.drawings import Cells, NumberedCells
 from tdsim.model.processes.environment import Environment, of_tape
 from tdsim.model.processes.grid import Grid, cell_name
 from tdsim.model.processes.listed import chance_of, table_of
+from tdsim.model.processes.policies import choices_in, policy_of
+
+_NEWER_GRID_KEYS = {"cliffs", "wind", "gusty", "moves"}
 
 
 def embed(environment: Environment) -> dict[str, Any]:
     if environment.name:
         settings = {"settings": dict(environment.settings)} if environment.settings else {}
-        return {"name": environment.name, **settings}
+        return {"name": environment.name, **settings, **_changes(environment)}
     table: dict[str, Any] = {"title": environment.title}
     if not environment.typed or environment.description != _counts(environment):
         table["description"] = environment.description
@@ -25,16 +29,29 @@ def embed(environment: Environment) -> dict[str, Any]:
     if environment.data is not None:
         return table | {"episodes": notation_of(environment)}
     if isinstance(environment.drawing, Cells):
-        return table | {"grid": _grid_table(environment.drawing.grid)}
-    rows = table_of(environment)
+        return table | {"grid": _grid_table(environment.drawing.grid)} | _changes(environment)
+    if isinstance(drawing := environment.drawing, NumberedCells):
+        table |= {"map": _grid_table(drawing.grid), "directions": list(drawing.moves)}
+    decisions = environment.decisions
+    rows = [row for _, row in decisions.moves()] if decisions else table_of(environment)
     starts = {row.next_state: chance_of(row) for row in rows if row.state is None}
     start = next(iter(starts)) if len(starts) == 1 else starts
-    return table | {"start": start, "process": write_table(rows)}
+    process = write_moves(decisions) if decisions else write_table(rows)
+    return table | {"start": start, "process": process} | _changes(environment)
 
 
 def needs_format_2(environment: Environment) -> bool:
-    """Format 1's episodes are states and rewards between commas, and no more."""
-    return environment.typed_freely or bool(environment.actions)
+    """Format 1 has no policy but a grid's arrows, and its episodes are only states and rewards."""
+    drawing = environment.drawing
+    newer_grid = isinstance(drawing, Cells) and _NEWER_GRID_KEYS & _grid_table(drawing.grid).keys()
+    return bool(
+        environment.typed_freely
+        or environment.action_names
+        or environment.name in CONTROL_RECIPES
+        or isinstance(drawing, NumberedCells)
+        or newer_grid
+        or _changes(environment)
+    )
 
 
 def restore(table: Mapping[str, Any]) -> Environment:
@@ -47,6 +64,20 @@ def restore(table: Mapping[str, Any]) -> Environment:
     if fields.description is not None:
         environment = replace(environment, description=fields.description)
     return environment
+
+
+def _changes(environment: Environment) -> dict[str, Any]:
+    """The policy, in the states where the rest of the table does not give it."""
+    if environment.policy is None or environment.actions is None:
+        return {}
+    if environment.name:
+        implied = policy_of(environment.original or environment)
+    elif isinstance(environment.drawing, Cells):
+        implied = environment.drawing.grid.policy()
+    else:
+        implied = environment.actions.uniform()
+    choices = choices_in(environment, implied)
+    return {"policy": choices} if choices else {}
 
 
 def _counts(environment: Environment) -> str:
@@ -70,5 +101,11 @@ def _grid_table(grid: Grid) -> dict[str, Any]:
         "rewards": {cell_name(cell): reward for cell, reward in sorted(grid.rewards.items())},
         "arrows": {cell_name(cell): move for cell, move in sorted(grid.arrows.items())},
         "jumps": {cell_name(c): {"to": cell_name(to), "reward": r} for c, (to, r) in jumps},
+        "cliffs": [*map(cell_name, sorted(grid.cliffs))],
+        "wind": any(wind := [grid.wind.get(column, 0) for column in range(grid.columns)]) and wind,
+        "gusty": grid.gusty,
+        "moves": grid.moves != Grid.moves and grid.moves,
     }
+    if grid.cliffs:
+        table["cliff-reward"] = grid.cliff_reward
     return table | {key: value for key, value in optional.items() if value}

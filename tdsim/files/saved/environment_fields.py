@@ -19,18 +19,20 @@ from tdsim.files.text import about
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES, check_state_count
-from tdsim.model.parameters import INITIAL
+from tdsim.model.parameters import INITIAL, Choice
+from tdsim.model.processes.drawings import NumberedCells
 from tdsim.model.processes.environment import Environment, of_grid
 from tdsim.model.processes.grid import Cell, Grid
 from tdsim.model.processes.listed import listed_states
+from tdsim.model.processes.policies import with_choices
 
 _Chance = Annotated[float, Field(ge=0, le=1)]
 _Side = Annotated[int, Field(ge=1, le=MAX_STATES)]
 _KINDS = {  # the key that says what an environment is, and those that may go with it
-    "name": {"settings"},
+    "name": {"settings", "policy"},
     "episodes": {"title", "description", "initial"},
-    "process": {"title", "description", "initial", "start"},
-    "grid": {"title", "description", "initial"},
+    "process": {"title", "description", "initial", "start", "policy", "map", "directions"},
+    "grid": {"title", "description", "initial", "policy"},
 }
 
 
@@ -49,11 +51,20 @@ class _Grid(Fields):
     walls: list[str] = []
     terminals: list[str] = []
     rewards: dict[str, float] = {}
-    arrows: dict[str, Literal["up", "right", "down", "left"]] = {}
+    arrows: dict[str, str] = {}
     jumps: dict[str, _Jump] = {}
+    cliffs: list[str] = []
+    cliff_reward: float = Grid.cliff_reward
+    wind: list[Annotated[int, Field(ge=0, le=MAX_STATES)]] = []
+    gusty: bool = Grid.gusty
+    moves: Literal[4, 8, 9] = 4
 
     def grid(self) -> Grid:
-        check_state_count(self.rows * self.columns - len({*self.walls, *self.terminals}))
+        check_state_count(
+            self.rows * self.columns - len({*self.walls, *self.terminals, *self.cliffs})
+        )
+        if len(self.wind) not in (0, self.columns):
+            raise InputError(f"wind: give a number for each of the {self.columns:,} columns")
         cell = self._cell
         grid = Grid(
             self.rows,
@@ -67,7 +78,16 @@ class _Grid(Fields):
             {cell(at, "jumps"): (cell(j.to, "jumps"), j.reward) for at, j in self.jumps.items()},
             {cell(name, "arrows"): move for name, move in self.arrows.items()},
             None if self.start is None else cell(self.start, "start"),
+            frozenset(cell(name, "cliffs") for name in self.cliffs),
+            self.cliff_reward,
+            {column: strength for column, strength in enumerate(self.wind) if strength},
+            self.gusty,
+            self.moves,
         )
+        for name, move in self.arrows.items():
+            Choice(f"arrows.{name}", "", tuple(grid.actions)).check(move)
+        for name in sorted({*self.cliffs} & {*self.walls, *self.terminals}):
+            raise InputError(f"cliffs: {name} is a wall or terminal too")
         for name, jump in self.jumps.items():
             if jump.to in self.walls:
                 raise InputError(f"jumps: the one from {name} lands in a wall")
@@ -93,6 +113,9 @@ class EnvironmentFields(Fields):
     process: str | None = None
     start: dict[str, _Chance] = {}
     grid: _Grid | None = None
+    policy: dict[str, Any] = {}
+    map: _Grid | None = None
+    directions: list[Literal["up", "right", "down", "left"]] = []
 
     @field_validator("start", mode="before")
     @classmethod
@@ -105,6 +128,25 @@ class EnvironmentFields(Fields):
         return initial if isinstance(initial, list) else [initial]
 
     def environment(self) -> Environment:
+        environment = self._unchanged()
+        if self.map is not None:
+            with about("map"):
+                environment = replace(environment, drawing=self._numbered(environment, self.map))
+        if not self.policy:
+            return environment
+        with about("policy"):
+            changed = with_choices(environment, self.policy)
+        return changed if self.name else replace(changed, original=None)
+
+    def _numbered(self, environment: Environment, fields: _Grid) -> NumberedCells:
+        grid, actions = fields.grid(), environment.require_actions("it").names
+        cells = grid.rows * grid.columns
+        for names, count in ((environment.states, cells), (actions, len(self.directions))):
+            if not set(names) <= set(map(str, range(count))):
+                raise InputError("states must be its cells' numbers, and actions its directions'")
+        return NumberedCells(grid, tuple(self.directions))
+
+    def _unchanged(self) -> Environment:
         if self.name is not None:
             return built_in(self.name, self.settings)
         own = self._own()

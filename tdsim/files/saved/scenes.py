@@ -11,8 +11,9 @@ from tdsim.files.text import about
 from tdsim.model.documents.panels import Panels
 from tdsim.model.documents.scene import Position, Scene, Steered
 from tdsim.model.errors import InputError, LimitError
-from tdsim.model.learning.learner import Learner, OwnCode
-from tdsim.model.limits import MAX_LEARNERS, MAX_STEPS
+from tdsim.model.learning.algorithm import CONTROL
+from tdsim.model.learning.learner import Learner, OwnCode, task_of
+from tdsim.model.limits import MAX_ACTIONS, MAX_LEARNERS, MAX_STEPS
 from tdsim.model.parameters import GAMMA, SEED, Number
 from tdsim.model.processes.listed import listed_row_numbers, listed_states, rows_numbered
 
@@ -48,7 +49,8 @@ class _SceneFields(Fields):
 
 class _SteeredFields(Fields):
     episode: int
-    outcomes: list[int]
+    outcomes: list[int] | None = None
+    actions: list[int] | None = None
 
 
 def scene_table(scene: Scene) -> Table:
@@ -104,11 +106,13 @@ def scene_from(table: object, base: Scene | None = None) -> Scene:
         changes.setdefault("chosen", min(changes["learners"]))
     scene = replace(base, position=Position(episodes, steps), **changes)
 
+    if scene.chosen not in scene.learners:
+        raise InputError(f"chosen must be a learner's number, not {scene.chosen}")
+    if scene.task != base.task:
+        scene = replace(scene, steered=())
     for i, each in enumerate(fields.steered or [], start=1):
         with about(f"steered[{i}]"):
             scene = scene.with_steered(_steered(scene, _SteeredFields.read(each)))
-    if scene.chosen not in scene.learners:
-        raise InputError(f"chosen must be a learner's number, not {scene.chosen}")
     if fields.state is not None and fields.state not in listed_states(scene.environment):
         raise InputError(f"state must be one of the environment's, not {fields.state!r:.60}")
     return scene
@@ -131,18 +135,29 @@ def _learners(tables: list[Table]) -> dict[int, Learner]:
             if (number := _NUMBER.check(table.get("number", place))) in learners:
                 raise InputError(f"there is already a learner number {number}")
             learners[number] = learner_from({k: v for k, v in table.items() if k != "number"})
+    with about("learners"):
+        if task_of(learners.values()) == CONTROL and any(each.code for each in learners.values()):
+            raise InputError("code of your own can only evaluate a policy")
     return dict(sorted(learners.items()))
 
 
 def _steered_table(scene: Scene, steered: Steered) -> Table:
+    if steered.actions:
+        return {"episode": steered.episode + 1, "actions": list(steered.actions)}
     numbers = listed_row_numbers(scene.environment)
     return {"episode": steered.episode + 1, "outcomes": [numbers[row] for row in steered.rows]}
 
 
 def _steered(scene: Scene, fields: _SteeredFields) -> Steered:
-    process, rows = scene.environment.process, fields.outcomes
+    process, rows = scene.environment.process, fields.outcomes or []
     if fields.episode < 1:
         raise InputError(f"episode must be 1 or more, not {fields.episode}")
+    if scene.task == CONTROL:
+        if rows or not fields.actions or not all(0 <= a < MAX_ACTIONS for a in fields.actions):
+            raise InputError("control is steered by actions, each numbered from 0 within its state")
+        return Steered(fields.episode - 1, actions=tuple(fields.actions))
+    if fields.actions:
+        raise InputError("prediction is steered by outcomes, and not by actions")
     if process:
         rows = rows_numbered(scene.environment, rows)
     possible = (

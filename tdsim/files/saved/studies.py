@@ -8,9 +8,10 @@ from tdsim.files.saved.scenes import Table
 from tdsim.files.text import about
 from tdsim.model.documents.study import Series, Study
 from tdsim.model.errors import InputError
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 
-_GRID = ("alphas", "lookaheads")
+_GRID = ("alphas", "lookaheads", "epsilons")
 
 
 class _StudyFields(Fields):
@@ -23,6 +24,7 @@ class _StudyFields(Fields):
     seed: int | None = None
     state: str | None = None
     every_alpha: bool | None = None
+    measure: str | None = None
 
 
 def study_table(study: Study) -> Table:
@@ -33,6 +35,8 @@ def study_table(study: Study) -> Table:
         | {name: list(getattr(each, name)) for name in _GRID if getattr(each, name)}
         for each in study.series
     ]
+    if study.task != CONTROL:
+        del plain["measure"]
     given = {name: value for name, value in plain.items() if value is not None}
     return given | {"series": series, "environment": embed(study.environment)}
 

@@ -6,11 +6,12 @@ from itertools import islice
 from tdsim.files.tables.columns import role_of
 from tdsim.files.tables.names import name_in
 from tdsim.files.tables.numbers import DecimalMarks, is_number, number_or_nan
-from tdsim.files.tables.process_table import Move, moves_in_blocks
+from tdsim.files.tables.process_table import moves_in_blocks
 from tdsim.files.tables.readings import Choices
 from tdsim.files.tables.sheet import Block, Sheet, sheet_at
 from tdsim.files.text import lines_of
 from tdsim.model.errors import InputError
+from tdsim.model.processes.decisions import Move
 
 _HEADER_WITHIN = 10  # lines
 _LONGEST_HEADER = 100_000  # characters

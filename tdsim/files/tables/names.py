@@ -83,7 +83,7 @@ def with_actions(
     numbers = np.full(len(names), len(used), Index)
     numbers[used] = np.arange(len(used))
     actions = tuple(names[code] for code in used)
-    return replace(environment, actions=actions, action_of_row=numbers[codes])
+    return replace(environment, action_names=actions, action_of_row=numbers[codes])
 
 
 def too_many_states() -> LimitError:

@@ -4,7 +4,6 @@ import csv
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from io import StringIO
-from typing import NamedTuple
 
 from tdsim.files.tables.columns import PROCESS, Placement
 from tdsim.files.tables.episode_table import Truths
@@ -21,20 +20,15 @@ from tdsim.files.tables.sheet import Block, Sheet, sheet_in
 from tdsim.files.text import Progress, unwatched
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
+from tdsim.model.processes.decisions import DecisionProcess, Move
 from tdsim.model.processes.environment import Environment, counted
-from tdsim.model.processes.listed import chance_of, name_for_end, of_table, wrong_sums
+from tdsim.model.processes.listed import chance_of, name_for_end, of_moves, usual_label, wrong_sums
+from tdsim.model.processes.policies import with_choices
 from tdsim.model.processes.process import Outcome, start_in
 
 COLUMNS = (*PROCESS.required, "label")
 
 Policy = Mapping[str, Mapping[str, float]]  # the chance of each action, by state
-
-
-class Move(NamedTuple):
-    """An outcome, given that an action is taken."""
-
-    action: str
-    outcome: Outcome
 
 
 class CellError(InputError):
@@ -153,35 +147,45 @@ def actions_of(moves: Sequence[Move]) -> dict[str, dict[str, None]]:
 def under_policy(
     title: str, moves: Sequence[Move], starts: Mapping[str, float], policy: Policy | None = None
 ) -> Environment:
-    """The reward process that a policy makes. Where it is silent, all actions are as likely."""
-    actions, given = actions_of(moves), policy or {}
-
-    def rows() -> Iterator[Outcome]:
-        for action, row in moves:
-            state, chance = str(row.state), chance_of(row)
-            if state in given and not given[state].get(action):
-                continue
-            chance = (
-                chance * given[state][action] if state in given else chance / len(actions[state])
-            )
-            label = row.label or (action and f"action {action} to {row.next_state}")
-            yield Outcome(state, chance, row.reward, row.next_state, label)
-
-    environment = of_table(title, [*(start_in(*start) for start in starts.items()), *rows()])
-    uniform = sum(len(each) > 1 and state not in given for state, each in actions.items())
+    """The process, with the policy to evaluate. Where it is silent, all actions are as likely."""
+    environment = of_moves(
+        title, [*(Move("", start_in(*start)) for start in starts.items()), *moves]
+    )
+    if environment.actions is None:
+        return environment
+    given = {state: policy[state] for state in environment.states if policy and state in policy}
+    of_states = zip(environment.states, environment.actions.of_state, strict=True)
+    uniform = sum(len(each) > 1 and state not in given for state, each in of_states)
     if policy is None:
         note = " Actions are chosen uniformly." if uniform else ""
     else:
         note = " Actions follow the given policy"
         note += f", or are uniform in the {counted(uniform, 'state')} it omits." if uniform else "."
     description, lacking = environment.description + note, policy is None and uniform > 0
-    return replace(environment, description=description, lacks_a_policy=lacking)
+    chosen = with_choices(environment, given)
+    return replace(chosen, description=description, lacks_a_policy=lacking, original=None)
 
 
 def write_table(rows: Sequence[Outcome]) -> str:
     """The rows that are not ways to start."""
     width = len(COLUMNS) if any(row.label for row in rows) else len(COLUMNS) - 1
     table = [COLUMNS, *(write_row(row) for row in rows if row.state is not None)]
+    return _csv(cells[:width] for cells in table)
+
+
+def write_moves(decisions: DecisionProcess) -> str:
+    """Likewise, with actions. A label that goes without saying is left out."""
+    end, table = name_for_end(decisions.states), [("action", *COLUMNS)]
+    for action, row in decisions.moves():
+        if row.state is not None:
+            row = row._replace(next_state=row.next_state or end)
+            label = "" if row.label == usual_label(action, row) else row.label
+            table.append((action, *write_row(row._replace(label=label))))
+    width = None if any(cells[-1] for cells in table[1:]) else -1
+    return _csv(cells[:width] for cells in table)
+
+
+def _csv(rows: Iterable[Sequence[str]]) -> str:
     text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows(cells[:width] for cells in table)
+    csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()

@@ -25,7 +25,9 @@ def notation_of(environment: Environment) -> str:
     states = tape.state_of_row[tape.rows]
     pieces = np.full((len(states), 5), "", object)  # action, reward, comma, state, comma or end
     if environment.action_of_row is not None:
-        actions = np.array([f"{_write_name(name)}," for name in (*environment.actions, "")], object)
+        actions = np.array(
+            [f"{_write_name(name)}," for name in (*environment.action_names, "")], object
+        )
         pieces[:, 0] = actions[environment.action_of_row[tape.rows]]
     pieces[:, 1] = np.array([*map(write_number, distinct.tolist())], object)[which]
     pieces[:, 2] = pieces[:, 4] = ","
@@ -34,8 +36,8 @@ def notation_of(environment: Environment) -> str:
     pieces[tape.bounds[1:] - 1, 4] = "\n"
     text = "".join(pieces.ravel().tolist())
     choices = {}
-    if environment.actions or not _reads_plainly(text):
-        choices["order"] = ",".join(WITH_ACTIONS if environment.actions else PLAIN)
+    if environment.action_names or not _reads_plainly(text):
+        choices["order"] = ",".join(WITH_ACTIONS if environment.action_names else PLAIN)
     if len(np.unique(np.delete(states, tape.bounds[1:] - 1))) < end:  # some state is never left
         choices["last"] = "cut-off"
     if any(lookalikes_among(environment.states)):

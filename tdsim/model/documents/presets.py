@@ -1,12 +1,15 @@
 """The experiments of Sutton and Barto's book, as studies that can then be changed."""
 
+from functools import cache
 from typing import NamedTuple
 
+from tdsim.model.documents.measures import FALSE_STARTS, FINAL_ERROR, RETURN, TOTAL_STEPS
 from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, Series, Study
 from tdsim.model.environments import built_in
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.notation.lists import read_list
-from tdsim.model.parameters import ALPHA, ONE_OVER_N, N
+from tdsim.model.parameters import ALPHA, BY_VISITS, LAMBDA, ONE_OVER_N, N
 
 # Finer near 0, where the longest lookaheads do best.
 ALPHAS = read_list(ALPHA, "0, 0.01, ..., 0.1, 0.15, ..., 1")
@@ -84,12 +87,79 @@ PRESETS = {
         ),
     ),
 }
+
+_CLIFF_ALPHAS = read_list(ALPHA, "0.1, 0.2, ..., 1")
+_EASY21_SARSA = Learner("sarsa-lambda", ONE_OVER_N, epsilon=BY_VISITS)
+
+
+def _control(
+    name: str, figure: str, measure: str, episodes: int, runs: int, *series: Series
+) -> Study:
+    return Study(built_in(name), 1, series, figure, episodes, runs, measure=measure)
+
+
+@cache  # their environments take a moment to build, which a launch need not wait for
+def control_presets() -> dict[str, Preset]:
+    sarsa, expected, q_learning = (
+        Learner(n, 0.5) for n in ("sarsa", "expected-sarsa", "q-learning")
+    )
+    return {
+        "example-6.5": Preset(
+            "Example 6.5: the wind",
+            "Sarsa’s episodes get shorter: about 170 of them fit into 8,000 steps.",
+            _control("windy-gridworld", CURVES, TOTAL_STEPS, 170, 100, Series(sarsa)),
+        ),
+        "example-6.6": Preset(
+            "Example 6.6: the cliff",
+            "Q-learning finds the shortest path, and earns less than Sarsa while it explores.",
+            _control("cliff", CURVES, RETURN, 500, 500, Series(sarsa), Series(q_learning)),
+        ),
+        "figure-6.3": Preset(
+            "Figure 6.3: Expected Sarsa",
+            "Over the cliff’s first 100 episodes, Expected Sarsa does best at every α.",
+            _control(
+                "cliff",
+                AGAINST_ALPHA,
+                RETURN,
+                100,
+                200,
+                *(Series(each, _CLIFF_ALPHAS) for each in (sarsa, expected, q_learning)),
+            ),
+        ),
+        "figure-6.5": Preset(
+            "Figure 6.5: maximisation bias",
+            "Q-learning long prefers left, the wrong first action. Double Q-learning does not.",
+            _control(
+                "maximisation-bias",
+                CURVES,
+                FALSE_STARTS,
+                300,
+                2_000,
+                Series(Learner("q-learning")),
+                Series(Learner("double-q")),
+            ),
+        ),
+        "easy21-lambda": Preset(
+            "Easy21: which λ?",
+            "The error of Sarsa(λ) after 1,000 hands, against the exact optimal values.",
+            _control(
+                "easy21",
+                BEST,
+                FINAL_ERROR,
+                1_000,
+                100,
+                Series(_EASY21_SARSA, (), read_list(LAMBDA, "0, 0.1, ..., 1")),
+            ),
+        ),
+    }
+
+
 FIRST_PRESET = "figure-12.6"
 
 
 def preset_of(study: Study) -> str | None:
     """The preset whose experiment this is, on any seed and however it is drawn."""
-    for name, (_, _, preset) in PRESETS.items():
+    for name, (_, _, preset) in (control_presets() if study.task == CONTROL else PRESETS).items():
         if study.experiment == preset.experiment:
             return name
     return None
@@ -108,12 +178,14 @@ def carried_over(series: Series, learner: Learner, study: Study) -> Series:
     if bare.lookahead != series.lookahead:
         books = STEPS if bare.lookahead == N else LAMBDAS
         lookaheads = books if bare.lookahead and sweeping else ()
-    return Series(learner, alphas, lookaheads)
+    return Series(learner, alphas, lookaheads, series.epsilons if bare.epsilon else ())
 
 
 def with_another_method(study: Study) -> Study:
     """With a method that is not there yet, on the last one's grid."""
     present, last = {each.learner.algorithm for each in study.series}, study.series[-1]
     suggested = ("td-lambda", "true-online", "lambda-return", "n-step")
+    if study.task == CONTROL:
+        suggested = ("sarsa", "q-learning", "expected-sarsa", "double-q")
     learner = Learner(next(n for n in suggested if n not in present), initial=last.learner.initial)
     return study.with_series(len(study.series), carried_over(last, learner, study))

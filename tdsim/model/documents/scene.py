@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tdsim.model.documents.panels import OVERVIEW, Panels
 from tdsim.model.errors import LimitError
+from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.processes.environment import Environment
@@ -24,10 +25,18 @@ class Position(NamedTuple):
 
 
 class Steered(NamedTuple):
-    """Stands in for a sampled episode. It opens with chosen outcomes; chance does the rest."""
+    """Stands in for a sampled episode. It opens with chosen outcomes; chance does the rest.
+
+    In control it opens with chosen actions instead, which every learner takes.
+    """
 
     episode: int
-    rows: tuple[int, ...]
+    rows: tuple[int, ...] = ()
+    actions: tuple[int, ...] = ()  # each as its place among its state's
+
+    @property
+    def steps(self) -> int:
+        return len(self.actions) or len(self.rows) - 1
 
 
 @dataclass(frozen=True)
@@ -56,11 +65,18 @@ class Scene:
     mine_key: str = field(default="", compare=False)  # ties it to an entry of the Mine list
 
     @classmethod
-    def of(cls, environment: Environment, seed: int = 0) -> "Scene":
+    def of(cls, environment: Environment, seed: int = 0, task: str | None = None) -> "Scene":
         """The environment with its own defaults, before anything has happened."""
-        learners = dict(enumerate(environment.learners, start=1))
+        seeks_best = (task or environment.task) == CONTROL
+        suggested = environment.control_learners if seeks_best else environment.learners
+        learners = dict(enumerate(suggested, start=1))
         episodes, panels = environment.episodes, environment.panels
         return cls(environment, environment.gamma, learners, episodes, seed, panels=panels)
+
+    @property
+    def task(self) -> str:
+        """PREDICTION or CONTROL. All of a scene's learners have the same."""
+        return self.learner.method.task
 
     @property
     def visible_panels(self) -> Panels:
@@ -93,8 +109,22 @@ class Scene:
 
     def moved_to(self, environment: Environment) -> "Scene":
         """Another environment, with its own defaults. The student's own algorithms come along."""
-        moved = replace(Scene.of(environment, self.seed), truth_hidden=self.truth_hidden)
+        task = CONTROL if self.task == CONTROL and environment.actions else None
+        if any(each.code for each in self.learners.values()):
+            task = PREDICTION
+        moved = replace(Scene.of(environment, self.seed, task), truth_hidden=self.truth_hidden)
         return moved.with_own_code_of(self)
+
+    def with_task(self, task: str) -> "Scene":
+        """From the beginning, with the learners that the environment suggests for that task."""
+        if task == self.task:
+            return self
+        if task == CONTROL:
+            self.environment.require_actions("finding the best policy")
+        fresh = Scene.of(self.environment, self.seed, task)
+        return replace(
+            self.at(0), learners=fresh.learners, chosen=1, steered=(), panels=fresh.panels
+        )
 
     def with_own_code_of(self, other: "Scene") -> "Scene":
         """With the other's learners that are a student's code, if need be in place of its last."""

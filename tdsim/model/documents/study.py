@@ -6,15 +6,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from tdsim.model.documents.measures import ERROR, MEASURE
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, LimitError
-from tdsim.model.learning.learner import Learner, checked
+from tdsim.model.learning.algorithm import CONTROL
+from tdsim.model.learning.learner import Learner, checked, task_of
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.notation.lists import MAX_SETTINGS, read_list
 from tdsim.model.parameters import (
     ALPHA,
     BATCH,
     EPISODES,
+    EPSILON,
     GAMMA,
     INITIAL,
     LAMBDA,
@@ -48,6 +51,7 @@ class Series:
     learner: Learner
     alphas: tuple[float | str, ...] = ()
     lookaheads: tuple[float, ...] = ()  # values of λ or of n, whichever the method has
+    epsilons: tuple[float | str, ...] = ()
 
     def __post_init__(self) -> None:
         _put(self, learner=checked(self.learner))
@@ -55,6 +59,7 @@ class Series:
             self,
             alphas=self._read(self.alphas, self.alpha, "alpha"),
             lookaheads=self._read(self.lookaheads, self.lookahead, "lambda or n"),
+            epsilons=self._read(self.epsilons, self.epsilon, "epsilon"),
         )
         check_setting_count(self.shape[0] * self.shape[1])
 
@@ -67,15 +72,21 @@ class Series:
         return self._number(LAMBDA.name) or self._number(N.name)
 
     @property
+    def epsilon(self) -> Number | None:
+        return self._number(EPSILON.name)
+
+    @property
     def shape(self) -> tuple[int, int]:
-        return len(self.lookaheads) or 1, len(self.alphas) or 1
+        return (len(self.epsilons) or 1) * (len(self.lookaheads) or 1), len(self.alphas) or 1
 
     @cached_property
     def learners(self) -> tuple[Learner, ...]:
-        """Every setting: a row for each λ or n, and α changing along the row."""
+        """Every setting: a row for each ε with each λ or n, and α changing along the row."""
         rows = [self.learner]
         if self.lookaheads and self.lookahead:
             rows = [self.learner.set(self.lookahead.name, value) for value in self.lookaheads]
+        if self.epsilons:
+            rows = [replace(row, epsilon=each) for each in self.epsilons for row in rows]
         return tuple(replace(row, alpha=a) for row in rows for a in self.alphas or (row.alpha,))
 
     def _read(self, values: Sized, parameter: Number | None, name: str) -> tuple[Any, ...]:
@@ -92,7 +103,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Study:
-    """Every setting of every series learns from the same episodes."""
+    """Every setting of every series learns from the same episodes, or in control the same luck."""
 
     environment: Environment
     gamma: float
@@ -103,6 +114,7 @@ class Study:
     seed: int = 0
     state: str | None = None  # the one whose bias and variance are drawn; None: all together
     every_alpha: bool = False  # curves for a whole grid, not only each λ or n at its best α
+    measure: str = ERROR  # control has others
     origin: Path | None = field(default=None, compare=False)  # the file that Save goes back to
     mine_key: str = field(default="", compare=False)  # ties it to an entry of the Mine list
 
@@ -115,12 +127,23 @@ class Study:
             episodes=STUDY_EPISODES.check(self.episodes),
             runs=STUDY_RUNS.check(self.runs),
             seed=SEED.check(self.seed),
+            measure=MEASURE.check(self.measure),
         )
         if not 1 <= len(self.series) <= MAX_LEARNERS:
             raise InputError(f"a study has 1 to {MAX_LEARNERS} methods, not {len(self.series)}")
         if self.state is not None and self.state not in self.environment.states:
             raise InputError(f"{self.environment.title} has no state {self.state!r}")
         check_setting_count(len(self.learners))
+        if task_of([each.learner for each in self.series]) == CONTROL:
+            self.environment.require_actions(self.series[0].learner.title)
+            if self.figure == BIAS_VARIANCE:
+                raise InputError("bias and variance are drawn for prediction only")
+        elif self.measure != ERROR:
+            raise InputError(f"only control can measure {self.measure}")
+
+    @property
+    def task(self) -> str:
+        return self.series[0].learner.method.task
 
     @cached_property
     def learners(self) -> tuple[Learner, ...]:
@@ -162,7 +185,7 @@ class Study:
     def scene(self, learner: Learner, episodes: int | None = None) -> Scene:
         """One setting on the study's first run, after so many episodes or after all of them."""
         scene = replace(
-            Scene.of(self.environment, self.seed),
+            Scene.of(self.environment, self.seed, self.task),
             gamma=self.gamma,
             learners={1: learner},
             horizon=self.episodes,

@@ -9,12 +9,16 @@ from tdsim.model.environments import (
     aliased_corridor,
     bell_light,
     blackjack,
+    cliff,
     drifting_walk,
     driving_home,
+    easy21,
     gridworlds,
     loop,
+    maximisation_bias,
     random_walk,
     student,
+    windy_gridworld,
 )
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import Choice, Value
@@ -37,11 +41,16 @@ RECIPES: dict[str, Recipe] = {
         gridworlds.CONTINUING,
     )
 }
+CONTROL_RECIPES: dict[str, Recipe] = {  # those that open on finding the best policy
+    recipe.name: recipe
+    for recipe in (cliff.RECIPE, windy_gridworld.RECIPE, maximisation_bias.RECIPE, easy21.RECIPE)
+}
+ALL_RECIPES = RECIPES | CONTROL_RECIPES
 
 
 def built_in(name: str, settings: Mapping[str, object] | None = None) -> Environment:
     """The named environment, with any of its own parameters changed."""
-    recipe = RECIPES[Choice("environment", "", tuple(RECIPES)).check(name)]
+    recipe = ALL_RECIPES[Choice("environment", "", tuple(ALL_RECIPES)).check(name)]
     given = dict(settings or {})
     chosen = tuple((p.name, p.check(given.pop(p.name, p.default))) for p in recipe.parameters)
     if given:
@@ -52,5 +61,5 @@ def built_in(name: str, settings: Mapping[str, object] | None = None) -> Environ
 
 @lru_cache(maxsize=64)  # equal settings give the same object, and so share every cached result
 def _build(name: str, chosen: tuple[tuple[str, Value], ...]) -> Environment:
-    environment = RECIPES[name].build(**{key.replace("-", "_"): value for key, value in chosen})
+    environment = ALL_RECIPES[name].build(**{key.replace("-", "_"): value for key, value in chosen})
     return replace(environment, name=name, settings=dict(chosen))

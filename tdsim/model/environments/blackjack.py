@@ -1,8 +1,9 @@
-"""Blackjack under a fixed policy (Sutton and Barto, Example 5.1).
+"""Blackjack (Sutton and Barto, Examples 5.1 and 5.3).
 
-The deck is infinite. The player draws without a decision below 12, and sticks from `threshold`
-on. The dealer sticks on every 17. A natural wins unless the dealer has one too, which is a draw;
-a drawn 21 ties any 21 of the dealer's. Naturals are states of their own, but are seen as soft 21.
+The deck is infinite. The player draws without a decision below 12; the policy evaluated sticks from
+`threshold` on. The dealer sticks on every 17. Sticking on a natural wins unless the dealer has one
+too, which is a draw; a drawn 21 ties any 21 of the dealer's. Naturals are states of their own, but
+are seen as soft 21.
 """
 
 from collections import defaultdict
@@ -10,11 +11,14 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ONE_OVER_N, Number
+from tdsim.model.processes.decisions import DecisionProcess, Move
 from tdsim.model.processes.drawings import Cards
-from tdsim.model.processes.environment import Environment, Recipe
-from tdsim.model.processes.process import Outcome, Process, start_in
+from tdsim.model.processes.environment import Environment, Recipe, of_decisions
+from tdsim.model.processes.process import Outcome, start_in
 
 ACE, BUST = 1, 22
 DECK = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}
@@ -45,30 +49,42 @@ def state_name(hand: Hand, shown: int) -> str:
 
 
 def blackjack(threshold: int) -> Environment:
-    states = tuple(state_name(*situation) for situation in SITUATIONS)
-    naturals = {_natural(shown): state_name(Hand(21, True), shown) for shown in DECK}
     cards: dict[str, tuple[int, ...]] = {_draw_label(card): (card,) for card in DECK}
-    outcomes = [outcome for shown in DECK for outcome in _natural_outcomes(shown)]
-    for hand, shown in SITUATIONS:
-        outcomes += _stick(hand, shown) if hand.total >= threshold else _hit(hand, shown)
-    for (dealt, hand), chance in _deals().items():
-        label = "is dealt " + ", ".join(map(card_name, dealt))
-        cards[label] = dealt
-        is_natural = len(dealt) == 2 and hand.total == 21
-        for shown, its_chance in DECK.items():
-            state = _natural(shown) if is_natural else state_name(hand, shown)
-            outcomes.append(start_in(state, chance * its_chance, label))
-    return Environment(
-        title="Blackjack",
-        description=f"The player sticks on {threshold} or more. A win pays +1, a loss −1.",
-        states=states,
-        process=Process((*states, *naturals), outcomes),
-        seen_as=naturals,
+    cards |= {_deal_label(dealt): dealt for dealt, _ in _deals()}
+    sticks = np.array([hand.total >= threshold for hand, _ in SITUATIONS] + [True] * len(DECK))
+    return of_decisions(
+        "Blackjack",
+        f"The player sticks on {threshold} or more. A win pays +1, a loss −1.",
+        _decisions(),
+        np.column_stack((~sticks, sticks)).ravel() * 1.0,
+        seen_as={_natural(shown): state_name(Hand(21, True), shown) for shown in DECK},
         episodes=10_000,
         learners=(Learner("mc", ONE_OVER_N), Learner("td-lambda", alpha=0.02, lam=0.8)),
+        control_learners=(
+            Learner("mc-control", ONE_OVER_N, epsilon=0.0, starts="exploring"),
+            Learner("q-learning", alpha=0.02),
+        ),
         drawing=Cards(threshold, cards),
         panels=(("experience", "update"), ("values",)),
     )
+
+
+@cache
+def _decisions() -> DecisionProcess:
+    moves = []
+    for hand, shown in SITUATIONS:
+        moves += [Move("hit", row) for row in _hit(state_name(hand, shown), hand, shown)]
+        moves += [Move("stick", row) for row in _stick(hand, shown)]
+    for shown in DECK:
+        moves += [Move("hit", row) for row in _hit(_natural(shown), Hand(21, True), shown)]
+        moves += [Move("stick", row) for row in _natural_outcomes(shown)]
+    for (dealt, hand), chance in _deals().items():
+        is_natural, label = len(dealt) == 2 and hand.total == 21, _deal_label(dealt)
+        for shown, its_chance in DECK.items():
+            state = _natural(shown) if is_natural else state_name(hand, shown)
+            moves.append(Move("", start_in(state, chance * its_chance, label)))
+    states = [*(state_name(*situation) for situation in SITUATIONS), *map(_natural, DECK)]
+    return DecisionProcess.of_moves(states, moves)
 
 
 @cache
@@ -98,11 +114,11 @@ def _dealer_finishes(hand: Hand) -> dict[int, float]:
     return dict(sorted(finishes.items()))
 
 
-def _hit(hand: Hand, shown: int) -> Iterator[Outcome]:
+def _hit(state: str, hand: Hand, shown: int) -> Iterator[Outcome]:
     for card, chance in DECK.items():
         bust = (bigger := hand.plus(card)).total > 21
         next_state = None if bust else state_name(bigger, shown)
-        yield Outcome(state_name(hand, shown), chance, -int(bust), next_state, _draw_label(card))
+        yield Outcome(state, chance, -int(bust), next_state, _draw_label(card))
 
 
 def _stick(hand: Hand, shown: int) -> Iterator[Outcome]:
@@ -121,6 +137,10 @@ def _natural_outcomes(shown: int) -> Iterator[Outcome]:
 
 def _natural(shown: int) -> str:
     return f"natural v {card_name(shown)}"
+
+
+def _deal_label(dealt: tuple[int, ...]) -> str:
+    return "is dealt " + ", ".join(map(card_name, dealt))
 
 
 def _draw_label(card: int) -> str:

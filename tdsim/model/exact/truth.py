@@ -85,11 +85,15 @@ def _visit_shares(environment: Environment, phase: int) -> Floats:
 def divergence_bound(environment: Environment, gamma: float, initial: Floats) -> float:
     """The |V| past which a run has diverged: far beyond anything in the problem itself."""
     truth = true_values_if_any(environment, gamma)
-    rewards = environment.given.reward_of_row
-    sizes = [rewards, initial, *([] if truth is None else truth)]
-    if truth is None and gamma < 1:
-        sizes.append(rewards / (1 - gamma))  # the most that any return can be
-    return DIVERGENCE_FACTOR * float(np.nanmax(np.abs(np.concatenate(sizes)), initial=1.0))
+    return bound_beyond(gamma, environment.given.reward_of_row, initial, truth)
+
+
+def bound_beyond(gamma: float, rewards: Floats, initial: Floats, truth: Floats | None) -> float:
+    """Without true values, the rewards and γ say how large they could be."""
+    if truth is None:
+        truth = rewards / (1 - gamma) if gamma < 1 else rewards
+    sizes = np.abs(np.concatenate((rewards, initial, truth.ravel())))
+    return DIVERGENCE_FACTOR * float(np.nanmax(sizes, initial=1.0))
 
 
 @lru_cache(maxsize=16)

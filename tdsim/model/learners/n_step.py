@@ -63,13 +63,13 @@ def _sum_in_two_parts(R: Floats, n: int, discounts: Floats, sums: Floats) -> Non
             sums[t] += discounts[split - t] * beyond
 
 
-def show_target(shown: Update) -> Working:
+def show_target(shown: Update, later: str = "V(S_{{{0}}})") -> Working:
     t = shown.time
     n = min(shown.settings.n, shown.episode.steps - t)
     rewards = [f"R_{{{t + 1}}}", "…"][:n]
     power = f"^{{{n}}}" if n > 1 else ""
     bootstrap = discounted(as_figure(shown.bootstrap, shown.decimals), shown.settings.gamma, n)
-    symbols = f"{' + '.join(rewards)} + γ{power} V(S_{{{t + n}}})"
+    symbols = f"{' + '.join(rewards)} + γ{power} {later.format(t + n)}"
     return Working(symbols, reward_sum(shown, n) + bootstrap, f"S_{{{t}}}")
 
 

@@ -11,18 +11,26 @@ from tdsim.model.processes.tape import Episode
 
 @compilable
 def td_lambda(episode: Episode, memory: Memory) -> None:
-    """E(S_t) ← E(S_t) + 1, or 1 if replacing; V ← V + α δ_t E; E ← γλE."""
-    S, R, V, E = episode.states, episode.rewards, memory.values, memory.traces.levels
-    T, gamma, lam = len(S) - 1, memory.settings.gamma, memory.settings.lam
+    """δ_t = R_{t+1} + γ V(S_{t+1}) − V(S_t), which every state gets by its trace."""
+    S, R, V = episode.states, episode.rewards, memory.values
+    T, gamma = len(S) - 1, memory.settings.gamma
 
     for t in range(T):
         target = R[t + 1] + gamma * V[S[t + 1]]
         delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
-        set_trace(memory.traces, S[t], 1.0 if memory.settings.replacing else E[S[t]] + 1, t)
-        for s in eligible(memory.traces).states:
-            trace = E[s]
-            update(memory, s, delta, trace)
-            E[s] = gamma * lam * trace
+        spread_error(memory, S[t], delta, t)
+
+
+@compilable
+def spread_error(memory: Memory, state: int, delta: float, t: int) -> None:
+    """E(S_t) ← E(S_t) + 1, or 1 if replacing; V ← V + α δ_t E; E ← γλE."""
+    E, gamma, lam = memory.traces.levels, memory.settings.gamma, memory.settings.lam
+
+    set_trace(memory.traces, state, 1.0 if memory.settings.replacing else E[state] + 1, t)
+    for s in eligible(memory.traces).states:
+        trace = E[s]
+        update(memory, s, delta, trace)
+        E[s] = gamma * lam * trace
 
 
 ALGORITHM = SamplingAlgorithm(

@@ -2,15 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar, Literal
 
-from tdsim.model.learning.memory import Memory
+from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import Update, Working
 from tdsim.model.parameters import Parameter
-from tdsim.model.processes.tape import Episode
+from tdsim.model.processes.decisions import DecisionProcess
+
+PREDICTION, CONTROL = "prediction", "control"  # the tasks: to evaluate a policy, or find the best
 
 
 @dataclass(frozen=True)
 class Algorithm:
+    task: ClassVar[str] = PREDICTION
+
     name: str
     title: str
     description: str
@@ -26,9 +31,30 @@ class Algorithm:
 class SamplingAlgorithm(Algorithm):
     """One that learns from an episode at a time."""
 
-    learn: Callable[[Episode, Memory], None]
+    learn: Callable[..., None]  # takes an `Episode`, or in control a `Trial`, and a `Memory`
     show_target: Callable[[Update], Working]
     increment: str = "α δ"  # what is added to V, in symbols
     has_traces: bool = False
     waits_for: str = ""  # empty if every step brings an update; {n} stands for the learner's n
     remark: str = ""  # explains any symbol of `increment` that the target does not
+
+
+@dataclass(frozen=True)
+class ControlAlgorithm(SamplingAlgorithm):
+    """One that chooses its own actions, and learns their values."""
+
+    task = CONTROL
+
+    next_value: Literal["chosen", "expected", "greatest"] | None = None  # what its target ends in
+    tables: int = 1  # of action values in its memory; it acts on the first
+
+
+@dataclass(frozen=True)
+class PlanningAlgorithm(Algorithm):
+    """One that improves its action values from the known process, once for each episode."""
+
+    task = CONTROL
+
+    plan: Callable[[DecisionProcess, float, Floats], Floats]
+    rule: str  # in symbols
+    needs_optimum: bool = False  # it cannot go on where there are no optimal values

@@ -1,23 +1,27 @@
 """A learner: an algorithm together with its settings."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from tdsim.model.errors import InputError
-from tdsim.model.learners import ALGORITHM, ALGORITHMS
-from tdsim.model.learning.algorithm import Algorithm, SamplingAlgorithm
+from tdsim.model.learners import ALGORITHM, ALL_ALGORITHMS
+from tdsim.model.learning.acting import Exploration
+from tdsim.model.learning.algorithm import CONTROL, PREDICTION, Algorithm, SamplingAlgorithm
 from tdsim.model.learning.memory import Settings
 from tdsim.model.notation.formula import brief
 from tdsim.model.parameters import (
     ALPHA,
     BATCH,
+    BY_EPISODE,
+    EPSILON,
     INITIAL,
     LAMBDA,
     ONE_OVER_N,
+    STARTS,
     TRACE,
     UPDATES,
     UPDATES_OR_BATCH,
@@ -49,6 +53,8 @@ class Learner:
     trace: str = TRACE.default
     updates: str = UPDATES.default
     code: OwnCode | None = None
+    epsilon: float | str = EPSILON.default
+    starts: str = STARTS.default
 
     @classmethod
     def from_options(cls, options: Mapping[str, object]) -> "Learner":
@@ -62,7 +68,7 @@ class Learner:
 
     @property
     def method(self) -> Algorithm:
-        return ALGORITHMS[self.algorithm]
+        return ALL_ALGORITHMS[self.algorithm]
 
     @property
     def parameters(self) -> dict[str, Parameter]:
@@ -138,12 +144,22 @@ class Learner:
             offline=used.get("updates") == "offline",
         )
 
+    @property
+    def exploration(self) -> Exploration:
+        """A method without ε is greedy."""
+        epsilon = self.options.get(EPSILON.name, 0)
+        exploring_starts = self.options.get(STARTS.name) == "exploring"
+        if not isinstance(epsilon, str):
+            return Exploration(float(epsilon), False, 0.0, exploring_starts)
+        half_at = 0.0 if epsilon == BY_EPISODE else float(epsilon.partition("/")[0])
+        return Exploration(0.0, epsilon == BY_EPISODE, half_at, exploring_starts)
+
     def phrase(self, name: str) -> str:
         """One of its settings in a word or two, such as 'α 0.1' or 'first visit'."""
         parameter, value = self.parameters[name], self.get(name)
         if isinstance(parameter, Number):
             return f"{parameter.symbol} {value if isinstance(value, str) else brief(value)}"
-        return f"{value} visit" if parameter is VISITS else str(value)
+        return str(value) + {VISITS: " visit", STARTS: " starts"}.get(parameter, "")
 
 
 def checked(learner: object) -> Learner:
@@ -155,6 +171,17 @@ def checked(learner: object) -> Learner:
         if name != INITIAL.name or learner.initial is not None:
             learner = learner.set(name, learner.get(name))
     return learner
+
+
+def task_of(learners: Iterable[Learner]) -> str:
+    """That of learners who are to be compared, and so must have the same."""
+    examples = {learner.method.task: learner.algorithm for learner in learners}
+    if len(examples) > 1:
+        raise InputError(
+            f"{examples[PREDICTION]} evaluates a policy and {examples[CONTROL]} finds the best, "
+            "so they cannot be compared"
+        )
+    return next(iter(examples))
 
 
 def _field(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.processes.environment import Environment, count_cut_off
 
@@ -31,9 +32,17 @@ def why_left_out(environment: Environment, learner: Learner, episodes: int | Non
     )
 
 
+def why_cut_off(environment: Environment, learner: Learner, cut_off: int, episodes: int) -> str:
+    """For control, where that depends on the learner. Empty if no episode was."""
+    if not cut_off or (environment.data and not learner.method.needs_returns):
+        return ""
+    counted = f"{cut_off:,} of {episodes:,} episodes {'was' if cut_off == 1 else 'were'} cut off."
+    return f"{counted} {_NO_RETURNS}" if learner.method.needs_returns else counted
+
+
 def states_left_out(environment: Environment, learner: Learner) -> list[str]:
-    """Those that episodes visit, and that the learner never estimates."""
-    if not learner.method.needs_returns or learner.code:
+    """Those that the policy's episodes visit, and that the learner never estimates."""
+    if not learner.method.needs_returns or learner.code or learner.method.task == CONTROL:
         return []
     left_out = environment.reachable & ~environment.sure_to_end
     return [environment.states[state] for state in np.flatnonzero(left_out).tolist()]

@@ -96,6 +96,13 @@ def update(memory: Memory, state: int, error: float, weight: float) -> None:
 
 
 @compilable
+def assign(memory: Memory, state: int, value: float) -> None:
+    """Set a value that is derived from others, so that the log knows of it too."""
+    before, memory.values[state] = memory.values[state], value
+    note_change(memory.log, state, value - before, 1.0, 1.0, before, value)
+
+
+@compilable
 def end_episode(episode: Episode, memory: Memory) -> None:
     """Apply what was held back, and forget all that must not cross into the next episode."""
     note_ending(memory.log, len(episode.states) - 1)

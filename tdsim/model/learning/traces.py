@@ -1,6 +1,6 @@
 """Eligibility traces, kept so that a step costs only as much as there are live ones.
 
-In a sweep a level is several settings' at once, and a comparison holds if it does for any of them.
+In a sweep a level is several settings' at once, and a trace lives while any of theirs does.
 """
 
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.model.arrays import Flags, Floats, Index, Indices
-from tdsim.model.compilable import compilable
+from tdsim.model.compilable import any_lane, compilable
 
 NEGLIGIBLE = 1e-16
 _STEPS_BETWEEN_PRUNINGS = 64  # a list that changes at every step is much slower to go through
@@ -59,7 +59,7 @@ def _prune(traces: Traces) -> None:
     for state in eligible(traces).states:
         alive = traces.levels[state] >= NEGLIGIBLE
         traces.levels[state] *= alive
-        traces.listed[state] = bool(alive)
+        traces.listed[state] = any_lane(alive)
         traces.states[kept] = state
         kept += traces.listed[state]
     traces.length[0] = kept

@@ -5,6 +5,7 @@ Letters are variables; `_{…}` and `^{…}` are lowered and raised; `upright` p
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
@@ -15,6 +16,7 @@ from tdsim.model.learning.memory import Settings
 from tdsim.model.processes.tape import Episode
 
 NAME_OPENS, NAME_CLOSES = "\x02", "\x03"
+MAX = f"{NAME_OPENS}max{NAME_CLOSES}"
 _MOST_TERMS = 3
 _MOST_DECIMALS = 6  # that are written out; for more, an exponent is easier to read
 WIDER_SPACE = "\u2005"  # after ≈, it makes up the width of =, so that a line holds still
@@ -151,6 +153,11 @@ def one_step_target(update: Update) -> Working:
     reward, gamma = update.episode.rewards[update.time + 1], update.settings.gamma
     numbers = as_brief(reward) + as_brief(gamma) * as_figure(update.bootstrap, update.decimals)
     return Working("R + γ V(S′)", numbers, "S")
+
+
+def one_step_target_as(later: str) -> Callable[[Update], Working]:
+    """For a target that has these symbols in place of V(S′)."""
+    return lambda update: one_step_target(update)._replace(symbols=f"R + γ {later}")
 
 
 @dataclass(frozen=True)

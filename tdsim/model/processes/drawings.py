@@ -58,3 +58,18 @@ class Cards(Drawing):
 
     threshold: int
     cards: Mapping[str, tuple[int, ...]]  # the player's, by an outcome's label; 1 is an ace
+
+
+@dataclass(frozen=True)
+class SignedCards(Drawing):
+    """Easy21."""
+
+    cards: Mapping[str, int]  # the player's, by an outcome's label; a red one is negative
+
+
+@dataclass(frozen=True)
+class NumberedCells(Drawing):
+    """Gymnasium's grids. States and ends are named by their cells' numbers, row by row from 0."""
+
+    grid: Grid  # for its looks alone: the process says what happens
+    moves: tuple[str, ...]  # the directions of the actions 0, 1, …

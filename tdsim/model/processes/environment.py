@@ -4,15 +4,19 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from tdsim.model.arrays import Flags, Floats, Index, Indices, totals
+from tdsim.model.arrays import Flags, Floats, Index, Indices, Ints, totals
 from tdsim.model.documents.panels import FOR_DATA, FOR_GRIDS, OVERVIEW, Panels
-from tdsim.model.errors import LimitError
+from tdsim.model.errors import InputError, LimitError, NoAnswerError
+from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_STEPS, check_state_count
 from tdsim.model.parameters import Parameter, Value
+from tdsim.model.processes.actions import Actions
+from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.drawings import Cells, Drawing
 from tdsim.model.processes.grid import Grid
 from tdsim.model.processes.process import Outcomes, Process
@@ -42,11 +46,16 @@ class Environment:
     settings: Mapping[str, Value] = field(default_factory=dict)
     typed: bytes = b""  # episodes as written, comments and all; a long str is slow to pass on
     typed_freely: bool = False  # `typed` is more than states and rewards between commas
-    actions: tuple[str, ...] = ()  # the names of those taken in `data`
-    # For each row of `data`, the action that led to it; `len(actions)` where there was none.
+    action_names: tuple[str, ...] = ()  # the names of those taken in `data`
+    # For each row of `data`, the action that led to it; `len(action_names)` where there was none.
     action_of_row: Indices | None = None
     lacks_a_policy: bool = False  # it had a choice of actions, and nothing to choose by
     table: Outcomes | None = None  # a process as its author listed it, with its ends' names
+    decisions: DecisionProcess | None = None  # with actions, `process` is this under `policy`
+    policy: Floats | None = None  # the one that prediction evaluates: each pair's chance
+    original: "Environment | None" = None  # as it was before its policy was changed
+    task: str = PREDICTION  # what it opens on
+    control_learners: tuple[Learner, ...] = (Learner("sarsa"), Learner("q-learning"))
 
     def __post_init__(self) -> None:
         check_state_count(len(self.states))
@@ -83,6 +92,56 @@ class Environment:
         number = {name: i for i, name in enumerate(self.states)}
         seen = [number[self.seen_as.get(name, name)] for name in self.process.states]
         return np.array([*seen, self.end], Index)
+
+    @cached_property
+    def actions(self) -> Actions | None:
+        """Those of the observed states, if there are any that can be learned about."""
+        try:
+            return self.require_actions("")
+        except InputError:
+            return None
+
+    def require_actions(self, purpose: str) -> Actions:
+        if not (self.decisions or self.action_names):
+            raise NoAnswerError(f"{purpose} needs actions, and {self.title} has none")
+        return self._actions
+
+    @cached_property
+    def _actions(self) -> Actions:
+        """In given episodes, every state has every action that is named anywhere."""
+        if self.decisions:
+            return Actions(self.decisions.actions.of_state[: self.end])
+        unnamed = np.count_nonzero(self.action_of_row == len(self.action_names))
+        if missing := unnamed - self.given.episodes:
+            raise NoAnswerError(
+                f"{self.title} has {counted(int(missing), 'step')} without an action"
+            )
+        return Actions([self.action_names] * self.end)
+
+    @cached_property
+    def observed_pair(self) -> Ints:
+        """The observed pair's number, for each pair of the decision process."""
+        assert self.decisions
+        own = self.decisions.actions
+        shift = own.first_pair[self.observed].astype(np.int64) - own.first_pair
+        pairs: Ints = np.arange(own.pairs) + shift[own.state_of_pair]
+        return pairs
+
+    @cached_property
+    def pair_of_row(self) -> Indices:
+        """For each row of `data`, the pair that led to it; one past the last for a start."""
+        assert self.actions and self.action_of_row is not None
+        pairs: Indices = self.actions.first_pair[self.source_of_row] + self.action_of_row
+        return pairs.clip(max=self.actions.pairs)
+
+    @cached_property
+    def open_to_control(self) -> Flags:
+        """For each observed state, whether some policy can get there."""
+        if not self.decisions:
+            return self.reachable
+        return (
+            np.bincount(self.observed[self.decisions.reachable], minlength=self.end)[: self.end] > 0
+        )
 
     @cached_property
     def source_of_row(self) -> Indices:
@@ -184,13 +243,31 @@ def of_tape(
     )
 
 
-def of_grid(title: str, grid: Grid) -> Environment:
-    process = grid.process()
+def of_decisions(
+    title: str,
+    description: str,
+    decisions: DecisionProcess,
+    policy: Floats | None = None,
+    **fields: Any,
+) -> Environment:
+    """`policy` is for the process's own pairs, and by default uniform.
+
+    Any states that are seen as others come last, and have the same actions as those.
+    """
+    states = decisions.states[: decisions.end - len(fields.get("seen_as", ()))]
+    policy = decisions.actions.uniform() if policy is None else policy
+    process, seen = decisions.under(policy), policy[: decisions.actions.first_pair[len(states)]]
     return Environment(
+        title, description, states, process, decisions=decisions, policy=seen, **fields
+    )
+
+
+def of_grid(title: str, grid: Grid) -> Environment:
+    return of_decisions(
         title,
         f"A grid of {grid.rows} × {grid.columns} cells.",
-        process.states,
-        process,
+        grid.decisions(),
+        grid.policy(),
         learners=(Learner("td-lambda", alpha=0.05, lam=0.8), Learner("mc", alpha=0.02)),
         drawing=Cells(grid),
         panels=FOR_GRIDS,

@@ -4,12 +4,13 @@ A state without rows is an end, and so is one that only ever stays where it is w
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence, Sized
 from itertools import count
 
 from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count
-from tdsim.model.processes.environment import Environment, counted
+from tdsim.model.processes.decisions import DecisionProcess, Move, ended_at
+from tdsim.model.processes.environment import Environment, counted, of_decisions
 from tdsim.model.processes.process import (
     SUM_TOLERANCE,
     Outcome,
@@ -28,14 +29,7 @@ def chance_of(row: Outcome) -> float:
 
 def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
     """Repeated rows add up. Unless some rows are ways to start, the first state listed is."""
-    states = dict.fromkeys(row.state for row in rows if row.state is not None)
-    if not states:
-        raise InputError("the process has no rows")
-    check_state_count(len(states))
-    starts = [row for row in rows if row.state is None] or [start_in(next(iter(states)))]
-    for start in starts:
-        if start.next_state not in states:
-            raise InputError(f"the start, {start.next_state!r}, is not a state that has rows")
+    states, starts = _states_and_starts(rows)
     table = (*starts, *(row for row in rows if row.state is not None))
     outcomes = _merged(table)
     absorbing = absorbing_states(outcomes)
@@ -49,18 +43,58 @@ def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
     states = {state: None for state in states if state not in dropped}
     kept = (row for row in outcomes if row.state not in dropped)
     process = Process(tuple(states), ending_at(ends, kept))
+    description = _description(states, starts, ends)
+    return Environment(title, description, process.states, process, table=Outcomes(table))
+
+
+def of_moves(title: str, moves: Sequence[Move]) -> Environment:
+    """As `of_table`, but keeping any actions. They are at first chosen uniformly."""
+    rows = [row for _, row in moves]
+    if not any(action for action, _ in moves):
+        return of_table(title, rows)
+    states, starts = _states_and_starts(rows)
+    absorbing = absorbing_states(rows)
+    dropped = absorbing - {start.next_state for start in starts}
+    states = {state: None for state in states if state not in dropped}
+    kept = [
+        Move(action, row._replace(label=row.label or usual_label(action, row)))
+        for action, row in moves
+        if row.state in states
+    ]
+    moves = [*(Move("", start) for start in starts), *ended_at(absorbing - dropped, kept)]
+    decisions = DecisionProcess.of_moves(tuple(states), moves)
+    ends = [end or "end" for end in decisions.ends]
+    return of_decisions(title, _description(states, starts, ends), decisions)
+
+
+def usual_label(action: str, row: Outcome) -> str:
+    return f"action {action} to {row.next_state}" if action else f"to {row.next_state}"
+
+
+def _states_and_starts(rows: Sequence[Outcome]) -> tuple[dict[str, None], list[Outcome]]:
+    states = dict.fromkeys(row.state for row in rows if row.state is not None)
+    if not states:
+        raise InputError("the process has no rows")
+    check_state_count(len(states))
+    starts = [row for row in rows if row.state is None] or [start_in(next(iter(states)))]
+    for start in starts:
+        if start.next_state not in states:
+            raise InputError(f"the start, {start.next_state!r}, is not a state that has rows")
+    return states, starts
+
+
+def _description(states: Sized, starts: Sequence[Outcome], ends: Collection[str | None]) -> str:
     opening = starts[0].next_state if len(starts) == 1 else f"one of {len(starts):,}"
     ending = f"finish at {_some([*map(str, ends)])}" if ends else "never finish"
-    ending += " (the end)" * bool(ends.keys() - {"end"})  # as it is drawn
-    description = f"{counted(len(states), 'state')}. Episodes start in {opening} and {ending}."
-    return Environment(title, description, process.states, process, table=Outcomes(table))
+    ending += " (the end)" * bool(set(ends) - {"end"})  # as it is drawn
+    return f"{counted(len(states), 'state')}. Episodes start in {opening} and {ending}."
 
 
 def _merged(table: Iterable[Outcome]) -> list[Outcome]:
     """With labels, with repeated rows added up, and without those that cannot happen."""
     chances: defaultdict[tuple[str | None, float, str | None, str], float] = defaultdict(float)
     for row in table:
-        label = row.label or ("" if row.state is None else f"to {row.next_state}")
+        label = row.label or ("" if row.state is None else usual_label("", row))
         chances[row.state, row.reward, row.next_state, label] += chance_of(row)
     return [
         Outcome(state, chance, reward, to, label)

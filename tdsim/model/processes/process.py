@@ -2,9 +2,10 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tdsim.model.arrays import Flags, Floats, Index, Indices, Ints, totals
 from tdsim.model.errors import InputError
@@ -32,6 +33,12 @@ class Outcomes:
     def __init__(self, rows: Sequence[Outcome]) -> None:
         self._count, self._columns = len(rows), tuple(zip(*rows, strict=True))
 
+    @classmethod
+    def of_columns(cls, *columns: Sequence[object]) -> "Outcomes":
+        outcomes = cls(())
+        outcomes._count, outcomes._columns = len(columns[0]), tuple(map(tuple, columns))
+        return outcomes
+
     def __len__(self) -> int:
         return self._count
 
@@ -50,16 +57,47 @@ class Process:
     """
 
     def __init__(self, states: Sequence[str], outcomes: Iterable[Outcome]) -> None:
-        self.states = tuple(states)
-        self.end = len(self.states)
-        number = {name: i for i, name in enumerate((*self.states, None))}
+        number = {name: i for i, name in enumerate((*states, None))}
         rows = sorted(outcomes, key=lambda outcome: number[outcome.state])
         self.outcomes = Outcomes(rows)
-        self.source = np.array([number[row.state] for row in rows], Index)
-        self.target = np.array([number[row.next_state] for row in rows], Index)
-        self.reward = np.array([row.reward for row in rows], np.float64)
+        self._set_rows(
+            states,
+            np.array([number[row.state] for row in rows]),
+            _by_phase([row.probability for row in rows]),
+            np.array([row.reward for row in rows]),
+            np.array([number[row.next_state] for row in rows]),
+        )
+
+    @classmethod
+    def of_arrays(
+        cls,
+        states: Sequence[str],
+        source: Ints,
+        probability: Floats,
+        reward: Floats,
+        target: Ints,
+        labels: NDArray[Any] | None = None,
+    ) -> "Process":
+        """From a column for each of an outcome's fields, with numbers for states."""
+        process, order = cls.__new__(cls), np.argsort(source, kind="stable")
+        names = np.array([*states, None], object)
+        labels = np.full(len(order), "", object) if labels is None else labels
+        columns = names[source], probability, reward, names[target], labels
+        process.outcomes = Outcomes.of_columns(*(column[order].tolist() for column in columns))
+        process._set_rows(
+            states, source[order], probability[None, order], reward[order], target[order]
+        )
+        return process
+
+    def _set_rows(
+        self, states: Sequence[str], source: Ints, probability: Floats, reward: Floats, target: Ints
+    ) -> None:
+        self.states = tuple(states)
+        self.end = len(self.states)
+        self.source, self.target = source.astype(Index), target.astype(Index)
+        self.reward = reward.astype(np.float64)
         self.first_row = np.searchsorted(self.source, np.arange(self.end + 2))
-        self.probability = _by_phase([row.probability for row in rows])  # [phase, row]
+        self.probability = probability  # [phase, row]
         self._normalise()
 
     def rows_from(self, state: int) -> range:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QLayout
 from tdsim.model.parameters import INITIAL, Number, spaced
 from tdsim.model.processes.drawings import Cells
 from tdsim.model.processes.environment import Environment, counted, of_grid
-from tdsim.model.processes.grid import MOVES, Cell, Grid, cell_name
+from tdsim.model.processes.grid import ALL_MOVES, MOVES, Cell, Grid, cell_name
 from tdsim.ui.editors.brushes import Brush, within_bounds
 from tdsim.ui.editors.canvas import Canvas
 from tdsim.ui.editors.editor import Editor, Verdict
@@ -93,8 +93,9 @@ class GridEditor(Editor[Grid]):
         return environment.drawing.grid
 
     def packed(self, draft: Grid) -> object:
-        sets = {name: sorted(getattr(draft, name)) for name in ("walls", "terminals")}
-        maps = {name: [*getattr(draft, name).items()] for name in ("rewards", "jumps", "arrows")}
+        sets = {name: sorted(getattr(draft, name)) for name in ("walls", "terminals", "cliffs")}
+        mapped = "rewards", "jumps", "arrows", "wind"
+        maps = {name: [*getattr(draft, name).items()] for name in mapped}
         return vars(draft) | sets | maps
 
     def unpacked(self, packed: Any) -> Grid:
@@ -108,8 +109,13 @@ class GridEditor(Editor[Grid]):
             terminals=frozenset(map(_cell, packed["terminals"])),
             rewards={_cell(at): float(reward) for at, reward in packed["rewards"]},
             jumps={_cell(at): (_cell(to), float(pay)) for at, (to, pay) in packed["jumps"]},
-            arrows={_cell(at): move for at, move in packed["arrows"] if move in MOVES},
+            arrows={_cell(at): move for at, move in packed["arrows"] if move in ALL_MOVES},
             start=packed["start"] and _cell(packed["start"]),
+            cliffs=frozenset(map(_cell, packed.get("cliffs", ()))),
+            cliff_reward=float(packed.get("cliff_reward", Grid.cliff_reward)),
+            wind={int(column): int(strength) for column, strength in packed.get("wind", ())},
+            gusty=bool(packed.get("gusty")),
+            moves=int(packed.get("moves", Grid.moves)),
         )
 
     def show_draft(self) -> None:

@@ -12,7 +12,6 @@ from tdsim.files.tables.numbers import write_number
 from tdsim.files.tables.process_table import (
     COLUMNS,
     CellError,
-    Move,
     faults_among,
     read_row,
     write_row,
@@ -20,6 +19,7 @@ from tdsim.files.tables.process_table import (
 from tdsim.files.tables.sheet import sheet_in
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
+from tdsim.model.processes.decisions import Move
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.listed import chance_of, of_table, table_of
 from tdsim.model.processes.process import Outcome, start_in

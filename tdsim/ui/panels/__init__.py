@@ -8,6 +8,8 @@ from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.panels import Panels
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
+from tdsim.model.errors import InputError
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.parameters import Choice
 from tdsim.model.processes.drawings import Cards, Cells, Chain, Cues, Trip
 from tdsim.ui.panels.backup.view import BackupView
@@ -138,6 +140,10 @@ def check_panels(document: Scene | Study | Lesson) -> None:
         for number, page in enumerate(document.pages, start=1):
             scenes[f"lesson: pages[{number}]: scene"] = page.scene
             scenes[f"lesson: pages[{number}]: result"] = page.result
+    for each in [document] if isinstance(document, Study) else scenes.values():
+        grid = drawing.grid if isinstance(drawing := each.environment.drawing, Cells) else None
+        if each.task == CONTROL or (grid and (grid.cliffs or grid.wind or grid.moves > 4)):
+            raise InputError("the window cannot yet draw control, cliffs, wind or diagonal moves")
     for place, scene in scenes.items():
         with about(f"{place}: panels"):
             for row in scene.panels:

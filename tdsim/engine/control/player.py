@@ -1,0 +1,228 @@
+"""Runs a control learner: to write its tape, to replay that, or for many runs' results."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tdsim.engine.compiling.compiler import Kernel
+from tdsim.engine.control import kernels
+from tdsim.engine.control.kernels import OptimalActions, Recording, Source, Tally
+from tdsim.engine.control.worlds import world_of
+from tdsim.engine.replay.kernels import Checkpoint, ErrorCriteria, RunResults
+from tdsim.engine.replay.replayer import Replayer, new_outcomes
+from tdsim.model.arrays import Floats, Index, Indices, Ints, Records
+from tdsim.model.exact.optimal import optimum_if_any
+from tdsim.model.exact.truth import bound_beyond
+from tdsim.model.learners import CONTROL_ALGORITHMS
+from tdsim.model.learning.acting import Agent, act_out, new_agent
+from tdsim.model.learning.algorithm import ControlAlgorithm
+from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.log import Log, new_log
+from tdsim.model.learning.memory import Memory, new_memory
+from tdsim.model.processes.environment import Environment, of_grid
+from tdsim.model.processes.grid import Grid
+from tdsim.model.processes.tape import Tape
+
+NOTHING: Indices = np.zeros(0, Index)
+_NO_RECORDING = Recording(NOTHING, np.zeros(1, np.int64))
+_PLACES_AT_A_TIME = 100_000
+_COST_OF_A_STEP = 5  # in the interpreter, as so many steps of prediction
+_USUAL_LENGTH = 100  # steps of an episode, for deciding whether to compile
+
+
+class Played(NamedTuple):
+    results: RunResults
+    tally: Tally
+
+
+class Player(Replayer):
+    """Its checkpoints hold its tables of action values, and then a count of each state's visits."""
+
+    def __init__(self, environment: Environment, gamma: float, learner: Learner, seed: int) -> None:
+        method = learner.method
+        self.actions = actions = environment.require_actions(method.title)
+        self.world, self.seed = world_of(environment), seed
+        tables = method.tables if isinstance(method, ControlAlgorithm) else 1
+        initial = environment.initial_values(learner)[actions.state_of_pair]
+        values = np.append(np.tile(initial, tables), np.zeros(environment.end))
+
+        optimum = optimum_if_any(environment, gamma)
+        truth = np.full(actions.pairs, np.nan) if optimum is None else optimum.action_values
+        judged = np.isfinite(truth) & environment.open_to_control[actions.state_of_pair]
+        sizes = self.world.reward_of_row, values, truth[judged] if optimum else None
+        bound = bound_beyond(gamma, *sizes)
+        criteria = ErrorCriteria(truth[None].copy(), np.flatnonzero(judged).astype(Index), 1, bound)
+        start = Checkpoint(0, values, np.zeros(len(values)))
+        super().__init__(environment, gamma, learner, start, criteria)
+
+        with_a_choice = (np.diff(actions.first_pair) > 1)[actions.state_of_pair]
+        self.optimal = OptimalActions(
+            np.zeros(actions.pairs, np.bool_) if optimum is None else optimum.best,
+            np.unique(actions.state_of_pair[judged & with_a_choice]).astype(Index),
+        )
+        self._settings, self._exploration = learner.settings(gamma), learner.exploration
+        self._kernel = PLAY.get(learner.algorithm, ACT_OUT)
+        data = environment.data
+        self._longest = self.world.time_limit if data is None else int(np.diff(data.bounds).max())
+
+    @property
+    def cost_of_a_mark(self) -> float:
+        return len(self.start.values) / 5
+
+    def least_work(self, runs: int, episodes: int) -> float:
+        """As steps of prediction. Nobody knows beforehand how long a learner will wander."""
+        return runs * episodes * (_COST_OF_A_STEP + self.cost_of_a_mark)
+
+    def load(self) -> None:
+        self._kernel.load()
+
+    def play(
+        self,
+        runs: range,
+        milestones: Ints,
+        *,
+        kept: int = 0,
+        errors: bool = True,
+        shares: bool = True,
+    ) -> Played:
+        """These runs from their beginning. What is not asked for is NaN, and costs nothing."""
+        source = self._source(self.environment.data, runs.start)
+        arguments = self._arguments(source, self.start, milestones, len(runs), kept, errors, shares)
+        return self._run(arguments)[0]
+
+    def act(
+        self, start: Checkpoint, episodes: int, steered: Sequence[int] = ()
+    ) -> tuple[Tape, Checkpoint | None]:
+        """Up to so many more episodes of run 0, and where they lead, unless to divergence."""
+        episodes = min(episodes, _PLACES_AT_A_TIME // 2)
+        room = np.empty(_PLACES_AT_A_TIME + self._longest + 1, Index)
+        recording = Recording(room, np.zeros(episodes + 1, np.int64))
+        source = self._source(self.environment.data)._replace(steered=np.array(steered, Index))
+        last = np.array([start.episodes + episodes])
+        arguments = self._arguments(source, start, last, errors=False, shares=False)
+        played, done = self._run(arguments | {"recording": recording})
+        memory = arguments["memory"]
+        reached = Checkpoint(done, memory.values[:-1], memory.counts[:-1])
+        tape = self.world.tape(*recording).first(done - start.episodes)
+        return tape, None if played.results.diverged_at[0] else reached
+
+    def replay(
+        self,
+        tape: Tape,
+        milestones: Ints,
+        *,
+        runs: int = 1,
+        start: Checkpoint | None = None,
+        kept: int = 1,
+    ) -> RunResults:
+        source, start = self._source(tape), start or self.start
+        arguments = self._arguments(source, start, milestones, runs, kept, shares=False)
+        return self._run(arguments)[0].results
+
+    def log(self, tape: Tape, start: Checkpoint, first: int, last: int) -> Log:
+        log = new_log(start.values, len(tape.rows_of(start.episodes)) - 1, first, last)
+        self._replay_logged(tape, start, log)
+        return log
+
+    def choices(self, tape: Tape, start: Checkpoint) -> Records | None:
+        """By time, how it chose in the episode that follows `start`."""
+        log = new_log(start.values, len(tape.rows_of(start.episodes)) - 1, 1, 0)
+        return self._replay_logged(tape, start, log).choices
+
+    def optimal_shares(self, values: Floats) -> Floats:
+        """For each row of action values."""
+        shares = np.empty(len(values))
+        SHARES(values, self.world.first_pair, self.optimal, shares, steps=values.size / 5)
+        return shares
+
+    def _replay_logged(self, tape: Tape, start: Checkpoint, log: Log) -> Agent:
+        source, number, agent, memory = self._logged_arguments(tape, start, log)
+        LOGGED[self.learner.algorithm](source, number, agent, memory, steps=len(agent.rows) * 10)
+        return agent
+
+    def _logged_arguments(
+        self, tape: Tape, start: Checkpoint, log: Log
+    ) -> tuple[Source, int, Agent, Memory]:
+        steps = len(log.comparisons)
+        agent = new_agent(self.world, self._exploration, steps, noting=True)
+        memory = new_memory(self._settings, start.values, start.counts, steps, log)
+        return self._source(tape), start.episodes, agent, memory
+
+    def _source(self, tape: Tape | None, first_run: int = 0) -> Source:
+        rows, bounds = _NO_RECORDING if tape is None else (tape.rows, tape.bounds)
+        return Source(self.seed, first_run, rows, bounds, NOTHING)
+
+    def _arguments(
+        self,
+        source: Source,
+        start: Checkpoint,
+        milestones: Ints,
+        runs: int = 1,
+        kept: int = 0,
+        errors: bool = True,
+        shares: bool = True,
+    ) -> dict[str, Any]:
+        """Those of `kernels.many_runs`, in order."""
+        tally = Tally(*np.zeros((len(Tally._fields), runs, len(milestones))))
+        tally.optimal_share[:] = np.nan
+        return {
+            "source": source,
+            "start": start,
+            "milestones": milestones,
+            "criteria": self.criteria if errors else self.criteria._replace(judged=NOTHING),
+            "optimal": self.optimal if shares else self.optimal._replace(judged=NOTHING),
+            "agent": new_agent(self.world, self._exploration, self._longest),
+            "memory": new_memory(self._settings, start.values, start.counts, self._longest),
+            "results": new_outcomes(runs, len(milestones), kept, len(start.values)),
+            "tally": tally,
+            "recording": _NO_RECORDING,
+        }
+
+    def _run(self, arguments: dict[str, Any]) -> tuple[Played, int]:
+        results, milestones = arguments["results"], arguments["milestones"]
+        episodes = len(results.errors) * (milestones[-1] - arguments["start"].episodes)
+        length = _USUAL_LENGTH if self.environment.data is None else self._longest
+        work = episodes * length * _COST_OF_A_STEP + results.errors.size * self.cost_of_a_mark
+        done = self._kernel(*arguments.values(), steps=work)
+        return Played(results, arguments["tally"]), int(done)
+
+
+def _shares(values: Floats, first_pair: Indices, optimal: OptimalActions, shares: Floats) -> None:
+    for row in range(len(values)):
+        shares[row] = kernels.optimal_share(values[row], first_pair, optimal)
+
+
+@cache
+def _tiny_player() -> Player:
+    return Player(of_grid("", Grid(1, 2, terminals=frozenset({(0, 1)}))), 1.0, Learner("sarsa"), 0)
+
+
+def _play_example() -> tuple[Any, ...]:
+    player = _tiny_player()
+    return tuple(player._arguments(player._source(None), player.start, np.arange(2)).values())
+
+
+def _logged_example() -> tuple[Any, ...]:
+    player = _tiny_player()
+    log = new_log(player.start.values, 1, 1, 1)
+    return player._logged_arguments(player.world.tape(*_NO_RECORDING), player.start, log)
+
+
+def _shares_example() -> tuple[Any, ...]:
+    player = _tiny_player()
+    return player.start.values[None], player.world.first_pair, player.optimal, np.zeros(1)
+
+
+_LEARN = {n: a.learn for n, a in CONTROL_ALGORITHMS.items() if isinstance(a, ControlAlgorithm)}
+PLAY = {
+    name: Kernel(f"play-{name}", kernels.many_runs(learn), _play_example, can_wait=True)
+    for name, learn in _LEARN.items()
+}
+LOGGED = {
+    name: Kernel(f"logged-{name}", kernels.one_episode(learn), _logged_example, can_wait=True)
+    for name, learn in _LEARN.items()
+}
+ACT_OUT = Kernel("act-out", kernels.many_runs(act_out), _play_example, can_wait=True)
+SHARES = Kernel("optimal-shares", _shares, _shares_example, can_wait=True)

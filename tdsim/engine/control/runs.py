@@ -1,0 +1,93 @@
+"""Many independent runs of one control learner, and what is measured of them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from tdsim.engine.control.planner import Planner
+from tdsim.engine.control.player import Played, Player
+from tdsim.engine.statistics import RunStatistics
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.documents import measures
+
+_MOST_RUNS_IN_A_BLOCK = 50
+_EPISODES_IN_A_BLOCK = 12_500
+
+
+@dataclass(frozen=True)
+class ControlSummary:
+    """What some runs came to together. A curve is NaN from any run's divergence on."""
+
+    curves: Mapping[str, RunStatistics]  # [milestone], by the measure's name
+    action_values: RunStatistics  # [pair], at the last milestone
+    cut_offs: int  # episodes, in all the runs
+    diverged_runs: int
+    first_divergence: int | None
+
+    def __add__(self, other: "ControlSummary") -> "ControlSummary":
+        return ControlSummary(
+            {name: curve + other.curves[name] for name, curve in self.curves.items()},
+            self.action_values + other.action_values,
+            self.cut_offs + other.cut_offs,
+            self.diverged_runs + other.diverged_runs,
+            min(filter(None, (self.first_divergence, other.first_divergence)), default=None),
+        )
+
+
+def blocks_of(player: Player, runs: int, episodes: int) -> list[range]:
+    """They never depend on the number of threads, so neither do the results."""
+    at_once = _EPISODES_IN_A_BLOCK * (100 if isinstance(player, Planner) else 1)  # runs share plans
+    size = int(np.clip(at_once // max(episodes, 1), 1, _MOST_RUNS_IN_A_BLOCK))
+    return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+
+
+def steps_of_a_run(player: Player, episodes: int, most: int) -> int | None:
+    """Those of the first run; None if they are more than `most`."""
+    steps, reached = 0, player.start
+    while reached.episodes < episodes:
+        tape, further = player.act(reached, episodes - reached.episodes)
+        if (steps := steps + len(tape.rows)) > most:
+            return None
+        if further is None:
+            break
+        reached = further
+    return steps
+
+
+def summary_of(
+    player: Player, milestones: Ints, names: Iterable[str], runs: range
+) -> ControlSummary:
+    played = player.play(
+        runs, milestones, kept=1, shares=measures.OPTIMAL in (names := list(names))
+    )
+    values = played.results.values[:, 0, : player.actions.pairs]
+    diverged = played.results.diverged_at[played.results.diverged_at > 0]
+    return ControlSummary(
+        {name: RunStatistics.of(curves_of(player, played, milestones, name)) for name in names},
+        RunStatistics.of(np.where(np.isfinite(values), values, np.nan)),
+        int(played.tally.cut_off.sum()),
+        len(diverged),
+        int(diverged.min()) if len(diverged) else None,
+    )
+
+
+def curves_of(player: Player, played: Played, milestones: Ints, name: str) -> Floats:
+    """[run, milestone]. What belongs to an episode is the mean since the milestone before."""
+    results, tally = played
+    if name in (measures.ERROR, measures.FINAL_ERROR):
+        return results.errors
+    if name == measures.OPTIMAL:
+        return tally.optimal_share
+    episodes = np.diff(milestones, prepend=0).astype(np.float64)
+    episodes[episodes == 0] = np.nan
+    curves: Floats
+    if name == measures.TOTAL_STEPS:
+        curves = tally.steps.cumsum(axis=1)
+    elif name == measures.FALSE_STARTS:
+        curves = tally.false_starts / (episodes if len(player.criteria.judged) else np.nan)
+    else:
+        curves = (tally.returns if name == measures.RETURN else tally.steps) / episodes
+    for run in np.flatnonzero(results.diverged_at):
+        curves[run, milestones >= results.diverged_at[run]] = np.nan
+    return curves

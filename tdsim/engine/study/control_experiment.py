@@ -1,0 +1,69 @@
+"""Many settings of control learners over many runs, all with the same luck."""
+
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from tdsim.engine.compiling.compiler import Kernel
+from tdsim.engine.control.planner import player_for
+from tdsim.engine.control.player import Player
+from tdsim.engine.control.runs import blocks_of, curves_of
+from tdsim.engine.parallel import in_order
+from tdsim.engine.replay.runs import check_work
+from tdsim.engine.statistics import RunStatistics
+from tdsim.engine.study.experiment import Experiment, Progress
+from tdsim.engine.study.scores import Scores, side_by_side
+from tdsim.model.documents.measures import ERROR, FINAL_ERROR, MEASURES, OPTIMAL
+from tdsim.model.exact.optimal import why_no_optimum
+from tdsim.model.stopping import check_stop
+
+
+@dataclass(frozen=True)
+class ControlExperiment(Experiment):
+    """Its scores are of the named measures, which follow one another within each setting."""
+
+    names: tuple[str, ...] = (ERROR,)
+
+    def stream(self, threads: int | None = None) -> Generator[Progress, None, None]:
+        episodes = self.measures.episodes
+        players = [player_for(self.environment, self.gamma, e, self.seed) for e in self.learners]
+        check_work(work := sum(each.least_work(self.runs, episodes) for each in players))
+        if work > Kernel.interpreter_limit:
+            for player in players:
+                player.load()
+        blocks = blocks_of(players[0], self.runs, episodes)
+        scores: Scores | None = None
+        parts: list[Scores] = []
+        with closing(in_order(self._score, product(blocks, players), threads)) as results:
+            for done, part in enumerate(results, start=1):
+                check_stop()
+                parts.append(part)
+                if len(parts) == len(players):
+                    scores = scores + side_by_side(parts) if scores else side_by_side(parts)
+                    parts = []
+                yield Progress(done / (len(blocks) * len(players)), scores)
+
+    @property
+    def why_no_error(self) -> str:
+        needs_truth = any(MEASURES[name].needs_truth for name in self.names)
+        return why_no_optimum(self.environment, self.gamma) if needs_truth else ""
+
+    def _score(self, task: tuple[range, Player]) -> Scores:
+        (runs, player), (episodes, milestones, _) = task, self.measures
+        every, errors = np.arange(episodes + 1), ERROR in self.names or FINAL_ERROR in self.names
+        played = player.play(runs, every, errors=errors, shares=OPTIMAL in self.names)
+        overall, kept = [], []
+        for name in self.names:
+            curves = curves_of(player, played, every, name)
+            overall.append(curves[:, -1] if MEASURES[name].at_end else curves[:, 1:].mean(axis=1))
+            kept.append(curves[:, milestones])
+        return Scores(
+            RunStatistics.of(np.stack(overall, axis=1)),
+            RunStatistics.of(np.stack(kept, axis=1)),
+            RunStatistics(len(runs), *np.zeros((2, len(kept), len(milestones), 0))),
+            np.full(len(kept), np.count_nonzero(played.results.diverged_at)),
+            int(played.tally.cut_off.sum()),
+        )

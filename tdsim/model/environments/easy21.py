@@ -1,0 +1,88 @@
+"""Easy21, from the assignment of David Silver's course.
+
+Cards are 1 to 10. One is added with chance 2/3, and else subtracted; each side starts with one
+added card. A sum below 1 or above 21 is bust, for either side. The dealer sticks on 17 or more.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tdsim.model.arrays import Floats
+from tdsim.model.learning.algorithm import CONTROL
+from tdsim.model.learning.learner import Learner
+from tdsim.model.parameters import ONE_OVER_N
+from tdsim.model.processes.decisions import DecisionProcess, Move
+from tdsim.model.processes.drawings import SignedCards
+from tdsim.model.processes.environment import Environment, Recipe, of_decisions
+from tdsim.model.processes.process import Outcome, start_in
+
+CARDS, SUMS, DEALER_STICKS = range(1, 11), range(1, 22), 17
+DECK = {sign * card: share / 10 for sign, share in ((1, 2 / 3), (-1, 1 / 3)) for card in CARDS}
+
+# By state, so that values reshape to [the player's sum, the dealer's card].
+SITUATIONS = [(total, shown) for total in SUMS for shown in CARDS]
+
+
+def state_name(total: int, shown: int) -> str:
+    return f"{total} v {shown}"
+
+
+def easy21() -> Environment:
+    finishes = _dealer_finishes()
+    moves = [
+        Move("", start_in(state_name(card, shown), 1 / len(CARDS) ** 2, _draw_label(card)))
+        for card in CARDS
+        for shown in CARDS
+    ]
+    for total, shown in SITUATIONS:
+        moves += [*_hit(total, shown), *_stick(total, shown, finishes[shown - 1])]
+    process = DecisionProcess.of_moves([state_name(*each) for each in SITUATIONS], moves)
+    sticks = np.array([total >= DEALER_STICKS for total, _ in SITUATIONS])
+    settings = {"alpha": ONE_OVER_N, "epsilon": "100/(100+N)"}
+    return of_decisions(
+        "Easy21",
+        "Black cards add and red ones subtract. Stay from 1 to 21, and beat the dealer.",
+        process,
+        np.column_stack((~sticks, sticks)).ravel() * 1.0,  # it plays as the dealer does
+        task=CONTROL,
+        episodes=10_000,
+        control_learners=tuple(
+            Learner.from_options({"algorithm": name, **settings})
+            for name in ("mc-control", "sarsa-lambda")
+        ),
+        drawing=SignedCards({_draw_label(card): card for card in DECK}),
+    )
+
+
+def _dealer_finishes() -> Floats:
+    """[sum − 1, finish]: the chance of sticking on each of 17 to 21, and last of going bust."""
+    drawing = DEALER_STICKS - 1
+    steps = np.zeros((drawing, len(SUMS) + 1))
+    for total in range(1, DEALER_STICKS):
+        for card, chance in DECK.items():
+            steps[total - 1, total + card - 1 if total + card in SUMS else -1] += chance
+    finishes = np.linalg.solve(np.eye(drawing) - steps[:, :drawing], steps[:, drawing:])
+    return finishes.astype(np.float64)
+
+
+def _hit(total: int, shown: int) -> Iterator[Move]:
+    for card, chance in DECK.items():
+        to = state_name(total + card, shown) if total + card in SUMS else None
+        yield Move(
+            "hit", Outcome(state_name(total, shown), chance, -(not to), to, _draw_label(card))
+        )
+
+
+def _stick(total: int, shown: int, finishes: Floats) -> Iterator[Move]:
+    for dealer, chance in enumerate(finishes.tolist(), start=DEALER_STICKS):
+        reward = (total > dealer) - (total < dealer) if dealer in SUMS else 1
+        label = f"dealer makes {dealer}" if dealer in SUMS else "dealer busts"
+        yield Move("stick", Outcome(state_name(total, shown), chance, reward, None, label))
+
+
+def _draw_label(card: int) -> str:
+    return f"draws a {'black' if card > 0 else 'red'} {abs(card)}"
+
+
+RECIPE = Recipe("easy21", "Easy21", easy21)

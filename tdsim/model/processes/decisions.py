@@ -1,0 +1,196 @@
+"""A Markov decision process, and the reward process that a policy makes of it."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tdsim.model.arrays import Flags, Floats, Indices, Ints, totals
+from tdsim.model.errors import InputError
+from tdsim.model.processes.actions import Actions
+from tdsim.model.processes.process import (
+    SUM_TOLERANCE,
+    Outcome,
+    Process,
+    absorbing_states,
+    ending_at,
+    spread,
+)
+
+
+class Move(NamedTuple):
+    """An outcome, given that an action is taken."""
+
+    action: str
+    outcome: Outcome
+
+
+def absorbing_under(moves: Iterable[Move]) -> set[str]:
+    """The states in which every action only stays, with reward 0."""
+    return absorbing_states(row for _, row in moves)
+
+
+def ended_at(ends: Container[str | None], moves: Sequence[Move]) -> list[Move]:
+    """The moves, with every step into one of `ends` ending the episode."""
+    rows = ending_at(ends, (row for _, row in moves))
+    return [Move(move.action, row) for move, row in zip(moves, rows, strict=True)]
+
+
+class Rows(NamedTuple):
+    """Outcomes by column."""
+
+    pair: Ints  # one past the last pair: this is a way to start
+    probability: Floats
+    reward: Floats
+    destination: Ints  # a state's number, or past the last state, an end's
+    label: Ints  # a place in the process's labels
+
+
+class DecisionProcess:
+    """Outcomes by state and action. Rows stay in the order given, which seeds depend on.
+
+    Ends may have names, but all count as state number `end`, as in `Process`.
+    """
+
+    def __init__(
+        self,
+        states: Sequence[str],
+        actions: Actions,
+        rows: Rows,
+        labels: Sequence[str] = ("",),
+        ends: Sequence[str | None] = (None,),
+    ) -> None:
+        self.states, self.actions, self.rows = tuple(states), actions, rows
+        self.labels, self.ends = tuple(labels), tuple(ends)
+        self.end = len(self.states)
+        self.source = np.append(actions.state_of_pair, self.end)[rows.pair]
+        self.target = np.minimum(rows.destination, self.end)
+        sums = totals(rows.pair, rows.probability, actions.pairs + 1)
+        for pair in np.flatnonzero(~(abs(sums - 1) <= SUM_TOLERANCE)):
+            raise InputError(
+                f"the probabilities {self._where(pair)} sum to {sums[pair]:.7g}, not 1"
+            )
+        self.chance = rows.probability / sums[rows.pair]  # a pair's sum to 1 without the tolerance
+
+    @classmethod
+    def of_moves(cls, states: Sequence[str], moves: Iterable[Move]) -> "DecisionProcess":
+        """A next state that is not among `states` is an end. Ways to start have no action."""
+        moves = list(moves)
+        names: dict[str | None, dict[str, None]] = {state: {} for state in (*states, None)}
+        places: dict[str | None, int] = {state: i for i, state in enumerate(states)}
+        labels: dict[str, int] = {}
+        for action, row in moves:
+            names[row.state][action] = None
+            places.setdefault(row.next_state, len(places))
+            labels.setdefault(row.label, len(labels))
+        pairs = [(state, action) for state, own in names.items() for action in own]
+        number = {pair: i for i, pair in enumerate(pairs)}
+        rows = Rows(
+            np.array([number[row.state, action] for action, row in moves]),
+            np.array([row.probability for _, row in moves], np.float64),
+            np.array([row.reward for _, row in moves], np.float64),
+            np.array([places[row.next_state] for _, row in moves]),
+            np.array([labels[row.label] for _, row in moves]),
+        )
+        actions = Actions(list(names[state]) for state in states)
+        return cls(states, actions, rows, list(labels), list(places)[len(states) :])
+
+    def moves(self) -> Iterator[Move]:
+        """What `of_moves` takes."""
+        actions, places = (*self.actions.names, ""), (*self.states, *self.ends)
+        sources = (*self.states, None)
+        for source, pair, chance, reward, to, label in zip(
+            self.source.tolist(), *(column.tolist() for column in self.rows), strict=True
+        ):
+            outcome = Outcome(sources[source], chance, reward, places[to], self.labels[label])
+            yield Move(actions[pair], outcome)
+
+    def under(self, policy: Floats) -> Process:
+        """`policy` is each pair's chance. An outcome that several actions share becomes one row."""
+        kept, chances = self._rows_under(policy)
+        labels = np.array(self.labels, object)[self.rows.label[kept]]
+        source, reward, target = self.source[kept], self.rows.reward[kept], self.target[kept]
+        return Process.of_arrays(self.states, source, chances, reward, target, labels)
+
+    def pairs_behind(self, policy: Floats, rows: Indices, draws: Floats) -> Ints:
+        """For these rows of `under(policy)`, the pairs that led to them.
+
+        Where several could have, a draw from [0, 1) picks one by its chance of having done so.
+        """
+        kinds = self._kind[self._rows_under(policy)[0]][rows]
+        weights = self.rows.probability * np.append(policy, 1.0)[self.rows.pair]
+        order = np.flatnonzero(weights)[np.argsort(self._kind[weights > 0], kind="stable")]
+        sorted_kinds, sums = self._kind[order], np.append(0, weights[order].cumsum())
+        first, stop = sorted_kinds.searchsorted(kinds), sorted_kinds.searchsorted(kinds, "right")
+        drawn = sums.searchsorted(sums[first] + draws * (sums[stop] - sums[first]), "right") - 1
+        pairs: Ints = self.rows.pair[order[np.clip(drawn, first, stop - 1)]]
+        return pairs
+
+    def look_ahead(self, values: Floats, gamma: float) -> Floats:
+        """Q(s, a) = Σ p(s′, r | s, a) [r + γ V(s′)]."""
+        possible = self.possible
+        later = np.append(values, 0.0)[self.target[possible]]
+        gains = self.chance[possible] * (self.rows.reward[possible] + gamma * later)
+        return totals(self.rows.pair[possible], gains, self.actions.pairs)
+
+    def may_lead_to(self, marked: Flags) -> Flags:
+        """For each pair, whether it can lead to a marked state. The end's mark comes last."""
+        leads = self.possible & marked[self.target]
+        return np.bincount(self.rows.pair[leads], minlength=self.actions.pairs) > 0
+
+    @cached_property
+    def possible(self) -> Flags:
+        """The rows that can follow an action."""
+        possible: Flags = (self.chance > 0) & (self.source != self.end)
+        return possible
+
+    @cached_property
+    def starts(self) -> Floats:
+        """Each state's chance of being the first."""
+        return totals(self.target, self.chance * (self.source == self.end), self.end)[: self.end]
+
+    @cached_property
+    def reachable(self) -> Flags:
+        """For each state, and last for the end, whether some policy can get there."""
+        starts = np.append(self.starts > 0, False)
+        return spread(starts, self.source[self.possible], self.target[self.possible])
+
+    @cached_property
+    def likeliest_destination(self) -> Ints:
+        """For each pair, its likeliest row's. Among equals, the middle one's."""
+        pair, pairs = self.rows.pair, np.arange(self.actions.pairs)
+        order = np.lexsort((self.chance, pair))
+        top = self.chance[
+            order[np.searchsorted(pair[order], np.append(pairs, len(pairs)), "right") - 1]
+        ]
+        rows = order[self.chance[order] == top[pair[order]]]
+        first, stop = pair[rows].searchsorted(pairs), pair[rows].searchsorted(pairs, "right")
+        likeliest: Ints = self.rows.destination[rows[(first + stop) // 2]]
+        return likeliest
+
+    @cached_property
+    def _kind(self) -> Ints:
+        """A number for each row, equal for rows that differ only in action and probability."""
+        columns = np.array([self.rows.label, self.rows.reward, self.rows.destination, self.source])
+        order = np.lexsort(columns)
+        kind = np.zeros(len(order), np.int64)
+        kind[order[1:]] = np.diff(columns[:, order]).any(axis=0).cumsum()
+        return kind
+
+    def _rows_under(self, policy: Floats) -> tuple[Ints, Floats]:
+        """The first row of each kind that can happen, by state, and the kind's whole chance."""
+        share = np.append(policy, 1.0)[self.rows.pair]
+        taken = np.flatnonzero(share)
+        chances = totals(self._kind[taken], (self.rows.probability * share)[taken])
+        _, first = np.unique(self._kind[taken], return_index=True)
+        kept = taken[np.sort(first)]
+        kept = kept[chances[self._kind[kept]] > 0]
+        kept = kept[np.argsort(self.source[kept], kind="stable")]
+        return kept, chances[self._kind[kept]]
+
+    def _where(self, pair: int) -> str:
+        if pair == self.actions.pairs:
+            return "of starting"
+        state = self.states[self.actions.state_of_pair[pair]]
+        return f"from {state!r} under action {self.actions.names[pair]!r}"

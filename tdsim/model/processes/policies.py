@@ -1,0 +1,90 @@
+"""Changes the policy that an environment is evaluated under."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from tdsim.model.arrays import Floats
+from tdsim.model.errors import InputError, NoAnswerError
+from tdsim.model.processes.actions import TIE
+from tdsim.model.processes.drawings import Cells
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.process import SUM_TOLERANCE
+
+_CHANGED = " The policy has since been changed."
+
+Choices = Mapping[str, str | Mapping[str, float]]  # by state: its action, or each action's chance
+
+
+def policy_of(environment: Environment) -> Floats:
+    environment.require_actions("a policy")
+    if environment.policy is None:
+        raise NoAnswerError("these episodes come without a process, so their policy is fixed")
+    return environment.policy
+
+
+def with_policy(environment: Environment, policy: Floats) -> Environment:
+    """`policy` is each pair's chance. Going back to the original policy gives the original."""
+    original = environment.original or environment
+    if np.array_equal(policy, policy_of(original)):
+        return original
+    assert original.decisions
+    drawing = original.drawing
+    if isinstance(drawing, Cells):
+        grid, by_cell = drawing.grid, policy.reshape(original.end, -1)
+        certain = zip(*np.nonzero(by_cell == 1), strict=True)
+        cells, moves = grid.cells, grid.actions
+        arrows = {cells[state]: moves[action] for state, action in certain}
+        drawing = replace(drawing, grid=replace(grid, arrows=arrows))
+    return replace(
+        original,
+        description=original.description.removesuffix(_CHANGED) + _CHANGED,
+        process=original.decisions.under(policy[original.observed_pair]),
+        policy=policy,
+        lacks_a_policy=False,
+        drawing=drawing,
+        original=original,
+    )
+
+
+def with_choices(environment: Environment, choices: Choices) -> Environment:
+    """The policy changed in these states alone."""
+    return with_policy(environment, policy_with(environment, choices))
+
+
+def made_greedy(environment: Environment, action_values: Floats) -> Environment:
+    """Best actions share their state equally. A state that has no values keeps its policy."""
+    old, actions = policy_of(environment), environment.require_actions("a policy")
+    unknown = np.isnan(actions.largest(action_values))[actions.state_of_pair]
+    return with_policy(environment, np.where(unknown, old, actions.greedy(action_values, TIE)))
+
+
+def policy_with(environment: Environment, choices: Choices) -> Floats:
+    policy, actions = policy_of(environment).copy(), environment.require_actions("a policy")
+    number = {name: i for i, name in enumerate(environment.states)}
+    for name, choice in choices.items():
+        if (state := number.get(str(name))) is None:
+            raise InputError(f"there is no state {name!r:.60}")
+        policy[actions.pairs_of(state)] = 0
+        for action, chance in choice.items() if isinstance(choice, Mapping) else [(choice, 1)]:
+            if str(action) not in actions.of_state[state]:
+                known = ", ".join(actions.of_state[state])
+                raise InputError(f"{name!r} has no action {action!r:.60}; it has {known}")
+            if not (isinstance(chance, int | float) and 0 <= chance <= 1 + SUM_TOLERANCE):
+                raise InputError(f"the chance of {action!r} in {name!r} must be from 0 to 1")
+            policy[actions.pair(state, str(action))] = chance
+        if abs((total := policy[actions.pairs_of(state)].sum()) - 1) > SUM_TOLERANCE:
+            raise InputError(f"the chances of the actions in {name!r} sum to {total:.7g}, not 1")
+    return policy
+
+
+def choices_in(environment: Environment, beyond: Floats) -> dict[str, str | dict[str, float]]:
+    """What `with_choices` takes, for the states where the policy differs from `beyond`."""
+    policy, actions = policy_of(environment), environment.require_actions("a policy")
+    choices: dict[str, str | dict[str, float]] = {}
+    for state in np.unique(actions.state_of_pair[policy != beyond]).tolist():
+        taken = {actions.names[p]: float(policy[p]) for p in actions.pairs_of(state) if policy[p]}
+        certain = list(taken.values()) == [1]
+        choices[environment.states[state]] = next(iter(taken)) if certain else taken
+    return choices
