@@ -182,7 +182,7 @@ def test_learners_are_named_when_neither_their_cards_nor_their_values_are_on_sho
     assert not legend.isVisible()
     app.click("Enlarge error")
     assert legend.isVisible()
-    assert [line.text for line in legend.lines] == ["TD(λ)", "Monte-Carlo"]
+    assert legend.names == {1: "TD(λ)", 2: "Monte-Carlo"}
     app.click("Enlarge error")
     assert not legend.isVisible()
 

@@ -1,9 +1,9 @@
 """A walk: states in a row between two exits."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter
 
 from tdsim.model.documents.scene import Scene
@@ -89,18 +89,12 @@ class ChainView(ExperienceView):
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         geometry, (levels, scale) = self._geometry(), self.trace_colours()
-        key = (self.scene.environment, tuple(self.scene.learners))
-        self._ground.paint(painter, box, key, partial(self._paint_ground, geometry=geometry))
-        fills = {state: scale.colour(levels[state]) for state in levels.nonzero()[0].tolist()}
-        plain = scale.colour(0)  # as the ground has them already
-        tinted = {state: fill for state, fill in fills.items() if fill != plain}
-        self._fill_states(painter, geometry, tinted)
+        self._paint_walk(painter, geometry, [scale.colour(level) for level in levels.tolist()])
         if geometry.shows_values:
             self._paint_values(painter, geometry)
         self._paint_step(painter, geometry)
 
-    def _paint_ground(self, painter: QPainter, geometry: _Geometry) -> None:
-        """The walk without any traces."""
+    def _paint_walk(self, painter: QPainter, geometry: _Geometry, fills: list[str]) -> None:
         colours, environment = theme.palette(), self.scene.environment
         drawing, states = environment.drawing, range(geometry.count)
         assert isinstance(drawing, Chain)
@@ -112,10 +106,12 @@ class ChainView(ExperienceView):
             self._paint_row_names(painter, geometry)
         if not geometry.shows_states:
             return
-        for at in geometry.centres:
-            draw_disc(painter, at, geometry.radius, colours.heat[0], colours.muted, geometry.rim)
-        self._fill_states(painter, geometry, dict.fromkeys(states, colours.heat[0]))
-        if not geometry.holds(environment.states[-1]):
+        for at, fill in zip(geometry.centres, fills, strict=False):
+            draw_disc(painter, at, geometry.radius, fill, colours.muted, geometry.rim)
+        if geometry.holds(environment.states[-1]):
+            named = zip(geometry.centres, environment.states, map(ink_on, fills), strict=False)
+            draw_texts(painter, geometry.font, named)
+        else:
             widest = width_of(environment.states[-1], geometry.font)
             for state in states[:: int((widest + px(8)) // geometry.pitch) + 1]:
                 below = geometry.centre(state) + QPointF(0, geometry.radius + px(17))
@@ -137,20 +133,6 @@ class ChainView(ExperienceView):
         painter.drawRoundedRect(square, half / 5, half / 5)
         font = theme.font(theme.TITLE if half > px(20) else theme.SMALL, bold=True)
         draw_text(painter, square, reward_text(reward), font, colours.ink)
-
-    def _fill_states(self, painter: QPainter, geometry: _Geometry, fills: dict[int, str]) -> None:
-        """Inside their rims."""
-        if not geometry.shows_states:
-            return
-        names = self.scene.environment.states
-        radius = geometry.radius - theme.pen(theme.palette().muted, geometry.rim).widthF() / 2
-        painter.setPen(Qt.PenStyle.NoPen)
-        for state, fill in fills.items():
-            painter.setBrush(theme.brush(fill))
-            painter.drawEllipse(geometry.centres[state], radius, radius)
-        if geometry.holds(names[-1]):
-            named = ((geometry.centres[s], names[s], ink_on(fill)) for s, fill in fills.items())
-            draw_texts(painter, geometry.font, named)
 
     def _paint_values(self, painter: QPainter, geometry: _Geometry) -> None:
         for row, (number, track) in enumerate(self.frame.tracks.items()):

@@ -61,6 +61,14 @@ class UpdateView(View):
     def room(scene: Scene) -> tuple[float, float]:
         return 1.0, 1.12
 
+    def settings(self) -> list[str]:
+        shown: Explanation = self.prepared
+        which = [f"Update {shown.index + 1} of {shown.count}"] * (shown.count > 1)
+        return super().settings() + which
+
+    def controls(self) -> list[QWidget]:
+        return [self._pager, *super().controls()]
+
     def inspect(self, offset: int) -> None:
         """Move among the present step's updates, round from the last to the first."""
         shown: Explanation = self.prepared

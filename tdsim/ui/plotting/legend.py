@@ -1,9 +1,7 @@
-"""Says which line is whose, above a plot and never over it."""
+"""Learners' names, and a legend of them for layouts in which no panel names them."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -16,9 +14,7 @@ from tdsim.model.processes.environment import counted
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
     LEFT,
-    Line,
     draw_marker,
-    draw_specks,
     draw_text,
     elided,
     painter_for,
@@ -52,11 +48,6 @@ def _names(*learners: Learner) -> list[str]:
     return names
 
 
-def learner_lines(frame: Frame) -> list[Line]:
-    names = learner_names(frame.scene)
-    return [Line(name + trouble_of(frame, number), number) for number, name in names.items()]
-
-
 def trouble_of(frame: Frame, number: int) -> str:
     """Why a learner's estimates are missing or unchanged, to follow its name."""
     track = frame.tracks[number]
@@ -78,31 +69,24 @@ def lacks_returns(frame: Frame, number: int) -> bool:
 
 
 class Legend(QWidget):
-    """A line without a learner stands for the truth, and is dashed."""
+    """Each learner's line, marker and name."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines: Sequence[Line] = ()
+        self.names: dict[int, str] = {}
         self._places: list[QPointF] = []
-        self._dotted = False
         follow_theme(self, self._flow)
 
-    def set_dotted(self, dotted: bool) -> None:
-        """For a plot of dots, without lines or markers."""
-        if dotted != self._dotted:
-            self._dotted = dotted
-            self.update()
-
-    def set_lines(self, lines: Sequence[Line]) -> None:
-        if lines != self.lines:
-            self.lines = lines
-            self.setAccessibleName("Legend: " + ", ".join(line.text for line in lines))
+    def set_names(self, names: dict[int, str]) -> None:
+        if names != self.names:
+            self.names = names
+            self.setAccessibleName("Legend: " + ", ".join(names.values()))
             self._flow()
 
     def _flow(self) -> None:
         self._places, x, rows = [], 0.0, 1
-        for line in self.lines:
-            width = px(_SAMPLE + 6) + width_of(line.text, theme.font(theme.SMALL + 1))
+        for name in self.names.values():
+            width = px(_SAMPLE + 6) + width_of(name, theme.font(theme.SMALL + 1))
             if x and x + width > self.width():
                 x, rows = 0, rows + 1
             self._places.append(QPointF(x, px(_ROW) * (rows - 0.5)))
@@ -116,16 +100,10 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         ink, font = theme.palette().ink, theme.font(theme.SMALL + 1)
         with painter_for(self) as painter:
-            for line, start in zip(self.lines, self._places, strict=True):
+            for (number, name), start in zip(self.names.items(), self._places, strict=True):
                 end = start + QPointF(px(_SAMPLE), 0)
-                colour = theme.learner_colour(line.learner) if line.learner else ink
-                if self._dotted:
-                    xs = np.linspace(start.x() + px(4), end.x() - px(4), 3)
-                    draw_specks(painter, xs, np.full(3, start.y()), px(5), colour)
-                else:
-                    painter.setPen(theme.pen(colour, theme.MEDIUM, dashed=not line.learner))
-                    painter.drawLine(start + QPointF(2, 0), end)
-                    if line.learner:
-                        draw_marker(painter, (start + end) / 2, line.learner, 11)
-                text = elided(line.text, font, self.width() - end.x() - px(6))
+                painter.setPen(theme.pen(theme.learner_colour(number), theme.MEDIUM))
+                painter.drawLine(start + QPointF(2, 0), end)
+                draw_marker(painter, (start + end) / 2, number, 11)
+                text = elided(name, font, self.width() - end.x() - px(6))
                 draw_text(painter, end + QPointF(px(6), 0), text, font, ink, LEFT)

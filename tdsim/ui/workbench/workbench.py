@@ -8,7 +8,6 @@ from tdsim.ui.panels.common.view import View
 from tdsim.ui.plotting.legend import Legend, learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line
 from tdsim.ui.widgets.layout import column, row
 from tdsim.ui.workbench.picture_source import PictureSource
 from tdsim.ui.workbench.player import Player
@@ -84,7 +83,7 @@ class Workbench(QWidget):
         named = self.side_names_learners or scene.shows("values") or len(scene.learners) < 2
         needed = not named and (scene.shows("experience") or scene.shows("error"))
         if needed:
-            self.legend.set_lines([Line(name, n) for n, name in learner_names(scene).items()])
+            self.legend.set_names(learner_names(scene))
         self.legend.setVisible(needed)
 
     def _report_limit(self) -> None:

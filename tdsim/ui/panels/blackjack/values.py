@@ -1,7 +1,6 @@
 """Blackjack's values as heat maps or as surfaces, beside the truth, errors and visits."""
 
 import math
-from collections import defaultdict
 from functools import partial
 from itertools import compress
 
@@ -37,7 +36,6 @@ from tdsim.ui.plotting.cell_maps import (
     is_deep,
     why_blank,
 )
-from tdsim.ui.plotting.layer import Layer
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -55,8 +53,6 @@ class BlackjackValuesView(StateMapsView):
         super().__init__(store, panel, parent)
         self.camera = Camera()
         self._kept: tuple[object, Sheet] | None = None
-        self._labels = Layer(opaque=True)
-        self._layers: defaultdict[tuple[Column, bool], Layer] = defaultdict(Layer)
         self._jumps = {hands: self._jump_button(hands) for hands in _MILESTONES}
         self._switch = Button(
             "surfaces",
@@ -106,11 +102,8 @@ class BlackjackValuesView(StateMapsView):
         surfaces = self.scene.surfaces
         unvisited = f"{'grey or hatched' if surfaces else 'hatched'}: not visited"
         present = f"{'dot' if surfaces else 'outlined'}: this hand"
-        hints = (
-            [unvisited] * (not self.prepared.all())
-            + [present]
-            + ["drag to turn"] * (surfaces and not self.is_figure)
-        )
+        hints = [unvisited] * (not self.prepared.all()) + [present]
+        hints += ["drag to turn"] * (surfaces and not self.is_figure)
         hints += ["true values hidden"] * self.scene.truth_hidden
         wordings = ["    ".join(hints[:n]) for n in range(len(hints), 0, -1)]
         self.body.activate()  # the caption's width must be up to date
@@ -158,21 +151,16 @@ class BlackjackValuesView(StateMapsView):
         return numbers[tile.first_state :][: SIDE**2].reshape(SIDE, SIDE)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        sheet, decades = self.sheet, self._decades
-        labels = partial(sheet.paint_labels, decades=decades)
-        self._labels.paint(painter, box, (sheet, decades), labels)
+        self.sheet.paint_labels(painter, self._decades)
         unvisited = (self.prepared == 0).reshape(2, SIDE, SIDE)
-        for tile in sheet.tiles:
+        for tile in self.sheet.tiles:
             if why := self._why_empty(tile.column):
                 draw_note(painter, tile.box, *why)
                 continue
             numbers = self.numbers_of(tile)
             exact = tile.column == Column(Kind.VALUES)
             unknown = unvisited[int(tile.soft)] & (not exact)
-            key = (sheet, decades, numbers.tobytes(), unknown.tobytes())
-            draw = partial(self._paint_tile, tile=tile, numbers=numbers, unknown=unknown)
-            layer = self._layers[tile.column, tile.soft]
-            layer.paint(painter, tile.box.adjusted(0, 0, 1, 1), key, draw)
+            self._paint_tile(painter, tile, numbers, unknown)
             self._paint_marks(painter, tile, numbers)
 
     def _paint_tile(self, painter: QPainter, tile: Tile, numbers: Floats, unknown: Flags) -> None:

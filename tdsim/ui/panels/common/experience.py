@@ -12,7 +12,6 @@ from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import brief
 from tdsim.ui.panels.common.trace_key import TraceKey
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.plotting.layer import Layer
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -37,7 +36,6 @@ class ExperienceView(View):
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
-        self._ground = Layer()  # for what holds still while the agent moves
         self._trace_key = TraceKey()
         self.header.insertWidget(1, self._trace_key)
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)

@@ -1,7 +1,5 @@
 """Cues in time, and the event that follows them."""
 
-from functools import partial
-
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
@@ -58,8 +56,7 @@ class CuesView(TimelineView):
         spare = (box.height() - below - px(6)) / 2
         radius = max(px(8), min(px(_LARGEST_RADIUS), self.pitch * 0.3, spare))
         y = spare + px(5)
-        key = (self.scene.environment, self.frame.episode.steps, y, radius)
-        self._ground.paint(painter, box, key, partial(self._paint_arrows, y=y, radius=radius))
+        self._paint_arrows(painter, y, radius)
         self._paint_steps(painter, y, radius)
         self._paint_events(painter, y, radius)
         self.paint_estimates(painter, y + radius + px(7) + self.line_height, 2)

@@ -97,14 +97,13 @@ class GraphView(ExperienceView):
             return
         layout = self.graph()
         arrows = self.arrows(layout)
-        self._ground.paint(painter, box, (layout, self.prepared), self._paint_ground)
+        self._paint_ground(painter, box, layout)
         if latest := arrows.get(self._latest):
             draw_links(painter, layout, [latest], taken=True)
         self._paint_states(painter, layout)
         self._paint_agent(painter, layout, arrows)
 
-    def _paint_ground(self, painter: QPainter) -> None:
-        layout, box = self.graph(), QRectF(self.surface.rect())
+    def _paint_ground(self, painter: QPainter, box: QRectF, layout: Layout) -> None:
         self._paint_aliases(painter, layout)
         draw_links(painter, layout, arrows := self.arrows(layout).values())
         if end := layout.nodes.get(self._process.end):
@@ -112,7 +111,7 @@ class GraphView(ExperienceView):
         if layout.left_out is None:
             inside = "    in states: each learner's estimate" * bool(layout.card.rows)
             cramped = not all(arrow.label for arrow in arrows)
-            key = _KEY + " (point to those without)" * cramped
+            key = _KEY + self.hint(" (point to those without)") * cramped
             draw_key(painter, box, key + inside, key, _KEY)
         else:
             part = f"near the agent: {len(layout.nodes.keys() - {self._process.end})} of "

@@ -1,7 +1,6 @@
 """A gridworld: the agent, the way that it came, and the traces that it left."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import pairwise
 from math import atan2, degrees
 
@@ -26,7 +25,6 @@ from tdsim.ui.plotting.cell_maps import (
     draw_upright_key,
     fitting_font,
 )
-from tdsim.ui.plotting.layer import Layer
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -64,7 +62,6 @@ class GridView(ExperienceView):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._kept: tuple[object, Board] | None = None
-        self._key = Layer()
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -95,10 +92,9 @@ class GridView(ExperienceView):
         fills = scale.pixels(levels)
         board.paint_ground(painter, fills)
         self._paint_path(painter, board)
-        self._ground.paint(painter, box, board, self._paint_markings)
+        self._paint_markings(painter)
         if has_traces(self.frame):
-            beside_board = QRectF(QPointF(board.rect.right(), box.top()), box.bottomRight())
-            self._key.paint(painter, beside_board, (board, scale), partial(self._paint_key, scale))
+            self._paint_key(painter, scale)
         self._paint_levels(painter, board, levels, fills)
         self._paint_step(painter, board)
 
@@ -111,7 +107,7 @@ class GridView(ExperienceView):
             note = fitting_text(font, below.width(), *_NOTES)
             draw_text(painter, below, note, font, theme.palette().muted)
 
-    def _paint_key(self, scale: ColourScale, painter: QPainter) -> None:
+    def _paint_key(self, painter: QPainter, scale: ColourScale) -> None:
         beside = QRectF(self.board.rect)
         beside.setHeight(min(max(beside.height(), px(90)), self.surface.height()))
         beside.moveCenter(self.board.rect.center())

@@ -1,7 +1,6 @@
 """Each learner's values painted on the grid, beside the truth."""
 
 import math
-from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -28,8 +27,7 @@ from tdsim.ui.plotting.cell_maps import (
     why_blank,
     why_no_truth,
 )
-from tdsim.ui.plotting.layer import Layer
-from tdsim.ui.plotting.legend import NO_RETURNS, lacks_returns, learner_names
+from tdsim.ui.plotting.legend import NO_RETURNS, lacks_returns
 from tdsim.ui.plotting.scales import linear_ticks, value_range
 from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.state.store import Store
@@ -65,7 +63,6 @@ class GridValuesView(StateMapsView):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._kept: tuple[object, list[Board]] = None, []
-        self._labels, self._truth = Layer(opaque=True), Layer()
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -91,14 +88,12 @@ class GridValuesView(StateMapsView):
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         frame, boards, span = self.frame, self.boards, value_range(self.scene)
-        names = learner_names(self.scene)
         tracks = frame.tracks.values()
         beyond = (
             any(each.values.min() < span[0] for each in tracks),
             any(each.values.max() > span[1] for each in tracks),
         )
-        paint_labels = partial(self._paint_labels, beyond=beyond)
-        self._labels.paint(painter, box, (boards, names, span, beyond), paint_labels)
+        self._paint_labels(painter, beyond)
         for board, track in zip(boards, frame.tracks.values(), strict=False):
             if why := why_blank(track):
                 draw_note(painter, board.rect, *why)
@@ -108,9 +103,7 @@ class GridValuesView(StateMapsView):
         if (truth := frame.shown_truth) is None:
             draw_note(painter, boards[-1].rect, *why_no_truth(frame))
         else:
-            draw = partial(self._paint_values, board=boards[-1], values=truth)
-            area = boards[-1].rect.adjusted(-1, -1, 1, 1)
-            self._truth.paint(painter, area, (boards, truth.tobytes(), span), draw)
+            self._paint_values(painter, boards[-1], truth)
             self._paint_outlines(painter, boards[-1])
 
     def _paint_labels(self, painter: QPainter, beyond: tuple[bool, bool]) -> None:

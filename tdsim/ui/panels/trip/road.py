@@ -1,7 +1,5 @@
 """A trip: the road, the car, the minutes elapsed and what happened on each leg."""
 
-from functools import partial
-
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
@@ -56,8 +54,7 @@ class RoadView(TimelineView):
         self._paint_stops(painter, road)
         self._paint_clock(painter, road + clock)
         self.paint_estimates(painter, road + clock + line * 0.7, 2)
-        paint_names = partial(self._paint_names, y=road, labels=labels, to_go=clock + line * 1.2)
-        self._ground.paint(painter, box, (labels, road, clock, self.type_size), paint_names)
+        self._paint_names(painter, y=road, labels=labels, to_go=clock + line * 1.2)
         wheels = QPointF(self.agent_x, road - px(9))
         _draw_car(painter, wheels, min(car * 0.9, (wheels.y() - 1) / _CAR_HEIGHT))
 
