@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QMargins, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.targets import Target, targets_of
@@ -119,25 +119,25 @@ class TargetsView(AnalysisChart):
             QMargins(px(_NAMES), px(26), math.prod(self._columns()) + px(10), px(20)),
         )
         foot = min(0.4, px(17) * count / max(1, plot.height() - px(70)))  # 17 pixels, in lanes
-        for i, (_, _, target, shares, _) in enumerate(shown.histograms):
-            base, middle = foot - i - 1, foot / 2 - i - 1
-            plot.horizontal(base, theme.pen(colours.axis))
-            heights = shares / (shares.max() or 1) * (1 - 1.25 * foot)
-            plot.bars(centres, base + heights, width * 0.92, self.colour, base)
-            if math.isfinite(mean := target.mean):
-                if shown.truth is not None:
-                    pen = theme.pen(colours.warning, 8)
-                    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-                    plot.curve((shown.truth, mean), (middle, middle), pen)
-                spread = mean + np.array([-1, 1]) * math.sqrt(target.variance)
-                plot.curve(spread, (middle, middle), theme.pen(colours.ink, theme.MEDIUM))
+        bases, middles = (share * foot - 1 - np.arange(count) for share in (1, 0.5))
+        plot.segments(-np.inf, np.inf, bases, theme.pen(colours.axis))
+        shares = np.array([each.shares / (each.shares.max() or 1) for each in shown.histograms])
+        lanes, bins = shares.nonzero()
+        tips = bases[lanes] + shares[lanes, bins] * (1 - 1.25 * foot)
+        plot.bars(centres[bins], tips, width * 0.92, self.colour, bases[lanes])
+        means = np.array([each.target.mean for each in shown.histograms])
+        deviations = np.sqrt([each.target.variance for each in shown.histograms])
         if shown.truth is not None:
+            bias_pen = QPen(theme.pen(colours.warning, 8))
+            bias_pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            plot.segments(shown.truth, means, middles, bias_pen)
             bottom = bool(shown.histograms[-1].target.why_no_samples) - count  # clear of the reason
             pen = theme.pen(colours.ink, theme.MEDIUM, dashed=True)
             plot.curve((shown.truth, shown.truth), (0, bottom), pen)
-        means = [each.target.mean for each in shown.histograms]
-        for size, colour in ((12, colours.ink), (7, colours.card)):
-            plot.dots(means, foot / 2 - 1 - np.arange(count), size, colour)
+        pen = theme.pen(colours.ink, theme.MEDIUM)
+        plot.segments(means - deviations, means + deviations, middles, pen)
+        plot.dots(means, middles, 12, colours.ink)
+        plot.dots(means, middles, 7, colours.card)
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         plot, truth, colours = self.plot, self.prepared.truth, theme.palette()

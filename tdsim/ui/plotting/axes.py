@@ -120,6 +120,7 @@ class ThemedAxisItem(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         super().__init__(side)
         self._styled_for: object = None
+        self._marked_for: object = None
         self.enableAutoSIPrefix(False)
 
     def restyle(self, label: str, pixel_ratio: float, *, grid: bool = False) -> None:
@@ -140,6 +141,13 @@ class ThemedAxisItem(pg.AxisItem):  # type: ignore[misc]
         self.label.setFont(tick_font())
         self.setLabel(html.escape(label), color=colours.muted)
         self.setZValue(-1000)  # the grid lies beneath the curves
+
+    def mark(self, ticks: Ticks, thickness: int) -> None:
+        """pyqtgraph would lay the axis out again even if they have not changed."""
+        if self._marked_for != (ticks, thickness):
+            self._marked_for = ticks, thickness
+            self.setTicks([ticks])
+            (self.setWidth if self.orientation == "left" else self.setHeight)(thickness)
 
     def boundingRect(self) -> QRectF:
         """pyqtgraph drops a tick's text that would overhang this."""

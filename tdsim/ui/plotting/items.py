@@ -68,7 +68,16 @@ def _worth_drawing(across: Scale, x: Floats, y: Floats) -> Ints | slice:
     return near.compress((gaps[:-1] > 0) | (gaps[1:] > 1))
 
 
-class Curve(pg.PlotCurveItem):  # type: ignore[misc]
+class Unmeasured:
+    """Takes its bounds from the plot. Measuring an item costs pyqtgraph more than painting it."""
+
+    on_show = QRectF()
+
+    def boundingRect(self) -> QRectF:
+        return self.on_show
+
+
+class Curve(Unmeasured, pg.PlotCurveItem):  # type: ignore[misc]
     def refill(
         self, across: Scale, up: Scale, x: Floats, y: Floats, pen: QPen, ratio: float
     ) -> None:
@@ -112,7 +121,7 @@ class Band(QGraphicsPathItem):
         self.setPen(Qt.PenStyle.NoPen)
 
 
-class Bars(pg.BarGraphItem):  # type: ignore[misc]
+class Bars(Unmeasured, pg.BarGraphItem):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(x0=[], x1=[], y0=[], y1=[], pen=QPen(Qt.PenStyle.NoPen))
 
@@ -157,22 +166,24 @@ class Text(pg.TextItem):  # type: ignore[misc]
         self.setPos(across.place(at[0]), up.place(at[1]))
 
 
-class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
+class Dots(Unmeasured, pg.ScatterPlotItem):  # type: ignore[misc]
     """One that is off the scale lies on the edge."""
 
     def refill(
-        self, across: Scale, up: Scale, x: Floats, y: Floats, size: float, colour: str
+        self, across: Scale, up: Scale, x: Floats, y: Floats, size: float, colour: str | list[str]
     ) -> None:
         kept = across.shows(x) & ~np.isnan(y)
         x, y = across.place(x[kept]), up.place(y[kept]).clip(*up.shown)
-        self.setData(x, y, size=px(size), pen=None, brush=theme.brush(colour), antialias=True)
+        one = isinstance(colour, str)
+        brush = theme.brush(colour) if one else [*map(theme.brush, np.array(colour)[kept].tolist())]
+        self.setData(x, y, size=px(size), pen=None, brush=brush, antialias=True)
 
     def paint(self, painter: QPainter, option: object, widget: QWidget | None) -> None:
         self.setExportMode(not is_on_screen(painter, widget))  # shapes instead of pixels
         super().paint(painter, option, widget)
 
 
-class Markers(pg.ScatterPlotItem):  # type: ignore[misc]
+class Markers(Unmeasured, pg.ScatterPlotItem):  # type: ignore[misc]
     """Learners' shapes. One that is off the scale becomes an arrow that points to where it went."""
 
     def refill(

@@ -94,12 +94,18 @@ class Plot(ThemedPlotWidget):
         if (known := ~np.isnan(edges).any(axis=0)).any():
             self._drawn.append((items.Bars, (edges[:, known], colour)))
 
-    def capped_bar(self, x: float, tip: float, width: float, colour: str) -> None:
-        """One bar, with a break drawn across it if it is too tall for the axis."""
-        self.bars(x, tip, width, colour)
-        if tip > (top := self.axes[1].high) * (1 + 1e-9):
-            pen = theme.pen(theme.palette().card, theme.THICK)
-            self.curve((x - width / 2, x + width / 2), (0.86 * top, 0.92 * top), pen)
+    def capped_bars(self, x: Any, tips: Any, width: Any, colour: str) -> None:
+        """A break is drawn across each bar that is too tall for the axis."""
+        self.bars(x, tips, width, colour)
+        top, pen = self.axes[1].high, theme.pen(theme.palette().card, theme.THICK)
+        for middle, tip, wide in np.broadcast(x, tips, width):
+            if tip > top * (1 + 1e-9):
+                self.curve((middle - wide / 2, middle + wide / 2), (0.86 * top, 0.92 * top), pen)
+
+    def segments(self, starts: Any, ends: Any, y: Any, pen: QPen) -> None:
+        """Level lines, each from its start to its end at its height."""
+        x = np.column_stack(np.broadcast_arrays(starts, ends, np.full(len(y), np.nan)))
+        self.curve(x.ravel(), np.where(np.isnan(x), np.nan, np.c_[y]).ravel(), pen)
 
     def markers(
         self, x: Any, values: Mapping[int, Any], size: float = theme.MARKER, colour: str = ""
@@ -110,7 +116,7 @@ class Plot(ThemedPlotWidget):
             y = np.array([*values.values()], float)
             self._drawn.append((items.Markers, (np.asarray(x, float), y, colours, size)))
 
-    def dots(self, x: Any, y: Any, size: float, colour: str) -> None:
+    def dots(self, x: Any, y: Any, size: float, colour: str | list[str]) -> None:
         self._drawn.append((items.Dots, (*np.array([x, y], float), size, colour)))
 
     def cells(self, pixels: Pixels, box: QRectF) -> None:
@@ -140,6 +146,7 @@ class Plot(ThemedPlotWidget):
             if self._filled.get(item) != (state := (plain, self.across, self.up, theme.current())):
                 self._filled[item] = state
                 item.refill(self.across, self.up, *contents)
+            item.on_show = self._clip.rect()
             item.setZValue(height + 1)
             item.show()
         for unused in spare.values():

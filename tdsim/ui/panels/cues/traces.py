@@ -91,8 +91,8 @@ class CueTracesView(View):
             plot, up = self.blame_plot, Axis(f"E(s) at the {self._event}", 0, self._top)
             plot.begin(Axis("γλ", 0, 1), up, self.scene.environment, QMargins(0, px(20), 0, 0))
             add_blame(plot, self.scene, traces.blame, self._colours)
-            for state, colour in self._colours.items():
-                plot.dots([traces.decay], [traces.at_event[state]], 11, colour)
+            levels = traces.at_event[traces.states]
+            plot.dots([traces.decay] * len(levels), levels, 11, [*self._colours.values()])
             plot.end()
 
     def _keep_colours(self, states: list[int]) -> None:
@@ -136,7 +136,6 @@ class CueTracesView(View):
         between = np.linspace(0, 1, 7 if few else 2)
         x = (steps[:, None] + between).ravel()[: 1 - len(between)]
         lead = 2 * (first == 1)  # points that show the trace at 0 before the first step
-        dotted = slice(0 if traces.blame else -1, None)
         for (state, colour), levels in zip(self._colours.items(), traces.levels, strict=True):
             y = (levels[:, None] * traces.decay**between).ravel()[: len(x)]
             pen, name = (
@@ -145,7 +144,9 @@ class CueTracesView(View):
             )
             names = f"{name}: {figure(levels[-1], 2)}", name
             plot.curve(np.r_[:lead, x], np.r_[np.zeros(lead), y], pen, *names)
-            plot.dots(steps[dotted], levels[dotted], 11, colour)
+        dotted = traces.levels[:, 0 if traces.blame else -1 :]
+        colours = [colour for colour in self._colours.values() for _ in dotted.T]
+        plot.dots(np.tile(steps[-dotted.shape[1] :], len(dotted)), dotted.ravel(), 11, colours)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         if self.prepared is None or not self.prepared.levels.size:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from tdsim.ui.theme.theme import px
 
 AXIS_WIDTH = 70
 _COLUMN = 54  # the narrowest that holds a number
+_BETWEEN_BARS = 0.28  # of a column's width
 _FEWEST_SLOTS, _MOST_SLOTS = 5, 12
 _MOST_DOTS = 25  # in a shared column; more are joined into a line
 
@@ -111,10 +113,9 @@ class ReturnsChart:
         if shown.complete:
             plot.horizontal(shown.known_part, theme.pen(theme.faint(view.colour, 0.45), 4))
         singles = [each for each in self._columns if len(each.ns) == 1]
-        for colour in dict.fromkeys(map(self._colour, singles)):
-            alike = [each for each in singles if self._colour(each) == colour]
-            returns = [self._returns_in(each)[0] for each in alike]
-            plot.markers([c.middle for c in alike], {view.scene.chosen: returns}, colour=colour)
+        for colour, alike in groupby(singles, self._colour):
+            x, y = np.transpose([(each.middle, self._returns_in(each)[0]) for each in alike])
+            plot.markers(x, {view.scene.chosen: y}, colour=colour)
         for column in self._columns:
             if (count := len(column.ns)) > 1:
                 x = column.left + (np.arange(count) + 0.5) / count * column.width
@@ -163,8 +164,9 @@ class ReturnsChart:
         top = min(1.0, round_up(1.2 * max(1 - lam, usual_remainder), (1, 1.5, 2, 3, 4, 5, 6, 8)))
         marks = [(each.middle, self._heading(each, room)) for each in self._columns]
         self._begin(plot, marks, Axis("weight", 0, top), QMargins(left, px(36), 0, bottom))
-        for each in self._columns:
-            plot.capped_bar(each.middle, each.weight, each.width - 0.28, self._colour(each))
+        for colour, alike in groupby(self._columns, self._colour):
+            x, tips, widths = np.transpose([(c.middle, c.weight, c.width) for c in alike])
+            plot.capped_bars(x, tips, widths - _BETWEEN_BARS, colour)
 
     def _heading(self, column: Column, room: float) -> str:
         ns = column.ns

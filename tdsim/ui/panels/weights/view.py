@@ -162,7 +162,7 @@ class WeightsView(View):
         edges = np.append(np.arange(0, now, past.width), now)
         for place, (number, bars) in enumerate(past.bars.items()):
             colour, initial = theme.learner_colour(number), past.weights[number].of_initial
-            plot.capped_bar(0.9 * across.low + (place + 0.5) * width, initial, width, colour)
+            plot.capped_bars(0.9 * across.low + (place + 0.5) * width, initial, width, colour)
             x, y = _staircase(edges, bars)
             plot.band(x, np.zeros(len(x)), y, colour)
             plot.curve(np.r_[0, x, now], np.r_[0, y, 0], theme.pen(colour, theme.THIN))
