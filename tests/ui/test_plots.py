@@ -22,6 +22,7 @@ from tests.driver import LEFT_BUTTON
 
 LEARNERS = (Learner("td-lambda"), Learner("mc"), Learner("true-online"), Learner("n-step"))
 FOUR = replace(Scene.of(built_in("random-walk")), learners=dict(enumerate(LEARNERS, 1)))
+ANALYSES = ("targets", "equivalence", "weights", "cues")
 PLAIN = Qt.KeyboardModifier.NoModifier
 
 
@@ -46,8 +47,10 @@ def svg_texts(widget, path):
     return "".join(text.text for text in ElementTree.parse(path).iterfind(".//{*}text"))
 
 
-@pytest.mark.parametrize("panel", ["values", "error", "traces"])
+@pytest.mark.parametrize("panel", ["values", "error", "traces", *ANALYSES])
 def test_the_wheel_zooms_about_the_pointer_and_the_button_goes_back(app, panel):
+    if panel in ANALYSES:
+        app.show(replace(FOUR, panels=((panel,),)).at(3))
     plot = app.view(panel).plot
     whole, at = plot.across.shown, QPointF(plot.area.center().toPoint() + QPoint(40, 0))
     pointed = plot.from_pixels(at)[0]
@@ -164,3 +167,40 @@ def test_markup_in_a_label_stays_text(app, tmp_path):
     plot.end()
     texts = svg_texts(app.view("values"), tmp_path / "a.svg")
     assert all(words in texts for words in ("α<0.5", "<b>A", "<i>x", "<u>y"))
+
+
+def test_returns_and_their_weights_zoom_together_and_read_out_the_same_n(open_window):
+    app = open_window(replace(FOUR, panels=(("returns",),)).at(1))
+    view = app.view("returns")
+    returns, weights = view.plot, view.weight_plot
+    whole = returns.across.shown
+    turn_wheel(weights, 2, weights.to_pixels(2.5, 0.1))
+    app.click("Later moment")
+    assert returns.across.shown == weights.across.shown != whole
+    assert returns.x_of(2.5) == weights.x_of(2.5)
+    lines = view.readout(QPointF(returns.x_of(2.5), returns.area.center().y()))
+    lam = app.scene.learner.lam
+    assert lines[0].text.startswith("3-step return")
+    assert lines[2].text == f"Weight: {(1 - lam) * lam**2:.4f}"
+    weights.reset_button.click()
+    assert returns.across.shown == weights.across.shown == whole
+
+
+def test_a_zoomed_histogram_reads_out_the_bin_under_the_pointer(open_window):
+    view = open_window(replace(FOUR, panels=(("targets",),))).view("targets")
+    turn_wheel(view.plot, 3, view.plot.to_pixels(0.5, -0.5))
+    view.grab()
+    # Every value starts at 0.5, and no step from the middle state pays anything.
+    assert view.readout(view.plot.to_pixels(0.5, -0.5))[1].text.startswith("Near 0.5: 100.0%")
+    assert view.readout(view.plot.to_pixels(0.54, -0.5))[1].text.startswith("Near 0.54: 0.0%")
+
+
+def test_before_the_first_step_figures_give_no_advice(open_window, tmp_path):
+    panels = ("update", "backup"), ("equivalence", "cues")
+    app = open_window(replace(FOUR, panels=panels))
+    advice = {"update": "Press", "backup": "Press", "equivalence": "Press", "cues": "Take"}
+    for panel, word in advice.items():
+        view = app.view(panel)
+        assert word in svg_texts(view, tmp_path / "screen.svg")
+        with view.as_figure():
+            assert word not in svg_texts(view, tmp_path / "figure.svg")

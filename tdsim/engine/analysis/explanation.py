@@ -28,6 +28,8 @@ from tdsim.model.notation.formula import (
 
 MOST_INCREMENTS = 12  # that are shown
 
+START_HINT = " Press Step or Play."
+
 
 def explain(frame: Frame) -> Explanation:
     """The scene's inspected update by its chosen learner, or why there is none."""
@@ -68,7 +70,7 @@ def explain(frame: Frame) -> Explanation:
 def _why_nothing(frame: Frame, method: SamplingAlgorithm) -> str:
     if frame.step == 0:
         does = method.description[0].lower() + method.description[1:]
-        return f"Nothing has happened yet. {method.title} {does} Press Step or Play."
+        return f"Nothing has happened yet. {method.title} {does}{START_HINT}"
     if frame.at_end and frame.cut_off:
         return (
             f"This episode was cut off before its end, so it has no return, "

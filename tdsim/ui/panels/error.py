@@ -14,10 +14,9 @@ from tdsim.engine.averages import Average
 from tdsim.engine.replay.history import Track
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.scene import Scene
-from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names
-from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up, value_range
 from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.state.store import Store
@@ -30,7 +29,7 @@ _ALIKE_DECIMALS = 9
 _ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)
 
 
-class ErrorView(View):
+class ErrorView(PlotView):
     title = "RMS error"
     shows_averages = True
 
@@ -56,10 +55,6 @@ class ErrorView(View):
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
         return 1.0, 1.6
-
-    def make_surface(self) -> QWidget:
-        self.plot = Plot(self)
-        return self.plot
 
     @property
     def _means(self) -> Mapping[int, Average | None]:

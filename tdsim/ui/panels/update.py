@@ -89,7 +89,7 @@ class UpdateView(View):
     def paint(self, painter: QPainter, box: QRectF) -> None:
         shown: Explanation = self.prepared
         if not shown.result:
-            draw_message(painter, box, shown.note, theme.palette().ink)
+            draw_message(painter, box, self.without_hint(shown.note), theme.palette().ink)
             return
         footer = self._footer()
         top = box.bottom() - px(_ROW) * len(footer)

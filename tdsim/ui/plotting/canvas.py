@@ -7,8 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPaintEngine, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, draw_readout, on_card
+from tdsim.ui.theme.painting import Line, draw_readout, on_card, painter_for
 
 
 class Painter(Protocol):
@@ -30,19 +29,9 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         on_card(self)
 
-    def paint_ground(self, painter: QPainter, box: QRectF) -> None:
-        """All that lies beneath the view's painting. It covers the box."""
-        painter.fillRect(box, theme.brush(theme.palette().card))
-
     def paintEvent(self, event: QPaintEvent) -> None:
-        box, view = QRectF(self.rect()), self._view
-        with QPainter(self) as painter:
-            self.paint_ground(painter, box)
-            if view.has_picture:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                view.paint(painter, box)
-                if self.hovered is not None and (lines := view.readout(self.hovered)):
-                    draw_readout(painter, box, self.hovered, lines)
+        with painter_for(self) as painter:
+            paint_view(painter, QRectF(self.rect()), self._view, self.hovered)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.hovered = event.position()
@@ -58,6 +47,15 @@ class Canvas(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """Qt would pass it on as a second press."""
+
+
+def paint_view(painter: QPainter, box: QRectF, view: Painter, hovered: QPointF | None) -> None:
+    if view.has_picture:
+        painter.save()
+        view.paint(painter, box)
+        painter.restore()
+        if hovered is not None and (lines := view.readout(hovered)):
+            draw_readout(painter, box, hovered, lines)
 
 
 def is_on_screen(painter: QPainter, widget: QWidget | None) -> bool:

@@ -1,6 +1,7 @@
 """pyqtgraph's items, given plain values and the theme's pens, and fit for any painter."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -174,8 +175,10 @@ class Dots(Unmeasured, pg.ScatterPlotItem):  # type: ignore[misc]
     ) -> None:
         kept = across.shows(x) & ~np.isnan(y)
         x, y = across.place(x[kept]), up.place(y[kept]).clip(*up.shown)
-        one = isinstance(colour, str)
-        brush = theme.brush(colour) if one else [*map(theme.brush, np.array(colour)[kept].tolist())]
+        if isinstance(colour, str):
+            brush: Any = theme.brush(colour)
+        else:
+            brush = [theme.brush(each) for each in compress(colour, kept)]
         self.setData(x, y, size=px(size), pen=None, brush=brush, antialias=True)
 
     def paint(self, painter: QPainter, option: object, widget: QWidget | None) -> None:

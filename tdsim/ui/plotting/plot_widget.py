@@ -8,11 +8,11 @@ from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene
 
 from tdsim.ui.plotting.axes import Axis, ThemedAxisItem, tick_font
-from tdsim.ui.plotting.canvas import Painter
+from tdsim.ui.plotting.canvas import Painter, paint_view
 from tdsim.ui.plotting.items import Scale
 from tdsim.ui.plotting.zoom import ZoomBox
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import draw_readout, elided, width_of
+from tdsim.ui.theme.painting import elided, width_of
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button
 
@@ -128,15 +128,9 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
         """What lies over the items, and beneath the view's painting."""
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
-        box, view = QRectF(self.rect()), self._view
-        if view.has_picture:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self.paint_labels(painter, box)
-            painter.save()
-            view.paint(painter, box)
-            painter.restore()
-            if self.hovered is not None and (lines := view.readout(self.hovered)):
-                draw_readout(painter, box, self.hovered, lines)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.paint_labels(painter, QRectF(self.rect()))
+        paint_view(painter, QRectF(self.rect()), self._view, self.hovered)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

@@ -15,7 +15,6 @@ from PySide6.QtGui import (
     QImage,
     QPainter,
     QPainterPath,
-    QPen,
 )
 from PySide6.QtWidgets import QWidget
 
@@ -134,14 +133,6 @@ def draw_disc(
     painter.setPen(theme.pen(rim, rim_width))
     painter.setBrush(theme.brush(fill))
     painter.drawEllipse(at, radius, radius)
-
-
-def draw_specks(painter: QPainter, xs: Floats, ys: Floats, size: float, colour: str) -> None:
-    """Many tiny square dots at once."""
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setPen(QPen(QColor(colour), size, c=Qt.PenCapStyle.SquareCap))
-    painter.drawPointsNp(xs, ys)  # type: ignore[arg-type]
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def draw_arrow(

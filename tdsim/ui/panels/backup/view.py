@@ -36,7 +36,8 @@ class BackupView(AnalysisView):
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         backup: Backup = self.prepared
-        write_note(painter, QRectF(0, box.bottom() - px(54), box.width(), px(54)), backup.note)
+        note = self.without_hint(backup.note)
+        write_note(painter, QRectF(0, box.bottom() - px(54), box.width(), px(54)), note)
         margin = px(_MARGIN if backup.blended else 4)
         traced = not math.isnan(backup.levels[0].trace)
         left, top = (margin, px(32)) if traced else (px(4), px(22))  # traces go below the key

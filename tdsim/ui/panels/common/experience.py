@@ -12,6 +12,7 @@ from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import brief
 from tdsim.ui.panels.common.trace_key import TraceKey
 from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.plotting.legend import Legend, learner_names
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -33,10 +34,12 @@ def state_name(frame: Frame, state: int) -> str:
 class ExperienceView(View):
     title = "Experience"
     needs_trace_key: ClassVar[bool] = True  # it shades states by their traces, without a scale
+    shows_estimates: ClassVar[bool] = True  # in the learners' colours, which a figure must name
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
-        self._trace_key = TraceKey()
+        self._trace_key, self._legend = TraceKey(), Legend()
+        self.body.addWidget(self._legend)
         self.header.insertWidget(1, self._trace_key)
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setDuration(_GLIDE_MILLISECONDS)
@@ -64,6 +67,8 @@ class ExperienceView(View):
 
     def redraw(self) -> None:
         self.caption.set_text(*self._narration())
+        self._legend.set_names(learner_names(self.scene))
+        self._legend.setVisible(self.is_figure and self.shows_estimates)
         beside_a_scale = self.scene.shows("traces")
         self._trace_key.setVisible(
             self.needs_trace_key and has_traces(self.frame) and not beside_a_scale

@@ -14,7 +14,7 @@ from tdsim.ui.theme.painting import Line
 
 @dataclass(frozen=True)
 class Pane:
-    """Stands in for the view, as what a further `Plot` asks for its painting and readouts."""
+    """Gives a view's second plot its own painting and readouts."""
 
     view: View
     painted_by: Callable[[QPainter, QRectF], None]

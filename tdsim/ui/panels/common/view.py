@@ -16,12 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tdsim.engine.analysis.explanation import START_HINT
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
 from tdsim.model.processes.environment import counted
 from tdsim.ui.plotting.canvas import Canvas
 from tdsim.ui.plotting.figure import footnoted, hidden, without_readouts
+from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -36,7 +38,7 @@ _QUIET_MILLISECONDS = 300
 
 
 class View(QFrame):
-    """A subclass paints in `paint`, or makes its surface a `Plot` and feeds that in `redraw`."""
+    """Its surface is a canvas, which a subclass paints in `paint`."""
 
     title: ClassVar[str]
     shows_averages: ClassVar[bool] = False
@@ -96,6 +98,10 @@ class View(QFrame):
     def hint(self, text: str) -> str:
         """Advice on what to do next, which a figure leaves out."""
         return "" if self.is_figure else text
+
+    def without_hint(self, note: str) -> str:
+        """The engine's note about an update, as it should read here."""
+        return note.removesuffix(START_HINT) if self.is_figure else note
 
     def show_picture(self, picture: Picture) -> None:
         if not self.has_picture:
@@ -185,3 +191,11 @@ class View(QFrame):
     def _restyle(self) -> None:
         if self.has_picture and self.isVisible():
             self.redraw()
+
+
+class PlotView(View):
+    """Its surface is a plot, which a subclass fills in `redraw`."""
+
+    def make_surface(self) -> QWidget:
+        self.plot = Plot(self)
+        return self.plot

@@ -1,4 +1,4 @@
-"""Traces rising and decaying over time; and for cues, which one takes the blame."""
+"""Traces rising and decaying over time and, for cues, which one takes the blame."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,11 +16,10 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
 from tdsim.model.processes.drawings import Cues
 from tdsim.ui.panels.common.pane import Pane, add_plot
-from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.panels.cues.blame_chart import add_blame, paint_banners
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names
-from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_message
@@ -40,7 +39,7 @@ class CueTraces:
     at_event: Floats | None = None  # each cue's trace, at the present γλ
 
 
-class CueTracesView(View):
+class CueTracesView(PlotView):
     title = "Traces over time"
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
@@ -70,10 +69,6 @@ class CueTracesView(View):
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
         return 1.4, 1.75
-
-    def make_surface(self) -> QWidget:
-        self.plot = Plot(self)
-        return self.plot
 
     def redraw(self) -> None:
         traces: CueTraces | None = self.prepared

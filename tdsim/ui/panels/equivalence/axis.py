@@ -24,9 +24,9 @@ def reach_of(frame: Frame, shown: Equivalence) -> float:
 
 
 def _whole_reach(frame: Frame, shown: Equivalence) -> float:
-    """At least what α makes of a large error, so that the axis seldom changes in a run.
+    """At least α times a large error, so that the axis seldom changes in a run.
 
-    A short run is looked at an episode at a time, and there each one fills the axis.
+    In a run of few episodes, the axis fits each episode's own tallest bar instead.
     """
     usual, peak = 0.0, max(shown.largest, highest_peak(shown.trial))
     if frame.scene.horizon > _FEW_EPISODES or not peak:

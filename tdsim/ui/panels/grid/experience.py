@@ -57,7 +57,7 @@ def draw_lined_arrow(
 
 
 class GridView(ExperienceView):
-    needs_trace_key = False
+    needs_trace_key = shows_estimates = False
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)

@@ -36,7 +36,7 @@ def weight_text(weight: float) -> str:
 
 
 def tag_height(marker: float, line: float, top: float) -> float:
-    """Above the marker, or else below it; and in either case off the line."""
+    """Where a return's number goes: above its marker or else below, clear of the line."""
     above, below, clear = marker - px(17), marker + px(17), px(12)
     if marker >= top + px(14) and abs(above - line) >= clear:
         return above
@@ -44,7 +44,7 @@ def tag_height(marker: float, line: float, top: float) -> float:
 
 
 class Column(NamedTuple):
-    """For one n; or for many that share it; or, with none, for those still to come."""
+    """Holds one n, or several in a long episode. With none, it stands for returns to come."""
 
     ns: range
     left: int  # on the horizontal axis, where a single column is 1 wide
@@ -71,7 +71,7 @@ class ReturnsChart:
         self._columns = self._laid_out(self._slots)
 
     def _laid_out(self, slots: int) -> list[Column]:
-        """Past the room that there is, the returns before the last column share a wide one."""
+        """If there are too many returns for a column each, the later ones share a wide column."""
         shown, count = self._shown, len(self._shown.returns)
         before_last = count - shown.complete
         shared = max(2, slots // 5) if before_last >= slots else 0

@@ -24,7 +24,7 @@ from tdsim.model.exact.truth import true_values
 from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.choosing import StateMenu
 from tdsim.ui.panels.common.pane import Pane, add_plot
-from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.panels.weights.phases import Phases, phases_of
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names, trouble_of
@@ -38,6 +38,7 @@ from tdsim.ui.theme.theme import px
 
 _MOST_BARS, _BARS_IF_LONG = 500, 100
 _INITIAL_SHARE = 0.12  # of the episodes' axis: the room before it, for the bars of V₀
+_NAMES = 110  # the least width kept for the names and their notes
 _LONGEST_NAME = 16  # in characters
 _MOST_STRETCH = 2.5  # of the weights' axis, to hold those bars
 
@@ -54,7 +55,7 @@ class Past:
     truth: Floats | None  # in each phase
 
 
-class WeightsView(View):
+class WeightsView(PlotView):
     title = "Weights of the past"
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
@@ -80,10 +81,6 @@ class WeightsView(View):
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
         return 1.6, 1.8 + 0.1 * len(scene.learners)
-
-    def make_surface(self) -> QWidget:
-        self.plot = Plot(self)
-        return self.plot
 
     @property
     def _name(self) -> str:
@@ -114,7 +111,7 @@ class WeightsView(View):
         return lines
 
     def _short_names(self, number: int) -> list[str]:
-        """Long ones would leave the two plots little room."""
+        """Long names would leave the two plots little room."""
         return [name for name in learner_wordings(self.scene, number) if len(name) <= _LONGEST_NAME]
 
     def _troubles(self) -> list[Line]:
@@ -145,7 +142,7 @@ class WeightsView(View):
         full = (bars[: self.scene.position.episodes // past.width] for bars in past.bars.values())
         heights = np.nan_to_num(np.concatenate([np.zeros(1), *full])).clip(-1e6, 1e6)
         usual = [usual_weight(self.scene, number) for number in past.bars]
-        # What is usual sets the scale, so that only the first few episodes move it.
+        # The scale covers a typical weight, so that only the first few episodes change it.
         top = round_up(max(abs(heights).max(), min(max(usual, default=1), 1 / past.width)))
         if past.width == 1:
             initial = max((each.of_initial for each in past.weights.values()), default=0)
@@ -156,7 +153,7 @@ class WeightsView(View):
     def _draw_weights(self, past: Past, across: Axis) -> None:
         """The weights left on V₀ are bars in the room before the first episode."""
         plot, scene, up = self.plot, self.scene, self._weight_axis(past)
-        plot.begin(across, up, scene.environment, QMargins(0, 0, px(100), 0))
+        plot.begin(across, up, scene.environment, QMargins(0, 0, px(_NAMES), 0))
         self._phases.add_stripes(plot)
         now, width = scene.position.episodes, -0.8 * across.low / max(1, len(past.weights))
         edges = np.append(np.arange(0, now, past.width), now)
@@ -166,7 +163,7 @@ class WeightsView(View):
             x, y = _staircase(edges, bars)
             plot.band(x, np.zeros(len(x)), y, colour)
             plot.curve(np.r_[0, x, now], np.r_[0, y, 0], theme.pen(colour, theme.THIN))
-            notes = f"{figure(initial)} left on V₀", f"V₀: {figure(initial)}"
+            notes = f"{figure(initial)} left on V₀", f"{figure(initial)} on V₀"
             names = self._short_names(number)
             if not self._why_empty():
                 plot.name(x, y, colour, *names, notes=notes)
@@ -182,7 +179,7 @@ class WeightsView(View):
         self._phases.paint_names(painter, self.plot)
         area = self.plot.area
         left = area.width() * _INITIAL_SHARE
-        draw_message(painter, area.adjusted(left, 0, px(100), 0), self._why_empty())
+        draw_message(painter, area.adjusted(left, 0, px(_NAMES), 0), self._why_empty())
 
     def _why_empty(self) -> str:
         if all(map(why_no_weights, self.scene.learners.values())):
