@@ -28,6 +28,12 @@ def learner_wordings(scene: Scene, number: int) -> tuple[str, ...]:
     return _wordings(number, learner_names(scene)[number], scene.learners[number].title)
 
 
+def short_wordings(scene: Scene, number: int) -> list[str]:
+    """Only those in which a long title is abbreviated."""
+    wordings = learner_wordings(scene, number)
+    return [each for each in wordings if not any(long in each for long in _SHORTER)]
+
+
 @lru_cache(maxsize=16)
 def _wordings(number: int, name: str, title: str) -> tuple[str, ...]:
     titles = [title]

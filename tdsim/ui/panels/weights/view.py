@@ -30,7 +30,7 @@ from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names, trouble_of
 from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up, value_range
-from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.plotting.wording import short_wordings
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_message
@@ -38,8 +38,7 @@ from tdsim.ui.theme.theme import px
 
 _MOST_BARS, _BARS_IF_LONG = 500, 100
 _INITIAL_SHARE = 0.12  # of the episodes' axis: the room before it, for the bars of V₀
-_NAMES = 110  # the least width kept for the names and their notes
-_LONGEST_NAME = 16  # in characters
+_NAMES = 100  # the least width kept for the names and their notes
 _MOST_STRETCH = 2.5  # of the weights' axis, to hold those bars
 
 
@@ -110,10 +109,6 @@ class WeightsView(PlotView):
             lines.append(Line(f"{who} (no weights: {why})", None if more else first))
         return lines
 
-    def _short_names(self, number: int) -> list[str]:
-        """Long names would leave the two plots little room."""
-        return [name for name in learner_wordings(self.scene, number) if len(name) <= _LONGEST_NAME]
-
     def _troubles(self) -> list[Line]:
         names = learner_names(self.scene)
         lines = [Line(names[n] + why, n) for n in names if (why := trouble_of(self.frame, n))]
@@ -132,7 +127,7 @@ class WeightsView(PlotView):
             plot.curve(x, y, theme.pen(ink, theme.MEDIUM, dashed=True), "True")
         for number in sorted(past.estimates, key=lambda number: number == scene.chosen):
             pen = theme.pen(theme.learner_colour(number), theme.MEDIUM)
-            plot.curve(*past.estimates[number], pen, *self._short_names(number))
+            plot.curve(*past.estimates[number], pen, *short_wordings(scene, number))
         plot.markers([now], {n: values[-1:] for n, (_, values) in past.estimates.items()})
         plot.warnings = self._troubles()
         plot.end()
@@ -164,11 +159,11 @@ class WeightsView(PlotView):
             plot.band(x, np.zeros(len(x)), y, colour)
             plot.curve(np.r_[0, x, now], np.r_[0, y, 0], theme.pen(colour, theme.THIN))
             notes = f"{figure(initial)} left on V₀", f"{figure(initial)} on V₀"
-            names = self._short_names(number)
+            names = short_wordings(scene, number)
             if not self._why_empty():
                 plot.name(x, y, colour, *names, notes=notes)
         if past.weights:
-            plot.text((across.low * 0.6, up.low), "V₀", theme.palette().ink, (0.5, 0), bold=True)
+            plot.text((across.low * 0.3, up.low), "V₀", theme.palette().ink, (1, 0), bold=True)
         plot.warnings = self._without_weights()
         plot.end()
 
