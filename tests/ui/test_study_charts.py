@@ -97,6 +97,8 @@ def test_figure_12_6_names_steep_curves_where_they_leave_the_chart(open_window, 
         for curve in view.chart.curves:
             alpha, error = view.plot.from_pixels(named[curve.label[2:]].end)
             assert np.interp(alpha, curve.x, curve.y) == pytest.approx(error, abs=1e-3)
+    headings = " ".join(each.text().replace("&nbsp;", " ") for each in card.findChildren(QLabel))
+    assert "× λ 1<" in headings and "× λ 0<" not in headings
     assert card.charts[0].plot.area.height() == card.charts[1].plot.area.height()
 
 

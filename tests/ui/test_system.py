@@ -68,12 +68,12 @@ from PySide6.QtCore import QTimer
 from tdsim.ui.app.launch import application
 from tdsim.ui.widgets.slider import Slider
 app = application()
-from tdsim.ui.study.bars import Gauge
+from tdsim.ui.study.figure import FigureCard
 sys.excepthook = lambda kind, *_: print(kind.__name__)
-slider, gauge = Slider("early"), Gauge()
+slider, card = Slider("early"), FigureCard()
 slider.place_of = lambda value: 1 / 0
-gauge.height = lambda: [][0]
-for widget in (slider, gauge):
+card.describe = lambda: [][0]
+for widget in (slider, card):
     QTimer.singleShot(0, widget.show)
 QTimer.singleShot(200, app.quit)
 app.exec()

@@ -1,5 +1,7 @@
 """Chooses the environment, γ and the seed."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -36,8 +38,19 @@ def move_to(store: Store, environment: Environment) -> None:
     store.edit(scene.at(environment.episodes) if own_data else scene)
 
 
+def next_seed(seed: int) -> int:
+    return (seed + 1) % int(SEED.high + 1)
+
+
 def new_experience(store: Store) -> None:
-    store.edit(store.scene.with_seed((store.scene.seed + 1) % int(SEED.high + 1)))
+    store.edit(store.scene.with_seed(next_seed(store.scene.seed)))
+
+
+def seed_row(box: NumberBox, renew: Callable[[], None], link_name: str = "") -> QWidget:
+    made, tip = QWidget(), "Draw other episodes, with the next seed"
+    link = Button("New experience", renew, "link", name=link_name, tip=tip)
+    row(made, label("Seed", "note"), box, STRETCH, link)
+    return made
 
 
 class EnvironmentCard(QFrame):
@@ -58,14 +71,7 @@ class EnvironmentCard(QFrame):
         self._gamma = gamma_control(store)
         self._seed = NumberBox(SEED, "Seed", 58)
         self._seed.entered.connect(lambda seed: store.edit(store.scene.with_seed(seed)))
-        renew = Button(
-            "New experience",
-            lambda: new_experience(store),
-            "link",
-            tip="Draw other episodes, with the next seed",
-        )
-        self._seed_row = QWidget()
-        row(self._seed_row, label("Seed", "note"), self._seed, STRETCH, renew)
+        self._seed_row = seed_row(self._seed, lambda: new_experience(store))
         self._more = Disclosure("More about the environment")
         column(
             with_role(self, "card"),

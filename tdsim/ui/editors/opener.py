@@ -23,7 +23,7 @@ from tdsim.ui.editors.questions import (
 )
 from tdsim.ui.state.jobs import Worker
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.theme.style import with_role
 from tdsim.ui.widgets.basics import Button, label
 from tdsim.ui.widgets.layout import clear, column, row
 
@@ -66,7 +66,6 @@ class Opener(QFrame):
         top = row(None, (self._title, 1), self._cancel)
         items = top, self._bar, self._problem, self._questions
         column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
-        follow_theme(self, self._restyle)
 
     def open_file(self, path: Path) -> None:
         self._begin("Open a file")
@@ -181,11 +180,3 @@ class Opener(QFrame):
             self.opened.emit(environment)
             if self._as_it_is and environment.lacks_a_policy:
                 self._offer_policy()
-
-    def _restyle(self) -> None:
-        colours, shape = theme.palette(), f"border: none; border-radius: {theme.px(4)}px;"
-        self._bar.setFixedHeight(theme.px(9))
-        self._bar.setStyleSheet(
-            f"QProgressBar {{ background: {colours.grid}; {shape} }}"
-            f"QProgressBar::chunk {{ background: {colours.accent}; {shape} }}"
-        )

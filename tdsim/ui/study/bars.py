@@ -3,16 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, HEAT_MAP, Study
 from tdsim.model.processes.environment import counted
 from tdsim.ui.study.runner import Runner
 from tdsim.ui.study.store import StudyStore
-from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import painter_for
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button, Caption, CheckBox, Menu
@@ -52,28 +48,6 @@ class FigureBar(QWidget):
                 button.style().polish(button)
 
 
-class Gauge(QWidget):
-    """The share of the work that is done."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.share = 0.0
-        self.setAccessibleName("Progress")
-        follow_theme(self, lambda: self.setFixedSize(px(130), px(14)))
-
-    def set_share(self, share: float) -> None:
-        self.share = share
-        self.setAccessibleDescription(f"{share:.0%}")
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, start = theme.palette(), QPointF(px(5), self.height() / 2)
-        with painter_for(self) as painter:
-            for colour, share in ((colours.border, 1.0), (colours.accent, self.share)):
-                painter.setPen(theme.pen(colour, 6))
-                painter.drawLine(start, start + QPointF(share * (self.width() - px(10)), 0))
-
-
 class StatusBar(QWidget):
     """Also holds the options that only some figures have."""
 
@@ -86,7 +60,9 @@ class StatusBar(QWidget):
         self._every = CheckBox("Every α", "Every α")
         self._every.setToolTip("Draw every setting, not only each λ or n at its best α")
         self._every.clicked.connect(lambda on: store.change(lambda s: replace(s, every_alpha=on)))
-        self._status, self._gauge = Caption(), Gauge()
+        self._status, self._gauge = Caption(), QProgressBar(textVisible=False)
+        self._gauge.setAccessibleName("Progress")
+        follow_theme(self, lambda: self._gauge.setFixedWidth(px(126)))
         self._button = Button("Cancel", self._press)
         follow_theme(self, lambda: self._button.setMinimumWidth(px(110)))
         row(self, self._state, self._every, (self._status, 1), self._gauge, self._button, gap=10)
@@ -102,7 +78,7 @@ class StatusBar(QWidget):
             self._status.set_text("Starting (a method is compiled on its first use)", "Starting")
         else:
             self._status.set_text(f"{size} × {counted(study.episodes, 'episode')}", size)
-        self._gauge.set_share(runner.share)
+        self._gauge.setValue(round(100 * runner.share))
         self._button.setText("Run again" if runner.cancelled else "Cancel")
         self._button.setAccessibleName(self._button.text())
         self._button.setEnabled(runner.busy or runner.cancelled)

@@ -8,6 +8,7 @@ from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, HEAT
 from tdsim.model.notation.formula import brief
 from tdsim.model.notation.lists import write_list
 from tdsim.model.processes.environment import counted
+from tdsim.ui.study.colours import text_colour
 from tdsim.ui.study.spans import has_bands, span_of
 from tdsim.ui.theme import theme
 
@@ -30,19 +31,26 @@ def methods_of(figure: Figure) -> str:
             colour = (
                 theme.learner_colour(series) if figure.study.series[1:] else theme.palette().ink
             )
-            name = escape(figure.family(list(curves))).replace(" ", "&nbsp;")
-            methods[series] = f'<b style="color: {colour}">{name}</b>'
+            methods[series] = _bold(figure.family(list(curves)), colour)
     return " &nbsp; &nbsp; ".join(methods.values())
 
 
 def heading_of(figure: Figure, chart: Chart) -> str:
-    """As rich text: a chart's title, and its best point."""
+    """As rich text: a chart's title, its best point, and whose its crosses are."""
     lines = [f"<b>{escape(chart.title)}</b>"] if chart.title else []
     if not figure.by_episode and (best := chart.best):
         where = setting_of(best.learner)
         method = "" if chart.title else f", {figure.method(best.curve.series)}"
         lines.append(escape(f"○ best: {best.y:.3g}" + f" at {where}" * bool(where) + method))
+    if figure.study.figure == AGAINST_ALPHA and has_bands(chart):
+        lost = [curve for curve in chart.curves[::-1] if curve.label and curve.diverged_runs.any()]
+        crosses = (_bold(f"× {curve.label}", text_colour(chart, curve)) for curve in lost)
+        lines += [" &nbsp;".join(crosses)] * bool(lost)
     return ("<br>" if figure.charts[1:] else " &nbsp; &nbsp; ").join(lines)
+
+
+def _bold(text: str, colour: str) -> str:
+    return f'<b style="color: {colour}">{escape(text).replace(" ", "&nbsp;")}</b>'
 
 
 def names_of(figure: Figure, chart: Chart, curve: Curve) -> list[str]:

@@ -34,3 +34,8 @@ def colour_of(chart: Chart, curve: Curve) -> str:
     if len(chart.curves) > MOST_NAMED:
         rank = round(rank * _SHARED_SHADES) / _SHARED_SHADES
     return ColourScale(shades, 0, 1).colour(rank)
+
+
+def text_colour(chart: Chart, curve: Curve) -> str:
+    """A pale curve's own colour would be hard to read."""
+    return theme.blend(colour_of(chart, curve), theme.palette().ink, 0.85)

@@ -11,7 +11,7 @@ from tdsim.model.arrays import Floats
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.study.captions import names_of
 from tdsim.ui.study.chart_view import ChartView
-from tdsim.ui.study.colours import MOST_NAMED, colour_of
+from tdsim.ui.study.colours import MOST_NAMED, colour_of, text_colour
 from tdsim.ui.study.spans import band_of, has_bands
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
@@ -42,6 +42,8 @@ class LineChart(ChartView):
     def _add_bands(self) -> None:
         low, high = self.span
         for curve in self.chart.curves:
+            if np.isnan(curve.standard_error).all():
+                continue
             # Far outside the axes, a wide band's near edge would swing back into view.
             y, (lower, upper) = curve.y, band_of(curve)
             lower = np.where(y > high, np.maximum(lower, y - (y - low) / 4), lower)
@@ -86,8 +88,7 @@ class LineChart(ChartView):
         for curve in chart.curves[:: 1 if count <= MOST_NAMED else count // _NAMED_IN_A_CROWD]:
             if names := names_of(figure, chart, curve):
                 y = np.where(curve.diverged_runs > 0, np.inf, curve.y)
-                legible = theme.blend(colour_of(chart, curve), theme.palette().ink, 0.85)
-                self.plot.name(curve.x, y, legible, *names)
+                self.plot.name(curve.x, y, text_colour(chart, curve), *names)
 
     def place_of(self, point: Point) -> QPointF:
         """A point that is off the scale, or has no value, lies on the edge."""

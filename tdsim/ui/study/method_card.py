@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QFrame
 
 from tdsim.model.documents.presets import carried_over
-from tdsim.model.documents.study import Series, Study
+from tdsim.model.documents.study import Study
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import why_left_out
@@ -104,10 +105,6 @@ class MethodCard(QFrame):
         return study.with_series(self._place, carried_over(series, change(series.learner), study))
 
     def _set_list(self, name: str, values: tuple[float, ...]) -> None:
-        def changed(series: Series) -> Series:
-            if name == ALPHA.name:
-                return replace(series, alphas=values)
-            return replace(series, lookaheads=values)
-
+        lists: dict[str, Any] = {"alphas" if name == ALPHA.name else "lookaheads": values}
         place = self._place
-        self._store.change(lambda study: study.with_series(place, changed(study.series[place])))
+        self._store.change(lambda s: s.with_series(place, replace(s.series[place], **lists)))

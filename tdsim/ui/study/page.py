@@ -90,7 +90,7 @@ class StudyPage(QWidget):
         self._status.refresh()
         if findings := runner.findings:
             self._fade.stop()
-            if self._drawn != (wanted := (self.study, findings.scores.overall.runs, runner.busy)):
+            if self._drawn != (wanted := (self.study, findings.scores.overall.runs)):
                 self._drawn = wanted
                 self.figure.show_figure(figure_of(self.study, *findings))
             return

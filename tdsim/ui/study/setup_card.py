@@ -3,20 +3,21 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from tdsim.model.documents.study import STUDY_EPISODES, STUDY_RUNS, Study
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.parameters import GAMMA, INITIAL, SEED, Parameter, Value
 from tdsim.model.processes.environment import Environment, counted
+from tdsim.ui.controls.environment_card import next_seed, seed_row
 from tdsim.ui.controls.scene_controls import initial_stops
 from tdsim.ui.study.controls import StudyControl, field_control
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import with_role
-from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.widgets.basics import Menu, label
 from tdsim.ui.widgets.disclosure import Disclosure
-from tdsim.ui.widgets.layout import STRETCH, clear, column, row
+from tdsim.ui.widgets.layout import clear, column
 from tdsim.ui.widgets.parameter import NumberBox, NumberControl
 
 
@@ -35,19 +36,11 @@ class SetupCard(QFrame):
         self._controls = (gamma, self._initial, episodes, runs)
         self._seed = NumberBox(SEED, "Study seed", 58)
         self._seed.entered.connect(self._set_seed)
-        renew = Button(
-            "New experience",
-            lambda: self._set_seed((store.study.seed + 1) % int(SEED.high + 1)),
-            "link",
-            name="New experience for the study",
-            tip="Draw other episodes, with the next seed",
-        )
-        seed_row = QWidget()
-        row(seed_row, label("Seed", "note"), self._seed, STRETCH, renew)
         self._more = Disclosure("More about the study’s environment")
         self._own_column = column(None, gap=5)
         self._more.controls.addLayout(self._own_column)
-        self._more.controls.addWidget(seed_row)
+        seeds = seed_row(self._seed, self._renew, "New experience for the study")
+        self._more.controls.addWidget(seeds)
         items = (label("Environment", "title"), self._menu, *self._controls, self._more)
         column(with_role(self, "card"), *items, gap=5, margin=(theme.PADDING, 9))
 
@@ -89,6 +82,9 @@ class SetupCard(QFrame):
 
     def _set_seed(self, seed: int) -> None:
         self._store.change(lambda study: replace(study, seed=seed))
+
+    def _renew(self) -> None:
+        self._set_seed(next_seed(self._store.study.seed))
 
     def _own_control(self, parameter: Parameter) -> StudyControl:
         def write(study: Study, value: Value) -> Study:

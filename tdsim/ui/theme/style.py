@@ -127,6 +127,10 @@ def _sheet() -> str:
         width: {px(14)}px; height: {px(14)}px; }}
     QCheckBox::indicator:checked {{ background: {c.accent}; border-color: {c.accent}; }}
     QPlainTextEdit, QTextBrowser {{ {box} }}
+    QProgressBar {{
+        background: {c.border}; border: none; border-radius: {px(3)}px;
+        min-height: {px(8)}px; max-height: {px(8)}px; }}
+    QProgressBar::chunk {{ background: {c.accent}; border-radius: {px(3)}px; }}
 
     QMenuBar {{ background: transparent; }}
     QMenuBar::item {{ padding: {px(7)}px {px(11)}px; color: {c.muted}; }}
