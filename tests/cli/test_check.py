@@ -98,6 +98,18 @@ def test_a_backward_loop_differs_only_in_order(check, source, method):
     assert status == 0 and "Only the order differs" in said
 
 
+def test_states_that_monte_carlo_leaves_out_are_not_compared(check, tmp_path):
+    rows = "A,B,0.5,1", "A,trap,0.5,0", "B,end,1,2", "trap,trap,1,-1"
+    (path := tmp_path / "p.csv").write_text(
+        "\n".join(["state,next_state,probability,reward", *rows])
+    )
+    options = f"--env {path} --gamma 0.9 --algorithm mc --alpha 1/N"
+    status, said = check(AVERAGING_MC, options)
+    assert status == 0 and "Not compared: 2 states" in said
+    status, said = check(AVERAGING_MC.replace("G = reward", "G = 2 * reward"), options)
+    assert status and "V(B) is 4, and should be 2" in said
+
+
 def test_a_backward_loop_is_told_of_its_mistake_and_not_of_its_order(check):
     status, said = check(BOOK_MC.replace("p.gamma * ", ""), "--algorithm mc")
     assert status == 1 and "on this run, but not on every episode" in said and "γ 0.5" in said

@@ -14,10 +14,11 @@ from tdsim.model.arrays import Floats
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.left_out import states_left_out
 from tdsim.model.learning.memory import new_memory
 from tdsim.model.notation.formula import brief
 from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice
-from tdsim.model.processes.environment import Environment, of_data
+from tdsim.model.processes.environment import Environment, counted, of_data
 from tdsim.model.stopping import check_stop
 
 _ROUNDING = 1e-6  # of the values' size, for one step: several times what float32 loses
@@ -53,12 +54,20 @@ class Verdict:
     problem: str
     backwards: bool  # it was compared with the method's updates in the opposite order
     other_setting: str  # one under which it would agree
+    left_out: int = 0  # states that the method does not estimate, and so were not compared
 
     @property
     def agrees(self) -> bool:
         return not (self.in_run or self.example or self.problem)
 
     def sentences(self) -> list[str]:
+        skipped = (
+            f"Not compared: {counted(self.left_out, 'state')} from which an episode may never end. "
+            f"tdsim's {self.method} makes no estimate there, as those that end are a biased sample."
+        )
+        return self._findings() + [skipped] * bool(self.left_out)
+
+    def _findings(self) -> list[str]:
         if self.agrees:
             agrees = (
                 f"It agrees with {self.method} after each of {self.episodes:,} episodes, and on "
@@ -112,7 +121,8 @@ def check(
         elif number > 1:
             problem += f" (in episode {number:,})"
     other = _other_setting(done, learner) if any(partings) and not problem else ""
-    return Verdict(learner.method.title, tape.episodes, in_run, example, problem, backwards, other)
+    title, skipped = learner.method.title, len(_left_out(run))
+    return Verdict(title, tape.episodes, in_run, example, problem, backwards, other, skipped)
 
 
 def verdict_on(frame: Frame) -> str:
@@ -217,6 +227,7 @@ def _parting(job: Job, learned: Learned, expected: Floats) -> Parting | None:
     tolerance = _ROUNDING * size * np.sqrt(job.tape.bounds[:count])  # rounding errors add up
     with np.errstate(invalid="ignore"):
         close = np.abs(learned.values - expected) <= tolerance[:, None]
+    close[:, _left_out(job)] = True
     # Past the method's own divergence there is nothing to compare with.
     if not len(differing := np.argwhere(~close & np.isfinite(expected))):
         return None
@@ -230,6 +241,11 @@ def _parting(job: Job, learned: Learned, expected: Floats) -> Parting | None:
         dict(zip(environment.states, job.initial.tolist(), strict=True)),
         job.gamma,
     )
+
+
+def _left_out(job: Job) -> list[int]:
+    names = states_left_out(job.environment, replace(job.learner, code=None))
+    return [*map(job.environment.states.index, names)]
 
 
 def _notation(job: Job, episode: int) -> str:
