@@ -233,6 +233,16 @@ def test_an_ambiguous_file_offers_its_readings(app, tmp_path):
     assert app.scene.environment.data.episode(0).rewards.tolist() == [0, 3, 8]
 
 
+def test_a_question_about_a_file_closes_when_an_editor_opens(app, tmp_path):
+    (path := tmp_path / "log.txt").write_text("A,1,B\nB,2,C\n")
+    app.window.explore.sidebar.open_file(path)
+    settle(app)
+    assert app.all("Episodes of state, reward")
+    app.window.explore.sidebar.edit_episodes()
+    settle(app)
+    assert not app.all("Episodes of state, reward")
+
+
 def test_ambiguous_pasted_text_offers_its_readings(app):
     app.window.explore.sidebar.edit_episodes()
     settle(app)

@@ -170,7 +170,8 @@ class Opener(QFrame):
         except Ambiguous as doubt:
             self._ask(readings := ReadingQuestions(doubt.readings))
             readings.answered.connect(self._read_as)
-            self._complain(f"{doubt.cause}. Which is meant?")
+            question = "Which is meant?" if doubt.readings[1:] else "Otherwise:"
+            self._complain(f"{doubt.cause}. {question}")
         except InputError as error:
             self._complain(f"{error}.")
             self.show()

@@ -110,6 +110,7 @@ class Sidebar(SideColumn):
             self._edit(kind)
 
     def _edit(self, kind: str, key: str = "") -> None:
+        self._opener.cancel()
         editor = self._editors.get(kind) or self._make_editor(kind)
         self._show_editor(editor)
         editor.open(key)
