@@ -16,6 +16,7 @@ from tdsim.files.tables.sheet import Block
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
 
+_COLUMN = list, np.ndarray
 _EXAMPLE = "such as ['A', 0, 'B', 1] or [('A', 0), ('B', 1)]"
 
 
@@ -51,6 +52,11 @@ def _lines(episodes: Sequence[Any]) -> Iterator[Line]:
     flat = any(not _is_list(item) for episode in episodes for item in [*episode][1:-1])
     for number, episode in enumerate(episodes, start=1):
         items = [*episode]
+        if isinstance(episode, tuple) and items and all(isinstance(x, _COLUMN) for x in items):
+            raise InputError(
+                f"line {number}: a tuple of lists may hold its states and rewards apart, or its "
+                "steps; give zip(states, rewards) for the first, and a list for the second"
+            )
         if len(items) < 2 and not (items and _is_list(items[0])):
             raise InputError(f"line {number}: needs at least a state and a reward")
         if not _are_steps(items, flat):

@@ -66,6 +66,17 @@ Step = namedtuple("Step", "state action next_state reward")
         "E1: A,2,B,-1,A,5 / E2:B,4,A,1",
         "Episode 1 (3 steps): A,2,B,-1,A,5 / Episode 2 (short): B,4,A,1",
         "ep,t,s,r / 1,2,A,5 / 1,0,A,2 / 1,1,B,-1 / 2,0,B,4 / 2,1,A,1",
+        "E1: A,2,B,-1,A,5,T; E2: B,4,A,1,T",
+        "1. A,2,B,-1,A,5; 2. B,4,A,1",
+        "A,2,B,-1,A,5 | B,4,A,1",
+        "i. A,2,B,-1,A,5 / (ii) B,4,A,1",
+        "[1] A,2,B,-1,A,5 / E2 = B,4,A,1",
+        "> A,2,B,-1,A,5 / – B,4,A,1",
+        "state,reward / A,2 / B,-1 / A,5 / terminal,0 / B,4 / A,1 / terminal,0",
+        "s,r,sp / A,2,B / B,-1,A / A,5,end / end,0,B / B,4,A / A,1,end",
+        ",state,reward / 0,A,2 / 1,B,-1 / 2,A,5 / 0,B,4 / 1,A,1",
+        "prev_state,state,reward / A,B,2 / B,A,-1 / A,C,5 / B,A,4 / A,C,1",
+        "ep,agent,s,r / 1,0,A,2 / 1,0,B,-1 / 1,0,A,5 / 1,1,B,4 / 1,1,A,1",
         "Monday: A,2,B,-1,A,5 / Tuesday: B,4,A,1",
         "1. A,2,B,-1,A,5 / 2. B,4,A,1",
         "1) A 2 B -1 A 5 / 2) B 4 A 1",
@@ -190,6 +201,12 @@ def test_actions_are_kept_and_survive_saving(given, tmp_path):
         ([[(0, 1), -1, (1, 1), 2], [(1, 1), 2]], "(0, 1) -1 (1, 1) 2 / (1, 1) 2"),
         ([[(np.array([0, 1]), np.float64(2))]], "(0, 1) 2"),
         ([[(0, 1, -2, 1), (1, 0, -2, 2), (2, 1, 9, 3)]], "0 1 -2 1 0 -2 2 1 9"),
+        (
+            "State: A, Action: x, Reward: 2, Next State: B / "
+            "State: B, Action: y, Reward: 5, Next State: C",
+            "A x 2 B y 5",
+        ),
+        ("# set done=isover / s,r,sp,is over / A,1,B,0 / B,2,A,1", "A 1 B 2"),
         ("A,→,0,B,←,1", "A → 0 B ← 1"),
         ("A,0,1,B,1,5", "A 0 1 B 1 5"),
         ("S1,a,0,S2,a,1 / S2,a,1,D,a,0", "S1 a 0 S2 a 1 / S2 a 1 D a 0"),
@@ -204,6 +221,9 @@ def test_actions_are_kept_and_survive_saving(given, tmp_path):
         ("Game 1,0,Game 2,1 / Game 2,1", "Game 1 0 Game 2 1 / Game 2 1"),
         ("Trial 1,0 / Trial 2,1", "Trial 1 0 / Trial 2 1"),
         ("2 left,0,1 left,1 / 1 left,1", "2 left 0 1 left 1 / 1 left 1"),
+        ("s,r / H,0 / T,1 / T,1 / H,0", "H 0 T 1 T 1 H 0"),
+        ('"a; b",0,"c: d",1', "a; b 0 c: d 1"),
+        ("alpha,0,beta,1,gamma,2", "alpha 0 beta 1 gamma 2"),
         ("H,0,T,1,H,0,T", "H 0 T 1 H 0 T"),
         ("A,1,A", "A 1 A"),
         ("A,1,B / B,2,A", "A 1 B / B 2 A"),
@@ -234,6 +254,9 @@ def test_names_are_read_whole(given, meant):
         ("1 A,0,B,1", ["A 0 B 1", "1 A 0 B 1"]),
         ("A,1; B,2", ["A 1 / B 2", "A 1 B 2"]),
         ("A,1,B,2,bed / B,3,bed", ["A 1 B 2 / B 3", "A 1 B 2 bed / B 3 bed"]),
+        ("s,r / A,1 / T,0 / B,4 / T,0", ["A 1 / B 4", "A 1 T 0 B 4 T 0"]),
+        ("s,r,sp,mask / A,1,B,1 / B,2,A,0 / B,4,A,0", ["A 1 B 2 / B 4", "A 1 B 2 A / B 4 A"]),
+        ("s,r,sp,end / A,1,B,no / B,2,A,yes / B,4,A,yes", ["A 1 B 2 / B 4", "A 1 B 2 A / B 4 A"]),
         ("A\t1,250", ["A 1.25", "A 1250"]),
         ("ep,s,r / 1,A,1 / 1,B,2 / 2,B,3 / 1,A,4", ["A 1 B 2 A 4 / B 3", "A 1 B 2 / B 3 / A 4"]),
         ("ep,s,r,sp / 1,A,0,B / 1,B,1,B / 2,B,2,B", ["A 0 B 1 / B 2", "A 0 B 1 B / B 2 B"]),
@@ -261,8 +284,9 @@ def test_what_has_two_readings_is_refused_and_either_can_be_chosen(given, meanin
         ("A -1-> B -2-> end", "may be its sign"),
         ("A,0,B,end / B,1", "line 1"),
         ("A,0,B,1,A,end / B,1", "line 1"),
-        ("state,reward / A,1 / B,2 / Total,3", "line 4: this is a total"),
+        ("state,reward / A,1 / B,2 / Total,3", "'Total' looks like a total"),
         ("C,D,E,1 / C,B,A,0", "stands where a reward should"),
+        ([([0, 1], [5, 2])], r"zip\(states, rewards\)"),
         ("A,0,... / B,1", "line 1: to cut an episode off"),
         ("A,x,0,B,y / B,y,1", "line 1: the action 'y' has no reward"),
         ("ep,s,r / 1,A,1 / 1,B, / 2,B,1", "line 3: the reward is missing"),
@@ -270,11 +294,32 @@ def test_what_has_two_readings_is_refused_and_either_can_be_chosen(given, meanin
         ("A," + "9" * 5_000, "not a finite number"),
         ([["A", 10**5_000]], "not a finite number"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_faults_are_named(given, cause):
     with pytest.raises(tdsim.InputError, match=cause):
         read(given)
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        ("Run 1 A,1,B,2 / Run 2 B,4", "Run 2 B"),
+        ("6x A,1,B,2 / 2x A,4", "6x A"),
+        ("gamma,0.9 / A,1,B,2", "gamma"),
+        ("**B**,1,A,2 / B,4", "**B**"),
+        ("A,1 / B,2 / end,0 / B,4", "end"),
+        ("ep,s,r / 1,A,1 / 1,terminal,0 / 1,B,4", "terminal"),
+        ("ep,s,r / 1,A,1 / 1,Total,1 / 2,B,4 / 2,Total,4", "Total"),
+    ],
+)
+def test_an_implausible_state_is_questioned_until_it_is_vouched_for(given, name, tmp_path):
+    with pytest.raises(Ambiguous, match="--set names=states") as doubt:
+        read(given)
+    assert repr(name) in doubt.value.cause
+    save_document(Scene.of(chosen := read(given, names="states")), path := tmp_path / "a.tdsim")
+    assert name in chosen.states
+    assert written(open_document(path).environment) == written(chosen)
 
 
 def test_the_books_notation_is_saved_as_format_1(tmp_path):

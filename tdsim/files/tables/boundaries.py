@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.files.tables.final_rows import without_final_rows
-from tdsim.files.tables.names import misspelled_ends
+from tdsim.files.tables.names import is_end_word, is_sure_end, misspelled_ends
+from tdsim.files.tables.numbers import quoted
 from tdsim.files.tables.readings import Choices, either
 from tdsim.files.tables.steps import Codes, Steps
 from tdsim.model.arrays import Flags, Index, Ints
@@ -25,6 +26,7 @@ class Episodes(NamedTuple):
 def cut_into_episodes(steps: Steps, choices: Choices) -> Episodes:
     notes: list[str] = []
     _refuse_misspelled_ends(steps)
+    steps = _with_closing_rows(steps, choices)
     steps = _gathered(_with_repeats_apart(steps, choices), notes)
     steps, is_last = without_final_rows(steps, _last_rows(steps, notes), choices)
     last = np.flatnonzero(is_last)
@@ -53,6 +55,26 @@ def _refuse_misspelled_ends(steps: Steps) -> None:
     left = (steps.names[code] for code in np.flatnonzero(np.bincount(steps.state)))
     for code, cause in misspelled_ends(left, steps.names):
         raise InputError(f"line {steps.line[(steps.following == code).argmax()]}: {cause}")
+
+
+def _with_closing_rows(steps: Steps, choices: Choices) -> Steps:
+    """Where no column marks the episodes, a row such as `terminal,0` may close each one."""
+    if steps.episode is not None or steps.flagged.any() or choices.get("closing") == "states":
+        return steps
+    words = [is_end_word(name) or name.casefold() == "reset" for name in steps.names]
+    closing = np.array(words)[steps.state]
+    paid = np.nan_to_num(steps.reward) != 0
+    goes_on = closing[:-1] & ~np.isnan(steps.reward[:-1]) & ~steps.after_gap[1:]
+    if not goes_on.any() or (closing & np.roll(closing, 1)).any():
+        return steps  # no episode is empty, so two in a row are ordinary states, as tails are
+    row = int(goes_on.argmax())
+    name = steps.names[steps.state[row]]
+    if "closing" not in choices and (paid[closing].any() or not is_sure_end(name)):
+        cause = f"line {steps.line[row]}: {quoted(name)} may close an episode"
+        raise either(cause, "closing", "such rows close episodes", "it is an ordinary state")
+    if paid[closing].any():
+        return replace(steps, done=closing)
+    return replace(steps, reward=np.where(closing, np.nan, steps.reward))
 
 
 def _with_repeats_apart(steps: Steps, choices: Choices) -> Steps:

@@ -21,15 +21,16 @@ _USUAL_NAMES = {
     "next_state": "nextstate idstateto stateto tostate nextstates statenext newstate stateprime "
     "state' sp s' sprime snext nexts ns s2 st1 nextobservation nextobservations nextobs "
     "obsnext newobs to next statet1 statep obs' obs2 successor s1",
+    "previous_state": "prevstate previousstate oldstate laststate prevobs oldobs lastobs",
     "probability": "probability probabilities transitionprobability prob probs p pr chance",
     "terminated": "terminated terminations termination terminal terminals isterminal "
-    "isterminated terminateds",
+    "isterminated terminateds isfinal",
     "done": "done dones isdone d finished ended isend episodeend gameover",
     "truncated": "truncated truncations truncation istruncated truncateds trunc timeout timeouts "
     "timelimittruncated",
     "is_first": "isfirst",
     "is_last": "islast",
-    "run": "seed run runid worker workerid env envid envindex session",
+    "run": "seed run runid worker workerid env envid envindex session agent agentid",
     "label": "label",
 }
 _MEANINGS = {
@@ -103,6 +104,8 @@ def candidates(names: Sequence[str]) -> dict[str, list[int]]:
     best: dict[str, list[int]] = {}
     for role, rank in sorted({(role, rank) for role, rank in meanings if role}):
         best.setdefault(role, [i for i, each in enumerate(meanings) if each == (role, rank)])
+    if "previous_state" in best and "state" in best and "next_state" not in best:
+        best["state"], best["next_state"] = best.pop("previous_state"), best["state"]
     return best
 
 

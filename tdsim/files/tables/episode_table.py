@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count
+from itertools import count, takewhile
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,18 @@ from numpy.typing import NDArray
 
 from tdsim.files.tables.boundaries import cut_into_episodes
 from tdsim.files.tables.columns import EPISODES, Placement, role_of
+from tdsim.files.tables.doubts import without_doubt
 from tdsim.files.tables.names import Names, note_on_lookalikes, too_many_states, with_actions
-from tdsim.files.tables.numbers import DecimalMarks, number_or_nan, plainly, quoted, read_number
-from tdsim.files.tables.readings import Choices, choices_in
-from tdsim.files.tables.sheet import Block, Sheet
+from tdsim.files.tables.numbers import (
+    DecimalMarks,
+    is_number,
+    number_or_nan,
+    plainly,
+    quoted,
+    read_number,
+)
+from tdsim.files.tables.readings import Ambiguous, Choices, Reading, choices_in
+from tdsim.files.tables.sheet import NEGATED, Block, Sheet
 from tdsim.files.tables.steps import Steps
 from tdsim.files.text import Progress, about, unwatched
 from tdsim.model.arrays import Floats
@@ -59,8 +67,30 @@ def parse_episode_table(
     choices: Choices | None = None,
 ) -> Environment:
     choices = {**choices_in(sheet.text), **(choices or {})}
-    blocks = sheet.blocks(placed or _place(sheet, choices), progress)
-    return episodes_in_blocks(blocks, title, sheet.delimiter, choices, sheet.header_line)
+    columns = placed or _place(sheet, choices)
+    blocks = sheet.blocks(columns, progress)
+    environment = episodes_in_blocks(blocks, title, sheet.delimiter, choices, sheet.header_line)
+    if not placed and environment.cut_off_in_data:
+        doubt_unread_flags(sheet, columns, choices)
+    return environment
+
+
+def doubt_unread_flags(sheet: Sheet, placed: Placement, choices: Choices) -> None:
+    """Where no column is known to mark the ends, one of trues and falses may be meant to."""
+    if "others" in choices or {"terminated", "done"} & {*placed}:
+        return
+    truths = Truths()
+    for number, name in _unknown_columns(sheet, placed).items():
+        cells = next(sheet.blocks({**placed, "done": number})).cells["done"]
+        if {truths[cell] for cell in cells} == {0, 1}:
+            raise Ambiguous(
+                f"line {sheet.header_line}: the column {quoted(name)} may say where episodes end",
+                [
+                    Reading("they end where it is true or 1", {"done": name}),
+                    Reading("they end where it is false or 0", {"done": NEGATED + name}),
+                    Reading("it says something else", {"others": "ignored"}),
+                ],
+            )
 
 
 def episodes_in_blocks(
@@ -104,14 +134,13 @@ def episodes_in_blocks(
     if blank:
         raise InputError(f"line {header_line}: the {min(blank)} column is empty in every row")
     columns = {role: parts.pop(role).array() for role in list(parts)}
-    last = columns["state"][-1]
-    if names.spelled[last].casefold() in ("total", "sum") and (columns["state"] == last).sum() == 1:
-        raise InputError(f"line {columns['line'][-1]}: this is a total, not a step; delete the row")
     flags = {role: columns.pop(role) == 1 for role in _FLAGS if role in columns}
+    if choices.get("done", "").startswith(NEGATED):
+        flags["done"] = ~flags["done"]
     flags["after_gap"] = np.isin(columns["line"], after_gaps)
     read = cut_into_episodes(Steps(names.spelled, **columns, **flags), choices)
     notes = [*read.notes, *note_on_lookalikes(read.states, choices)]
-    environment = of_tape(title, read.states, read.tape, notes)
+    environment = without_doubt(of_tape(title, read.states, read.tape, notes), choices)
     if read.actions is None:
         return environment
     return with_actions(environment, actions.spelled, read.actions)
@@ -122,14 +151,22 @@ def _place(sheet: Sheet, choices: Choices) -> Placement:
     clocks = [number for number, name in enumerate(sheet.names) if name in ("t", "time")]
     if "episode" in placed and clocks and clocks[0] not in placed.values():
         placed = {"step": clocks[0], **placed}  # with no episodes, `t` might as well be a flag
-    used = {n for each in placed.values() for n in (each if isinstance(each, tuple) else [each])}
-    unknown = [
-        name for n, name in enumerate(sheet.names) if name and n not in used and not role_of(name)
-    ]
-    if (unknown or "run" in placed) and not {"episode", "next_state", *_FLAGS} & set(placed):
+    if {"episode", "next_state", *_FLAGS} & set(placed):
+        return placed
+    if _unknown_columns(sheet, placed) or "run" in placed:
         cause = "no column is named episode, done or next_state, to say where episodes end"
         raise sheet.unplaced(cause, EPISODES, placed, "episode")
+    # The index that pandas writes has no name, and starts again in each frame that was joined.
+    index = [*takewhile(lambda number: not sheet.names[number], range(len(sheet.names)))]
+    if index and all(map(is_number, next(sheet.blocks({**placed, "i": index[-1]})).cells["i"])):
+        return {"step": index[-1], **placed}
     return placed
+
+
+def _unknown_columns(sheet: Sheet, placed: Placement) -> dict[int, str]:
+    used = {n for each in placed.values() for n in (each if isinstance(each, tuple) else [each])}
+    names = enumerate(sheet.names)
+    return {n: name for n, name in names if name and n not in used and not role_of(name)}
 
 
 def _looked_up(number_of: Callable[[str], int], cells: Sequence[str]) -> NDArray[np.int32]:

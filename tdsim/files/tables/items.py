@@ -23,7 +23,7 @@ _WITH_REWARD = re.compile(
     r"(.*?[^\s:/])(?:\s*[(\[]([^()\[\]]+)[)\]]|\s*[:/]\s*(\S+)|\s*([-+−–]\s?[\d.][\d./]*)|\s+(\S+))"
 )
 _LONGEST_PAIR = 200  # characters
-_KEY = re.compile(r"([\w'′]+)\s*[=:]\s*(.+)")
+_KEY = re.compile(r"((?:next |new )?[\w'′]+)\s*[=:]\s*(.+)", re.I)
 _REWARD_KEY = re.compile(r"\b(?:r|reward)\s*[=:]", re.I)
 
 
@@ -79,7 +79,8 @@ def is_plain(fields: Sequence[str]) -> bool:
 def split_at_semicolons(content: str) -> list[str]:
     """The line whole, if they separate its items; otherwise the parts that they separate."""
     hidden = _hidden(content)
-    parts = [part for part in _split(content, hidden, ";") if part]
+    bars = "," in hidden and ";" not in hidden  # then they serve as semicolons do
+    parts = [part for part in _split(content, hidden, r"\|" if bars else ";") if part]
     between_items = delimiter_of(hidden) == ";" and any(map(is_number, parts))
     return [content] if between_items or not parts else parts
 

@@ -24,16 +24,20 @@ from tdsim.files.text import Progress, lines_of, unwatched
 from tdsim.model.errors import InputError
 
 _EPISODE = r"(?:episode|épisode|ep\.?|trajectory|traj|trial|game|rollout|τ)"
+_BULLET = r"[-*•◦▪–—+>]"
 HEADING = re.compile(rf"[#*_=\-\s]*{_EPISODE}[\s_#]*(?:\d+|(?:\s[a-z])?\s*:)[*_=\-:.,;\s]*", re.I)
 LABEL = re.compile(
-    rf"\s*(?:[-*•]\s+(?!\d))?(?:(?:step|t|time)\s*=?\s*(?P<step>\d{{1,9}})\s*[:.)]\s*"
+    rf"\s*(?:{_BULLET}\s+(?!\d))?(?:(?:step|t|time)\s*=?\s*(?P<step>\d{{1,9}})\s*[:.)]\s*"
     rf"|\**(?P<episode>{_EPISODE}[\s_#]*\d+)(?:\s*\([^()]*\)(?=\**:))?\**"
     r"(?:\s*[:=)]\**|\.\s|\s+[-–—]\s"
     r"|\s+(?=[^\s,;])|\s*[,;]\s*(?=[^\W\d]|\())\s*"
-    r"|\(?(?:\d+|[a-z])\)\s+(?![-+−\d→>=])|\d+\)|\d+\.\s+|\d+:(?!\d)\s*"
-    r"|[^\W\d]+\d+:(?=[^\W\d])|[^\W\d][\w .]{0,40}(?::(?:\s+|$)|[:=]\s*(?=[(\[]))|(?<=[-*•]\s))",
+    r"|(?:[(\[]?(?:\d+|[a-z]|[ivx]+)[)\]]|[ivx]+\.|[a-z]+\s?\d+\s+=)\s+(?![-+−\d→>=])"
+    r"|\d+\)|\d+\.\s+|\d+:(?!\d)\s*"
+    r"|[^\W\d]+\d+:(?=[^\W\d])|[^\W\d][\w .]{0,40}(?::(?:\s+|$)|[:=]\s*(?=[(\[]))"
+    rf"|(?<={_BULLET}\s))",
     re.I,
 )
+_NEXT_LABEL = re.compile(r"\s*;\s*(?=[^\W\d]*\s?\d+[:.)]\s|\(?\w\)\s)")
 _COUNTED = re.compile(r"\s*(\d{1,9})(\s*[,;\t]\s*|\s+)(?=[^\d\s,;.+\-−–])")
 _SIMPLE = re.compile(r"[^:;\t()\[\]{}<>⟨=→⟶⇒⟹➔➜↦\\|*•\"#]*")
 _GOES_ON = re.compile(rf"(?<![,\s])\s*{ARROW}$")
@@ -61,7 +65,8 @@ def lines_in(text: str, choices: Choices, progress: Progress = unwatched) -> Ite
     if choices.get("order") == LITERAL:
         yield from _literal_lines(text, progress)
         return
-    head = [each for line in islice(lines_of(text), _HEAD) if (each := without_comment(line))]
+    top = _apart(enumerate(islice(lines_of(text), _HEAD)))
+    head = [each for _, line in top if (each := without_comment(line))]
     title = head.pop(0) if _has_title(head) else None
     numbered = _is_numbered(head, choices)
     labels = _COUNTED if numbered else None if any(map(_has_names_like_labels, head)) else LABEL
@@ -69,7 +74,8 @@ def lines_in(text: str, choices: Choices, progress: Progress = unwatched) -> Ite
     after, last_step = "heading" if any(map(is_end_word, head)) else "", -1
     lines = lines_of(text, progress)
     may_go_on = any(mark in text for mark in "[>→⟶⇒⟹➔➜↦\\")
-    for number, line in _joined(lines) if may_go_on else enumerate(map(str.rstrip, lines), 1):
+    whole = _joined(lines) if may_go_on else enumerate(map(str.rstrip, lines), 1)
+    for number, line in _apart(whole) if ";" in text else whole:
         found = labels.match(line) if labels else None
         if not found and not decimal_commas and _SIMPLE.fullmatch(line):
             fields = line.split(",")  # the usual line, and the quickest way through
@@ -210,6 +216,15 @@ def _joined(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
             depth += sum(map(content.count, "([")) - sum(map(content.count, ")]"))
     if held:
         yield first, " ".join(held)
+
+
+def _apart(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """`E1: A,1; E2: B,4` is two lines."""
+    for number, line in lines:
+        if ";" in line and '"' not in line and "," in line and LABEL.match(line):
+            yield from ((number, part) for part in _NEXT_LABEL.split(without_comment(line)))
+        else:
+            yield number, line
 
 
 def _has_names_like_labels(content: str) -> bool:

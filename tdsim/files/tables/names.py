@@ -19,8 +19,9 @@ _WITH_DECIMALS = re.compile(r"-?\d{1,15}[.,](0{1,2}|0{4,}|\d+e[-+]\d\d)")
 _NEGATIVE = re.compile(r"[−–](?=[\d.,]+$)")
 _END_WORD = re.compile(
     r"[(\[<]?((?i:terminal([ _]state)?|terminated?|termination|term|(the )?end(ed)?|done|stop"
-    r"|exit|goal|finish(ed)?|game[ _]?over|none|null)|T|S_?T|[⊥∎■□])[)\]>]?\.?"
+    r"|end of episode|exit|goal|finish(ed)?|game[ _]?over|none|null)|T|S_?T|[⊥∎■□])[)\]>]?\.?"
 )
+_MAY_BE_A_PLACE = re.compile(r"T|(?i:stop|exit|goal|none|null|term|finish)|[■□]")
 
 
 def tidy(name: str) -> str:
@@ -45,6 +46,11 @@ def without_spaces(name: str) -> str:
 
 def is_end_word(name: str) -> bool:
     return bool(_END_WORD.fullmatch(name.strip()))
+
+
+def is_sure_end(name: str) -> bool:
+    """As against `goal` or `T`, which may as well be places that an episode passes through."""
+    return is_end_word(name) and not _MAY_BE_A_PLACE.fullmatch(name)
 
 
 class Names(dict[str, int]):

@@ -8,11 +8,13 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
 
 from tdsim.files.tables.columns import EPISODES
+from tdsim.files.tables.doubts import without_doubt
 from tdsim.files.tables.episode_table import episodes_in_blocks
 from tdsim.files.tables.items import without_comment
 from tdsim.files.tables.lines import Line, lines_in
@@ -24,7 +26,13 @@ from tdsim.files.tables.names import (
     too_many_states,
     with_actions,
 )
-from tdsim.files.tables.numbers import DecimalMarks, quoted, read_number
+from tdsim.files.tables.numbers import (
+    DecimalMarks,
+    number_or_nan,
+    quoted,
+    read_number,
+    why_no_number,
+)
 from tdsim.files.tables.orders import (
     PLAIN,
     WITH_ACTIONS,
@@ -65,17 +73,17 @@ def parse_notation(
     text: str, title: str, progress: Progress = unwatched, choices: Choices | None = None
 ) -> Environment:
     made = {**choices_in(text), **(choices or {})}
-    environment = read_lines(lines_in(text, made, progress), title, made)
+    environment = read_lines(lines_in(text, made, progress), title, made, text)
     text = with_choices(text, choices or {})  # to read the same when edited or opened again
     return replace(environment, typed=text.encode(errors="replace"))
 
 
-def read_lines(lines: Iterable[Line], title: str, choices: Choices) -> Environment:
+def read_lines(lines: Iterable[Line], title: str, choices: Choices, typed: str = "") -> Environment:
     shape, lines = shaped(lines, choices)
     if shape.lines_are_steps or shape.order not in (PLAIN, WITH_ACTIONS):
         environment = episodes_in_blocks(_blocks(lines, shape), title, ",", choices)
-        return replace(environment, typed_freely=True)
-    return _read_episodes(lines, shape.order, title, choices)
+        return replace(without_doubt(environment, choices, typed), typed_freely=True)
+    return without_doubt(_read_episodes(lines, shape.order, title, choices), choices, typed)
 
 
 def shaped(lines: Iterable[Line], choices: Choices) -> tuple[Shape, Iterator[Line]]:
@@ -205,12 +213,10 @@ def _rewards(line: Line, items: Sequence[str], order: Order) -> list[float]:
         raise _ItemError(0, f"{quoted(''.join(items))} is not followed by a comma and a reward")
     if not all(map(str.strip, states := items[: len(items) // period * period : period])):
         raise _ItemError(period * [*map(str.strip, states)].index(""), "a state has no name")
-    rewards: list[float] = []
-    try:
-        for item in items[period - 1 :: period]:
-            rewards.append(read_number(item, "reward"))
-    except InputError as error:
-        raise _ItemError(period * len(rewards) + period - 1, str(error)) from error
+    rewards = [*map(number_or_nan, items[period - 1 :: period])]
+    if any(map(isnan, rewards)):
+        item = period * [*map(isnan, rewards)].index(True) + period - 1
+        raise _ItemError(item, why_no_number(items[item], "reward"))
     if len(items) % period > 1:
         raise _ItemError(len(items) - 1, f"the action {quoted(items[-1])} has no reward after it")
     if len(items) % period and not items[-1].strip()[:1].isalnum() and says_cut_off(items[-1]):

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from tdsim.files.tables.readings import Choices, either
 from tdsim.model.errors import InputError
@@ -18,11 +19,12 @@ _DOUBTFUL = re.compile(rf"^[^\S\n]*[-+{_MINUSES}]?[1-9]\d{{0,2}}([.,])\d{{3}}[^\
 
 def plainly(text: str) -> str:
     """With the minus and the decimal mark that `float` knows."""
-    for minus in _MINUSES:
+    for minus in "" if text.isascii() else _MINUSES:
         text = text.replace(minus, "-")
     return text.replace(",", ".")
 
 
+@lru_cache(maxsize=4096)  # rewards repeat
 def number_or_nan(text: str) -> float:
     """NaN for anything but a finite number."""
     try:
@@ -38,10 +40,14 @@ def is_number(text: str) -> bool:
 
 def read_number(text: str, what: str) -> float:
     if math.isnan(number := number_or_nan(text)):
-        if not text.strip():
-            raise InputError(f"the {what} is missing")
-        raise InputError(f"{quoted(text)} stands where a {what} should, but is not a finite number")
+        raise InputError(why_no_number(text, what))
     return number
+
+
+def why_no_number(text: str, what: str) -> str:
+    if not text.strip():
+        return f"the {what} is missing"
+    return f"{quoted(text)} stands where a {what} should, but is not a finite number"
 
 
 def read_probability(text: str) -> float:

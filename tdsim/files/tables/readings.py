@@ -20,6 +20,9 @@ SETTINGS: dict[str, tuple[str, ...]] = {
     "repeats": ("same", "new"),
     "mark": ("decimal", "thousands"),
     "lookalikes": ("same", "different"),
+    "closing": ("ends", "states"),
+    "names": ("states",),
+    "others": ("ignored",),
     "sheet": (),
 }
 _SET_LINE = re.compile(r"^# set ((?:[a-z_]+=\S+[ \t]*)+)(?:\r?\n|$)", re.M)
@@ -44,7 +47,8 @@ class Ambiguous(InputError):
             for meaning, choices in self.readings
         )
         first = ", ".join(f"{name}={value!r}" for name, value in self.readings[0].choices.items())
-        return f"{self.cause}; choose {' or '.join(ways)}; Python takes keywords, as in {first}"
+        choose = "choose" if self.readings[1:] else "otherwise choose"
+        return f"{self.cause}; {choose} {' or '.join(ways)}; Python takes keywords, as in {first}"
 
     @property
     def cause(self) -> str:
@@ -82,7 +86,8 @@ def choices_in(text: str) -> Choices:
     """Those made in comments near the top, such as `# set lines=steps`."""
     words = " ".join(_SET_LINE.findall(text, 0, _SET_WITHIN)).split()
     pairs = (word.partition("=") for word in words)
-    return check_choices({name: value for name, _, value in pairs if name in SETTINGS})
+    made = {name: value for name, _, value in pairs if name in (*SETTINGS, "done")}
+    return check_choices(made, ["done"])
 
 
 def with_choices(text: str, choices: Choices) -> str:

@@ -23,6 +23,7 @@ from tdsim.files.tables.readings import Choices
 from tdsim.files.text import Progress, lines_of, unwatched
 from tdsim.model.errors import InputError
 
+NEGATED = "not:"  # before the name of a column that is false where an episode ends
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 100  # lines
 _LONGEST_HEADER = 20_000  # characters
@@ -54,7 +55,9 @@ class Sheet:
         """By the columns' names, except for the roles that `choices` give columns to."""
         roles = kind.roles + kind.rare
         chosen = {
-            role: self._named(names) for role, names in (choices or {}).items() if role in roles
+            role: self._named(names.removeprefix(NEGATED) if role == "done" else names)
+            for role, names in (choices or {}).items()
+            if role in roles
         }
         found = {
             role: each
@@ -75,11 +78,13 @@ class Sheet:
         return placed
 
     def _named(self, names: str) -> int | tuple[int, ...]:
-        parts = [names] if names in self.names else [name.strip() for name in names.split(",")]
+        # A `# set` line writes a name without its spaces.
+        known = [names if name.replace(" ", "") == names else name for name in self.names]
+        parts = [names] if names in known else [name.strip() for name in names.split(",")]
         for name in parts:
-            if name not in self.names:
+            if name not in known:
                 raise InputError(f"line {self.header_line}: there is no column {quoted(name)}")
-        return tuple(map(self.names.index, parts)) if parts[1:] else self.names.index(parts[0])
+        return tuple(map(known.index, parts)) if parts[1:] else known.index(parts[0])
 
     def unplaced(self, cause: str, kind: Kind, placed: Placement, role: str) -> UnplacedColumns:
         shown = ", ".join(quoted(name) for name in self.names[:12] if name)

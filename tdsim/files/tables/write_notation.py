@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from tdsim.files.tables.doubts import doubts_about
 from tdsim.files.tables.lines import LABEL, lines_in
 from tdsim.files.tables.names import lookalikes_among
 from tdsim.files.tables.notation import shaped
@@ -42,6 +43,8 @@ def notation_of(environment: Environment) -> str:
         choices["last"] = "cut-off"
     if any(lookalikes_among(environment.states)):
         choices["lookalikes"] = "different"
+    if any(doubts_about(environment, text)):
+        choices["names"] = "states"
     if choices and text[0].isdigit():
         choices["numbered"] = "no"
     return with_choices(text, choices)
