@@ -43,7 +43,7 @@ def load_environment(source: str | Path, settings: Mapping[str, object]) -> Envi
         if spec.startswith(GYM):
             options = {name.replace("-", "_"): value for name, value in others.items()}
             return from_gym(spec.removeprefix(GYM), start, policy, options)
-        for name in others.keys() - {"sheet", "mark", *PROCESS.roles, "next-state"}:
+        for name in others.keys() - {"sheet", "mark", "others", *PROCESS.roles, "next-state"}:
             raise InputError(f"there is no parameter {name!r}; use start or policy")
         choices = check_choices(others, PROCESS.roles)
         moves = _moves_in(read_table_text(path, choices), choices)

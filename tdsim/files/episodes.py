@@ -65,6 +65,6 @@ def _is_a_log(sheet: Sheet) -> bool:
 
 def _sums_to_one(sheet: Sheet) -> bool:
     try:
-        return bool(read_moves(sheet))
+        return bool(read_moves(sheet, sheet.place(PROCESS)))
     except InputError:
         return False

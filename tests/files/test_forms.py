@@ -363,6 +363,15 @@ def test_each_form_gives_the_same_process(rows, tmp_path):
     assert values(path, 1) == pytest.approx({"A": 2, "B": 4})
 
 
+def test_an_unknown_column_of_flags_in_a_process_is_asked_about(tmp_path):
+    (path := tmp_path / "process.csv").write_text("s,sp,p,r,over\nA,B,1,1,False\nB,A,1,2,True")
+    with pytest.raises(Ambiguous, match="'over' may say where episodes end") as doubt:
+        tdsim.environment(path)
+    chosen = (tdsim.environment(path, **reading.choices) for reading in doubt.value.readings)
+    from_a = [tdsim.true_values(each, 0.5)[0] for each in chosen]
+    assert from_a == pytest.approx([2, 1, 8 / 3])
+
+
 @pytest.mark.parametrize("name", ["CliffWalking", "FrozenLake"])
 def test_gymnasiums_table_saved_as_csv_is_worth_the_same(name, tmp_path):
     direct = tdsim.environment(f"gym:{name}")

@@ -21,7 +21,7 @@ _END_WORD = re.compile(
     r"[(\[<]?((?i:terminal([ _]state)?|terminated?|termination|term|(the )?end(ed)?|done|stop"
     r"|end of episode|exit|goal|finish(ed)?|game[ _]?over|none|null)|T|S_?T|[⊥∎■□])[)\]>]?\.?"
 )
-_MAY_BE_A_PLACE = re.compile(r"T|(?i:stop|exit|goal|none|null|term|finish)|[■□]")
+_SURE_END = re.compile(r"\W?(termina|(the )?end|done|game)", re.I)
 
 
 def tidy(name: str) -> str:
@@ -50,7 +50,7 @@ def is_end_word(name: str) -> bool:
 
 def is_sure_end(name: str) -> bool:
     """As against `goal` or `T`, which may as well be places that an episode passes through."""
-    return is_end_word(name) and not _MAY_BE_A_PLACE.fullmatch(name)
+    return is_end_word(name) and bool(_SURE_END.match(name))
 
 
 class Names(dict[str, int]):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from io import StringIO
 
 from tdsim.files.tables.columns import PROCESS, Placement
-from tdsim.files.tables.episode_table import Truths
+from tdsim.files.tables.episode_table import Truths, doubt_unread_flags
 from tdsim.files.tables.names import Names, misspelled_ends, name_in, tidy, too_many_states
 from tdsim.files.tables.numbers import (
     DecimalMarks,
@@ -16,7 +16,7 @@ from tdsim.files.tables.numbers import (
     write_number,
 )
 from tdsim.files.tables.readings import Choices
-from tdsim.files.tables.sheet import Block, Sheet, sheet_in
+from tdsim.files.tables.sheet import NEGATED, Block, Sheet, sheet_in
 from tdsim.files.text import Progress, unwatched
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
@@ -70,11 +70,16 @@ def read_moves(
     progress: Progress = unwatched,
     choices: Choices | None = None,
 ) -> list[Move]:
-    blocks = sheet.blocks(placed or sheet.place(PROCESS, choices), progress)
-    return moves_in_blocks(blocks, DecimalMarks(sheet.delimiter, choices))
+    choices = choices or {}
+    if not placed:
+        doubt_unread_flags(sheet, placed := sheet.place(PROCESS, choices), choices)
+    ending = 0 if choices.get("done", "").startswith(NEGATED) else 1
+    marks = DecimalMarks(sheet.delimiter, choices)
+    return moves_in_blocks(sheet.blocks(placed, progress), marks, ending)
 
 
-def moves_in_blocks(blocks: Iterable[Block], marks: DecimalMarks) -> list[Move]:
+def moves_in_blocks(blocks: Iterable[Block], marks: DecimalMarks, ending: int = 1) -> list[Move]:
+    """`ending` is the flag's value on an outcome that ends the episode."""
     names, truths = Names(), Truths()
     ends: list[bool] = []
     moves: list[Move] = []
@@ -87,7 +92,7 @@ def moves_in_blocks(blocks: Iterable[Block], marks: DecimalMarks) -> list[Move]:
         for line, flag in zip(block.lines, flags, strict=True):
             if truths[flag] < 0:
                 raise InputError(f"line {line}: done must be true or false, not {quoted(flag)}")
-            ends.append(truths[flag] == 1)
+            ends.append(truths[flag] == ending)
         columns = [block.cells.get(role, blank) for role in ("action", *COLUMNS)]
         left.update(names[cell] for cell in block.cells["state"])
         if len(left) > MAX_STATES:
