@@ -168,9 +168,9 @@ class Plot(ThemedPlotWidget):
         for placed in self.placed_labels():
             draw_end_label(painter, placed)
         font = theme.font(theme.SMALL, bold=True)
-        top = 0 if self.warns_above else self.area.top()
+        room = box if self.warns_above else self.area
         for i, (text, learner) in enumerate(self.warnings):
-            shown = elided(text, font, self.area.width())
-            at = QPointF(self.area.right() - width_of(shown, font), top + px(_WARNING) * (i + 0.5))
+            shown = elided(text, font, room.width())
+            at = room.topRight() + QPointF(-width_of(shown, font), px(_WARNING) * (i + 0.5))
             colour = theme.learner_colour(learner) if learner else theme.palette().ink
             draw_on_card(painter, at, shown, font, colour)

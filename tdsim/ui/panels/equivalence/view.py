@@ -125,6 +125,11 @@ class EquivalenceView(AnalysisChart):
         if self.frame.step and not any(totals.any() for totals, _, _ in views):
             above_zero = area.adjusted(0, 0, 0, -area.height() / 2)
             draw_message(painter, above_zero, "Neither view has moved any value in this episode.")
+        elif len(states) > _MOST_PAIRS:
+            note = f"{len(states):,} states: dots stand for the forward view's bars"
+            write(
+                painter, area.topLeft() + QPointF(px(8), px(10)), note, theme.palette().muted, LEFT
+            )
         self._number_bars(painter, views)
         self._draw_key(painter, QRectF(0, px(6), box.width(), px(22)))
         self._draw_verdict(painter, QRectF(0, box.bottom() - px(44), box.width(), px(44)))
