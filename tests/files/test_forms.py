@@ -74,6 +74,7 @@ Step = namedtuple("Step", "state action next_state reward")
         "> A,2,B,-1,A,5 / – B,4,A,1",
         "state,reward / A,2 / B,-1 / A,5 / terminal,0 / B,4 / A,1 / terminal,0",
         "s,r,sp / A,2,B / B,-1,A / A,5,end / end,0,B / B,4,A / A,1,end",
+        "ep,s,r / 1.0,A,2 / 1,B,-1 / １,A,5 / 2,B,4 / 2,A,1",
         ",state,reward / 0,A,2 / 1,B,-1 / 2,A,5 / 0,B,4 / 1,A,1",
         "prev_state,state,reward / A,B,2 / B,A,-1 / A,C,5 / B,A,4 / A,C,1",
         "ep,agent,s,r / 1,0,A,2 / 1,0,B,-1 / 1,0,A,5 / 1,1,B,4 / 1,1,A,1",
@@ -287,6 +288,7 @@ def test_what_has_two_readings_is_refused_and_either_can_be_chosen(given, meanin
         ("state,reward / A,1 / B,2 / Total,3", "'Total' looks like a total"),
         ("C,D,E,1 / C,B,A,0", "stands where a reward should"),
         ([([0, 1], [5, 2])], r"zip\(states, rewards\)"),
+        ("ep,s,r / 1,A,1 / NaN,B,2", "line 3: the episode is missing"),
         ("A,0,... / B,1", "line 1: to cut an episode off"),
         ("A,x,0,B,y / B,y,1", "line 1: the action 'y' has no reward"),
         ("ep,s,r / 1,A,1 / 1,B, / 2,B,1", "line 3: the reward is missing"),
@@ -294,7 +296,7 @@ def test_what_has_two_readings_is_refused_and_either_can_be_chosen(given, meanin
         ("A," + "9" * 5_000, "not a finite number"),
         ([["A", 10**5_000]], "not a finite number"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_faults_are_named(given, cause):
     with pytest.raises(tdsim.InputError, match=cause):

@@ -179,7 +179,7 @@ class EnvironmentFields(Fields):
             with about("grid"):
                 return of_grid(self.title, self.grid.grid())
         with about("process"):
-            moves = read_moves(require_sheet(self.process or ""))
+            moves = read_moves(require_sheet(self.process or ""), choices={"others": "ignored"})
         with about("start"):
             return under_policy(self.title, moves, self.start)
 

@@ -1,7 +1,9 @@
 """Episodes as a table, with a row for each step."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import count, takewhile
 from typing import Any
 
@@ -11,7 +13,13 @@ from numpy.typing import NDArray
 from tdsim.files.tables.boundaries import cut_into_episodes
 from tdsim.files.tables.columns import EPISODES, Placement, role_of
 from tdsim.files.tables.doubts import without_doubt
-from tdsim.files.tables.names import Names, note_on_lookalikes, too_many_states, with_actions
+from tdsim.files.tables.names import (
+    Names,
+    name_in,
+    note_on_lookalikes,
+    too_many_states,
+    with_actions,
+)
 from tdsim.files.tables.numbers import (
     DecimalMarks,
     is_number,
@@ -114,7 +122,7 @@ def episodes_in_blocks(
             elif role in _FLAGS:
                 column = _looked_up(truths.__getitem__, cells).astype(np.int8)
             elif role == "episode":
-                keys = [*map(str.strip, cells)]
+                keys = [*map(_episode_in, cells)]
                 if runs:  # each run numbers its episodes afresh
                     keys = [
                         key and f"{run.strip()}\0{key}" for run, key in zip(runs, keys, strict=True)
@@ -167,6 +175,13 @@ def _unknown_columns(sheet: Sheet, placed: Placement) -> dict[int, str]:
     used = {n for each in placed.values() for n in (each if isinstance(each, tuple) else [each])}
     names = enumerate(sheet.names)
     return {n: name for n, name in names if name and n not in used and not role_of(name)}
+
+
+@lru_cache(maxsize=1024)
+def _episode_in(cell: str) -> str:
+    """`1.0` and `1` are one episode, and `NaN` is none."""
+    name = name_in(unicodedata.normalize("NFKC", cell))
+    return "" if name.casefold() in ("nan", "n/a") else name
 
 
 def _looked_up(number_of: Callable[[str], int], cells: Sequence[str]) -> NDArray[np.int32]:
