@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.averages import Average
 from tdsim.engine.replay.history import Track
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.documents.scene import Scene
 from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names
@@ -32,6 +31,7 @@ _ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)
 class ErrorView(PlotView):
     title = "RMS error"
     shows_averages = True
+    usual_room = 1.0, 1.6
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -51,10 +51,6 @@ class ErrorView(PlotView):
         )
         self.header.addWidget(button.checkable())
         return button
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.0, 1.6
 
     @property
     def _means(self) -> Mapping[int, Average | None]:

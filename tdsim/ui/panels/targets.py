@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.analysis.targets import Target, targets_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
-from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import brief, signed
 from tdsim.model.parameters import LAMBDA, N
 from tdsim.ui.panels.common.analysis import AnalysisChart, Spot
@@ -49,6 +48,7 @@ class Shown(NamedTuple):
 
 class TargetsView(AnalysisChart):
     title = "Targets"
+    usual_room = 1.5, 2.4
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -85,10 +85,6 @@ class TargetsView(AnalysisChart):
         )
         truth = None if frame.shown_truth is None else targets.truth
         return Shown(histograms, np.linspace(low, high, _BINS), targets.estimate, truth)
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.5, 2.4
 
     def settings_used(self) -> str:
         return "" if self.why_empty else f"V = {self.value_text(self.prepared.estimate)}"

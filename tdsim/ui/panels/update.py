@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.analysis.explanation import MOST_INCREMENTS, explain
 from tdsim.engine.replay.history import RECENT_STEPS
 from tdsim.engine.simulation import Frame
-from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import Explanation, plain, signed
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.wording import fitting_text, learner_wordings
@@ -39,6 +38,7 @@ _WRAPPED_WIDTH = 17  # likewise, in a panel so tall that every line may take two
 
 class UpdateView(View):
     title = "This update"
+    usual_room = 1.0, 1.12
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -56,10 +56,6 @@ class UpdateView(View):
     @staticmethod
     def prepare(frame: Frame) -> Explanation:
         return explain(frame)
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.0, 1.12
 
     def settings(self) -> list[str]:
         shown: Explanation = self.prepared

@@ -9,7 +9,6 @@ from PySide6.QtGui import QPainter
 from tdsim.engine.analysis.backup import Backup, Level, backup_of
 from tdsim.engine.analysis.outcomes import Branch
 from tdsim.engine.simulation import Frame
-from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import brief, figure
 from tdsim.ui.panels.backup.tree import NODE, Node, Tree, pill_width
 from tdsim.ui.panels.common.analysis import AnalysisView, Spot
@@ -25,14 +24,11 @@ _MARGIN = 78  # for the traces on the left, and the weights on the right
 
 class BackupView(AnalysisView):
     title = "Backup diagram"
+    usual_room = 1.0, 2.4
 
     @staticmethod
     def analyse(frame: Frame) -> Backup:
         return backup_of(frame)
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.0, 2.4
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         backup: Backup = self.prepared

@@ -8,7 +8,6 @@ from PySide6.QtGui import QFont, QPainter
 
 from tdsim.engine.analysis.hand import Play, play_so_far
 from tdsim.engine.simulation import Frame
-from tdsim.model.documents.scene import Scene
 from tdsim.model.environments.blackjack import ACE, card_name
 from tdsim.model.notation.formula import signed
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
@@ -68,14 +67,11 @@ class HandView(ExperienceView):
     needs_trace_key = False
 
     _zoom = 1.0
+    usual_room = 1.0, 1.5
 
     @staticmethod
     def prepare(frame: Frame) -> Play:
         return play_so_far(frame)
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.0, 1.5
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         def zoom(layout: _Layout) -> float:

@@ -13,7 +13,6 @@ from tdsim.engine.analysis.hand import present_state
 from tdsim.engine.analysis.visits import visits_so_far
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Flags, Floats, Ints
-from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure, signed
 from tdsim.ui.panels.blackjack.sheet import (
     SIDE,
@@ -49,6 +48,8 @@ _FEWEST_DECADES = 3  # enough for the first 10,000 hands, so that the scale hold
 
 
 class BlackjackValuesView(StateMapsView):
+    usual_room = 2.0, 2.7
+
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self.camera = Camera()
@@ -77,10 +78,6 @@ class BlackjackValuesView(StateMapsView):
     @staticmethod
     def prepare(frame: Frame) -> Ints:
         return visits_so_far(frame)
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 2.0, 2.7
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for hands, button in self._jumps.items():

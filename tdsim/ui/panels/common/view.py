@@ -41,6 +41,7 @@ class View(QFrame):
     """Its surface is a canvas, which a subclass paints in `paint`."""
 
     title: ClassVar[str]
+    usual_room: ClassVar[tuple[float, float]] = 1.0, 1.0
     shows_averages: ClassVar[bool] = False
 
     # These exist while it `has_picture`. They are read too often in a frame to be properties.
@@ -79,10 +80,10 @@ class View(QFrame):
     def prepare(frame: Frame) -> Any:
         """Work out what this view needs beyond the frame. Runs off the GUI thread."""
 
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
+    @classmethod
+    def room(cls, scene: Scene) -> tuple[float, float]:
         """The width and height that it would like, relative to its neighbours'."""
-        return 1.0, 1.0
+        return cls.usual_room
 
     def is_behind(self, picture: Picture) -> bool:
         if not self.has_picture:

@@ -12,7 +12,6 @@ from tdsim.engine.analysis.blame import Blame, blame_of, final_traces
 from tdsim.engine.analysis.strip import Strip, colour_top, has_traces, strip_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
 from tdsim.model.processes.drawings import Cues
 from tdsim.ui.panels.common.pane import Pane, add_plot
@@ -41,6 +40,7 @@ class CueTraces:
 
 class CueTracesView(PlotView):
     title = "Traces over time"
+    usual_room = 1.4, 1.75
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -65,10 +65,6 @@ class CueTracesView(PlotView):
             return CueTraces(strip, strip.states[rows], levels[rows], decay)
         blame, now = blame_of(environment, learner), final_traces(environment, learner, decay)
         return CueTraces(strip, strip.states[rows], levels[rows], decay, blame, now)
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.4, 1.75
 
     def redraw(self) -> None:
         traces: CueTraces | None = self.prepared

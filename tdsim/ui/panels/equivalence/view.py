@@ -13,7 +13,6 @@ from tdsim.engine.analysis.equivalence import Case, Equivalence, equivalence_of
 from tdsim.engine.analysis.explanation import START_HINT
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
-from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.online_lambda_return import LONGEST_EPISODE
 from tdsim.model.notation.formula import brief, figure, signed
 from tdsim.model.parameters import LAMBDA
@@ -43,6 +42,7 @@ class _Scaled(Equivalence):
 
 class EquivalenceView(AnalysisChart):
     title = "Forward against backward"
+    usual_room = 1.5, 2.4
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -63,10 +63,6 @@ class EquivalenceView(AnalysisChart):
     def analyse(frame: Frame) -> _Scaled:
         shown = equivalence_of(frame)
         return _Scaled(**vars(shown), reach=reach_of(frame, shown))
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.5, 2.4
 
     def settings(self) -> list[str]:
         return [*super().settings(), f"Compared: {Case.of(self.scene.learner).value}"]

@@ -58,14 +58,11 @@ def draw_lined_arrow(
 
 class GridView(ExperienceView):
     needs_trace_key = shows_estimates = False
+    usual_room = 0.72, GRID_HEIGHT
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._kept: tuple[object, Board] | None = None
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 0.72, GRID_HEIGHT
 
     @property
     def board(self) -> Board:

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from tdsim.engine.analysis.estimates import starting_values
 from tdsim.engine.analysis.returns import Returns, n_step_returns, returns_of
 from tdsim.engine.simulation import Frame
-from tdsim.model.documents.scene import Scene
 from tdsim.model.exact.truth import mean_length
 from tdsim.model.notation.formula import brief, figure, term
 from tdsim.model.parameters import LAMBDA
@@ -43,6 +42,7 @@ class Shown(NamedTuple):
 
 class ReturnsView(AnalysisChart):
     title = "Returns"
+    usual_room = 1.5, 2.8
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -75,10 +75,6 @@ class ReturnsView(AnalysisChart):
         least, most = float(every.min(initial=low)), float(every.max(initial=high))
         span = (low, high) if (least, most) == (low, high) else round_range(least, most)
         return Shown(returns, span, mean_length(scene.environment))
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.5, 2.8
 
     @property
     def returns(self) -> Returns:

@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter
 
 from tdsim.engine.analysis.trip import Predictions, elapsed, predictions, total_range, totals_by
 from tdsim.engine.simulation import Frame
-from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import brief, figure
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.trip.road import stop_names
@@ -24,14 +23,11 @@ _PITCH = 0.13  # between learners, in stops
 
 class TripValuesView(ValuesView):
     title = "Predicted total time"
+    usual_room = 1.8, 1.7
 
     @staticmethod
     def prepare(frame: Frame) -> dict[int, Predictions]:
         return {number: predictions(frame, track) for number, track in frame.tracks.items()}
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.8, 1.7
 
     def axes(self) -> tuple[Axis, Axis]:
         scene, names = self.scene, stop_names(self.scene.environment)

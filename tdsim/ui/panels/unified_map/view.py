@@ -6,7 +6,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from tdsim.model.documents.scene import Scene
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.unified_map import (
@@ -46,6 +45,7 @@ _CORNER_DEPTH = 0.05  # a click this near to an end of the edge means the corner
 
 class UnifiedMapView(AnalysisView):
     title = "Unified map"
+    usual_room = 1.0, 2.4
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -56,10 +56,6 @@ class UnifiedMapView(AnalysisView):
         self._dials = [Dial(store, N), Dial(store, LAMBDA)]
         dials = ((dial, 9) for dial in self._dials)
         self.body.addLayout(row(None, (self._menu, 9), *dials, STRETCH))
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.0, 2.4
 
     def redraw(self) -> None:
         self._menu.show_choice(self.scene.learner.algorithm)

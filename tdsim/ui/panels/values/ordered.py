@@ -63,10 +63,7 @@ def describe_values(frame: Frame) -> str:
 
 class ValuesView(View):
     title = "Value estimates"
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.0, 1.6
+    usual_room = 1.0, 1.6
 
     def make_surface(self) -> QWidget:
         self.plot = Plot(self)
