@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
 from types import FunctionType
@@ -36,6 +36,7 @@ class Kernel:
 
     # Set by a program that cannot afford to compile in its own process, to fill the cache for it.
     compile_elsewhere: ClassVar[Callable[["Kernel"], None] | None] = None
+    awaited: ClassVar[set[Future[Any]]] = set()  # its loads that some work has asked for
 
     def __init__(
         self,
@@ -87,12 +88,15 @@ class Kernel:
             return self._compiled
         if Kernel.compile_elsewhere:  # the compiling goes on even if the work that asked is stopped
             thread = ThreadPoolExecutor(1)
-            loading = thread.submit(self._load)
+            loading = thread.submit(self.load_here)
+            Kernel.awaited.add(loading)
+            loading.add_done_callback(Kernel.awaited.discard)
             thread.shutdown(wait=False)
             return result_of(loading)
-        return self._load()
+        return self.load_here()
 
-    def _load(self) -> Callable[..., Any]:
+    def load_here(self) -> Callable[..., Any]:
+        """On this thread, which cannot be stopped meanwhile."""
         with _loading:
             self._compiled = self._compiled or self._compile()
         return self._compiled

@@ -12,10 +12,11 @@ from pathlib import Path
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
-from tdsim.engine.compiling.precompile import compiling_elsewhere, load_all
+from tdsim.engine.compiling.precompile import ChildCompiler, compiling_elsewhere
 from tdsim.files.document_io import is_document
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
+from tdsim.ui.app.compiling_notice import CompilingNotice
 from tdsim.ui.app.crashes import CrashReporter
 from tdsim.ui.app.desktop import Application
 from tdsim.ui.app.garbage import collect_garbage_on_gui_thread
@@ -83,15 +84,17 @@ def running(window: Window) -> Iterator[None]:
     # Beside a busy thread, each of Qt's many calls into Python waits this long for the GIL, and the
     # default 5 ms freezes the window. Windows rounds anything below 1 ms to 0, and threads spin.
     sys.setswitchinterval(0.001)
-    loader = threading.Thread(target=_preload, name=LOADER)
+    loader = threading.Thread(target=lambda: _preload(child), name=LOADER)
 
     def start_loading() -> None:
+        child.start_if_cache_is_empty()
         window.explore.pictures.start_averaging()
         loader.start()
 
     collect_garbage_on_gui_thread(window)
     _after_first_paint(window, start_loading)
     with compiling_elsewhere() as child:
+        CompilingNotice(window.toast, lambda: child.holds_up_work)
         window.closing.connect(child.close)  # frees the workers that are waiting for it
         yield
     if loader.is_alive():
@@ -109,7 +112,7 @@ def first_scene() -> Scene:
     return Scene.of(built_in("random-walk"))
 
 
-def _preload() -> None:
-    load_all()
+def _preload(child: ChildCompiler) -> None:
+    child.load_the_rest()
     typeset("x", True)  # imports the typesetter and reads its font, which a lesson would wait for
     gc.freeze()  # searching Numba's half a million lasting objects would freeze the window
