@@ -8,7 +8,7 @@ from tdsim.cli.launch import add_source, chosen_source
 from tdsim.cli.parser import Parser
 from tdsim.model.errors import InputError
 
-_SMALLEST_WINDOW, _SMALLEST_PANEL, _LARGEST = (1000, 660), (400, 250), (7680, 4320)
+_SMALLEST_WINDOW, _SMALLEST_PANEL, _LARGEST = (1000, 550), (400, 250), (7680, 4320)
 
 
 def configure(parser: Parser) -> None:

@@ -55,7 +55,10 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
     """A tdsim file that cannot be opened is an error before any window appears."""
     document = read_document(path) if path and is_document(path) else None
     app = application()
-    window = Window(first_scene(), opening_size(app.primaryScreen().availableSize()))
+    room = app.primaryScreen().availableGeometry()
+    window = Window(first_scene(), opening_size(room.size()))
+    spare = (room.size() - _FRAME - window.size()) / 2
+    window.move(room.x() + spare.width(), room.y() + spare.height())  # Windows would cascade it
     window.header.point_to_lessons_if_new()
     autosave = Autosave(window)
     window.closing.connect(autosave.close)

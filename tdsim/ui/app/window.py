@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
@@ -34,7 +34,7 @@ from tdsim.ui.workbench.workbench import Workbench
 
 Page = TypeVar("Page", ExplorePage, StudyPage, LessonsPage)
 
-SMALLEST_SIZE = (1000, 660)  # what a 1024×768 desktop leaves for a window
+SMALLEST_SIZE = QSize(1000, 550)  # fits 1024 columns, and 768 lines at 125%
 
 
 class Window(QWidget):
@@ -44,7 +44,8 @@ class Window(QWidget):
 
     def __init__(self, scene: Scene, size: tuple[int, int], *, dark: bool | None = None) -> None:
         super().__init__()
-        self.setMinimumSize(*SMALLEST_SIZE)
+        self._smallest = SMALLEST_SIZE.boundedTo(QSize(*size))  # a screen may be smaller still
+        self.setMinimumSize(self._smallest)
         self.resize(*size)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click elsewhere frees the arrow keys
@@ -161,6 +162,8 @@ class Window(QWidget):
         self.explore.sidebar.open_file(path)
 
     def _follow_presenting(self) -> None:
+        # However small the screen, a window that fills it must not hang over its edge.
+        self.setMinimumSize(QSize(1, 1) if self.look.presenting else self._smallest)
         for page in self._pages:
             page.set_presenting(self.look.presenting)
         self.header.present.setText("Leave" if self.look.presenting else "Present")

@@ -13,6 +13,10 @@ from tdsim.files.places import resource
 # Sizes are in pixels of a 1600×900 window, and scale with the real one.
 DESIGN_SIZE = (1600, 900)
 SMALLEST_SCALE = 0.85
+# A short window is on a scaled screen, whose pixels are few but large. So there the scale goes on
+# falling, to keep the height that three rows of panels need.
+_SCALE_WHEN_SHORTEST, _NEEDED_HEIGHT = 0.76, 720
+_HEIGHT_WHEN_ZOOMED = 540  # what Larger always leaves
 SMALL, BODY, TITLE, FORMULA, HEADLINE = 14, 16, 18, 23, 26
 HAIRLINE, THIN, MEDIUM, THICK = 1.0, 1.6, 2.4, 3.6
 GAP, PADDING, CORNER = 10, 12, 8
@@ -115,13 +119,16 @@ def palette() -> Palette:
 def scale_for(width: int, height: int) -> float:
     """In coarse steps, so that resizing a window seldom restyles it."""
     fits = min(width / DESIGN_SIZE[0], height / DESIGN_SIZE[1])
-    return max(SMALLEST_SCALE, round(fits * 10) / 10)
+    least = min(SMALLEST_SCALE, round(height / _NEEDED_HEIGHT * 25) / 25)
+    return max(_SCALE_WHEN_SHORTEST, least, round(fits * 10) / 10)
 
 
 def for_presenting(width: int, height: int, zoom: float) -> Theme:
     """At a zoom of 1, the smallest text is 20 pixels high on a 1080p screen."""
     fits = min(width / DESIGN_SIZE[0], height / DESIGN_SIZE[1])
-    return Theme(PROJECTED, round(max(0.95, fits * 1.17) * zoom * 20) / 20, line_scale=1.25)
+    usual = max(min(0.95, height / _NEEDED_HEIGHT), fits * 1.17)
+    scale = min(usual * zoom, height / _HEIGHT_WHEN_ZOOMED)
+    return Theme(PROJECTED, round(scale * 20) / 20, line_scale=1.25)
 
 
 def px(size: float) -> int:
