@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QSlider, QTextBrowser
 
 from tdsim.ui.widgets import keys
 from tdsim.ui.widgets.commands import DIGITS
+from tests.support import ROOT
 
 # On a Mac laptop without fn, and on QWERTY and AZERTY without Shift or AltGr.
 NAMED = {"Left", "Right", "Up", "Down", "Space", "Return", "Esc", "Tab", "Backspace"}
@@ -40,6 +41,17 @@ def test_every_shortcut_has_a_form_for_a_mac_laptop_and_for_azerty(app):
     lacking = {name for name, its in forms.items() if not any(map(works_everywhere, its))}
     assert lacking == set(DIGITS)  # AZERTY types these with Shift, and Qt then matches them
     assert not MACOS_TAKES & {key for its in forms.values() for key in its}
+
+
+def test_no_widget_listens_for_a_key_that_those_keyboards_lack():
+    named = {
+        key
+        for file in (ROOT / "tdsim" / "ui").rglob("*.py")
+        for key in re.findall(r"\b(?:Key_|StandardKey\.)(\w+)", file.read_text(encoding="utf-8"))
+    }
+    # The others are in widgets/keys.py, each beside a form that works everywhere.
+    assert "Left" in named
+    assert named <= {*ascii_uppercase, *NAMED, "Escape", "Enter", "Copy", "Paste"}
 
 
 @pytest.mark.parametrize(("on_a_mac", "shown"), [(False, "F5"), (True, "Ctrl+Shift+P")])

@@ -21,19 +21,19 @@ from tdsim.ui.theme.painting import LEFT, draw_message
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Caption, claims_key, label
+from tdsim.ui.widgets.keys import TO_FIRST, TO_LAST, is_one_of
 from tdsim.ui.widgets.layout import clear, column, row
 
 _MOST_ACROSS = 3  # charts; four stand two by two
-_KEY = Qt.Key
 _MOVES = {  # by curves, and by points
-    _KEY.Key_Left: (0, -1),
-    _KEY.Key_Right: (0, 1),
-    _KEY.Key_Up: (1, 0),
-    _KEY.Key_Down: (-1, 0),
-    _KEY.Key_Home: (0, -(10**6)),
-    _KEY.Key_End: (0, 10**6),
+    "Left": (0, -1),
+    "Right": (0, 1),
+    "Up": (1, 0),
+    "Down": (-1, 0),
+    **dict.fromkeys(TO_FIRST, (0, -(10**6))),
+    **dict.fromkeys(TO_LAST, (0, 10**6)),
 }
-_OPENING = (_KEY.Key_Return, _KEY.Key_Enter, _KEY.Key_Space)
+_OPENING = ("Return", "Enter", "Space")
 
 
 class FigureCard(QFrame):
@@ -179,8 +179,8 @@ class FigureCard(QFrame):
         self.setAccessibleDescription(self.describe())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = Qt.Key(event.key())
-        if key not in (*_MOVES, *_OPENING):
+        key = next((each for each in (*_MOVES, *_OPENING) if is_one_of(event, [each])), None)
+        if key is None:
             super().keyPressEvent(event)
         elif self._cursor is None:
             self._choose(self._first_cursor())
