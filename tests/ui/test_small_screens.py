@@ -84,6 +84,30 @@ def test_on_a_small_laptop_the_window_opens_with_both_learners_in_view(open_wind
     assert app.window.findChild(Sidebar).verticalScrollBar().maximum() == 0
 
 
+def test_every_tab_and_editor_fits_the_window_of_a_scaled_laptop(open_window):
+    app = open_window(size=(1090, 550))
+
+    def assert_fits():
+        app.rest()
+        assert (
+            app.window.size()
+            == QSize(1090, 550)
+            == app.window.size().expandedTo(app.window.minimumSizeHint())
+        )
+
+    for entry in ("Type episodes", "Edit a process", "Paint a grid"):
+        app.use_menu("Edit", entry)
+        assert_fits()
+        assert app.window.explore.sidebar.verticalScrollBar().maximum() == 0
+    for tab in ("Study", "Lessons"):
+        app.window.show_tab(tab)
+        assert_fits()
+    app.window.start_first_lesson()
+    assert_fits()
+    app.press("F1")
+    assert app.find("Keyboard shortcuts").window().height() <= 550
+
+
 @pytest.mark.parametrize("name", ["random-walk-19", "drifting-walk", "bell-light", "driving-home"])
 def test_a_plot_can_be_painted_however_little_room_it_has(open_window, name):
     app = open_window(Scene.of(built_in(name)).at(1))

@@ -97,7 +97,7 @@ def running(window: Window) -> Iterator[None]:
     collect_garbage_on_gui_thread(window)
     _after_first_paint(window, start_loading)
     with compiling_elsewhere() as child:
-        CompilingNotice(window.toast, lambda: child.holds_up_work)
+        CompilingNotice(window, lambda: child.holds_up_work)
         window.closing.connect(child.close)  # frees the workers that are waiting for it
         yield
     if loader.is_alive():

@@ -177,7 +177,9 @@ class TracesView(View):
         """To the right: what the colours, the bars and the axis stand for."""
         font, colour, top = theme.font(theme.SMALL), theme.palette().muted, strip.top
         bar = QRectF(cells.right() + px(14), cells.top(), px(14), cells.height())
-        ticks = [(level, brief(level)) for level in ((0, top / 2, top) if top > 1 else (0, 1))]
+        bar.setBottom(min(bar.bottom(), self.plot.y_of(_BARS_LINE) - px(15)))  # clear of "δ ±"
+        levels = (0, top / 2, top) if top > 1 and bar.height() > px(32) else (0, top)
+        ticks = [(level, brief(level)) for level in levels]
         draw_key(painter, bar, _colour_scale(strip), (0, top), ticks)
         painter.save()
         painter.translate(bar.right() + px(35), bar.center().y())
