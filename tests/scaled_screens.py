@@ -25,7 +25,7 @@ def look_at(app, name):
     app.show(Scene.of(built_in(name)).at(3, 1))
     app.rest()
     window, ratio = app.window, app.window.devicePixelRatioF()
-    image = window.screen().grabWindow(window.winId()).toImage()
+    image = window.backingStore().paintDevice().copy()  # off screen, a grab would be cropped
     image.convertTo(QImage.Format.Format_Grayscale8)
     rows = np.array(image.constBits()).reshape(image.height(), -1)
     greys = rows[:, : image.width()].astype(int)
