@@ -225,3 +225,10 @@ def test_easy21s_error_against_lambda_is_that_of_single_settings():
     [chart] = figure_of(study, experiment, experiment.finish()).charts
     alone = api.run(study.environment, study.learners[3], episodes=1_000, runs=10)
     assert len(chart.names) == 11 and chart.curves[0].y[3] == pytest.approx(alone.rms_error[-1])
+
+
+def test_a_seed_keeps_its_episodes():
+    """Saved scenes depend on these."""
+    gusty = built_in("windy-gridworld", {"wind": "gusty"})
+    result = api.run(gusty, Learner("double-q", alpha=0.5, starts="exploring"), episodes=4, seed=1)
+    assert result.steps.tolist() == [276, 889, 137, 396]

@@ -18,7 +18,7 @@ from tdsim.engine.replay.kernels import (
 )
 from tdsim.model.arrays import Flags, Floats, Indices, Ints
 from tdsim.model.compilable import compilable
-from tdsim.model.learning.acting import Agent, Trial, begin, ended, largest, on_pairs
+from tdsim.model.learning.acting import Agent, Trial, begin, ended, largest, on_pairs, signed
 from tdsim.model.learning.memory import Memory, end_episode
 from tdsim.model.processes.luck import luck_of
 from tdsim.model.stopping import check_flag
@@ -157,7 +157,7 @@ def optimal_share(Q: Floats, first_pair: Indices, optimal: OptimalActions) -> fl
     """The share of states whose greedy action is optimal. A tie counts by its chance of being."""
     total = 0.0
     for state in optimal.judged:
-        first, stop = int(first_pair[state]), int(first_pair[state + np.uint32(1)])
+        first, stop = signed(first_pair[state]), signed(first_pair[state + np.uint32(1)])
         top, greedy, right = largest(Q, first, stop), 0, 0
         for pair in range(first, stop):
             is_greedy = Q[np.uint32(pair)] == top

@@ -98,31 +98,34 @@ def choose(trial: Trial, memory: Memory, t: int) -> None:
     epsilon = 1.0 if t == 0 and agent.exploration.exploring_starts else epsilon_at(trial, memory, t)
     explores = draw(trial.luck, t, EXPLORE) < epsilon
     if trial.recorded:
-        agent.pairs[t] = agent.world.pair_of_row[agent.rows[t + 1]]
+        pair = signed(agent.world.pair_of_row[agent.rows[t + 1]])
     elif t < len(trial.steered) and trial.steered[t] < stop - first:
-        agent.pairs[t] = first + trial.steered[t]
+        pair = first + signed(trial.steered[t])
     elif explores:
-        agent.pairs[t] = first + int(draw(trial.luck, t, ACTION) * (stop - first))
+        pair = first + int(draw(trial.luck, t, ACTION) * (stop - first))
     else:
-        agent.pairs[t] = best_pair(Q, first, stop, trial.luck, t, ACTION)
-    memory.counts[_visits_place(trial, memory, t)] += 1
+        pair = best_pair(Q, first, stop, trial.luck, t, ACTION)
+    if agent.exploration.half_at:
+        memory.counts[_visits_place(trial, memory, t)] += 1
     _note_choice(agent.choices, t, Q, first, stop, epsilon, explores)
+    agent.pairs[t] = pair
 
 
 @compilable
 def step(trial: Trial, t: int) -> None:
     """Take A_t, and find R_{t+1} and S_{t+1}."""
     agent, world, table = trial.agent, trial.agent.world, trial.agent.world.table
-    if not trial.recorded:
+    if trial.recorded:
+        row = agent.rows[t + 1]
+    else:
         # The process may be in a state that the learner sees as another.
-        action = agent.pairs[t] - world.first_pair[agent.states[t]]
-        pair = table.target[agent.rows[t]] + action
-        row = table.first_row[pair]
+        shift = signed(table.target[agent.rows[t]]) - signed(world.first_pair[agent.states[t]])
+        pair = np.uint32(signed(agent.pairs[t]) + shift)
+        row = np.uint32(table.first_row[pair])
         if table.first_row[pair + np.uint32(1)] > row + 1:
-            row = choose_row(table, 0, pair, draw(trial.luck, t + 1, OUTCOME))
-        agent.rows[t + 1] = row
-    agent.states[t + 1] = world.state_of_row[agent.rows[t + 1]]
-    agent.rewards[t + 1] = world.reward_of_row[agent.rows[t + 1]]
+            row = np.uint32(choose_row(table, 0, signed(pair), draw(trial.luck, t + 1, OUTCOME)))
+    state, reward = world.state_of_row[row], world.reward_of_row[row]
+    agent.rewards[t + 1], agent.rows[t + 1], agent.states[t + 1] = reward, row, state
     if ended(trial, t + 1):
         agent.last[0] = t + 1
 
@@ -149,7 +152,13 @@ def on_pairs(trial: Trial) -> Episode:
 def pairs_at(trial: Trial, t: int) -> tuple[int, int]:
     """The first of S_t's pairs, and one past the last."""
     first_pair, state = trial.agent.world.first_pair, trial.agent.states[t]
-    return int(first_pair[state]), int(first_pair[state + np.uint32(1)])
+    return signed(first_pair[state]), signed(first_pair[state + np.uint32(1)])
+
+
+@compilable
+def signed(number: int | np.uint32) -> int:
+    """Compiled, `int` leaves a number unsigned, and mixing that with a signed one makes a float."""
+    return int(np.int64(number))
 
 
 @compilable
@@ -167,25 +176,26 @@ def epsilon_at(trial: Trial, memory: Memory, t: int) -> float:
 def largest(Q: Floats, first: int, stop: int) -> float:
     top: float = Q[np.uint32(first)]
     for pair in range(first + 1, stop):
-        top = max(top, Q[np.uint32(pair)])
+        value = Q[np.uint32(pair)]
+        top = value if value > top else top
     return top
 
 
 @compilable
 def best_pair(Q: Floats, first: int, stop: int, luck: np.uint64, t: int, purpose: int) -> int:
     """One of the best, at random."""
-    top, best, ties = largest(Q, first, stop), first, 0
-    for pair in range(first, stop):
-        is_best = Q[np.uint32(pair)] == top
-        best = pair if is_best else best
-        ties += is_best
+    top, best, ties = Q[np.uint32(first)], first, 1
+    for pair in range(first + 1, stop):
+        value = Q[np.uint32(pair)]
+        ties = 1 if value > top else ties + (value == top)
+        best = pair if value > top else best
+        top = value if value > top else top
     if ties > 1:
         skipped = int(draw(luck, t, purpose) * ties)
         for pair in range(first, stop):
-            if Q[pair] == top:
-                if skipped == 0:
-                    return pair
-                skipped -= 1
+            is_best = Q[np.uint32(pair)] == top
+            best = pair if is_best & (skipped == 0) else best
+            skipped -= is_best
     return best
 
 
