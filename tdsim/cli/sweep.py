@@ -84,7 +84,7 @@ def _print_returns(result: ControlSweep) -> None:
         numbers = cell(mean), cell(spread, "-"), cell(error, "diverged" if lost else "none")
         rows.append((*_setting(learner, names), *numbers, f"{lost:,}"))
     print_table(rows, numbers_from=len(names))
-    if len(rows) > 2 and (means := [mean for mean in result.returns.flat if math.isfinite(mean)]):
+    if len(means := {mean for mean in result.returns.flat if math.isfinite(mean)}) > 1:
         where = ", ".join(result.best.phrase(name) for name in names)
         print(f"\nGreatest return: {cell(max(means))}, at {where}")
 

@@ -14,7 +14,7 @@ from tdsim.engine.replay.kernels import Checkpoint, ErrorCriteria, RunResults
 from tdsim.engine.replay.replayer import Replayer, new_outcomes
 from tdsim.model.arrays import Floats, Index, Indices, Ints, Records
 from tdsim.model.exact.optimal import optimum_if_any
-from tdsim.model.exact.truth import bound_beyond
+from tdsim.model.exact.truth import bound_beyond, mean_length
 from tdsim.model.learners import CONTROL_ALGORITHMS
 from tdsim.model.learning.acting import Agent, act_out, new_agent
 from tdsim.model.learning.algorithm import ControlAlgorithm
@@ -29,7 +29,7 @@ NOTHING: Indices = np.zeros(0, Index)
 _NO_RECORDING = Recording(NOTHING, np.zeros(1, np.int64))
 _PLACES_AT_A_TIME = 100_000
 _COST_OF_A_STEP = 5  # in the interpreter, as so many steps of prediction
-_USUAL_LENGTH = 100  # steps of an episode, for deciding whether to compile
+_LONGEST_GUESS = 300  # steps of an episode: a learner soon beats a policy that takes longer
 
 
 class Played(NamedTuple):
@@ -183,7 +183,7 @@ class Player(Replayer):
     def _run(self, arguments: dict[str, Any]) -> tuple[Played, int]:
         results, milestones = arguments["results"], arguments["milestones"]
         episodes = len(results.errors) * (milestones[-1] - arguments["start"].episodes)
-        length = _USUAL_LENGTH if self.environment.data is None else self._longest
+        length = min(mean_length(self.environment), _LONGEST_GUESS)
         work = episodes * length * _COST_OF_A_STEP + results.errors.size * self.cost_of_a_mark
         done = self._kernel(*arguments.values(), steps=work)
         return Played(results, arguments["tally"]), int(done)

@@ -26,7 +26,7 @@ class Optimum(NamedTuple):
 
 @cached(LRUCache(32), condition=Condition())
 def optimum(environment: Environment, gamma: float, /) -> Optimum:
-    process = decisions_of(environment)
+    process = decisions_of(environment, "finding the best policy")
     assert environment.actions
     hidden = optimal_action_values(process, gamma)
     action_values = as_observed_pairs(environment, hidden, process.actions.greedy(hidden, TIE))
@@ -60,8 +60,8 @@ def true_action_values(environment: Environment, gamma: float, /) -> Floats:
     return as_observed_pairs(environment, hidden, policy)
 
 
-def decisions_of(environment: Environment) -> DecisionProcess:
-    environment.require_actions("an action value")
+def decisions_of(environment: Environment, purpose: str = "an action value") -> DecisionProcess:
+    environment.require_actions(purpose)
     if environment.decisions is None:
         raise NoAnswerError("these episodes come without a process, so there are no true values")
     return environment.decisions
