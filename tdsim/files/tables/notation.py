@@ -16,6 +16,7 @@ import numpy as np
 from tdsim.files.tables.columns import EPISODES
 from tdsim.files.tables.doubts import without_doubt
 from tdsim.files.tables.episode_table import episodes_in_blocks
+from tdsim.files.tables.evidence import Order
 from tdsim.files.tables.items import without_comment
 from tdsim.files.tables.lines import Line, lines_in
 from tdsim.files.tables.names import (
@@ -36,7 +37,6 @@ from tdsim.files.tables.numbers import (
 from tdsim.files.tables.orders import (
     PLAIN,
     WITH_ACTIONS,
-    Order,
     Shape,
     order_named,
     says_cut_off,

@@ -1,17 +1,17 @@
 """Works out what the items of typed episodes stand for, and whether a line is a step."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tdsim.files.tables.columns import role_of
+from tdsim.files.tables.evidence import Blocks, Links, Order, fitting, is_action, kind_of
 from tdsim.files.tables.lines import Line
-from tdsim.files.tables.names import is_end_word, name_in, without_spaces
-from tdsim.files.tables.numbers import is_number, number_or_nan
+from tdsim.files.tables.names import is_end_word
+from tdsim.files.tables.numbers import is_number
 from tdsim.files.tables.readings import LITERAL, Ambiguous, Choices, Reading
 from tdsim.model.errors import InputError
-
-Order = tuple[str, ...]  # the role of each item of a step
 
 _ROLES = {
     "e": "episode",
@@ -94,54 +94,64 @@ def says_cut_off(item: str) -> bool:
 
 
 def _shapes_of_lines(lines: Sequence[Line]) -> list[Shape]:
+    """Lines without brackets around their steps are episodes, or steps if they are all as long."""
     orders = _orders_of_episodes(lines)
     episodes = [*map(Shape, orders)] or [Shape(_nearest(lines))]
     if len({len(line.items) for line in lines}) > 1 or lines[0].label == "episode":
         return episodes
-    starts = [at for at, line in enumerate(lines) if line.after or not at]
-    blocks = [
-        [line.items for line in lines[start:stop]]
-        for start, stop in zip(starts, [*starts[1:], None], strict=True)
-    ]
+    blocks = _between_gaps(lines)
     if len(blocks) == len(lines):  # double spacing separates nothing
         if any(line.after == "heading" for line in lines) and orders:
             return episodes
         blocks = [[line.items for line in lines]]
     declared = any(line.after == "heading" or line.label == "step" for line in lines)
-    width, bracketed = len(lines[0].items), all(line.bracketed for line in lines)
-    linked, unlinked = _fitting(_LINKED, blocks), _fitting(_UNLINKED, blocks)
-    links = {order: _Links.of(order, blocks) for order in linked}
-    chained = [order for order in linked if links[order].is_chain]
-    if PLAIN in orders and not declared and not (bracketed and width == 3):
-        # This is the book's own notation, so it takes good evidence to doubt it.
-        least = 1 if width == 3 or bracketed else 2
-        doubts = [order for order in chained if links[order].is_convincing(least)]
-        if width == 2 and len(lines) > 1 and (bracketed or len(blocks) > 1):
-            doubts = [PLAIN]
-        doubts += [order for order in unlinked if "episode" in order and len(lines) > 3][:1]
-        return [*(Shape(order, True) for order in doubts), *episodes]
-    if not declared and not bracketed:  # `C,D,E,1` is more likely a path than a step
-        linked = [order for order in linked if order in chained or order[-1] != "reward"]
-    steps = _likeliest(
-        chained, [order for order in linked if not links[order].broken], unlinked, blocks
-    )
-    if not steps:
-        steps = [order for order in linked if order[-1] != "reward" or width > 3][:2]
+    bracketed = all(line.bracketed for line in lines)
+    if PLAIN in orders and not declared and not (bracketed and len(lines[0].items) == 3):
+        return [Shape(order, True) for order in _rivals_to_plain(blocks, bracketed)] + episodes
+    steps = _orders_of_steps(blocks, marked=declared or bracketed)
     shapes = [Shape(order, True) for order in steps]
-    whole = all("next_state" not in order for order in steps) and not declared and len(blocks) == 1
-    if orders and len(lines) == 1 and whole:
-        return episodes
-    return shapes + episodes if not shapes or (whole and orders) else shapes
+    unlinked = all("next_state" not in order for order in steps)
+    if orders and unlinked and not declared and len(blocks) == 1:  # nothing tells them apart
+        return episodes if len(lines) == 1 else shapes + episodes
+    return shapes or episodes
+
+
+def _between_gaps(lines: Sequence[Line]) -> Blocks:
+    starts = [at for at, line in enumerate(lines) if line.after or not at]
+    return [[line.items for line in lines[a:b]] for a, b in pairwise([*starts, len(lines)])]
+
+
+def _rivals_to_plain(blocks: Blocks, bracketed: bool) -> list[Order]:
+    """The lines fit the book's own notation, so it takes good evidence that they are steps."""
+    width, count = len(blocks[0][0]), sum(map(len, blocks))
+    least = 1 if width == 3 or bracketed else 2
+    links = {order: Links.of(order, blocks) for order in fitting(_LINKED, blocks)}
+    rivals = [order for order, seen in links.items() if seen.is_chain and seen.is_convincing(least)]
+    if width == 2 and count > 1 and (bracketed or len(blocks) > 1):
+        rivals = [PLAIN]
+    numbered = [order for order in fitting(_UNLINKED, blocks) if "episode" in order and count > 3]
+    return rivals + numbered[:1]
+
+
+def _orders_of_steps(blocks: Blocks, marked: bool) -> list[Order]:
+    """`marked` lines are shown to be steps by their brackets, labels or headings."""
+    links = {order: Links.of(order, blocks) for order in fitting(_LINKED, blocks)}
+    chained = [order for order in links if links[order].is_chain]
+    # Unmarked, `C,D,E,1` is more likely a path than a step.
+    linked = [order for order in links if marked or order in chained or order[-1] != "reward"]
+    unbroken = [order for order in linked if not links[order].broken]
+    likeliest = _likeliest(chained, unbroken, fitting(_UNLINKED, blocks), blocks)
+    return likeliest or [order for order in linked if order[-1] != "reward" or len(order) > 3][:2]
 
 
 def _orders_in_brackets(lines: Sequence[Line]) -> list[Order]:
     blocks = [[*zip(*[iter(line.items)] * lines[0].width, strict=False)] for line in lines]
     blocks = [block for block in blocks if block]
-    linked = [order for order in _fitting(_LINKED, blocks) if "episode" not in order]
-    links = {order: _Links.of(order, blocks) for order in linked}
+    linked = [order for order in fitting(_LINKED, blocks) if "episode" not in order]
+    links = {order: Links.of(order, blocks) for order in linked}
     unbroken = [order for order in linked if links[order].joined == links[order].joints]
     chained = [order for order in unbroken if links[order].joined]
-    unlinked = [order for order in _fitting(_UNLINKED, blocks) if "episode" not in order]
+    unlinked = [order for order in fitting(_UNLINKED, blocks) if "episode" not in order]
     # With none that fits, reading by the usual order for this width will name the fault.
     usual = [
         order for order in linked + _orders("sr sar sarn sarnd") if len(order) == lines[0].width
@@ -149,15 +159,12 @@ def _orders_in_brackets(lines: Sequence[Line]) -> list[Order]:
     return _likeliest(chained, unbroken, unlinked, blocks) or usual[:1] or [PLAIN]
 
 
-Blocks = Sequence[Sequence[Sequence[str]]]  # runs of steps, each step a row of items
-
-
 def _likeliest(
     chained: list[Order], unbroken: list[Order], unlinked: list[Order], blocks: Blocks
 ) -> list[Order]:
     """Of orders whose next states are seen to follow on, may do so, or are not given."""
     if chained:
-        by_chance = _Links.of(chained[0], blocks).joined < 2 and is_number(blocks[0][0][0])
+        by_chance = Links.of(chained[0], blocks).joined < 2 and is_number(blocks[0][0][0])
         flagged = [order for order in chained if "done" in order]
         chained = [order for order in chained if not flagged or "next_action" not in order]
         return chained + unlinked[:1] * by_chance
@@ -169,19 +176,22 @@ def _likeliest(
 
 
 def _orders_of_episodes(lines: Sequence[Line]) -> list[Order]:
-    fitting = [order for order in (PLAIN, WITH_ACTIONS) if all(_fits(order, x) for x in lines)]
-    if len(fitting) < 2:
-        return fitting
+    possible = [order for order in (PLAIN, WITH_ACTIONS) if all(_fits(order, x) for x in lines)]
+    if len(possible) < 2:
+        return possible
     states, others = ({x for line in lines for x in line.items[::step]} for step in (2, 3))
-    if any(_kind(item) == "number" for line in lines for item in line.items[1::3]):
+    if any(kind_of(item) == "number" for line in lines for item in line.items[1::3]):
         return [PLAIN]
     if len({len(line.items) % 3 for line in lines}) > 1:
         return [PLAIN]
-    odd_states = len({*map(_kind, states)}) > 1 and {*map(_kind, others)} in ({"word"}, {"count"})
+    odd_states = len({*map(kind_of, states)}) > 1 and {*map(kind_of, others)} in (
+        {"word"},
+        {"count"},
+    )
     lengths = {len(line.items) for line in lines}
     in_threes = len(lengths) > 1 and {length % 6 for length in lengths} == {0, 3}
     odd_states = odd_states and any(map(is_number, states - others))
-    return fitting if odd_states or (in_threes and all(map(is_number, states))) else [PLAIN]
+    return possible if odd_states or (in_threes and all(map(is_number, states))) else [PLAIN]
 
 
 def _nearest(lines: Sequence[Line]) -> Order:
@@ -194,96 +204,5 @@ def _fits(order: Order, line: Line) -> bool:
     whole = len(items) >= period and len(items) % period < 2
     actions = items[1::period] if "action" in order else ()
     return (
-        whole and all(map(is_number, items[period - 1 :: period])) and all(map(_is_action, actions))
+        whole and all(map(is_number, items[period - 1 :: period])) and all(map(is_action, actions))
     )
-
-
-def _fitting(orders: Iterable[Order], blocks: Blocks) -> list[Order]:
-    """Those under which every item is of a kind that suits its role."""
-    columns = [*zip(*(step for block in blocks for step in block), strict=True)]
-    return [
-        order
-        for order in orders
-        if len(order) == len(columns) and _suits(dict(zip(order, columns, strict=True)))
-    ]
-
-
-def _suits(columns: dict[str, Sequence[str]]) -> bool:
-    flags = {
-        x.strip().casefold()
-        for role in ("done", "terminated", "truncated")
-        for x in columns.get(role, ())
-    }
-    kinds = {*map(_kind, columns["state"])} | {"word"}
-    episodes = [*map(number_or_nan, columns.get("episode", ()))]
-    counts_up = (
-        [*dict.fromkeys(episodes)]
-        == [*range(int(episodes[0] == 1), int(episodes[0] == 1) + len({*episodes}))]
-        if episodes
-        else True
-    )
-    return (
-        all(map(is_number, columns["reward"]))
-        and all(map(_is_action, [*columns.get("action", ()), *columns.get("next_action", ())]))
-        and (flags <= {"true", "false"} or flags <= {"0", "1"})
-        and {*map(_kind, columns.get("next_state", ()))} <= kinds
-        and counts_up
-        and episodes == sorted(episodes)
-        and (not episodes or 1 < len({*episodes}) < len(episodes))
-    )
-
-
-def _kind(item: str) -> str:
-    if not is_number(item):
-        return "word"
-    return "count" if (number := number_or_nan(item)) >= 0 and number.is_integer() else "number"
-
-
-def _is_action(item: str) -> bool:
-    """Actions are words or whole numbers; −1 is often a move to the left."""
-    return _kind(item) != "number" or number_or_nan(item) == -1
-
-
-class _Links(NamedTuple):
-    """How far each step's next state is where the following step begins."""
-
-    joints: int
-    joined: int
-    broken: int  # not joined, although the episode has not ended
-    ends: int
-
-    @classmethod
-    def of(cls, order: Order, blocks: Blocks) -> "_Links":
-        def name(step: Sequence[str], role: str) -> str:
-            return without_spaces(name_in(step[order.index(role)])) if role in order else ""
-
-        left = {name(step, "state") for block in blocks for step in block}
-        joints = joined = broken = ends = 0
-        for block in blocks:
-            for step, following in zip(block, [*block[1:], None], strict=True):
-                flags = {
-                    name(step, role).casefold() for role in ("done", "terminated", "truncated")
-                }
-                ended = (
-                    bool(flags & {"1", "true"})
-                    if flags - {""}
-                    else name(step, "next_state") not in left
-                )
-                ends += ended
-                if following is not None:
-                    joints += 1
-                    joins = name(step, "next_state") == name(following, "state")
-                    joined += joins and not ended
-                    broken += (
-                        not joins
-                        and not ended
-                        and name(step, "episode") == name(following, "episode")
-                    )
-        return cls(joints, joined, broken, ends)
-
-    @property
-    def is_chain(self) -> bool:
-        return self.joined > 3 * self.broken
-
-    def is_convincing(self, least: int) -> bool:
-        return self.joined >= (least if self.ends else 5)
