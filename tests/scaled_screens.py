@@ -12,17 +12,17 @@ from PySide6.QtGui import QImage
 
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.ui.app.launch import application, first_scene, opening_size
+from tdsim.ui.app.launch import application, opening_size
 from tdsim.ui.app.window import Window
 from tdsim.ui.theme import theme
 from tests.driver import Driver
 
-ENVIRONMENTS = ("blackjack", "random-walk")
+ENVIRONMENTS = ("blackjack", "bell-light")  # cards, maps, plots and a strip; nothing to compile
 
 
 def look_at(app, name):
     """How many of the screen's pixels are black, and the sharpest edge in the softest panel."""
-    app.show(Scene.of(built_in(name)).at(3, 1))
+    app.show(Scene.of(built_in(name)).at(1, 1))
     app.rest()
     window, ratio = app.window, app.window.devicePixelRatioF()
     image = window.backingStore().paintDevice().copy()  # off screen, a grab would be cropped
@@ -51,7 +51,9 @@ def transport_is_on(screen, app):
 
 
 def inspect(screen):
-    window = Window(first_scene(), opening_size(screen.availableSize()), dark=False)
+    window = Window(
+        Scene.of(built_in(ENVIRONMENTS[0])), opening_size(screen.availableSize()), dark=False
+    )
     window.move(screen.geometry().topLeft())
     window.show()
     app = Driver(window)

@@ -26,6 +26,6 @@ def test_panels_are_crisp_and_the_transport_stays_on_the_screen(tmp_path, scale,
     )
     assert found["ratio"] == scale
     assert found["black"] == 0  # the light theme has none, so it would be an unpainted line
-    # Ink is 220 levels from paper. Enlarged smoothly from 100%, that step would be spread out.
-    assert found["edge"] > 220 / scale
+    # The palest text is 159 levels from paper. Enlarged from 100%, that step would be spread out.
+    assert found["edge"] > 150
     assert found["transport"] == [True] * 3  # in a window, presenting, and at the largest size
