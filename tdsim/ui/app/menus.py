@@ -241,6 +241,8 @@ class _MenuBuilder:
                 "Shrink the panel, or stop presenting", partial(actions.escape, window), ("Esc",)
             ),
             None,
+            *window.pointer_tools.commands(),
+            None,
             Command(
                 "Clicker: continue, or Step",
                 partial(actions.press_clicker, window, True),

@@ -18,6 +18,7 @@ from tdsim.ui.app.focus import move_focus
 from tdsim.ui.app.header import Header
 from tdsim.ui.app.look import Look
 from tdsim.ui.app.menus import menus_of
+from tdsim.ui.app.pointer_tools import PointerTools
 from tdsim.ui.app.saving.documents import Documents, read_document
 from tdsim.ui.app.saving.mine_actions import MineActions
 from tdsim.ui.app.saving.writer import Saver
@@ -64,6 +65,7 @@ class Window(QWidget):
         self.saver = Saver(self)
         self.exporter = Exporter(self, self.saver, self.toast, self.finish)
         self.documents = Documents(self, self.saver, self._open_table)
+        self.pointer_tools = PointerTools(self)
         self.menus = menus_of(self)
         commands.install(self.menus, self.header.menu_bar, self)
         column(self, self.header, (self._stack, 1), gap=0)
@@ -108,6 +110,7 @@ class Window(QWidget):
 
     def show_tab(self, name: str) -> None:
         self.tab = name
+        self.pointer_tools.erase()
         if name == "Study":
             self.study.offer_environment(self.explore.store.scene.environment)
         elif name == "Lessons":

@@ -21,6 +21,8 @@ SMALL, BODY, TITLE, FORMULA, HEADLINE = 14, 16, 18, 23, 26
 HAIRLINE, THIN, MEDIUM, THICK = 1.0, 1.6, 2.4, 3.6
 GAP, PADDING, CORNER = 10, 12, 8
 MARKER = 13
+INK = 5  # the width of the lecturer's pen
+SHADE = "#a6000000"  # around the spotlight; translucent
 SIDEBAR = 296
 
 
@@ -36,6 +38,7 @@ class Palette:
     accent: str
     success: str
     warning: str
+    pen: str
     learners: tuple[str, ...]  # after Okabe and Ito, for colour-blind viewers
     heat: tuple[str, ...]  # from nothing to most
     signed: tuple[str, ...]  # from most negative to most positive
@@ -52,6 +55,7 @@ LIGHT = Palette(
     accent="#0072b2",
     success="#0b7a45",
     warning="#b42318",
+    pen="#e6007e",
     learners=("#0072b2", "#d55e00", "#00875f", "#b5478c"),
     heat=("#fafafd", "#d5d3ea", "#9e9ac8", "#6a51a3", "#3f007d"),
     signed=("#8c510a", "#dfb56b", "#f5f5f2", "#6cc2b7", "#01665e"),
@@ -67,6 +71,7 @@ DARK = Palette(
     accent="#56b4e9",
     success="#5fd99b",
     warning="#ff8a80",
+    pen="#ffe14d",
     learners=("#56b4e9", "#ff9a4a", "#3ad0a0", "#eb9fcd"),
     heat=("#202733", "#3f3870", "#6f5bb8", "#a994ea", "#e4dbff"),
     signed=("#f0c274", "#8f6526", "#272d36", "#1f8279", "#7fe0d3"),
