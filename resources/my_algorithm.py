@@ -13,7 +13,8 @@ def learn(values, episode, parameters):
                 episode ends, and the end is worth 0. If the last step has a `next_state`, the
                 episode was cut off there: bootstrap from it, or, for Monte-Carlo, learn nothing.
     parameters  .gamma, and whichever of .alpha, .lam, .n, .visits, .trace and .updates the
-                method uses. .alpha is a number, or the text "1/N".
+                method uses. .alpha is a number, or a text such as "1/N" or "1/sqrt(N)": then
+                the step size is 1 / N ** parameters.power, where N counts the state's visits.
                 .memory is a dict that is yours to keep things in from one episode to the next.
     """
     # This is TD(0). Turn it into Monte-Carlo, n-step TD or TD(λ), and choose that method on

@@ -21,7 +21,7 @@ class Number:
     high: float
     stops: tuple[float, ...]  # where a slider rests; anything between them can be typed
     whole: bool = False
-    word: str | None = None  # accepted in place of a number, as 1/N is for α
+    word: str | None = None  # accepted in place of a number
 
     def check(self, given: object) -> Any:
         """`given`, typed or not, as this parameter's value; or an error that says what fits."""
@@ -39,6 +39,35 @@ class Number:
         kind = "a whole number" if self.whole else "a number"
         otherwise = f", or {self.word}" if self.word else ""
         return f"{kind} from {self.low:,.12g} to {self.high:,.12g}{otherwise}"
+
+
+@dataclass(frozen=True)
+class StepSize(Number):
+    """α: a number or, where its `word` is 1/N, any that shrinks as a power of the visits, N."""
+
+    def check(self, given: object) -> Any:
+        text = str(given).replace(" ", "").casefold() if isinstance(given, str) else ""
+        if self.word and text in (ONE_OVER_ROOT_N.casefold(), "1/√n", "1/√(n)"):
+            return ONE_OVER_ROOT_N
+        if self.word and (match := re.fullmatch(r"1/n(?:(?:\^|\*\*)\(?(.+?)\)?)?", text)):
+            return shrinking_by(replace(POWER, name=f"in {self.name}, p").check(match[1] or 1))
+        return super().check(given)
+
+    @property
+    def allowed(self) -> str:
+        return super().allowed + f", {ONE_OVER_ROOT_N} or 1/N^p as in 1/N^0.7" * bool(self.word)
+
+
+def shrinking_by(power: float) -> str:
+    """The one way in which 1/N^power is written."""
+    return {1: ONE_OVER_N, 0.5: ONE_OVER_ROOT_N}.get(power, f"1/N^{power:.12g}")
+
+
+def power_of(alpha: float | str) -> float:
+    """The p of a checked step size 1/N^p; 0 for a constant one."""
+    if not isinstance(alpha, str):
+        return 0.0
+    return 0.5 if alpha == ONE_OVER_ROOT_N else float(alpha.partition("^")[2] or 1)
 
 
 @dataclass(frozen=True)
@@ -63,7 +92,11 @@ class Chance(Number):
 class Choice:
     name: str
     meaning: str
-    options: tuple[str, ...]
+    options: tuple[str, ...]  # as files and commands write them
+    words: tuple[str, ...] = ()  # for the screen, where they differ
+
+    def word_for(self, option: str) -> str:
+        return (self.words or self.options)[self.options.index(option)]
 
     @property
     def default(self) -> str:
@@ -96,7 +129,7 @@ def _read_number(given: object) -> float:
         return math.nan
 
 
-ONE_OVER_N = "1/N"
+ONE_OVER_N, ONE_OVER_ROOT_N = "1/N", "1/sqrt(N)"
 BY_EPISODE, BY_VISITS = "1/k", "100/(100+N)"  # k counts episodes, and N earlier visits to the state
 
 # Each power of ten gets a third of α's slider; γ and λ get finer where a little matters a lot.
@@ -104,7 +137,8 @@ _BY_DECADE = spaced(0.001, 0.0095, 0.0005) + spaced(0.01, 0.095, 0.005) + spaced
 _FINE_NEAR_ONE = spaced(0, 0.9, 0.02) + spaced(0.905, 1, 0.005)
 _LOOKAHEADS = (*range(1, 11), 12, 16, 24, 32, 64, 128, 256, 512)
 
-ALPHA = Number("alpha", "α", "step size", 0.1, 0, 1, _BY_DECADE, word=ONE_OVER_N)
+POWER = Number("p", "p", "the power in 1/N^p", 1, 0.01, 2, spaced(0.1, 2, 0.05))
+ALPHA = StepSize("alpha", "α", "step size", 0.1, 0, 1, _BY_DECADE, word=ONE_OVER_N)
 LAMBDA = Number("lambda", "λ", "decay of credit", 0.8, 0, 1, _FINE_NEAR_ONE)
 GAMMA = Number("gamma", "γ", "discount", 1.0, 0, 1, _FINE_NEAR_ONE)
 N = Number("n", "n", "steps to look ahead", 4, 1, 10_000, _LOOKAHEADS, whole=True)
@@ -117,6 +151,9 @@ TRACE = Choice("trace", "what a visit does to the trace", ("accumulating", "repl
 UPDATES = Choice("updates", "when increments are applied", ("online", "offline"))
 BATCH = "batch"
 UPDATES_OR_BATCH = Choice(UPDATES.name, UPDATES.meaning, (*UPDATES.options, BATCH))
+# A method that waits for the episode's end is never online, whatever its option is called.
+FINAL_UPDATES = replace(UPDATES, words=("in order", "summed"))
+FINAL_UPDATES_OR_BATCH = replace(UPDATES_OR_BATCH, words=(*FINAL_UPDATES.words, BATCH))
 
 SEED = Number("seed", "Seed", "seed of the episodes", 0, 0, 2**32 - 1, (), whole=True)
 EPISODES = Number("episodes", "Episodes", "episodes in a run", 100, 0, MAX_EPISODES, (), whole=True)

@@ -124,7 +124,7 @@ def target_of(episode, state, settings):
     rewards = episode.rewards[1:]
     times = np.flatnonzero(episode.states[:-1] == state)[: 1 if settings.first_visit else None]
     returns = [rewards[t:] @ settings.gamma ** np.arange(len(rewards) - t) for t in times]
-    shrinking = 1 if settings.averaging or settings.offline else 1 - settings.alpha
+    shrinking = 1 if settings.power or settings.offline else 1 - settings.alpha
     return np.average(returns, weights=shrinking ** np.arange(len(returns))[::-1])
 
 

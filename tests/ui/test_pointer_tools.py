@@ -22,10 +22,10 @@ def inked(app):
 
 
 def test_ink_outlasts_the_pen_until_it_is_erased_or_the_page_turns(app):
-    for erasing in ("Ctrl+Shift+P", "PgDown", "Ctrl+3"):
-        app.press("Ctrl+P")
+    for erasing in ("Shift+D", "PgDown", "Ctrl+3"):
+        app.press("D")
         stroke(app)
-        app.press("Ctrl+P")
+        app.press("D")
         assert inked(app)
         app.press(erasing)
         assert not inked(app)
@@ -36,14 +36,14 @@ def test_ink_outlasts_the_pen_until_it_is_erased_or_the_page_turns(app):
 def test_the_spotlight_follows_the_pointer_and_dims_the_rest(app):
     far = QPoint(1500, 700)
     lit, unlit = colour_at(app, MIDDLE), colour_at(app, far)
-    app.press("Ctrl+L")
+    app.press("F")
     QTest.mouseMove(app.window.windowHandle(), START)
     assert colour_at(app, MIDDLE) == lit
     assert colour_at(app, far).lightness() < unlit.lightness() / 2
 
 
 def test_escape_puts_the_tool_away_before_it_does_anything_else(app):
-    app.press("Z", "Ctrl+L", "Esc")
+    app.press("Z", "F", "Esc")
     assert app.scene.enlarged and app.window.pointer_tools.tool is None
     app.press("Esc")
     assert not app.scene.enlarged

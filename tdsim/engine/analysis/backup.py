@@ -72,7 +72,7 @@ def _of_update(frame: Frame, log: Log, index: int) -> Backup:
     if (cause := first + index) >= len(log.comparisons):
         summed = log.changes["state"][log.changes["cause"] == SUMMED]
         state = int(summed[cause - len(log.comparisons)])
-        return _of_first_visit(frame, state, "Offline, a state's backups are summed: its first.")
+        return _of_first_visit(frame, state, "This state's backups are summed: here is its first.")
     comparison = log.comparisons[cause]
     time, bootstrap = int(comparison["time"]), float(comparison["bootstrap"])
     if has_traces(frame):

@@ -7,6 +7,7 @@ from operator import add, mul
 
 import numpy as np
 
+from tdsim.engine.analysis.flow import update_starts
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Records
@@ -25,6 +26,7 @@ from tdsim.model.notation.formula import (
     signed,
     upright,
 )
+from tdsim.model.notation.terms import Term, as_term, with_terms
 
 MOST_INCREMENTS = 12  # that are shown
 
@@ -52,9 +54,7 @@ def explain(frame: Frame) -> Explanation:
 
         return explain_batch(frame) if is_batch else explain_backup(frame)
     changes = track.log.changes[np.searchsorted(track.log.changes["step"], frame.step) :]
-    # An update is all the changes that one error causes, or one state's sum being applied.
-    causes = changes["cause"]
-    starts = np.flatnonzero((np.diff(causes, prepend=-2) != 0) | (causes == SUMMED))
+    starts = update_starts(changes)
     if len(starts) == 0:
         return Explanation(note=_why_nothing(frame, method))
     index = min(frame.scene.inspected, len(starts) - 1)
@@ -97,30 +97,36 @@ def _explain_error(
         state = track.pairs[time] if method.has_traces else changes[0]["state"]
     if math.isnan(numbers.value):  # terms that are left out are not rounded
         numbers = replace(numbers, value=float(target))
-    error, delta = numbers - as_figure(estimate, decimals), target - estimate
+    error = numbers - as_figure(estimate, decimals).standing_for(Term.ESTIMATE)
+    delta, error_name = target - estimate, as_term(method.error_symbol, Term.ERROR)
+    own_estimate = as_term(f"{letter}({own_state})", Term.ESTIMATE)
+    found = as_term(signed(delta, decimals), Term.ERROR)
     working = (
-        f"δ = {symbols} − {letter}({own_state})",
-        f"= {error.text} {error.sign_before(delta, decimals)}{signed(delta, decimals)}",
+        f"{error_name} = {with_terms(symbols, Term.NEXT_ESTIMATE)} − {own_estimate}",
+        f"= {error.text} {error.sign_before(delta, decimals)}{found}",
     )
 
     own = changes[changes["state"] == state]
     name = upright(name_of_place(frame, state))
-    outcome = _addition(own, settings.averaging, decimals)
+    outcome = _addition(own, settings.power, decimals)
     where = where if method.has_traces else own_state
+    increment = with_terms(method.increment).replace("δ", method.error_symbol)
     if settings.offline:
-        increment = method.increment.removeprefix("α ")
+        increment = increment.removeprefix("α ")
         result = (f"Σ({where}) ← Σ({where}) + {increment}", f"Σ({name}) ← {outcome}")
-        note = "Offline: V is frozen; errors add up in Σ."
+        note = f"{_mode(frame)}: V is frozen; errors add up in Σ."
     else:
-        result = (
-            f"{letter}({where}) ← {letter}({where}) + {method.increment}",
-            f"{letter}({name}) ← {outcome}",
-        )
+        general, named = (as_term(f"{letter}({each})", Term.ESTIMATE) for each in (where, name))
+        result = (f"{general} ← {general} + {increment}", f"{named} ← {outcome}")
         note = method.remark or (
             f"The change in each {letter}, by its trace:" if method.has_traces else ""
         )
     increments = _increments(frame, changes) if method.has_traces else ()
     return Explanation(working, result, note, increments)
+
+
+def _mode(frame: Frame) -> str:
+    return frame.scene.learner.phrase("updates").capitalize()
 
 
 def name_of_place(frame: Frame, place: int) -> str:
@@ -151,32 +157,43 @@ def _explain_sum(frame: Frame, changes: Records) -> Explanation:
     scene, [change] = frame.scene, changes
     name = upright(scene.environment.states[change["state"]])
     decimals = scene.environment.decimals()
-    outcome = _addition(changes, scene.learner.settings(scene.gamma).averaging, decimals)
+    outcome = _addition(changes, scene.learner.settings(scene.gamma).power, decimals)
+    estimate = as_term(f"V({name})", Term.ESTIMATE)
     return Explanation(
         working=(f"Σ({name}) = {signed(change['error'], decimals)}",),
-        result=("V(s) ← V(s) + α Σ(s)", f"V({name}) ← {outcome}"),
-        note="Offline: at the end, each sum is applied.",
+        result=(with_terms("V(s) ← V(s) + α Σ(s)"), f"{estimate} ← {outcome}"),
+        note=f"{_mode(frame)}: at the end, each sum is applied.",
     )
 
 
-def _addition(changes: Records, averaging: bool, decimals: int) -> str:
+def _addition(changes: Records, power: float, decimals: int) -> str:
     """Where a far smaller step would seem to move the last digit, two more digits show why."""
     before, after = changes[0]["before"], changes[-1]["after"]
     moves = math.isfinite(before + after) and figure(before, decimals) != figure(after, decimals)
     if moves and abs(after - before) < last_digit(after, decimals) / 2:
         decimals += 2
-    products = (_product(change, averaging, decimals) for change in changes)
-    numbers = reduce(add, products, as_figure(before, decimals))
-    return f"{numbers.text} {numbers.sign_before(after, decimals)}{figure(after, decimals)}"
+    products = (_product(change, power, decimals) for change in changes)
+    start, end = as_figure(before, decimals), as_figure(after, decimals)
+    if not np.isnan(changes[0]["step_size"]):  # otherwise they are a sum that is held back
+        start, end = start.standing_for(Term.ESTIMATE), end.standing_for(Term.ESTIMATE)
+    numbers = reduce(add, products, start)
+    return f"{numbers.text} {numbers.sign_before(after, decimals)}{end.text}"
 
 
-def _product(change: np.void, averaging: bool, decimals: int) -> Printed:
-    factors = [as_figure(change["error"], decimals)]
+def _product(change: np.void, power: float, decimals: int) -> Printed:
+    factors = [as_figure(change["error"], decimals).standing_for(Term.ERROR)]
     if not np.isnan(alpha := float(change["step_size"])):
-        factors.insert(0, Printed(f"1/{round(1 / alpha)}", alpha) if averaging else as_brief(alpha))
+        factors.insert(0, _shrunk(alpha, power) if power else as_brief(alpha))
     if change["weight"] != 1:
-        factors.append(as_figure(change["weight"]))
+        factors.append(as_figure(change["weight"]).standing_for(Term.TRACE))
     return reduce(mul, factors)
+
+
+def _shrunk(step_size: float, power: float) -> Printed:
+    """1/N^p, with the N that the logged step size came from."""
+    visits = round(step_size ** (-1 / power))
+    divisor = {1: f"{visits}", 0.5: f"√{visits}"}.get(power, f"{visits}^{{{power:.12g}}}")
+    return Printed(f"1/{divisor}", step_size)
 
 
 def _increments(frame: Frame, changes: Records) -> tuple[tuple[str, float], ...]:

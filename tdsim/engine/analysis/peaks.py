@@ -75,8 +75,10 @@ def _sizes(changes: Records, trial: Trial) -> Floats:
     settings, states, start = trial.learner.settings(1), changes["state"], trial.start
     if not settings.offline:
         totals = changes["after"] - start.values[states]
-    elif settings.averaging:
-        totals = changes["after"] / (start.counts[states] + _visits(changes, trial))
+    elif settings.power:
+        totals = (
+            changes["after"] / (start.counts[states] + _visits(changes, trial)) ** settings.power
+        )
     else:
         totals = settings.alpha * changes["after"]
     return np.asarray(np.abs(totals))

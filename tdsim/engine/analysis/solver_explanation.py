@@ -16,11 +16,14 @@ from tdsim.model.notation.formula import (
     Printed,
     as_brief,
     as_figure,
+    as_next,
+    as_reward,
     discounted,
     figure,
     term,
     upright,
 )
+from tdsim.model.notation.terms import Term, as_term, with_terms
 
 _MOST_TERMS = 2
 
@@ -50,8 +53,8 @@ def explain_backup(frame: Frame) -> Explanation:
     if len(behind) > 1:
         note = f"Shown: {process.states[behind[0]]}. {len(behind)} look-alike states are averaged."
     return Explanation(
-        ("V(s) ← Σ p(s′, r | s) [r + γ V(s′)]", f"= {_sum(terms).text}"),
-        (f"V({name}) ← {value}",),
+        (with_terms("V(s) ← Σ p(s′, r | s) [r + γ V(s′)]"), f"= {_sum(terms).text}"),
+        (as_term(f"V({name}) ← {value}", Term.ESTIMATE),),
         note,
         index=index,
         count=environment.end,
@@ -82,8 +85,9 @@ def explain_batch(frame: Frame) -> Explanation:
     else:
         rule, numbers = "V(s) = Σ N(s′, r) / N(s) [r + γ V(s′)]", _counted_sum(frame, state, count)
         note = "Bellman's equation, with counts for chances."
-    working = (rule, f"= {numbers.text}")
-    result = (f"V({name}) {numbers.sign_before(value, decimals)}{figure(value, decimals)}",)
+    working = (with_terms(rule), f"= {numbers.text}")
+    own, fitted = (as_term(each, Term.ESTIMATE) for each in (f"V({name})", figure(value, decimals)))
+    result = (f"{own} {numbers.sign_before(value, decimals)}{fitted}",)
     return Explanation(working, result, note, index=index, count=len(states))
 
 
@@ -121,8 +125,8 @@ def _counted_sum(frame: Frame, state: int, departures: int) -> Printed:
 
 
 def _weighted(weight: Printed, reward: float, value: float, frame: Frame) -> Printed:
-    onward = as_figure(value, frame.scene.environment.decimals())
-    return weight.times_sum(as_brief(reward) + discounted(onward, frame.scene.gamma, 1))
+    onward = as_next(value, frame.scene.environment.decimals())
+    return weight.times_sum(as_reward(reward) + discounted(onward, frame.scene.gamma, 1))
 
 
 def _sum(terms: Sequence[Printed]) -> Printed:

@@ -55,7 +55,8 @@ def why_no_weights(learner: Learner) -> str:
 def usual_weight(scene: Scene, number: int) -> float:
     """About the most that one episode weighs for this learner, once a run is under way."""
     settings = scene.learners[number].settings(scene.gamma)
-    return max(settings.alpha * (1 if settings.first_visit else 4), 3 / max(scene.horizon, 3))
+    shrunk = 3 / max(scene.horizon, 3) ** (settings.power if 0 < settings.power < 1 else 1)
+    return max(settings.alpha * (1 if settings.first_visit else 4), min(shrunk, 1))
 
 
 def weigh(episodes: Ints, visits: Ints, settings: Settings) -> Weights:
@@ -73,11 +74,16 @@ def _shares(counted: Ints, starts: Ints, settings: Settings) -> tuple[Floats, fl
         sums[filled] = np.add.reduceat(numbers, starts[filled])
         return sums
 
-    if settings.averaging:
+    if settings.power == 1:
         visits = by_run(counted)
         return visits / max(visits.sum(), 1), float(len(counted) == 0)
     with np.errstate(all="ignore"):  # logarithms: a product of many would crawl as it vanishes
-        if settings.offline:
+        if settings.power:
+            each = _kept_while_shrinking(counted, settings)
+            kept = (1 - 2 * (by_run((each < 0).astype(int)) % 2)) * np.exp(
+                by_run(np.log(abs(each)))
+            )
+        elif settings.offline:
             each = 1 - settings.alpha * np.arange(counted.max(initial=0) + 1)
             flips = by_run((each < 0).astype(int)[counted]) if each[-1] < 0 else 0
             kept = (1 - 2 * (flips % 2)) * np.exp(by_run(np.log(abs(each))[counted]))
@@ -86,6 +92,15 @@ def _shares(counted: Ints, starts: Ints, settings: Settings) -> tuple[Floats, fl
         backwards = np.append(kept, 1.0)[::-1]
         left = (np.cumprod(np.sign(backwards)) * np.exp(np.cumsum(np.log(abs(backwards)))))[::-1]
         return (1 - kept) * left[1:], float(left[0])
+
+
+def _kept_while_shrinking(counted: Ints, settings: Settings) -> Floats:
+    """The share of the estimate that each episode leaves in place, under 1/N^p."""
+    visits = np.cumsum(counted)
+    if settings.offline:
+        return np.asarray(1 - counted / visits**settings.power)
+    by_visit = 1 - 1 / np.arange(1, counted.sum() + 1) ** settings.power
+    return np.asarray(np.multiply.reduceat(by_visit, visits - counted))
 
 
 class _Visits:

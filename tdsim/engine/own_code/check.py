@@ -17,7 +17,7 @@ from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import states_left_out
 from tdsim.model.learning.memory import new_memory
 from tdsim.model.notation.formula import brief
-from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice
+from tdsim.model.parameters import ALPHA, ONE_OVER_N, ONE_OVER_ROOT_N, Choice
 from tdsim.model.processes.environment import Environment, counted, of_data
 from tdsim.model.stopping import check_stop
 
@@ -176,13 +176,14 @@ def _other_setting(done: Sequence[tuple[Job, Learned]], learner: Learner) -> str
     """One change to the method's settings, if there is any, under which all of it agrees."""
     for name, parameter in learner.parameters.items():
         options = parameter.options if isinstance(parameter, Choice) else ()
-        for option in (ONE_OVER_N,) if parameter is ALPHA else options:
+        for option in (ONE_OVER_N, ONE_OVER_ROOT_N) if parameter is ALPHA else options:
             changed = [(job._replace(learner=job.learner.set(name, option)), v) for job, v in done]
             if option == learner.get(name) or (other := changed[0][0].learner).is_batch:
                 continue
             # The short examples go first, as they rule most settings out at little cost.
             if not any(_partings(changed[1:])[0]) and not any(_partings(changed)[0]):
-                return other.phrase(name)
+                phrase = other.phrase(name)  # the command line needs the option's own name too
+                return phrase if option in phrase else f"{phrase} ({option})"
     return ""
 
 
@@ -199,7 +200,7 @@ def _may_go_backwards(learner: Learner) -> bool:
     """Whether all its targets are known before any is applied, and their order matters."""
     method, settings = learner.method, learner.settings(1)
     waits = isinstance(method, SamplingAlgorithm) and method.waits_for and learner.reach == np.inf
-    return bool(waits) and not (settings.averaging or settings.offline or settings.first_visit)
+    return bool(waits) and not (settings.power or settings.offline or settings.first_visit)
 
 
 def _backwards(job: Job) -> Floats:

@@ -85,6 +85,7 @@ def _describe(job: Job) -> dict[str, Any]:
         "values": dict.fromkeys(job.all_states, 0.0) | initial,
         "episodes": [steps[start : stop - 1] for start, stop in pairwise(tape.bounds.tolist())],
         "parameters": {"gamma": job.gamma}
+        | ({"power": power} if (power := job.learner.settings(job.gamma).power) else {})
         | {_attribute(k): v for k, v in options.items() if k not in ("algorithm", "initial")},
     }
 

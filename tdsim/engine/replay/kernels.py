@@ -83,9 +83,11 @@ def many_runs(learn: Learn) -> Callable[..., None]:
 
 @compilable
 def learn_quickly(learn: Learn, episode: Episode, memory: Memory) -> None:
-    """Two copies, so that in each the compiler drops this test from the learner's inner loop."""
+    """Three copies, so that in each the compiler drops these tests from the inner loop."""
     check_flag(memory.stop)  # Monte-Carlo may pass over episode after episode without a step
-    if memory.settings.averaging:
+    if memory.settings.power == 1:  # noqa: SIM114
+        learn(episode, memory)
+    elif memory.settings.power != 0:
         learn(episode, memory)
     else:
         learn(episode, memory)

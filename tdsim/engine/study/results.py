@@ -83,7 +83,7 @@ class Sweep:
 
     @property
     def alphas(self) -> Floats:
-        """[column]; NaN for 1/N, and for a method without α."""
+        """[column]; NaN for one that shrinks, and for a method without α."""
         alphas = (learner.options.get("alpha") for learner in self.learners[0])
         return np.array([a if isinstance(a, float) else np.nan for a in alphas])
 

@@ -19,6 +19,7 @@ from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError, LimitError
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.limits import MAX_FILE_BYTES
+from tdsim.model.parameters import power_of
 
 FORMAT = 2  # the newest. A file is written as format 1 wherever that can hold it
 
@@ -87,7 +88,19 @@ def save_document(document: Scene | Study, path: Path) -> None:
 
 
 def _format_for(document: Scene | Study) -> int:
-    return 2 if document.task == CONTROL or needs_format_2(document.environment) else 1
+    newer = document.task == CONTROL or needs_format_2(document.environment)
+    return 2 if newer or _has_newer_step_size(document) else 1
+
+
+def _has_newer_step_size(document: Scene | Study) -> bool:
+    """Format 1 has only constant ones and 1/N."""
+    if isinstance(document, Scene):
+        learners = list(document.learners.values())
+    else:
+        learners = [
+            each for series in document.series for each in (series.learner, *series.learners)
+        ]
+    return any(power_of(each.options.get("alpha", 0)) not in (0, 1) for each in learners)
 
 
 def _refuse_the_outsized(text: str) -> None:

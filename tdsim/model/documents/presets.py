@@ -174,7 +174,7 @@ def carried_over(series: Series, learner: Learner, study: Study) -> Series:
     elif series.alpha is None:
         alphas = ALPHAS * sweeping
     elif not bare.alpha.word:
-        alphas = tuple(alpha for alpha in alphas if alpha != ONE_OVER_N)
+        alphas = tuple(alpha for alpha in alphas if not isinstance(alpha, str))
     if bare.lookahead != series.lookahead:
         books = STEPS if bare.lookahead == N else LAMBDAS
         lookaheads = books if bare.lookahead and sweeping else ()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tdsim.model.arrays import Floats, Indices, Ints
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import Algorithm
+from tdsim.model.notation.pseudocode import Line, When, opening
 from tdsim.model.parameters import INITIAL
 
 
@@ -29,10 +30,18 @@ def sweep(process: Dynamics, gamma: float, V: Floats, swept: Floats) -> None:
         swept[s] = expected
 
 
+PSEUDOCODE = (
+    *opening(),
+    Line("  Ignore the experience, and wait for its end", When.STEP),
+    Line("  For all $s$ at once:", When.END),
+    Line("    $V(s) ← Σ p(s′, r | s) [r + γ V(s′)]$", When.END),
+)
+
 ALGORITHM = Algorithm(
     name="dp",
     title="Dynamic programming",
     description="Knows the process: once an episode, backs up every state from all its outcomes.",
     parameters=(INITIAL,),
+    pseudocode=PSEUDOCODE,
     needs_process=True,
 )

@@ -7,8 +7,18 @@ order, which is `online` here; `offline` sums them.
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
-from tdsim.model.notation.formula import Update, Working, as_brief, as_figure, one_step_target
-from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA, UPDATES
+from tdsim.model.notation.formula import (
+    Update,
+    Working,
+    as_brief,
+    as_figure,
+    as_next,
+    as_reward,
+    one_step_target,
+)
+from tdsim.model.notation.pseudocode import APPLY_SUMS, PLAY_OUT, Line, When, opening, updating
+from tdsim.model.notation.terms import Term
+from tdsim.model.parameters import ALPHA, FINAL_UPDATES, INITIAL, LAMBDA
 from tdsim.model.processes.tape import Episode
 
 
@@ -35,18 +45,29 @@ def show_target(shown: Update) -> Working:
     if t + 1 == shown.episode.steps:
         return one_step_target(shown)
     gamma, lam = shown.settings.gamma, shown.settings.lam
-    estimate = as_figure(shown.starting_values[S[t + 1]], shown.decimals)
-    later = as_figure(shown.bootstrap, shown.decimals)
+    estimate = as_next(shown.starting_values[S[t + 1]], shown.decimals)
+    later = as_figure(shown.bootstrap, shown.decimals).standing_for(Term.REWARD)
     blend = as_brief(1 - lam) * estimate + as_brief(lam) * later
-    numbers = as_brief(R[t + 1]) + as_brief(gamma).times_sum(blend)
+    numbers = as_reward(R[t + 1]) + as_brief(gamma).times_sum(blend)
     return Working(f"R + γ [(1 − λ) V(S′) + λ G^{{λ}}_{{{t + 1}}}]", numbers, "S")
 
+
+PSEUDOCODE = (
+    *opening(),
+    PLAY_OUT,
+    Line("  For each time $t$, backwards from $T − 1$:", When.ERROR),
+    Line("    $G^{λ}_{t} ← R_{t+1} + γ [(1 − λ) V(S_{t+1}) + λ G^{λ}_{t+1}]$", When.ERROR),
+    Line("  For each time $t$ before $T$:", When.ERROR),
+    *updating("S_{t}", "[G^{λ}_{t} − V(S_{t})]"),
+    APPLY_SUMS,
+)
 
 ALGORITHM = SamplingAlgorithm(
     name="lambda-return",
     title="λ-return",
     description="Moves a state towards a blend of all its n-step returns: the forward view.",
-    parameters=(ALPHA, LAMBDA, INITIAL, UPDATES),
+    parameters=(ALPHA, LAMBDA, INITIAL, FINAL_UPDATES),
+    pseudocode=PSEUDOCODE,
     learn=lambda_return,
     show_target=show_target,
     forward_view=True,

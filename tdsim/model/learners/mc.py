@@ -4,7 +4,8 @@ from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, compare, terminated, update
 from tdsim.model.notation.formula import Update, Working, reward_sum
-from tdsim.model.parameters import ALPHA, INITIAL, UPDATES_OR_BATCH, VISITS
+from tdsim.model.notation.pseudocode import APPLY_SUMS, PLAY_OUT, Line, When, opening, updating
+from tdsim.model.parameters import ALPHA, FINAL_UPDATES_OR_BATCH, INITIAL, VISITS
 from tdsim.model.processes.tape import Episode
 
 
@@ -34,11 +35,30 @@ def show_target(shown: Update) -> Working:
     return Working(f"G_{{{t}}}", reward_sum(shown, shown.episode.steps - t), f"S_{{{t}}}")
 
 
+PSEUDOCODE = (
+    *opening(),
+    PLAY_OUT,
+    Line("  For each time $t$ before $T$:", When.ERROR, ("visits", "every")),
+    Line("  For each time $t$ of a first visit:", When.ERROR, ("visits", "first")),
+    Line("    $G_{t} ← R_{t+1} + γ R_{t+2} + … + γ^{T−t−1} R_{T}$", When.ERROR),
+    *updating("S_{t}", "[G_{t} − V(S_{t})]"),
+    APPLY_SUMS,
+)
+BATCH_PSEUDOCODE = (
+    *opening(),
+    PLAY_OUT,
+    Line("  Keep the return $G$ that followed each visit", When.END, ("visits", "every")),
+    Line("  Keep the return $G$ that followed each first visit", When.END, ("visits", "first")),
+    Line("  For all $s$: $V(s) ←$ the mean of its returns", When.END),
+)
+
 ALGORITHM = SamplingAlgorithm(
     name="mc",
     title="Monte-Carlo",
     description="Moves each visited state towards the return that followed it.",
-    parameters=(ALPHA, INITIAL, VISITS, UPDATES_OR_BATCH),
+    parameters=(ALPHA, INITIAL, VISITS, FINAL_UPDATES_OR_BATCH),
+    pseudocode=PSEUDOCODE,
+    batch_pseudocode=BATCH_PSEUDOCODE,
     needs_returns=True,
     learn=monte_carlo,
     show_target=show_target,

@@ -4,7 +4,8 @@ from tdsim.model.arrays import Floats
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
-from tdsim.model.notation.formula import Update, Working, as_figure, discounted, reward_sum
+from tdsim.model.notation.formula import Update, Working, as_next, discounted, reward_sum
+from tdsim.model.notation.pseudocode import APPLY_SUMS, Line, When, opening, updating
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES, N
 from tdsim.model.processes.tape import Episode
 
@@ -68,16 +69,26 @@ def show_target(shown: Update, later: str = "V(S_{{{0}}})") -> Working:
     n = min(shown.settings.n, shown.episode.steps - t)
     rewards = [f"R_{{{t + 1}}}", "…"][:n]
     power = f"^{{{n}}}" if n > 1 else ""
-    bootstrap = discounted(as_figure(shown.bootstrap, shown.decimals), shown.settings.gamma, n)
+    bootstrap = discounted(as_next(shown.bootstrap, shown.decimals), shown.settings.gamma, n)
     symbols = f"{' + '.join(rewards)} + γ{power} {later.format(t + n)}"
     return Working(symbols, reward_sum(shown, n) + bootstrap, f"S_{{{t}}}")
 
+
+PSEUDOCODE = (
+    *opening(),
+    Line("  Follow the policy, a step at a time", When.STEP),
+    Line("  For each time $t$, at step $t + n$ or the end if sooner:", When.ERROR),
+    Line("    $G ← R_{t+1} + … + γ^{n−1} R_{t+n} + γ^{n} V(S_{t+n})$", When.ERROR),
+    *updating("S_{t}", "[G − V(S_{t})]"),
+    APPLY_SUMS,
+)
 
 ALGORITHM = SamplingAlgorithm(
     name="n-step",
     title="n-step TD",
     description="Moves a state towards n rewards plus the estimate n steps on.",
     parameters=(ALPHA, N, INITIAL, UPDATES),
+    pseudocode=PSEUDOCODE,
     learn=n_step_td,
     show_target=show_target,
     waits_for="step {n}: its first target needs {n} rewards",

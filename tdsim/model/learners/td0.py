@@ -4,6 +4,15 @@ from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
 from tdsim.model.notation.formula import one_step_target
+from tdsim.model.notation.pseudocode import (
+    APPLY_SUMS,
+    EACH_STEP,
+    TD_ERROR,
+    Line,
+    When,
+    opening,
+    updating,
+)
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES_OR_BATCH
 from tdsim.model.processes.tape import Episode
 
@@ -20,11 +29,28 @@ def td0(episode: Episode, memory: Memory) -> None:
         update(memory, S[t], delta, 1.0)
 
 
+PSEUDOCODE = (
+    *opening(),
+    EACH_STEP,
+    TD_ERROR,
+    *updating("S", "δ"),
+    APPLY_SUMS,
+)
+BATCH_PSEUDOCODE = (
+    *opening(),
+    Line("  Follow the policy, and keep every step", When.STEP),
+    Line("  Until $V$ stops changing:", When.END),
+    Line("    Sum $δ = R + γ V(S′) − V(S)$ over all steps kept, by state", When.END),
+    Line("    Move each $V(s)$ a little by its sum", When.END),
+)
+
 ALGORITHM = SamplingAlgorithm(
     name="td0",
     title="TD(0)",
     description="Moves a state towards one reward plus the next state's estimate.",
     parameters=(ALPHA, INITIAL, UPDATES_OR_BATCH),
+    pseudocode=PSEUDOCODE,
+    batch_pseudocode=BATCH_PSEUDOCODE,
     learn=td0,
     show_target=one_step_target,
 )

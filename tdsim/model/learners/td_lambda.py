@@ -5,6 +5,16 @@ from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
 from tdsim.model.learning.traces import eligible, set_trace
 from tdsim.model.notation.formula import one_step_target
+from tdsim.model.notation.pseudocode import (
+    APPLY_SUMS,
+    EACH_STEP,
+    TD_ERROR,
+    Line,
+    When,
+    marking,
+    opening,
+    updating,
+)
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA, TRACE, UPDATES
 from tdsim.model.processes.tape import Episode
 
@@ -33,11 +43,23 @@ def spread_error(memory: Memory, state: int, delta: float, t: int) -> None:
         E[s] = gamma * lam * trace
 
 
+PSEUDOCODE = (
+    *opening(),
+    Line("  For all $s$: $E(s) ← 0$", When.EPISODE),
+    EACH_STEP,
+    TD_ERROR,
+    *marking("S"),
+    *updating("s", "δ E(s)", lead="For all $s$: "),
+    Line("    For all $s$: $E(s) ← γ λ E(s)$", When.ERROR),
+    APPLY_SUMS,
+)
+
 ALGORITHM = SamplingAlgorithm(
     name="td-lambda",
     title="TD(λ)",
     description="Spreads each step's error over recently visited states: the backward view.",
     parameters=(ALPHA, LAMBDA, INITIAL, TRACE, UPDATES),
+    pseudocode=PSEUDOCODE,
     learn=td_lambda,
     show_target=one_step_target,
     increment="α δ E(s)",

@@ -7,6 +7,7 @@ from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
 from tdsim.model.learning.traces import eligible, set_trace
 from tdsim.model.notation.formula import one_step_target
+from tdsim.model.notation.pseudocode import EACH_STEP, TD_ERROR, Line, When, opening
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA
 from tdsim.model.processes.tape import Episode
 
@@ -34,11 +35,24 @@ def true_online_td(episode: Episode, memory: Memory) -> None:
         update(memory, S[t], -moved, 1.0)
 
 
+PSEUDOCODE = (
+    *opening(),
+    Line("  For all $s$: $E(s) ← 0$", When.EPISODE),
+    EACH_STEP,
+    Line("    $Δ ←$ how far the previous step moved $V(S)$", When.ERROR),
+    TD_ERROR,
+    Line("    $E(S) ← (1 − α) E(S) + 1$", When.ERROR),
+    Line("    For all $s$: $V(s) ← V(s) + α (δ + Δ) E(s)$", When.ERROR),
+    Line("    For all $s$: $E(s) ← γ λ E(s)$", When.ERROR),
+    Line("    $V(S) ← V(S) − α Δ$", When.ERROR),
+)
+
 ALGORITHM = SamplingAlgorithm(
     name="true-online",
     title="True online TD(λ)",
     description="Uses Dutch traces, and equals the online λ-return algorithm at every step.",
     parameters=(replace(ALPHA, word=None), LAMBDA, INITIAL),
+    pseudocode=PSEUDOCODE,
     learn=true_online_td,
     show_target=one_step_target,
     increment="α (δ + Δ) E(s) − α Δ [s = S]",

@@ -5,7 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar, Literal
 
 from tdsim.model.arrays import Floats
-from tdsim.model.notation.formula import Update, Working
+from tdsim.model.notation.formula import Update, Working, upright
+from tdsim.model.notation.pseudocode import Pseudocode
 from tdsim.model.parameters import Parameter
 from tdsim.model.processes.decisions import DecisionProcess
 
@@ -21,6 +22,8 @@ class Algorithm:
     description: str
     parameters: tuple[Parameter, ...]
     _: KW_ONLY
+    pseudocode: Pseudocode
+    batch_pseudocode: Pseudocode = ()  # if it offers batch updates
     needs_returns: bool = False  # it never bootstraps, so it can use only episodes that end
     needs_process: bool = False  # it computes from the process, and uses no episodes
     dutch_traces: bool = False  # they depend on α, unlike accumulating and replacing ones
@@ -33,10 +36,15 @@ class SamplingAlgorithm(Algorithm):
 
     learn: Callable[..., None]  # takes an `Episode`, or in control a `Trial`, and a `Memory`
     show_target: Callable[[Update], Working]
-    increment: str = "α δ"  # what is added to V, in symbols
+    increment: str = "α δ"  # what is added to V, in symbols; δ stands for `error_symbol`
     has_traces: bool = False
     waits_for: str = ""  # empty if every step brings an update; {n} stands for the learner's n
     remark: str = ""  # explains any symbol of `increment` that the target does not
+
+    @property
+    def error_symbol(self) -> str:
+        """δ is the TD error alone, whose target is ready after one step."""
+        return upright("error") if self.waits_for else "δ"
 
 
 @dataclass(frozen=True)

@@ -20,15 +20,15 @@ from tdsim.model.parameters import (
     EPSILON,
     INITIAL,
     LAMBDA,
-    ONE_OVER_N,
     STARTS,
     TRACE,
     UPDATES,
-    UPDATES_OR_BATCH,
     VISITS,
+    Choice,
     N,
     Number,
     Parameter,
+    power_of,
 )
 
 
@@ -80,7 +80,9 @@ class Learner:
 
     @cached_property
     def is_batch(self) -> bool:
-        return self.updates == BATCH and UPDATES_OR_BATCH in self.method.parameters
+        return self.updates == BATCH and any(
+            isinstance(each, Choice) and BATCH in each.options for each in self.method.parameters
+        )
 
     @property
     def reach(self) -> float:
@@ -132,11 +134,11 @@ class Learner:
 
     def settings(self, gamma: float) -> Settings:
         used = self.options
-        averaging = used.get("alpha") == ONE_OVER_N or self.is_batch
+        power = 1.0 if self.is_batch else power_of(used.get("alpha", 0))
         return Settings(
             gamma=float(gamma),
-            alpha=0.0 if averaging else float(used.get("alpha", 0)),
-            averaging=averaging,
+            alpha=0.0 if power else float(used.get("alpha", 0)),
+            power=power,
             lam=float(used.get("lambda", 0)),
             n=int(used.get("n", 1)),
             first_visit=used.get("visits") == "first",
@@ -159,7 +161,7 @@ class Learner:
         parameter, value = self.parameters[name], self.get(name)
         if isinstance(parameter, Number):
             return f"{parameter.symbol} {value if isinstance(value, str) else brief(value)}"
-        return str(value) + {VISITS: " visit", STARTS: " starts"}.get(parameter, "")
+        return parameter.word_for(value) + {VISITS: " visit", STARTS: " starts"}.get(parameter, "")
 
 
 def checked(learner: object) -> Learner:

@@ -15,7 +15,7 @@ from tdsim.model.stopping import check_flag, current_stop
 class Settings(NamedTuple):
     gamma: float
     alpha: float
-    averaging: bool  # 1/N in place of α
+    power: float  # unless it is 0, 1/N^power takes the place of α
     lam: float
     n: int
     first_visit: bool
@@ -123,6 +123,10 @@ def terminated(episode: Episode, memory: Memory) -> bool:
 @compilable
 def _apply(memory: Memory, state: int, error: float, weight: float) -> None:
     settings, before = memory.settings, memory.values[state]
-    step_size = 1 / memory.counts[state] if settings.averaging else settings.alpha
+    step_size = settings.alpha
+    if settings.power == 1:
+        step_size = 1 / memory.counts[state]
+    elif settings.power != 0:
+        step_size = 1 / memory.counts[state] ** settings.power
     memory.values[state] = before + step_size * error * weight
     note_change(memory.log, state, error, weight, step_size, before, memory.values[state])

@@ -1,10 +1,10 @@
 """Formulas with live numbers, as text that is cheap enough to typeset on every frame.
 
 Letters are variables; `_{…}` and `^{…}` are lowered and raised; `upright` protects a name.
+`terms` marks what is to be coloured.
 """
 
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
@@ -13,10 +13,12 @@ from typing import NamedTuple
 
 from tdsim.model.arrays import Floats
 from tdsim.model.learning.memory import Settings
+from tdsim.model.notation.terms import TERM_MARKS, Term, as_term
 from tdsim.model.processes.tape import Episode
 
 NAME_OPENS, NAME_CLOSES = "\x02", "\x03"
 MAX = f"{NAME_OPENS}max{NAME_CLOSES}"
+_WITHOUT_MARKS = dict.fromkeys(map(ord, NAME_OPENS + NAME_CLOSES + TERM_MARKS))
 _MOST_TERMS = 3
 _MOST_DECIMALS = 6  # that are written out; for more, an exponent is easier to read
 WIDER_SPACE = "\u2005"  # after ≈, it makes up the width of =, so that a line holds still
@@ -50,6 +52,9 @@ class Printed:
     def __mul__(self, other: "Printed") -> "Printed":
         return Printed(f"{term(self.text)} × {term(other.text)}", self.value * other.value)
 
+    def standing_for(self, term: Term) -> "Printed":
+        return Printed(as_term(self.text, term), self.value)
+
     def times_sum(self, terms: "Printed") -> "Printed":
         return Printed(f"{self.text} [{terms.text}]", self.value * terms.value)
 
@@ -72,12 +77,12 @@ class Working(NamedTuple):
 
 def upright(name: str) -> str:
     """A user's text, to be shown exactly as it is."""
-    return NAME_OPENS + re.sub(f"[{NAME_OPENS}{NAME_CLOSES}]", "", name) + NAME_CLOSES
+    return NAME_OPENS + name.translate(_WITHOUT_MARKS) + NAME_CLOSES
 
 
 def plain(formula: str) -> str:
     """The formula as ordinary text, for screen readers and tests."""
-    return formula.replace(NAME_OPENS, "").replace(NAME_CLOSES, "").replace(WIDER_SPACE, " ")
+    return formula.translate(_WITHOUT_MARKS).replace(WIDER_SPACE, " ")
 
 
 def figure(value: float, decimals: int = 3) -> str:
@@ -118,7 +123,7 @@ def brief(value: float) -> str:
 
 def term(text: str) -> str:
     """A number that follows an operator: bracketed if negative."""
-    return f"({text})" if text.startswith("−") else text
+    return f"({text})" if text.lstrip(TERM_MARKS).startswith("−") else text
 
 
 def as_figure(value: float, decimals: int = 3) -> Printed:
@@ -134,6 +139,15 @@ def as_brief(value: float) -> Printed:
     return Printed(brief(value), float(f"{value:.4g}")) if abs(value) < 1e4 else as_figure(value)
 
 
+def as_reward(reward: float) -> Printed:
+    return as_brief(reward).standing_for(Term.REWARD)
+
+
+def as_next(estimate: float, decimals: int) -> Printed:
+    """An estimate that a target bootstraps from."""
+    return as_figure(estimate, decimals).standing_for(Term.NEXT_ESTIMATE)
+
+
 def discounted(number: Printed, gamma: float, power: int) -> Printed:
     if gamma == 1 or power == 0:
         return number
@@ -145,13 +159,13 @@ def reward_sum(update: Update, count: int) -> Printed:
     """The first `count` discounted rewards after the update's time; the middle may be left out."""
     rewards, gamma = update.episode.rewards[update.time + 1 :], update.settings.gamma
     shown = range(count) if count <= _MOST_TERMS else (0, None, count - 1)
-    terms = (LEFT_OUT if k is None else discounted(as_brief(rewards[k]), gamma, k) for k in shown)
+    terms = (LEFT_OUT if k is None else discounted(as_reward(rewards[k]), gamma, k) for k in shown)
     return reduce(add, terms)
 
 
 def one_step_target(update: Update) -> Working:
     reward, gamma = update.episode.rewards[update.time + 1], update.settings.gamma
-    numbers = as_brief(reward) + as_brief(gamma) * as_figure(update.bootstrap, update.decimals)
+    numbers = as_reward(reward) + as_brief(gamma) * as_next(update.bootstrap, update.decimals)
     return Working("R + γ V(S′)", numbers, "S")
 
 

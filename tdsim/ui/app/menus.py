@@ -13,6 +13,7 @@ from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.learner_cards import add_learner
 from tdsim.ui.explore import layouts
 from tdsim.ui.panels import PANELS
+from tdsim.ui.panels.common.motion import is_animated, toggle_animation
 from tdsim.ui.widgets.commands import DIGITS, Command, Entry, KeyRow, Menus, Submenu
 from tdsim.ui.widgets.keys import CONTINUE, GO_BACK, HELP, PRESENT
 from tdsim.ui.workbench.transport import MOVES
@@ -201,6 +202,7 @@ class _MenuBuilder:
             self._switch("Logarithmic episode axis", "log_episodes", "X"),
             self._switch("Logarithmic error axis", "log_error", "Y"),
             None,
+            Command("&Animate each step", toggle_animation, checked=is_animated),
             Command(
                 "&Dark theme",
                 look.toggle_dark,

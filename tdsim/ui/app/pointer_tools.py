@@ -47,11 +47,11 @@ class PointerTools(QWidget):
             )
 
         return [
-            switch("P&en", Tool.PEN, "Ctrl+P"),
+            switch("&Draw with the pen", Tool.PEN, "D"),
             Command(
-                "Erase the pen's &marks", self.erase, ("Ctrl+Shift+P",), lambda: bool(self._strokes)
+                "Erase the pen's &marks", self.erase, ("Shift+D",), lambda: bool(self._strokes)
             ),
-            switch("Spotli&ght", Tool.SPOTLIGHT, "Ctrl+L"),
+            switch("Spotli&ght", Tool.SPOTLIGHT, "F"),
         ]
 
     def toggle(self, tool: Tool) -> None:

@@ -10,9 +10,19 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.learning.left_out import why_left_out
-from tdsim.model.parameters import ALPHA, ONE_OVER_N, Choice, Number, Parameter
+from tdsim.model.parameters import (
+    ALPHA,
+    ONE_OVER_N,
+    POWER,
+    Choice,
+    Number,
+    Parameter,
+    Value,
+    power_of,
+    shrinking_by,
+)
 from tdsim.ui.controls.code_row import CodeRow
-from tdsim.ui.controls.scene_controls import LearnerControl
+from tdsim.ui.controls.scene_controls import LearnerControl, SceneControl
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_marker, draw_text, painter_for
@@ -59,10 +69,11 @@ class LearnerCard(QFrame):
         ).with_icon("close")
         self._algorithm = Menu(f"{name} algorithm", {n: a.title for n, a in ALGORITHMS.items()})
         self._algorithm.chosen.connect(lambda chosen: self._edit(self._learner.using(chosen)))
-        self._averaging = CheckBox("Average: 1/N in place of α", f"{name} 1/N")
+        self._averaging = CheckBox("Shrink: 1/N^p in place of α", f"{name} 1/N")
         self._averaging.clicked.connect(
             lambda on: self._edit(self._learner.set("alpha", ONE_OVER_N if on else ALPHA.default))
         )
+        self._power: SceneControl | None = None
         self._code: CodeRow | None = None
         self._sliders = column(None, gap=4)
         self._more = Disclosure(f"More about learner {number}")
@@ -90,13 +101,31 @@ class LearnerCard(QFrame):
         alpha = learner.parameters.get(ALPHA.name)
         can_average = isinstance(alpha, Number) and alpha.word is not None
         self._averaging.setVisible(can_average)
-        self._averaging.setChecked(learner.alpha == ONE_OVER_N)
+        self._averaging.setChecked(isinstance(learner.alpha, str))
+        self._show_power(scene, can_average and isinstance(learner.alpha, str))
         choices = [p for p in learner.parameters.values() if isinstance(p, Choice)]
         self._more.summary.set_text(", ".join(learner.phrase(choice.name) for choice in choices))
         self._more.setVisible(can_average or bool(choices))
         if self._chosen != (chosen := scene.chosen == self._number and len(scene.learners) > 1):
             self._chosen = chosen
             self.update()
+
+    def _show_power(self, scene: Scene, shrinks: bool) -> None:
+        number = self._number
+
+        def read(scene: Scene) -> float:
+            return power_of(scene.learners[number].alpha)
+
+        def write(scene: Scene, power: Value) -> Scene:
+            learner = replace(scene.learners[number], alpha=shrinking_by(float(power)))
+            return scene.with_learner(number, learner)
+
+        if shrinks and not self._power:
+            self._power = SceneControl(self._store, POWER, read, write, learner=number)
+            self._more.controls.insertWidget(1, self._power)
+        if self._power:
+            self._power.setVisible(shrinks)
+            self._power.show_scene(scene)
 
     def _show_code(self, code: OwnCode | None) -> None:
         if code and not self._code:

@@ -12,10 +12,11 @@ from tdsim.model.errors import InputError
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.parameters import Choice
 from tdsim.model.processes.drawings import Cards, Cells, Chain, Cues, Trip
+from tdsim.ui.panels.algorithm import AlgorithmView
 from tdsim.ui.panels.backup.view import BackupView
 from tdsim.ui.panels.blackjack.hand import HandView
 from tdsim.ui.panels.blackjack.values import BlackjackValuesView
-from tdsim.ui.panels.chain import ChainView
+from tdsim.ui.panels.chain.view import ChainView
 from tdsim.ui.panels.common.panel import LayoutButton, Panel, drawn_as
 from tdsim.ui.panels.common.view import View
 from tdsim.ui.panels.cues.experience import CuesView
@@ -50,6 +51,7 @@ _LISTED = (
         },
     ),
     Panel("update", UpdateView),
+    Panel("algorithm", AlgorithmView),
     Panel(
         "values",
         UnorderedValuesView,

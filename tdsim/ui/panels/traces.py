@@ -1,4 +1,4 @@
-"""The heat strip: states by steps of this episode, with δ beneath."""
+"""The heat strip: states by steps of this episode, with their errors beneath."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.analysis.strip import Strip, strip_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
-from tdsim.model.notation.formula import brief, figure, signed
+from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.notation.formula import brief, figure, plain, signed
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.axes import Axis, tick_font
 from tdsim.ui.plotting.cell_maps import draw_key, draw_numbers
@@ -28,7 +29,7 @@ _MOST_BARS_IN_A_STEP = 60
 _ROUND = Qt.PenCapStyle.RoundCap
 _KEY = 72  # the width to the right of the cells
 _ROW = 14  # the least height in which a number can be read
-# Up the plot, the cells lie from 0 to 1, and the bars of δ about a line below them.
+# Up the plot, the cells lie from 0 to 1, and the errors' bars about a line below them.
 _BARS_LINE, _BARS_REACH = -0.15, 0.12
 
 
@@ -109,7 +110,12 @@ class TracesView(View):
         known[strip.visits] = True
         rows = [*strip.visits[-1:].tolist(), *np.flatnonzero(known).tolist()]
         marks = [(_height_of(strip, row), names[strip.states[row]]) for row in rows]
-        return [*marks[:1], (_BARS_LINE, "δ"), *marks[1:]]
+        return [*marks[:1], (_BARS_LINE, self._error_name), *marks[1:]]
+
+    @property
+    def _error_name(self) -> str:
+        method = self.scene.learner.method
+        return plain(method.error_symbol) if isinstance(method, SamplingAlgorithm) else "error"
 
     def _draw_errors(self, strip: Strip) -> None:
         """One bar for each update; a step with several shares its column among them."""
@@ -189,7 +195,7 @@ class TracesView(View):
         if self._reach:
             reach = f"±{brief(self._reach)}"
             at = QPointF(cells.right() + px(8), self.plot.y_of(_BARS_LINE))
-            text = fitting_text(font, px(_KEY - 8), f"δ {reach}", reach)
+            text = fitting_text(font, px(_KEY - 8), f"{self._error_name} {reach}", reach)
             draw_text(painter, at, text, font, colour, LEFT)
         at = self.plot.area.bottomRight() + QPointF(px(24), px(14))
         draw_text(painter, at, "step", tick_font(), colour, LEFT)
@@ -219,7 +225,8 @@ class TracesView(View):
             lines.append(Line(text))
         made = strip.comparisons[strip.comparisons["step"] == step]
         if len(made) == 1:
-            lines.append(Line(f"δ = {signed(made[0]['target'] - made[0]['estimate'])}"))
+            error = made[0]["target"] - made[0]["estimate"]
+            lines.append(Line(f"{self._error_name} = {signed(error)}"))
         return lines
 
     def press(self, at: QPointF) -> None:

@@ -14,6 +14,7 @@ from tdsim.engine.analysis.explanation import MOST_INCREMENTS, explain
 from tdsim.engine.replay.history import RECENT_STEPS
 from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import Explanation, plain, signed
+from tdsim.ui.panels.common.pointing import TermPlaces
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.wording import fitting_text, learner_wordings
 from tdsim.ui.state.store import Store
@@ -21,7 +22,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import CENTRE, LEFT, Line, draw_message, draw_text, width_of
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
-from tdsim.ui.theme.typesetting import draw_formula, formula_width, wrap
+from tdsim.ui.theme.typesetting import formula_width, wrap
 from tdsim.ui.widgets.basics import Button, Caption
 from tdsim.ui.widgets.layout import row
 
@@ -42,6 +43,7 @@ class UpdateView(View):
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
+        self.terms = TermPlaces(self.surface)
         self._count = Caption(CENTRE)
         follow_theme(self._count, lambda: self._count.setFixedWidth(px(76)))
         earlier = Button("", lambda: self.inspect(-1), "quiet", name="Previous update")
@@ -90,6 +92,7 @@ class UpdateView(View):
         footer = self._footer()
         top = box.bottom() - px(_ROW) * len(footer)
         self._paint_formulas(painter, QRectF(0, 0, box.width(), top), shown)
+        self.terms.paint_lit(painter, self.scene.chosen)
         font, colours = theme.font(theme.SMALL), theme.palette()
         for place, phrases in enumerate(footer):
             at = QPointF(0, top + px(_ROW) * (place + 0.5))
@@ -119,16 +122,17 @@ class UpdateView(View):
 
     def _paint_formulas(self, painter: QPainter, box: QRectF, shown: Explanation) -> None:
         size, lines = _fitted(shown, box)
-        indent, own = formula_width("δ ", size), theme.learner_colour(self.scene.chosen)
+        indent, chosen = formula_width("δ ", size), self.scene.chosen
         rows = max(len(lines), _LINES)
         leading = min(box.height() / rows, size * 1.7)
         top = box.top() + min(box.height() - leading * rows, size) / 2
-        for i, (line, is_result) in enumerate(lines):
+        for i, line in enumerate(lines):
             left = indent if line[0] in "=≈+−" else 0
             squeeze = min(1, (box.width() - left - 2) / formula_width(line, size))
             baseline = QPointF(left, top + leading * (i + 0.5) + size * 0.3)
-            colour = own if is_result else theme.palette().ink
-            draw_formula(painter, baseline, line, max(_TINIEST, int(size * squeeze)), colour)
+            self.terms.draw_formula(
+                painter, baseline, line, max(_TINIEST, int(size * squeeze)), chosen
+            )
 
     def readout(self, at: QPointF) -> Sequence[Line]:
         """The note in full, where there was no room for it."""
@@ -161,16 +165,15 @@ def _as_many_as_fit(phrases: list[str], room: float) -> list[str]:
     return [*phrases[: max(1, bisect_right(starts, room - width_of(_AND_MORE, font)))], _AND_MORE]
 
 
-def _fitted(shown: Explanation, box: QRectF) -> tuple[int, list[tuple[str, bool]]]:
-    """The largest type at which the wrapped lines fit; and those, with whether each is a result."""
+def _fitted(shown: Explanation, box: QRectF) -> tuple[int, list[str]]:
+    """The largest type at which the wrapped lines fit, and those lines."""
     wrapped = min(box.width() / _WRAPPED_WIDTH, box.height() / (2 * _LINES) / _LEADING)
     by_width = max(box.width() / _USUAL_WIDTH, wrapped, px(_SMALLEST_WRAPPED))
     largest = int(min(box.height() / _LINES / _LEADING, by_width, px(theme.FORMULA) * 2))
-    whole = [(line, False) for line in shown.working] + [(line, True) for line in shown.result]
     size = max(_TINIEST, largest)
     while True:
         room = box.width() - formula_width("δ ", size)
-        lines = [(part, is_result) for line, is_result in whole for part in wrap(line, size, room)]
+        lines = [part for line in shown.working + shown.result for part in wrap(line, size, room)]
         if size <= _TINIEST or len(lines) * size * _LEADING <= box.height():
             return size, lines
         size -= 1 + size // 16

@@ -139,15 +139,28 @@ def draw_arrow(
     painter: QPainter, start: QPointF, end: QPointF, colour: str, width: float, bend: float = 0
 ) -> None:
     """An arrow that bulges `bend` pixels to the left of its direction."""
-    pen, along = theme.pen(colour, width), end - start
+    along = end - start
     across = QPointF(along.y(), -along.x()) / (math.hypot(along.x(), along.y()) or 1)
     path = QPainterPath(start)
-    path.quadTo((start + end) / 2 + across * 2 * bend, end)
-    head = min(px(5) + 2.2 * pen.widthF(), path.length() * 0.7)
+    if bend:
+        path.quadTo((start + end) / 2 + across * 2 * bend, end)
+    else:
+        path.lineTo(end)
+    draw_arrow_along(painter, path, colour, width)
+
+
+def draw_arrow_along(
+    painter: QPainter, path: QPainterPath, colour: str, width: float, share: float = 1
+) -> None:
+    """An arrow over the first `share` of a path."""
+    pen, length = theme.pen(colour, width), path.length() * share
+    head = min(px(5) + 2.2 * pen.widthF(), length * 0.7)
     if head <= 0:
         return
-    neck, pieces = min(1, path.percentAtLength(path.length() - head)), 12 if bend else 1
+    neck, tip = (min(1, path.percentAtLength(each)) for each in (length - head, length))
+    pieces = 1 if path.elementCount() == 2 else 10 + int(length / 30)
     shaft = [path.pointAtPercent(neck * i / pieces) for i in range(pieces + 1)]
+    end = path.pointAtPercent(tip)
     back = shaft[-1] - end
     side = QPointF(back.y(), -back.x()) * 0.5
     painter.setPen(pen)

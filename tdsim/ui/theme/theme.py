@@ -39,6 +39,9 @@ class Palette:
     success: str
     warning: str
     pen: str
+    error: str  # these three colour a formula's terms, and the things that they stand for
+    reward: str
+    trace: str
     learners: tuple[str, ...]  # after Okabe and Ito, for colour-blind viewers
     heat: tuple[str, ...]  # from nothing to most
     signed: tuple[str, ...]  # from most negative to most positive
@@ -56,6 +59,9 @@ LIGHT = Palette(
     success="#0b7a45",
     warning="#b42318",
     pen="#e6007e",
+    error="#c8143c",
+    reward="#2e7d1e",
+    trace="#6a3fb5",
     learners=("#0072b2", "#d55e00", "#00875f", "#b5478c"),
     heat=("#fafafd", "#d5d3ea", "#9e9ac8", "#6a51a3", "#3f007d"),
     signed=("#8c510a", "#dfb56b", "#f5f5f2", "#6cc2b7", "#01665e"),
@@ -72,6 +78,9 @@ DARK = Palette(
     success="#5fd99b",
     warning="#ff8a80",
     pen="#ffe14d",
+    error="#ff6b6b",
+    reward="#9bdc6a",
+    trace="#bfa8ff",
     learners=("#56b4e9", "#ff9a4a", "#3ad0a0", "#eb9fcd"),
     heat=("#202733", "#3f3870", "#6f5bb8", "#a994ea", "#e4dbff"),
     signed=("#f0c274", "#8f6526", "#272d36", "#1f8279", "#7fe0d3"),

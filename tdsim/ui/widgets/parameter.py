@@ -10,6 +10,7 @@ from tdsim.model.errors import InputError
 from tdsim.model.notation.direction import in_order_written
 from tdsim.model.parameters import Choice, Number, Parameter, Value
 from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import width_of
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.typesetting import draw_formula
 from tdsim.ui.widgets.basics import Menu, label
@@ -29,12 +30,19 @@ class NumberBox(QLineEdit):
     def __init__(self, parameter: Number, name: str, width: float = 66) -> None:
         super().__init__()
         self._parameter = parameter
-        self._shown = ""
+        self._shown, self._width = "", width
         self.setAccessibleName(name)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setToolTip(f"{parameter.meaning.capitalize()}: {parameter.allowed}")
         self.editingFinished.connect(self._enter)
-        follow_theme(self, lambda: self.setFixedWidth(theme.px(width)))
+        follow_theme(self, self._fit)
+
+    def _fit(self) -> None:
+        """Wider only for a long formula, such as 1/sqrt(N): a number must not move its slider."""
+        needed = (
+            width_of(self._shown[:12], theme.font()) + theme.px(16) if "/" in self._shown else 0
+        )
+        self.setFixedWidth(max(theme.px(self._width), round(needed)))
 
     def show_value(self, value: Value) -> None:
         text = _written(value)
@@ -42,6 +50,7 @@ class NumberBox(QLineEdit):
             self._shown = text
             self.setText(text)
             self.setCursorPosition(0)
+            self._fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
@@ -146,7 +155,7 @@ class NumberControl(ParameterControl):
 class ChoiceControl(ParameterControl):
     def __init__(self, parameter: Choice, owner: str) -> None:
         super().__init__()
-        options = {option: option for option in parameter.options}
+        options = {option: parameter.word_for(option) for option in parameter.options}
         self.menu = Menu(f"{owner} {parameter.name}".strip(), options)
         self.menu.setToolTip(parameter.meaning.capitalize())
         self.menu.chosen.connect(self.changed)

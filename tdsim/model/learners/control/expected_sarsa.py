@@ -8,6 +8,7 @@ from tdsim.model.learning.next_values import (
     expected_value,
 )
 from tdsim.model.notation.formula import one_step_target_as
+from tdsim.model.notation.pseudocode import CHOOSE_THEN_ACT, UPDATE_PAIR, Line, When, opening
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS
 
 
@@ -26,11 +27,19 @@ def expected_sarsa(trial: Trial, memory: Memory) -> None:
         t += 1
 
 
+PSEUDOCODE = (
+    *opening("Q(s, a)"),
+    CHOOSE_THEN_ACT,
+    Line("    $δ ← R + γ Σ_{a} π(a | S′) Q(S′, a) − Q(S, A)$", When.ERROR),
+    UPDATE_PAIR,
+)
+
 ALGORITHM = ControlAlgorithm(
     name="expected-sarsa",
     title="Expected Sarsa",
     description="Moves an action towards one reward plus the next actions' mean under its policy.",
     parameters=(ALPHA, EPSILON, INITIAL_Q, STARTS),
+    pseudocode=PSEUDOCODE,
     learn=expected_sarsa,
     show_target=one_step_target_as("Σ_{a} π(a | S′) Q(S′, a)"),
     next_value="expected",

@@ -9,6 +9,7 @@ from tdsim.model.learning.next_values import (
     chosen_value,
 )
 from tdsim.model.notation.formula import Update, Working
+from tdsim.model.notation.pseudocode import Line, When, opening
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS, N
 
 
@@ -42,11 +43,20 @@ def show_target(shown: Update) -> Working:
     return n_step.show_target(shown, "Q(S_{{{0}}}, A_{{{0}}})")
 
 
+PSEUDOCODE = (
+    *opening("Q(s, a)"),
+    Line("  Act $ε$-greedily, a step at a time", When.STEP),
+    Line("  For each time $t$, at step $t + n$ or the end if sooner:", When.ERROR),
+    Line("    $G ← R_{t+1} + … + γ^{n−1} R_{t+n} + γ^{n} Q(S_{t+n}, A_{t+n})$", When.ERROR),
+    Line("    $Q(S_{t}, A_{t}) ← Q(S_{t}, A_{t}) + α [G − Q(S_{t}, A_{t})]$", When.ERROR),
+)
+
 ALGORITHM = ControlAlgorithm(
     name="n-step-sarsa",
     title="n-step Sarsa",
     description="Moves an action towards n rewards plus the value of the action n steps on.",
     parameters=(ALPHA, EPSILON, N, INITIAL_Q, STARTS),
+    pseudocode=PSEUDOCODE,
     learn=n_step_sarsa,
     show_target=show_target,
     next_value="chosen",

@@ -11,6 +11,15 @@ from tdsim.model.learning.next_values import (
 )
 from tdsim.model.learning.traces import clear
 from tdsim.model.notation.formula import MAX, one_step_target_as
+from tdsim.model.notation.pseudocode import (
+    ACT_THEN_CHOOSE,
+    CHOOSE_FIRST,
+    UPDATE_PAIRS,
+    Line,
+    When,
+    marking,
+    opening,
+)
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, LAMBDA, STARTS, TRACE
 
 
@@ -34,11 +43,23 @@ def q_lambda(trial: Trial, memory: Memory) -> None:
         t += 1
 
 
+PSEUDOCODE = (
+    *opening("Q(s, a)"),
+    Line("  For all $s, a$: $E(s, a) ← 0$", When.EPISODE),
+    CHOOSE_FIRST,
+    ACT_THEN_CHOOSE,
+    Line("    $δ ← R + γ$ max$_{a} Q(S′, a) − Q(S, A)$", When.ERROR),
+    *marking("S, A"),
+    UPDATE_PAIRS,
+    Line("    For all $s, a$: $E(s, a) ← γ λ E(s, a)$, or 0 if $A′$ is not greedy", When.ERROR),
+)
+
 ALGORITHM = ControlAlgorithm(
     name="q-lambda",
     title="Watkins’s Q(λ)",
     description="Spreads Q-learning's errors back, as far as the last action that was not greedy.",
     parameters=(ALPHA, EPSILON, LAMBDA, INITIAL_Q, TRACE, STARTS),
+    pseudocode=PSEUDOCODE,
     learn=q_lambda,
     show_target=one_step_target_as(f"{MAX}_{{a}} Q(S′, a)"),
     next_value="greatest",

@@ -8,6 +8,7 @@ from tdsim.model.learning.next_values import (
     greatest_value,
 )
 from tdsim.model.notation.formula import MAX, one_step_target_as
+from tdsim.model.notation.pseudocode import CHOOSE_THEN_ACT, UPDATE_PAIR, Line, When, opening
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS
 
 
@@ -26,11 +27,19 @@ def q_learning(trial: Trial, memory: Memory) -> None:
         t += 1
 
 
+PSEUDOCODE = (
+    *opening("Q(s, a)"),
+    CHOOSE_THEN_ACT,
+    Line("    $δ ← R + γ$ max$_{a} Q(S′, a) − Q(S, A)$", When.ERROR),
+    UPDATE_PAIR,
+)
+
 ALGORITHM = ControlAlgorithm(
     name="q-learning",
     title="Q-learning",
     description="Moves an action towards one reward plus the value of the best next action.",
     parameters=(ALPHA, EPSILON, INITIAL_Q, STARTS),
+    pseudocode=PSEUDOCODE,
     learn=q_learning,
     show_target=one_step_target_as(f"{MAX}_{{a}} Q(S′, a)"),
     next_value="greatest",

@@ -8,6 +8,14 @@ from tdsim.model.learning.next_values import (
     chosen_value,
 )
 from tdsim.model.notation.formula import one_step_target_as
+from tdsim.model.notation.pseudocode import (
+    ACT_THEN_CHOOSE,
+    CHOOSE_FIRST,
+    UPDATE_PAIR,
+    Line,
+    When,
+    opening,
+)
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS
 
 
@@ -27,11 +35,20 @@ def sarsa(trial: Trial, memory: Memory) -> None:
         t += 1
 
 
+PSEUDOCODE = (
+    *opening("Q(s, a)"),
+    CHOOSE_FIRST,
+    ACT_THEN_CHOOSE,
+    Line("    $δ ← R + γ Q(S′, A′) − Q(S, A)$", When.ERROR),
+    UPDATE_PAIR,
+)
+
 ALGORITHM = ControlAlgorithm(
     name="sarsa",
     title="Sarsa",
     description="Moves an action towards one reward plus the value of the action taken next.",
     parameters=(ALPHA, EPSILON, INITIAL_Q, STARTS),
+    pseudocode=PSEUDOCODE,
     learn=sarsa,
     show_target=one_step_target_as("Q(S′, A′)"),
     next_value="chosen",

@@ -9,6 +9,15 @@ from tdsim.model.learning.next_values import (
     chosen_value,
 )
 from tdsim.model.notation.formula import one_step_target_as
+from tdsim.model.notation.pseudocode import (
+    ACT_THEN_CHOOSE,
+    CHOOSE_FIRST,
+    UPDATE_PAIRS,
+    Line,
+    When,
+    marking,
+    opening,
+)
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, LAMBDA, STARTS, TRACE
 
 
@@ -28,11 +37,23 @@ def sarsa_lambda(trial: Trial, memory: Memory) -> None:
         t += 1
 
 
+PSEUDOCODE = (
+    *opening("Q(s, a)"),
+    Line("  For all $s, a$: $E(s, a) ← 0$", When.EPISODE),
+    CHOOSE_FIRST,
+    ACT_THEN_CHOOSE,
+    Line("    $δ ← R + γ Q(S′, A′) − Q(S, A)$", When.ERROR),
+    *marking("S, A"),
+    UPDATE_PAIRS,
+    Line("    For all $s, a$: $E(s, a) ← γ λ E(s, a)$", When.ERROR),
+)
+
 ALGORITHM = ControlAlgorithm(
     name="sarsa-lambda",
     title="Sarsa(λ)",
     description="Spreads each of Sarsa's errors over the actions that were taken recently.",
     parameters=(ALPHA, EPSILON, LAMBDA, INITIAL_Q, TRACE, STARTS),
+    pseudocode=PSEUDOCODE,
     learn=sarsa_lambda,
     show_target=one_step_target_as("Q(S′, A′)"),
     next_value="chosen",

@@ -10,6 +10,7 @@ from tdsim.engine.analysis.hand import Play, play_so_far
 from tdsim.engine.simulation import Frame
 from tdsim.model.environments.blackjack import ACE, card_name
 from tdsim.model.notation.formula import signed
+from tdsim.ui.panels.blackjack.trail import TRAIL_HEIGHT, paint_trail
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
 from tdsim.ui.panels.values.ordered import state_readout
 from tdsim.ui.plotting.wording import fitting_text, learner_wordings
@@ -77,6 +78,10 @@ class HandView(ExperienceView):
         def zoom(layout: _Layout) -> float:
             return min(box.width() / px(layout.size[0]), box.height() / px(layout.size[1]))
 
+        trail = QRectF(box)
+        trail.setTop(box.bottom() - max(px(TRAIL_HEIGHT), box.height() * 0.26))
+        if shows_trail := trail.top() >= px(_LAYOUTS[0].size[1] * 0.85):
+            box = box.adjusted(0, 0, 0, -trail.height())
         layout = max(_LAYOUTS, key=zoom)
         self._zoom = round(min(zoom(layout), 2.4), 1)
         used = QRectF(box)
@@ -91,6 +96,8 @@ class HandView(ExperienceView):
         self._paint_player(painter, player, card)
         self._paint_dealer(painter, dealer, card)
         self._paint_estimates(painter, estimates)
+        if shows_trail:
+            self.paint_learning(painter, paint_trail(self, painter, trail))
 
     def _font(self, size: float, *, bold: bool = False) -> QFont:
         return theme.font(max(theme.SMALL, size * self._zoom), bold=bold)

@@ -2,14 +2,18 @@
 
 from typing import ClassVar
 
-from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from tdsim.engine.analysis.flow import Flow, flow_of
 from tdsim.engine.analysis.strip import colour_top, has_traces, present_traces
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import brief
+from tdsim.ui.panels.common.learning import Drawn, LearningPainter
+from tdsim.ui.panels.common.motion import StepMotion
+from tdsim.ui.panels.common.pointing import TermPlaces
 from tdsim.ui.panels.common.trace_key import TraceKey
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.legend import Legend, learner_names
@@ -17,8 +21,6 @@ from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import ColourScale
-
-_GLIDE_MILLISECONDS = 220
 
 
 def reward_text(reward: float) -> str:
@@ -41,29 +43,41 @@ class ExperienceView(View):
         self._trace_key, self._legend = TraceKey(), Legend()
         self.body.addWidget(self._legend)
         self.header.insertWidget(1, self._trace_key)
-        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
-        self._glide.setDuration(_GLIDE_MILLISECONDS)
-        self._glide.setEasingCurve(QEasingCurve.Type.InOutQuad)
-        self._glide.valueChanged.connect(self._repaint)
+        self._flow: Flow | None = None
+        self.terms = TermPlaces(self.surface)
+        self.motion = StepMotion(self)
+        self.motion.changed.connect(self._repaint)
 
     @property
     def progress(self) -> float:
         """How far the agent has come along its latest step, from 0 to 1."""
-        gliding = self._glide.state() == QVariantAnimation.State.Running
-        return float(self._glide.currentValue()) if gliding else 1.0
+        return self.motion.glide
+
+    @property
+    def flow(self) -> Flow:
+        """The latest step's learning; none while steps race by."""
+        if self.motion.racing:
+            return Flow()
+        self._flow = self._flow or flow_of(self.frame)
+        return self._flow
 
     def show_picture(self, picture: Picture) -> None:
-        after = picture.frame.steps_taken
-        before = self.frame.steps_taken if self.has_picture else after
-        if after != before:
-            hurried = self.progress < 1  # steps come faster than it can glide
-            self._glide.stop()
-            if after == before + 1 and not hurried:
-                self._glide.start()
+        if self.has_picture and (steps := picture.frame.steps_taken - self.frame.steps_taken):
+            self.motion.moved(steps)
+        self._flow = None
         super().show_picture(picture)
 
     def come_to_rest(self) -> None:
-        self._glide.stop()
+        self.motion.finish()
+
+    def paint_learning(self, painter: QPainter, drawn: Drawn) -> None:
+        """A drawing ends its painting with this."""
+        if (progress := self.motion.learning) >= 0:
+            bounds = QRectF(self.surface.rect())
+            LearningPainter(
+                painter, bounds, self.frame, self.flow, drawn, self.terms, progress
+            ).paint()
+        self.terms.paint_lit(painter, self.scene.chosen)
 
     def redraw(self) -> None:
         self.caption.set_text(*self._narration())

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.choosing import choose_state
 from tdsim.ui.panels.common.experience import ExperienceView
+from tdsim.ui.panels.common.learning import Drawn, Spot
 from tdsim.ui.panels.values.ordered import state_readout
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_text, width_of
@@ -55,6 +56,29 @@ class TimelineView(ExperienceView):
                 at = QPointF(self.x_of(time), top + self.line_height * (row + 0.5))
                 text = symbol + figure(track.values[state], decimals)
                 draw_text(painter, at, text, font, theme.learner_colour(number))
+
+    def learning_along(self, y: float, radius: float, estimates: float) -> Drawn:
+        """For events that are discs at height `y`, above rows of `estimates`."""
+        frame, line = self.frame, self.line_height
+        times = {
+            state: t for t, state in enumerate(frame.episode.states[: frame.step + 1].tolist())
+        }
+        row = estimates + line * list(frame.tracks).index(self.scene.chosen)
+
+        def disc(time: int) -> QRectF:
+            return QRectF(self.x_of(time) - radius, y - radius, 2 * radius, 2 * radius)
+
+        def spot_of(state: int) -> Spot | None:
+            if state not in times or state == self.scene.environment.end:
+                return None
+            box, width = disc(times[state]), min(self.pitch - px(8), line * 5)
+            value = QRectF(box.center().x() - width / 2, row, width, line)
+            beside = QPointF(box.right() + line * 1.6, y + line * 0.3)
+            beneath = QPointF(box.center().x(), box.bottom() - line * 0.2)
+            return Spot(box, beneath if radius > line else beside, value)
+
+        reward = QRectF(self.x_of(frame.step - 0.5) - line, y - line * 1.35, 2 * line, line)
+        return Drawn(spot_of, disc(frame.step), reward, type_size=self.type_size)
 
     def _state_at(self, at: QPointF) -> int | None:
         time, episode = int(at.x() // self.pitch), self.frame.episode

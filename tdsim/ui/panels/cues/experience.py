@@ -53,14 +53,17 @@ class CuesView(TimelineView):
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         below = self.line_height * (1 + len(self.frame.tracks)) + px(7)
-        spare = (box.height() - below - px(6)) / 2
+        above = max(px(24), box.height() * 0.16)  # for the error's arcs
+        spare = (box.height() - below - above) / 2
         radius = max(px(8), min(px(_LARGEST_RADIUS), self.pitch * 0.3, spare))
-        y = spare + px(5)
+        y = spare + above
         self._paint_arrows(painter, y, radius)
         self._paint_steps(painter, y, radius)
         self._paint_events(painter, y, radius)
-        self.paint_estimates(painter, y + radius + px(7) + self.line_height, 2)
+        estimates = y + radius + px(7) + self.line_height
+        self.paint_estimates(painter, estimates, 2)
         self.draw_agent(painter, QPointF(self.agent_x, y), radius + px(2))
+        self.paint_learning(painter, self.learning_along(y, radius, estimates))
 
     def _arrow(self, step: int, y: float, radius: float) -> tuple[QPointF, QPointF]:
         clear = radius + px(6)
@@ -76,7 +79,7 @@ class CuesView(TimelineView):
         font = theme.font(self.type_size, bold=True)
         for step, reward in enumerate(self.frame.episode.rewards[1 : now + 1].tolist(), start=1):
             at = QPointF(self.x_of(step - 0.5), y - self.line_height * 0.85)
-            colour = colours.ink if step == now else colours.muted
+            colour = colours.reward if step == now else colours.muted
             draw_text(painter, at, reward_text(reward), font, colour)
         if now:
             draw_arrow(painter, *self._arrow(now, y, radius), colours.ink, theme.THICK)

@@ -105,7 +105,9 @@ def draw_links(
         painter.fillRect(upper, QColor(colours.card))
         painter.fillRect(lower, QColor(colours.card))
         draw_text(painter, upper, arrow.amount, plain, ink, first)
-        draw_text(painter, lower, arrow.reward, bold, colours.ink, second)
+        draw_text(
+            painter, lower, arrow.reward, bold, colours.reward if taken else colours.ink, second
+        )
 
 
 def draw_card(

@@ -1,7 +1,7 @@
 """Any environment: its process as a graph, or without one, the episodes themselves."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -15,6 +15,7 @@ from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
 from tdsim.ui.panels.common.choosing import choose_state
 from tdsim.ui.panels.common.experience import ExperienceView
+from tdsim.ui.panels.common.learning import Drawn, Spot
 from tdsim.ui.panels.graph.episode_list import EpisodeList
 from tdsim.ui.panels.graph.geometry import Box
 from tdsim.ui.panels.graph.labels import link_readout, sample_labels
@@ -37,6 +38,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_text, elided
 from tdsim.ui.theme.theme import px
 
+_RECENT = 50  # steps
 _KEY = "on arrows: chance and reward"
 
 
@@ -102,6 +104,23 @@ class GraphView(ExperienceView):
             draw_links(painter, layout, [latest], taken=True)
         self._paint_states(painter, layout)
         self._paint_agent(painter, layout, arrows)
+        if agent := layout.nodes.get(int(self.prepared.links.target[self._latest])):
+            reward, size = latest and latest.label, layout.label_size
+            spot_of = partial(self._spot, layout)
+            drawn = Drawn(spot_of, rectangle(agent), reward, False, 0, size, _free_corner(layout))
+            self.paint_learning(painter, drawn)
+
+    def _spot(self, layout: Layout, state: int) -> Spot | None:
+        """Of hidden states that look alike, the one that was visited last."""
+        observed, end = self.scene.environment.observed, self._process.end
+        nodes = [node for node in layout.nodes if node < end and observed[node] == state]
+        visited = self._process.target[self.frame.rows[: self.frame.step][-_RECENT:]].tolist()
+        node = next((each for each in reversed(visited) if each in nodes), min(nodes, default=None))
+        if node is None:
+            return None
+        box = rectangle(layout.nodes[node])
+        below = QPointF(box.center().x(), box.bottom() + px(layout.label_size * 0.5))
+        return Spot(box, below, roundness=0.3)
 
     def _paint_ground(self, painter: QPainter, box: QRectF, layout: Layout) -> None:
         self._paint_aliases(painter, layout)
@@ -174,6 +193,12 @@ class GraphView(ExperienceView):
 
     def press(self, at: QPointF) -> None:
         choose_state(self, self._state_at(at))
+
+
+def _free_corner(layout: Layout) -> QPointF:
+    """The top corner that is farther from every state."""
+    corners = (complex(layout.bounds.size.real), 0j)
+    return point(max(corners, key=lambda c: min(abs(c - b.centre) for b in layout.nodes.values())))
 
 
 def _chance(network: Network, link: int) -> str:

@@ -16,6 +16,7 @@ from tdsim.model.notation.formula import brief, figure
 from tdsim.model.processes.drawings import Cells
 from tdsim.model.processes.grid import MOVES, Cell, Grid, cell_name
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
+from tdsim.ui.panels.common.learning import Drawn, Spot
 from tdsim.ui.panels.grid.board import Board, within_names
 from tdsim.ui.panels.values.ordered import state_readout
 from tdsim.ui.plotting.cell_maps import (
@@ -56,6 +57,10 @@ def draw_lined_arrow(
     draw_arrow(painter, tail, tip, colours.ink, width, bend)
 
 
+def _around(centre: QPointF, radius: float) -> QRectF:
+    return QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(centre)
+
+
 class GridView(ExperienceView):
     needs_trace_key = shows_estimates = False
     usual_room = 0.72, GRID_HEIGHT
@@ -94,6 +99,18 @@ class GridView(ExperienceView):
             self._paint_key(painter, scale)
         self._paint_levels(painter, board, levels, fills)
         self._paint_step(painter, board)
+        agent = _around(board.centre(self.cell_after(self.frame.step)), board.side * 0.25)
+        size = min(max(theme.SMALL, board.side / px(5)), theme.HEADLINE)
+        corner = QPointF(0, box.bottom() * (agent.center().y() < box.center().y()))  # the farther
+        self.paint_learning(painter, Drawn(self._spot, agent, None, False, 0, size, corner))
+
+    def _spot(self, state: int) -> Spot | None:
+        board = self.board
+        if state == len(board.cells):
+            return None
+        centre = board.centres[state]
+        amount_at = centre - QPointF(0, board.side * 0.38) if board.side >= px(40) else None
+        return Spot(_around(centre, board.side * 0.2), amount_at)
 
     def _paint_markings(self, painter: QPainter) -> None:
         self.board.paint_markings(painter)

@@ -57,6 +57,14 @@ class RoadView(TimelineView):
         self._paint_names(painter, y=road, labels=labels, to_go=clock + line * 1.2)
         wheels = QPointF(self.agent_x, road - px(9))
         _draw_car(painter, wheels, min(car * 0.9, (wheels.y() - 1) / _CAR_HEIGHT))
+        drawn = self.learning_along(road, px(9), road + clock + line * 0.7)
+        leg = QRectF(0, 0, line * 4, line)
+        leg.moveCenter(QPointF(self.x_of(self.frame.step - 0.5), minutes))
+        # The arcs stay beneath the legs' minutes, and the label above the car.
+        label_at = QPointF(self.x_of(self.frame.step), line * 0.6)
+        self.paint_learning(
+            painter, drawn._replace(reward=leg, ceiling=minutes + line / 2, label_at=label_at)
+        )
 
     @property
     def _story_size(self) -> float:
@@ -83,7 +91,7 @@ class RoadView(TimelineView):
             stories[:-1] = [[] for _ in stories[1:]]  # they would run together
         for step, (outcome, lines) in enumerate(zip(outcomes, stories, strict=True), start=1):
             x = self.x_of(step - 0.5)
-            colour = colours.ink if step == self.frame.step else colours.muted
+            colour = colours.reward if step == self.frame.step else colours.muted
             minutes = f"+{brief(outcome.reward)} min"
             draw_text(
                 painter, QPointF(x, y), minutes, theme.font(self.type_size, bold=True), colour

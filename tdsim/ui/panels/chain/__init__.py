@@ -1,0 +1,1 @@
+"""A walk: states in a row between two exits."""
