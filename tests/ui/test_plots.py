@@ -58,8 +58,17 @@ def test_the_wheel_zooms_about_the_pointer_and_the_button_goes_back(app, panel):
     turn_wheel(plot, 2, at)
     assert np.ptp(plot.across.shown) < 0.6 * np.ptp(whole)
     assert plot.x_of(pointed) == pytest.approx(at.x(), abs=8)
+    assert plot.area.contains(plot.reset_button.geometry().toRectF())  # so it covers no tick
     app.click("Reset zoom")
     assert plot.across.shown == whole and not app.all("Reset zoom")
+
+
+def test_zoomed_curve_names_stay_below_the_names_of_the_phases(app):
+    app.show(Scene.of(built_in("drifting-walk")).at(250))
+    plot = app.view("weights").estimate_plot
+    turn_wheel(plot, 4, plot.to_pixels(240, 0.1))
+    assert plot.area.top() >= 15 and len(plot.placed_labels()) == 3
+    assert all(placed.box.top() >= plot.area.top() for placed in plot.placed_labels())
 
 
 def test_dragging_pans_without_clicking_and_a_double_click_goes_back(app):

@@ -132,7 +132,6 @@ class BothViews:
                 self.by_visit = self._lambda_return_increments()
             elif steps <= LONGEST_EPISODE:
                 self._by_horizon = self._online_lambda_return_totals()
-        self._final = self._replayed(steps)
         summed = (trial.start.values, self.by_visit, self._by_horizon)
         sizes = (float(np.nanmax(abs(each), initial=0)) for each in summed if each is not None)
         self.scale = max(filter(np.isfinite, sizes), default=0.0)  # of what is added up
@@ -144,9 +143,6 @@ class BothViews:
         return None if self._by_horizon is None else self._by_horizon[step]
 
     def backward(self, step: int) -> Floats:
-        return self._final if step == self._episode.steps else self._replayed(step)
-
-    def _replayed(self, step: int) -> Floats:
         """Cutting the episode off makes an offline learner apply what it has summed so far."""
         cut, start = self._trial.cut_at(step), self._trial.start
         after = self._backward.replay(cut, np.array([1]), start=start).values[0, 0]

@@ -10,7 +10,6 @@ from PySide6.QtGui import QPainter
 
 from tdsim.engine.analysis.inference import Answer, Inference, infer
 from tdsim.engine.analysis.links import Network
-from tdsim.engine.analysis.placement import placements
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
@@ -45,10 +44,7 @@ class InferredView(View):
 
     @staticmethod
     def prepare(frame: Frame) -> Inference:
-        inference = infer(frame)
-        # Cached, to spare the GUI thread.
-        placements(frame.scene.environment, inference.network.links, hidden=False)
-        return inference
+        return infer(frame)
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -92,7 +88,7 @@ class InferredView(View):
 
     @property
     def _mc(self) -> Answer:
-        """Without any return it is only the initial values, and no answer."""
+        """Monte-Carlo has no answer while every episode has been cut off."""
         inference: Inference = self.prepared
         if inference.cut_off < inference.episodes:
             return inference.mc

@@ -82,18 +82,18 @@ def named_axis(label: str, names: Sequence[str], margin: float = 0.5) -> Axis:
 
 
 def _uncrowded(marks: Sequence[tuple[float, str]], pitch: float, upright: bool) -> Ticks:
-    """Each that has room beside those before it."""
+    """Drops each tick whose text would overlap that of a more important one."""
     kept: list[tuple[float, str, float]] = []
     for place, name in marks:
         text = elided(name, tick_font(), px(_WIDEST_NAME))
         half = (px(_ROW) if upright else width_of(text, tick_font()) + px(8)) / 2
         if all(abs(place - other) * pitch >= half + its_half for other, _, its_half in kept):
             kept.append((place, text, half))
-    return [(place, text) for place, text, _ in kept]
+    return sorted((place, text) for place, text, _ in kept)
 
 
 def _whole_names(names: Sequence[str], pitch: float) -> Ticks:
-    """A few names borrow room, break in two or take turns on rows. Empty if nothing helps."""
+    """All the names in full: on one line, on two, or staggered. Empty if none of these fits."""
     if len(names) > _FEW_NAMES:
         return []
     halves = np.array([width_of(name, tick_font()) for name in names]) / 2
@@ -109,7 +109,7 @@ def _whole_names(names: Sequence[str], pitch: float) -> Ticks:
 
 
 def _some_names(names: Sequence[str], pitch: float) -> Ticks:
-    """Each name, shortened if need be, or else every so many."""
+    """Every name, shortened if need be; or if there are too many, every nth."""
     widest = min(width_of(max(names, key=len), tick_font()) + px(8), px(120))
     stride = 1 if pitch > px(44) else math.ceil(widest / pitch)
     room = round(stride * pitch) - px(4)
@@ -120,7 +120,7 @@ class ThemedAxisItem(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         super().__init__(side)
         self._styled_for: object = None
-        self._marked_for: object = None
+        self._ticks_shown: object = None
         self.enableAutoSIPrefix(False)
 
     def restyle(self, label: str, pixel_ratio: float, *, grid: bool = False) -> None:
@@ -142,10 +142,10 @@ class ThemedAxisItem(pg.AxisItem):  # type: ignore[misc]
         self.setLabel(html.escape(label), color=colours.muted)
         self.setZValue(-1000)  # the grid lies beneath the curves
 
-    def mark(self, ticks: Ticks, thickness: int) -> None:
+    def show_ticks(self, ticks: Ticks, thickness: int) -> None:
         """pyqtgraph would lay the axis out again even if they have not changed."""
-        if self._marked_for != (ticks, thickness):
-            self._marked_for = ticks, thickness
+        if self._ticks_shown != (ticks, thickness):
+            self._ticks_shown = ticks, thickness
             self.setTicks([ticks])
             (self.setWidth if self.orientation == "left" else self.setHeight)(thickness)
 

@@ -20,7 +20,6 @@ from tdsim.ui.theme.painting import (
     ColourScale,
     draw_marker,
     draw_text,
-    draw_texts,
     ink_on,
     width_of,
 )
@@ -43,7 +42,7 @@ def fills_for(values: Floats, scale: ColourScale) -> Pixels:
 
 
 def is_deep(fills: Pixels) -> Flags:
-    """Whether each is much darker or lighter than the card. Its green tells well enough."""
+    """Whether each is much darker or lighter than the card, judged by its green channel."""
     greens = (fills >> 8 & 0xFF).astype(np.int64)
     return np.asarray(abs(greens - QColor(theme.palette().card).green()) > 100)
 
@@ -67,7 +66,8 @@ def draw_numbers(
     painter: QPainter, font: QFont, numbers: Iterable[tuple[QPointF, str, int]]
 ) -> None:
     """Each is a centre, a text, and the fill that it must stand out from."""
-    draw_texts(painter, font, ((centre, text, ink_on(fill)) for centre, text, fill in numbers))
+    for centre, text, fill in numbers:
+        draw_text(painter, centre, text, font, ink_on(fill))
 
 
 def draw_title(painter: QPainter, box: QRectF, *wordings: str, learner: int | None = None) -> None:
@@ -106,16 +106,12 @@ def why_blank(track: Track) -> tuple[str, ...]:
 def why_no_truth(frame: Frame) -> tuple[str, ...]:
     """Wordings for `draw_note`, where the truth is not shown."""
     if frame.truth is None:
-        return (
-            sentence(frame.why_no_truth),
-            "No true values",
-            "None",
-        )
+        return sentence(frame.why_no_truth), "No true values", "None"
     return "Hidden for now", "Hidden"
 
 
 def draw_outline(painter: QPainter, cell: QRectF, colour: str) -> None:
-    """With a lining, so that it shows on any fill."""
+    """Drawn over a wider line in the card's colour, so that it shows on any fill."""
     small = min(cell.width(), cell.height()) < px(20)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -130,26 +126,13 @@ def draw_outline(painter: QPainter, cell: QRectF, colour: str) -> None:
 def draw_key(
     painter: QPainter, bar: QRectF, scale: ColourScale, span: tuple[float, float], ticks: Ticks
 ) -> None:
-    draw_key_bar(painter, bar, scale, span)
-    draw_key_numbers(painter, bar, span, ticks)
-
-
-def draw_key_bar(
-    painter: QPainter, bar: QRectF, scale: ColourScale, span: tuple[float, float]
-) -> None:
-    """The part of a scale that is in use."""
-    ramp, upright = np.linspace(*span, 64), bar.height() > bar.width()
+    """A colour bar for the values in `span`, numbered at its side, or beneath if it is level."""
+    (low, high), upright = span, bar.height() > bar.width()
+    ramp = np.linspace(low, high, 64)
     scale.draw_cells(painter, bar, ramp[::-1, None] if upright else ramp[None])
     painter.setPen(theme.pen(theme.palette().axis))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(bar)
-
-
-def draw_key_numbers(
-    painter: QPainter, bar: QRectF, span: tuple[float, float], ticks: Ticks
-) -> None:
-    """Beside an upright bar, and under a level one."""
-    (low, high), upright = span, bar.height() > bar.width()
     font, colours = theme.font(theme.SMALL), theme.palette()
     for place, text in ticks:
         share = (place - low) / (high - low)

@@ -13,7 +13,7 @@ from tdsim.ui.theme.theme import px
 
 
 def fill(painter: QPainter, boxes: Sequence[QRectF], colour: str) -> None:
-    """On whole pixels, which is both crisp and quick."""
+    """Without antialiasing, so that the edges are sharp."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.brush(colour))
@@ -44,7 +44,7 @@ def write(
 
 
 def write_tag(painter: QPainter, at: QPointF, text: str, colour: str) -> None:
-    """A label that lines pass behind."""
+    """A label with an opaque background, which hides any line behind it."""
     width = label_width(text) + px(4)
     box = QRectF(at.x() - width / 2, at.y() - px(7), width, px(14))
     fill(painter, [box], theme.palette().card)
@@ -84,10 +84,8 @@ def draw_pill(
 ) -> None:
     """A state's name in a rounded box; the end's is square."""
     radius = px(2) if square else box.height() / 2
-    edge = theme.pen(rim, theme.THIN).widthF()
-    painter.setPen(Qt.PenStyle.NoPen)
-    for colour, inset in ((rim, 0), (inside, edge))[: 1 + (inside != rim)]:
-        painter.setBrush(theme.brush(colour))
-        painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), radius, radius)
+    painter.setPen(theme.pen(rim, theme.THIN))
+    painter.setBrush(theme.brush(inside))
+    painter.drawRoundedRect(box, radius, radius)
     if text:
         write(painter, box.center(), text, ink, room=box.width() - px(6), bold=True)

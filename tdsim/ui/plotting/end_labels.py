@@ -77,7 +77,7 @@ def _exit_of(label: EndLabel, across: Scale, up: Scale) -> QPointF:
 def laid_out(
     labels: Sequence[EndLabel], across: Scale, up: Scale, box: QRectF, *, above: bool = False
 ) -> list[Placed]:
-    """Each label that is on show; of more than there is room for, every so many."""
+    """Places the labels of the visible curves. If they cannot all fit, every nth is kept."""
     beside, leaving = [], []
     for label in labels:
         if (end := _end_of(label, across, up)) is None:
@@ -128,7 +128,7 @@ def _in_a_column(
 
 
 def draw_on_card(painter: QPainter, start: QPointF, text: str, font: QFont, colour: str) -> None:
-    """No line runs through it."""
+    """Text on the card's colour, which hides any line behind it."""
     behind = QRectF(start.x(), start.y() - px(_ROW) / 2, width_of(text, font), px(_ROW))
     painter.fillRect(behind, theme.brush(theme.palette().card))
     draw_text(painter, start, text, font, colour, LEFT)
@@ -157,7 +157,7 @@ def spread_out(wanted: Floats, sizes: float | Floats, room: float) -> Floats:
     order = np.argsort(wanted, kind="stable")
     extents = np.broadcast_to(sizes, len(wanted))[order]
     offsets = extents.cumsum() - extents / 2
-    stacks: list[tuple[float, int]] = []  # those that touch: the sum of their wishes, and how many
+    stacks: list[tuple[float, int]] = []  # touching labels: the sum of wanted places, the count
     for total in (wanted[order] - offsets).tolist():
         count = 1
         while stacks and stacks[-1][0] / stacks[-1][1] > total / count:

@@ -1,25 +1,15 @@
 """Learners' names, and a legend of them for layouts in which no panel names them."""
 
-from functools import lru_cache
-
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
-from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import states_left_out
 from tdsim.model.processes.environment import counted
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import (
-    LEFT,
-    draw_marker,
-    draw_text,
-    elided,
-    painter_for,
-    width_of,
-)
+from tdsim.ui.theme.painting import LEFT, draw_marker, draw_text, elided, painter_for, width_of
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 
@@ -30,21 +20,16 @@ _SAMPLE, _ROW = 26, 21
 
 def learner_names(scene: Scene) -> dict[int, str]:
     """Each learner's method, and whatever tells it from another with the same one."""
-    return dict(zip(scene.learners, _names(*scene.learners.values()), strict=True))
-
-
-@lru_cache(maxsize=4)
-def _names(*learners: Learner) -> list[str]:
-    names = []
-    for learner in learners:
-        alike = [each for each in learners if each.title == learner.title]
+    names = {}
+    for number, learner in scene.learners.items():
+        alike = [each for each in scene.learners.values() if each.title == learner.title]
         differing = [
             learner.phrase(name)
             for name in learner.parameters
             if any(other.get(name) != learner.get(name) for other in alike)
             and learner.get(name) is not None
         ]
-        names.append(", ".join([learner.title, *differing]))
+        names[number] = ", ".join([learner.title, *differing])
     return names
 
 

@@ -131,7 +131,7 @@ class Plot(ThemedPlotWidget):
 
     def margins(self) -> QMargins:
         top = px(_WARNING) * len(self.warnings) + px(6) if self.warns_above else 0
-        top = max(top, px(ROOM_ABOVE) * self.names_above)
+        top = max(top + self._margins.top(), px(ROOM_ABOVE) * self.names_above)
         return self._margins | QMargins(0, top, column_width(self.labels, self.width()), 0)
 
     def refresh(self) -> None:
@@ -162,6 +162,8 @@ class Plot(ThemedPlotWidget):
 
     def placed_labels(self) -> list[Placed]:
         box = QRectF(self.rect())
+        if self._margins.top():  # the view writes there
+            box.setTop(self.area.top())
         return laid_out(self.labels, self.across, self.up, box, above=self.names_above)
 
     def paint_labels(self, painter: QPainter, box: QRectF) -> None:

@@ -88,8 +88,9 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
         self.reset_button.setVisible(self.box.zoomed)
         if self.box.zoomed:
             self.reset_button.adjustSize()
-            corner = self.rect().bottomRight() - QPoint(0, margins.bottom())
-            self.reset_button.move(corner - self.reset_button.rect().bottomRight())
+            # Inside the axes, to cover no tick, and at the far side from the curves' ends.
+            offset = QPoint(px(4), -px(4) - self.reset_button.height())
+            self.reset_button.move(self.area.bottomLeft().toPoint() + offset)
         self.viewport().update()
 
     def _lay_out(self, xs: Any, ys: Any, margins: QMargins) -> None:
@@ -105,8 +106,8 @@ class ThemedPlotWidget(pg.GraphicsView):  # type: ignore[misc]
         self._left.restyle(elided(up.label, font, self.height()), ratio, grid=self.grid)
         label = elided(across.label, font, self.width() - left - right)
         self._bottom.restyle(label, ratio, grid=self.upright_grid)
-        self._left.mark(rows, left)
-        self._bottom.mark(columns, bottom)
+        self._left.show_ticks(rows, left)
+        self._bottom.show_ticks(columns, bottom)
         self.plot_item.layout.setContentsMargins(0, top, right, margins.bottom())
         self.plot_item.setGeometry(QRectF(self.rect()))
         self.plot_item.layout.activate()

@@ -27,7 +27,6 @@ def round_range(low: float, high: float) -> tuple[float, float]:
     return math.floor(low / gap + 1e-9) * gap, math.ceil(high / gap - 1e-9) * gap
 
 
-@lru_cache(maxsize=32)
 def linear_ticks(low: float, high: float, most: float, *, whole: bool = False) -> Ticks:
     """About `most` at the most, but two wherever the range has room for them."""
     gap = max(round_up((high - low) / max(most - 1, 1.5)), whole)

@@ -1,7 +1,5 @@
 """Shorter ways to say a thing, for where room is short."""
 
-from functools import lru_cache
-
 from PySide6.QtGui import QFont
 
 from tdsim.model.documents.scene import Scene
@@ -9,9 +7,9 @@ from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.theme.painting import elided, width_of
 
 _SHORTER = {
-    "Monte-Carlo": ("MC", "MC"),
-    "Dynamic programming": ("DP", "DP"),
-    "n-step TD": ("n-step", "n-step"),
+    "Monte-Carlo": ("MC",),
+    "Dynamic programming": ("DP",),
+    "n-step TD": ("n-step",),
     "True online TD(λ)": ("True online", "TOTD"),
 }
 
@@ -24,19 +22,15 @@ def fitting_text(font: QFont, room: float, *wordings: str) -> str:
 
 
 def learner_wordings(scene: Scene, number: int) -> tuple[str, ...]:
-    """From its full name down to its number. What tells it from its like is kept longest."""
-    return _wordings(number, learner_names(scene)[number], scene.learners[number].title)
+    """Its names from longest to shortest. The title is abbreviated before settings are dropped."""
+    name, title = learner_names(scene)[number], scene.learners[number].title
+    titles = [title]
+    for long, shorter in _SHORTER.items():
+        titles += [title.replace(long, short) for short in shorter if long in title]
+    return (*(name.replace(title, each) for each in titles), *titles, str(number))
 
 
 def short_wordings(scene: Scene, number: int) -> list[str]:
     """Only those in which a long title is abbreviated."""
     wordings = learner_wordings(scene, number)
     return [each for each in wordings if not any(long in each for long in _SHORTER)]
-
-
-@lru_cache(maxsize=16)
-def _wordings(number: int, name: str, title: str) -> tuple[str, ...]:
-    titles = [title]
-    for long, shorter in _SHORTER.items():
-        titles += [title.replace(long, short) for short in shorter if long in title]
-    return (*(name.replace(title, each) for each in titles), *titles, str(number))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cachetools import LRUCache
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from tdsim.engine.study.experiment import Experiment
 from tdsim.engine.study.figures import experiment_for, experiment_key
@@ -34,7 +34,6 @@ class Runner(QObject):
     """Its attributes describe the study that was last given to `follow`."""
 
     changed = Signal()
-    _first_found = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -46,7 +45,6 @@ class Runner(QObject):
         self._job = _Job()
         self._worker = Worker(self._take_outcome, self)
         self._finished: LRUCache[Hashable, Findings] = LRUCache(_REMEMBERED)  # the worker's alone
-        self._first_found.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
         self._report_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_REPORTS)
         self._report_timer.timeout.connect(self._take_report)
 
@@ -92,11 +90,8 @@ class Runner(QObject):
             raise NoAnswerError(f"a study measures error, but {experiment.why_no_error}")
         findings = None
         for share, scores in experiment.stream():
-            first = findings is None and scores is not None
             findings = Findings(experiment, scores) if scores else None
             job.report = share, findings
-            if first and share < 0.5:  # past halfway, the whole result comes soon enough
-                self._first_found.emit()
         assert findings
         self._finished[key] = findings
         return findings

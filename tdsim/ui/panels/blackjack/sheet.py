@@ -1,14 +1,12 @@
 """Where Blackjack's maps go: a column for each quantity, and a row for each kind of hand."""
 
 import math
-from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QFont, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments.blackjack import DECK, TOTALS, card_name
@@ -18,7 +16,6 @@ from tdsim.ui.plotting.cell_maps import (
     TITLE_HEIGHT,
     draw_key,
     draw_title,
-    fitting_font,
     signed_scale,
 )
 from tdsim.ui.plotting.charting import first_fitting, write, write_upwards
@@ -48,8 +45,7 @@ class Column(NamedTuple):
     learner: int | None = None
 
 
-@dataclass(frozen=True)
-class Tile:
+class Tile(NamedTuple):
     column: Column
     soft: bool
     box: QRectF
@@ -69,17 +65,6 @@ class Tile:
     @property
     def first_state(self) -> int:
         return self.soft * SIDE**2
-
-    @cached_property
-    def hatching(self) -> list[QLineF]:
-        """A stroke for each cell."""
-        cells = map(self.rect_of, range(SIDE**2))
-        return [QLineF(cell.bottomLeft(), cell.topRight()) for cell in cells]
-
-    @cached_property
-    def font(self) -> QFont | None:
-        """For numbers in the cells, if they fit."""
-        return fitting_font("−0.00", self.box.width() / SIDE, self.box.height() / SIDE)
 
 
 def scale_of(kind: Kind, decades: int) -> ColourScale:
@@ -168,7 +153,7 @@ class Sheet:
             self._paint_key(painter, kind, boxes[0].united(boxes[-1]), decades)
 
     def _paint_row_names(self, painter: QPainter) -> None:
-        """They may run on past the maps, away from each other."""
+        """A name that is longer than its map overhangs it, away from the other name."""
         upper, lower = (tile.box for tile in self.tiles[:2])
         names, font = ("Usable ace", "No usable ace"), theme.font(theme.SMALL, bold=True)
         if width_of(names[0], font) > upper.height() + px(TITLE_HEIGHT):
@@ -220,11 +205,8 @@ class Sheet:
                 low, high = f"≤ {low}", f"≥ {high}"
             ticks = [(scale.low, low), (scale.high, high), (0, "0")][: 2 + (width >= px(90))]
         draw_key(painter, bar, scale, (scale.low, scale.high), ticks)
-        if (
-            kind is Kind.VALUES
-            and self.tiles[0].surface_plot
-            and self.tiles[0].box.width() < px(220)
-        ):
+        first = self.tiles[0]
+        if kind is Kind.VALUES and first.surface_plot and first.box.width() < px(220):
             self._paint_floor_key(painter, over, bar)
 
     def _paint_floor_key(self, painter: QPainter, surfaces: QRectF, bar: QRectF) -> None:

@@ -2,10 +2,9 @@
 
 import math
 from functools import partial
-from itertools import compress
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -14,15 +13,7 @@ from tdsim.engine.analysis.visits import visits_so_far
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Flags, Floats, Ints
 from tdsim.model.notation.formula import figure, signed
-from tdsim.ui.panels.blackjack.sheet import (
-    SIDE,
-    Column,
-    Kind,
-    Sheet,
-    Tile,
-    count_text,
-    scale_of,
-)
+from tdsim.ui.panels.blackjack.sheet import SIDE, Column, Kind, Sheet, Tile, count_text, scale_of
 from tdsim.ui.panels.blackjack.surface import Camera
 from tdsim.ui.panels.common.state_maps import StateMapsView
 from tdsim.ui.panels.common.view import Table
@@ -32,13 +23,14 @@ from tdsim.ui.plotting.cell_maps import (
     draw_numbers,
     draw_outline,
     fills_for,
+    fitting_font,
     is_deep,
     why_blank,
 )
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, draw_disc, draw_pixels, on_card, width_of
+from tdsim.ui.theme.painting import Line, draw_disc, draw_pixels, width_of
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button, Caption
 
@@ -53,7 +45,6 @@ class BlackjackValuesView(StateMapsView):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self.camera = Camera()
-        self._kept: tuple[object, Sheet] | None = None
         self._jumps = {hands: self._jump_button(hands) for hands in _MILESTONES}
         self._switch = Button(
             "surfaces",
@@ -64,7 +55,7 @@ class BlackjackValuesView(StateMapsView):
         ).checkable()
         for button in (*self._jumps.values(), self._switch):
             self.header.addWidget(button)
-        self._key_line = on_card(Caption())
+        self._key_line = Caption()
         self.body.insertWidget(1, self._key_line)
         self.canvas.dragged.connect(self._drag)
 
@@ -95,7 +86,7 @@ class BlackjackValuesView(StateMapsView):
         self.surface.update()
 
     def _show_key(self) -> None:
-        """In the header or, if that could not name both marks, on a line of its own."""
+        """Explains the hatching and the outline: in the header if it fits, or else below it."""
         surfaces = self.scene.surfaces
         unvisited = f"{'grey or hatched' if surfaces else 'hatched'}: not visited"
         present = f"{'dot' if surfaces else 'outlined'}: this hand"
@@ -113,20 +104,8 @@ class BlackjackValuesView(StateMapsView):
 
     @property
     def sheet(self) -> Sheet:
-        scene = self.scene
-        names, truth = learner_names(scene), self.frame.shown_truth is not None
-        key = (
-            truth,
-            names,
-            scene.chosen,
-            scene.surfaces,
-            self.camera,
-            self.surface.size(),
-            theme.current(),
-        )
-        if self._kept is None or self._kept[0] != key:
-            self._kept = key, Sheet(scene, QRectF(self.surface.rect()), self.camera, truth=truth)
-        return self._kept[1]
+        truth = self.frame.shown_truth is not None
+        return Sheet(self.scene, QRectF(self.surface.rect()), self.camera, truth=truth)
 
     @property
     def _decades(self) -> int:
@@ -148,9 +127,10 @@ class BlackjackValuesView(StateMapsView):
         return numbers[tile.first_state :][: SIDE**2].reshape(SIDE, SIDE)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        self.sheet.paint_labels(painter, self._decades)
+        sheet = self.sheet
+        sheet.paint_labels(painter, self._decades)
         unvisited = (self.prepared == 0).reshape(2, SIDE, SIDE)
-        for tile in self.sheet.tiles:
+        for tile in sheet.tiles:
             if why := self._why_empty(tile.column):
                 draw_note(painter, tile.box, *why)
                 continue
@@ -158,7 +138,7 @@ class BlackjackValuesView(StateMapsView):
             exact = tile.column == Column(Kind.VALUES)
             unknown = unvisited[int(tile.soft)] & (not exact)
             self._paint_tile(painter, tile, numbers, unknown)
-            self._paint_marks(painter, tile, numbers)
+            self._highlight_states(painter, tile, numbers)
 
     def _paint_tile(self, painter: QPainter, tile: Tile, numbers: Floats, unknown: Flags) -> None:
         counted, box = tile.column.kind is Kind.VISITS, tile.box
@@ -176,7 +156,7 @@ class BlackjackValuesView(StateMapsView):
         if unknown.any():
             _hatch(painter, tile, unknown, fills)
         painter.restore()
-        if font := tile.font:
+        if font := fitting_font("−0.00", box.width() / SIDE, box.height() / SIDE):
             known = np.flatnonzero(~unknown & (counted | (abs(numbers) < 10))).tolist()
             text = count_text if counted else partial(figure, decimals=2)
             cells = (
@@ -184,10 +164,10 @@ class BlackjackValuesView(StateMapsView):
             )
             draw_numbers(painter, font, cells)
 
-    def _paint_marks(self, painter: QPainter, tile: Tile, numbers: Floats) -> None:
+    def _highlight_states(self, painter: QPainter, tile: Tile, numbers: Floats) -> None:
         colours = theme.palette()
-        marks = ((self.chosen_state, colours.accent), (present_state(self.frame), colours.ink))
-        for state, colour in marks:
+        states = ((self.chosen_state, colours.accent), (present_state(self.frame), colours.ink))
+        for state, colour in states:
             if state is None or state // SIDE**2 != tile.soft:
                 continue
             if tile.surface_plot:
@@ -254,4 +234,5 @@ def _hatch(painter: QPainter, tile: Tile, unknown: Flags, fills: Pixels) -> None
     strong = tile.box.height() >= px(16) * SIDE or tile.column.kind is Kind.ERROR
     for cells, colour in ((~deep, colours.muted if strong else colours.axis), (deep, colours.card)):
         painter.setPen(theme.pen(colour))
-        painter.drawLines(list(compress(tile.hatching, (unknown & cells).ravel().tolist())))
+        boxes = map(tile.rect_of, np.flatnonzero(unknown & cells).tolist())
+        painter.drawLines([QLineF(box.bottomLeft(), box.topRight()) for box in boxes])

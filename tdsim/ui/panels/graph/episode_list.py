@@ -10,7 +10,7 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import brief
 from tdsim.ui.panels.graph.painting import KEY_HEIGHT, draw_key
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import LEFT, RIGHT, draw_text, elided, width_of
+from tdsim.ui.theme.painting import LEFT, RIGHT, draw_text, width_of
 from tdsim.ui.theme.theme import px
 
 _LEADING = 1.5
@@ -120,12 +120,10 @@ class EpisodeList:
             if episode == self._present:
                 self._paint_present(painter, row)
             else:
-                words = "".join(word.text for word in self._words(episode, 0)[:-1])
-                text = self._fitted(words, episode, row.width() - self._indent)
+                text = "".join(word.text for word in self.line(episode))
+                start = QPointF(row.left() + self._indent, row.center().y())
                 colour = colours.ink if episode < self._present else colours.muted
-                draw_text(
-                    painter, row.adjusted(self._indent, 0, 0, 0), text, self._font, colour, LEFT
-                )
+                draw_text(painter, start, text, self._font, colour, LEFT)
             at = QPointF(row.left() + self._indent - px(15), row.center().y())
             draw_text(
                 painter, at, f"{episode + 1:,}", theme.font(theme.SMALL), colours.muted, RIGHT
@@ -135,11 +133,6 @@ class EpisodeList:
         if len(self.shown) < self._data.episodes:
             notes.append(f"{len(self.shown)} of {self._data.episodes:,} episodes")
         draw_key(painter, self._box, "    ".join([key, *notes]), "    ".join(notes) or key)
-
-    def _fitted(self, words: str, episode: int, room: float) -> str:
-        ending = self._ending(episode, 0).text
-        shortened = elided(words, self._font, room - width_of(ending, self._font))
-        return shortened + (ending if shortened == words else ending.removeprefix(" …"))
 
     def _paint_present(self, painter: QPainter, row: QRectF) -> None:
         colours, now = theme.palette(), 2 * self._frame.step

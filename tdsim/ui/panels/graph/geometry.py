@@ -31,14 +31,6 @@ def head_length(width: float) -> float:
     return px(7) + 2 * theme.pen(theme.palette().ink, width).widthF()
 
 
-def around(centres: Points, sizes: Points) -> Box:
-    """The smallest box that holds all of these."""
-    low, high = centres - sizes / 2, centres + sizes / 2
-    first = complex(low.real.min(), low.imag.min())
-    last = complex(high.real.max(), high.imag.max())
-    return Box((first + last) / 2, last - first)
-
-
 def within(points: Points, boxes: Sequence[Box], margin: complex) -> Flags:
     """For each point, whether any of the boxes holds it."""
     centres, sizes = np.array(boxes, np.complex128).reshape(-1, 2).T

@@ -8,7 +8,7 @@ import numpy as np
 
 from tdsim.engine.analysis.placement import Points
 from tdsim.model.arrays import Flags, Floats, Ints
-from tdsim.ui.panels.graph.geometry import Box, around, gaps, head_length, held
+from tdsim.ui.panels.graph.geometry import Box, gaps, head_length, held
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 
@@ -80,7 +80,7 @@ def label_places(
     placeable = (k for k in options if len(options[k].centres))
     order = sorted(placeable, key=lambda k: len(options[k].centres))  # least choice first
     places, losses = _in_turn(order, options)
-    if max(losses.values(), default=0) > px(_STACKED) / 2:  # the losers try going first
+    if max(losses.values(), default=0) > px(_STACKED) / 2:  # try again, the worst placed first
         again, less = _in_turn(sorted(order, key=lambda k: -losses[k]), options)
         return again if sum(less.values()) < sum(losses.values()) else places
     return places
@@ -89,7 +89,7 @@ def label_places(
 def _in_turn(
     order: Sequence[int], options: Mapping[int, _Options]
 ) -> tuple[dict[int, Place], dict[int, float]]:
-    """Each takes the best place that is left. Also, how much each has lost to those before it."""
+    """Gives each label the best place left. Also returns how much worse than its ideal that is."""
     places: dict[int, Place] = {}
     losses, apart = {}, complex(px(_APART.real), px(_APART.imag))
     for k in order:
@@ -146,9 +146,8 @@ def _along(curve: Points, wire: Wire, shapes: Shapes) -> _Options:
     rows, *columns = zip(*groups, strict=True)
     centres = np.concatenate(rows)
     sizes, drawbacks, stances = (np.array(each).repeat(len(at)) for each in columns)
-    merits = (
-        -abs(centres - ideal) - drawbacks * scale - centres.imag / 100
-    )  # of two alike, the upper
+    # Of two equally good places, the upper one wins.
+    merits = -abs(centres - ideal) - drawbacks * scale - centres.imag / 100
     return _Options(centres, sizes, merits, stances)
 
 
@@ -166,9 +165,6 @@ def _free(options: _Options, bounds: Box, obstacles: Sequence[Box]) -> _Options:
 def _unmistakable(options: _Options, own: Points, others: Points) -> _Options:
     """Those that leave their arrow in view, and could not be taken for another's."""
     centres, sizes, merits, stances = options
-    if not len(centres):
-        return options
-    others = others[around(centres, sizes).holds(others, px(_PLENTY) * (1 + 1j))]  # for speed
     to_others = gaps(centres, sizes, others)
     # The eye goes by the middle of a label as much as by its edges.
     nearest_own = _distances(centres, others[::2]) > 1.1 * _distances(centres, own[::2])

@@ -15,12 +15,7 @@ from tdsim.model.processes.environment import Environment
 from tdsim.ui.panels.graph.geometry import Box
 from tdsim.ui.panels.graph.label_places import Wire
 from tdsim.ui.panels.graph.labels import Label
-from tdsim.ui.panels.graph.routing import (
-    LOOP_REACH,
-    START_REACH,
-    Route,
-    routed,
-)
+from tdsim.ui.panels.graph.routing import LOOP_REACH, START_REACH, Route, routed
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import width_of
 from tdsim.ui.theme.theme import px

@@ -33,19 +33,12 @@ def neighbourhood(network: Network, room: Room, focus: int, link_taken: int | No
     inward = [k for k in inward if links.source[k] not in after or links.source[k] == links.end]
     outward = [k for k in leaving if links.target[k] in (focus, *left, *right)]
     left_out = len(after) + len(before) - len(right) - len(left)
-    columns = (tuple(sorted(left)), (focus,), tuple(sorted(right)))
-    return _in_columns(card, room, columns, tuple(sorted({*outward, *inward})), left_out)
+    columns = sorted(left), [focus], sorted(right)
+    nodes, drawn = _in_columns(card, room, columns), tuple(sorted({*outward, *inward}))
+    return Layout(card, Box(room.size / 2, room.size), nodes, drawn, left_out)
 
 
-@lru_cache(maxsize=64)
-def _in_columns(
-    card: Card,
-    room: Room,
-    columns: tuple[tuple[int, ...], ...],
-    links: tuple[int, ...],
-    left_out: int,
-) -> Layout:
-    """Cached, so that while only counts change, the arrows need not be routed again."""
+def _in_columns(card: Card, room: Room, columns: Sequence[list[int]]) -> dict[int, Box]:
     nodes = {}
     for side, column in enumerate(columns, start=-1):
         sizes = [card.size(room.names, node) for node in column]
@@ -55,7 +48,7 @@ def _in_columns(
         for row, node in enumerate(column):
             offset = complex(side * reach, pitch * (row - (len(column) - 1) / 2))
             nodes[node] = Box(room.size / 2 + offset, sizes[row])
-    return Layout(card, Box(room.size / 2, room.size), nodes, links, left_out)
+    return nodes
 
 
 def _distinct(states: Sequence[int], *but: int) -> list[int]:

@@ -5,16 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPen
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
-from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.plotting.legend import learner_names, trouble_of
-from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import value_range
 from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.theme import theme
@@ -61,17 +59,13 @@ def describe_values(frame: Frame) -> str:
     return " ".join("; ".join(line.text for line in state_readout(frame, s)) + "." for s in states)
 
 
-class ValuesView(View):
+class ValuesView(PlotView):
     title = "Value estimates"
     usual_room = 1.0, 1.6
 
-    def make_surface(self) -> QWidget:
-        self.plot = Plot(self)
-        self.plot.warns_above = True
-        return self.plot
-
     def redraw(self) -> None:
         frame, (across, up) = self.frame, self.axes()
+        self.plot.warns_above = True
         self.plot.begin(across, up, self.scene.environment)
         self.draw()
         names = learner_names(self.scene)

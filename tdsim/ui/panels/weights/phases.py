@@ -1,7 +1,5 @@
 """A drifting environment's phases, as named stripes along an axis of episodes."""
 
-from functools import lru_cache
-
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
@@ -15,7 +13,7 @@ from tdsim.ui.theme.theme import px
 
 _MOST_PHASES = 100
 _STRIPE_SHADE = 0.18
-_NAMES_SHARE = 0.2  # of the upright axis
+_ROW = 18
 
 
 class Phases:
@@ -28,9 +26,10 @@ class Phases:
         # Between the edges; none if there are too many to draw.
         self.numbers: Ints = np.array([environment.phase_of(each) for each in starts], np.int64)
 
-    def headroom(self, height: float) -> float:
-        """What an axis of that height needs on top, for the names."""
-        return height * _NAMES_SHARE * self._drifts
+    @property
+    def names_height(self) -> int:
+        """The room that a plot keeps above its axes for the phases' names."""
+        return px(_ROW) * self._drifts
 
     def add_stripes(self, plot: Plot) -> None:
         odd = np.flatnonzero(self.numbers % 2)
@@ -44,8 +43,5 @@ class Phases:
         area, xs = plot.area, plot.x_of(self.edges).clip(*plot.across.pixels)
         for left, right, phase in zip(xs.tolist(), xs[1:].tolist(), self.numbers, strict=False):
             if text := first_fitting(right - left - 2, f"phase {phase + 1}"):
-                at = QPointF((left + right) / 2, area.top() + px(8))
+                at = QPointF((left + right) / 2, area.top() - px(_ROW) / 2)
                 write(painter, at, text, theme.palette().muted)
-
-
-phases_of = lru_cache(maxsize=4)(Phases)

@@ -25,7 +25,7 @@ from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.choosing import StateMenu
 from tdsim.ui.panels.common.pane import Pane, add_plot
 from tdsim.ui.panels.common.view import PlotView, Table
-from tdsim.ui.panels.weights.phases import Phases, phases_of
+from tdsim.ui.panels.weights.phases import Phases
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names, trouble_of
 from tdsim.ui.plotting.plot import Plot
@@ -87,7 +87,7 @@ class WeightsView(PlotView):
 
     @property
     def _phases(self) -> Phases:
-        return phases_of(self.scene.environment, self.scene.horizon)
+        return Phases(self.scene.environment, self.scene.horizon)
 
     def redraw(self) -> None:
         past: Past = self.prepared
@@ -119,8 +119,8 @@ class WeightsView(PlotView):
         plot, scene, phases = self.estimate_plot, self.scene, self._phases
         (low, high), now, ink = value_range(scene), scene.position.episodes, theme.palette().ink
         name, margin = self._name if len(self._name) <= 8 else "s", (high - low) * 0.03
-        up = Axis(f"V({name})", low - margin, high + margin + phases.headroom(high - low))
-        plot.begin(across, up, scene.environment)
+        up = Axis(f"V({name})", low - margin, high + margin)
+        plot.begin(across, up, scene.environment, QMargins(0, phases.names_height, 0, 0))
         phases.add_stripes(plot)
         if past.truth is not None and len(phases.numbers):
             x, y = _staircase(phases.edges, past.truth[phases.numbers])
@@ -143,12 +143,13 @@ class WeightsView(PlotView):
             initial = max((each.of_initial for each in past.weights.values()), default=0)
             top = round_up(max(top, min(_MOST_STRETCH * top, initial)))
         bottom = -top if heights.min() < -top / 100 else 0.0
-        return Axis("weight", bottom, top * 1.03 + self._phases.headroom(top - bottom))
+        return Axis("weight", bottom, top * 1.03)
 
     def _draw_weights(self, past: Past, across: Axis) -> None:
         """The weights left on V₀ are bars in the room before the first episode."""
         plot, scene, up = self.plot, self.scene, self._weight_axis(past)
-        plot.begin(across, up, scene.environment, QMargins(0, 0, px(_NAMES), 0))
+        margins = QMargins(0, self._phases.names_height, px(_NAMES), 0)
+        plot.begin(across, up, scene.environment, margins)
         self._phases.add_stripes(plot)
         now, width = scene.position.episodes, -0.8 * across.low / max(1, len(past.weights))
         edges = np.append(np.arange(0, now, past.width), now)
