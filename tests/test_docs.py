@@ -37,7 +37,7 @@ def test_a_command_runs(line, tmp_path, monkeypatch, qapp):
 
 
 @pytest.mark.parametrize(
-    "text", blocks("scenes-and-lessons.md", "toml"), ids=["scene", "study", "lesson"]
+    "text", blocks("scenes-and-lessons.md", "toml"), ids=["scene", "study", "lesson", "lecture"]
 )
 def test_a_file_opens_and_draws(text, tmp_path, qapp):
     (tmp_path / "a.tdsim").write_text(text, encoding="utf-8")

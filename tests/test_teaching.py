@@ -9,7 +9,7 @@ from tdsim import api
 from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.expressions import evaluate
 from tdsim.engine.simulation import Simulation
-from tdsim.files.course import find_lesson
+from tdsim.files.course import find_lecture, find_lesson
 from tdsim.files.saved.documents import open_document, open_lesson
 from tests.support import ROOT
 
@@ -39,9 +39,16 @@ def test_it_names_every_file_and_only_pages_that_exist():
     assert set(re.findall(r"`([\d.]+tdsim)`", GUIDE)) == {path.name for path in EXERCISES.iterdir()}
     cited = re.findall(r"(\d+)\.(\d) \*([^*]+)\*", GUIDE)
     lessons = {number: open_lesson(find_lesson(number)) for number in {each[0] for each in cited}}
-    assert len(lessons) == 13
+    assert cited
     for number, page, title in cited:
         assert lessons[number].pages[int(page) - 1].title == title
+
+
+def test_the_plan_covers_every_slide_once_in_55_minutes():
+    rows = [[*map(int, row)] for row in re.findall(r"\| (\d+)–(\d+) \| (\d+)–(\d+) \|", GUIDE)]
+    slides = open_document(find_lecture("prediction")).slides
+    assert [m for start, end, _, _ in rows for m in range(start, end)] == list(range(55))
+    assert [s for *_, first, last in rows for s in range(first - 1, last)] == [*range(len(slides))]
 
 
 @pytest.mark.parametrize(

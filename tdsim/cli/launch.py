@@ -5,14 +5,12 @@ import gc
 from pathlib import Path
 
 from tdsim.cli.parser import Parser
-from tdsim.files.course import find_lesson
+from tdsim.files.course import find_lecture, find_page
 from tdsim.model.errors import InputError
 
 
 def configure(parser: Parser) -> None:
-    add_source(
-        parser, "FILE", "a scene, study or lesson (.tdsim), or a table of episodes or outcomes"
-    )
+    add_source(parser, "FILE", "a .tdsim file, or a table of episodes or outcomes")
     parser.add_argument("--version", action="store_true", help="show the version and exit")
 
 
@@ -20,18 +18,22 @@ def add_source(parser: Parser, name: str, meaning: str) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("file", nargs="?", type=Path, metavar=name, help=meaning)
     source.add_argument(
-        "--lesson", metavar="NAME", help="a lesson's name or number, from 'tdsim list'"
+        "--lesson", metavar="NAME", help="a lesson from 'tdsim list', or a page such as 5.4"
     )
+    source.add_argument("--lecture", metavar="NAME", help="a lecture from 'tdsim list', or a file")
     parser.add_argument("--present", action="store_true", help="large type, for a projector")
 
 
-def chosen_source(options: argparse.Namespace) -> Path | None:
+def chosen_source(options: argparse.Namespace) -> tuple[Path | None, int | None]:
+    """The file, and the page if one was named."""
     if options.lesson is not None:
-        return find_lesson(options.lesson)
+        return find_page(options.lesson)
+    if options.lecture is not None:
+        return find_lecture(options.lecture), None
     path: Path | None = options.file
     if path and not path.exists():
         raise InputError(f"{path} is neither a file nor a command (see 'tdsim --help')")
-    return path
+    return path, None
 
 
 def execute(options: argparse.Namespace) -> int:
@@ -43,9 +45,9 @@ def execute(options: argparse.Namespace) -> int:
 
     from tdsim.ui.app.system import require_qt
 
-    source = chosen_source(options)
+    source, page = chosen_source(options)
     gc.disable()  # the window collects when it is safe to; before that, it only slows imports
     require_qt(display=True)
     from tdsim.ui.app.launch import open_window
 
-    return open_window(source, present=options.present)
+    return open_window(source, page, present=options.present)

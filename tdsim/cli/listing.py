@@ -1,11 +1,11 @@
-"""List the environments, algorithms and lessons."""
+"""List the environments, algorithms, lessons and lectures."""
 
 import argparse
 
 from tdsim.cli.options import add_json
 from tdsim.cli.output import print_json, print_table
 from tdsim.cli.parser import Parser
-from tdsim.files.course import course
+from tdsim.files.course import course, lectures
 from tdsim.model.environments import ALL_RECIPES
 from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.parameters import Parameter
@@ -17,9 +17,13 @@ def configure(parser: Parser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     if options.json:
-        lessons = [each.name for each in course()]
         print_json(
-            {"environments": [*ALL_RECIPES], "algorithms": [*ALL_ALGORITHMS], "lessons": lessons}
+            {
+                "environments": [*ALL_RECIPES],
+                "algorithms": [*ALL_ALGORITHMS],
+                "lessons": [each.name for each in course()],
+                "lectures": [each.name for each in lectures()],
+            }
         )
         return
     rows = [("Environments", "", "--set")]
@@ -28,6 +32,8 @@ def execute(options: argparse.Namespace) -> None:
     rows += [(f"  {a.name}", a.title, _names(a.parameters)) for a in ALL_ALGORITHMS.values()]
     rows += [("", "", ""), ("Lessons", "", "")]
     rows += [(f"  {each.name}", f"{each.number}. {each.title}", "") for each in course()]
+    rows += [("", "", ""), ("Lectures", "", "")]
+    rows += [(f"  {each.name}", f"{each.title}, {each.pages} slides", "") for each in lectures()]
     print_table(rows, numbers_from=3)
 
 

@@ -12,8 +12,13 @@ _SMALLEST_WINDOW, _SMALLEST_PANEL, _LARGEST = (1000, 550), (400, 250), (7680, 43
 
 
 def configure(parser: Parser) -> None:
-    add_source(parser, "SCENE", "a scene, study or lesson (.tdsim)")
-    parser.add_argument("--page", type=int, metavar="P", help="the lesson's page (default: 1)")
+    add_source(parser, "SCENE", "a scene, study, lesson or lecture (.tdsim)")
+    parser.add_argument(
+        "--page",
+        type=int,
+        metavar="P",
+        help="a page or a slide (default: 1; in a PDF, every slide)",
+    )
     parser.add_argument(
         "--revealed", action="store_true", help="the page after its question is run"
     )
@@ -30,7 +35,9 @@ def execute(options: argparse.Namespace) -> None:
         size = _parse_size(options.size or "1600x900", _SMALLEST_WINDOW)
     else:
         size = _parse_size(options.size or "900x560", _SMALLEST_PANEL)
-    source = chosen_source(options)
+    source, page = chosen_source(options)
+    if page and options.page not in (None, page):
+        raise InputError(f"--lesson names page {page}, but --page names {options.page}")
     if options.output.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"-o must name a .svg, .png or .pdf file, not {options.output}")
     require_qt(display=False)
@@ -41,7 +48,7 @@ def execute(options: argparse.Namespace) -> None:
         size,
         source,
         panel=options.panel,
-        page=options.page,
+        page=page or options.page,
         revealed=options.revealed,
         dark=options.theme == "dark",
         present=options.present,

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tdsim.model.documents.lecture import Lecture
+
 if TYPE_CHECKING:
     from tdsim.model.documents.scene import Scene
     from tdsim.model.documents.study import Study
@@ -23,8 +25,18 @@ def is_document(path: Path) -> bool:
         return False
 
 
-def write_document(document: "Scene | Study", path: Path) -> None:
+def write_document(document: "Scene | Study | Lecture", path: Path) -> None:
     from tdsim.files.large import write_in_child
     from tdsim.files.saved.documents import save_document
 
-    write_in_child(partial(save_document, document, path), document.environment)
+    parts = [s.scene for s in document.slides] if isinstance(document, Lecture) else [document]
+    write_in_child(partial(save_document, document, path), *(part.environment for part in parts))
+
+
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does. None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -41,9 +41,9 @@ def read_in_child(
     return work(progress=progress) if progress else work()
 
 
-def write_in_child(write: Callable[[], None], environment: Environment) -> None:
-    """`write()`, which saves the environment and little else."""
-    if _is_long_to_write(environment):
+def write_in_child(write: Callable[[], None], *environments: Environment) -> None:
+    """`write()`, which saves these environments and little else."""
+    if any(map(_is_long_to_write, environments)):
         with suppress(_NoReply):  # a stall is better than lost work
             return _in_a_child(write, None)
     return write()

@@ -19,6 +19,7 @@ from tdsim.files.writing import write_atomically
 from tdsim.model.errors import InputError
 
 if TYPE_CHECKING:
+    from tdsim.model.documents.lecture import Lecture
     from tdsim.model.documents.scene import Scene
     from tdsim.model.documents.study import Study
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Entry:
     id: str
-    kind: str = ""  # "study", or the editor that makes it
+    kind: str = ""  # "study", "lecture", or the editor that makes it
     name: str = ""
     summary: str = ""
     renamed: bool = False  # the user chose the name, so it no longer follows the content
@@ -72,7 +73,7 @@ class MineFolder:
             return Entry(entry_id, name="Recovered") if there else None
 
     def write(
-        self, entry: Entry, document: "Scene | Study | None", grew_from: str | None
+        self, entry: Entry, document: "Scene | Study | Lecture | None", grew_from: str | None
     ) -> Entry | None:
         """The entry as it was written. `grew_from` is the revision last read or written.
 

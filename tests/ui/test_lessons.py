@@ -48,6 +48,9 @@ def test_a_clicker_runs_it_and_every_page_fits_a_small_projector(open_window, li
             assert all(view.describe() for view in reader.panels())
             app.window.grab()
             app.press("PgDown")
+        if page.then:
+            assert (reader.page, app.scene.position) == (number, page.then)
+            app.press("PgDown")
     assert app.window.reader is None or app.window.reader.lesson is not lesson
 
 
@@ -189,3 +192,27 @@ def test_text_stays_text_and_a_broken_page_says_why(app):
     app.window.grab()
     app.press("PgDown")
     assert "there is no state 'Z'" in pane.feedback.text
+
+
+def test_page_down_gives_the_last_step_of_the_return(app):
+    app.window.show_tab("Lessons")
+    reader = app.window.lessons.read(open_lesson(find_lesson("1")), 1, for_a_picture=True)
+    reader.presenting = True
+    app.rest()
+    app.press("PgDown", "PgDown")
+    assert list(app.picture.frame.track.values[:5]) == [0.5] * 5
+    app.press("PgDown")
+    assert (reader.page, list(app.picture.frame.track.values[:5])) == (1, [1] * 5)
+
+
+def test_going_back_finds_the_page_as_it_was_left(app):
+    app.window.show_tab("Lessons")
+    reader = app.window.lessons.read(open_lesson(find_lesson("5")), 0)
+    app.rest()
+    app.press("1", "PgDown", "PgDown")
+    app.type("Learner 2 alpha, step size, typed", "0.2")
+    left, why = app.scene, reader.pane.why.text
+    app.press("PgDown", "PgUp")
+    assert (reader.page, reader.phase, app.scene) == (0, Phase.EXPLAIN, left)
+    assert left.learners[2].alpha == 0.2
+    assert reader.pane.why.text == why != ""

@@ -1,18 +1,22 @@
-"""`*.tdsim` files: TOML with a format number, and one scene, study or lesson."""
+"""`*.tdsim` files: TOML with a format number, and one scene, study, lesson or lecture."""
 
 import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import tomli_w
 
 from tdsim.files.saved.embedding import needs_format_2
+from tdsim.files.saved.lectures import lecture_from, lecture_table
 from tdsim.files.saved.lessons import lesson_from
 from tdsim.files.saved.scenes import scene_from, scene_table
 from tdsim.files.saved.studies import study_from, study_table
 from tdsim.files.text import about, read_text
 from tdsim.files.writing import write_atomically
+from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
@@ -32,13 +36,13 @@ _STRINGS_AND_COMMENTS = re.compile(
 _DEEP_KEY = re.compile(r"(?:\.[\w \t-]*+){32}")
 _LONG_WORD = re.compile(r"(?<!\w)\w{400}")
 
-Document = Scene | Study | Lesson
+Document = Scene | Study | Lesson | Lecture
 
 
 def open_document(path: Path) -> Document:
     with about(path):
         document = parse_document(read_text(path))
-    if isinstance(document, Lesson):
+    if isinstance(document, Lesson | Lecture):
         return replace(document, origin=path.absolute())
     return document
 
@@ -58,21 +62,27 @@ def parse_document(text: str) -> Document:
     except RecursionError:
         raise InputError("its lists or tables are nested too deeply") from None
     _check_format(content.pop("format", None))
-    readers = {"scene": scene_from, "study": study_from, "lesson": lesson_from}
+    readers: dict[str, Callable[[object], Document]] = {
+        "scene": scene_from,
+        "study": study_from,
+        "lesson": lesson_from,
+        "lecture": partial(lecture_from, open_lesson=open_lesson),
+    }
     if len(content) != 1 or not content.keys() <= readers.keys():
         found = ", ".join(content) or "nothing"
         raise InputError(
-            f"beside format it must hold one [scene], [study] or [lesson], not {found}"
+            f"beside format it must hold one [scene], [study], [lesson] or [lecture], not {found}"
         )
     [(kind, table)] = content.items()
     with about(kind):
-        document: Document = readers[kind](table)  # type: ignore[operator]
-    return document
+        return readers[kind](table)
 
 
-def save_document(document: Scene | Study, path: Path) -> None:
+def save_document(document: Scene | Study | Lecture, path: Path) -> None:
     if isinstance(document, Scene):
         content = {"scene": scene_table(document)}
+    elif isinstance(document, Lecture):
+        content = {"lecture": lecture_table(document)}
     else:
         content = {"study": study_table(document)}
     encoded = tomli_w.dumps(
@@ -87,7 +97,9 @@ def save_document(document: Scene | Study, path: Path) -> None:
     write_atomically(path, encoded)
 
 
-def _format_for(document: Scene | Study) -> int:
+def _format_for(document: Scene | Study | Lecture) -> int:
+    if isinstance(document, Lecture):
+        return 2
     newer = document.task == CONTROL or needs_format_2(document.environment)
     return 2 if newer or _has_newer_step_size(document) else 1
 

@@ -8,7 +8,7 @@ from tdsim.files.saved.fields import Fields
 from tdsim.files.saved.scenes import Table, scene_from
 from tdsim.files.text import about
 from tdsim.model.documents.lesson import Control, Lesson, Page, Prediction, Question, Slip
-from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.scene import Position, Scene
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import Choice
 
@@ -27,9 +27,15 @@ class _PageFields(Fields):
     text: str = ""
     scene: Table | None = None
     result: Table | None = None
+    then: Table | None = None
     question: Table | None = None
     controls: list[str] | None = None
     claims: list[str] | None = None
+
+
+class _MomentFields(Fields):
+    episodes: int | None = None
+    steps: int | None = None
 
 
 class _QuestionFields(Fields):
@@ -79,16 +85,25 @@ def _page(fields: _PageFields, shared: Scene | None) -> Page:
     if fields.question is not None:
         with about("question"):
             question = _question(_QuestionFields.read(fields.question))
-        # The axis must not move during the run, and a mean curve would show how it ends.
-        horizon = max(scene.horizon, result.horizon, result.position.episodes)
-        scene, result = (
-            replace(scene, horizon=horizon, means_hidden=True),
-            replace(result, horizon=horizon),
-        )
+        scene, result = before_and_after(scene, result)
     with about("controls"):
-        controls = tuple(_control(name, result) for name in fields.controls or ())
-    claims = tuple(_expression("claims", claim) for claim in fields.claims or ())
-    return Page(fields.title, _text("text", fields.text), scene, result, question, controls, claims)
+        controls = tuple(control_named(name, result) for name in fields.controls or ())
+    claims = tuple(checked_expression("claims", claim) for claim in fields.claims or ())
+    with about("then"):
+        then = None if fields.then is None else _moment(fields.then, result)
+    text = checked_text("text", fields.text)
+    return Page(fields.title, text, scene, result, question, controls, claims, then)
+
+
+def before_and_after(scene: Scene, result: Scene) -> tuple[Scene, Scene]:
+    """The axis must not move during a reveal, and a mean curve would show how it ends."""
+    horizon = max(scene.horizon, result.horizon, result.position.episodes)
+    return replace(scene, horizon=horizon, means_hidden=True), replace(result, horizon=horizon)
+
+
+def _moment(table: Table, scene: Scene) -> Position:
+    _MomentFields.read(table)
+    return scene_from(table, scene).position
 
 
 def _question(fields: _QuestionFields) -> Question:
@@ -96,26 +111,33 @@ def _question(fields: _QuestionFields) -> Question:
     for number, table in enumerate(fields.choices or (), start=1):
         with about(f"choices[{number}]"):
             choice = _ChoiceFields.read(table)
-            text, feedback = _text("text", choice.text), _text("feedback", choice.feedback)
-            choices.append(Prediction(text, _expression("when", choice.when), feedback))
+            text, feedback = (
+                checked_text("text", choice.text),
+                checked_text("feedback", choice.feedback),
+            )
+            choices.append(Prediction(text, checked_expression("when", choice.when), feedback))
     for number, table in enumerate(fields.slips or (), start=1):
         with about(f"slips[{number}]"):
             slip = _SlipFields.read(table)
-            slips.append(Slip(_expression("value", slip.value), _text("feedback", slip.feedback)))
+            slips.append(
+                Slip(
+                    checked_expression("value", slip.value), checked_text("feedback", slip.feedback)
+                )
+            )
     if not (not choices if fields.answer else 2 <= len(choices) <= _MOST_CHOICES and not slips):
         raise InputError(f"give either 2 to {_MOST_CHOICES} choices, or an answer and any slips")
     return Question(
-        _text("prompt", fields.prompt),
-        _text("why", fields.why),
+        checked_text("prompt", fields.prompt),
+        checked_text("why", fields.why),
         tuple(choices),
-        fields.answer and _expression("answer", fields.answer),
+        fields.answer and checked_expression("answer", fields.answer),
         tuple(slips),
-        _expression("requires", fields.requires),
+        checked_expression("requires", fields.requires),
         fields.shows_step,
     )
 
 
-def _control(name: str, scene: Scene) -> Control:
+def control_named(name: str, scene: Scene) -> Control:
     known = {
         each: Control(each) for each in ("transport", "gamma", "seed", *scene.environment.settings)
     }
@@ -126,13 +148,13 @@ def _control(name: str, scene: Scene) -> Control:
     return known[Choice("a control", "", tuple(known)).check(name)]
 
 
-def _expression(field: str, expression: str) -> str:
+def checked_expression(field: str, expression: str) -> str:
     with about(field):
         parse(expression)
     return expression
 
 
-def _text(field: str, text: str) -> str:
+def checked_text(field: str, text: str) -> str:
     for placeholder in PLACEHOLDER.finditer(text):
-        _expression(field, placeholder[1])
+        checked_expression(field, placeholder[1])
     return dedent(text).strip()

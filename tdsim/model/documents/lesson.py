@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.scene import Position, Scene
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Page:
     question: Question | None
     controls: tuple[Control, ...]
     claims: tuple[str, ...]  # what the words assert, as expressions that must hold
+    then: Position | None = None  # where one more click leads, after the reason
 
 
 @dataclass(frozen=True, eq=False)

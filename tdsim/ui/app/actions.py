@@ -6,11 +6,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tdsim.engine.lessons.slides import slide_of_page
 from tdsim.files.code import write_template
+from tdsim.model.documents.lecture import Slide, Words, as_slide_scene
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.ui.app.help_sheet import HelpSheet
 from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
+from tdsim.ui.lessons.lectures.editing import AddSlideDialog
 from tdsim.ui.panels.update import UpdateView
 from tdsim.ui.widgets.dialogs import ask_destination, ask_file, tell, telling
 from tdsim.ui.widgets.typing import finish_typing
@@ -22,12 +25,16 @@ if TYPE_CHECKING:
 
 def unlocked(window: "Window") -> Workbench | None:
     """The workbench on show, unless a lesson's question has locked it."""
-    return None if window.reader and window.reader.locked else window.workbench
+    if window.slides and window.slides.shows_figure:
+        return None
+    return None if window.pages and window.pages.locked else window.workbench
 
 
 def document(window: "Window") -> object:
     if window.tab == "Study":
         return window.study.study
+    if window.slides:
+        return replace(window.slides.lecture, origin=None)  # or Save would rewrite its source
     return window.workbench and replace(window.workbench.store.scene, means_hidden=False)
 
 
@@ -75,8 +82,11 @@ def choose(window: "Window", index: int) -> None:
 
 
 def press_clicker(window: "Window", forwards: bool) -> None:
-    if reader := window.reader:
-        (reader.advance if forwards else reader.go_back)()
+    if window.blank.isVisible():
+        window.blank.hide()
+    elif pages := window.pages:
+        window.toast.hide()
+        (pages.advance if forwards else pages.go_back)()
     elif window.tab == "Explore":
         (window.explore.player.step if forwards else window.explore.player.back)()
     elif window.tab == "Lessons" and forwards:
@@ -84,10 +94,41 @@ def press_clicker(window: "Window", forwards: bool) -> None:
 
 
 def escape(window: "Window") -> None:
-    if (bench := window.workbench) and bench.store.scene.enlarged:
+    if window.blank.isVisible():
+        window.blank.hide()
+    elif window.toast.isVisible():
+        window.toast.hide()
+    elif (bench := window.workbench) and bench.store.scene.enlarged:
         bench.store.edit(replace(bench.store.scene, enlarged=None))
     elif window.look.presenting:
         window.look.stop_presenting()
+    elif window.slides:
+        window.lessons.show_list()
+
+
+def press_full_stop(window: "Window") -> None:
+    """Many clickers blank the screen with this key."""
+    if window.look.presenting or window.slides or window.blank.isVisible():
+        window.blank.toggle()
+    elif (bench := unlocked(window)) and bench.can_play:
+        bench.player.step()
+
+
+def add_to_lecture(window: "Window") -> None:
+    dialog = AddSlideDialog(_slide_on_show(window), window.mine, window)
+    dialog.said.connect(window.toast.say)
+    dialog.open()
+
+
+def _slide_on_show(window: "Window") -> Slide:
+    if not (bench := window.workbench):
+        return Slide.of_study(Words(window.study.figure.title), window.study.study)
+    if window.slides:
+        return window.slides.as_shown()
+    if window.reader and (prepared := window.reader.prepared):
+        return slide_of_page(prepared, None if window.reader.locked else bench.store.scene)
+    scene = bench.store.scene
+    return Slide(Words(scene.environment.title), as_slide_scene(scene))
 
 
 def ask_code(window: "Window") -> None:

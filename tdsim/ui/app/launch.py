@@ -51,8 +51,11 @@ def opening_size(room: QSize) -> tuple[int, int]:
     return size.width(), size.height()
 
 
-def open_window(path: Path | None = None, *, present: bool = False) -> int:
-    """A tdsim file that cannot be opened is an error before any window appears."""
+def open_window(path: Path | None = None, page: int | None = None, *, present: bool = False) -> int:
+    """A tdsim file that cannot be opened is an error before any window appears.
+
+    `page` is a lesson's, counted from 1.
+    """
     document = read_document(path) if path and is_document(path) else None
     app = application()
     room = app.primaryScreen().availableGeometry()
@@ -76,6 +79,8 @@ def open_window(path: Path | None = None, *, present: bool = False) -> int:
             _after_first_paint(window, autosave.restore)
         if path and document:
             window.documents.take(document, path)
+            if page and window.reader:
+                window.reader.turn_to(page - 1)
         elif path:
             window.documents.open(path)
         return app.exec()

@@ -22,14 +22,22 @@ class Look(QObject):
         )
         self.presenting = False
         self.zoom = 1.0
+        self._slides = False
         self._windowed = window.saveGeometry()
 
     def apply(self) -> None:
         size = self._window.width(), self._window.height()
-        if self.presenting:
+        if self._slides:
+            zoom = self.zoom if self.presenting else 1.0
+            theme.use(theme.for_slides(*size, zoom, dark=self.dark and not self.presenting))
+        elif self.presenting:
             theme.use(theme.for_presenting(*size, self.zoom))
         else:
             theme.use(theme.Theme(theme.DARK if self.dark else theme.LIGHT, theme.scale_for(*size)))
+
+    def style_for_slides(self, on: bool) -> None:
+        self._slides = on
+        self.apply()
 
     def toggle_dark(self) -> None:
         self.dark = not self.dark

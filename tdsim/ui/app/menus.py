@@ -142,9 +142,7 @@ class _MenuBuilder:
 
     def run(self) -> list[Entry]:
         def moving(text: str, move: Callable[[Any], None], keys: tuple[str, ...]) -> Command:
-            return self._for_workbench(
-                text, lambda b: move(b.player), keys, lambda b: b.transport.isVisible()
-            )
+            return self._for_workbench(text, lambda b: move(b.player), keys, lambda b: b.can_play)
 
         return [
             *(
@@ -226,7 +224,7 @@ class _MenuBuilder:
             return look.presenting
 
         def in_lesson(text: str, run: Callable[[Any], object], *keys: str) -> Command:
-            return _command_for(lambda: window.reader, text, run, keys)
+            return _command_for(lambda: window.pages, text, run, keys)
 
         return [
             Command("&Present", look.toggle_presenting, PRESENT, checked=presenting),
@@ -240,7 +238,15 @@ class _MenuBuilder:
                 lambda: window.tab == "Explore",
             ),
             Command(
-                "Shrink the panel, or stop presenting", partial(actions.escape, window), ("Esc",)
+                "Close a message, shrink the panel, or stop presenting",
+                partial(actions.escape, window),
+                ("Esc",),
+            ),
+            Command("&Blank the screen", window.blank.toggle, ("B",)),
+            KeyRow(
+                "Blank the screen; when not presenting, Step",
+                (".",),
+                lambda _: actions.press_full_stop(window),
             ),
             None,
             *window.pointer_tools.commands(),
@@ -255,6 +261,14 @@ class _MenuBuilder:
                 "Skip to the next page", lambda reader: reader.skip(), "Ctrl+PgDown", "Ctrl+Down"
             ),
             in_lesson("Open this page in Explore", lambda reader: reader.open_in_explore(), "O"),
+            in_lesson("Go to a page or a slide…", lambda reader: reader.show_overview(), "G"),
+            None,
+            Command(
+                "&Add to my lecture…",
+                partial(actions.add_to_lecture, window),
+                ("Ctrl+L",),
+                lambda: window.tab == "Study" or window.workbench is not None,
+            ),
         ]
 
     def _for_workbench(

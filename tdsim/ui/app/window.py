@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from tdsim.files.course import course
 from tdsim.files.saved.documents import Document
+from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
 from tdsim.ui.app.exporting.exporter import Exporter, Panel
@@ -23,12 +24,14 @@ from tdsim.ui.app.saving.documents import Documents, read_document
 from tdsim.ui.app.saving.mine_actions import MineActions
 from tdsim.ui.app.saving.writer import Saver
 from tdsim.ui.explore.page import ExplorePage
+from tdsim.ui.lessons.lectures.show import SlideShow
 from tdsim.ui.lessons.page import LessonsPage
 from tdsim.ui.lessons.reader import Reader
 from tdsim.ui.state.mine import Mine
 from tdsim.ui.study.page import StudyPage
 from tdsim.ui.theme.style import apply_style, colour_application, follow_theme
 from tdsim.ui.widgets import commands
+from tdsim.ui.widgets.blank import Blank
 from tdsim.ui.widgets.layout import column
 from tdsim.ui.widgets.toast import Toast
 from tdsim.ui.workbench.workbench import Workbench
@@ -56,7 +59,7 @@ class Window(QWidget):
         apply_style(self)
 
         self.tab = "Explore"
-        self.toast = Toast(self)
+        self.toast, self.blank = Toast(self), Blank(self)
         self.header = Header(self.show_tab, self.start_first_lesson, self.look.toggle_presenting)
         self._stack, self._pages = QStackedWidget(), list[Any]()
         self.mine = Mine(read_document, self)
@@ -88,7 +91,8 @@ class Window(QWidget):
     @cached_property
     def lessons(self) -> LessonsPage:
 
-        page = LessonsPage()
+        page = LessonsPage(self.mine, read_document)
+        page.save_asked.connect(self.documents.ask_save)
         page.explore.connect(self.show_document)
         page.currentChanged.connect(self._show_header)
         return self._add_page(page)
@@ -99,13 +103,25 @@ class Window(QWidget):
         return self.lessons.reader if self.tab == "Lessons" else None
 
     @property
+    def slides(self) -> SlideShow | None:
+        """The lecture on show, if any."""
+        return self.lessons.slides if self.tab == "Lessons" else None
+
+    @property
+    def pages(self) -> Reader | SlideShow | None:
+        """What a clicker turns, if anything."""
+        return self.reader or self.slides
+
+    @property
     def workbench(self) -> Workbench | None:
         """The live scene on show, if any."""
-        return self.explore if self.tab == "Explore" else self.reader
+        return self.explore if self.tab == "Explore" else self.pages
 
     def panels(self) -> list[Panel]:
         if self.tab == "Study":
             return [self.study.figure]
+        if self.slides and self.slides.shows_figure:
+            return [self.slides.study.figure]
         return self.workbench.panels() if self.workbench else []
 
     def show_tab(self, name: str) -> None:
@@ -129,6 +145,9 @@ class Window(QWidget):
         elif isinstance(document, Study):
             self.study.show_study(document)
             self.show_tab("Study")
+        elif isinstance(document, Lecture):
+            self.show_tab("Lessons")
+            self.lessons.give(document)
         else:
             self.show_tab("Lessons")
             self.lessons.read(document)
@@ -173,9 +192,10 @@ class Window(QWidget):
         self._show_header()
 
     def _show_header(self) -> None:
-        """While presenting, a lesson or a bare stage gets the whole screen."""
+        """While presenting, a lesson or a bare stage gets the whole screen; a slide always does."""
         bare = self.reader or (self.tab == "Explore" and self.explore.sidebar.isHidden())
-        self.header.setVisible(not (self.look.presenting and bare))
+        self.header.setVisible(not (self.slides or (self.look.presenting and bare)))
+        self.look.style_for_slides(self.slides is not None)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return move_focus(self, forwards)
@@ -197,6 +217,7 @@ class Window(QWidget):
         self.documents.open(Path(files[0]))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.blank.setGeometry(self.rect())
         self.look.apply()
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -12,7 +12,7 @@ from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.controls.mine_menu import MineMenu
 from tdsim.ui.controls.scene_controls import SceneControl, environment_control, gamma_control
-from tdsim.ui.state.mine import STUDY, Mine
+from tdsim.ui.state.mine import LECTURE, STUDY, Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import with_role
@@ -64,7 +64,7 @@ class EnvironmentCard(QFrame):
         self._opened: dict[str, Environment] = {}  # the latest under each title
         self._edit = Button("Edit…", self.edit_asked.emit, "link", name="Edit the environment")
         self._own_controls: list[SceneControl] = []
-        self._menu = MineMenu("Environment", mine, lambda entry: entry.kind != STUDY)
+        self._menu = MineMenu("Environment", mine, lambda entry: entry.kind not in (STUDY, LECTURE))
         self._menu.picked.connect(self._choose)
         mine.changed.connect(self._show_menu)
         self._description = label(role="note", wrap=True)

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPaintEvent
 
 from tdsim.ui.lessons.markdown import LessonText
 from tdsim.ui.lessons.prose import as_high_as_needed, laid_out
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import draw_disc, draw_text, painter_for
+from tdsim.ui.theme.painting import draw_text, painter_for
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button
 
-_KEY_ROOM, _PAD = 38, 6
+_KEY_ROOM, _PAD = 58, 6
 
 
 class ChoiceButton(Button):
@@ -33,7 +33,7 @@ class ChoiceButton(Button):
         elif chosen and right is False:
             self._mark, self._tone = "✗", "warning"
         else:
-            self._mark, self._tone = str(self._number), "accent" * chosen
+            self._mark, self._tone = f"key {self._number}", "accent" * chosen
         verdict = {"success": ", right", "warning": ", wrong"}.get(self._tone, "")
         self.setAccessibleDescription(words + ", your choice" * chosen + verdict)
         self.updateGeometry()
@@ -62,9 +62,12 @@ class ChoiceButton(Button):
             painter.setPen(theme.pen(rim, theme.THIN))
             painter.setBrush(theme.brush(fill))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(2, 2, -2, -2), px(6), px(6))
-            # On a disc, or a key's digit would read as part of a numerical answer.
-            key, disc = QPointF(px(_KEY_ROOM) / 2 + 1, self.height() / 2), tone or colours.muted
-            draw_disc(painter, key, px(10), disc, disc, theme.HAIRLINE)
-            draw_text(painter, key, self._mark, theme.font(theme.SMALL, bold=True), colours.card)
+            # With a word, on a keycap: a bare digit would read as a numerical answer.
+            cap = QRectF(px(_PAD), self.height() / 2 - px(10), px(_KEY_ROOM - 2 * _PAD), px(20))
+            painter.setPen(theme.pen(tone or colours.axis))
+            painter.setBrush(theme.brush(tone or colours.grid))
+            painter.drawRoundedRect(cap, px(4), px(4))
+            ink = colours.card if tone else colours.muted
+            draw_text(painter, cap, self._mark, theme.font(theme.SMALL), ink)
             painter.translate(px(_KEY_ROOM), px(_PAD) - px(1))
             self._laid_out(self.width()).draw(painter, colours.ink)

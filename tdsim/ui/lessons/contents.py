@@ -1,12 +1,13 @@
-"""The list of lessons, with how far the student has come."""
+"""The list of lectures and lessons, with how far the student has come."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QScrollArea, QSizePolicy, QWidget
 
 from tdsim.files.course import Listing, course
 from tdsim.ui.lessons.progress import finished_pages
@@ -14,10 +15,10 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_disc, draw_text, elided, painter_for, width_of
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
-from tdsim.ui.widgets.basics import Button, label
-from tdsim.ui.widgets.layout import column
+from tdsim.ui.widgets.basics import Button, Caption, label
+from tdsim.ui.widgets.layout import clear, column, row
 
-_COLUMNS = 3
+_COLUMNS, _LOWEST_CARD = 3, 102
 _WIDE_CARD = 365  # a summary then takes two lines
 
 
@@ -27,6 +28,7 @@ class LessonCard(Button):
         self._listing = listing
         self._finished: set[int] = set()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        follow_theme(self, lambda: self.setMinimumHeight(px(_LOWEST_CARD)))
 
     def show_progress(self) -> None:
         listing = self._listing
@@ -62,19 +64,84 @@ class LessonCard(Button):
                 draw_disc(painter, at, px(4.5), fill, colour, theme.THIN)
 
 
-class Contents(QWidget):
-    def __init__(self, open_lesson: Callable[[Path], None]) -> None:
-        super().__init__()
-        self._cards = [LessonCard(each, partial(open_lesson, each.path)) for each in course()]
-        grid = QGridLayout()
-        for i, card in enumerate(self._cards):
-            grid.addWidget(card, i // _COLUMNS, i % _COLUMNS)
-        follow_theme(grid, lambda: grid.setSpacing(px(theme.GAP)))
-        advice = "On each page: predict what will happen, run it, then read why."
-        column(
-            self, label("Lessons", "headline"), label(advice, wrap=True), (grid, 1), margin=(24, 16)
+class ShelfItem(NamedTuple):
+    """A lecture, or a lesson of the user's own."""
+
+    title: str
+    note: str
+    open: Callable[[], object]
+    actions: dict[str, Callable[[], object]]
+
+
+class _ShelfCard(Button):
+    def __init__(self, item: ShelfItem) -> None:
+        super().__init__("", item.open, name=f"{item.title}, {item.note}")
+        self._item = item
+        self._links = [
+            Button(text, run, "link", name=f"{text} {item.title}")
+            for text, run in item.actions.items()
+        ]
+        row(self, None, *self._links, gap=0, margin=6)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        follow_theme(self, lambda: self.setFixedHeight(px(56)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        colours, left = theme.palette(), px(theme.PADDING)
+        room = min((link.x() for link in self._links), default=self.width()) - left
+        lines = (
+            (self._item.title, theme.font(theme.TITLE, bold=True), colours.ink, 18),
+            (self._item.note, theme.font(theme.SMALL), colours.muted, 40),
         )
+        with painter_for(self) as painter:
+            for text, font, colour, y in lines:
+                at = QPointF(left, px(y))
+                draw_text(painter, at, elided(text, font, room), font, colour, LEFT)
+
+
+class Contents(QScrollArea):
+    def __init__(self, open_lesson: Callable[[Path], None]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._cards = [LessonCard(each, partial(open_lesson, each.path)) for each in course()]
+        self._shelf, lessons = _grid(), _grid()
+        _fill(lessons, self._cards)
+        body = QWidget()
+        column(
+            body,
+            _heading("Lessons", "On each page: predict what will happen, run it, then read why."),
+            (lessons, 1),
+            _heading(
+                "Lectures, and your own", "To make one, use “Add to my lecture” in the Teach menu."
+            ),
+            self._shelf,
+            margin=(24, 10),
+        )
+        self.setWidget(body)
+
+    def show_shelf(self, items: Sequence[ShelfItem]) -> None:
+        clear(self._shelf)
+        _fill(self._shelf, [_ShelfCard(item) for item in items])
 
     def show_progress(self) -> None:
         for card in self._cards:
             card.show_progress()
+
+
+def _heading(title: str, advice: str) -> QBoxLayout:
+    note = Caption(LEFT, theme.BODY)
+    note.set_text(advice)
+    return row(None, label(title, "headline"), (note, 1), gap=16)
+
+
+def _grid() -> QGridLayout:
+    grid = QGridLayout()
+    for number in range(_COLUMNS):
+        grid.setColumnStretch(number, 1)
+    follow_theme(grid, lambda: grid.setSpacing(px(theme.GAP)))
+    return grid
+
+
+def _fill(grid: QGridLayout, cards: Sequence[QWidget]) -> None:
+    for i, card in enumerate(cards):
+        grid.addWidget(card, i // _COLUMNS, i % _COLUMNS)

@@ -23,6 +23,7 @@ from PySide6.QtGui import (
 )
 
 from tdsim.model.errors import LimitError
+from tdsim.model.stopping import check_stop
 from tdsim.ui.lessons.formulas import Formula, typeset
 from tdsim.ui.theme.painting import width_of
 
@@ -48,6 +49,13 @@ def formulas_in(text: str) -> Iterator[tuple[str, bool]]:
     for token in _TOKEN.finditer(text):
         if latex := token["inline"] or token["displayed"]:
             yield latex, bool(token["inline"])
+
+
+def typeset_all(*texts: str) -> None:
+    """Do the slow part now, on whichever thread this is."""
+    for formula in formulas_in("\n\n".join(texts)):
+        check_stop()
+        typeset(*formula)
 
 
 class LessonText(QTextDocument):
@@ -78,6 +86,10 @@ class LessonText(QTextDocument):
             x, _ = cast(tuple[float, int], line.cursorToX(offset))
             baseline = block.layout().position() + QPointF(x, line.y() + line.ascent())
             formula.draw(painter, baseline, em, colour)
+
+    def formula_sizes(self) -> list[float]:
+        """In pixels. A formula that is too wide has been shrunk."""
+        return [em for _, _, em in self._formulas]
 
     def _for_qt(self, token: re.Match[str]) -> str:
         match token.lastgroup:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tdsim.model.documents.lesson import Control
 from tdsim.model.documents.scene import Scene
@@ -18,21 +18,28 @@ from tdsim.ui.widgets.layout import STRETCH, clear, column, row
 
 
 class PageControls(QWidget):
-    def __init__(self, store: Store) -> None:
+    def __init__(
+        self, store: Store, direction: QBoxLayout.Direction = QBoxLayout.Direction.TopToBottom
+    ) -> None:
         super().__init__()
         self._store = store
         self._followers: list[Callable[[Scene], None]] = []
-        self._column = column(self, gap=3)
+        self._layout = column(self, gap=3)
+        self._layout.setDirection(direction)
         store.changed.connect(self._show_scene)
+
+    @property
+    def count(self) -> int:
+        return self._layout.count()
 
     def set_controls(self, controls: Sequence[Control]) -> None:
         """They must suit the store's scene, so clear them before that changes page."""
-        clear(self._column)
+        clear(self._layout)
         self._followers = []
         for control in controls:
             if control.name != "transport":
-                self._column.addWidget(self._make(control))
-        self.setVisible(self._column.count() > 0)
+                self._layout.addWidget(self._make(control))
+        self.setVisible(self._layout.count() > 0)
         self._show_scene()
 
     def _make(self, control: Control) -> QWidget:

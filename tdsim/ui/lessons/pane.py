@@ -35,6 +35,7 @@ class LessonPane(QFrame):
     renewed = Signal()
     explored = Signal()
     left = Signal()
+    overview_asked = Signal()
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -65,9 +66,9 @@ class LessonPane(QFrame):
         self.scroller.setWidget(body)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        top = row(
-            None, Button("‹ Lessons", self.left.emit, "link", name="All lessons"), self._place
-        )
+        lessons = Button("‹ Lessons", self.left.emit, "link", name="All lessons")
+        pages = Button("Pages", self.overview_asked.emit, "link", tip="Jump to a page (G)")
+        top = row(None, lessons, pages, self._place, gap=2)
         explore = Button("Open in Explore", self.explored.emit, "link")
         bottom = row(None, self._back, STRETCH, explore, STRETCH, self._next, gap=2)
         column(with_role(self, "card"), top, (self.scroller, 1), bottom, gap=6, margin=(15, 9))
@@ -88,6 +89,9 @@ class LessonPane(QFrame):
         self._title.setText(title)
         self._last = page + 1 == pages
         self.scroller.verticalScrollBar().setValue(0)
+
+    def promise_more(self) -> None:
+        self._next.setText("Go on")
 
     def show_problem(self, message: str) -> None:
         """In place of the page, which may also be only on its way."""

@@ -4,6 +4,8 @@ import secrets
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -11,14 +13,14 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from tdsim.engine.lessons.expressions import show
 from tdsim.engine.lessons.pages import Prepared, Solution, prepare, retold, solve
 from tdsim.engine.simulation import Simulation
+from tdsim.files.course import course
 from tdsim.model.documents.lesson import Control, Lesson, Page
-from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.scene import Position, Scene
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import Number
-from tdsim.model.stopping import check_stop
-from tdsim.ui.lessons.formulas import typeset
-from tdsim.ui.lessons.markdown import formulas_in
+from tdsim.ui.lessons.markdown import typeset_all
+from tdsim.ui.lessons.overview import Overview
 from tdsim.ui.lessons.pane import LessonPane, Phase
 from tdsim.ui.lessons.progress import note_finished
 from tdsim.ui.state.jobs import Worker
@@ -28,6 +30,16 @@ from tdsim.ui.workbench.workbench import Workbench
 _PATIENCE = 0.01
 _PAINTING_MILLISECONDS = 250  # typesetting holds the GIL, so it lets a new page be painted first
 _ANSWER = Number("your answer", "", "", 0, -1e9, 1e9, ())
+
+
+class _Left(NamedTuple):
+    """A page that was explained, as it was left."""
+
+    prepared: Prepared
+    solution: Solution | None
+    choice: int | None
+    typed: float | None
+    scene: Scene
 
 
 class Reader(Workbench):
@@ -49,6 +61,7 @@ class Reader(Workbench):
         self._prepared: Prepared | None = None
         self._solution: Solution | None = None
         self._ready: dict[tuple[Page, int], Prepared] = {}  # by page and attempt
+        self._left: dict[int, _Left] = {}  # by page
         self._seed = 0  # that the words on show are about, or are being worked out for
         self._retold: tuple[str, str] | None = None  # the text and the reason, for a new seed
         self._choice: int | None = None
@@ -66,6 +79,7 @@ class Reader(Workbench):
         pane.went_back.connect(self.go_back)
         pane.renewed.connect(self._renew)
         pane.explored.connect(self.open_in_explore)
+        pane.overview_asked.connect(self.show_overview)
         pane.left.connect(lambda: self.left.emit(False))
 
     @property
@@ -73,29 +87,38 @@ class Reader(Workbench):
         """The scene holds still until the student has committed to an answer."""
         return self.phase is not Phase.EXPLAIN
 
+    @property
+    def prepared(self) -> Prepared | None:
+        return self._prepared
+
+    @property
+    def _still_to_come(self) -> Position | None:
+        then = self._prepared.page.then if self._prepared and not self.locked else None
+        return then if then and self.store.scene.position < then else None
+
     def open(self, lesson: Lesson, page: int, *, for_a_picture: bool = False) -> None:
         """In a picture, a calculation always has the same numbers, and no progress is made."""
         self.lesson, self._for_a_picture = lesson, for_a_picture
+        self._prepared, self._left = None, {}
         self.pane.find_pictures_in(lesson.origin.parent if lesson.origin else None)
         self._attempt = -1 if for_a_picture else secrets.randbelow(10**6)
         self.turn_to(page, patience=0)
 
     def turn_to(self, number: int, patience: float = _PATIENCE) -> None:
         """A page that is ready within `patience` seconds follows the last without a blank."""
-        self.player.pause()
-        self.page, self._attempt, self.problem = number, self._attempt + 1, ""
-        self._prepared = self._solution = self._choice = self._typed = self._retold = None
-        self._painting.stop()
-        self._solving.abandon()
-        self._retelling.abandon()
+        self._clear_for(number)
+        self._attempt += 1
         page, attempt = self.lesson.pages[number], self._attempt
-        self.pane.show_heading(self.lesson.title, page.title, number, len(self.lesson.pages))
-        self.pane.controls.set_controls(())
         ready, unlike = self._ready.get((page, attempt)), self._done_with
         self._preparing.submit(lambda: ready or _prepare(page, self._preparer, attempt, unlike))
         self._preparing.wait(patience)
         if self._preparing.busy:
             self.pane.show_problem("")
+
+    def show_overview(self) -> None:
+        rows = [self._numbered_title(number) for number in range(len(self.lesson.pages))]
+        leave = partial(self.left.emit, False)
+        Overview(self, self.lesson.title, rows, self.page, self._return_to, leave).open()
 
     def choose(self, index: int) -> None:
         if self.phase is Phase.PREDICT and self._prepared and index < len(self._prepared.choices):
@@ -110,6 +133,10 @@ class Reader(Workbench):
             self._commit()
         elif self.phase is Phase.WATCH:
             self.explain()
+        elif then := self._still_to_come:
+            self.player.pause()
+            self.store.edit(self.store.scene.at(*then))
+            self._show()
         else:
             self.skip()
 
@@ -126,8 +153,9 @@ class Reader(Workbench):
         )
         if answered:
             self._attempt -= 1
-        if answered or self.page:
-            self.turn_to(self.page - (not answered))
+            self.turn_to(self.page)
+        elif self.page:
+            self._return_to(self.page - 1)
         else:
             self.left.emit(False)
 
@@ -164,6 +192,45 @@ class Reader(Workbench):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.pane.fit()
+
+    def _numbered_title(self, page: int) -> str:
+        """The course's pages go by numbers such as 5.4."""
+        numbers = {each.path: f"{each.number}." for each in course()}
+        lesson = numbers.get(self.lesson.origin, "") if self.lesson.origin else ""
+        return f"{lesson}{page + 1}\u2002{self.lesson.pages[page].title}"
+
+    def _clear_for(self, number: int) -> None:
+        self.player.pause()
+        self._left.pop(self.page, None)
+        if self._prepared and not self.locked:
+            answered = self._solution, self._choice, self._typed
+            self._left[self.page] = _Left(self._prepared, *answered, self.store.scene)
+        self.page, self.problem = number, ""
+        self._prepared = self._solution = self._choice = self._typed = self._retold = None
+        self._painting.stop()
+        for worker in (self._preparing, self._solving, self._retelling):
+            worker.abandon()
+        title, pages = self._numbered_title(number), len(self.lesson.pages)
+        self.pane.show_heading(self.lesson.title, title, number, pages)
+        self.pane.controls.set_controls(())
+
+    def _return_to(self, number: int) -> None:
+        """As the page was left, if it had been explained."""
+        if number == self.page:
+            return
+        if not (left := self._left.get(number)):
+            self.turn_to(number)
+            return
+        self._clear_for(number)
+        self._prepared, self._solution, self._choice, self._typed, scene = left
+        self.phase, self._seed = Phase.EXPLAIN, left.prepared.scene.seed
+        self.transport.setVisible(Control("transport") in left.prepared.page.controls)
+        self.pane.answer.setText("" if left.typed is None else f"{left.typed:g}")
+        self.store.reset(scene)
+        self.pane.controls.set_controls(left.prepared.page.controls)
+        self._show()
+        self._painting.start()
+        self.arrived.emit()
 
     def _renew(self) -> None:
         if self._prepared:
@@ -203,7 +270,7 @@ class Reader(Workbench):
         def think() -> Solution | None:
             solution = solve(prepared, self._solver) if prepared.page.question else None
             if solution:
-                _typeset(solution.why, *solution.feedback, *(said for _, said in solution.slips))
+                typeset_all(solution.why, *solution.feedback, *(said for _, said in solution.slips))
             with suppress(InputError):  # it is reported when that page is turned to
                 self._ready = {(p, attempt): _prepare(p, self._solver, attempt) for p in following}
             return solution
@@ -281,6 +348,8 @@ class Reader(Workbench):
             prepared = replace(prepared, text=self._retold[0])
             solution = solution and replace(solution, why=self._retold[1])
         self.pane.show_page(prepared, self.phase, self._choice, solution)
+        if self._still_to_come:
+            self.pane.promise_more()
         right, said = True, ""
         if solution and self.phase is Phase.EXPLAIN:
             if self._typed is not None:
@@ -294,18 +363,11 @@ class Reader(Workbench):
 
 def _prepare(page: Page, simulation: Simulation, attempt: int, unlike: str = "") -> Prepared:
     prepared = prepare(page, simulation, attempt, unlike)
-    _typeset(prepared.text, prepared.prompt, *prepared.choices)
+    typeset_all(prepared.text, prepared.prompt, *prepared.choices)
     return prepared
 
 
 def _retell(prepared: Prepared, seed: int, simulation: Simulation) -> tuple[str, str]:
     words = retold(prepared, seed, simulation)
-    _typeset(*words)
+    typeset_all(*words)
     return words
-
-
-def _typeset(*texts: str) -> None:
-    """Do the slow part now, on whichever thread this is."""
-    for formula in formulas_in("\n\n".join(texts)):
-        check_stop()
-        typeset(*formula)

@@ -4,6 +4,7 @@ Explore's layouts, the Panels menu and the check of a file's panel names all fol
 """
 
 from tdsim.files.text import about
+from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.panels import Panels
 from tdsim.model.documents.scene import Scene
@@ -135,13 +136,18 @@ def views_for(scene: Scene) -> dict[str, type[View]]:
     return {name: PANELS[name].view_for(scene) for row in rows_for(scene) for name in row}
 
 
-def check_panels(document: Scene | Study | Lesson) -> None:
+def check_panels(document: Scene | Study | Lesson | Lecture) -> None:
     """Refuse a document that names an unknown panel. Its reader, which has no Qt, cannot tell."""
     scenes = {"scene": document} if isinstance(document, Scene) else {}
     if isinstance(document, Lesson):
         for number, page in enumerate(document.pages, start=1):
             scenes[f"lesson: pages[{number}]: scene"] = page.scene
             scenes[f"lesson: pages[{number}]: result"] = page.result
+    if isinstance(document, Lecture):
+        for number, slide in enumerate(document.slides, start=1):
+            place = f"lecture: slides[{number}]"
+            scenes[f"{place}: scene"] = (slide.opening or slide).scene
+            scenes[f"{place}: result"] = slide.scene
     for each in [document] if isinstance(document, Study) else scenes.values():
         grid = drawing.grid if isinstance(drawing := each.environment.drawing, Cells) else None
         if each.task == CONTROL or (grid and (grid.cliffs or grid.wind or grid.moves > 4)):

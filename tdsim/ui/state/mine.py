@@ -1,6 +1,6 @@
 """The Mine list: what the user has made, kept as they go until they delete it.
 
-A scene or a study that belongs to an entry carries a key in `mine_key`, so that Undo brings the key
+A document that belongs to an entry carries a key in `mine_key`, so that Undo brings the key
 back with it. Keys are this window's own: one may move to a new entry, when two windows edit one.
 """
 
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from tdsim.files.mine import Entry, MineFolder, new_id, unused_name
+from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
@@ -24,7 +25,9 @@ if TYPE_CHECKING:
     from tdsim.files.saved.documents import Document
     from tdsim.model.documents.study import Study
 
-STUDY = "study"  # the kind of entry that no editor makes
+    Kept = Scene | Study | Lecture
+
+STUDY, LECTURE = "study", "lecture"  # the kinds of entry that no editor makes
 
 _WRITE_MILLISECONDS, _LOCK_MILLISECONDS = 500, 5_000
 
@@ -34,7 +37,7 @@ class Work:
     """An entry as this window has it."""
 
     entry: Entry
-    document: "Scene | Study | None" = None
+    document: "Kept | None" = None
     grew_from: str | None = None  # the revision that was last read or written
 
     @property
@@ -74,7 +77,7 @@ class Mine(QObject):
         work = self._works.get(key)
         return work.entry if work and (work.unwritten or work.entry.id in self._stored) else None
 
-    def document(self, key: str) -> "Scene | Study | None":
+    def document(self, key: str) -> "Kept | None":
         return self._works[key].document
 
     def unused_name(self, name: str) -> str:
@@ -85,7 +88,7 @@ class Mine(QObject):
         self._stored = {entry.id: entry for entry in self._folder.entries()}
         self.changed.emit()
 
-    def keep(self, document: "Scene | Study", kind: str, name: str, summary: str) -> None:
+    def keep(self, document: "Kept", kind: str, name: str, summary: str) -> None:
         """The latest state of a document that has a key. `name` holds until the user gives one."""
         key = document.mine_key
         work = self._works.get(key) or Work(Entry(new_id()))
@@ -103,14 +106,14 @@ class Mine(QObject):
     def open(self, entry_id: str) -> None:
         """Answered by `opened` or `not_opened`."""
         self.reader.abandon()
-        self.flush()
-        stored = self._folder.entry(entry_id)
-        for key, work in self._works.items():
-            current = work.unwritten or (stored and stored.revision == work.grew_from)
-            if work.entry.id == entry_id and current:
-                self.opened.emit(key)
-                return
-        self.reader.submit(lambda: self.read(entry_id))
+        if key := self._key_if_current(entry_id):
+            self.opened.emit(key)
+        else:
+            self.reader.submit(lambda: self.read(entry_id))
+
+    def key_of(self, entry_id: str) -> str:
+        """For an entry that is to be changed without being shown. If need be, it is read now."""
+        return self._key_if_current(entry_id) or self.take(self.read(entry_id))
 
     def read(self, entry_id: str) -> Work:
         """From the folder. May run on a worker thread."""
@@ -166,6 +169,15 @@ class Mine(QObject):
         self.flush()
         self._timer.stop()
         self._writer.close()
+
+    def _key_if_current(self, entry_id: str) -> str | None:
+        self.flush()
+        stored = self._folder.entry(entry_id)
+        for key, work in self._works.items():
+            current = work.unwritten or (stored and stored.revision == work.grew_from)
+            if work.entry.id == entry_id and current:
+                return key
+        return None
 
     def _put(self, key: str, work: Work) -> None:
         self._works[key] = work
@@ -242,14 +254,18 @@ class Mine(QObject):
             lock.unlock()
 
 
-def _made_part(document: "Scene | Study") -> object:
+def _made_part(document: "Kept") -> object:
     """What counts as an edit when it changes, unlike the moment or the figure on show."""
     if isinstance(document, Scene):
         return document.environment
+    if isinstance(document, Lecture):
+        return document.title, document.slides
     return document.experiment
 
 
-def _titled(document: "Scene | Study | None", name: str) -> "Scene | Study | None":
+def _titled(document: "Kept | None", name: str) -> "Kept | None":
     if isinstance(document, Scene) and document.environment.title != name:
         return replace(document, environment=replace(document.environment, title=name))
+    if isinstance(document, Lecture):
+        return replace(document, title=name)
     return document

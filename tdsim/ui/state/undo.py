@@ -21,6 +21,10 @@ class Undoable(QObject, Generic[Value]):
         self._future: list[Value] = []
         self._gesture: Hashable = None
 
+    @property
+    def value(self) -> Value:
+        return self._value
+
     def edit(self, value: Value, gesture: Hashable = None) -> None:
         """Edits in a row that name the same gesture are undone as one."""
         if value == self._value:

@@ -80,6 +80,7 @@ def _sheet() -> str:
     [role="title"] {{ font-size: {px(theme.TITLE)}px; font-weight: bold; }}
     [role="heading"] {{ font-size: {px(theme.TITLE + 3)}px; font-weight: bold; }}
     [role="headline"] {{ font-size: {px(theme.HEADLINE)}px; font-weight: bold; }}
+    [role="slide-title"] {{ font-size: {px(theme.SLIDE_TITLE)}px; font-weight: bold; }}
     [role="note"] {{ font-size: {px(theme.SMALL)}px; color: {c.muted}; }}
     [role="toast"] {{
         background: {c.ink}; color: {c.card}; border-radius: {px(8)}px; padding: {px(11)}px; }}

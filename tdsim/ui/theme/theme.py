@@ -18,6 +18,8 @@ SMALLEST_SCALE = 0.85
 _SCALE_WHEN_SHORTEST, _NEEDED_HEIGHT = 0.76, 720
 _HEIGHT_WHEN_ZOOMED = 540  # what Larger always leaves
 SMALL, BODY, TITLE, FORMULA, HEADLINE = 14, 16, 18, 23, 26
+SLIDE_SIZE = (800, 500)  # a slide is laid out as if the window were this small
+SLIDE_TEXT, SLIDE_FORMULA, SLIDE_TITLE = 18, 21, 28
 HAIRLINE, THIN, MEDIUM, THICK = 1.0, 1.6, 2.4, 3.6
 GAP, PADDING, CORNER = 10, 12, 8
 MARKER = 13
@@ -105,6 +107,7 @@ class Theme:
     palette: Palette = LIGHT
     scale: float = 1.0
     line_scale: float = 1.0  # on top of `scale`
+    smallest_text: int = 0  # pixels; type that would shrink to fit stops here
 
 
 class _Notifier(QObject):
@@ -143,6 +146,13 @@ def for_presenting(width: int, height: int, zoom: float) -> Theme:
     usual = max(min(0.95, height / _NEEDED_HEIGHT), fits * 1.17)
     scale = min(usual * zoom, height / _HEIGHT_WHEN_ZOOMED)
     return Theme(PROJECTED, round(scale * 20) / 20, line_scale=1.25)
+
+
+def for_slides(width: int, height: int, zoom: float, *, dark: bool) -> Theme:
+    """At a zoom of 1, no text is below 22 pixels at 1280×800."""
+    scale = round(min(width / SLIDE_SIZE[0], height / SLIDE_SIZE[1]) * zoom * 20) / 20
+    colours = replace(DARK, page=DARK.card) if dark else PROJECTED
+    return Theme(colours, scale, smallest_text=round(SMALL * scale))
 
 
 def px(size: float) -> int:
@@ -189,11 +199,11 @@ def brush(colour: str | int) -> QBrush:
 
 
 def font(size: float = BODY, *, bold: bool = False) -> QFont:
-    return _font(text_family(), px(size), bold)
+    return _font(text_family(), max(px(size), _current.smallest_text), bold)
 
 
 def formula_font(pixels: int, *, italic: bool = False) -> QFont:
-    return _font(_formula_family(), pixels, False, italic)
+    return _font(_formula_family(), max(pixels, _current.smallest_text), False, italic)
 
 
 @cache

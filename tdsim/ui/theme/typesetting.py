@@ -104,6 +104,9 @@ def _lay_out(formula: str, pixels: int) -> tuple[list[_Run], float]:
     return runs, width
 
 
+theme.changed.connect(_lay_out.cache_clear)  # the theme sets how small a script may be
+
+
 def _marked_pieces(formula: str) -> Iterator[tuple[list[str], str, Term | None]]:
     parts = [TERM_CLOSES, *_MARK.split(formula)]
     for mark, part in zip(parts[::2], parts[1::2], strict=True):

@@ -35,7 +35,7 @@ MOVES = (
     Move("Reset", Player.reset, ("Home", "R"), "reset", "Go back to before the first episode"),
     Move("Back", Player.back, ("Left", ","), "back", "Go back one step"),
     Move("Play", Player.toggle, ("Space", "P"), "play", "Play or pause"),
-    Move("Step", Player.step, ("Right", "."), "step", "Take one step"),
+    Move("Step", Player.step, ("Right",), "step", "Take one step"),
     Move("Episode", Player.episode, ("Shift+Right", "E"), "episode", "Finish this episode"),
     Move("+100", Player.hundred, ("H",), "", "Learn from 100 more episodes"),
 )

@@ -45,6 +45,10 @@ class Workbench(QWidget):
     def side_names_learners(self) -> bool:
         return False
 
+    @property
+    def can_play(self) -> bool:
+        return self.transport.isVisible()
+
     def can_undo(self) -> bool:
         return self.store.can_undo()
 

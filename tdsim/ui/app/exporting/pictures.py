@@ -1,6 +1,6 @@
 """Draws a widget into a PNG, SVG or PDF file. A panel is drawn as a figure that stands alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
@@ -44,13 +44,18 @@ def save_picture(widget: QWidget, path: Path) -> None:
     picture_writer(widget, path)()
 
 
+def save_pages(widget: QWidget, turns: Iterable[object], path: Path) -> None:
+    """One PDF, with a page for the widget as it stands after each of `turns`."""
+    write_atomically(path, _pdf_of(widget, turns))
+
+
 def _png_of(image: QImage) -> bytes:
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def _pdf_of(widget: QWidget) -> bytes:
+def _pdf_of(widget: QWidget, turns: Iterable[object] = (None,)) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -59,7 +64,11 @@ def _pdf_of(widget: QWidget) -> bytes:
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
     writer.setPageMargins(QMarginsF())
-    _render(widget, writer)
+    with QPainter(writer) as painter:
+        for number, _ in enumerate(turns):
+            if number:
+                writer.newPage()
+            _paint(widget, painter)
     return bytes(buffer.data().data())
 
 
@@ -83,6 +92,11 @@ def _svg_of(widget: QWidget) -> bytes:
 
 
 def _render(widget: QWidget, device: QPaintDevice) -> None:
+    with QPainter(device) as painter:
+        _paint(widget, painter)
+
+
+def _paint(widget: QWidget, painter: QPainter) -> None:
     tidied = widget.as_figure() if isinstance(widget, HasFigure) else without_readouts(widget)
-    with tidied, QPainter(device) as painter:
+    with tidied:
         widget.render(painter, QPoint())

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer
 from tdsim.files.document_io import write_document
 from tdsim.files.mine import MineFolder, drafts_of_first_release, new_id
 from tdsim.files.places import state_directory
+from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
@@ -171,10 +172,11 @@ class _LastDocument:
             except OSError:
                 self._writable, aside = False, self._path
             raise InputError(f"{error}\n\nThe file is kept as {aside}") from error
-        return None if isinstance(document, Lesson) else document
+        return None if isinstance(document, Lesson | Lecture) else document
 
     def take(self, read: "Work | Scene | Study | None") -> "Scene | Study | None":
-        return self._mine.document(self._mine.take(read)) if isinstance(read, Work) else read
+        document = self._mine.document(self._mine.take(read)) if isinstance(read, Work) else read
+        return None if isinstance(document, Lecture) else document
 
     def keep(self, document: "Scene | Study") -> None:
         entry = self._mine.entry(document.mine_key)

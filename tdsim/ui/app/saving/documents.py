@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from tdsim.files.document_io import SUFFIX, is_document, write_document
+from tdsim.files.document_io import SUFFIX, is_document, stamp_of, write_document
 from tdsim.files.places import resource
 from tdsim.files.text import about
+from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.scene import Scene
 from tdsim.ui.app.saving.writer import Saver
 from tdsim.ui.panels import check_panels
@@ -30,7 +31,7 @@ _MOST_RECENT = 8
 
 
 class Documents(QObject):
-    opened = Signal(object)  # a scene, a study or a lesson
+    opened = Signal(object)  # a scene, a study, a lesson or a lecture
     named = Signal(object)  # the path that the work on show is being saved to
 
     def __init__(self, window: QWidget, saver: Saver, open_table: Callable[[Path], None]) -> None:
@@ -48,11 +49,11 @@ class Documents(QObject):
         else:
             self._open_table(path)
 
-    def save(self, document: "Scene | Study") -> None:
+    def save(self, document: "Scene | Study | Lecture") -> None:
         """Only work that grew out of a file goes back to it unasked, if the file is as it was."""
         if (path := document.origin) is None:
             self.ask_save(document)
-        elif _stamp(path) in (None, self._stamps.get(path.resolve())):
+        elif stamp_of(path) in (None, self._stamps.get(path.resolve())):
             self._write(document, path)
         else:
             answers = {
@@ -62,7 +63,7 @@ class Documents(QObject):
             message = "Replacing it would lose what was changed there."
             ask(self._window, f"{path.name} has been changed outside this window", message, answers)
 
-    def ask_save(self, document: "Scene | Study") -> None:
+    def ask_save(self, document: "Scene | Study | Lecture") -> None:
         def write(path: Path) -> None:
             self._write(document, path)
             self.named.emit(path)
@@ -86,14 +87,14 @@ class Documents(QObject):
         """Show a document that has been read, and remember where from."""
         if path:
             _note_recent(path)
-            self._stamps[path.resolve()] = _stamp(path)
+            self._stamps[path.resolve()] = stamp_of(path)
             document = replace(document, origin=path.absolute())
         self.opened.emit(document)
 
-    def _write(self, document: "Scene | Study", path: Path) -> None:
+    def _write(self, document: "Scene | Study | Lecture", path: Path) -> None:
         def write() -> None:
             write_document(document, path)
-            self._stamps[path.resolve()] = _stamp(path)
+            self._stamps[path.resolve()] = stamp_of(path)
 
         self._saver.save(write, f"Saved {path.name}.", partial(_note_recent, path))
 
@@ -115,15 +116,6 @@ def read_document(path: Path) -> "Document":
     with about(path):
         check_panels(document)
     return document
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    """Changes when the file does. None if there is no file."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
 
 
 def _recent_files() -> list[str]:

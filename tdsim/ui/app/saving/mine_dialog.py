@@ -13,7 +13,7 @@ from tdsim.ui.widgets.dialogs import ask, telling
 from tdsim.ui.widgets.keys import DELETE
 from tdsim.ui.widgets.layout import STRETCH, column, row
 
-_ABOUT = "Episodes, processes, grids and studies that you make are kept here until you delete them."
+_ABOUT = "Episodes, processes, grids, studies and lectures that you make stay here until deleted."
 _HEADINGS = ("Name", "Kind", "Holds", "Edited")
 _NAME, _HOLDS = 0, 2
 _LONGEST_NAME = 80

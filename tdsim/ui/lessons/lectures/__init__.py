@@ -1,0 +1,1 @@
+"""Lectures: giving one, and making one."""

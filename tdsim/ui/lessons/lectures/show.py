@@ -1,0 +1,277 @@
+"""Gives a lecture, from a clicker's two keys."""
+
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.lessons.expressions import PLACEHOLDER
+from tdsim.engine.lessons.slides import filled, steps_of_reveal
+from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.lecture import Lecture, Slide, Words, as_slide_scene
+from tdsim.model.documents.lesson import Control
+from tdsim.model.documents.scene import Scene
+from tdsim.model.environments import built_in
+from tdsim.model.errors import InputError
+from tdsim.ui.lessons.lectures.frame import SlideFrame
+from tdsim.ui.lessons.lectures.pictures import StudyPicture, strip
+from tdsim.ui.lessons.markdown import typeset_all
+from tdsim.ui.lessons.overview import Overview
+from tdsim.ui.lessons.pane import Phase
+from tdsim.ui.state.jobs import Worker
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.theme import px
+from tdsim.ui.workbench.workbench import Workbench
+
+_PATIENCE = 0.05  # seconds; words that are ready by then appear with their picture
+_MARGINS = (24, 6, 24, 0)
+
+
+class _Worked(NamedTuple):
+    """A slide's words with their numbers, as its author set it."""
+
+    question: Words | None
+    answer: Words
+    steps: int  # that its reveal plays
+
+
+class _Left(NamedTuple):
+    scene: Scene
+    words: Words | None
+
+
+class SlideShow(Workbench):
+    explore = Signal(object)  # a scene or a study
+    left = Signal()
+
+    lecture: Lecture  # from the first `open`
+
+    def __init__(self) -> None:
+        store = Store(Scene.of(built_in("random-walk")))
+        super().__init__(store, QWidget(visible=False))
+        self.number, self.phase = 0, Phase.EXPLAIN
+        self.problem = ""  # why the slide's words cannot be shown
+        self.frame, self.study = SlideFrame(store, self.show_overview), StudyPicture()
+        self._worked: dict[Slide, _Worked] = {}
+        self._left: dict[int, _Left] = {}  # the revealed slides, by number
+        self._retold: Words | None = None  # for a scene that has been changed since
+        # Each simulation is used by one worker alone.
+        self._working, self._worker = Worker(self._take_worked, self), Simulation()
+        self._retelling, self._reteller = Worker(self._take_retold, self), Simulation()
+
+        around = self.around_stage
+        around.insertWidget(0, self.frame.above)
+        around.addWidget(self.study, 1)
+        around.addWidget(self.frame.below)
+        follow_theme(self, lambda: around.setContentsMargins(*map(px, _MARGINS)))
+        self.pictures.changed.connect(self._strip_views)
+        self.player.changed.connect(self._answer_after_the_run)
+        store.changed.connect(self._retell)
+
+    @property
+    def slide(self) -> Slide:
+        return self.lecture.slides[self.number]
+
+    @property
+    def locked(self) -> bool:
+        return self.phase is not Phase.EXPLAIN
+
+    @property
+    def shows_figure(self) -> bool:
+        return self.stage.isHidden()
+
+    @property
+    def can_play(self) -> bool:
+        return not self.shows_figure
+
+    @property
+    def side_names_learners(self) -> bool:
+        return self.shows_figure
+
+    def open(self, lecture: Lecture, number: int = 0, *, revealed: bool = False) -> None:
+        self.phase = Phase.PREDICT  # nothing of the last lecture is remembered
+        self.lecture, self._worked, self._left = lecture, {}, {}
+        self.frame.find_pictures_in(lecture.origin.parent if lecture.origin else None)
+        self.pictures.start_averaging()
+        self.turn_to(number, revealed=revealed)
+
+    def turn_to(self, number: int, *, revealed: bool = False) -> None:
+        """A slide that has been revealed is as it was left."""
+        self._end_run()
+        if self.phase is Phase.EXPLAIN:
+            self._left[self.number] = _Left(self.store.scene, self._retold)
+        self.number, self.problem = number, ""
+        slide = self.slide
+        self.frame.number.setText(f"{number + 1} / {len(self.lecture.slides)}")
+        self._work_ahead()
+        if slide.opening and not revealed and number not in self._left:
+            self._enter(Phase.PREDICT, slide.opening.scene)
+        else:
+            self._enter(Phase.EXPLAIN, *self._left.get(number, (slide.scene, None)))
+
+    def advance(self) -> None:
+        if self.phase is Phase.PREDICT:
+            self._run()
+        elif self.phase is Phase.WATCH:
+            self._end_run()
+        elif self.number + 1 < len(self.lecture.slides):
+            self.skip()
+        else:
+            self.said.emit("That was the last slide. Esc leaves the lecture.")
+
+    def skip(self) -> None:
+        self.turn_to(min(self.number + 1, len(self.lecture.slides) - 1))
+
+    def go_back(self) -> None:
+        """To this slide's question if it has been revealed, and otherwise to the one before."""
+        if self.slide.opening and self.phase is not Phase.PREDICT:
+            self._left.pop(self.number, None)
+            self._enter(Phase.PREDICT, self.slide.opening.scene)
+        elif self.number:
+            self.turn_to(self.number - 1, revealed=True)
+
+    def show_overview(self) -> None:
+        """A slide that is yet to be revealed is listed by its question."""
+        revealed = {*self._left, self.number} if self.phase is Phase.EXPLAIN else {*self._left}
+        rows = [
+            f"{i + 1}   {(s.opening.words if s.opening and i not in revealed else s.words).title}"
+            for i, s in enumerate(self.lecture.slides)
+        ]
+        Overview(self, self.lecture.title, rows, self.number, self.turn_to, self.left.emit).open()
+
+    def open_in_explore(self) -> None:
+        self.explore.emit(self.slide.study or replace(self.store.scene, means_hidden=False))
+
+    def as_shown(self) -> Slide:
+        """Its controls and claims were chosen for its own scene, and may not suit a changed one."""
+        slide, scene = self.slide, as_slide_scene(self.store.scene)
+        if self.locked or slide.study or scene == slide.scene:
+            return slide
+        return replace(slide, scene=scene, controls=(), claims=())
+
+    def finish(self) -> None:
+        while self._working.busy:
+            self._working.wait(None)
+        self._end_run()
+        self._retelling.wait(None)
+        if self.shows_figure:
+            self.study.runner.finish()
+        else:
+            super().finish()
+
+    def shut_down(self) -> None:
+        self.phase = Phase.PREDICT  # so that pausing reveals nothing
+        self._working.close()
+        self._retelling.close()
+        self.study.runner.close()
+        super().shut_down()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Each slide asks for its own picture, so there is none to wait for here."""
+
+    def _enter(self, phase: Phase, scene: Scene, retold: Words | None = None) -> None:
+        slide, self.phase = self.slide, Phase.PREDICT  # meanwhile, nothing follows the scene
+        self.player.pause()
+        self._retelling.abandon()
+        self.frame.controls.set_controls(())
+        figure = slide.study is not None and phase is Phase.EXPLAIN
+        self.stage.setVisible(not figure)
+        self.study.setVisible(figure)
+        if slide.study:  # it runs while its question is on show
+            self.study.show_study(slide.study)
+        if figure:
+            self.legend.hide()
+        else:
+            self.store.reset(scene)
+        self.phase, self._retold, self.store.locked = phase, retold, phase is not Phase.EXPLAIN
+        self.transport.setVisible(Control("transport") in slide.controls)
+        self.transport.setEnabled(not self.locked)
+        if not self.locked:
+            self.frame.controls.set_controls(slide.controls)
+        self._show_words()
+
+    def _run(self) -> None:
+        slide = self.slide
+        assert slide.opening
+        worked = self._worked.get(slide)
+        if worked and worked.steps > 0:
+            self._enter(Phase.WATCH, slide.scene.at(*slide.opening.scene.position))
+            self.pictures.settle()
+            self.player.run_for(worked.steps)
+        else:
+            self._enter(Phase.EXPLAIN, slide.scene)
+
+    def _end_run(self) -> None:
+        if self.phase is Phase.WATCH:
+            self._enter(Phase.EXPLAIN, self.slide.scene)
+
+    def _answer_after_the_run(self) -> None:
+        if not self.player.playing:
+            self._end_run()
+
+    def _show_words(self) -> None:
+        slide, worked = self.slide, self._worked.get(self.slide)
+        title = (slide.opening.words if slide.opening and self.locked else slide.words).title
+        if self.problem:
+            self.frame.show_problem(title, f"This slide cannot be shown: {self.problem}")
+        elif worked is None:
+            self.frame.show_words(Words(title))
+        elif self.locked and worked.question:
+            self.frame.show_words(worked.question)
+        else:
+            self.frame.show_words(self._retold or worked.answer)
+
+    def _work_ahead(self) -> None:
+        """This slide's words, and then the next one's while the lecturer talks."""
+        coming = self.lecture.slides[self.number : self.number + 2]
+        if slide := next((each for each in coming if each not in self._worked), None):
+            self._working.submit(partial(_work_out, slide, self._worker))
+            if slide is self.slide:
+                self._working.wait(_PATIENCE)
+
+    def _take_worked(self, outcome: Future[tuple[Slide, _Worked | InputError]]) -> None:
+        slide, worked = outcome.result()
+        if isinstance(worked, _Worked):
+            self._worked[slide] = worked
+            self._work_ahead()
+        elif slide is self.slide:
+            self.problem = str(worked)
+        if slide is self.slide:
+            self._show_words()
+
+    def _retell(self) -> None:
+        """The numbers in the words follow the picture."""
+        words, scene = self.slide.words, self.store.scene
+        if not self.locked and PLACEHOLDER.search(words.text + words.formula):
+            self._retelling.submit(partial(_words_for, words, scene, scene, self._reteller))
+
+    def _take_retold(self, outcome: Future[Words]) -> None:
+        self._retold = Words(self.slide.words.title)
+        with suppress(InputError):  # such as for a third step, in an episode that has none
+            self._retold = outcome.result()
+        self._show_words()
+
+    def _strip_views(self) -> None:
+        for view in self.panels():
+            strip(view)
+
+
+def _work_out(slide: Slide, simulation: Simulation) -> tuple[Slide, _Worked | InputError]:
+    try:
+        question = slide.opening and _words_for(*slide.opening, slide.scene, simulation)
+        answer = _words_for(slide.words, slide.scene, slide.scene, simulation)
+        return slide, _Worked(question, answer, steps_of_reveal(slide, simulation))
+    except InputError as error:
+        return slide, error
+
+
+def _words_for(words: Words, scene: Scene, result: Scene, simulation: Simulation) -> Words:
+    words = filled(words, scene, result, simulation)
+    typeset_all(words.text, words.displayed_formula)
+    return words
