@@ -266,7 +266,7 @@ class _MenuBuilder:
             Command(
                 "&Add to my lecture…",
                 partial(actions.add_to_lecture, window),
-                ("Ctrl+L",),
+                ("Ctrl+K",),
                 lambda: window.tab == "Study" or window.workbench is not None,
             ),
         ]
