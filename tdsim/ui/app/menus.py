@@ -249,6 +249,13 @@ class _MenuBuilder:
                 lambda _: actions.press_full_stop(window),
             ),
             None,
+            self._for_workbench("Pin the c&urves", Workbench.pin_curves, ("K",)),
+            self._for_workbench(
+                "U&npin the curves",
+                Workbench.unpin_curves,
+                ("Shift+K",),
+                lambda b: bool(b.store.pins),
+            ),
             *window.pointer_tools.commands(),
             None,
             Command(

@@ -18,6 +18,7 @@ from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.scales import round_up, value_range
 from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.state.pins import pins_for
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_message, draw_text
@@ -66,6 +67,7 @@ class ErrorView(PlotView):
         up = Axis("RMS error", *self._error_range(), scene.log_error)
         self.plot.begin(across, up, scene.environment, QMargins(0, px(20), 0, 0))
         if self.frame.truth is not None:
+            self._draw_pins()
             self._draw_ghosts()
             self._draw_learners()
             self._draw_present()
@@ -73,9 +75,19 @@ class ErrorView(PlotView):
         self.plot.end()
         self.caption.set_text(*self._about_means())
 
+    def _draw_pins(self) -> None:
+        """Each is its mean, or where there was none, its run."""
+        for pin in pins_for(self.scene, self.store.pins, by_episode=True):
+            mean = None if self.scene.means_hidden else pin.average
+            curve = (mean.milestones, mean.mean) if mean else (pin.milestones, pin.errors)
+            x, y = self._on_axis(*curve)
+            pen = theme.pen(theme.pinned_colour(pin.scene.chosen), theme.MEDIUM)
+            notes = ("pinned mean" if mean else "pinned run", "pinned")
+            self.plot.curve(x, y, pen, *pin.names(self.scene), notes=notes)
+
     def _draw_ghosts(self) -> None:
         means = {} if self.scene.means_hidden else self.picture.ghost_averages
-        for number, track in self.picture.ghosts.items():
+        for number, track in self.ghosts.items():
             colour = theme.faint(theme.learner_colour(number))
             x, y = self._run_of(track)
             self.plot.curve(x, y, theme.pen(colour, theme.THICK))

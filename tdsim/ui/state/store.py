@@ -3,11 +3,13 @@
 from collections.abc import Hashable
 
 from tdsim.model.documents.scene import Scene
+from tdsim.ui.state.pins import Pin
 from tdsim.ui.state.undo import Undoable
 
 
 class Store(Undoable[Scene]):
     ghost: Scene | None = None  # the scene before the slider now being moved
+    pins: tuple[Pin, ...] = ()
     locked = False  # edits may change how the scene is looked at, but not what happens
 
     @property
@@ -26,6 +28,10 @@ class Store(Undoable[Scene]):
     def settle(self, scene: Scene) -> None:
         """Take the same scene with its position carried over into episodes, without a signal."""
         self._value = scene
+
+    def reset(self, value: Scene) -> None:
+        self.pins = ()
+        super().reset(value)
 
     def _restore(self, scene: Scene) -> None:
         self.ghost = None

@@ -179,6 +179,10 @@ def faint(colour: str, share: float = 0.38) -> str:
     return blend(colour, palette().card, share)
 
 
+def pinned_colour(learner: int) -> str:
+    return blend(learner_colour(learner), palette().axis, 0.4)
+
+
 def pen(colour: str, width: float = HAIRLINE, *, dashed: bool = False) -> QPen:
     scale = _current.scale * _current.line_scale
     return _pen(colour, 1 if width == HAIRLINE else width * scale, dashed)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.ui.panels.common.view import View
 from tdsim.ui.plotting.legend import Legend, learner_names
+from tdsim.ui.state.pins import with_curves_of
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.widgets.layout import column, row
@@ -65,6 +66,16 @@ class Workbench(QWidget):
     def redo(self) -> None:
         self.player.pause()
         self.store.redo()
+
+    def pin_curves(self) -> None:
+        self.pictures.settle()
+        if picture := self.pictures.picture:
+            self.store.pins = with_curves_of(picture, self.store.pins)
+            self.said.emit("Pinned. Change a setting, and these curves stay for comparison.")
+
+    def unpin_curves(self) -> None:
+        self.store.pins = ()
+        self.pictures.refresh()
 
     def finish(self) -> None:
         """Wait until everything is computed and at rest."""

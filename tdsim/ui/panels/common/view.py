@@ -1,6 +1,6 @@
 """What every panel has in common: a titled card around a surface that draws a picture."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from tdsim.engine.analysis.explanation import START_HINT
+from tdsim.engine.replay.history import Track
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
@@ -25,6 +26,7 @@ from tdsim.ui.plotting.canvas import Canvas
 from tdsim.ui.plotting.figure import footnoted, hidden, without_readouts
 from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.state.picture import Picture
+from tdsim.ui.state.pins import pins_for
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, on_card
@@ -91,6 +93,11 @@ class View(QFrame):
         return (
             self.picture is not picture if self.shows_averages else self.frame is not picture.frame
         )
+
+    @property
+    def ghosts(self) -> Mapping[int, Track]:
+        """The curves from before a slider moved. Pinned ones take their place."""
+        return {} if any(pins_for(self.scene, self.store.pins)) else self.picture.ghosts
 
     def value_text(self, value: float, decimals: int = 3) -> str:
         """With more decimals where the environment's values are tiny."""

@@ -15,6 +15,7 @@ from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.plotting.legend import learner_names, trouble_of
 from tdsim.ui.plotting.scales import value_range
 from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.state.pins import pins_for
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 
@@ -90,7 +91,10 @@ class ValuesView(PlotView):
     def draw(self) -> None:
         plot, frame, scene = self.plot, self.frame, self.scene
         states = np.arange(scene.environment.end)
-        for number, track in self.picture.ghosts.items():
+        for pin in pins_for(scene, self.store.pins):
+            pen = theme.pen(theme.pinned_colour(pin.scene.chosen), theme.MEDIUM)
+            plot.curve(states, pin.values, pen, *pin.names(scene), notes=("pinned",))
+        for number, track in self.ghosts.items():
             colour = theme.learner_colour(number)
             plot.curve(states, track.values, theme.pen(theme.faint(colour), theme.THICK))
             plot.name(states, track.values, theme.faint(colour, 0.7), "before")

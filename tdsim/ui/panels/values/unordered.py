@@ -4,6 +4,7 @@ import numpy as np
 
 from tdsim.ui.panels.values.ordered import MOST_MARKERS, ValuesView, side_by_side
 from tdsim.ui.plotting.axes import Axis, named_axis
+from tdsim.ui.state.pins import pins_for
 from tdsim.ui.theme import theme
 
 _LARGEST_MARKER = theme.MARKER + 4
@@ -19,11 +20,14 @@ class UnorderedValuesView(ValuesView):
 
     def draw(self) -> None:
         plot, scene, truth = self.plot, self.scene, self.frame.shown_truth
-        states, ghosts = np.arange(scene.environment.end), self.picture.ghosts
+        states, ghosts = np.arange(scene.environment.end), self.ghosts
         values = {number: track.values for number, track in self.frame.tracks.items()}
         layers = [(n, t.values, theme.faint(theme.learner_colour(n))) for n, t in ghosts.items()]
         for _, before, colour in layers:
             plot.name(states, before, colour, "before")
+        for pin in pins_for(scene, self.store.pins):
+            layers.append((pin.scene.chosen, pin.values, theme.pinned_colour(pin.scene.chosen)))
+            plot.name(states, pin.values, layers[-1][2], *pin.names(scene), notes=("pinned",))
         layers += [(n, each, theme.learner_colour(n)) for n, each in values.items()]
         if len(states) > MOST_MARKERS:
             size: float = 5 if len(states) < 200 else 3 if len(states) < 800 else 2
