@@ -43,7 +43,7 @@ def make_one_of_each(app):
     app.click("New")
     type_episodes(app, FAULTY)
     app.use_menu("Edit", "Edit a process")
-    app.find("Outcomes", QTableView).cells.write({(1, 3): "7"})
+    app.find("Outcomes", QTableView).cells.write({(0, 3): "7"})
     app.rest()
     app.use_menu("Edit", "Paint a grid")
     app.type("Rows", "7")
@@ -58,8 +58,7 @@ def make_one_of_each(app):
 def check_one_of_each(app):
     assert len(names(app)) == 5
     app.choose("Environment", "My process")
-    # v(A) = 2/3 v(B) + 7/3 and v(B) = 1/2 v(A) + 2
-    assert api.true_values(app.scene.environment) == pytest.approx([5.5, 4.75])
+    assert api.true_values(app.scene.environment) == pytest.approx([7])
     app.choose("Environment", "My grid")
     assert app.scene.environment.drawing.grid.rows == 7
     app.choose("Environment", "My episodes")

@@ -7,20 +7,30 @@ import numpy as np
 
 from tdsim.model.arrays import Flags, Floats, Indices, Ints, totals
 from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.listed import ends_of
 
 # Each reward has its own link, as long as that makes no more than so many.
 _MOST_SIDE_BY_SIDE, _MOST_IN_ALL = 3, 24
+_MOST_ENDS = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """State number `end` is where episodes end and, as a source, where they start."""
+    """State number `end` is where episodes end and, as a source, where they start.
+
+    Where ends have names of their own, the numbers after it are the other ends.
+    """
 
     end: int
     source: Ints
     target: Ints
     mixed: Flags  # its outcomes differ in reward
     of_row: Ints  # the link of each outcome
+
+    @property
+    def nodes(self) -> int:
+        """How many states and ends there are. An end that nothing leads to is not counted."""
+        return max(self.end, int(self.target.max(initial=0)) + 1)
 
     def add_up(self, rows: Indices | Ints, amounts: Floats) -> Floats:
         """For each link, the sum of the amounts that go with its outcomes among `rows`."""
@@ -51,7 +61,8 @@ class Network:
 
 
 def merge(end: int, sources: Indices, targets: Indices, rewards: Floats) -> Links:
-    pairs = sources.astype(np.int64) * (end + 1) + targets
+    width = max(end, int(targets.max(initial=0))) + 1
+    pairs = sources.astype(np.int64) * width + targets
     order = np.lexsort((rewards, pairs))
     pairs, rewards = pairs[order], rewards[order]
     new_pair = np.diff(pairs, prepend=-1) != 0
@@ -62,7 +73,7 @@ def merge(end: int, sources: Indices, targets: Indices, rewards: Floats) -> Link
     new_link = new_pair | (new_reward & ~mixed)
     of_row = np.empty(len(order), np.int64)
     of_row[order] = np.cumsum(new_link) - 1
-    source, target = np.divmod(pairs[new_link], end + 1)
+    source, target = np.divmod(pairs[new_link], width)
     return Links(end, source, target, mixed[new_link], of_row)
 
 
@@ -75,11 +86,21 @@ def observed_links(environment: Environment) -> Links:
     )
 
 
+def end_names(environment: Environment) -> tuple[str, ...]:
+    """Of the ends in its true network. Too many to draw apart are drawn as one."""
+    names = tuple(dict.fromkeys(ends_of(environment).values()))
+    return names if 0 < len(names) <= _MOST_ENDS else (environment.drawing.end_name,)
+
+
 @lru_cache(maxsize=8)
 def true_network(environment: Environment, phase: int) -> Network:
     """The process itself: its hidden states, and its probabilities in that phase."""
     process = environment.process
     assert process
-    links = merge(process.end, process.source, process.target, process.reward)
+    targets = process.target.copy()
+    if len(names := end_names(environment)) > 1:
+        for row, name in ends_of(environment).items():
+            targets[row] += names.index(name)
+    links = merge(process.end, process.source, targets, process.reward)
     rows, chances = np.arange(len(process.reward)), process.probability[phase]
     return Network(links, links.add_up(rows, chances), links.add_up(rows, chances * process.reward))

@@ -32,7 +32,7 @@ def placements(environment: Environment, links: Links, *, hidden: bool) -> tuple
         return ()
     if isinstance(drawing, Chain):
         return _chained(links.end)
-    count = links.end + bool((links.target == links.end).any())
+    count = links.nodes
     distances = _distances(links)[:count, :count]
     start = int(links.target[links.source == links.end][0])
     points = _relaxed(distances)
@@ -66,7 +66,7 @@ def _hinted(environment: Environment, graph: Graph, hidden: bool) -> Places:
 
 def _distances(links: Links) -> Floats:
     """The fewest links between states, in either direction (Floyd and Warshall)."""
-    distances = np.full((links.end + 1, links.end + 1), np.inf)
+    distances = np.full((max(links.nodes, links.end + 1),) * 2, np.inf)
     moves = links.source != links.end
     distances[links.source[moves], links.target[moves]] = 1
     distances = np.minimum(distances, distances.T)

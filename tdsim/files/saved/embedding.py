@@ -8,7 +8,7 @@ from tdsim.files.tables.process_table import write_moves, write_table
 from tdsim.files.tables.write_notation import notation_of
 from tdsim.files.text import about
 from tdsim.model.environments import CONTROL_RECIPES
-from tdsim.model.processes.drawings import Cells, NumberedCells
+from tdsim.model.processes.drawings import Arranged, Cells, NumberedCells
 from tdsim.model.processes.environment import Environment, of_tape
 from tdsim.model.processes.grid import Grid, cell_name
 from tdsim.model.processes.listed import chance_of, table_of
@@ -32,6 +32,8 @@ def embed(environment: Environment) -> dict[str, Any]:
         return table | {"grid": _grid_table(environment.drawing.grid)} | _changes(environment)
     if isinstance(drawing := environment.drawing, NumberedCells):
         table |= {"map": _grid_table(drawing.grid), "directions": list(drawing.moves)}
+    if isinstance(drawing, Arranged):
+        table["layout"] = {name: list(place) for name, place in drawing.places.items()}
     decisions = environment.decisions
     rows = [row for _, row in decisions.moves()] if decisions else table_of(environment)
     starts = {row.next_state: chance_of(row) for row in rows if row.state is None}
@@ -48,7 +50,7 @@ def needs_format_2(environment: Environment) -> bool:
         environment.typed_freely
         or environment.action_names
         or environment.name in CONTROL_RECIPES
-        or isinstance(drawing, NumberedCells)
+        or isinstance(drawing, NumberedCells | Arranged)
         or newer_grid
         or _changes(environment)
     )

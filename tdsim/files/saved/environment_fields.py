@@ -20,7 +20,7 @@ from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES, check_state_count
 from tdsim.model.parameters import INITIAL, Choice
-from tdsim.model.processes.drawings import NumberedCells
+from tdsim.model.processes.drawings import Arranged, NumberedCells
 from tdsim.model.processes.environment import Environment, of_grid
 from tdsim.model.processes.grid import Cell, Grid
 from tdsim.model.processes.listed import listed_states
@@ -31,7 +31,16 @@ _Side = Annotated[int, Field(ge=1, le=MAX_STATES)]
 _KINDS = {  # the key that says what an environment is, and those that may go with it
     "name": {"settings", "policy"},
     "episodes": {"title", "description", "initial"},
-    "process": {"title", "description", "initial", "start", "policy", "map", "directions"},
+    "process": {
+        "title",
+        "description",
+        "initial",
+        "start",
+        "policy",
+        "map",
+        "directions",
+        "layout",
+    },
     "grid": {"title", "description", "initial", "policy"},
 }
 
@@ -115,6 +124,7 @@ class EnvironmentFields(Fields):
     grid: _Grid | None = None
     policy: dict[str, Any] = {}
     map: _Grid | None = None
+    layout: dict[str, Annotated[list[_Chance], Field(min_length=2, max_length=2)]] = {}
     directions: list[Literal["up", "right", "down", "left"]] = []
 
     @field_validator("start", mode="before")
@@ -129,6 +139,9 @@ class EnvironmentFields(Fields):
 
     def environment(self) -> Environment:
         environment = self._unchanged()
+        if self.layout:
+            places = {name: (x, y) for name, (x, y) in self.layout.items()}
+            environment = replace(environment, drawing=Arranged(places))
         if self.map is not None:
             with about("map"):
                 environment = replace(environment, drawing=self._numbered(environment, self.map))

@@ -32,6 +32,13 @@ class Graph(Drawing):
 
 
 @dataclass(frozen=True)
+class Arranged(Drawing):
+    """States and ends where the user has put them, as shares of the panel's width and height."""
+
+    places: Mapping[str, tuple[float, float]]
+
+
+@dataclass(frozen=True)
 class Trip(Drawing):
     """Stops along a road, in order; rewards are the minutes that each leg takes."""
 

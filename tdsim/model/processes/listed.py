@@ -5,7 +5,10 @@ A state without rows is an end, and so is one that only ever stays where it is w
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence, Sized
+from functools import lru_cache
 from itertools import count
+
+import numpy as np
 
 from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count
@@ -86,7 +89,7 @@ def _states_and_starts(rows: Sequence[Outcome]) -> tuple[dict[str, None], list[O
 def _description(states: Sized, starts: Sequence[Outcome], ends: Collection[str | None]) -> str:
     opening = starts[0].next_state if len(starts) == 1 else f"one of {len(starts):,}"
     ending = f"finish at {_some([*map(str, ends)])}" if ends else "never finish"
-    ending += " (the end)" * bool(set(ends) - {"end"})  # as it is drawn
+    ending += " (the end)" * bool(set(ends) - {"end"})  # as other panels call it
     return f"{counted(len(states), 'state')}. Episodes start in {opening} and {ending}."
 
 
@@ -117,6 +120,20 @@ def listed_row_numbers(environment: Environment) -> Sequence[int]:
     place, kept = {state: i for i, state in enumerate((*listed, None))}, {*environment.states, None}
     rows = sorted(_merged(environment.table), key=lambda row: place[row.state])
     return [number for number, row in enumerate(rows) if row.state in kept]
+
+
+@lru_cache(maxsize=4)
+def ends_of(environment: Environment) -> dict[int, str]:
+    """For each row of the process that ends an episode, the author's name for that end."""
+    process = environment.process
+    if not process or not environment.table or environment.decisions:
+        return {}
+    place = {state: i for i, state in enumerate((*process.states, None))}
+    rows = sorted(
+        (r for r in _merged(environment.table) if r.state in place), key=lambda r: place[r.state]
+    )
+    ending = np.flatnonzero(process.target == process.end).tolist()
+    return {row: rows[row].next_state or "end" for row in ending}
 
 
 def rows_numbered(environment: Environment, numbers: Sequence[int]) -> list[int]:

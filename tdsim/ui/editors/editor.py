@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from tdsim.files.mine import new_id
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
+from tdsim.model.processes.drawings import Arranged, Drawing
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.controls.scene_controls import gamma_control
@@ -45,6 +46,7 @@ class Editor(QFrame, Generic[Draft]):
     done = Signal()
     kind: ClassVar[str]
     heading: ClassVar[str]
+    starts_blank: ClassVar[bool] = False  # its first draft is not an example
 
     def __init__(self, store: Store, mine: Mine, first_draft: Draft) -> None:
         super().__init__()
@@ -111,13 +113,16 @@ class Editor(QFrame, Generic[Draft]):
         items = top, *above, report, *below, self._gamma
         column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
 
-    def open(self, key: str = "") -> None:
-        """Edit the entry with this key; by default the scene's environment, or else a new one."""
+    def open(self, key: str = "", *, afresh: bool = False) -> None:
+        """Edit the entry with this key; by default the scene's environment, or else a new one.
+
+        `afresh`, a built-in environment is not copied by an editor that starts blank.
+        """
         scene = self._store.scene
         present = scene.environment if editor_for(scene.environment) == self.kind else None
         if key:
             self._begin(present if key == scene.mine_key else None, key)
-        elif present is None:
+        elif present is None or (afresh and self.starts_blank and present.name):
             self._begin(None, "")
         elif present is not self._base:
             self._begin(present, scene.mine_key)
@@ -197,7 +202,11 @@ class Editor(QFrame, Generic[Draft]):
             return entry.name
         base, example = self._base, f"Example {self.kind}"
         if base is None or base.title == example:
-            return self._mine.unused_name(f"My {self.kind}") if self.key else example
+            return (
+                self._mine.unused_name(f"My {self.kind}")
+                if self.key or self.starts_blank
+                else example
+            )
         return self._mine.unused_name(f"{base.title}, edited") if base.name else base.title
 
     def _keep_draft(self, packed: object) -> None:
@@ -220,6 +229,8 @@ class Editor(QFrame, Generic[Draft]):
                 return Verdict(problem=str(error))
             if made := verdict.environment:
                 panels = (base or made).panels
+                if base and isinstance(base.drawing, Arranged) and type(made.drawing) is Drawing:
+                    made = replace(made, drawing=base.drawing)
                 made = replace(made, description=authors_description() or made.description)
                 return Verdict(replace(made, gamma=gamma, initial=initial, panels=panels))
             return verdict

@@ -1,6 +1,6 @@
 """A reward process as a table of outcomes, above its Bellman equations."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -43,18 +43,12 @@ class Listing(NamedTuple):
     starts: Starts = ()
 
 
-_FIRST_DRAFT = Listing(
-    (
-        ("A", "B", "2/3", "0", ""),
-        ("A", "end", "1/3", "1", ""),
-        ("B", "A", "1/2", "0", ""),
-        ("B", "end", "1/2", "4", ""),
-    )
-)
+_FIRST_DRAFT = Listing((("A", "end", "1", "0", ""),))  # the least that makes a process
 
 
 class ProcessEditor(Editor[Listing]):
     kind, heading = "process", "Reward process"
+    starts_blank = True
 
     def __init__(self, store: Store, mine: Mine) -> None:
         super().__init__(store, mine, _FIRST_DRAFT)
@@ -107,17 +101,19 @@ class ProcessEditor(Editor[Listing]):
             (number, _), cause = min(mistakes.items())
             return Verdict(problem=f"row {number + 1}: {cause}", mistakes=list(mistakes.items()))
         states = list(dict.fromkeys(str(each.state) for each in outcomes))
-        starts = _equally(states) if draft.starts is None else draft.starts
+        starts = _starts_among(draft.starts, set(states))
+        starts = _equally(states) if starts is None else starts
         return Verdict(of_table(title, [*(start_in(*start) for start in starts), *outcomes]))
 
     def mark(self, verdict: Verdict) -> None:
         self._table.cells.mark(dict(verdict.mistakes))
         self._table.viewport().update()
-        starts, listed = self.draft.starts, (cells[0].strip() for cells in self.draft.rows)
+        listed = dict.fromkeys(cells[0].strip() for cells in self.draft.rows)
+        states = verdict.environment.states if verdict.environment else listed
+        starts = _starts_among(self.draft.starts, {*states, *listed})
         options: dict[Starts, str] = {(): "the first state listed", None: "any state, equally"}
         if starts:
             options[starts] = f"one of {len(starts):,} states" if starts[1:] else starts[0][0]
-        states = verdict.environment.states if verdict.environment else dict.fromkeys(listed)
         self._start.set_options(options | {((name, 1.0),): name for name in states if name})
         self._start.show_choice(starts)
 
@@ -166,6 +162,11 @@ def _read(rows: Rows) -> tuple[list[Outcome], dict[Place, str]]:
             sums[read[index].state] = str(fault)
     mistakes |= {(n, _PROBABILITY): sums[o.state] for n, o in outcomes.items() if o.state in sums}
     return read, mistakes
+
+
+def _starts_among(starts: Starts, states: Collection[str]) -> Starts:
+    """A start state that has been renamed or removed gives way to the first state listed."""
+    return () if starts and any(name not in states for name, _ in starts) else starts
 
 
 def _equally(states: Sequence[str]) -> tuple[tuple[str, float], ...]:

@@ -68,7 +68,7 @@ class Sidebar(SideColumn):
         self._edit("episodes")
 
     def edit_process(self) -> None:
-        self._edit("process")
+        self._edit("process", afresh=True)
 
     def edit_grid(self) -> None:
         self._edit("grid")
@@ -103,17 +103,17 @@ class Sidebar(SideColumn):
         elif source == "gym":
             self.choose_gym()
         else:
-            self._edit(source)
+            self._edit(source, afresh=True)
 
     def _edit_current(self) -> None:
         if kind := editor_for(self._store.scene.environment):
             self._edit(kind)
 
-    def _edit(self, kind: str, key: str = "") -> None:
+    def _edit(self, kind: str, key: str = "", *, afresh: bool = False) -> None:
         self._opener.cancel()
         editor = self._editors.get(kind) or self._make_editor(kind)
         self._show_editor(editor)
-        editor.open(key)
+        editor.open(key, afresh=afresh)
         editor.first_focus.setFocus()
 
     def _make_editor(self, kind: str) -> Editor[Any]:

@@ -75,7 +75,7 @@ class InferredView(View):
         size = complex(self.surface.width(), self.surface.height() - px(KEY_HEIGHT))
         names, end_name = scene.environment.states, scene.environment.drawing.end_name
         sample = f"MC {widest_value(scene)}"
-        room = Room(size, names, 2, sample, theme.current(), end_name)
+        room = Room(size, names, 2, sample, theme.current(), (end_name,))
         room = room._replace(stacked=True, or_bare=False, ringed=False)
         # Room for the counts that the run will come to, so that the layout holds still.
         most = re.sub(r"\d", "0", f"{max(2 * scene.horizon, network.amounts.max()):,.0f}")
@@ -175,7 +175,7 @@ class InferredView(View):
 
     def _about_link(self, link: int, amount: str) -> list[Line]:
         environment = self.scene.environment
-        end_name = environment.drawing.end_name
+        end_name = (environment.drawing.end_name,)
         return link_readout(self.prepared.network, link, environment.states, end_name, amount)
 
     def press(self, at: QPointF) -> None:

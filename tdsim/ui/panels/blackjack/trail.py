@@ -40,4 +40,4 @@ def paint_trail(view: ExperienceView, painter: QPainter, zone: QRectF) -> Drawn:
 
     agent = boxes[states[-1]]
     label_at = QPointF(agent.right() + pitch * 0.2, zone.top() + height / 2)
-    return Drawn(spot_of, agent, agent if frame.at_end else None, True, zone.top(), size, label_at)
+    return Drawn(spot_of, agent, agent if frame.at_end else None, label_at, size, zone.top())

@@ -71,7 +71,7 @@ class ChainView(ExperienceView):
         agent = geometry.box(self._place(self.frame.step))
         spot_of, size = partial(self._spot, geometry, bars), (theme.SMALL + 1) * geometry.zoom
         label_at = QPointF(agent.center().x(), agent.top() - px(size * 4.2))  # clear of the arcs
-        self.paint_learning(painter, Drawn(spot_of, agent, reward, True, 0, size, label_at))
+        self.paint_learning(painter, Drawn(spot_of, agent, reward, label_at, size, ceiling=0))
 
     def _spot(self, geometry: Geometry, bars: Bars | None, state: int) -> Spot | None:
         if state == geometry.count:

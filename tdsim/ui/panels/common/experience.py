@@ -11,6 +11,7 @@ from tdsim.engine.analysis.strip import colour_top, has_traces, present_traces
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import brief
+from tdsim.model.processes.listed import ends_of
 from tdsim.ui.panels.common.learning import Drawn, LearningPainter
 from tdsim.ui.panels.common.motion import StepMotion
 from tdsim.ui.panels.common.pointing import TermPlaces
@@ -29,7 +30,7 @@ def reward_text(reward: float) -> str:
 
 def state_name(frame: Frame, state: int) -> str:
     environment = frame.scene.environment
-    end = environment.drawing.end_name
+    end = ends_of(environment).get(int(frame.rows[-1]), environment.drawing.end_name)
     return (*environment.states, "the end" if end == "end" else end)[state]
 
 

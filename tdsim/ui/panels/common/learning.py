@@ -35,11 +35,10 @@ class Drawn(NamedTuple):
 
     spot_of: Callable[[int], Spot | None]  # by state; None if it is not in view
     agent: QRectF  # the place that the latest step led to
-    reward: QRectF | None = None  # where that step's reward is written
-    in_a_row: bool = True  # arcs then rise from the states' tops, and go no higher than `ceiling`
-    ceiling: float = 0.0
-    type_size: float = theme.SMALL
-    label_at: QPointF | None = None  # by default, above the agent
+    reward: QRectF | None  # where that step's reward is written
+    label_at: QPointF  # for the error or the return
+    type_size: float
+    ceiling: float | None = None  # for states in a row: arcs rise from their tops, up to here
 
 
 class LearningPainter(NamedTuple):
@@ -136,8 +135,8 @@ class LearningPainter(NamedTuple):
     def _arc(self, source: QRectF, target: QRectF) -> QPainterPath:
         across = target.center().x() - source.center().x()
         if source.center() == target.center():
-            return _loop(source, self.drawn.ceiling)
-        if not self.drawn.in_a_row:
+            return _loop(source, self.drawn.ceiling or 0)
+        if self.drawn.ceiling is None:
             return _bowed(source, target)
         lean = 0.18 if across > 0 else -0.18
         start = QPointF(source.center().x() + source.width() * lean, source.top() - px(5))
@@ -163,9 +162,8 @@ class LearningPainter(NamedTuple):
     def _paint_label(self) -> None:
         if not self.flow.label:
             return
-        agent, lift = self.drawn.agent, px(self.drawn.type_size * 1.9)
         text = elided(self.flow.label, self._font, self.bounds.width() * 0.7)
-        at = self.drawn.label_at or QPointF(agent.center().x(), agent.top() - lift)
+        at = self.drawn.label_at
         box, colour = self._box_for(text, at), term_colour(self._term, self.frame.scene.chosen)
         self._paint_badge(box, text, colour, theme.palette().card)
         self.terms.add(self._term, box)

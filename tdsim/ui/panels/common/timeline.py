@@ -78,7 +78,8 @@ class TimelineView(ExperienceView):
             return Spot(box, beneath if radius > line else beside, value)
 
         reward = QRectF(self.x_of(frame.step - 0.5) - line, y - line * 1.35, 2 * line, line)
-        return Drawn(spot_of, disc(frame.step), reward, type_size=self.type_size)
+        label_at = QPointF(self.x_of(frame.step), line * 0.6)
+        return Drawn(spot_of, disc(frame.step), reward, label_at, self.type_size, ceiling=0)
 
     def _state_at(self, at: QPointF) -> int | None:
         time, episode = int(at.x() // self.pitch), self.frame.episode

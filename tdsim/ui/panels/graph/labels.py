@@ -34,7 +34,7 @@ class Label(NamedTuple):
 def labels_of(network: Network, links: Iterable[int], wording: Wording) -> dict[int, Label]:
     labels = {link: Label(wording(network, link), _reward(network, link)) for link in links}
     sources, targets, end = network.links.source, network.links.target, network.links.end
-    inner = [link for link in labels if end not in (sources[link], targets[link])]
+    inner = [link for link in labels if max(sources[link], targets[link]) < end]
     if len(inner) > _MOST_ZEROS and all(labels[link].reward == reward_text(0) for link in inner):
         labels |= {link: Label(labels[link].amount, "") for link in inner}
     return labels
@@ -50,10 +50,10 @@ def sample_labels(network: Network, wording: Wording) -> tuple[Label, ...]:
 
 
 def link_readout(
-    network: Network, link: int, names: Sequence[str], end_name: str, amount: str
+    network: Network, link: int, names: Sequence[str], end_names: Sequence[str], amount: str
 ) -> list[Line]:
     source = (*names, "start")[network.links.source[link]]
-    target, reward = (*names, end_name)[network.links.target[link]], _reward(network, link)
+    target, reward = (*names, *end_names)[network.links.target[link]], _reward(network, link)
     return [Line(f"{source} → {target}"), Line(amount), *[Line(f"Reward: {reward}")] * bool(reward)]
 
 

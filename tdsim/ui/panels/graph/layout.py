@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 from tdsim.engine.analysis.links import Links
 from tdsim.engine.analysis.placement import Places, placements
 from tdsim.model.arrays import Floats
+from tdsim.model.processes.drawings import Arranged
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.panels.graph.geometry import Box
 from tdsim.ui.panels.graph.label_places import Wire
@@ -22,6 +23,8 @@ from tdsim.ui.theme.theme import px
 
 _TYPE_SIZES = (theme.HEADLINE, theme.TITLE + 2, theme.BODY, theme.SMALL)
 _POSTER_SIZES = (50, 42, 34)  # for a few states with a stage to themselves
+_MOST_ARRANGED = 40  # states and ends
+_SPOTS = [complex(x, y) / 10 for x in range(1, 10, 2) for y in range(1, 10, 2)]
 _SHORTEST_ARROW = 30 + 20j  # across, and down
 
 
@@ -41,7 +44,7 @@ class Card(NamedTuple):
     widest: float
     columns: int
     rows: int
-    end_name: str
+    end_names: tuple[str, ...]
     margin: float  # that labels keep from it
 
     @property
@@ -58,9 +61,11 @@ class Card(NamedTuple):
         return px(self.type_size * 1.25)
 
     def size(self, names: Sequence[str], node: int) -> complex:
-        if node == len(names):
-            named = width_of(self.end_name, theme.font(self.type_size)) + px(self.type_size * 0.9)
-            return complex(named, px(self.type_size * 2.2))
+        if node >= len(names):
+            named = width_of(self.end_names[node - len(names)], theme.font(self.type_size))
+            return complex(
+                min(named, self.widest) + px(self.type_size * 0.9), px(self.type_size * 2.2)
+            )
         named = width_of(names[node], theme.font(self.type_size, bold=True)) + px(self.type_size)
         return complex(max(self.narrowest, min(named, self.widest)), self.height)
 
@@ -77,7 +82,7 @@ class Room(NamedTuple):
     numbers: int  # on each card
     sample: str  # as wide as the widest of them
     look: theme.Theme
-    end_name: str
+    end_names: tuple[str, ...]
     labels: tuple[Label, ...] = ()  # samples, for every link or for none
     stacked: bool = False  # the numbers go one above another
     or_bare: bool = True  # they may be left out, to make room
@@ -115,6 +120,38 @@ def whole_graph(
     return min(tried, key=lambda layout: layout.unlabelled, default=None)
 
 
+@lru_cache(maxsize=8)
+def as_arranged(environment: Environment, links: Links, room: Room) -> Layout | None:
+    """Where the user has put the states, in the largest type that leaves room for the arrows."""
+    if not isinstance(drawing := environment.drawing, Arranged) or links.nodes > _MOST_ARRANGED:
+        return None
+    names = (*room.names, *room.end_names)[: links.nodes]
+    places = {
+        n: complex(*drawing.places[name]) for n, name in enumerate(names) if name in drawing.places
+    }
+    if not places:
+        return None
+    for node in sorted(set(range(links.nodes)) - set(places)):  # added since: to the emptiest spot
+        places[node] = max(_SPOTS, key=lambda spot: min(abs(spot - at) for at in places.values()))
+    sizes = [*(size for size in _POSTER_SIZES if room.size.imag > px(size * 12)), *_TYPE_SIZES]
+    for size in sizes:
+        card, nodes = card_for(room, size, px(size * 11)), {}
+        for node, share in sorted(places.items()):
+            centre = complex(share.real * room.size.real, share.imag * room.size.imag)
+            nodes[node] = held_within(Box(centre, card.size(room.names, node)), room.size)
+        if _clearance(nodes) >= size / theme.SMALL * 1.6:
+            break
+    return Layout(card, Box(room.size / 2, room.size), nodes, tuple(range(len(links.source))))
+
+
+def held_within(box: Box, size: complex) -> Box:
+    """Moved, if need be, to lie wholly in a panel of that size."""
+    low = box.size / 2 + px(6) * (1 + 1j)
+    x = max(low.real, min(box.centre.real, size.real - low.real))
+    y = max(low.imag, min(box.centre.imag, size.imag - low.imag))
+    return Box(complex(x, y), box.size)
+
+
 def _layouts(options: Sequence[Places], links: Links, room: Room) -> Iterator[Layout]:
     """Those that leave room for the arrows, from the largest type down."""
     stacked, bare = room._replace(stacked=True), room._replace(numbers=0)
@@ -147,7 +184,7 @@ def card_for(room: Room, size: float, widest: float) -> Card:
     columns = 1 if room.stacked or room.numbers < 2 or 2 * number > widest else 2
     narrowest = max(px(size * 2.6), columns * number * bool(room.numbers) + px(4))
     rows, margin = -(-room.numbers // columns), px(7 if room.ringed else 3)
-    return Card(size, narrowest, widest, columns, rows, room.end_name, margin)
+    return Card(size, narrowest, widest, columns, rows, room.end_names, margin)
 
 
 def _fit(places: Places, card: Card, room: Room, links: Links, *, roomy: bool) -> dict[int, Box]:

@@ -141,10 +141,12 @@ def draw_card(
         draw_text(painter, at, fitting_text(font, width, number.text), font, number.colour)
 
 
-def draw_end(painter: QPainter, card: Card, box: Box) -> None:
+def draw_end(painter: QPainter, card: Card, box: Box, which: int = 0) -> None:
     colours = theme.palette()
     _draw_tile(painter, rectangle(box), colours.grid, colours.muted, px(1.4), corner=2)
-    draw_text(painter, rectangle(box), card.end_name, theme.font(card.type_size), colours.ink)
+    font = theme.font(card.type_size)
+    name = elided(card.end_names[which], font, card.widest)
+    draw_text(painter, rectangle(box), name, font, colours.ink)
 
 
 def _draw_tile(

@@ -6,8 +6,9 @@ from functools import lru_cache, partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.analysis.links import Network, true_network
+from tdsim.engine.analysis.links import Network, end_names, true_network
 from tdsim.engine.analysis.placement import placements
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
@@ -16,10 +17,11 @@ from tdsim.model.processes.process import Process
 from tdsim.ui.panels.common.choosing import choose_state
 from tdsim.ui.panels.common.experience import ExperienceView
 from tdsim.ui.panels.common.learning import Drawn, Spot
+from tdsim.ui.panels.graph.arranging import Arranging
 from tdsim.ui.panels.graph.episode_list import EpisodeList
 from tdsim.ui.panels.graph.geometry import Box
 from tdsim.ui.panels.graph.labels import link_readout, sample_labels
-from tdsim.ui.panels.graph.layout import Layout, Room, point, rectangle, whole_graph
+from tdsim.ui.panels.graph.layout import Layout, Room, as_arranged, point, rectangle, whole_graph
 from tdsim.ui.panels.graph.neighbourhood import neighbourhood
 from tdsim.ui.panels.graph.painting import (
     KEY_HEIGHT,
@@ -34,6 +36,7 @@ from tdsim.ui.panels.graph.painting import (
     widest_value,
 )
 from tdsim.ui.panels.values.ordered import state_readout
+from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_text, elided
 from tdsim.ui.theme.theme import px
@@ -43,6 +46,10 @@ _KEY = "on arrows: chance and reward"
 
 
 class GraphView(ExperienceView):
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._arranging = Arranging(self, self._arrangeable)
+
     @staticmethod
     def prepare(frame: Frame) -> Network | None:
         environment = frame.scene.environment
@@ -66,8 +73,8 @@ class GraphView(ExperienceView):
         return self.scene.environment.process
 
     @property
-    def _end_name(self) -> str:
-        return self.scene.environment.drawing.end_name
+    def _end_names(self) -> tuple[str, ...]:
+        return end_names(self.scene.environment)
 
     @property
     def _latest(self) -> int:
@@ -80,11 +87,21 @@ class GraphView(ExperienceView):
         size = complex(self.surface.width(), self.surface.height() - px(KEY_HEIGHT))
         names, sample = self._process.states, widest_value(scene)
         look, labels = theme.current(), sample_labels(network, _chance)
-        room = Room(size, names, len(scene.learners), sample, look, self._end_name, labels)
+        room = Room(size, names, len(scene.learners), sample, look, self._end_names, labels)
         here, before = int(links.target[self._latest]), int(links.source[self._latest])
-        return whole_graph(scene.environment, links, room, hidden=True) or neighbourhood(
-            network, room, before if here == links.end else here, self._latest
+        return (
+            self._arranging.layout
+            or as_arranged(scene.environment, links, room)
+            or whole_graph(scene.environment, links, room, hidden=True)
+            or neighbourhood(network, room, before if here >= links.end else here, self._latest)
         )
+
+    def _arrangeable(self) -> tuple[Layout, tuple[str, ...]] | None:
+        """A user's own process, if all of it is on show."""
+        if self.prepared is None or self.scene.environment.name or self.store.locked:
+            return None
+        layout = self.graph()
+        return (layout, self._process.states + self._end_names) if layout.left_out is None else None
 
     def episodes(self) -> EpisodeList:
         return EpisodeList(self.frame, QRectF(self.surface.rect()))
@@ -107,7 +124,7 @@ class GraphView(ExperienceView):
         if agent := layout.nodes.get(int(self.prepared.links.target[self._latest])):
             reward, size = latest and latest.label, layout.label_size
             spot_of = partial(self._spot, layout)
-            drawn = Drawn(spot_of, rectangle(agent), reward, False, 0, size, _free_corner(layout))
+            drawn = Drawn(spot_of, rectangle(agent), reward, _free_corner(layout), size)
             self.paint_learning(painter, drawn)
 
     def _spot(self, layout: Layout, state: int) -> Spot | None:
@@ -125,15 +142,17 @@ class GraphView(ExperienceView):
     def _paint_ground(self, painter: QPainter, box: QRectF, layout: Layout) -> None:
         self._paint_aliases(painter, layout)
         draw_links(painter, layout, arrows := self.arrows(layout).values())
-        if end := layout.nodes.get(self._process.end):
-            draw_end(painter, layout.card, end)
+        for node, end in layout.nodes.items():
+            if node >= self._process.end:
+                draw_end(painter, layout.card, end, node - self._process.end)
         if layout.left_out is None:
             inside = "    in states: each learner's estimate" * bool(layout.card.rows)
             cramped = not all(arrow.label for arrow in arrows)
             key = _KEY + self.hint(" (point to those without)") * cramped
-            draw_key(painter, box, key + inside, key, _KEY)
+            movable = self.hint("    drag a state to move it") * (not self.scene.environment.name)
+            draw_key(painter, box, key + inside + movable, key + movable, key + inside, key, _KEY)
         else:
-            part = f"near the agent: {len(layout.nodes.keys() - {self._process.end})} of "
+            part = f"near the agent: {sum(node < self._process.end for node in layout.nodes)} of "
             part += f"{self._process.end:,} states"
             more = f" ({layout.left_out:,} more next to it)" * bool(layout.left_out)
             draw_key(painter, box, f"{part}{more}    {_KEY}", part + more, part)
@@ -151,7 +170,7 @@ class GraphView(ExperienceView):
     def _paint_states(self, painter: QPainter, layout: Layout) -> None:
         environment, (levels, scale) = self.scene.environment, self.trace_colours()
         for node, box in layout.nodes.items():
-            if node == self._process.end:
+            if node >= self._process.end:
                 continue
             state = environment.observed[node]
             numbers = [
@@ -177,7 +196,7 @@ class GraphView(ExperienceView):
         if self.prepared is None:
             return self.episodes().state_at(at)
         node = self.graph().node_at(at)
-        if node is None or node == self._process.end:
+        if node is None or node >= self._process.end:
             return None
         return int(self.scene.environment.observed[node])
 
@@ -189,7 +208,7 @@ class GraphView(ExperienceView):
         if (link := arrow_at(self.arrows(self.graph()), at)) is None:
             return ()
         chance = f"Chance: {self.prepared.amounts[link]:.4g}"
-        return link_readout(self.prepared, link, self._process.states, self._end_name, chance)
+        return link_readout(self.prepared, link, self._process.states, self._end_names, chance)
 
     def press(self, at: QPointF) -> None:
         choose_state(self, self._state_at(at))
@@ -213,7 +232,7 @@ def _chance(network: Network, link: int) -> str:
 def _aliases(environment: Environment, layout: Layout) -> list[tuple[str, Box, complex]]:
     """For states that are seen as one: that name, a band around them and a place to say so."""
     groups: dict[int, list[int]] = {}
-    for node in layout.nodes:
+    for node in layout.nodes if environment.seen_as else ():
         groups.setdefault(int(environment.observed[node]), []).append(node)
     aliases = []
     for state, group in groups.items():

@@ -102,7 +102,7 @@ class GridView(ExperienceView):
         agent = _around(board.centre(self.cell_after(self.frame.step)), board.side * 0.25)
         size = min(max(theme.SMALL, board.side / px(5)), theme.HEADLINE)
         corner = QPointF(0, box.bottom() * (agent.center().y() < box.center().y()))  # the farther
-        self.paint_learning(painter, Drawn(self._spot, agent, None, False, 0, size, corner))
+        self.paint_learning(painter, Drawn(self._spot, agent, None, corner, size))
 
     def _spot(self, state: int) -> Spot | None:
         board = self.board

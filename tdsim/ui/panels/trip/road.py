@@ -60,11 +60,7 @@ class RoadView(TimelineView):
         drawn = self.learning_along(road, px(9), road + clock + line * 0.7)
         leg = QRectF(0, 0, line * 4, line)
         leg.moveCenter(QPointF(self.x_of(self.frame.step - 0.5), minutes))
-        # The arcs stay beneath the legs' minutes, and the label above the car.
-        label_at = QPointF(self.x_of(self.frame.step), line * 0.6)
-        self.paint_learning(
-            painter, drawn._replace(reward=leg, ceiling=minutes + line / 2, label_at=label_at)
-        )
+        self.paint_learning(painter, drawn._replace(reward=leg, ceiling=minutes + line / 2))
 
     @property
     def _story_size(self) -> float:
