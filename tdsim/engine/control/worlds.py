@@ -6,7 +6,7 @@ from threading import Condition
 import numpy as np
 from cachetools import LRUCache, cached
 
-from tdsim.model.arrays import Index, Ints
+from tdsim.model.arrays import Index, Indices, Ints
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Outcome, Process, start_in
 from tdsim.model.processes.sampling import CUT_OFF_STEPS, sampling_table_of
@@ -51,7 +51,7 @@ def decision_rows(environment: Environment) -> Ints:
     return possible[np.argsort(environment.decisions.rows.pair[possible], kind="stable")]
 
 
-def outcomes_of(environment: Environment, rows: Ints) -> list[tuple[str, str | None]]:
+def outcomes_of(environment: Environment, rows: Indices | Ints) -> list[tuple[str, str | None]]:
     """For each of these rows of the world, its label and the state or end that it leads to."""
     process, order = environment.decisions, decision_rows(environment)
     assert process

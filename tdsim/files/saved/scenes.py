@@ -109,7 +109,7 @@ def scene_from(table: object, base: Scene | None = None) -> Scene:
     if scene.chosen not in scene.learners:
         raise InputError(f"chosen must be a learner's number, not {scene.chosen}")
     if scene.task != base.task:
-        scene = replace(scene, steered=())
+        scene = replace(scene, steered=(), panels=changes.get("panels", scene.overview))
     for i, each in enumerate(fields.steered or [], start=1):
         with about(f"steered[{i}]"):
             scene = scene.with_steered(_steered(scene, _SteeredFields.read(each)))

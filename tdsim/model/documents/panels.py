@@ -5,3 +5,7 @@ Panels = tuple[tuple[str, ...], ...]  # rows, from the top
 OVERVIEW: Panels = (("experience", "update"), ("values", "error"), ("traces",))
 FOR_DATA: Panels = (("experience", "update"), ("values", "inferred"), ("traces",))
 FOR_GRIDS: Panels = (("experience", "values"), ("update", "error"))
+
+FOR_CONTROL: Panels = (("worlds",), ("episode-return", "update"))
+FOR_CARD_CONTROL: Panels = (("worlds",), ("optimal-actions", "update"))
+FOR_DATA_CONTROL: Panels = (("worlds", "update"), ("traces",))

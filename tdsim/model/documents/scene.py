@@ -5,11 +5,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tdsim.model.documents.panels import OVERVIEW, Panels
+from tdsim.model.documents.panels import (
+    FOR_CARD_CONTROL,
+    FOR_CONTROL,
+    FOR_DATA_CONTROL,
+    OVERVIEW,
+    Panels,
+)
 from tdsim.model.errors import LimitError
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
+from tdsim.model.processes.drawings import Cards, SignedCards
 from tdsim.model.processes.environment import Environment
 
 
@@ -70,8 +77,18 @@ class Scene:
         seeks_best = (task or environment.task) == CONTROL
         suggested = environment.control_learners if seeks_best else environment.learners
         learners = dict(enumerate(suggested, start=1))
-        episodes, panels = environment.episodes, environment.panels
-        return cls(environment, environment.gamma, learners, episodes, seed, panels=panels)
+        scene = cls(environment, environment.gamma, learners, environment.episodes, seed)
+        return replace(scene, panels=scene.overview)
+
+    @property
+    def overview(self) -> Panels:
+        """The panels that suit its environment and its task."""
+        if self.task == PREDICTION:
+            return self.environment.panels
+        if self.environment.data is not None:
+            return FOR_DATA_CONTROL
+        cards = isinstance(self.environment.drawing, Cards | SignedCards)
+        return FOR_CARD_CONTROL if cards else FOR_CONTROL
 
     @property
     def task(self) -> str:
@@ -122,9 +139,8 @@ class Scene:
         if task == CONTROL:
             self.environment.require_actions("finding the best policy")
         fresh = Scene.of(self.environment, self.seed, task)
-        return replace(
-            self.at(0), learners=fresh.learners, chosen=1, steered=(), panels=fresh.panels
-        )
+        switched = replace(self.at(0), learners=fresh.learners, chosen=1, steered=())
+        return replace(switched, panels=fresh.panels, enlarged=None)
 
     def with_own_code_of(self, other: "Scene") -> "Scene":
         """With the other's learners that are a student's code, if need be in place of its last."""

@@ -1,12 +1,14 @@
-"""Chooses the environment, γ and the seed."""
+"""Chooses the environment, the task, γ and the seed."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tdsim.model.documents.scene import Scene
-from tdsim.model.environments import RECIPES, built_in
+from tdsim.model.environments import ALL_RECIPES, built_in
+from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.parameters import SEED
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import editor_for
@@ -28,14 +30,22 @@ _WAYS_TO_BRING_ONE = {
     "file": "Open a file…",
     "gym": "From Gymnasium…",
 }
+_TASKS = {
+    PREDICTION: ("Evaluate a policy", "Learn what a fixed policy is worth"),
+    CONTROL: ("Find the best", "Each learner chooses its own actions"),
+}
 _MOST_OPENED = 4  # environments from files stay in the menu until the window is closed
 
 
 def move_to(store: Store, environment: Environment) -> None:
+    store.edit(_opened(store.scene.moved_to(environment)))
+
+
+def _opened(scene: Scene) -> Scene:
     """A user's own episodes are shown learned to their end."""
-    scene = store.scene.moved_to(environment)
+    environment = scene.environment
     own_data = environment.data is not None and not environment.name
-    store.edit(scene.at(environment.episodes) if own_data else scene)
+    return scene.at(environment.episodes) if own_data else scene
 
 
 def next_seed(seed: int) -> int:
@@ -68,6 +78,12 @@ class EnvironmentCard(QFrame):
         self._menu.picked.connect(self._choose)
         mine.changed.connect(self._show_menu)
         self._description = label(role="note", wrap=True)
+        self._tasks = {
+            task: Button(text, partial(self._set_task, task), "segment", tip=tip).checkable()
+            for task, (text, tip) in _TASKS.items()
+        }
+        self._task_row = QWidget()
+        row(self._task_row, *self._tasks.values(), gap=2)
         self._gamma = gamma_control(store)
         self._seed = NumberBox(SEED, "Seed", 58)
         self._seed.entered.connect(lambda seed: store.edit(store.scene.with_seed(seed)))
@@ -78,6 +94,7 @@ class EnvironmentCard(QFrame):
             row(None, label("Environment", "title"), STRETCH, self._edit),
             self._menu,
             self._description,
+            self._task_row,
             self._gamma,
             self._seed_row,
             self._more,
@@ -88,12 +105,25 @@ class EnvironmentCard(QFrame):
     def show_scene(self, scene: Scene) -> None:
         if scene.environment is not self._shown:
             self._show_environment(scene.environment)
+        self._show_task(scene)
         self._seed.show_value(scene.seed)
         for control in (self._gamma, *self._own_controls):
             control.show_scene(scene)
 
+    def _show_task(self, scene: Scene) -> None:
+        """Without actions there is nothing to choose, unless it is to leave control."""
+        self._task_row.setVisible(scene.environment.actions is not None or scene.task == CONTROL)
+        for task, button in self._tasks.items():
+            button.setChecked(task == scene.task)
+
+    def _set_task(self, task: str) -> None:
+        scene = self._store.scene
+        if task != scene.task:
+            self._store.edit(_opened(scene.with_task(task)))
+        self._show_task(self._store.scene)  # a second click changes no scene, but unchecks
+
     def _show_environment(self, environment: Environment) -> None:
-        recipe = RECIPES.get(environment.name)
+        recipe = ALL_RECIPES.get(environment.name)
         if self._shown is None or self._shown.name != environment.name:
             clear(self._more.controls)
             parameters = recipe.parameters if recipe else ()
@@ -116,7 +146,7 @@ class EnvironmentCard(QFrame):
             if not key:
                 latest = [*self._opened.items(), (environment.title, environment)]
                 self._opened = dict(latest[-_MOST_OPENED:])
-        options: dict[object, str] = {name: each.title for name, each in RECIPES.items()}
+        options: dict[object, str] = {name: each.title for name, each in ALL_RECIPES.items()}
         options |= {each: title for title, each in self._opened.items()}
         if key and not self._mine.entry(key):  # deleted, but still on show
             options[environment] = environment.title
@@ -125,7 +155,7 @@ class EnvironmentCard(QFrame):
     def _choose(self, choice: str | Environment) -> None:
         if isinstance(choice, Environment):
             move_to(self._store, choice)
-        elif choice in RECIPES:
+        elif choice in ALL_RECIPES:
             move_to(self._store, built_in(choice))
         else:
             self.asked.emit(choice)

@@ -7,11 +7,16 @@ from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from tdsim.model.documents.scene import Scene
-from tdsim.model.learners import ALGORITHMS
+from tdsim.model.errors import InputError, sentence
+from tdsim.model.learners import ALL_ALGORITHMS
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.parameters import (
     ALPHA,
+    BY_EPISODE,
+    BY_VISITS,
+    EPSILON,
     ONE_OVER_N,
     POWER,
     Choice,
@@ -21,6 +26,7 @@ from tdsim.model.parameters import (
     power_of,
     shrinking_by,
 )
+from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.code_row import CodeRow
 from tdsim.ui.controls.scene_controls import LearnerControl, SceneControl
 from tdsim.ui.state.store import Store
@@ -31,6 +37,26 @@ from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button, CheckBox, Menu, label
 from tdsim.ui.widgets.disclosure import Disclosure
 from tdsim.ui.widgets.layout import column, row
+
+
+def _caveat(environment: Environment, learner: Learner) -> str:
+    if learner.method.task == CONTROL:
+        try:
+            environment.require_actions(learner.title)
+        except InputError as error:
+            return sentence(str(error))
+    return why_left_out(environment, learner)
+
+
+def _schedules(epsilon: float | str) -> dict[float | str, str]:
+    """One of each kind, the learner's own among them."""
+    constant = EPSILON.default if isinstance(epsilon, str) else epsilon
+    by_visits = BY_VISITS if epsilon in (constant, BY_EPISODE) else epsilon
+    return {
+        constant: "ε is constant",
+        BY_EPISODE: f"ε = {BY_EPISODE}",
+        by_visits: f"ε = {by_visits}",
+    }
 
 
 class LearnerName(QWidget):
@@ -67,13 +93,14 @@ class LearnerCard(QFrame):
             name=f"Remove learner {number}",
             tip="Remove this learner",
         ).with_icon("close")
-        self._algorithm = Menu(f"{name} algorithm", {n: a.title for n, a in ALGORITHMS.items()})
+        self._algorithm = Menu(f"{name} algorithm")
         self._algorithm.chosen.connect(lambda chosen: self._edit(self._learner.using(chosen)))
         self._averaging = CheckBox("Shrink: 1/N^p in place of α", f"{name} 1/N")
         self._averaging.clicked.connect(
             lambda on: self._edit(self._learner.set("alpha", ONE_OVER_N if on else ALPHA.default))
         )
         self._power: SceneControl | None = None
+        self._schedule: Menu | None = None
         self._code: CodeRow | None = None
         self._sliders = column(None, gap=4)
         self._more = Disclosure(f"More about learner {number}")
@@ -90,9 +117,12 @@ class LearnerCard(QFrame):
 
     def show_scene(self, scene: Scene) -> None:
         learner = scene.learners[self._number]
+        self._algorithm.set_options(
+            {name: each.title for name, each in ALL_ALGORITHMS.items() if each.task == scene.task}
+        )
         self._algorithm.show_choice(learner.algorithm)
         self._algorithm.setToolTip(learner.method.description)
-        self._left_out.setText(why := why_left_out(scene.environment, learner))
+        self._left_out.setText(why := _caveat(scene.environment, learner))
         self._left_out.setVisible(bool(why))
         self._show_code(learner.code)
         self._remove.setEnabled(len(scene.learners) > 1)
@@ -152,6 +182,19 @@ class LearnerCard(QFrame):
                 home.addWidget(control)
         for control in self._controls.values():
             control.show_scene(scene)
+        self._show_schedule(learner)
+
+    def _show_schedule(self, learner: Learner) -> None:
+        wanted = self._more.is_open and EPSILON.name in learner.parameters
+        if wanted and not self._schedule:
+            self._schedule = Menu(f"Learner {self._number} schedule")
+            self._schedule.setToolTip("k counts episodes, and N the earlier visits to a state")
+            self._schedule.chosen.connect(lambda to: self._edit(replace(self._learner, epsilon=to)))
+            self._more.controls.insertWidget(1, self._schedule)
+        if self._schedule:
+            self._schedule.setVisible(wanted)
+            self._schedule.set_options(_schedules(learner.epsilon))
+            self._schedule.show_choice(learner.epsilon)
 
     def _edit(self, learner: Learner) -> None:
         self._store.edit(self._store.scene.with_learner(self._number, learner), ghost=True)

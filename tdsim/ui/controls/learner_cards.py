@@ -3,19 +3,23 @@
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.documents.scene import Scene
+from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.learning.learner import Learner
 from tdsim.ui.controls.learner_card import LearnerCard
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.widgets.layout import column
 
-_SUGGESTED = ("td0", "mc", "td-lambda", "n-step")
+_SUGGESTED = {
+    PREDICTION: ("td0", "mc", "td-lambda", "n-step"),
+    CONTROL: ("sarsa", "q-learning", "expected-sarsa", "sarsa-lambda"),
+}
 
 
 def add_learner(store: Store) -> None:
     """Add a method that is not there yet."""
     present = {learner.algorithm for learner in store.scene.learners.values()}
-    algorithm = next(name for name in _SUGGESTED if name not in present)
+    algorithm = next(name for name in _SUGGESTED[store.scene.task] if name not in present)
     store.edit(store.scene.with_new_learner(Learner(algorithm)))
 
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
-from tdsim.model.parameters import GAMMA, INITIAL, Parameter, Value, spaced
-from tdsim.ui.plotting.scales import environment_range, round_range, round_up
+from tdsim.model.parameters import GAMMA, INITIAL, Number, Parameter, Value, spaced
+from tdsim.ui.plotting.scales import round_range, round_up, task_range
 from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.layout import row
 from tdsim.ui.widgets.parameter import NumberControl, control_for
@@ -63,8 +63,8 @@ def environment_control(store: Store, parameter: Parameter) -> SceneControl:
 class LearnerControl(SceneControl):
     def __init__(self, store: Store, number: int, parameter: Parameter) -> None:
         self._number, self._name, self._parameter = number, parameter.name, parameter
-        if parameter is INITIAL:
-            parameter = replace(INITIAL, word=_ENVIRONMENTS_OWN)
+        if isinstance(parameter, Number) and parameter.name == INITIAL.name:
+            parameter = replace(parameter, word=_ENVIRONMENTS_OWN)
         super().__init__(store, parameter, self._value, self._with_value, learner=number)
 
     def show_scene(self, scene: Scene) -> None:
@@ -96,7 +96,7 @@ def initial_stops(scene: Scene) -> tuple[float, ...]:
     """Across the environment's values, and half as far again on either side."""
     environment = scene.environment
     if environment.end <= _QUICKLY_SOLVED:
-        low, high = environment_range(environment, environment.gamma)
+        low, high = task_range(scene, environment.gamma)
     else:  # this is the GUI thread, which cannot wait for the true values
         rewards = environment.given.reward_of_row
         low, high = round_range(rewards.min(initial=0), rewards.max(initial=0))

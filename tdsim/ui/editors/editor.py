@@ -266,8 +266,9 @@ def _with_edited(scene: Scene, environment: Environment) -> Scene:
     if editor_for(scene.environment) == editor_for(environment):
         scene = scene.with_environment(environment)
     else:
-        fresh = scene.moved_to(environment)
-        scene = replace(fresh, learners=scene.learners, chosen=scene.chosen, gamma=scene.gamma)
+        fresh = replace(scene.moved_to(environment), gamma=scene.gamma)
+        kept = fresh.task == scene.task
+        scene = replace(fresh, learners=scene.learners, chosen=scene.chosen) if kept else fresh
     if environment.data is None:
         return scene
     return replace(scene, horizon=environment.episodes).at(environment.episodes)

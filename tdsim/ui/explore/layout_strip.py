@@ -25,7 +25,7 @@ class LayoutStrip(QWidget):
             for layout in LAYOUTS
         }
         self._truth = self._switch("Hide truth", "truth_hidden", "Keep the true values back (T)")
-        self._steer = self._switch("Steer", "steering", "Choose each next outcome yourself (S)")
+        self._steer = self._switch("Steer", "steering", "Choose what happens next yourself (S)")
         self._menu = Menu("View").fitted()  # stands in for the buttons where they do not fit
         self._menu.chosen.connect(self._use)
         row(self, *self._layouts.values(), self._menu, STRETCH, self._truth, self._steer, gap=2)

@@ -9,7 +9,7 @@ from tdsim.model.documents.panels import Panels
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.ui.panels import PANELS
-from tdsim.ui.panels.common.panel import LayoutButton, Panel
+from tdsim.ui.panels.common.panel import LayoutButton, Panel, in_control
 
 _TOP = ("experience", "update")
 
@@ -33,7 +33,7 @@ def _overview(scene: Scene) -> Panels:
     An edited copy of a built-in environment keeps the original's, but once saved only its scene
     remembers them.
     """
-    own, shown = scene.environment.panels, scene.panels
+    own, shown = scene.overview, scene.panels
     inherited = shown != own and not scene.environment.name and shown in _built_in_overviews()
     return shown if inherited else own
 
@@ -47,10 +47,12 @@ def _layout_around(panel: Panel, button: LayoutButton) -> Layout:
     """Offered only where the overview does not show the panel already."""
 
     def applies(scene: Scene) -> bool:
-        in_overview = any(panel.name in row for row in scene.environment.panels)
+        in_overview = any(panel.name in row for row in scene.overview)
         return panel.applies(scene) and button.offered(scene) and not in_overview
 
     def panels(scene: Scene) -> Panels:
+        if in_control(scene):
+            return ("worlds",), (panel.name, "update")
         return _TOP, (panel.name, *button.beside(scene))
 
     return Layout(button.title, button.tip, panels, applies)
@@ -58,6 +60,12 @@ def _layout_around(panel: Panel, button: LayoutButton) -> Layout:
 
 LAYOUTS = (
     Layout("Overview", "What suits this environment", _overview),
+    Layout(
+        "Progress",
+        "Return, steps, error and optimal actions, episode by episode",
+        lambda scene: (("episode-return", "steps"), ("error", "optimal-actions")),
+        lambda scene: in_control(scene) and scene.environment.decisions is not None,
+    ),
     *(_layout_around(panel, panel.button) for panel in PANELS.values() if panel.button),
 )
 

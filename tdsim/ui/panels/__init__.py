@@ -12,14 +12,27 @@ from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.parameters import Choice
-from tdsim.model.processes.drawings import Cards, Cells, Chain, Cues, Trip
+from tdsim.model.processes.drawings import (
+    Cards,
+    Cells,
+    Chain,
+    Cues,
+    NumberedCells,
+    SignedCards,
+    Trip,
+)
 from tdsim.ui.panels.algorithm import AlgorithmView
 from tdsim.ui.panels.backup.view import BackupView
 from tdsim.ui.panels.blackjack.hand import HandView
 from tdsim.ui.panels.blackjack.values import BlackjackValuesView
 from tdsim.ui.panels.chain.view import ChainView
-from tdsim.ui.panels.common.panel import LayoutButton, Panel, drawn_as
+from tdsim.ui.panels.common.panel import LayoutButton, Panel, always, drawn_as, in_control
 from tdsim.ui.panels.common.view import View
+from tdsim.ui.panels.control.card_worlds import CardWorldsView
+from tdsim.ui.panels.control.grid_worlds import GridWorldsView
+from tdsim.ui.panels.control.progress import EpisodeReturnView, OptimalActionsView, StepsView
+from tdsim.ui.panels.control.table_worlds import TableWorldsView
+from tdsim.ui.panels.control.update import ControlUpdateView
 from tdsim.ui.panels.cues.experience import CuesView
 from tdsim.ui.panels.cues.traces import CueTracesView
 from tdsim.ui.panels.equivalence.view import EquivalenceView
@@ -51,7 +64,19 @@ _LISTED = (
             drawn_as(Trip): RoadView,
         },
     ),
-    Panel("update", UpdateView),
+    Panel(
+        "worlds",
+        TableWorldsView,
+        {
+            drawn_as(Cells, NumberedCells): GridWorldsView,
+            drawn_as(Cards, SignedCards): CardWorldsView,
+        },
+        in_control,
+    ),
+    Panel("update", UpdateView, {in_control: ControlUpdateView}, always),
+    Panel("episode-return", EpisodeReturnView, applies=in_control),
+    Panel("steps", StepsView, applies=in_control),
+    Panel("optimal-actions", OptimalActionsView, applies=in_control),
     Panel("algorithm", AlgorithmView),
     Panel(
         "values",
@@ -63,10 +88,11 @@ _LISTED = (
             drawn_as(Trip): TripValuesView,
         },
     ),
-    Panel("error", ErrorView),
+    Panel("error", ErrorView, applies=always),
     Panel(
         "traces",
         TracesView,
+        applies=always,
         button=LayoutButton(
             "Traces",
             "The eligibility traces, step by step, and the error",
@@ -128,7 +154,7 @@ def rows_for(scene: Scene) -> Panels:
     rows = (
         tuple(name for name in row if PANELS[name].applies(scene)) for row in scene.visible_panels
     )
-    return tuple(row for row in rows if row) or scene.environment.panels
+    return tuple(row for row in rows if row) or scene.overview
 
 
 def views_for(scene: Scene) -> dict[str, type[View]]:
@@ -148,10 +174,8 @@ def check_panels(document: Scene | Study | Lesson | Lecture) -> None:
             place = f"lecture: slides[{number}]"
             scenes[f"{place}: scene"] = (slide.opening or slide).scene
             scenes[f"{place}: result"] = slide.scene
-    for each in [document] if isinstance(document, Study) else scenes.values():
-        grid = drawing.grid if isinstance(drawing := each.environment.drawing, Cells) else None
-        if each.task == CONTROL or (grid and (grid.cliffs or grid.wind or grid.moves > 4)):
-            raise InputError("the window cannot yet draw control, cliffs, wind or diagonal moves")
+    if isinstance(document, Study) and document.task == CONTROL:
+        raise InputError("the window cannot yet draw a study of control")
     for place, scene in scenes.items():
         with about(f"{place}: panels"):
             for row in scene.panels:

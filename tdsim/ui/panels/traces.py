@@ -2,21 +2,26 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QMargins, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QMargins, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.strip import Strip, strip_of
+from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
-from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.algorithm import CONTROL, SamplingAlgorithm
 from tdsim.model.notation.formula import brief, figure, plain, signed
+from tdsim.model.processes.environment import Environment
 from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.panels.control.action_map import move_names
 from tdsim.ui.plotting.axes import Axis, tick_font
 from tdsim.ui.plotting.cell_maps import draw_key, draw_numbers
+from tdsim.ui.plotting.charting import stroke, write_tag
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up
@@ -42,6 +47,15 @@ def _colour_scale(strip: Strip) -> ColourScale:
     return ColourScale(theme.palette().heat, 0, strip.top)
 
 
+@lru_cache(maxsize=2)
+def _row_names_in(environment: Environment, by_pair: bool) -> Sequence[str]:
+    if not by_pair:
+        return environment.states
+    states = environment.require_actions("").state_of_pair.tolist()
+    moves = move_names(environment)
+    return [f"{environment.states[s]}, {move}" for s, move in zip(states, moves, strict=True)]
+
+
 class TracesView(View):
     title = "Eligibility traces"
 
@@ -51,6 +65,8 @@ class TracesView(View):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
+        if scene.task == CONTROL:
+            return 1.5, 1.3
         many = 8 < scene.environment.end <= 100
         if any("traces" in row for row in scene.environment.panels):
             return 1.0, (1.25 if many else 1.15)
@@ -61,6 +77,11 @@ class TracesView(View):
         self.plot.grid = False
         return self.plot
 
+    @property
+    def _names(self) -> Sequence[str]:
+        """Of all that may have a row: states, or in control pairs."""
+        return _row_names_in(self.scene.environment, isinstance(self.frame.track, ControlTrack))
+
     def redraw(self) -> None:
         self._write_caption()
         if strip := self.prepared:
@@ -70,7 +91,9 @@ class TracesView(View):
     def _write_caption(self) -> None:
         scene, strip = self.scene, self.prepared
         name = learner_names(scene)[scene.chosen]
-        self.heading.setText("States updated" if strip and not strip.of_traces else self.title)
+        kind = "pairs" if scene.task == CONTROL else "states"
+        updated = strip and not strip.of_traces
+        self.heading.setText(f"{kind.capitalize()} updated" if updated else self.title)
         if strip and scene.learner.code:
             wordings: tuple[str, ...] = (
                 f"{name} is given whole episodes, so its changes show at the end. Dots: visited",
@@ -79,9 +102,9 @@ class TracesView(View):
             )
         elif strip and not strip.of_traces:
             wordings = (
-                f"{name} keeps no traces: cells show which states each step's update reached, "
+                f"{name} keeps no traces: cells show which {kind} each step's update reached, "
                 "and dots the agent's path",
-                f"{name} has no traces. Cells: states updated. Dots: states visited",
+                f"{name} has no traces. Cells: {kind} updated. Dots: {kind} visited",
                 "no traces. Cells: updated. Dots: visited",
                 "no traces; dots: visited",
             )
@@ -95,7 +118,7 @@ class TracesView(View):
         start, columns = strip.first_step - 0.5, strip.cells.shape[1]
         across = Axis("", start, start + columns, whole=True)
         up = Axis("", _BARS_LINE - _BARS_REACH, 1, marks=self._row_names(strip), zooms=False)
-        names = min(width_of(max(environment.states, key=len), tick_font()), px(150))
+        names = min(width_of(max(self._names, key=len), tick_font()), px(150))
         plot.begin(across, up, environment, QMargins(round(names) + px(12), 0, px(_KEY), 0))
         self._fills = _colour_scale(strip).pixels(strip.cells)
         plot.cells(self._fills[::-1], QRectF(start, 0, columns, 1))
@@ -104,7 +127,7 @@ class TracesView(View):
 
     def _row_names(self, strip: Strip) -> list[tuple[float, str]]:
         """The latest state to be visited comes first, so that it is named however little room."""
-        names = self.scene.environment.states
+        names = self._names
         # A row that is kept for a state still to come must not give it away.
         known = np.logical_or(strip.cells.any(axis=1), len(strip.states) == len(names))
         known[strip.visits] = True
@@ -147,8 +170,20 @@ class TracesView(View):
             painter.setClipRect(cells.adjusted(-2, -2, 2, 2))
             self._outline_latest(painter, cells, strip.first_step + len(strip.visits) - 1)
             self._paint_contents(painter, strip, cells.height() / len(strip.states))
+            self._paint_cuts(painter, cells, strip)
         elif not self.is_figure:
             draw_message(painter, cells, "Each step of the episode adds a column here.")
+
+    def _paint_cuts(self, painter: QPainter, cells: QRectF, strip: Strip) -> None:
+        """Where Watkins's method cleared its traces, as its next action was not greedy."""
+        colour, free_from = theme.palette().warning, -math.inf
+        xs = [self.plot.x_of(step + 0.5) for step in strip.cuts if step >= strip.first_step]
+        lines = [QLineF(x, cells.top(), x, cells.bottom()) for x in xs]
+        stroke(painter, lines, colour, theme.THIN, dashed=True)
+        for x in xs:
+            if x >= free_from:
+                write_tag(painter, QPointF(x, cells.bottom() - px(9)), "cut", colour)
+                free_from = x + px(32)
 
     def _outline_latest(self, painter: QPainter, cells: QRectF, step: int) -> None:
         pen = theme.pen(theme.palette().ink, theme.THIN)
@@ -190,7 +225,8 @@ class TracesView(View):
         painter.save()
         painter.translate(bar.right() + px(35), bar.center().y())
         painter.rotate(-90)
-        draw_text(painter, QPointF(), "E(s)" if strip.of_traces else "updates", font, colour)
+        trace = "E(s, a)" if self.scene.task == CONTROL else "E(s)"
+        draw_text(painter, QPointF(), trace if strip.of_traces else "updates", font, colour)
         painter.restore()
         if self._reach:
             reach = f"±{brief(self._reach)}"
@@ -216,7 +252,7 @@ class TracesView(View):
         step = strip.first_step + column
         lines = [Line(f"Step {step:,}")]
         if 0 <= row < len(strip.states):
-            name, level = self.scene.environment.states[strip.states[row]], strip.cells[row, column]
+            name, level = self._names[strip.states[row]], strip.cells[row, column]
             text = (
                 f"E({name}) = {figure(level)}"
                 if strip.of_traces
@@ -227,7 +263,7 @@ class TracesView(View):
         if len(made) == 1:
             error = made[0]["target"] - made[0]["estimate"]
             lines.append(Line(f"{self._error_name} = {signed(error)}"))
-        return lines
+        return lines + [Line("then cut: the next action is not greedy")] * (step in strip.cuts)
 
     def press(self, at: QPointF) -> None:
         """Go back to the step that was clicked."""
@@ -241,20 +277,21 @@ class TracesView(View):
             return f"{self.scene.learner.title} has no estimates, so there is nothing to show."
         if not len(strip.visits):
             return "No step has been taken yet."
-        names, levels = self.scene.environment.states, strip.cells[:, len(strip.visits) - 1]
+        names, levels = self._names, strip.cells[:, len(strip.visits) - 1]
         said = [
             f"{names[s]} {level:.2f}"
             for s, level in zip(strip.states, levels, strict=True)
             if level
         ]
         kind = "Traces" if strip.of_traces else "Updates"
-        return f"{kind} at step {self.frame.step}: {', '.join(said[:25]) or 'none'}."
+        cut = " They are then cut." * (self.frame.step in strip.cuts)
+        return f"{kind} at step {self.frame.step}: {', '.join(said[:25]) or 'none'}.{cut}"
 
     def table(self) -> Table:
         strip: Strip | None = self.prepared
         if strip is None:
             return [("step",)]
-        names = (self.scene.environment.states[state] for state in strip.states)
+        names = (self._names[state] for state in strip.states)
         columns = strip.cells.T[: len(strip.visits)].tolist()
         return [
             ("step", *names),

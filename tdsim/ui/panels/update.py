@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.analysis.explanation import MOST_INCREMENTS, explain
+from tdsim.engine.analysis.explanation import MOST_INCREMENTS, explain, name_of_place
 from tdsim.engine.replay.history import RECENT_STEPS
 from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import Explanation, plain, signed
@@ -149,10 +149,12 @@ class UpdateView(View):
     def table(self) -> Table:
         """The chosen learner's changes in the latest steps of this episode."""
         header = ("episode", "step", "state", "error", "trace", "step size", "before", "after")
-        log, states = self.frame.track.log, self.scene.environment.states
+        log, episode = self.frame.track.log, self.frame.number + 1
         since = self.frame.step - RECENT_STEPS
         changes = log.changes[log.changes["step"] > since].tolist() if log else []
-        rows = ((self.frame.number + 1, step, states[s], *rest) for step, _, s, *rest in changes)
+        rows = (
+            (episode, step, name_of_place(self.frame, s), *rest) for step, _, s, *rest in changes
+        )
         return [header, *rows]
 
 

@@ -7,7 +7,9 @@ from itertools import accumulate
 import numpy as np
 
 from tdsim.model.documents.scene import Scene
+from tdsim.model.exact.optimal import optimum_if_any
 from tdsim.model.exact.truth import true_values_if_any
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.processes.environment import Environment
 
 Ticks = list[tuple[float, str]]
@@ -62,10 +64,33 @@ def _label(number: float, decimals: int, in_thousands: bool) -> str:
 
 def value_range(scene: Scene) -> tuple[float, float]:
     """Where the scene's estimates can be expected to lie."""
-    low, high = environment_range(scene.environment, scene.gamma)
+    low, high = task_range(scene, scene.gamma)
     own = [each.initial for each in scene.learners.values() if each.initial is not None]
     inside = all(low <= value <= high for value in own)
     return (low, high) if inside else round_range(min(low, *own), max(high, *own))
+
+
+def task_range(scene: Scene, gamma: float) -> tuple[float, float]:
+    """Of the values that the scene's task is after, whatever its learners start from."""
+    optimum = optimum_if_any(scene.environment, gamma) if scene.task == CONTROL else None
+    if optimum is None:
+        return environment_range(scene.environment, gamma)
+    assert scene.environment.decisions
+    finite = optimum.action_values[np.isfinite(optimum.action_values)]
+    known = np.concatenate(([0], finite, scene.environment.decisions.rows.reward))
+    return round_range(float(known.min()), float(known.max()))
+
+
+def action_value_span(scene: Scene) -> tuple[float, float]:
+    """For colours. A few disastrous actions are left beyond it, or all others would look alike."""
+    low, high = value_range(scene)
+    reach, process = max(-low, high), scene.environment.decisions
+    if process and (optimum := optimum_if_any(scene.environment, scene.gamma)):
+        usual = 3 * np.abs(optimum.values[np.isfinite(optimum.values)]).max(initial=0)
+        starts = (abs(each.initial or 0) for each in scene.learners.values())
+        usual = max(usual, np.median(np.abs(process.rows.reward[process.possible])), *starts)
+        reach = min(reach, round_up(usual or reach, (1, 1.5, 2, 3, 4, 6, 8)))
+    return max(low, -reach) if low < 0 else 0, min(high, reach) if high > 0 else 0
 
 
 @lru_cache(maxsize=128)

@@ -10,6 +10,10 @@ _SHORTER = {
     "Monte-Carlo": ("MC",),
     "Dynamic programming": ("DP",),
     "n-step TD": ("n-step",),
+    "Expected Sarsa": ("Exp. Sarsa",),
+    "Double Q-learning": ("Double Q",),
+    "Value iteration": ("Value iter.", "VI"),
+    "Policy iteration": ("Policy iter.", "PI"),
     "True online TD(λ)": ("True online", "TOTD"),
 }
 

@@ -107,6 +107,9 @@ def _sheet() -> str:
         font-size: {px(theme.BODY - 1)}px; color: {c.muted}; }}
     QPushButton[role="pill"]:hover {{ background: {c.card}; }}
     QPushButton[role="pill"]:checked {{ background: {c.accent}; color: {c.card}; }}
+    QPushButton[role="segment"] {{ padding: {px(5)}px {px(2)}px; font-size: {px(theme.SMALL)}px; }}
+    QPushButton[role="segment"]:checked {{
+        background: {c.accent}; border-color: {c.accent}; color: {c.card}; }}
     QPushButton[role="tab"] {{
         background: transparent; border: none; border-bottom: {px(4)}px solid transparent;
         border-radius: 0; padding: {px(10)}px {px(14)}px {px(7)}px; color: {c.muted};

@@ -37,6 +37,7 @@ class Palette:
     axis: str
     border: str
     grid: str
+    cliff: str
     accent: str
     success: str
     warning: str
@@ -57,6 +58,7 @@ LIGHT = Palette(
     axis="#9aa4b4",
     border="#d6dbe3",
     grid="#eaedf2",
+    cliff="#2a3345",
     accent="#0072b2",
     success="#0b7a45",
     warning="#b42318",
@@ -76,6 +78,7 @@ DARK = Palette(
     axis="#66728a",
     border="#364050",
     grid="#272f3c",
+    cliff="#05070a",
     accent="#56b4e9",
     success="#5fd99b",
     warning="#ff8a80",

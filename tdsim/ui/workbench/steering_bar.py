@@ -22,7 +22,7 @@ _MOST_LISTED = 200
 
 
 class SteeringBar(QFrame):
-    """A button for each outcome; a menu where they do not fit. The digits choose in either."""
+    """A button for each outcome or action; a menu where they do not fit. Digits choose too."""
 
     steered = Signal()
 

@@ -104,7 +104,8 @@ class TransportBar(QFrame):
         episodes, steps = scene.position
         count = f"{episodes + (steps > 0):,} of {scene.horizon:,}"
         if not self.timeline.isSliderDown():
-            place = episodes * stops + steps * stops // frame.episode.steps
+            # In control, the episode goes on while the chosen learner waits for a slower one.
+            place = episodes * stops + steps * stops // max(frame.episode.steps, steps + 1)
             self.timeline.show_value(place, scene.horizon * stops)
             self.timeline.setSingleStep(stops)
         self.timeline.set_spoken(f"episode {count}" + (f", step {steps:,}" if steps else ""))

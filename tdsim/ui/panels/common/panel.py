@@ -4,14 +4,27 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from tdsim.model.documents.scene import Scene
+from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.processes.drawings import Drawing
 from tdsim.ui.panels.common.view import View
 
 Condition = Callable[[Scene], bool]
 
 
-def drawn_as(kind: type[Drawing]) -> Condition:
-    return lambda scene: isinstance(scene.environment.drawing, kind)
+def drawn_as(*kinds: type[Drawing]) -> Condition:
+    return lambda scene: isinstance(scene.environment.drawing, kinds)
+
+
+def in_prediction(scene: Scene) -> bool:
+    return scene.task == PREDICTION
+
+
+def in_control(scene: Scene) -> bool:
+    return scene.task == CONTROL
+
+
+def always(scene: Scene) -> bool:
+    return True
 
 
 @dataclass(frozen=True)
@@ -21,7 +34,7 @@ class LayoutButton:
     title: str
     tip: str
     beside: Callable[[Scene], tuple[str, ...]] = lambda scene: ()  # the others in the panel's row
-    offered: Condition = lambda scene: True
+    offered: Condition = always
 
 
 @dataclass(frozen=True)
@@ -29,7 +42,7 @@ class Panel:
     name: str  # as files and commands write it
     view: type[View]
     special_views: Mapping[Condition, type[View]] = field(default_factory=dict)
-    applies: Condition = lambda scene: True  # elsewhere it is neither offered nor shown
+    applies: Condition = in_prediction  # elsewhere it is neither offered nor shown
     button: LayoutButton | None = None
 
     @property

@@ -11,14 +11,16 @@ from tdsim.model.processes.grid import MOVES, Cell, Grid
 from tdsim.ui.panels.common.experience import reward_text
 from tdsim.ui.plotting.cell_maps import Pixels, pixel
 from tdsim.ui.plotting.scales import round_up
+from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import RIGHT, draw_arrow, draw_pixels, draw_text, width_of
+from tdsim.ui.theme.painting import RIGHT, draw_arrow, draw_pixels, draw_text, ink_on, width_of
 from tdsim.ui.theme.theme import px
 
 _LARGEST_CELL = 150
 _THINNEST = 30  # the cells of a long, narrow grid are stretched to make it this thick
 _SMALLEST_RULED, _SMALLEST_ARROWED, _SMALLEST_LABELLED, _SMALLEST_DETAILED = 5, 8, 18, 26
 _MOST_LABELLED_JUMPS = 12
+WIND_HEIGHT = 20  # of the line beneath a board that gives the wind's strength
 
 
 class Board:
@@ -65,8 +67,10 @@ class Board:
 
     @cached_property
     def states(self) -> Ints:
-        """[row, column]: the state's number; −1 for a wall and −2 for a terminal cell."""
+        """[row, column]: the state's number; −1 for a wall, −2 if terminal, −3 for a cliff."""
         states = np.full((self.grid.rows, self.grid.columns), -1)
+        for cell in self.grid.cliffs - self.grid.walls:
+            states[cell] = -3
         for cell in self.grid.terminals - self.grid.walls:
             states[cell] = -2
         for state, cell in enumerate(self.cells):
@@ -86,22 +90,24 @@ class Board:
         colours = theme.palette()
         if fills is None:
             fills = np.full(len(self.cells), pixel(colours.heat[0]))
-        every = np.append(fills, (pixel(colours.border), pixel(colours.muted)))
+        every = np.append(
+            fills, [pixel(each) for each in (colours.cliff, colours.border, colours.muted)]
+        )
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         draw_pixels(painter, self.rect, every[self.states])
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if self.side >= px(_SMALLEST_RULED):
             painter.setPen(theme.pen(colours.axis if self._detailed else colours.border))
-            painter.drawLines(self._ruling)
+            painter.drawLines(self.ruling)
         painter.setPen(theme.pen(colours.ink))
         painter.drawRects(self._terminal_rims)
         painter.setPen(theme.pen(colours.muted))
         painter.drawRect(self.rect)
         painter.restore()
 
-    def paint_markings(self, painter: QPainter) -> None:
-        """The policy's arrows, rewards, the start and jumps."""
+    def paint_markings(self, painter: QPainter, *, policy: bool = True) -> None:
+        """The policy's arrows, cliffs, rewards, the start and jumps."""
         colours = theme.palette()
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.save()
@@ -109,13 +115,24 @@ class Board:
         bold = self._detailed and len(self.grid.arrows) <= 100  # thick strokes are slow
         colour = colours.muted if self.side >= px(16) else colours.axis
         painter.setPen(theme.pen(colour, theme.THIN if bold else theme.HAIRLINE))
-        painter.drawPath(self._arrows)
+        if policy:
+            painter.drawPath(self._arrows)
         painter.restore()
+        self._paint_cliffs(painter)
         self._paint_rewards(painter)
         if self.grid.start:
             self._paint_start(painter, self.grid.start)
         for cell, (to, reward) in self.grid.jumps.items():
             self._paint_jump(painter, cell, to, reward)
+
+    def paint_wind(self, painter: QPainter) -> None:
+        """Each column's strength, in `WIND_HEIGHT` beneath the board."""
+        font, y = theme.font(theme.SMALL, bold=True), self.rect.bottom() + px(WIND_HEIGHT) / 2 + 1
+        for column, strength in self.grid.wind.items():
+            wordings = (f"↑{strength}{'±1' * self.grid.gusty}", f"↑{strength}", str(strength), "")
+            text = fitting_text(font, self.cell_width, *wordings) * bool(strength)
+            at = QPointF(self.centre((0, column)).x(), y)
+            draw_text(painter, at, text, font, theme.palette().accent)
 
     def paint_names(self, painter: QPainter) -> None:
         """Rows' names to the left and columns' beneath, in the room that `within_names` leaves."""
@@ -138,7 +155,7 @@ class Board:
         return theme.font(theme.TITLE if self.side >= px(56) else theme.SMALL, bold=True)
 
     @cached_property
-    def _ruling(self) -> list[QLineF]:
+    def ruling(self) -> list[QLineF]:
         box = self.rect
         xs = (box.left() + i * self.cell_width for i in range(1, self.grid.columns))
         ys = (box.top() + i * self.cell_height for i in range(1, self.grid.rows))
@@ -171,6 +188,25 @@ class Board:
                 path.moveTo(tip)
                 path.lineTo(tip - ahead * 0.44)
         return path
+
+    @cached_property
+    def _cliffs(self) -> list[QRectF]:
+        """Each stretch along a row."""
+        stretches: list[QRectF] = []
+        for row, column in sorted(cells := self.grid.cliffs - self.grid.walls):
+            cell = self.rect_of((row, column))
+            stretches.append(stretches.pop() | cell if (row, column - 1) in cells else cell)
+        return stretches
+
+    def _paint_cliffs(self, painter: QPainter) -> None:
+        font, cost = theme.font(theme.SMALL), reward_text(self.grid.cliff_reward)
+        wordings = f"the cliff: {cost}, and back to the start", f"cliff: {cost}", cost, ""
+        colour = theme.palette().cliff
+        for stretch in self._cliffs:
+            painter.fillRect(stretch, QColor(colour))
+            if stretch.height() >= px(theme.SMALL):
+                text = fitting_text(font, stretch.width() - 2, *wordings)
+                draw_text(painter, stretch, text, font, ink_on(colour))
 
     def _paint_rewards(self, painter: QPainter) -> None:
         """As numbers; or where they do not fit, as signs."""

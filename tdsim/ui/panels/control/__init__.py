@@ -1,0 +1,1 @@
+"""The panels for finding the best policy."""

@@ -1,0 +1,144 @@
+"""Each learner's grid: its action values, greedy arrows and path, and its agent."""
+
+from cachetools import LRUCache
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.analysis.choices import GreedyPath
+from tdsim.engine.control.history import ControlTrack
+from tdsim.engine.control.worlds import outcomes_of
+from tdsim.model.documents.scene import Scene
+from tdsim.model.limits import MAX_LEARNERS
+from tdsim.model.processes.drawings import Cells, NumberedCells
+from tdsim.model.processes.environment import counted
+from tdsim.model.processes.grid import Cell, Grid
+from tdsim.ui.panels.control.action_map import ActionMap
+from tdsim.ui.panels.control.worlds import WorldsView
+from tdsim.ui.panels.grid.board import WIND_HEIGHT, Board
+from tdsim.ui.plotting.charting import first_fitting, write
+from tdsim.ui.state.store import Store
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import draw_disc
+from tdsim.ui.theme.theme import px
+
+_TRAIL = 6  # steps
+
+
+def _grid_of(scene: Scene) -> Grid:
+    drawing = scene.environment.drawing
+    assert isinstance(drawing, Cells | NumberedCells)
+    return drawing.grid
+
+
+class GridWorldsView(WorldsView):
+    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
+        super().__init__(store, panel, parent)
+        self._maps: LRUCache[object, ActionMap] = LRUCache(MAX_LEARNERS)
+
+    @classmethod
+    def room(cls, scene: Scene) -> tuple[float, float]:
+        grid = _grid_of(scene)
+        return 1.7, 0.8 if grid.columns >= 3 * grid.rows and len(scene.learners) == 2 else 1.25
+
+    def shape(self) -> float:
+        return _grid_of(self.scene).columns / _grid_of(self.scene).rows
+
+    def _map_in(self, box: QRectF) -> ActionMap:
+        environment = self.scene.environment
+        if (key := (environment, box.getRect(), theme.current())) not in self._maps:
+            wind_room = px(WIND_HEIGHT) * bool(_grid_of(self.scene).wind)
+            self._maps[key] = ActionMap(environment, box.adjusted(0, 0, 0, -wind_room))
+        return self._maps[key]
+
+    def _path_of(self, number: int) -> GreedyPath | None:
+        """None without a start to go from, and while all of its actions tie."""
+        path, actions = self.prepared.paths[number], self.scene.environment.require_actions("")
+        if path is None or _grid_of(self.scene).start is None:
+            return None
+        own = actions.pairs_of(actions.state_of_pair[path.pairs[0]])
+        values = self.prepared.tracks[number].action_values[own]
+        return None if path.loops and values.min() == values.max() else path
+
+    def verdict(self, number: int) -> tuple[str, ...]:
+        if not (path := self._path_of(number)):
+            return (
+                ("no greedy path yet",) if _grid_of(self.scene).start else super().verdict(number)
+            )
+        process = self.scene.environment.decisions
+        assert process
+        luck = "likeliest " * bool((process.chance[process.possible] < 1).any())
+        length = "loops" if path.loops else counted(len(path.pairs), "step")
+        said = f"path{'' if path.loops else ':'} {length}"
+        return f"{luck}greedy {said}", f"{luck}{said}", length
+
+    def state_at(self, at: QPointF, box: QRectF, number: int) -> int | None:
+        return self._map_in(box).state_at(at)
+
+    def paint_world(self, painter: QPainter, box: QRectF, number: int) -> None:
+        shown, track = self._map_in(box), self.prepared.tracks[number]
+        shown.paint_values(painter, track.action_values, self.scale)
+        shown.paint_greedy(painter, track.action_values, self.scale)
+        shown.board.paint_markings(painter, policy=False)
+        shown.board.paint_wind(painter)
+        _name_ends(painter, shown.board)
+        if path := self._path_of(number):
+            self._paint_path(painter, shown, path, theme.learner_colour(number))
+        self._paint_agent(painter, shown, track)
+
+    def _paint_path(
+        self, painter: QPainter, shown: ActionMap, path: GreedyPath, colour: str
+    ) -> None:
+        """One that loops is dashed, and has a ring where it meets itself."""
+        board, last = shown.board, _arrival(shown, path.pairs[-1], path.last)
+        points = [board.centre(cell) for cell in (*map(shown.cell_of, path.pairs), last)]
+        width = min(max(board.side / px(10), theme.THIN), 1.4 * theme.THICK)
+        if not path.loops and last in board.grid.terminals:  # stop short of the end's name
+            back = QLineF(points[-1], points[-2])
+            back.setLength(board.side * 0.3)
+            points[-1] = back.p2()
+        painter.setPen(theme.pen(colour, width, dashed=path.loops))
+        painter.drawPolyline(points)
+        if path.loops:
+            painter.setPen(theme.pen(colour, theme.MEDIUM))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(points[-1], board.side * 0.36, board.side * 0.36)
+
+    def _paint_agent(self, painter: QPainter, shown: ActionMap, track: ControlTrack) -> None:
+        """After a trail of its latest steps, with the action that it has just taken outlined."""
+        board, colours, step = shown.board, theme.palette(), track.step
+        first, radius = max(0, step - _TRAIL), min(max(board.side * 0.22, px(4)), px(14))
+        rows = track.tape.rows_of(track.number)[first : step + 1]
+        places = [name for _, name in outcomes_of(self.scene.environment, rows)]
+        here = shown.cell_named[places[0]]
+        for t, place in enumerate(places[1:], start=first):
+            pair, fell = (
+                int(track.pairs[t]),
+                track.episode.rewards[t + 1] == board.grid.cliff_reward,
+            )
+            to = _arrival(shown, pair, place, may_fall=fell)
+            size = radius * 0.55 * (1 - (step - t - 1) / (_TRAIL + 2))
+            draw_disc(painter, board.centre(here), size, colours.ink, colours.card, 1)
+            if to in board.grid.cliffs:
+                draw_disc(painter, board.centre(to), radius * 0.7, colours.warning, colours.card, 1)
+            here = shown.cell_named.get(place, to)
+        if step and (wedge := shown.wedges.get(int(track.pairs[step - 1]))):
+            painter.setPen(theme.pen(colours.ink, theme.THIN))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawPolygon(wedge)
+        draw_disc(painter, board.centre(here), radius, colours.ink, colours.card, theme.THIN)
+
+
+def _name_ends(painter: QPainter, board: Board) -> None:
+    """Those that have no reward to show."""
+    text = first_fitting(board.cell_width * 0.8, "end", bold=True)
+    for cell in board.grid.terminals - board.grid.walls - board.grid.rewards.keys():
+        write(painter, board.centre(cell), text, theme.palette().ink, bold=True)
+
+
+def _arrival(shown: ActionMap, pair: int, place: str | None, may_fall: bool = True) -> Cell:
+    """The cell of the state or end named `place`; after a fall, that of the cliff."""
+    grid = shown.board.grid
+    aimed_at = grid.destination(shown.cell_of(pair), shown.moves[pair])
+    reached = shown.cell_named.get(place, aimed_at)
+    return aimed_at if may_fall and aimed_at in grid.cliffs and reached == grid.start else reached

@@ -1,0 +1,269 @@
+"""What every kind of world view shares: a titled tile for each learner, side by side."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from tdsim.engine.analysis.choices import GreedyPath, decision_at, greedy_path
+from tdsim.engine.control.history import ControlTrack
+from tdsim.engine.control.worlds import outcomes_of
+from tdsim.engine.simulation import Frame
+from tdsim.model.documents.scene import Scene
+from tdsim.model.errors import sentence
+from tdsim.model.exact.optimal import Optimum, optimum_if_any
+from tdsim.model.notation.formula import brief
+from tdsim.model.processes.environment import counted
+from tdsim.ui.panels.common.experience import reward_text
+from tdsim.ui.panels.common.pane import Pane
+from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.panels.control.action_map import move_names
+from tdsim.ui.plotting.canvas import Canvas
+from tdsim.ui.plotting.cell_maps import draw_key_bar, draw_note, signed_scale, why_blank
+from tdsim.ui.plotting.charting import first_fitting, label_width, write
+from tdsim.ui.plotting.legend import learner_names
+from tdsim.ui.plotting.scales import action_value_span
+from tdsim.ui.plotting.wording import fitting_text, learner_wordings
+from tdsim.ui.theme import theme
+from tdsim.ui.theme.painting import (
+    LEFT,
+    RIGHT,
+    ColourScale,
+    Line,
+    draw_marker,
+    draw_message,
+    draw_text,
+    width_of,
+)
+from tdsim.ui.theme.theme import px
+
+OPTIMAL = 0  # the number of the tile that shows the optimum
+_TITLE, _STORY, _KEY_WIDTH = 25, 21, 110
+_MOST_READ_OUT = 12  # actions
+
+
+class Worlds(NamedTuple):
+    tracks: Mapping[int, ControlTrack]  # none where the environment has no actions
+    paths: Mapping[int, GreedyPath | None]
+    optimum: Optimum | None  # unless it is hidden
+    span: tuple[float, float]  # of the colours
+
+
+def control_tracks(frame: Frame) -> dict[int, ControlTrack]:
+    return {n: track for n, track in frame.tracks.items() if isinstance(track, ControlTrack)}
+
+
+def manner_of(scene: Scene, track: ControlTrack, t: int) -> str:
+    """How A_t came to be taken, in a word."""
+    decision = decision_at(scene, track, t)
+    if scene.environment.data is not None:
+        return "given"
+    if decision is None:  # a planner
+        steered = any(each.episode == track.number and t < each.steps for each in scene.steered)
+        return "steered" if steered else "greedy"
+    return "steered" if decision.given else "explored" if decision.explored else "greedy"
+
+
+class WorldsView(View):
+    """A subclass paints one learner's world in `paint_world`, and finds the state at a place."""
+
+    title = "Action values"
+    usual_room = 1.7, 1.0
+    prepared: Worlds
+
+    @staticmethod
+    def prepare(frame: Frame) -> Worlds:
+        environment, gamma, tracks = (
+            frame.scene.environment,
+            frame.scene.gamma,
+            control_tracks(frame),
+        )
+        paths = {n: greedy_path(environment, each.action_values) for n, each in tracks.items()}
+        optimum = None if frame.shown_truth is None else optimum_if_any(environment, gamma)
+        return Worlds(tracks, paths, optimum, action_value_span(frame.scene))
+
+    @property
+    def scale(self) -> ColourScale:
+        return signed_scale(*self.prepared.span)
+
+    def shape(self) -> float:
+        """The width that a world would like, for a height of 1."""
+        return 1.6
+
+    def numbers(self) -> list[int]:
+        """Those of the tiles."""
+        return list(self.prepared.tracks)
+
+    def paint_world(self, painter: QPainter, box: QRectF, number: int) -> None:
+        raise NotImplementedError
+
+    def state_at(self, at: QPointF, box: QRectF, number: int) -> int | None:
+        raise NotImplementedError
+
+    def verdict(self, number: int) -> tuple[str, ...]:
+        """Wordings of how good its greedy policy is, to stand beside its name."""
+        share = self.prepared.tracks[number].optimal_shares[-1]
+        if self.prepared.optimum is None or math.isnan(share):
+            return ()
+        percent = f"{math.floor(share * 100 + 1e-9)}%"  # 100% must mean all
+        return f"optimal in {percent} of states", f"{percent} optimal", percent
+
+    def paint_key(self, painter: QPainter, box: QRectF) -> None:
+        """At the right of `box`, which is a line high."""
+        (low, high), muted, y = self.prepared.span, theme.palette().muted, box.center().y()
+        first, last = "≤ " * (low < 0) + brief(low), "≥ " * (high > 0) + brief(high)
+        right = box.right() - label_width(last) - px(6)
+        bar = QRectF(right - px(_KEY_WIDTH), y - px(5), px(_KEY_WIDTH), px(11))
+        draw_key_bar(painter, bar, self.scale, (low, high))
+        write(painter, QPointF(box.right(), y), last, muted, RIGHT)
+        write(painter, QPointF(bar.left() - px(6), y), f"Q(s, a)   {first}", muted, RIGHT)
+
+    def tiles(self) -> dict[int, QRectF]:
+        """In as many columns as make the worlds largest."""
+        numbers, gap = self.numbers(), px(theme.PADDING + 4)
+        box = QRectF(self.surface.rect())
+
+        def size(columns: int) -> tuple[float, float]:
+            rows = math.ceil(len(numbers) / columns)
+            return (box.width() + gap) / columns - gap, box.height() / rows
+
+        def world_height(columns: int) -> float:
+            width, height = size(columns)
+            return min(width / self.shape(), height - px(_TITLE + _STORY))
+
+        columns = max(range(len(numbers), 0, -1), key=world_height, default=1)
+        width, height = size(columns) if numbers else (0, 0)
+        return {
+            number: QRectF(i % columns * (width + gap), i // columns * height, width, height)
+            for i, number in enumerate(numbers)
+        }
+
+    def worlds(self) -> dict[int, QRectF]:
+        """What each tile leaves for its world."""
+        return {number: _world_in(tile) for number, tile in self.tiles().items()}
+
+    def make_surface(self) -> QWidget:
+        self._key = Canvas(Pane(self, self._paint_any_key, lambda at: ()))
+        self._key.setAccessibleName("Key to the colours")
+        self.header.addWidget(self._key, 1)
+        self.caption.hide()
+        return super().make_surface()
+
+    def _paint_any_key(self, painter: QPainter, box: QRectF) -> None:
+        if self.prepared.tracks and box.width() >= px(250):
+            self.paint_key(painter, box)
+
+    def redraw(self) -> None:
+        self._key.update()
+        self.surface.update()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        if not self.prepared.tracks:
+            draw_message(painter, box, self.describe())
+        for number, tile in self.tiles().items():
+            self._paint_title(painter, tile, number)
+            track = self.prepared.tracks.get(number)
+            if track and track.log is None:
+                draw_note(painter, _world_in(tile), *why_blank(track))
+                continue
+            self.paint_world(painter, _world_in(tile), number)
+            if track:
+                self._paint_story(painter, tile, track)
+
+    def _paint_title(self, painter: QPainter, tile: QRectF, number: int) -> None:
+        font, at = theme.font(theme.BODY, bold=True), tile.topLeft() + QPointF(0, px(_TITLE) / 2)
+        if number == OPTIMAL:
+            draw_text(painter, at, "Optimal", font, theme.palette().ink, LEFT)
+            return
+        colour, indent = theme.learner_colour(number), px(19)
+        name = fitting_text(
+            font, tile.width() * 0.7 - indent, *learner_wordings(self.scene, number)
+        )
+        draw_marker(painter, at + QPointF(px(7), 0), number, 11)
+        draw_text(painter, at + QPointF(indent, 0), name, font, colour, LEFT)
+        room = tile.width() - indent - width_of(name, font) - px(10)
+        verdict = first_fitting(room, *self.verdict(number))
+        write(painter, QPointF(tile.right(), at.y()), verdict, colour, RIGHT)
+
+    def _paint_story(self, painter: QPainter, tile: QRectF, track: ControlTrack) -> None:
+        colours, y, room = theme.palette(), tile.bottom() - px(_STORY) / 2, tile.width()
+        if track.cut_offs:
+            count = f"{track.cut_offs:,} cut off"
+            write(painter, QPointF(tile.right(), y), count, colours.warning, RIGHT)
+            room -= label_width(count) + px(10)
+        text = fitting_text(theme.font(theme.SMALL), room, *self._story(track))
+        write(painter, QPointF(tile.left(), y), text, colours.muted, LEFT)
+
+    def _story(self, track: ControlTrack) -> tuple[str, ...]:
+        """Wordings of what its agent has just done."""
+        environment, (states, rewards), step = self.scene.environment, track.episode, track.step
+        if step == 0:
+            return (f"Starts in {environment.states[states[0]]}",)
+        if step == track.episode.steps:
+            how = "Ended" if states[-1] == environment.end else "Cut off"
+            total = f"return {brief(float(rewards[1:].sum()))}"
+            ending: tuple[str, ...] = (f"{how} after {counted(step, 'step')}, {total}", total)
+        else:
+            ending = ()
+        action = move_names(environment)[track.pairs[step - 1]]
+        taken = f"{action} ({manner_of(self.scene, track, step - 1)})"
+        if environment.decisions:
+            [(label, _)] = outcomes_of(environment, track.tape.rows_of(track.number)[[step]])
+            taken += f", {label}" * (label not in ("", action))
+        did = f"{environment.states[states[step - 1]]}: {taken}"
+        if ending:
+            return f"{did}. {ending[0]}", *ending
+        paid = f"{did}, reward {reward_text(rewards[step])}"
+        return f"Step {step:,}, {paid}", paid, did, taken
+
+    def _tile_at(self, at: QPointF) -> tuple[int, QRectF] | None:
+        return next(((n, tile) for n, tile in self.tiles().items() if tile.contains(at)), None)
+
+    def press(self, at: QPointF) -> None:
+        """Choose that learner."""
+        if (found := self._tile_at(at)) and found[0] in self.store.scene.learners:
+            self.store.edit(replace(self.store.scene, chosen=found[0]), "choose")
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        if not (found := self._tile_at(at)):
+            return ()
+        (number, tile), environment, optimum = found, self.scene.environment, self.prepared.optimum
+        if (state := self.state_at(at, _world_in(tile), number)) is None:
+            return ()
+        track, names = self.prepared.tracks.get(number), move_names(environment)
+        lines = [Line(environment.states[state], number or None)]
+        for pair in environment.require_actions("").pairs_of(state)[:_MOST_READ_OUT]:
+            said = [self.value_text(track.action_values[pair])] if track else []
+            said += [f"optimal {self.value_text(optimum.action_values[pair])}"] if optimum else []
+            lines.append(Line(f"{names[pair]}: {', '.join(said)}"))
+        return lines
+
+    def describe(self) -> str:
+        if not self.prepared.tracks:
+            return sentence(self.frame.track.why_no_values)
+        said = []
+        for number, name in learner_names(self.scene).items():
+            track = self.prepared.tracks[number]
+            parts = [*self.verdict(number)[:1], *(why_blank(track) or self._story(track))[:1]]
+            parts += [f"{counted(track.cut_offs, 'episode')} cut off"] * bool(track.cut_offs)
+            said.append(f"{name}: {'; '.join(parts).rstrip('.')}.")
+        return " ".join(said)
+
+    def table(self) -> Table:
+        environment, names = self.scene.environment, learner_names(self.scene)
+        columns = {f"{n}: {names[n]}": t.action_values for n, t in self.prepared.tracks.items()}
+        if self.prepared.optimum:
+            columns["optimal"] = self.prepared.optimum.action_values
+        if not (actions := environment.actions):
+            return [("state", "action")]
+        states = [environment.states[state] for state in actions.state_of_pair]
+        values = (each.tolist() for each in columns.values())
+        return [("state", "action", *columns), *zip(states, actions.names, *values, strict=True)]
+
+
+def _world_in(tile: QRectF) -> QRectF:
+    return tile.adjusted(1, px(_TITLE), -1, -px(_STORY))
