@@ -34,6 +34,7 @@ _STEPS_IN_A_FRAME = 1_500_000  # what two cores replay while a slider still feel
 _MEASURING_ALLOWANCE = 35_000_000  # for solving at every milestone, which no α or λ slider repeats
 _CONTROL_STEPS = 3_000_000  # with the measuring; likewise
 _EVEN_MILESTONES = 200
+_EVEN_IN_CONTROL = 100  # returns are noisy, and each point is then the mean of more episodes
 _EARLY_MILESTONES = 50  # more, for a logarithmic axis
 
 
@@ -110,7 +111,7 @@ class Averager:
 
     def _play(self, scene: Scene, learner: Learner, most_runs: int) -> _Finish:
         """The first run shows how many can be afforded. Given episodes are the same in all."""
-        milestones = _plotted_milestones(scene.horizon)
+        milestones = _plotted_milestones(scene.horizon, _EVEN_IN_CONTROL)
         try:
             player = player_for(scene.environment, scene.gamma, learner, scene.seed)
         except NoAnswerError:
@@ -170,9 +171,9 @@ def _control_average_of(runs: int, milestones: Ints, parts: Iterable[ControlSumm
     return ControlAverage(*of_errors, returns, steps, shares, summary.cut_offs)
 
 
-def _plotted_milestones(episodes: int) -> Ints:
+def _plotted_milestones(episodes: int, evenly: int = _EVEN_MILESTONES) -> Ints:
     even, early = (
-        np.linspace(0, episodes, _EVEN_MILESTONES + 1),
+        np.linspace(0, episodes, evenly + 1),
         np.geomspace(1, episodes, _EARLY_MILESTONES),
     )
     return np.unique(np.concatenate((even, early)).round().astype(np.int64))

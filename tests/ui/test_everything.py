@@ -16,7 +16,7 @@ LEARNERS = [
     Learner("td0", updates="batch"),
     Learner("mc", updates="batch"),
 ]
-PANELS = tuple(panels.PANELS)
+PANELS = tuple(n for n, each in panels.PANELS.items() if each.applies(Scene.of(built_in("ab"))))
 
 
 @pytest.mark.parametrize("name", RECIPES)

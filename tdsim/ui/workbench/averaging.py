@@ -13,10 +13,12 @@ from tdsim.ui.state.jobs import Worker
 # During fast play the horizon keeps growing. The curves stay right as far as they go, so they are
 # lengthened only once it has held still for this long.
 _STEADY_MILLISECONDS = 500
+# Control plays every run anew, so a slider gets a rough mean until it too has held still.
+_ROUGH_RUNS, _ROUGH = 20, -1
 
 _Key = tuple[object, ...]
 _Wanted = dict[_Key, tuple[Scene, Learner]]
-_Ready = dict[_Key, tuple[int, Average | None]]  # each with its horizon
+_Ready = dict[_Key, tuple[int, Average | None]]  # each with its horizon, or _ROUGH
 
 
 class Averaging(QObject):
@@ -32,7 +34,7 @@ class Averaging(QObject):
         self._postponed = QTimer(self, singleShot=True, interval=_STEADY_MILLISECONDS)
         self._postponed.timeout.connect(self._compute)
 
-    def request(self, scenes: list[Scene]) -> bool:
+    def request(self, scenes: list[Scene], *, rough_first: bool = False) -> bool:
         """Keep these scenes' curves and no others. Returns whether work on them has begun."""
         wanted = {curve_key(s, each): (s, each) for s in scenes for each in s.learners.values()}
         horizons = {key: scene.horizon for key, (scene, _) in wanted.items()}
@@ -42,6 +44,10 @@ class Averaging(QObject):
         self._ready = {key: self._ready[key] for key in wanted if key in self._ready}
         self._abandon()
         if all(key in self._ready and self._ready[key][0] <= horizons[key] for key in wanted):
+            self._postponed.start()
+        elif rough_first:
+            new = {key: each for key, each in wanted.items() if key not in self._ready}
+            self.worker.submit(partial(self._rough_average, new))
             self._postponed.start()
         else:
             self._compute()
@@ -81,6 +87,10 @@ class Averaging(QObject):
         found = self._averager.averages(list(wanted.values()))
         pairs = zip(wanted.items(), found, strict=True)
         return {key: (scene.horizon, average) for (key, (scene, _)), average in pairs}
+
+    def _rough_average(self, wanted: _Wanted) -> _Ready:
+        found = self._averager.averages(list(wanted.values()), _ROUGH_RUNS)
+        return {key: (_ROUGH, average) for key, average in zip(wanted, found, strict=True)}
 
     def _take(self, outcome: Future[_Ready]) -> None:
         self._ready |= outcome.result()

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.ui.panels import views_for
 from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.picture import Picture
@@ -106,7 +107,10 @@ class PictureSource(QObject):
         if not (self._averages_on and needed):
             return self._averaging.request([])
         earlier = _ghost_scene(scene, self._store.ghost)
-        return self._averaging.request([scene, earlier] if earlier else [scene])
+        rough_first = earlier is not None and scene.task == CONTROL
+        return self._averaging.request(
+            [scene, earlier] if earlier else [scene], rough_first=rough_first
+        )
 
     def _publish(self) -> None:
         if self._waiting:

@@ -7,7 +7,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from tdsim.model.arrays import Floats
-from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import blackjack, easy21
 from tdsim.model.processes.drawings import Cards
 from tdsim.ui.panels.control.worlds import OPTIMAL, WorldsView
@@ -51,10 +50,7 @@ def _shades(action_values: Floats) -> Floats:
 
 class CardWorldsView(WorldsView):
     title = "Greedy policies"
-
-    @classmethod
-    def room(cls, scene: Scene) -> tuple[float, float]:
-        return 1.7, 1.15
+    usual_room = 1.7, 1.15
 
     @property
     def _sheets(self) -> tuple[Sheet, ...]:

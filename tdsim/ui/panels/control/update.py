@@ -6,7 +6,6 @@ from PySide6.QtGui import QPainter
 
 from tdsim.engine.analysis.choices import NextState, decision_at, next_state_of
 from tdsim.engine.control.history import ControlTrack
-from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.ui.panels.control.action_map import move_names
 from tdsim.ui.panels.control.worlds import manner_of
@@ -22,10 +21,6 @@ _USES = {"chosen": "taken next", "greatest": "the max", "expected": ""}
 
 
 class ControlUpdateView(UpdateView):
-    @classmethod
-    def room(cls, scene: Scene) -> tuple[float, float]:
-        return 1.0, 1.15
-
     def redraw(self) -> None:
         track = self.frame.track
         self._next = next_state_of(self.scene, track) if isinstance(track, ControlTrack) else None

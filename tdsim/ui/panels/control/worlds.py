@@ -23,7 +23,7 @@ from tdsim.ui.panels.common.pane import Pane
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.panels.control.action_map import move_names
 from tdsim.ui.plotting.canvas import Canvas
-from tdsim.ui.plotting.cell_maps import draw_key_bar, draw_note, signed_scale, why_blank
+from tdsim.ui.plotting.cell_maps import draw_key, draw_note, signed_scale, why_blank
 from tdsim.ui.plotting.charting import first_fitting, label_width, write
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.scales import action_value_span
@@ -118,7 +118,7 @@ class WorldsView(View):
         first, last = "≤ " * (low < 0) + brief(low), "≥ " * (high > 0) + brief(high)
         right = box.right() - label_width(last) - px(6)
         bar = QRectF(right - px(_KEY_WIDTH), y - px(5), px(_KEY_WIDTH), px(11))
-        draw_key_bar(painter, bar, self.scale, (low, high))
+        draw_key(painter, bar, self.scale, (low, high), [])
         write(painter, QPointF(box.right(), y), last, muted, RIGHT)
         write(painter, QPointF(bar.left() - px(6), y), f"Q(s, a)   {first}", muted, RIGHT)
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath
 
 from tdsim.model.arrays import Ints
-from tdsim.model.processes.grid import MOVES, Cell, Grid
+from tdsim.model.processes.grid import ALL_MOVES, Cell, Grid
 from tdsim.ui.panels.common.experience import reward_text
 from tdsim.ui.plotting.cell_maps import Pixels, pixel
 from tdsim.ui.plotting.scales import round_up
@@ -177,8 +177,8 @@ class Board:
         for cell, move in self.grid.arrows.items():
             if self.states[cell] < 0 or cell in self.grid.jumps:
                 continue
-            ahead = QPointF(MOVES[move][1], MOVES[move][0]) * size
-            aside, crowded = QPointF(ahead.y(), ahead.x()), cell in self.grid.rewards
+            ahead = QPointF(ALL_MOVES[move][1], ALL_MOVES[move][0]) * size
+            aside, crowded = QPointF(ahead.y(), -ahead.x()), cell in self.grid.rewards
             tip = self.centre(cell) + ahead * (0.45 if crowded else 0.22)
             barb = 0.13 if self._detailed else 0.26
             path.moveTo(tip - (ahead + aside) * barb)
