@@ -39,7 +39,7 @@ def test_the_moment_is_chosen_by_buttons_and_by_clicking_the_episode(open_window
     assert "still unknown" in view.describe()
 
 
-def test_a_learner_without_lambda_gets_a_control_for_the_one_it_carries(open_window):
+def test_a_panel_offers_a_lambda_slider_when_the_learners_card_has_none(open_window):
     app = open_window(showing("returns").at(1))
     assert not app.all("lambda")
     app.show(replace(app.scene, chosen=2))
@@ -48,7 +48,7 @@ def test_a_learner_without_lambda_gets_a_control_for_the_one_it_carries(open_win
     assert app.view("returns").table()[1][2] == 0.75
 
 
-def test_the_three_cases_are_switched_from_the_view(open_window):
+def test_buttons_switch_between_offline_online_and_true_online(open_window):
     app = open_window(showing("equivalence").at(1))
     view = app.view("equivalence")
     assert "do not meet" in view.describe()
@@ -61,7 +61,7 @@ def test_the_three_cases_are_switched_from_the_view(open_window):
     assert app.scene.learner.algorithm == "true-online"
 
 
-def test_targets_follow_the_menu_and_keep_a_hidden_truth_back(open_window):
+def test_targets_follow_the_menu_and_do_not_reveal_a_hidden_truth(open_window):
     app = open_window(showing("targets"))
     app.choose("State whose targets are shown", "E")
     view = app.view("targets")

@@ -61,7 +61,7 @@ def test_the_hand_is_told_card_by_card(open_window):
         ("natural v A", ("is dealt A, 10", "dealer has a natural too"), "Draw 0"),
     ],
 )
-def test_other_endings(open_window, state, labels, ending):
+def test_a_hand_is_told_whichever_way_it_ends(open_window, state, labels, ending):
     assert ending in open_window(dealt(state, *labels).at(1)).view("experience").describe()
 
 
@@ -131,7 +131,7 @@ def test_hovering_reads_out_and_clicking_or_arrows_choose(open_window):
     assert "Not visited yet" in view.describe()
 
 
-def test_the_header_jumps_to_the_books_two_moments(open_window):
+def test_the_header_jumps_to_10_000_and_500_000_hands(open_window):
     app = open_window(BLACKJACK)
     for hands in (500_000, 10_000):
         app.click(f"Jump to {hands:,} hands")
@@ -188,7 +188,9 @@ def test_four_learners_export_as_vectors(open_window, tmp_path, surfaces):
 
 
 @pytest.mark.parametrize(("surfaces", "mark"), [(False, "outlined"), (True, "dot")])
-def test_the_key_names_both_marks_once_at_any_width(open_window, monkeypatch, surfaces, mark):
+def test_the_key_explains_hatching_and_outline_once_at_any_width(
+    open_window, monkeypatch, surfaces, mark
+):
     app = open_window(replace(BLACKJACK, surfaces=surfaces).at(20), size=(1920, 1080))
     written = []
     monkeypatch.setattr(basics, "draw_text", lambda _, at, text, *rest: written.append(text))

@@ -150,7 +150,7 @@ def test_a_returns_number_keeps_off_the_lambda_returns_line_and_its_own_marker(a
 
 
 @pytest.mark.parametrize("dark", [False, True])
-def test_only_strong_colours_count_as_deep(open_window, dark):
+def test_hatching_changes_colour_only_on_strongly_coloured_cells(open_window, dark):
     open_window(dark=dark)
     fills = fills_for(np.array([-1, -0.2, 0, 0.2, 1]), signed_scale(-1, 1))
     assert is_deep(fills).tolist() == [True, False, False, False, True]

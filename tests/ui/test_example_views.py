@@ -78,7 +78,7 @@ def test_any_process_is_laid_out_with_the_agent_and_its_step_in_view(app):
             assert_tidy(view)
 
 
-def test_clicking_a_hidden_state_chooses_what_it_is_seen_as(open_window):
+def test_clicking_an_aliased_state_chooses_the_observed_state(open_window):
     app = open_window(scene_of("aliased-corridor"))
     view = app.view("experience")
     hidden = app.scene.environment.process.states.index("corridor from right")
@@ -135,7 +135,7 @@ def test_the_cues_traces_and_the_blame_follow_the_learner(open_window):
     assert "keeps no traces" in app.view("cues").describe()
 
 
-def test_the_menu_chooses_whose_past_is_weighed(open_window):
+def test_the_menu_chooses_the_state_in_the_weights_panel(open_window):
     app = open_window(scene_of("drifting-walk").at(4))
     assert app.view("weights").table()[1:3] == [
         ("initial value", 0, pytest.approx(0.9**4)),
@@ -147,7 +147,7 @@ def test_the_menu_chooses_whose_past_is_weighed(open_window):
     assert "TD(0) (no weights: it builds on other estimates)" in app.view("weights").describe()
 
 
-def test_these_views_cope_with_any_learner_at_any_moment(open_window):
+def test_graph_trip_cue_and_weight_views_draw_any_learner_at_any_moment(open_window):
     app = open_window(size=(1024, 700))
     wild = Learner("td-lambda", alpha=1.0, lam=1.0, initial=50.0)
     offline = Learner("mc", alpha=1.0, updates="offline")

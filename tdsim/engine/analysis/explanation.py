@@ -8,7 +8,9 @@ from operator import add, mul
 import numpy as np
 
 from tdsim.engine.analysis.flow import update_starts
+from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 from tdsim.engine.control.history import ControlTrack
+from tdsim.engine.own_code.check import verdict_on
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Records
 from tdsim.model.errors import sentence
@@ -37,8 +39,6 @@ def explain(frame: Frame) -> Explanation:
     """The scene's inspected update by its chosen learner, or why there is none."""
     track, method = frame.track, frame.scene.learner.method
     if frame.scene.learner.code:
-        from tdsim.engine.own_code.check import verdict_on  # off the launch path
-
         return Explanation(note=verdict_on(frame))
     if why := track.why_no_values:
         return Explanation(note=sentence(why))
@@ -50,8 +50,6 @@ def explain(frame: Frame) -> Explanation:
     if isinstance(method, PlanningAlgorithm):
         return _explain_plan(frame, method)
     if (is_batch := frame.scene.learner.is_batch) or not isinstance(method, SamplingAlgorithm):
-        from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
-
         return explain_batch(frame) if is_batch else explain_backup(frame)
     changes = track.log.changes[np.searchsorted(track.log.changes["step"], frame.step) :]
     starts = update_starts(changes)

@@ -65,8 +65,8 @@ class Grid:
             row, push = row - 1, push - 1
         return self._clipped(row, column)
 
-    def keeping(self, kept: Callable[[Cell], bool]) -> "Grid":
-        """With nothing special about the other cells."""
+    def restricted_to(self, kept: Callable[[Cell], bool]) -> "Grid":
+        """The same grid, with every cell that is not `kept` made an ordinary open one."""
         return replace(
             self,
             walls=frozenset(filter(kept, self.walls)),

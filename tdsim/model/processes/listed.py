@@ -17,7 +17,7 @@ from tdsim.model.processes.environment import Environment, counted, of_decisions
 from tdsim.model.processes.process import (
     SUM_TOLERANCE,
     Outcome,
-    Outcomes,
+    OutcomeColumns,
     Process,
     absorbing_states,
     ending_at,
@@ -47,7 +47,7 @@ def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
     kept = (row for row in outcomes if row.state not in dropped)
     process = Process(tuple(states), ending_at(ends, kept))
     description = _description(states, starts, ends)
-    return Environment(title, description, process.states, process, table=Outcomes(table))
+    return Environment(title, description, process.states, process, table=OutcomeColumns(table))
 
 
 def of_moves(title: str, moves: Sequence[Move]) -> Environment:

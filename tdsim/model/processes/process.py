@@ -27,14 +27,14 @@ def start_in(state: str, probability: float = 1.0, label: str = "") -> Outcome:
     return Outcome(None, probability, 0.0, state, label)
 
 
-class Outcomes:
+class OutcomeColumns:
     """Kept by column. With an object for each of very many rows, collecting garbage would stall."""
 
     def __init__(self, rows: Sequence[Outcome]) -> None:
         self._count, self._columns = len(rows), tuple(zip(*rows, strict=True))
 
     @classmethod
-    def of_columns(cls, *columns: Sequence[object]) -> "Outcomes":
+    def of_columns(cls, *columns: Sequence[object]) -> "OutcomeColumns":
         outcomes = cls(())
         outcomes._count, outcomes._columns = len(columns[0]), tuple(map(tuple, columns))
         return outcomes
@@ -59,7 +59,7 @@ class Process:
     def __init__(self, states: Sequence[str], outcomes: Iterable[Outcome]) -> None:
         number = {name: i for i, name in enumerate((*states, None))}
         rows = sorted(outcomes, key=lambda outcome: number[outcome.state])
-        self.outcomes = Outcomes(rows)
+        self.outcomes = OutcomeColumns(rows)
         self._set_rows(
             states,
             np.array([number[row.state] for row in rows]),
@@ -83,7 +83,9 @@ class Process:
         names = np.array([*states, None], object)
         labels = np.full(len(order), "", object) if labels is None else labels
         columns = names[source], probability, reward, names[target], labels
-        process.outcomes = Outcomes.of_columns(*(column[order].tolist() for column in columns))
+        process.outcomes = OutcomeColumns.of_columns(
+            *(column[order].tolist() for column in columns)
+        )
         process._set_rows(
             states, source[order], probability[None, order], reward[order], target[order]
         )

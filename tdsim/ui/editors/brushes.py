@@ -19,9 +19,9 @@ class Brush(NamedTuple):
         }.get(self.tool, grid.arrows.get(cell) == self.tool)
 
     def paint(self, grid: Grid, cell: Cell) -> Grid:
-        """The new mark displaces those that it cannot share a cell with."""
+        """Also removes whatever cannot share the cell with what is painted."""
         if self.tool in ("wall", "erase"):
-            bare = grid.keeping(lambda other: other != cell)
+            bare = grid.restricted_to(lambda other: other != cell)
             return replace(bare, walls=bare.walls | {cell}) if self.tool == "wall" else bare
         grid = replace(grid, walls=grid.walls - {cell})
         if self.tool == "reward":
@@ -36,20 +36,20 @@ class Brush(NamedTuple):
         return replace(grid, start=cell)
 
     def lift(self, grid: Grid, cell: Cell) -> Grid:
-        """Take this kind of mark off the cell."""
-        bare = grid.keeping(lambda other: other != cell)
+        """Removes from the cell what this brush paints."""
+        bare = grid.restricted_to(lambda other: other != cell)
         field = {"wall": "walls", "terminal": "terminals", "reward": "rewards", "start": "start"}
         name = field.get(self.tool, "arrows")
         return replace(grid, **{name: getattr(bare, name)})
 
 
 def within_bounds(grid: Grid) -> Grid:
-    """A draft keeps the marks that shrinking has hidden, in case it grows again."""
-    return grid.keeping(lambda cell: cell[0] < grid.rows and cell[1] < grid.columns)
+    """Drops cells beyond the edges. A shrunken draft keeps them, in case it grows again."""
+    return grid.restricted_to(lambda cell: cell[0] < grid.rows and cell[1] < grid.columns)
 
 
 def describe(grid: Grid, cell: Cell) -> str:
-    marks = {
+    contents = {
         "wall": cell in grid.walls,
         "terminal": cell in grid.terminals,
         "start": cell == grid.start,
@@ -57,4 +57,4 @@ def describe(grid: Grid, cell: Cell) -> str:
         f"moves {grid.arrows.get(cell)}": cell in grid.arrows,
         "jumps": cell in grid.jumps,
     }
-    return ", ".join(mark for mark, present in marks.items() if present) or "open"
+    return ", ".join(name for name, present in contents.items() if present) or "open"

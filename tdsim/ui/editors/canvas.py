@@ -21,7 +21,7 @@ _LETTERS = {_Key.Key_W: "wall", _Key.Key_T: "terminal", _Key.Key_R: "reward", _K
 
 
 class Canvas(QWidget):
-    """A stroke that begins on a cell which has the brush's mark already takes marks off."""
+    """A stroke removes what the brush paints if it begins on a cell that already has that."""
 
     painted = Signal(object, object)  # the new grid, and the stroke that it is part of
 
@@ -65,7 +65,7 @@ class Canvas(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         board, start, way = self.board, self._pointer, event.position() - self._pointer
         self._pointer = event.position()
-        count = int(2 * way.manhattanLength() / board.side) + 1  # a quick hand skips no cell
+        count = int(2 * way.manhattanLength() / board.side) + 1  # so a fast drag skips no cell
         passed = (board.cell_at(start + way * (i + 1) / count) for i in range(count))
         self._apply([cell for cell in dict.fromkeys(passed) if cell and cell != self._cursor])
 

@@ -110,7 +110,7 @@ class TargetsView(AnalysisChart):
         plot.grid, plot.upright_grid = False, True
         plot.begin(
             Axis("", centres[0] - width / 2, centres[-1] + width / 2),
-            Axis("", -count, 0, marks=(), zooms=False),
+            Axis("", -count, 0, own_ticks=(), zooms=False),
             self.scene.environment,
             QMargins(px(_NAMES), px(26), math.prod(self._columns()) + px(10), px(20)),
         )
@@ -195,13 +195,13 @@ class TargetsView(AnalysisChart):
         if not self.scene.environment.process:
             source = f"{count:,} visit{'s' * (count != 1)} in the data, which has no true values"
         bias = "   red: bias" * (self.prepared.truth is not None)
-        marks = f"ring: mean ± standard deviation (arrow: it runs on){bias}"
-        brief_marks = f"ring: mean ± s.d. (arrow: runs on){bias}"
+        ring = f"ring: mean ± standard deviation (arrow: it runs on){bias}"
+        brief_ring = f"ring: mean ± s.d. (arrow: runs on){bias}"
         return (
-            f"target   bars: how often, in {source}   {marks}",
-            f"target   bars: how often, in {source}   {brief_marks}",
-            f"target   bars: how often   {marks}",
-            f"target   bars: how often   {brief_marks}",
+            f"target   bars: how often, in {source}   {ring}",
+            f"target   bars: how often, in {source}   {brief_ring}",
+            f"target   bars: how often   {ring}",
+            f"target   bars: how often   {brief_ring}",
             f"target   ring: mean ± s.d.{bias}",
             "target",
         )

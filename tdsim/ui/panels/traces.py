@@ -21,7 +21,7 @@ from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.panels.control.action_map import move_names
 from tdsim.ui.plotting.axes import Axis, tick_font
 from tdsim.ui.plotting.cell_maps import draw_key, draw_numbers
-from tdsim.ui.plotting.charting import stroke, write_tag
+from tdsim.ui.plotting.charting import stroke, write_tag, write_upwards
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up
@@ -117,7 +117,7 @@ class TracesView(View):
         plot, environment, colours = self.plot, self.scene.environment, theme.palette()
         start, columns = strip.first_step - 0.5, strip.cells.shape[1]
         across = Axis("", start, start + columns, whole=True)
-        up = Axis("", _BARS_LINE - _BARS_REACH, 1, marks=self._row_names(strip), zooms=False)
+        up = Axis("", _BARS_LINE - _BARS_REACH, 1, own_ticks=self._row_names(strip), zooms=False)
         names = min(width_of(max(self._names, key=len), tick_font()), px(150))
         plot.begin(across, up, environment, QMargins(round(names) + px(12), 0, px(_KEY), 0))
         self._fills = _colour_scale(strip).pixels(strip.cells)
@@ -132,8 +132,8 @@ class TracesView(View):
         known = np.logical_or(strip.cells.any(axis=1), len(strip.states) == len(names))
         known[strip.visits] = True
         rows = [*strip.visits[-1:].tolist(), *np.flatnonzero(known).tolist()]
-        marks = [(_height_of(strip, row), names[strip.states[row]]) for row in rows]
-        return [*marks[:1], (_BARS_LINE, self._error_name), *marks[1:]]
+        ticks = [(_height_of(strip, row), names[strip.states[row]]) for row in rows]
+        return [*ticks[:1], (_BARS_LINE, self._error_name), *ticks[1:]]
 
     @property
     def _error_name(self) -> str:
@@ -222,12 +222,9 @@ class TracesView(View):
         levels = (0, top / 2, top) if top > 1 and bar.height() > px(32) else (0, top)
         ticks = [(level, brief(level)) for level in levels]
         draw_key(painter, bar, _colour_scale(strip), (0, top), ticks)
-        painter.save()
-        painter.translate(bar.right() + px(35), bar.center().y())
-        painter.rotate(-90)
         trace = "E(s, a)" if self.scene.task == CONTROL else "E(s)"
-        draw_text(painter, QPointF(), trace if strip.of_traces else "updates", font, colour)
-        painter.restore()
+        beside = QPointF(bar.right() + px(35), bar.center().y())
+        write_upwards(painter, beside, trace if strip.of_traces else "updates")
         if self._reach:
             reach = f"±{brief(self._reach)}"
             at = QPointF(cells.right() + px(8), self.plot.y_of(_BARS_LINE))

@@ -39,7 +39,7 @@ class Axis:
     log: bool = False
     whole: bool = False  # it counts something
     names: Sequence[str] = ()  # of the categories at 0, 1, …
-    marks: Sequence[tuple[float, str]] | None = None  # its own ticks, most important first
+    own_ticks: Sequence[tuple[float, str]] | None = None  # most important first
     zooms: bool = True
 
     @property
@@ -60,8 +60,8 @@ class Axis:
         """As many as fit, when the places in `shown` take up `pixels`."""
         low, high = shown
         pitch, most = max(pixels, 1) / (high - low), pixels / px(32 if upright else 62)
-        if self.marks is not None or (self.names and upright):
-            ticks = _uncrowded(self.marks or list(enumerate(self.names)), pitch, upright)
+        if self.own_ticks is not None or (self.names and upright):
+            ticks = _uncrowded(self.own_ticks or list(enumerate(self.names)), pitch, upright)
         elif self.names:
             ticks = _whole_names(self.names, pitch) or _some_names(self.names, pitch)
         elif self.log:
@@ -81,10 +81,10 @@ def named_axis(label: str, names: Sequence[str], margin: float = 0.5) -> Axis:
     return Axis(label, -margin, len(names) - 1 + margin, names=names)
 
 
-def _uncrowded(marks: Sequence[tuple[float, str]], pitch: float, upright: bool) -> Ticks:
+def _uncrowded(ticks: Sequence[tuple[float, str]], pitch: float, upright: bool) -> Ticks:
     """Drops each tick whose text would overlap that of a more important one."""
     kept: list[tuple[float, str, float]] = []
-    for place, name in marks:
+    for place, name in ticks:
         text = elided(name, tick_font(), px(_WIDEST_NAME))
         half = (px(_ROW) if upright else width_of(text, tick_font()) + px(8)) / 2
         if all(abs(place - other) * pitch >= half + its_half for other, _, its_half in kept):

@@ -7,16 +7,16 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPaintEngine, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tdsim.ui.theme.painting import Line, draw_readout, on_card, painter_for
+from tdsim.ui.theme.painting import Line, draw_readout, painter_for
 
 
 class Painter(Protocol):
     @property
     def has_picture(self) -> bool: ...
 
-    def paint(self, painter: QPainter, box: QRectF) -> None: ...
+    def paint(self, painter: QPainter, box: QRectF, /) -> None: ...
 
-    def readout(self, at: QPointF) -> Sequence[Line]: ...
+    def readout(self, at: QPointF, /) -> Sequence[Line]: ...
 
     def press(self, at: QPointF) -> None: ...
 
@@ -27,7 +27,6 @@ class Canvas(QWidget):
         self.hovered: QPointF | None = None
         self._view = view
         self.setMouseTracking(True)
-        on_card(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painter_for(self) as painter:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from tdsim.model.notation.direction import in_order_written
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import CENTRE, LEFT, draw_text, elided, width_of
+from tdsim.ui.theme.painting import CENTRE, LEFT, draw_rounded, draw_text, elided, width_of
 from tdsim.ui.theme.theme import px
 
 
@@ -84,8 +84,6 @@ def draw_pill(
 ) -> None:
     """A state's name in a rounded box; the end's is square."""
     radius = px(2) if square else box.height() / 2
-    painter.setPen(theme.pen(rim, theme.THIN))
-    painter.setBrush(theme.brush(inside))
-    painter.drawRoundedRect(box, radius, radius)
+    draw_rounded(painter, box, radius, inside, theme.pen(rim, theme.THIN))
     if text:
         write(painter, box.center(), text, ink, room=box.width() - px(6), bold=True)

@@ -1,27 +1,19 @@
 """Small things that many views paint."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontMetricsF,
-    QImage,
-    QPainter,
-    QPainterPath,
-)
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.notation.direction import in_order_written
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.style import Widget
 from tdsim.ui.theme.theme import px
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -29,7 +21,6 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _ANCHORS = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}  # how far along a text its anchor lies
-_REMEMBERED_TEXTS = 2_000
 
 _MARKER_CORNERS = {
     2: ((-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)),
@@ -45,21 +36,13 @@ class Line(NamedTuple):
     learner: int | None = None
 
 
-def on_card(widget: Widget) -> Widget:
-    """Have a widget paint its own background, so that Qt need not repaint what is behind it."""
-    widget.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-    return widget
-
-
 def painter_for(widget: QWidget) -> QPainter:
     painter = QPainter(widget)
-    if widget.testAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent):
-        painter.fillRect(widget.rect(), theme.brush(theme.palette().card))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     return painter
 
 
-@lru_cache(maxsize=_REMEMBERED_TEXTS)
+@lru_cache(maxsize=2_000)
 def width_of(text: str, font: QFont) -> float:
     return _metrics(font).horizontalAdvance(text)
 
@@ -69,7 +52,6 @@ def _metrics(font: QFont) -> QFontMetricsF:
     return QFontMetricsF(font)
 
 
-@lru_cache(maxsize=_REMEMBERED_TEXTS)
 def elided(
     text: str, font: QFont, width: float, where: Qt.TextElideMode = Qt.TextElideMode.ElideRight
 ) -> str:
@@ -93,12 +75,6 @@ def draw_text(
     painter.setFont(font)
     painter.setPen(theme.pen(colour))
     painter.drawText(where + to_baseline, in_order_written(text))
-
-
-def draw_texts(painter: QPainter, font: QFont, texts: Iterable[tuple[QPointF, str, str]]) -> None:
-    """Each is a centre, a text and a colour."""
-    for centre, text, colour in texts:
-        draw_text(painter, centre, text, font, colour)
 
 
 def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None = None) -> None:
@@ -133,6 +109,14 @@ def draw_disc(
     painter.setPen(theme.pen(rim, rim_width))
     painter.setBrush(theme.brush(fill))
     painter.drawEllipse(at, radius, radius)
+
+
+def draw_rounded(
+    painter: QPainter, box: QRectF, radius: float, fill: str, rim: QPen | None = None
+) -> None:
+    painter.setPen(rim or Qt.PenStyle.NoPen)
+    painter.setBrush(theme.brush(fill))
+    painter.drawRoundedRect(box, radius, radius)
 
 
 def draw_arrow(
@@ -181,9 +165,7 @@ def draw_readout(painter: QPainter, within: QRectF, at: QPointF, lines: Sequence
         x = at.x() - px(16) - box.width()
     y = min(at.y() + px(8), within.bottom() - box.height() - 1)
     box.moveTo(max(x, within.left() + 1), max(y, within.top() + 1))
-    painter.setPen(theme.pen(colours.axis))
-    painter.setBrush(theme.brush(colours.card))
-    painter.drawRoundedRect(box, px(5), px(5))
+    draw_rounded(painter, box, px(5), colours.card, theme.pen(colours.axis))
     for i, line in enumerate(lines):
         start = QPointF(box.left() + pad, box.top() + pad / 2 + row * (i + 0.5))
         if line.learner:

@@ -25,7 +25,6 @@ class Stage(QWidget):
         self._store, self._pictures = store, pictures
         self._made: dict[str, View] = {}  # including those that an enlarged panel hides
         self._scene: Scene | None = None  # the one that `views` were chosen for
-        self._arranged: object = None
         self.notice = label(role="veil", wrap=True)
         self.notice.setParent(self)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -80,11 +79,7 @@ class Stage(QWidget):
         if not (scene := self._scene):
             return
         rooms = {view: view.room(scene) for view in self.views.values()}
-        panels = rows_for(scene)
-        if self._arranged == (state := (panels, rooms, self.size(), theme.current().scale)):
-            return
-        self._arranged = state
-        rows = [[self.views[panel] for panel in row] for row in panels]
+        rows = [[self.views[panel] for panel in row] for row in rows_for(scene)]
         heights = _split(self.height(), [max(rooms[view][1] for view in row) for row in rows])
         for row, (top, height) in zip(rows, heights, strict=True):
             widths = _split(self.width(), [rooms[view][0] for view in row])

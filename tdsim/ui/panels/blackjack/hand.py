@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter
 
 from tdsim.engine.analysis.hand import Play, play_so_far
@@ -21,6 +21,7 @@ from tdsim.ui.theme.painting import (
     RIGHT,
     Line,
     draw_marker,
+    draw_rounded,
     draw_text,
     ink_on,
     width_of,
@@ -55,7 +56,7 @@ def _sum_wordings(play: Play) -> tuple[str, ...]:
     return f"Player: {total}, {ace}", f"Player: {kind} {total}", f"{kind} {total}"
 
 
-def _deeds(play: Play) -> tuple[str, str]:
+def _actions(play: Play) -> tuple[str, str]:
     """What the player and the dealer do at this step."""
     return ("sticks", play.event.removeprefix("dealer ")) if play.stuck else (play.event, "")
 
@@ -131,22 +132,22 @@ class HandView(ExperienceView):
             self._paint_card(painter, place, card_name(card), note, visible, new=i == drawn)
         if play.reward is not None:
             line.setRight(self._paint_verdict(painter, line, play.reward) - px(6))
-        deed = _deeds(play)[0]
+        action = _actions(play)[0]
         self._write(
-            painter, line, (deed, " ".join(deed.split()[:2]).removesuffix(" a").removesuffix(" an"))
+            painter,
+            line,
+            (action, " ".join(action.split()[:2]).removesuffix(" a").removesuffix(" an")),
         )
 
     def _paint_verdict(self, painter: QPainter, line: QRectF, reward: float) -> float:
-        """Returns where it starts."""
+        """Win, lose or draw, on a badge. Returns the badge's left edge."""
         colours, font = theme.palette(), self._font(theme.BODY, bold=True)
         fill = colours.signed[-1 if reward > 0 else 0] if reward else colours.muted
         width = width_of("Lose −1", font) + line.height() * 0.7
         after = width_of("draws an ace", self._font(theme.BODY)) + px(10)
         badge = QRectF(line.left() + min(after, line.width() - width), line.top(), width, 0)
         badge.setHeight(line.height() - 1)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.brush(fill))
-        painter.drawRoundedRect(badge, badge.height() / 2, badge.height() / 2)
+        draw_rounded(painter, badge, badge.height() / 2, fill)
         draw_text(painter, badge, _verdict(reward), font, ink_on(fill))
         return badge.left()
 
@@ -160,15 +161,13 @@ class HandView(ExperienceView):
         self._paint_card(painter, first, shown, "", first.width() - covered)
         if play.stuck:
             self._paint_card(painter, second, "…", "rest", second.width(), new=True)
-            deed = _deeds(play)[1]
-            self._write(painter, line, (deed, deed.removeprefix("has ").removeprefix("a ")))
+            action = _actions(play)[1]
+            self._write(painter, line, (action, action.removeprefix("has ").removeprefix("a ")))
         else:
             self._paint_card(painter, second, "", "", second.width())
             inset = second.width() * 0.1
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.brush(colours.axis))
             back = second.adjusted(inset, inset, -inset, -inset)
-            painter.drawRoundedRect(back, inset / 2, inset / 2)
+            draw_rounded(painter, back, inset / 2, colours.axis)
 
     def _paint_card(
         self,
@@ -182,12 +181,9 @@ class HandView(ExperienceView):
     ) -> None:
         """Only the `visible` width of it is clear of the next card."""
         colours, corner = theme.palette(), card.width() * 0.12
-        rim = theme.pen(colours.ink, theme.THICK if new else theme.THIN).widthF()
-        painter.setPen(Qt.PenStyle.NoPen)
-        for colour, inset in ((colours.ink if new else colours.muted, 0), (colours.page, rim)):
-            painter.setBrush(theme.brush(colour))
-            face = card.adjusted(inset, inset, -inset, -inset)
-            painter.drawRoundedRect(face, corner - inset, corner - inset)
+        rim = theme.pen(colours.ink, theme.THICK) if new else theme.pen(colours.muted, theme.THIN)
+        half = rim.widthF() / 2
+        draw_rounded(painter, card.adjusted(half, half, -half, -half), corner, colours.page, rim)
         size = min(card.height() * 0.42, visible * 0.58) / theme.current().scale
         middle = QPointF(card.left() + visible / 2, card.center().y())
         font, small = theme.font(max(theme.SMALL, size), bold=True), self._font(theme.SMALL)
@@ -229,7 +225,7 @@ class HandView(ExperienceView):
 
     def describe(self) -> str:
         play: Play = self.prepared
-        player, dealer = _deeds(play)
+        player, dealer = _actions(play)
         sentences = [
             super().describe(),
             f"{_sum_wordings(play)[0]}, holding {', '.join(map(card_name, play.cards))}",

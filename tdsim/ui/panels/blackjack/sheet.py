@@ -22,7 +22,7 @@ from tdsim.ui.plotting.charting import first_fitting, write, write_upwards
 from tdsim.ui.plotting.scales import Ticks
 from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import LEFT, RIGHT, ColourScale, draw_text, width_of
+from tdsim.ui.theme.painting import LEFT, RIGHT, ColourScale, width_of
 from tdsim.ui.theme.theme import px
 
 SIDE = len(DECK)  # cells along either side of a map
@@ -147,7 +147,7 @@ class Sheet:
         sums = flat[0].united(flat[1])
         write_upwards(painter, QPointF(sums.left() - px(36), sums.center().y()), _PLAYER.names[0])
         under = QPointF(flat[0].united(flat[-1]).center().x(), self._bottom + px(26))
-        draw_text(painter, under, _DEALER.names[0], theme.font(theme.SMALL), theme.palette().muted)
+        write(painter, under, _DEALER.names[0], theme.palette().muted)
         for kind, tiles in groupby(self.tiles, key=lambda tile: tile.column.kind):
             boxes = [tile.box for tile in tiles]
             self._paint_key(painter, kind, boxes[0].united(boxes[-1]), decades)
@@ -175,18 +175,18 @@ class Sheet:
         draw_title(painter, above, *wordings, learner=learner)
 
     def _paint_cards(self, painter: QPainter, box: QRectF) -> None:
-        font, pitch = theme.font(theme.SMALL), box.width() / SIDE
+        pitch = box.width() / SIDE
         stride = 1 if pitch >= px(18) else 3 if pitch >= px(6) else 9
         for i, card in list(enumerate(DECK))[::stride]:
             at = QPointF(box.left() + pitch * (i + 0.5), box.bottom() + px(10))
-            draw_text(painter, at, card_name(card), font, theme.palette().muted)
+            write(painter, at, card_name(card), theme.palette().muted)
 
     def _paint_sums(self, painter: QPainter, box: QRectF) -> None:
-        font, pitch = theme.font(theme.SMALL), box.height() / SIDE
+        pitch = box.height() / SIDE
         stride = 1 if pitch >= px(15) else 3 if pitch >= px(5) else 9
         for i, total in list(enumerate(TOTALS))[::stride]:
             at = QPointF(box.left() - px(4), box.bottom() - pitch * (i + 0.5))
-            draw_text(painter, at, str(total), font, theme.palette().muted, RIGHT)
+            write(painter, at, str(total), theme.palette().muted, RIGHT)
 
     def _paint_key(self, painter: QPainter, kind: Kind, over: QRectF, decades: int) -> None:
         width, scale = min(over.width() - px(4), px(280)), scale_of(kind, decades)

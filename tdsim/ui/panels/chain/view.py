@@ -23,7 +23,6 @@ from tdsim.ui.theme.painting import (
     draw_disc,
     draw_marker,
     draw_text,
-    draw_texts,
     ink_on,
     width_of,
 )
@@ -129,10 +128,8 @@ class ChainView(ExperienceView):
             at, ink = geometry.value_at(-1, row), theme.learner_colour(number)
             draw_marker(painter, at - QPointF(px(10 * zoom), 0), number, 11 * zoom)
             draw_text(painter, at + QPointF(px(8 * zoom), 0), "V", font, ink)
-            values = enumerate(track.values.tolist())
-            draw_texts(
-                painter, font, ((geometry.value_at(s, row), figure(v, 2), ink) for s, v in values)
-            )
+            for state, value in enumerate(track.values.tolist()):
+                draw_text(painter, geometry.value_at(state, row), figure(value, 2), font, ink)
 
     def _paint_step(self, painter: QPainter, geometry: Geometry) -> QRectF | None:
         """Returns where the step's reward is written, if anywhere."""

@@ -17,18 +17,12 @@ class Pane:
     """Gives a view's second plot its own painting and readouts."""
 
     view: View
-    painted_by: Callable[[QPainter, QRectF], None]
-    read_by: Callable[[QPointF], Sequence[Line]]
+    paint: Callable[[QPainter, QRectF], None]
+    readout: Callable[[QPointF], Sequence[Line]]
 
     @property
     def has_picture(self) -> bool:
         return self.view.has_picture
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        self.painted_by(painter, box)
-
-    def readout(self, at: QPointF) -> Sequence[Line]:
-        return self.read_by(at)
 
     def press(self, at: QPointF) -> None:
         """There is nothing to click."""

@@ -29,7 +29,7 @@ from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.pins import pins_for
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, on_card
+from tdsim.ui.theme.painting import Line
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.widgets.basics import Button, Caption, label
 from tdsim.ui.widgets.layout import column, row
@@ -58,7 +58,7 @@ class View(QFrame):
         self.has_picture = False
         self.is_figure = False  # while so, `redraw` and `paint` leave out hints
         self.heading = label(self.title, "title")
-        self.caption = on_card(Caption())
+        self.caption = Caption()
         self.header = row(None, self.heading, (self.caption, 1), gap=6)
         self._enlarge = Button("", self.enlarge, "quiet", name=f"Enlarge {panel}").with_icon(
             "enlarge"

@@ -57,7 +57,6 @@ class CuesView(TimelineView):
         spare = (box.height() - below - above) / 2
         radius = max(px(8), min(px(_LARGEST_RADIUS), self.pitch * 0.3, spare))
         y = spare + above
-        self._paint_arrows(painter, y, radius)
         self._paint_steps(painter, y, radius)
         self._paint_events(painter, y, radius)
         estimates = y + radius + px(7) + self.line_height
@@ -65,32 +64,24 @@ class CuesView(TimelineView):
         self.draw_agent(painter, QPointF(self.agent_x, y), radius + px(2))
         self.paint_learning(painter, self.learning_along(y, radius, estimates))
 
-    def _arrow(self, step: int, y: float, radius: float) -> tuple[QPointF, QPointF]:
-        clear = radius + px(6)
-        return QPointF(self.x_of(step - 1) + clear, y), QPointF(self.x_of(step) - clear, y)
-
-    def _paint_arrows(self, painter: QPainter, y: float, radius: float) -> None:
-        for step in range(1, self.frame.episode.steps + 1):
-            draw_arrow(painter, *self._arrow(step, y, radius), theme.palette().axis, theme.THIN)
-
     def _paint_steps(self, painter: QPainter, y: float, radius: float) -> None:
-        """Those that have been taken."""
-        colours, now = theme.palette(), self.frame.step
+        """An arrow for each step, with its reward once it has been taken."""
+        colours, now, clear = theme.palette(), self.frame.step, radius + px(6)
         font = theme.font(self.type_size, bold=True)
-        for step, reward in enumerate(self.frame.episode.rewards[1 : now + 1].tolist(), start=1):
-            at = QPointF(self.x_of(step - 0.5), y - self.line_height * 0.85)
-            colour = colours.reward if step == now else colours.muted
-            draw_text(painter, at, reward_text(reward), font, colour)
-        if now:
-            draw_arrow(painter, *self._arrow(now, y, radius), colours.ink, theme.THICK)
+        for step, reward in enumerate(self.frame.episode.rewards[1:].tolist(), start=1):
+            ends = QPointF(self.x_of(step - 1) + clear, y), QPointF(self.x_of(step) - clear, y)
+            look = (colours.ink, theme.THICK) if step == now else (colours.axis, theme.THIN)
+            draw_arrow(painter, *ends, *look)
+            if step <= now:
+                at = QPointF(self.x_of(step - 0.5), y - self.line_height * 0.85)
+                colour = colours.reward if step == now else colours.muted
+                draw_text(painter, at, reward_text(reward), font, colour)
 
     def _paint_events(self, painter: QPainter, y: float, radius: float) -> None:
         colours, environment = theme.palette(), self.scene.environment
         assert isinstance(environment.drawing, Cues)
-        names, (levels, scale) = (
-            (*environment.states, environment.drawing.event),
-            self.trace_colours(),
-        )
+        names = (*environment.states, environment.drawing.event)
+        levels, scale = self.trace_colours()
         font = theme.font(self.type_size)
         for time, state in enumerate(self.frame.episode.states.tolist()):
             at, fill, ink = QPointF(self.x_of(time), y), colours.card, colours.axis

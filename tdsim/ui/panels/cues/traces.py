@@ -129,10 +129,8 @@ class CueTracesView(PlotView):
         lead = 2 * (first == 1)  # points that show the trace at 0 before the first step
         for (state, colour), levels in zip(self._colours.items(), traces.levels, strict=True):
             y = (levels[:, None] * traces.decay**between).ravel()[: len(x)]
-            pen, name = (
-                theme.pen(colour, theme.THICK if few else theme.THIN),
-                environment.states[state],
-            )
+            pen = theme.pen(colour, theme.THICK if few else theme.THIN)
+            name = environment.states[state]
             names = f"{name}: {figure(levels[-1], 2)}", name
             plot.curve(np.r_[:lead, x], np.r_[np.zeros(lead), y], pen, *names)
         dotted = traces.levels[:, 0 if traces.blame else -1 :]

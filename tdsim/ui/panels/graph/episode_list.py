@@ -3,14 +3,14 @@
 from itertools import accumulate
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import brief
 from tdsim.ui.panels.graph.painting import KEY_HEIGHT, draw_key
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import LEFT, RIGHT, draw_text, width_of
+from tdsim.ui.theme.painting import LEFT, RIGHT, draw_rounded, draw_text, width_of
 from tdsim.ui.theme.theme import px
 
 _LEADING = 1.5
@@ -139,15 +139,12 @@ class EpisodeList:
         boxes = self._boxes(self._present)
         latest = range(now - 2, now + 1)
         marked = [box for word, box in boxes if word.place in latest]
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.brush(colours.grid))
-        painter.drawRoundedRect(row, px(5), px(5))
+        draw_rounded(painter, row, px(5), colours.grid)
         if marked:
-            painter.setBrush(theme.brush(colours.ink))
             mark = (marked[0] | marked[-1]).adjusted(-px(3), px(2), 0, -px(2))
             last = [word.text for word, _ in boxes if word.place in latest][-1]
             mark.setRight(mark.right() + px(-2 if last.endswith(" ") else 4))
-            painter.drawRoundedRect(mark, px(4), px(4))
+            draw_rounded(painter, mark, px(4), colours.ink)
         for word, box in boxes:
             past = word.place is not None and word.place < now
             colour = (

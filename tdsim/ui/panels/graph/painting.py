@@ -19,7 +19,7 @@ from tdsim.ui.panels.graph.layout import Card, Layout, point, rectangle, route
 from tdsim.ui.plotting.scales import value_range
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import CENTRE, LEFT, RIGHT, draw_text, elided, ink_on
+from tdsim.ui.theme.painting import CENTRE, LEFT, RIGHT, draw_rounded, draw_text, elided, ink_on
 from tdsim.ui.theme.theme import px
 
 KEY_HEIGHT = 19
@@ -122,7 +122,10 @@ def draw_card(
 ) -> None:
     colours, outline = theme.palette(), rectangle(box)
     rim = colours.accent if chosen else colours.muted
-    inside = _draw_tile(painter, outline, tint, rim, px(3 if chosen else 1.4))
+    edge = px(3 if chosen else 1.4)
+    inside = outline.adjusted(edge, edge, -edge, -edge)
+    draw_rounded(painter, outline, px(8), rim)
+    draw_rounded(painter, inside, px(8) - edge, tint)
     font = theme.font(card.type_size, bold=True)
     title = QRectF(outline.left(), outline.top(), outline.width(), card.name_height)
     # Long names tend to begin alike, and to differ at the end.
@@ -131,9 +134,7 @@ def draw_card(
     if not card.rows:
         return
     inside.setTop(title.bottom())
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.brush(colours.card))
-    painter.drawRoundedRect(inside, px(6), px(6))
+    draw_rounded(painter, inside, px(6), colours.card)
     width = inside.width() / card.columns
     for place, number in enumerate(numbers):
         row, column = divmod(place, card.columns)
@@ -143,22 +144,10 @@ def draw_card(
 
 def draw_end(painter: QPainter, card: Card, box: Box, which: int = 0) -> None:
     colours = theme.palette()
-    _draw_tile(painter, rectangle(box), colours.grid, colours.muted, px(1.4), corner=2)
+    draw_rounded(painter, rectangle(box), px(2), colours.grid, theme.pen(colours.muted))
     font = theme.font(card.type_size)
     name = elided(card.end_names[which], font, card.widest)
     draw_text(painter, rectangle(box), name, font, colours.ink)
-
-
-def _draw_tile(
-    painter: QPainter, box: QRectF, fill: str, rim: str, width: float, corner: float = 8
-) -> QRectF:
-    """Two fills, which are quicker than a fill and a stroke. Returns the inner one."""
-    painter.setPen(Qt.PenStyle.NoPen)
-    inside = box.adjusted(width, width, -width, -width)
-    for colour, part, radius in ((rim, box, px(corner)), (fill, inside, px(corner) - width)):
-        painter.setBrush(theme.brush(colour))
-        painter.drawRoundedRect(part, radius, radius)
-    return inside
 
 
 def draw_key(painter: QPainter, box: QRectF, *wordings: str, colour: str = "") -> None:

@@ -9,7 +9,6 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.links import Network, end_names, true_network
-from tdsim.engine.analysis.placement import placements
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.processes.environment import Environment
@@ -38,7 +37,7 @@ from tdsim.ui.panels.graph.painting import (
 from tdsim.ui.panels.values.ordered import state_readout
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, draw_text, elided
+from tdsim.ui.theme.painting import Line, draw_rounded, draw_text, elided
 from tdsim.ui.theme.theme import px
 
 _RECENT = 50  # steps
@@ -55,9 +54,7 @@ class GraphView(ExperienceView):
         environment = frame.scene.environment
         if environment.process is None:
             return None
-        network = true_network(environment, environment.phase_of(frame.number))
-        placements(environment, network.links, hidden=True)  # cached, to spare the GUI thread
-        return network
+        return true_network(environment, environment.phase_of(frame.number))
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -160,9 +157,7 @@ class GraphView(ExperienceView):
     def _paint_aliases(self, painter: QPainter, layout: Layout) -> None:
         colours, font = theme.palette(), theme.font(layout.label_size)
         for name, band, note in _aliases(self.scene.environment, layout):
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.brush(colours.grid))
-            painter.drawRoundedRect(rectangle(band), px(12), px(12))
+            draw_rounded(painter, rectangle(band), px(12), colours.grid)
             for line, text in ((-0.6, "seen as one:"), (0.6, name)):
                 at = point(note + 1j * line * px(layout.label_size))
                 draw_text(painter, at, elided(text, font, band.size.real), font, colours.ink)

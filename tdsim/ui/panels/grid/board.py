@@ -13,7 +13,15 @@ from tdsim.ui.plotting.cell_maps import Pixels, pixel
 from tdsim.ui.plotting.scales import round_up
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import RIGHT, draw_arrow, draw_pixels, draw_text, ink_on, width_of
+from tdsim.ui.theme.painting import (
+    RIGHT,
+    draw_arrow,
+    draw_pixels,
+    draw_rounded,
+    draw_text,
+    ink_on,
+    width_of,
+)
 from tdsim.ui.theme.theme import px
 
 _LARGEST_CELL = 150
@@ -251,9 +259,7 @@ class Board:
         plate = QRectF(0, 0, width_of(text, self._font) + px(4), self._font.pixelSize() + px(2))
         plate.moveCenter(self.centre(cell))
         if cell not in self.grid.terminals:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme.palette().heat[0]))
-            painter.drawRoundedRect(plate, px(4), px(4))
+            draw_rounded(painter, plate, px(4), theme.palette().heat[0])
         draw_text(painter, plate, text, self._font, colour)
 
 

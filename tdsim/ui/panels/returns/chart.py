@@ -97,8 +97,8 @@ class ReturnsChart:
             return theme.palette().ink
         return theme.faint(self._view.colour, 0.55) if len(column.ns) > 1 else self._view.colour
 
-    def _begin(self, plot: Plot, marks: list[tuple[float, str]], up: Axis, room: QMargins) -> None:
-        across = Axis("", 0, self._slots, marks=marks)
+    def _begin(self, plot: Plot, ticks: list[tuple[float, str]], up: Axis, room: QMargins) -> None:
+        across = Axis("", 0, self._slots, own_ticks=ticks)
         plot.begin(across, up, (self._view.scene.environment, self._slots), room)
 
     def _returns_in(self, column: Column) -> Floats:
@@ -162,8 +162,8 @@ class ReturnsChart:
         lam, room = self._shown.lam, (plot.width() - left) / self._slots - px(10)
         usual_remainder = lam ** max(0.0, self._usual - 1)
         top = min(1.0, round_up(1.2 * max(1 - lam, usual_remainder), (1, 1.5, 2, 3, 4, 5, 6, 8)))
-        marks = [(each.middle, self._heading(each, room)) for each in self._columns]
-        self._begin(plot, marks, Axis("weight", 0, top), QMargins(left, px(36), 0, bottom))
+        ticks = [(each.middle, self._heading(each, room)) for each in self._columns]
+        self._begin(plot, ticks, Axis("weight", 0, top), QMargins(left, px(36), 0, bottom))
         for colour, alike in groupby(self._columns, self._colour):
             x, tips, widths = np.transpose([(c.middle, c.weight, c.width) for c in alike])
             plot.capped_bars(x, tips, widths - _BETWEEN_BARS, colour)

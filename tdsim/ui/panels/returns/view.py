@@ -141,8 +141,8 @@ class ReturnsView(AnalysisChart):
             fill(painter, [cell], inside)
             write(painter, cell.center(), name, ink_on(inside), room=width - px(6), bold=True)
             self.spots.append(Spot(cell, partial(self._visit, time), partial(self._pick, time)))
-        marks = ((first > 0, left - px(8)), (times[-1] < frame.step, cell.right() + px(11)))
-        for x in (x for more, x in marks if more):
+        ellipses = ((first > 0, left - px(8)), (times[-1] < frame.step, cell.right() + px(11)))
+        for x in (x for more, x in ellipses if more):
             write(painter, QPointF(x, strip.center().y()), "…", colours.muted)
 
     def _pick(self, time: int, _: QPointF) -> None:
