@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -25,8 +25,6 @@ from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.mine import LECTURE, Mine
 from tdsim.ui.widgets.dialogs import telling
 from tdsim.ui.widgets.preferences import preferences
-
-_LONGEST_WAIT_MILLISECONDS = 150  # for a lesson's first page, with the list still on show
 
 
 class LessonsPage(QStackedWidget):
@@ -47,8 +45,6 @@ class LessonsPage(QStackedWidget):
         self._reloading = Worker(self._take_saved, self)
         self._watcher = SaveWatcher(self)
         self._watcher.saved.connect(self._reload)
-        self._switch = QTimer(self, singleShot=True)
-        self._switch.timeout.connect(self._show_current)
         self.addWidget(self._contents)
         self._contents.show_progress()
         self._stock_shelf()
@@ -74,10 +70,8 @@ class LessonsPage(QStackedWidget):
         reader.presenting = self._presenting
         reader.pictures.start_averaging()
         self._begin(reader, lesson, for_a_picture)
-        self._switch.start(_LONGEST_WAIT_MILLISECONDS)
         reader.open(lesson, page, for_a_picture=for_a_picture)
-        if for_a_picture:
-            self._show_current()
+        self._show_current()
         return reader
 
     def give(
@@ -118,7 +112,6 @@ class LessonsPage(QStackedWidget):
             self._reader.explore.connect(self.explore)
             self._reader.said.connect(self.said)
             self._reader.left.connect(self._leave)
-            self._reader.arrived.connect(lambda: self._switch.start(1))  # in a turn of its own
             self._reader.arrived.connect(self._note_place)
             self.addWidget(self._reader)
         return self._reader
@@ -132,11 +125,9 @@ class LessonsPage(QStackedWidget):
         self._loading.wait(None)
         self._reloading.wait(None)
         if self._open:
-            self._show_current()
             self._open.finish()
 
     def shut_down(self) -> None:
-        self._switch.stop()
         self._loading.close()
         self._watcher.watch(None)
         self._reloading.close()
