@@ -1,7 +1,8 @@
 """The Python interface. It needs no Qt, and the command line is a thin layer over it."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from operator import add
 from pathlib import Path
@@ -22,23 +23,38 @@ from tdsim.engine.replay.runs import (
 )
 from tdsim.engine.study import control_results as control
 from tdsim.engine.study.experiment import Experiment, Report
-from tdsim.engine.study.results import ActionValues, ControlCurves, Curves, Sweep
+from tdsim.engine.study.results import ActionValues, ControlCurves, Curves, Fits, Sweep
 from tdsim.engine.study.results import Run as Run
 from tdsim.engine.study.scores import Measures
 from tdsim.files import episodes as episode_files
+from tdsim.files import off_policy
 from tdsim.files.environments import load_environment
 from tdsim.files.python_data import parse_data
+from tdsim.files.tables.features import features_in
 from tdsim.files.tables.write_episodes import write_episodes
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.study import STUDY_EPISODES, Series, check_setting_count
 from tdsim.model.errors import InputError, LeftOutWarning, NoAnswerError
+from tdsim.model.exact import fits as exact_fits
 from tdsim.model.exact import truth
 from tdsim.model.exact.optimal import optimum, true_action_values
+from tdsim.model.features.basis import basis_for, weighs_error
+from tdsim.model.learners import ALGORITHM
+from tdsim.model.learning import learner as learning
 from tdsim.model.learning.algorithm import CONTROL
-from tdsim.model.learning.learner import Learner, checked, task_of
+from tdsim.model.learning.learner import Learner, task_of
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.notation.lists import read_list
-from tdsim.model.parameters import EPISODES, GAMMA, RUNS, SEED, Number
+from tdsim.model.parameters import (
+    ALPHA,
+    EPISODES,
+    GAMMA,
+    LAMBDA,
+    RUNS,
+    SEED,
+    WEIGHTED_ERROR,
+    Number,
+)
 from tdsim.model.processes import policies
 from tdsim.model.processes.environment import Environment
 
@@ -56,8 +72,9 @@ def environment(name: str | Path, /, **settings: object) -> Environment:
 def from_episodes(episodes: str | Iterable[Iterable[Any]], **settings: object) -> Environment:
     """Episodes as text, `A,0,B,1` to a line, or as lists such as `["A", 0, "B", 1]`."""
     if isinstance(episodes, str):
-        return episode_files.parse_episodes(episodes, "Episodes", settings)
-    return parse_data(episodes, "Episodes", settings)
+        read = partial(episode_files.parse_episodes, episodes, "Episodes")
+        return episode_files.with_policies(read, settings)
+    return episode_files.with_policies(partial(parse_data, episodes, "Episodes"), settings)
 
 
 def read_episodes(path: str | Path, **settings: object) -> Environment:
@@ -93,11 +110,48 @@ def optimal_policy(env: Environment, gamma: float | None = None) -> dict[str, li
 def with_policy(env: Environment, policy: Mapping[str, Any]) -> Environment:
     """For some states: an action, a list of equally likely ones, or each action's chance."""
     _gamma(env, None)
-    choices = {
-        state: {action: 1 / len(own) for action in own} if isinstance(own, list | tuple) else own
-        for state, own in policy.items()
-    }
-    return policies.with_choices(env, choices)
+    return policies.with_choices(env, policy)
+
+
+def with_behaviour(env: Environment, behaviour: object) -> Environment:
+    """Episodes follow this: "uniform", a blend from 0 to 1, a file, a policy by state, or None."""
+    _gamma(env, None)
+    return off_policy.behaving(env, off_policy.ON_POLICY if behaviour is None else behaviour)
+
+
+def fits(
+    env: Environment, features: object = None, *, gamma: float | None = None, lam: float = 0.0
+) -> Fits:
+    """The best that these features can do, and where TD(λ) settles with them; both exact."""
+    gamma, learner = _gamma(env, gamma), checked(Learner().set("features", features_in(features)))
+    values, shares = truth.true_values(env, gamma)[0], exact_fits.visit_shares(env)
+    best = exact_fits.best_fit(env, gamma, learner)
+    settled = exact_fits.td_fixed_point(env, gamma, learner, LAMBDA.check(lam))
+    errors = (float(np.nansum(shares * np.square(v - values)) ** 0.5) for v in (best, settled))
+    basis = basis_for(env, learner)
+    assert basis
+    return Fits(best, settled, shares.copy(), next(errors), next(errors), basis.matrix.copy())
+
+
+def suggested_alpha(env: Environment, learner: Learner) -> float:
+    """A step size that suits the learner's features in this environment."""
+    _gamma(env, None)
+    basis = basis_for(env, checked(learner))
+    return basis.suggested_alpha if basis else ALPHA.default
+
+
+def checked(learner: Learner) -> Learner:
+    """With every setting checked, and any file of features read."""
+    if isinstance(learner, Learner):
+        features: Any = features_in(learner.features)
+        learner = replace(learner, features=features)
+        if learner.algorithm in ALGORITHM.options:
+            for name in (learning.FEATURES, learning.CORRECTION):
+                if learner.get(name) is not None:
+                    learner.set(
+                        name, learner.get(name)
+                    )  # refuses it, if the method has no use for it
+    return learning.checked(learner)
 
 
 def make_greedy(env: Environment, values: ActionValues | None = None) -> Environment:
@@ -123,7 +177,8 @@ def save_episodes(
     """The first run's episodes, which in control are the learner's, for `read_episodes`."""
     gamma, episodes = _gamma(env, gamma), _episodes(env, episodes, STUDY_EPISODES)
     learner = checked(learner or Learner())
-    write_episodes(Path(path), env, *first_run(env, gamma, learner, episodes, SEED.check(seed)))
+    tape, pairs = first_run(env, gamma, learner, episodes, SEED.check(seed))
+    write_episodes(Path(path), env, tape, pairs, own_actions=learner.method.task == CONTROL)
 
 
 def run(
@@ -134,15 +189,20 @@ def run(
     episodes: int | None = None,
     runs: int = 1,
     seed: int = 0,
+    error: str | None = None,
 ) -> Run:
-    """Learn from `episodes` episodes, `runs` times over."""
+    """Learn from `episodes` episodes, `runs` times over.
+
+    `error` is "weighted" by visits or "unweighted"; by default it is weighted with features.
+    """
     gamma, seed, runs = _gamma(env, gamma), SEED.check(seed), RUNS.check(runs)
     episodes = _episodes(env, episodes, EPISODES)
-    if (learner := checked(learner)).method.task == CONTROL:
+    weighted = _weighs(env, [learner := checked(learner)], error)
+    if learner.method.task == CONTROL:
         result = control.control_run(env, gamma, learner, episodes, runs, seed)
         _warn(result.why_left_out * learner.method.needs_returns, stacklevel=3)
         return result
-    replayer = replayer_for(env, gamma, learner)
+    replayer = replayer_for(env, gamma, learner, weighted)
     blocks = split_runs(env, runs, episodes)
     check_work(work := work_of(replayer, runs, episodes))
     expect_runs(env, runs, episodes)
@@ -155,13 +215,15 @@ def run(
     exact = truth.true_values_if_any(env, gamma)
     return Run(
         env.states,
-        summary.values.mean,
+        replayer.values_of(summary.values.mean),
         None if exact is None else exact[env.phase_of(max(episodes - 1, 0))].copy(),
         None if exact is None else summary.errors.mean,
         summary.diverged_runs,
         summary.first_divergence,
         truth.why_no_truth(env, gamma),
         _warn_of_left_out(env, [learner], episodes),
+        weights=replayer.weights_of(summary.values.mean),
+        weighted_error=weighted,
     )
 
 
@@ -173,6 +235,7 @@ def curves(
     episodes: int | None = None,
     runs: int = 1,
     seed: int = 0,
+    error: str | None = None,
     at: Iterable[int] | None = None,
     threads: int | None = None,
     progress: Report | None = None,
@@ -188,9 +251,12 @@ def curves(
         raise InputError("curves need at least one learner")
     check_setting_count(len(chosen))
     gamma, episodes = _gamma(env, gamma), _episodes(env, episodes, STUDY_EPISODES)
+    _weighs(env, chosen, error)
     seeks_best = task_of(chosen) == CONTROL
     measures = Measures(episodes, _milestones(at, episodes), 0 if seeks_best else env.end)
-    experiment = Experiment(env, gamma, chosen, measures, RUNS.check(runs), SEED.check(seed))
+    experiment = Experiment(
+        env, gamma, chosen, measures, RUNS.check(runs), SEED.check(seed), error=error
+    )
     if seeks_best:
         return control.control_curves(experiment, _threads(threads), progress)
     scores = experiment.finish(_threads(threads), progress)
@@ -223,6 +289,7 @@ def sweep(
     episodes: int | None = None,
     runs: int = 1,
     seed: int = 0,
+    error: str | None = None,
     threads: int | None = None,
     progress: Report | None = None,
 ) -> Sweep:
@@ -231,13 +298,16 @@ def sweep(
     In control there is a row for every ε too, and the mean return is measured as well.
     """
     learner = checked(learner)
+    _weighs(env, [learner], error)
     lookaheads = _values(learner, "lambda", lam) + _values(learner, "n", n)
     series = Series(
         learner, _values(learner, "alpha", alpha), lookaheads, _values(learner, "epsilon", epsilon)
     )
     gamma, episodes = _gamma(env, gamma), _episodes(env, episodes, STUDY_EPISODES)
     measures, settings = Measures(episodes, np.arange(0), 0), series.learners
-    experiment = Experiment(env, gamma, settings, measures, RUNS.check(runs), SEED.check(seed))
+    experiment = Experiment(
+        env, gamma, settings, measures, RUNS.check(runs), SEED.check(seed), error=error
+    )
     columns = series.shape[1]
     grid = tuple(settings[first : first + columns] for first in range(0, len(settings), columns))
     if learner.method.task == CONTROL:
@@ -253,6 +323,14 @@ def sweep(
         experiment.why_no_error,
         _warn_of_left_out(env, [learner], episodes),
     )
+
+
+def _weighs(env: Environment, learners: Sequence[Learner], error: str | None) -> bool:
+    _gamma(env, None)
+    weighted = weighs_error(env, learners, error)
+    if error == WEIGHTED_ERROR and not weighted:
+        raise InputError("control has no fixed shares of visits, so its error cannot be weighted")
+    return weighted
 
 
 def _warn_of_left_out(env: Environment, learners: Iterable[Learner], episodes: int) -> str:

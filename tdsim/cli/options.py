@@ -7,10 +7,14 @@ from tdsim import api
 from tdsim.cli.parser import Parser
 from tdsim.engine.study.results import Sweep
 from tdsim.files.gym import has_random_map
+from tdsim.files.tables.features import features_in
 from tdsim.model.errors import InputError
+from tdsim.model.features.basis import has_features
+from tdsim.model.features.choice import ALLOWED
 from tdsim.model.learners import ALGORITHM, ALL_ALGORITHMS
-from tdsim.model.learning.learner import Learner
-from tdsim.model.parameters import EPISODES, GAMMA, INITIAL, RUNS, SEED, Parameter
+from tdsim.model.learning.importance import CORRECTIONS, NONE
+from tdsim.model.learning.learner import CORRECTION, FEATURES, Learner
+from tdsim.model.parameters import ALPHA, EPISODES, GAMMA, INITIAL, RUNS, SEED, WEIGHTING, Parameter
 from tdsim.model.processes.environment import Environment
 
 # Where algorithms differ in what they allow, the first to use a parameter describes it.
@@ -50,7 +54,8 @@ def add_environment(parser: Parser, *, or_data: bool, default: str | None = None
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="one of the environment's own parameters; for a file or gym:ID, start or policy; "
+        help="one of the environment's own parameters; start, policy=FILE or "
+        "behaviour=uniform|FILE|a blend from 0 to 1; "
         "for an ambiguous file, how to read it",
     )
     add_parameter(parser, GAMMA, "the environment's")
@@ -61,12 +66,23 @@ def add_learner(parser: Parser, lists: tuple[str, ...] = ()) -> None:
     for parameter in LEARNER_PARAMETERS.values():
         default = "the environment's" if parameter is INITIAL else None
         add_parameter(parser, parameter, default, several=parameter.name in lists)
+    add_features(parser)
+    parser.add_argument(
+        f"--{CORRECTION}",
+        help=f"for off-policy episodes: {', '.join(CORRECTIONS)} "
+        "(default: weighted, or for td-lambda per-decision)",
+    )
+
+
+def add_features(parser: Parser) -> None:
+    parser.add_argument(f"--{FEATURES}", help=f"{ALLOWED} (default: a table, or for baird its own)")
 
 
 def add_runs(parser: Parser) -> None:
     add_parameter(parser, EPISODES, "100, or all the data")
     add_parameter(parser, RUNS)
     add_parameter(parser, SEED)
+    add_parameter(parser, WEIGHTING, "weighted with features")
 
 
 def add_json(parser: Parser) -> None:
@@ -100,11 +116,23 @@ def note_gaps(options: argparse.Namespace, result: api.Run | Sweep) -> None:
 
 
 def learner_options(options: argparse.Namespace) -> dict[str, Any]:
-    return _given(options, ALGORITHM.name, *LEARNER_PARAMETERS)
+    given = _given(options, ALGORITHM.name, *LEARNER_PARAMETERS, FEATURES, CORRECTION)
+    return given | ({FEATURES: features_in(given[FEATURES])} if FEATURES in given else {})
+
+
+def suited(options: argparse.Namespace, environment: Environment, learner: Learner) -> Learner:
+    """Unless α is given, features get the one that they suggest."""
+    if learner.correction not in (None, NONE) and not environment.is_off_policy:
+        options.notes.append("No behaviour policy is set, so the correction changes nothing.")
+    has_alpha = ALPHA.name in learner.parameters
+    if options.alpha is None and has_alpha and has_features(environment, learner):
+        learner = learner.set(ALPHA.name, api.suggested_alpha(environment, learner))
+        options.notes.append(f"α is {learner.alpha:g}, as these features suggest.")
+    return learner
 
 
 def run_options(options: argparse.Namespace) -> dict[str, Any]:
-    return _given(options, GAMMA.name, EPISODES.name, RUNS.name, SEED.name)
+    return _given(options, GAMMA.name, EPISODES.name, RUNS.name, SEED.name, WEIGHTING.name)
 
 
 def _given(options: argparse.Namespace, *names: str) -> dict[str, Any]:

@@ -35,13 +35,16 @@ def configure(parser: Parser) -> None:
 def execute(options: argparse.Namespace) -> None:
     learner = Learner.from_options(shared.learner_options(options))
     environment = shared.chosen_environment(options)
+    learner = shared.suited(options, environment, learner)
     result = api.run(environment, learner, **shared.run_options(options))
     if result.diverged_runs:
         options.notes.append(_divergence(result))
     shared.note_gaps(options, result)
     if options.save_episodes is not None:
         first_run = {
-            name: each for name, each in shared.run_options(options).items() if name != "runs"
+            name: each
+            for name, each in shared.run_options(options).items()
+            if name not in ("runs", "error")
         }
         api.save_episodes(options.save_episodes, environment, learner, **first_run)
     if options.json:
@@ -51,6 +54,7 @@ def execute(options: argparse.Namespace) -> None:
                 "values": by_state(result.states, result.values),
                 "true_values": by_state(result.states, result.true_values),
                 "rms_error": None if errors is None else list(map(number_or_null, errors.tolist())),
+                **_of_features(result),
                 **(_of_control(result) if isinstance(result, ControlRun) else {}),
             }
         )
@@ -63,6 +67,11 @@ def _divergence(result: api.Run) -> str:
     if result.diverged_runs == 1:
         return f"A run diverged {when}."
     return f"{result.diverged_runs:,} runs diverged, the first {when}."
+
+
+def _of_features(result: api.Run) -> dict[str, object]:
+    weights = result.weights
+    return {} if weights is None else {"weights": list(map(number_or_null, weights.tolist()))}
 
 
 def _of_control(result: ControlRun) -> dict[str, object]:
@@ -94,4 +103,5 @@ def _print_readably(result: api.Run, left_out: set[str]) -> None:
         print(f"\nAn episode, on average: return {earned} in {steps:,.1f} steps")
     if not result.diverged_runs and (errors := result.rms_error) is not None:
         (first, last), episodes = cells(errors[[0, -1]]), len(errors) - 1
-        print(f"\nRMS error: {first} at first, {last} after episode {episodes:,}")
+        kind = "RMS error" + ", weighted by visits" * result.weighted_error
+        print(f"\n{kind}: {first} at first, {last} after episode {episodes:,}")

@@ -3,7 +3,13 @@
 import argparse
 
 from tdsim import api
-from tdsim.cli.options import add_environment, add_json, chosen_environment
+from tdsim.cli.options import (
+    add_environment,
+    add_features,
+    add_json,
+    add_parameter,
+    chosen_environment,
+)
 from tdsim.cli.output import (
     action_columns,
     by_action,
@@ -14,6 +20,9 @@ from tdsim.cli.output import (
     print_table,
 )
 from tdsim.cli.parser import Parser
+from tdsim.model.errors import InputError
+from tdsim.model.exact.truth import behaviour_values
+from tdsim.model.parameters import GAMMA, LAMBDA
 
 
 def configure(parser: Parser) -> None:
@@ -22,6 +31,8 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--optimal", action="store_true", help="those of the best policy, and its actions"
     )
+    add_features(parser)
+    add_parameter(parser, LAMBDA, "0; for TD's fixed point")
     add_json(parser)
 
 
@@ -35,6 +46,26 @@ def execute(options: argparse.Namespace) -> None:
     content: dict[str, object] = {"true_values": by_state(environment.states, values)}
     heading = "optimal value" if optimal else "true value"
     columns = [["state", *environment.states], [heading, *cells(values, "none")]]
+    discount = environment.gamma if gamma is None else GAMMA.check(gamma)
+    if not optimal and (followed := behaviour_values(environment, discount)) is not None:
+        content["behaviour_values"] = by_state(environment.states, followed)
+        columns.append(["behaviour's", *cells(followed, "none")])
+    lam = getattr(options, LAMBDA.name)
+    if options.features or lam or (environment.initial_weights and not optimal):
+        if optimal:
+            raise InputError("features are fitted to a policy's values, so not with --optimal")
+        fits = api.fits(environment, options.features, gamma=gamma, lam=lam or 0)
+        for key, title, numbers in (
+            ("best_fit", "best fit", fits.best_fit),
+            ("td_fixed_point", "TD fixed point", fits.td_fixed_point),
+            ("visit_shares", "share of visits", fits.visit_shares),
+        ):
+            content[key] = by_state(environment.states, numbers)
+            columns.append([title, *cells(numbers, "none")])
+        options.notes.append(
+            f"RMS error, weighted by visits: {fits.best_fit_error:.4g} for the best fit, "
+            f"{fits.td_fixed_point_error:.4g} for TD's fixed point."
+        )
     if environment.actions:
         action_values = api.action_values(environment, gamma, optimal=optimal)
         content["action_values"] = by_action(action_values)

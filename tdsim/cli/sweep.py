@@ -25,6 +25,7 @@ def execute(options: argparse.Namespace) -> None:
     given = shared.learner_options(options)
     lists = {keyword: given.pop(name) for name, keyword in _KEYWORDS.items() if name in given}
     learner, environment = Learner.from_options(given), shared.chosen_environment(options)
+    learner = shared.suited(options, environment, learner)
     with progress_bar() as progress:
         result = api.sweep(
             environment, learner, progress=progress, **lists, **shared.run_options(options)

@@ -65,12 +65,12 @@ _Finish = Callable[[], Average | None]  # waits for work that has begun
 
 def curve_key(scene: Scene, learner: Learner) -> tuple[object, ...]:
     """All that a learner's mean curve depends on, apart from how far it goes."""
-    return scene.environment, scene.seed, scene.gamma, learner.key
+    return scene.environment, scene.seed, scene.gamma, learner.key, scene.weighted_error
 
 
 def affordable_runs(replayer: Replayer, episodes: int, milestones: int) -> int:
     """100, or fewer where that would be slow; 0 where not even two runs fit."""
-    steps = (mean_length(replayer.environment) + 1) * episodes
+    steps = (mean_length(replayer.environment) + 1) * episodes * replayer.cost_of_a_step
     measuring = milestones * replayer.cost_of_a_mark
     fitting = min(_STEPS_IN_A_FRAME / steps, _MEASURING_ALLOWANCE / measuring)
     return next((runs for runs in _RUN_COUNTS if runs <= fitting), 0)
@@ -132,10 +132,11 @@ class Averager:
         recorded = self._blocks.setdefault((environment, scene.seed, episodes), {})
         if learner.code or true_values_if_any(environment, scene.gamma) is None:
             return lambda: None
-        replayer, milestones = (
-            replayer_for(environment, scene.gamma, learner),
-            _plotted_milestones(episodes),
-        )
+        try:
+            replayer = replayer_for(environment, scene.gamma, learner, scene.weighted_error)
+        except NoAnswerError:  # its track says why
+            return lambda: None
+        milestones = _plotted_milestones(episodes)
         if not (runs := affordable_runs(replayer, episodes, len(milestones))):
             return lambda: None
         replayer.load()  # interpreting this much would starve the window of the GIL

@@ -31,6 +31,8 @@ def first_run(
     tape = record(environment, seed, 0, episodes)
     if environment.decisions is None or environment.policy is None:
         return tape, environment.pair_of_row[tape.rows] if environment.actions else None
+    if environment.behaviour is not None and (environment.behaviour != environment.policy).any():
+        return tape, environment.pair_of_row[tape.rows]
     draws = uniform_draws(seed, _ACTIONS_STREAM, 0, len(tape.rows))
     policy = environment.policy[environment.observed_pair]
     hidden = environment.decisions.pairs_behind(policy, tape.rows, draws)

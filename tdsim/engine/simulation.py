@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
 from cachetools import LRUCache
 
 from tdsim.engine.control.lineup import Lineup
@@ -16,7 +17,7 @@ from tdsim.model.arrays import Floats, Indices
 from tdsim.model.documents.scene import Position, Scene
 from tdsim.model.errors import LimitError, NoAnswerError
 from tdsim.model.exact.optimal import optimum_if_any, why_no_optimum
-from tdsim.model.exact.truth import true_values
+from tdsim.model.exact.truth import behaviour_values, true_values
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS, MAX_STEPS
@@ -81,6 +82,23 @@ class Frame:
     def shown_truth(self) -> Floats | None:
         """The truth, unless the lecturer is keeping it back."""
         return None if self.scene.truth_hidden else self.truth
+
+    @property
+    def behaviour_truth(self) -> Floats | None:
+        """The values of the policy that off-policy episodes follow."""
+        return behaviour_values(self.scene.environment, self.scene.gamma)
+
+    @property
+    def ratios(self) -> Floats:
+        """In prediction, ρ_t for each step of the episode, those still to come included."""
+        return self.scene.environment.ratio_of_row[self.rows[1:]]
+
+    @property
+    def running_ratios(self) -> Floats:
+        """ρ_0 … ρ_t, likewise."""
+        with np.errstate(all="ignore"):
+            products: Floats = np.nan_to_num(np.cumprod(self.ratios), posinf=np.inf)
+        return products
 
     @property
     def cut_off(self) -> bool:
@@ -150,8 +168,11 @@ class Simulation:
         )
 
     def _history_of(self, learner: Learner, scene: Scene) -> History:
-        if (key := (scene.gamma, learner.key)) not in self._histories:
-            self._histories[key] = History(replayer_for(scene.environment, scene.gamma, learner))
+        if (
+            key := (scene.gamma, learner.key, weighted := scene.weighted_error)
+        ) not in self._histories:
+            replayer = replayer_for(scene.environment, scene.gamma, learner, weighted)
+            self._histories[key] = History(replayer)
         return self._histories[key]
 
     def _catch_up(self, scene: Scene, tape: Tape) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tdsim.files.episodes import lists_a_process
 from tdsim.files.gym import from_gym
+from tdsim.files.off_policy import behaving, policy_in, pop_behaviour
 from tdsim.files.tables.columns import PROCESS, Kind, Placement, candidates
 from tdsim.files.tables.episode_table import parse_episode_table
 from tdsim.files.tables.matrix import matrix_in, read_matrix
@@ -25,13 +26,18 @@ from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.errors import InputError
 from tdsim.model.processes.decisions import Move
 from tdsim.model.processes.environment import Environment
-from tdsim.model.processes.policies import with_choices
+from tdsim.model.processes.policies import policy_of, with_policy, with_start
 
 GYM = "gym:"
 
 
 def load_environment(source: str | Path, settings: Mapping[str, object]) -> Environment:
-    """Tables and Gymnasium's environments take the settings `start` and `policy`, a file."""
+    """Besides its own settings, one with actions takes `start`, `policy` and `behaviour`."""
+    behaviour = pop_behaviour(others := dict(settings))
+    return behaving(_loaded(source, others), behaviour)
+
+
+def _loaded(source: str | Path, settings: Mapping[str, object]) -> Environment:
     spec, path = str(source), Path(source)
     is_file = spec not in ALL_RECIPES and (path.suffix or len(path.parts) > 1 or _exists(path))
     if not is_file and not spec.startswith(GYM):
@@ -44,7 +50,7 @@ def load_environment(source: str | Path, settings: Mapping[str, object]) -> Envi
             options = {name.replace("-", "_"): value for name, value in others.items()}
             return from_gym(spec.removeprefix(GYM), start, policy, options)
         for name in others.keys() - {"sheet", "mark", "others", *PROCESS.roles, "next-state"}:
-            raise InputError(f"there is no parameter {name!r}; use start or policy")
+            raise InputError(f"there is no parameter {name!r}; use start, policy or behaviour")
         choices = check_choices(others, PROCESS.roles)
         moves = _moves_in(read_table_text(path, choices), choices)
         if policy and not any(move.action for move in moves):
@@ -77,15 +83,15 @@ def read_either(
 
 
 def _built_in(name: str, settings: dict[str, object]) -> Environment:
-    """One with actions takes `policy`, a file, which changes the states that it lists."""
-    path = settings.pop("policy", None)
+    """One with actions takes `start`, and `policy`, a file that changes the states it lists."""
+    path, start = settings.pop("policy", None), settings.pop("start", None)
     environment = built_in(name, settings)
+    if start is not None:
+        environment.require_actions("another start")
+        environment = with_start(environment, name_in(setting_as_text("start", start)))
     if path is None:
         return environment
-    actions = environment.require_actions("a policy").of_state
-    ends = environment.decisions.ends if environment.decisions else ()
-    by_state = dict(zip(environment.states, actions, strict=True)) | {e: () for e in ends if e}
-    return with_choices(environment, read_policy(Path(str(path)), by_state))
+    return with_policy(environment, policy_in(Path(str(path)), environment, policy_of(environment)))
 
 
 def _moves_in(text: str, choices: Choices) -> list[Move]:

@@ -1,9 +1,10 @@
 """Episodes from a file or a text: typed, or as a table."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from pathlib import Path
 
+from tdsim.files.off_policy import BEHAVIOUR, POLICY, evaluating, names_a_column, pop_behaviour
 from tdsim.files.tables.columns import EPISODES, PROCESS, candidates
 from tdsim.files.tables.episode_table import Truths, parse_episode_table
 from tdsim.files.tables.matrix import matrix_in
@@ -15,17 +16,36 @@ from tdsim.files.tables.sheet import Sheet, sheet_in
 from tdsim.files.tables.sources import read_table_text, without_json
 from tdsim.files.text import about
 from tdsim.model.errors import InputError
+from tdsim.model.processes.behaviour import NO_POLICY
 from tdsim.model.processes.environment import Environment
+
+_SETTINGS = (*EPISODES.roles, BEHAVIOUR)
 
 
 def read_episodes(path: Path, settings: Mapping[str, object] | None = None) -> Environment:
-    with about(path):
-        choices = check_choices(settings or {}, EPISODES.roles)
-        return parse_episodes(read_table_text(path, choices), path.name, choices)
+    def read(others: Mapping[str, object]) -> Environment:
+        with about(path):
+            choices = check_choices(others, _SETTINGS)
+            return parse_episodes(read_table_text(path, choices), path.name, choices)
+
+    return with_policies(read, settings or {})
+
+
+def with_policies(
+    read: Callable[[Mapping[str, object]], Environment], settings: Mapping[str, object]
+) -> Environment:
+    """What `read` makes of the other settings, with any `policy` and `behaviour`."""
+    behaviour = pop_behaviour(others := dict(settings))
+    policy = others.pop(POLICY, None)
+    if names_a_column(behaviour):
+        others[BEHAVIOUR], behaviour = behaviour, None
+        if policy is None:
+            raise InputError(NO_POLICY)
+    return evaluating(read(others), policy, behaviour)
 
 
 def parse_episodes(text: str, title: str, settings: Mapping[str, object]) -> Environment:
-    choices = check_choices(settings, EPISODES.roles)
+    choices = check_choices(settings, _SETTINGS)
     if "order" in {**choices, **choices_in(without_json(text))}:
         return parse_notation(text, title, choices=choices)
     sheet = sheet_in(text)

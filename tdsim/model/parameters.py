@@ -139,6 +139,7 @@ _LOOKAHEADS = (*range(1, 11), 12, 16, 24, 32, 64, 128, 256, 512)
 
 POWER = Number("p", "p", "the power in 1/N^p", 1, 0.01, 2, spaced(0.1, 2, 0.05))
 ALPHA = StepSize("alpha", "α", "step size", 0.1, 0, 1, _BY_DECADE, word=ONE_OVER_N)
+BETA = Number("beta", "β", "second step size", 0.05, 0, 1, _BY_DECADE)
 LAMBDA = Number("lambda", "λ", "decay of credit", 0.8, 0, 1, _FINE_NEAR_ONE)
 GAMMA = Number("gamma", "γ", "discount", 1.0, 0, 1, _FINE_NEAR_ONE)
 N = Number("n", "n", "steps to look ahead", 4, 1, 10_000, _LOOKAHEADS, whole=True)
@@ -154,6 +155,10 @@ UPDATES_OR_BATCH = Choice(UPDATES.name, UPDATES.meaning, (*UPDATES.options, BATC
 # A method that waits for the episode's end is never online, whatever its option is called.
 FINAL_UPDATES = replace(UPDATES, words=("in order", "summed"))
 FINAL_UPDATES_OR_BATCH = replace(UPDATES_OR_BATCH, words=(*FINAL_UPDATES.words, BATCH))
+WEIGHTED_ERROR, UNWEIGHTED_ERROR = "weighted", "unweighted"
+WEIGHTING = Choice(
+    "error", "whether states count by their share of visits", (WEIGHTED_ERROR, UNWEIGHTED_ERROR)
+)
 
 SEED = Number("seed", "Seed", "seed of the episodes", 0, 0, 2**32 - 1, (), whole=True)
 EPISODES = Number("episodes", "Episodes", "episodes in a run", 100, 0, MAX_EPISODES, (), whole=True)

@@ -1,13 +1,16 @@
 """Spells out a step's update from the log: the rule, with that step's numbers in it."""
 
 import math
+import re
 from dataclasses import replace
 from functools import reduce
 from operator import add, mul
 
 import numpy as np
 
+from tdsim.engine.analysis.corrected import about_ratios, corrected_target
 from tdsim.engine.analysis.flow import update_starts
+from tdsim.engine.analysis.lift import around
 from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.own_code.check import verdict_on
@@ -15,6 +18,7 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Records
 from tdsim.model.errors import sentence
 from tdsim.model.learning.algorithm import PlanningAlgorithm, SamplingAlgorithm
+from tdsim.model.learning.importance import NONE, WEIGHTED
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.learning.log import SUMMED
 from tdsim.model.notation.formula import (
@@ -69,6 +73,12 @@ def _why_nothing(frame: Frame, method: SamplingAlgorithm) -> str:
     if frame.step == 0:
         does = method.description[0].lower() + method.description[1:]
         return f"Nothing has happened yet. {method.title} {does}{START_HINT}"
+    log = frame.track.log
+    compared = log and len(log.comparisons) and log.comparisons[-1]["step"] == frame.step
+    if compared and frame.track.correction != NONE:
+        return "The evaluated policy would not have acted so: the ratio is 0, and nothing changes."
+    if compared and frame.track.basis:
+        return "Every feature of this state is 0, so no weight changes."
     if frame.at_end and frame.cut_off:
         return (
             f"This episode was cut off before its end, so it has no return, "
@@ -84,15 +94,15 @@ def _explain_error(
 ) -> Explanation:
     scene, time = frame.scene, int(comparison["time"])
     settings = scene.learner.settings(scene.gamma)
-    values = np.append(frame.track.start.values, 0.0)
+    values = np.append(frame.track.starting_values, 0.0)
     target, estimate = comparison["target"], comparison["estimate"]
     decimals = scene.environment.decimals()
     shown = Update(frame.episode, settings, values, time, target, comparison["bootstrap"], decimals)
-    symbols, numbers, own_state = method.show_target(shown)
+    symbols, numbers, own_state = corrected_target(frame, time, method.show_target(shown))
     letter, where, state = "V", "s", frame.episode.states[time]
     if isinstance(track := frame.track, ControlTrack):
         letter, where, own_state = "Q", "s, a", f"{own_state}, A{own_state.removeprefix('S')}"
-        state = track.pairs[time] if method.has_traces else changes[0]["state"]
+        state = track.pairs[time] if method.has_traces or track.basis else changes[0]["state"]
     if math.isnan(numbers.value):  # terms that are left out are not rounded
         numbers = replace(numbers, value=float(target))
     error = numbers - as_figure(estimate, decimals).standing_for(Term.ESTIMATE)
@@ -104,11 +114,18 @@ def _explain_error(
         f"= {error.text} {error.sign_before(delta, decimals)}{found}",
     )
 
+    ratios, rule = about_ratios(frame, time), method.increment
+    if track.correction == WEIGHTED:
+        rule = rule.replace("α", "α W", 1)
+    if track.basis:
+        result, moved = _change_of_weights(frame, method, rule, own_state, state, changes)
+        note = f"{ratios} {method.remark} The change in each {letter}:"
+        return Explanation(working, result, " ".join(note.split()), moved)
     own = changes[changes["state"] == state]
     name = upright(name_of_place(frame, state))
     outcome = _addition(own, settings.power, decimals)
     where = where if method.has_traces else own_state
-    increment = with_terms(method.increment).replace("δ", method.error_symbol)
+    increment = with_terms(rule).replace("δ", method.error_symbol)
     if settings.offline:
         increment = increment.removeprefix("α ")
         result = (f"Σ({where}) ← Σ({where}) + {increment}", f"Σ({name}) ← {outcome}")
@@ -120,7 +137,35 @@ def _explain_error(
             f"The change in each {letter}, by its trace:" if method.has_traces else ""
         )
     increments = _increments(frame, changes) if method.has_traces else ()
-    return Explanation(working, result, note, increments)
+    return Explanation(working, result, f"{ratios} {note}".strip(), increments)
+
+
+def _change_of_weights(
+    frame: Frame, method: SamplingAlgorithm, rule: str, symbol: str, state: int, changes: Records
+) -> tuple[tuple[str, str], tuple[tuple[str, float], ...]]:
+    """The rule for the weights with what it did to the state, and the estimates that moved most."""
+    track, decimals = frame.track, frame.scene.environment.decimals()
+    assert track.log
+    first = int(np.argmax(track.log.changes["cause"] == changes[0]["cause"]))
+    before, after = around(track, first, first + len(changes))
+    if method.has_traces:
+        rule = re.sub(r"E\(s(, a)?\)", "z", rule).replace("[s = S]", "x(S)")
+    elif not method.needs_features:
+        rule += f" x({symbol})"
+    rule = with_terms(rule).replace("δ", method.error_symbol)
+    letter = "Q" if isinstance(track, ControlTrack) else "V"
+    named = as_term(f"{letter}({upright(name_of_place(frame, state))})", Term.ESTIMATE)
+    if np.isnan(changes[0]["step_size"]):
+        return (f"Σ ← Σ + {rule}", f"{named} = {figure(before[state], decimals)}"), ()
+    outcome = f"{named}: {figure(before[state], decimals)} → {figure(after[state], decimals)}"
+    with np.errstate(invalid="ignore"):
+        lift = after - before
+    if isinstance(track, ControlTrack):
+        lift = lift[: len(track.action_values)]
+    distances = np.abs(np.arange(len(lift)) - int(state))
+    listed = np.lexsort((distances, -np.abs(lift)))[: MOST_INCREMENTS + 1]
+    moved = tuple((name_of_place(frame, s), float(lift[s])) for s in listed if lift[s])
+    return (f"w ← w + {rule}", outcome), moved
 
 
 def _mode(frame: Frame) -> str:
@@ -153,13 +198,18 @@ def _explain_plan(frame: Frame, method: PlanningAlgorithm) -> Explanation:
 
 def _explain_sum(frame: Frame, changes: Records) -> Explanation:
     scene, [change] = frame.scene, changes
-    name = upright(scene.environment.states[change["state"]])
+    basis = frame.track.basis
+    name = upright((basis.names if basis else scene.environment.states)[change["state"]])
+    letter = "w" if basis else "V"
     decimals = scene.environment.decimals()
     outcome = _addition(changes, scene.learner.settings(scene.gamma).power, decimals)
-    estimate = as_term(f"V({name})", Term.ESTIMATE)
+    estimate = as_term(f"{letter}({name})", Term.ESTIMATE)
     return Explanation(
         working=(f"Σ({name}) = {signed(change['error'], decimals)}",),
-        result=(with_terms("V(s) ← V(s) + α Σ(s)"), f"{estimate} ← {outcome}"),
+        result=(
+            with_terms("w ← w + α Σ" if basis else "V(s) ← V(s) + α Σ(s)"),
+            f"{estimate} ← {outcome}",
+        ),
         note=f"{_mode(frame)}: at the end, each sum is applied.",
     )
 

@@ -36,13 +36,15 @@ class _Past:
         self._stride = -(-span // int(np.clip(affordable, _FEWEST_MILESTONES, most))) or 1
         self._lock = threading.Lock()
         self._latest = start = self._replayer.start
-        self._values, self._counts = np.empty((2, span // self._stride + 1, environment.end))
+        self._values, self._counts = np.empty((2, span // self._stride + 1, len(start.values)))
         self._values[0], self._counts[0], self._last_mark = start.values, start.counts, 0
 
     def course_of(self, tape: Tape, episodes: int, state: int) -> tuple[Ints, Floats]:
         """The milestones up to so many episodes, and V(state) at each."""
         count = self._learn_until(tape, episodes) + 1
-        return np.arange(count) * self._stride, self._values[:count, state].copy()
+        return np.arange(count) * self._stride, self._replayer.values_of(self._values[:count])[
+            :, state
+        ].copy()
 
     def after(self, tape: Tape, episodes: int) -> Floats:
         nearest = self._checkpoint(self._learn_until(tape, episodes))
@@ -53,7 +55,7 @@ class _Past:
                 found = self._replayer.replay(tape, np.array([episodes]), start=nearest)
                 nearest = Checkpoint(episodes, found.values[0, 0], found.counts[0, 0])
                 self._latest = nearest
-            return nearest.values
+            return self._replayer.values_of(nearest.values)
 
     def _learn_until(self, tape: Tape, episodes: int) -> int:
         """Returns the number of the last milestone by then."""
@@ -97,5 +99,5 @@ def estimate_over_time(frame: Frame, number: int, state: int) -> tuple[Ints, Flo
         return np.zeros(1, np.int64), np.full(1, np.nan)
     if milestones[-1] == episodes:
         return milestones, values
-    latest = (track.values if frame.at_end else track.start.values)[state]
+    latest = (track.values if frame.at_end else track.starting_values)[state]
     return np.append(milestones, episodes), np.append(values, latest)

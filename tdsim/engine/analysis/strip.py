@@ -11,6 +11,7 @@ from tdsim.engine.replay.history import RECENT_STEPS
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Indices, Ints, Records
 from tdsim.model.exact.truth import mean_length
+from tdsim.model.features.sparse import Features
 from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.log import RECOMPUTED, SUMMED
 from tdsim.model.processes.drawings import Chain
@@ -26,7 +27,7 @@ class Strip:
 
     of_traces: bool  # otherwise a cell counts the updates that reached the state
     first_step: int
-    states: Ints  # of the rows, from the top; in control, pairs
+    states: Ints  # of the rows, from the top; in control, pairs; with features, those
     cells: Floats  # [row, column]
     visits: Ints  # [column taken]: the row of the state that the step left
     comparisons: Records
@@ -53,6 +54,8 @@ def strip_of(frame: Frame) -> Strip | None:
         cuts = cuts_in(track.choices, frame.step)
     else:
         usual = min(12, 3 * mean_length(frame.scene.environment))
+    if track.features:
+        places, visited = track.features.size, _strongest(track.features, visited)
     stage = next((steps for steps in _STAGES if steps >= frame.step), RECENT_STEPS)
     wanted = min(max(frame.episode.steps, usual), stage)
     columns = next(width for width in _ROUND_WIDTHS if width >= wanted)
@@ -78,9 +81,10 @@ def strip_of(frame: Frame) -> Strip | None:
 
 
 def present_traces(frame: Frame) -> Floats:
-    """E(s), or in control E(s, a), of the chosen learner; zeros if it keeps none."""
+    """The chosen learner's E(s), E(s, a) or with features z; zeros if it keeps none."""
     track = frame.track
     places = len(track.action_values if isinstance(track, ControlTrack) else track.values)
+    places = track.features.size if track.features else places
     if has_traces(frame) and track.log:
         return track.log.traces_at(track.step)[:places]
     return np.zeros(places)
@@ -93,7 +97,17 @@ def colour_top(frame: Frame) -> float:
     if not (log and has_traces(frame)) or settings.replacing or settings.gamma * settings.lam == 0:
         return 1
     recent = log.changes[np.searchsorted(log.changes["step"], frame.step - RECENT_STEPS + 1) :]
-    return _power_of_two(recent["weight"].max(initial=2))
+    return _power_of_two(np.abs(recent["weight"]).max(initial=2))
+
+
+def _strongest(features: Features, visited: Indices) -> Indices:
+    """The feature that stands for each visit: the first of its state's largest."""
+    strongest = np.zeros(len(features.first), visited.dtype)
+    for state in np.unique(visited).tolist():
+        first, stop = features.first[state : state + 2]
+        if stop > first:
+            strongest[state] = features.feature[first + abs(features.amount[first:stop]).argmax()]
+    return strongest[visited]
 
 
 def _power_of_two(least: float) -> float:

@@ -47,6 +47,8 @@ def update_log(frame: Frame) -> Iterator[tuple[object, ...]]:
 
 def _changes(frame: Frame, learner: int, replayer: Replayer) -> Iterator[tuple[object, ...]]:
     track, name = frame.tracks[learner], cache(partial(name_of_place, frame))
+    if replayer.basis:
+        name = cache(lambda feature: f"weight {feature + 1}")
     tape, since = track.tape, _first_step(track)
     opening = bisect_left(range(track.number + 1), since, key=tape.steps_before) - 1
     start = replayer.start

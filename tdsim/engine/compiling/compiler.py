@@ -45,9 +45,11 @@ class Kernel:
         example: Callable[[], tuple[Any, ...]],
         needs: str = __name__,
         can_wait: bool = False,
+        on_demand: bool = False,
     ) -> None:
         self.name = name
         self.can_wait = can_wait  # the first screen has no use for it, so it is precompiled last
+        self.on_demand = on_demand  # it is one of many variants, so it is not precompiled
         self._function = function
         self._example = example
         self._needs = needs

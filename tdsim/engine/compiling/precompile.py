@@ -53,7 +53,8 @@ class ChildCompiler:
         """Get every kernel ready, giving way to any that is asked for. For a background thread."""
         last_asked = time.monotonic()
         with suppress(CancelledError):
-            for kernel in sorted(Kernel.ALL.values(), key=lambda kernel: kernel.can_wait):
+            usual = (kernel for kernel in Kernel.ALL.values() if not kernel.on_demand)
+            for kernel in sorted(usual, key=lambda kernel: kernel.can_wait):
                 while Kernel.awaited or time.monotonic() - last_asked < _QUIET_SECONDS:
                     if Kernel.awaited:
                         last_asked = time.monotonic()

@@ -19,7 +19,7 @@ from tdsim.engine.replay.kernels import (
 from tdsim.model.arrays import Flags, Floats, Indices, Ints
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.acting import Agent, Trial, begin, ended, largest, on_pairs, signed
-from tdsim.model.learning.memory import Memory, end_episode
+from tdsim.model.learning.memory import Memory, end_episode, evaluate
 from tdsim.model.processes.luck import luck_of
 from tdsim.model.stopping import check_flag
 
@@ -84,7 +84,9 @@ def many_runs(learn: Learn) -> Callable[..., int]:
                 check_flag(memory.stop)
                 if done == milestones[milestone]:
                     measure(memory, criteria, done, results, run, milestone)
-                    share = optimal_share(memory.values, agent.world.first_pair, optimal)
+                    if len(optimal.judged):
+                        evaluate(memory, 0, len(optimal.best))
+                    share = optimal_share(memory.estimates, agent.world.first_pair, optimal)
                     tally.optimal_share[run, milestone] = share
                     milestone += 1
                     continue
@@ -95,7 +97,9 @@ def many_runs(learn: Learn) -> Callable[..., int]:
                 count_episode(trial, optimal, tally, run, milestone)
                 done += 1
                 has_room = record(agent, recording, played)
-                if not within_bound(on_pairs(trial), memory.values, criteria.bound):
+                if not within_bound(
+                    memory.features, on_pairs(trial), memory.values, criteria.bound
+                ):
                     results.diverged_at[run] = done
                     break
                 if not has_room:

@@ -1,7 +1,7 @@
 """Runs a control learner: to write its tape, to replay that, or for many runs' results."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +12,19 @@ from tdsim.engine.control.kernels import OptimalActions, Recording, Source, Tall
 from tdsim.engine.control.worlds import world_of
 from tdsim.engine.replay.kernels import Checkpoint, ErrorCriteria, RunResults
 from tdsim.engine.replay.replayer import Replayer, new_outcomes
+from tdsim.engine.replay.sampling_replayer import Variant
 from tdsim.model.arrays import Floats, Index, Indices, Ints, Records
 from tdsim.model.exact.optimal import optimum_if_any
 from tdsim.model.exact.truth import bound_beyond, mean_length
+from tdsim.model.features.basis import for_actions, initial_weights
+from tdsim.model.features.choice import GROUPS
 from tdsim.model.learners import CONTROL_ALGORITHMS
 from tdsim.model.learning.acting import Agent, act_out, new_agent
 from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.log import Log, new_log
 from tdsim.model.learning.memory import Memory, new_memory
+from tdsim.model.learning.offered import checked_basis
 from tdsim.model.processes.environment import Environment, of_grid
 from tdsim.model.processes.grid import Grid
 from tdsim.model.processes.tape import Tape
@@ -46,16 +50,22 @@ class Player(Replayer):
         self.world, self.seed = world_of(environment), seed
         tables = method.tables if isinstance(method, ControlAlgorithm) else 1
         initial = environment.initial_values(learner)[actions.state_of_pair]
-        values = np.append(np.tile(initial, tables), np.zeros(environment.end))
+        remembered, features = np.tile(initial, tables), None
+        if basis := checked_basis(environment, learner):
+            features = for_actions(environment, basis, tables)
+            remembered = np.resize(initial_weights(environment, learner), features.size)
+        values = np.append(remembered, np.zeros(environment.end))
 
         optimum = optimum_if_any(environment, gamma)
         truth = np.full(actions.pairs, np.nan) if optimum is None else optimum.action_values
         judged = np.isfinite(truth) & environment.open_to_control[actions.state_of_pair]
-        sizes = self.world.reward_of_row, values, truth[judged] if optimum else None
+        sizes = self.world.reward_of_row, initial, truth[judged] if optimum else None
         bound = bound_beyond(gamma, *sizes)
-        criteria = ErrorCriteria(truth[None].copy(), np.flatnonzero(judged).astype(Index), 1, bound)
+        pairs, alike = np.flatnonzero(judged).astype(Index), np.ones(actions.pairs)
+        criteria = ErrorCriteria(truth[None].copy(), pairs, 1, bound, alike, features)
         start = Checkpoint(0, values, np.zeros(len(values)))
         super().__init__(environment, gamma, learner, start, criteria)
+        self.features, self._variant = features, Variant(learner.algorithm, basis is not None)
 
         with_a_choice = (np.diff(actions.first_pair) > 1)[actions.state_of_pair]
         self.optimal = OptimalActions(
@@ -63,13 +73,13 @@ class Player(Replayer):
             np.unique(actions.state_of_pair[judged & with_a_choice]).astype(Index),
         )
         self._settings, self._exploration = learner.settings(gamma), learner.exploration
-        self._kernel = PLAY.get(learner.algorithm, ACT_OUT)
+        self._kernel = PLAY.get(self._variant, ACT_OUT)
         data = environment.data
         self._longest = self.world.time_limit if data is None else int(np.diff(data.bounds).max())
 
     @property
     def cost_of_a_mark(self) -> float:
-        return len(self.start.values) / 5
+        return len(self.start.values if self.features is None else self.features.amount) / 5
 
     def least_work(self, runs: int, episodes: int) -> float:
         """As steps of prediction. Nobody knows beforehand how long a learner will wander."""
@@ -122,7 +132,9 @@ class Player(Replayer):
         return self._run(arguments)[0].results
 
     def log(self, tape: Tape, start: Checkpoint, first: int, last: int) -> Log:
-        log = new_log(start.values, len(tape.rows_of(start.episodes)) - 1, first, last)
+        log = new_log(
+            start.values, len(tape.rows_of(start.episodes)) - 1, first, last, self.features
+        )
         self._replay_logged(tape, start, log)
         return log
 
@@ -132,14 +144,15 @@ class Player(Replayer):
         return self._replay_logged(tape, start, log).choices
 
     def optimal_shares(self, values: Floats) -> Floats:
-        """For each row of action values."""
+        """For each row of checkpoints' `values`."""
+        values = np.ascontiguousarray(self.values_of(values))
         shares = np.empty(len(values))
         SHARES(values, self.world.first_pair, self.optimal, shares, steps=values.size / 5)
         return shares
 
     def _replay_logged(self, tape: Tape, start: Checkpoint, log: Log) -> Agent:
         source, number, agent, memory = self._logged_arguments(tape, start, log)
-        LOGGED[self.learner.algorithm](source, number, agent, memory, steps=len(agent.rows) * 10)
+        LOGGED[self._variant](source, number, agent, memory, steps=len(agent.rows) * 10)
         return agent
 
     def _logged_arguments(
@@ -147,8 +160,13 @@ class Player(Replayer):
     ) -> tuple[Source, int, Agent, Memory]:
         steps = len(log.comparisons)
         agent = new_agent(self.world, self._exploration, steps, noting=True)
-        memory = new_memory(self._settings, start.values, start.counts, steps, log)
+        memory = self._memory(start, steps, log)
         return self._source(tape), start.episodes, agent, memory
+
+    def _memory(self, start: Checkpoint, steps: int, log: Log | None = None) -> Memory:
+        return new_memory(
+            self._settings, start.values, start.counts, steps, log, features=self.features
+        )
 
     def _source(self, tape: Tape | None, first_run: int = 0) -> Source:
         rows, bounds = _NO_RECORDING if tape is None else (tape.rows, tape.bounds)
@@ -174,7 +192,7 @@ class Player(Replayer):
             "criteria": self.criteria if errors else self.criteria._replace(judged=NOTHING),
             "optimal": self.optimal if shares else self.optimal._replace(judged=NOTHING),
             "agent": new_agent(self.world, self._exploration, self._longest),
-            "memory": new_memory(self._settings, start.values, start.counts, self._longest),
+            "memory": self._memory(start, self._longest),
             "results": new_outcomes(runs, len(milestones), kept, len(start.values)),
             "tally": tally,
             "recording": _NO_RECORDING,
@@ -195,19 +213,28 @@ def _shares(values: Floats, first_pair: Indices, optimal: OptimalActions, shares
 
 
 @cache
-def _tiny_player() -> Player:
-    return Player(of_grid("", Grid(1, 2, terminals=frozenset({(0, 1)}))), 1.0, Learner("sarsa"), 0)
+def _tiny_player(features: str | None = None) -> Player:
+    environment = of_grid("", Grid(1, 2, terminals=frozenset({(0, 1)})))
+    return Player(environment, 1.0, Learner("sarsa", features=features), 0)
 
 
-def _play_example() -> tuple[Any, ...]:
-    player = _tiny_player()
+def _play_example(features: str | None = None) -> tuple[Any, ...]:
+    player = _tiny_player(features)
     return tuple(player._arguments(player._source(None), player.start, np.arange(2)).values())
 
 
-def _logged_example() -> tuple[Any, ...]:
-    player = _tiny_player()
+def _logged_example(features: str | None = None) -> tuple[Any, ...]:
+    player = _tiny_player(features)
     log = new_log(player.start.values, 1, 1, 1)
     return player._logged_arguments(player.world.tape(*_NO_RECORDING), player.start, log)
+
+
+def _play_example_with_features() -> tuple[Any, ...]:
+    return _play_example(GROUPS)
+
+
+def _logged_example_with_features() -> tuple[Any, ...]:
+    return _logged_example(GROUPS)
 
 
 def _shares_example() -> tuple[Any, ...]:
@@ -216,13 +243,16 @@ def _shares_example() -> tuple[Any, ...]:
 
 
 _LEARN = {n: a.learn for n, a in CONTROL_ALGORITHMS.items() if isinstance(a, ControlAlgorithm)}
-PLAY = {
-    name: Kernel(f"play-{name}", kernels.many_runs(learn), _play_example, can_wait=True)
-    for name, learn in _LEARN.items()
-}
-LOGGED = {
-    name: Kernel(f"logged-{name}", kernels.one_episode(learn), _logged_example, can_wait=True)
-    for name, learn in _LEARN.items()
-}
+PLAY: dict[Variant, Kernel] = {}
+LOGGED: dict[Variant, Kernel] = {}
+for _name, _learn in _LEARN.items():
+    for _features, _playing, _logging in (
+        (False, _play_example, _logged_example),
+        (True, _play_example_with_features, _logged_example_with_features),
+    ):
+        _variant = Variant(_name, _features)
+        _kernel = partial(Kernel, can_wait=True, on_demand=_features)
+        PLAY[_variant] = _kernel(f"play-{_variant}", kernels.many_runs(_learn), _playing)
+        LOGGED[_variant] = _kernel(f"logged-{_variant}", kernels.one_episode(_learn), _logging)
 ACT_OUT = Kernel("act-out", kernels.many_runs(act_out), _play_example, can_wait=True)
 SHARES = Kernel("optimal-shares", _shares, _shares_example, can_wait=True)

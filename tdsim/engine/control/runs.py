@@ -24,6 +24,7 @@ class ControlSummary:
     cut_offs: int  # episodes, in all the runs
     diverged_runs: int
     first_divergence: int | None
+    weights: RunStatistics  # [feature]; there are none for a table
 
     def __add__(self, other: "ControlSummary") -> "ControlSummary":
         return ControlSummary(
@@ -32,6 +33,7 @@ class ControlSummary:
             self.cut_offs + other.cut_offs,
             self.diverged_runs + other.diverged_runs,
             min(filter(None, (self.first_divergence, other.first_divergence)), default=None),
+            self.weights + other.weights,
         )
 
 
@@ -61,7 +63,11 @@ def summary_of(
     played = player.play(
         runs, milestones, kept=1, shares=measures.OPTIMAL in (names := list(names))
     )
-    values = played.results.values[:, 0, : player.actions.pairs]
+    remembered = played.results.values[:, 0]
+    values, weights = (
+        player.values_of(remembered)[:, : player.actions.pairs],
+        player.weights_of(remembered),
+    )
     diverged = played.results.diverged_at[played.results.diverged_at > 0]
     return ControlSummary(
         {name: RunStatistics.of(curves_of(player, played, milestones, name)) for name in names},
@@ -69,6 +75,7 @@ def summary_of(
         int(played.tally.cut_off.sum()),
         len(diverged),
         int(diverged.min()) if len(diverged) else None,
+        RunStatistics.of(remembered[:, :0] if weights is None else weights),
     )
 
 

@@ -13,8 +13,10 @@ from tdsim.model.processes.tape import Tape
 class OwnCodeReplayer(Solver):
     """For one run only. Each call starts afresh, so it learns well ahead of what is asked."""
 
-    def __init__(self, environment: Environment, gamma: float, learner: Learner) -> None:
-        super().__init__(environment, gamma, learner)
+    def __init__(
+        self, environment: Environment, gamma: float, learner: Learner, *, weighted: bool = False
+    ) -> None:
+        super().__init__(environment, gamma, learner, weighted=weighted)
         self._learned = Learned(self.start.values[None], "")
 
     def recomputed(self, before: Floats, after: Floats) -> Ints:

@@ -1,13 +1,16 @@
 """One learner's past on one tape, cheap to visit at any moment."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
 from tdsim.engine.replay.kernels import Checkpoint
 from tdsim.engine.replay.replayer import Replayer
 from tdsim.model.arrays import Floats, Ints
+from tdsim.model.features.basis import Basis
+from tdsim.model.features.sparse import Features
+from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.log import Log
 from tdsim.model.processes.tape import Episode, Tape
@@ -18,7 +21,7 @@ _LOGGED_AHEAD = 240  # so that stepping seldom needs a new log
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """A learner at one moment."""
+    """A learner at one moment. With features, `start` and `log` are about weights."""
 
     learner: Learner
     tape: Tape  # in prediction all learners share one, and are at the same place on it
@@ -33,6 +36,17 @@ class Track:
     errors: Floats
     diverged_at: int | None
     why_no_values: str  # if it has none for another reason
+    _: KW_ONLY
+    basis: Basis | None = None  # the states' features, if it has any
+    features: Features | None = None  # the same without zeros; in control, by pair
+    weights: Floats | None = None
+    correction: str = NONE  # the one in force
+
+    @property
+    def starting_values(self) -> Floats:
+        """The estimates as the present episode began."""
+        values = self.start.values
+        return values if self.features is None else self.features.values(values)
 
 
 def track_without_values(
@@ -90,7 +104,7 @@ class History:
             number,
             episode,
             step,
-            values,
+            self._replayer.values_of(values),
             self._opened,
             log.until(step) if log else None,
             self._replayer.evidence(tape, number),
@@ -98,6 +112,10 @@ class History:
             np.array(errors),
             self._diverged_at if diverged else None,
             self._replayer.why_no_values if np.isnan(values).all() else "",
+            basis=self._replayer.basis,
+            features=self._replayer.features,
+            weights=self._replayer.weights_of(values),
+            correction=self._replayer.correction,
         )
 
     def steps_behind(self, tape: Tape, episodes: int) -> int:

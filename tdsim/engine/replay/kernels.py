@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.model.arrays import Floats, Indices, Ints
-from tdsim.model.compilable import compilable
+from tdsim.model.compilable import any_lane, compilable
+from tdsim.model.features.sparse import Features, dot
+from tdsim.model.learning.importance import read_ratios
 from tdsim.model.learning.memory import Memory, end_episode
 from tdsim.model.processes.tape import Episode, Tape, read_episode
 from tdsim.model.stopping import check_flag
@@ -18,7 +20,7 @@ class Checkpoint(NamedTuple):
     """All that a learner knows after some episodes."""
 
     episodes: int
-    values: Floats
+    values: Floats  # with features, the weights
     counts: Floats
 
 
@@ -29,6 +31,8 @@ class ErrorCriteria(NamedTuple):
     judged: Indices  # the states that count towards the error; none if there is no truth
     phase_length: int
     bound: float  # an |estimate| above this has diverged
+    weights: Floats  # [state]: how much its squared error counts; 1 on average
+    features: Features | None = None
 
 
 class RunResults(NamedTuple):
@@ -40,8 +44,9 @@ class RunResults(NamedTuple):
     diverged_at: Ints  # [run]: the episode, counted from 1, or 0 if it never did
 
 
-def one_episode(learn: Learn) -> Learn:
-    def learn_one(episode: Episode, memory: Memory) -> None:
+def one_episode(learn: Learn) -> Callable[..., None]:
+    def learn_one(episode: Episode, rows: Indices, memory: Memory) -> None:
+        read_ratios(memory.importance, rows)
         learn(episode, memory)
         end_episode(episode, memory)
 
@@ -71,14 +76,20 @@ def many_runs(learn: Learn) -> Callable[..., None]:
                     measure(memory, criteria, done, results, run, milestone)
                     milestone += 1
                     continue
-                episode = read_episode(tape, first + done, buffer)
+                episode = open_episode(tape, first + done, buffer, memory)
                 learn_quickly(learn, episode, memory)
                 done += 1
-                if not within_bound(episode, memory.values, criteria.bound):
+                if not within_bound(memory.features, episode, memory.values, criteria.bound):
                     results.diverged_at[run] = done
                     break
 
     return replay
+
+
+@compilable
+def open_episode(tape: Tape, number: int, buffer: Episode, memory: Memory) -> Episode:
+    read_ratios(memory.importance, tape.rows[tape.bounds[number] : tape.bounds[number + 1]])
+    return read_episode(tape, number, buffer)
 
 
 @compilable
@@ -102,7 +113,22 @@ def restore(memory: Memory, checkpoint: Checkpoint) -> None:
 
 
 @compilable
-def within_bound(episode: Episode, values: Floats, bound: float) -> bool:
+def within_bound(features: Features | None, episode: Episode, values: Floats, bound: float) -> bool:
+    """Whether no estimate has diverged. Weights that are small enough settle that at once."""
+    if features is None:
+        return _table_within_bound(episode, values, bound)
+    within, in_doubt = True, False
+    for feature in range(features.size):
+        within &= abs(values[feature]) < np.inf
+        in_doubt |= any_lane(abs(values[feature]) * features.reach > bound)
+    if in_doubt:
+        for state in range(len(features.first) - 2):
+            within &= abs(dot(features, values, state)) <= bound
+    return within
+
+
+@compilable
+def _table_within_bound(episode: Episode, values: Floats, bound: float) -> bool:
     """Only the episode's own states can have changed: look at those, or at all if that is less."""
     within, long = True, len(episode.states) > len(values)
     for i in range(len(values) if long else len(episode.states)):
@@ -117,8 +143,8 @@ def rms_error(values: Floats, criteria: ErrorCriteria, episodes: int) -> float:
     phase = max(episodes - 1, 0) // criteria.phase_length % len(criteria.truth)
     total = 0.0
     for state in criteria.judged:
-        gap = values[state] - criteria.truth[phase, state]
-        total += gap * gap
+        gap = dot(criteria.features, values, state) - criteria.truth[phase, state]
+        total += criteria.weights[state] * gap * gap
     error: float = np.sqrt(np.divide(total, len(criteria.judged)))
     return error
 

@@ -3,13 +3,19 @@
 from tdsim.engine.replay.replayer import Replayer
 from tdsim.engine.replay.sampling_replayer import SamplingReplayer
 from tdsim.model.errors import NoAnswerError
+from tdsim.model.features.basis import has_features
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.processes.environment import Environment
 
 
-def replayer_for(environment: Environment, gamma: float, learner: Learner) -> Replayer:
-    """Raises NoAnswerError if this learner cannot work in this environment."""
+def replayer_for(
+    environment: Environment, gamma: float, learner: Learner, weighted: bool = False
+) -> Replayer:
+    """Raises NoAnswerError if this learner cannot work in this environment.
+
+    Its error is `weighted` by μ, or else counts all states alike.
+    """
     if learner.method.task == CONTROL:
         environment.require_actions(learner.title)
         raise NoAnswerError(f"{learner.title} makes its own episodes, and cannot replay a policy's")
@@ -17,13 +23,18 @@ def replayer_for(environment: Environment, gamma: float, learner: Learner) -> Re
     if learner.code:
         from tdsim.engine.own_code.replayer import OwnCodeReplayer
 
-        return OwnCodeReplayer(environment, gamma, learner)
+        return OwnCodeReplayer(environment, gamma, learner, weighted=weighted)
     if learner.method.needs_process:
         from tdsim.engine.replay.solvers import DynamicProgramming
 
-        return DynamicProgramming(environment, gamma, learner)
+        return DynamicProgramming(environment, gamma, learner, weighted=weighted)
+    if learner.is_batch and has_features(environment, learner):
+        from tdsim.engine.replay.least_squares import LSTD, LeastSquares
+
+        kind = LeastSquares if learner.method.needs_returns else LSTD
+        return kind(environment, gamma, learner, weighted=weighted)
     if learner.is_batch and not learner.method.needs_returns:
         from tdsim.engine.replay.solvers import BatchTD
 
-        return BatchTD(environment, gamma, learner)
-    return SamplingReplayer(environment, gamma, learner)
+        return BatchTD(environment, gamma, learner, weighted=weighted)
+    return SamplingReplayer(environment, gamma, learner, weighted=weighted)

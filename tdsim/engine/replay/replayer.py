@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 
 from tdsim.engine.compiling.compiler import Kernel
+from tdsim.engine.replay.criteria import criteria_for
 from tdsim.engine.replay.kernels import Checkpoint, ErrorCriteria, RunResults, rms_error
 from tdsim.model.arrays import Floats, Index, Ints
-from tdsim.model.exact.truth import divergence_bound, true_values_if_any
+from tdsim.model.features.basis import initial_weights
+from tdsim.model.features.sparse import Features, of_matrix
+from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.log import Log
+from tdsim.model.learning.offered import checked_basis, correction_for
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.tape import Tape
 
@@ -27,19 +31,46 @@ class Replayer(ABC):
         learner: Learner,
         start: Checkpoint | None = None,
         criteria: ErrorCriteria | None = None,
+        *,
+        weighted: bool = False,
     ) -> None:
-        """By default it has a value for each state, and is judged by the true ones."""
+        """By default it is judged by the states' true values, `weighted` by μ or not."""
         self.environment = environment
         self.gamma = gamma
         self.learner = learner
-        initial = environment.initial_values(learner)
-        self.start = start or Checkpoint(0, initial, np.zeros(environment.end))
-        self.criteria = criteria or criteria_for(environment, gamma, self.start)
+        self.correction = correction_for(environment, learner)
+        self.basis = checked_basis(environment, learner)
+        self.features: Features | None = self.basis.sparse if self.basis else None
+        self.start = start or self._first_checkpoint()
+        self.criteria = criteria or criteria_for(
+            environment, gamma, self.values_of(self.start.values), self.basis, weighted
+        )
+
+    def values_of(self, remembered: Floats) -> Floats:
+        """The estimates that a checkpoint's `values` stand for. Leading axes are kept."""
+        return remembered if self.features is None else self.features.values(remembered)
+
+    def weights_of(self, remembered: Floats) -> Floats | None:
+        return None if self.features is None else remembered[..., : self.features.size]
+
+    def _first_checkpoint(self) -> Checkpoint:
+        values, method = self.environment.initial_values(self.learner), self.learner.method
+        if self.basis and isinstance(method, SamplingAlgorithm):
+            weights = initial_weights(self.environment, self.learner)
+            values = np.pad(weights, (0, len(weights) * (method.tables - 1)))
+        return Checkpoint(0, values, np.zeros(len(values)))
 
     @property
     def cost_of_a_mark(self) -> float:
         """What it takes to stop and measure, as so many steps of learning."""
-        return self.environment.end / 20
+        features = self.criteria.features
+        return (self.environment.end if features is None else len(features.amount)) / 20
+
+    @property
+    def cost_of_a_step(self) -> float:
+        """As so many steps with a table."""
+        features = self.features
+        return 1 if features is None else max(1, len(features.amount) / (len(features.first) - 2))
 
     def load(self) -> None:  # noqa: B027 (not every kind has compiled code)
         """Get the compiled code now, ahead of more work than any one call shows."""
@@ -68,10 +99,11 @@ class Replayer(ABC):
         return None
 
     def error(self, values: Floats, episodes: int) -> Any:
-        """Of V[state], or for each run of V[run, state]."""
+        """Of a checkpoint's `values`, or of each of several runs'."""
         rows = np.ascontiguousarray(np.atleast_2d(values))
         errors = np.empty(len(rows))
-        ERRORS(rows, self.criteria, int(episodes), errors, steps=rows.size / 20)
+        kernel = ERRORS if self.features is None else ERRORS_WITH_FEATURES
+        kernel(rows, self.criteria, int(episodes), errors, steps=rows.size / 20)
         return errors if values.ndim == 2 else float(errors[0])
 
 
@@ -84,29 +116,23 @@ def new_outcomes(runs: int, milestones: int, kept: int, states: int) -> RunResul
     )
 
 
-def criteria_for(environment: Environment, gamma: float, start: Checkpoint) -> ErrorCriteria:
-    truth = true_values_if_any(environment, gamma)
-    judged = np.flatnonzero(environment.reachable & (truth is not None)).astype(Index)
-    return ErrorCriteria(
-        truth=np.zeros((1, environment.end)) if truth is None else truth.copy(),
-        judged=judged,
-        phase_length=environment.phase_length,
-        bound=divergence_bound(environment, gamma, start.values),
-    )
-
-
 def _errors(values: Floats, criteria: ErrorCriteria, episodes: int, errors: Floats) -> None:
     for run in range(len(values)):
         errors[run] = rms_error(values[run], criteria, episodes)
 
 
-def _example() -> tuple[Any, ...]:
+def _example(features: Features | None = None) -> tuple[Any, ...]:
     return (
         np.zeros((1, 1)),
-        ErrorCriteria(np.zeros((1, 1)), np.zeros(1, Index), 1, 1.0),
+        ErrorCriteria(np.zeros((1, 1)), np.zeros(1, Index), 1, 1.0, np.ones(1), features),
         0,
         np.zeros(1),
     )
 
 
+def _example_with_features() -> tuple[Any, ...]:
+    return _example(of_matrix(np.ones((1, 1))))
+
+
 ERRORS = Kernel("errors", _errors, _example)
+ERRORS_WITH_FEATURES = Kernel("errors-features", _errors, _example_with_features, on_demand=True)

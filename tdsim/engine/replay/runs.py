@@ -35,7 +35,7 @@ class Summary:
     """What some runs came to together."""
 
     errors: RunStatistics  # [milestone]
-    values: RunStatistics  # [state], at the last milestone
+    values: RunStatistics  # as a checkpoint's, at the last milestone
     diverged_runs: int
     first_divergence: int | None  # the earliest episode at which any run diverged
 
@@ -59,7 +59,8 @@ def split_runs(environment: Environment, runs: int, episodes: int) -> list[range
 
 def work_of(replayer: Replayer, runs: int, episodes: int) -> float:
     """Steps of learning, with the measuring after every episode counted as more of them."""
-    return runs * episodes * (mean_length(replayer.environment) + 1 + replayer.cost_of_a_mark)
+    steps = mean_length(replayer.environment) * replayer.cost_of_a_step
+    return runs * episodes * (steps + 1 + replayer.cost_of_a_mark)
 
 
 def check_work(steps: float) -> None:

@@ -14,6 +14,7 @@ from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact import batch
 from tdsim.model.exact.truth import as_observed
 from tdsim.model.learners.dp import Dynamics, sweep
+from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.log import Log, log_of_recomputing
 from tdsim.model.processes.environment import Environment, count_cut_off
@@ -43,7 +44,7 @@ class Solver(Replayer):
 
     def recomputed(self, before: Floats, after: Floats) -> Ints:
         """The states that an episode's end gives a value."""
-        return np.arange(self.environment.end)
+        return np.arange(len(after))
 
     def replay(
         self,
@@ -54,7 +55,7 @@ class Solver(Replayer):
         start: Checkpoint | None = None,
         kept: int = 1,
     ) -> RunResults:
-        outcomes = new_outcomes(runs, len(milestones), kept, self.environment.end)
+        outcomes = new_outcomes(runs, len(milestones), kept, len(self.start.values))
         if start:
             values_after = self.values_after(tape, None)
             by_mark: Iterator[Floats] = (values_after(k)[None] for k in milestones.tolist())
@@ -91,8 +92,10 @@ class _Counter:
 class BatchTD(Solver):
     why_no_values = batch.NO_ANSWER
 
-    def __init__(self, environment: Environment, gamma: float, learner: Learner) -> None:
-        super().__init__(environment, gamma, learner)
+    def __init__(
+        self, environment: Environment, gamma: float, learner: Learner, *, weighted: bool = False
+    ) -> None:
+        super().__init__(environment, gamma, learner, weighted=weighted)
         self._counter = _Counter(len(environment.source_of_row), 0)
 
     @property
@@ -105,15 +108,19 @@ class BatchTD(Solver):
 
         def solve(episodes: int) -> Floats:
             check_stop()
-            moves = batch.tally(self.environment, counter.after(tape, episodes))
-            return batch.batch_td_values(moves, self.gamma, self.start.values)
+            counts = counter.after(tape, episodes)
+            return self._solved(batch.tally(self.environment, counts, self.correction))
 
         return solve
+
+    def _solved(self, moves: batch.Moves) -> Floats:
+        return batch.batch_td_values(moves, self.gamma, self.start.values)
 
     def of_runs(self, tape: Tape, runs: int, milestones: Ints) -> Iterator[Floats]:
         """Small equations that surely have a solution go in one call: calls cost more than sums."""
         end = self.environment.end
-        solvable = self.gamma < 1 or not count_cut_off(tape, end)
+        plain = self.correction == NONE and self.basis is None
+        solvable = plain and (self.gamma < 1 or not count_cut_off(tape, end))
         if runs == 1 or not solvable or runs * len(milestones) * (end + 1) ** 2 > _MOST_STACKED:
             return super().of_runs(tape, runs, milestones)
         moves = batch.tally_runs(self.environment, tape, runs, milestones)
@@ -149,14 +156,16 @@ SWEEPS = Kernel("dp", _sweeps, _example)
 class DynamicProgramming(Solver):
     """Sweeps the process's hidden states; what is seen under one name is averaged afterwards."""
 
-    def __init__(self, environment: Environment, gamma: float, learner: Learner) -> None:
+    def __init__(
+        self, environment: Environment, gamma: float, learner: Learner, *, weighted: bool = False
+    ) -> None:
         if environment.process is None:
             raise NoAnswerError(
                 "dynamic programming needs the process, and these episodes come without one; "
                 "batch TD(0) solves the process that they suggest"
             )
-        super().__init__(environment, gamma, learner)
-        self._process = environment.process
+        super().__init__(environment, gamma, learner, weighted=weighted)
+        self._process = environment.on_policy.process or environment.process
         self._initial = np.append(self.start.values, 0.0)[environment.observed]
         self._recent: tuple[tuple[int, Floats], ...] = ()
 
@@ -167,7 +176,7 @@ class DynamicProgramming(Solver):
     def values_after(self, tape: Tape, first: int | None) -> ValuesAfter:
         def observed(episodes: int) -> Floats:
             phase = self.environment.phase_of(max(episodes - 1, 0))
-            return as_observed(self.environment, self._hidden(episodes)[:-1], phase)
+            return as_observed(self.environment.on_policy, self._hidden(episodes)[:-1], phase)
 
         return observed
 

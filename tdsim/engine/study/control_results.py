@@ -48,6 +48,7 @@ def control_run(
         steps[1:],
         None if optimum is None else shares,
         summary.cut_offs,
+        weights=summary.weights.mean if player.basis else None,
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import lru_cache, partial
 from itertools import chain, groupby, pairwise
 from threading import Condition
@@ -13,6 +13,7 @@ from cachetools import cached
 
 from tdsim.engine.compiling import lanes
 from tdsim.engine.parallel import in_order
+from tdsim.engine.replay.criteria import error_shares
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.replay.runs import (
     Block,
@@ -30,6 +31,7 @@ from tdsim.engine.study.solver_scorer import SolverScorer
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import InputError, LimitError
 from tdsim.model.exact.truth import mean_length, true_values_if_any, why_no_truth
+from tdsim.model.features.basis import weighs_error
 from tdsim.model.learning.learner import Learner
 from tdsim.model.processes.environment import Environment
 from tdsim.model.stopping import check_stop
@@ -57,6 +59,9 @@ class Experiment:
     measures: Measures
     runs: int
     seed: int
+    _: KW_ONLY
+    error: str | None = None  # as a scene's
+    of_weights: bool = False  # the scores' values are weights
 
     def __post_init__(self) -> None:
         if any(learner.code for learner in self.learners):
@@ -112,6 +117,10 @@ class Experiment:
         return progress.scores
 
     @property
+    def weighted(self) -> bool:
+        return weighs_error(self.environment, self.learners, self.error)
+
+    @property
     def why_no_error(self) -> str:
         """Empty if there are true values to measure against."""
         return why_no_truth(self.environment, self.gamma)
@@ -131,12 +140,15 @@ class Experiment:
 
     def over_states(self, by_state: Floats) -> Floats:
         """The mean over the states that the RMS error counts."""
-        mean: Floats = by_state[..., self.environment.reachable].mean(axis=-1)
+        shares = error_shares(self.environment, self.gamma, self.weighted)
+        shares = shares if shares.any() else self.environment.reachable.astype(np.float64)
+        mean: Floats = np.average(by_state[..., shares > 0], -1, shares[shares > 0])
         return mean
 
     def _scorers(self) -> list[Scorer]:
+        weighted, measures = self.weighted, self.measures
         groups = [
-            (replayer_for(self.environment, self.gamma, alike[0]), alike)
+            (replayer_for(self.environment, self.gamma, alike[0], weighted), alike)
             for alike in _alike_but_for_alpha(self.learners)
         ]
         costs = [work_of(replayer, self.runs, self.measures.episodes) for replayer, _ in groups]
@@ -147,14 +159,20 @@ class Experiment:
         scorers: list[Scorer] = []
         for replayer, alike in groups:
             if isinstance(replayer, Solver):
-                scorers.append(SolverScorer(replayer, self.measures))
-            elif SCORE[alike[0].algorithm].expect(interpreted):
-                assert isinstance(replayer, SamplingReplayer)
+                scorers.append(SolverScorer(replayer, measures, self.of_weights))
+                continue
+            assert isinstance(replayer, SamplingReplayer)
+            if SCORE[replayer.variant].expect(interpreted):
                 alphas = [0.0 if isinstance(e.alpha, str) else float(e.alpha) for e in alike]
-                scorers.append(SamplingScorer(replayer, self.measures, alphas))
+                scorers.append(SamplingScorer(replayer, measures, alphas, self.of_weights))
             else:
-                singles = (SamplingReplayer(self.environment, self.gamma, each) for each in alike)
-                scorers += [SamplingScorer(single, self.measures) for single in singles]
+                singles = (
+                    SamplingReplayer(self.environment, self.gamma, each, weighted=weighted)
+                    for each in alike
+                )
+                scorers += [
+                    SamplingScorer(single, measures, (), self.of_weights) for single in singles
+                ]
         return scorers
 
 

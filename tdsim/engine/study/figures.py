@@ -16,9 +16,13 @@ from tdsim.model.documents.study import (
     BEST,
     BIAS_VARIANCE,
     HEAT_MAP,
+    VALUES,
+    WEIGHTS,
     Series,
     Study,
 )
+from tdsim.model.errors import InputError
+from tdsim.model.features.basis import basis_for
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 
@@ -29,12 +33,14 @@ _POINTS_IN_A_FRAME = 6_000
 
 def experiment_key(study: Study) -> Hashable:
     """Studies with one key are drawn from the same scores."""
-    figure = BIAS_VARIANCE if study.figure == BIAS_VARIANCE else AGAINST_ALPHA
+    figure = study.figure if study.figure in (BIAS_VARIANCE, VALUES, WEIGHTS) else AGAINST_ALPHA
     return replace(study, figure=figure, state=None, every_alpha=False)
 
 
 def experiment_for(study: Study) -> Experiment:
-    states = study.environment.end if study.figure == BIAS_VARIANCE else 0
+    states = study.environment.end if study.figure in (BIAS_VARIANCE, VALUES) else 0
+    if study.figure == WEIGHTS:
+        states = _weight_count(study)
     fitting = _COMFORTABLY_KEPT // (len(study.learners) * max(states, 1))
     milestones = spread_milestones(
         study.episodes, min(max(fitting, _FEWEST_MILESTONES), _MOST_MILESTONES)
@@ -45,7 +51,15 @@ def experiment_for(study: Study) -> Experiment:
     parts = study.environment, study.gamma, study.learners, measures, study.runs, study.seed
     if study.task == CONTROL:
         return ControlExperiment(*parts, (study.measure,))
-    return Experiment(*parts)
+    return Experiment(*parts, error=study.error, of_weights=study.figure == WEIGHTS)
+
+
+def _weight_count(study: Study) -> int:
+    bases = (basis_for(study.environment, each.learner) for each in study.series)
+    counts = {len(basis.names) if basis else 0 for basis in bases}
+    if len(counts) > 1 or 0 in counts:
+        raise InputError("to draw weights, every method needs features, and equally many")
+    return counts.pop()
 
 
 def figure_of(study: Study, experiment: Experiment, scores: Scores) -> Figure:
@@ -59,6 +73,10 @@ def figure_of(study: Study, experiment: Experiment, scores: Scores) -> Figure:
     elif study.figure == BIAS_VARIANCE:
         where = "" if study.state is None else f" of V({study.state})"
         title, charts = f"Bias and variance{where}", maker.bias_and_variance()
+    elif study.figure == VALUES:
+        title, charts = "Estimates after the last episode", maker.values()
+    elif study.figure == WEIGHTS:
+        title, charts = "Weights", maker.weights()
     else:
         title, charts = "Learning curves", maker.learning_curves()
     initial = float(np.nan_to_num(scores.errors.mean[:, 0]).max())
@@ -70,6 +88,8 @@ class _Maker:
         self._study, self._experiment, self._scores = study, experiment, scores
         self._errors = scores.overall.mean
         self._measure = MEASURES[study.measure]
+        if study.weighted_error:
+            self._measure = self._measure._replace(axis=f"{self._measure.axis}, weighted by visits")
         self._spreads = scores.overall.standard_error
 
     def against_alpha(self) -> Iterator[Chart]:
@@ -134,6 +154,35 @@ class _Maker:
         yield self._over_episodes("Mean squared error", "squared error", bias + variance, unknown)
         yield self._over_episodes("= Bias²", "bias²", bias, unknown)
         yield self._over_episodes("+ Variance", "variance", variance, unknown)
+
+    def values(self) -> Iterator[Chart]:
+        """The truth is a curve of series 0."""
+        values, curves = self._scores.values, []
+        x = np.arange(1, self._study.environment.end + 1, dtype=np.float64)
+        for number, _, grid in self._grids():
+            for setting, rank in zip(drawn := self._drawn(grid), _ranks(len(drawn)), strict=True):
+                label = setting_of(self._learner(setting)) if len(drawn) > 1 else ""
+                curve = self._curve(number, label, rank, x, np.full(len(x), setting))
+                spreads = values.standard_error[setting, -1]
+                curves.append(replace(curve, y=values.mean[setting, -1], standard_error=spreads))
+        if (truth := self._experiment.truth()) is not None:
+            none = np.zeros(len(x), np.int64)
+            curves.append(
+                Curve(0, "truth", None, x, truth[-1], x * np.nan, curves[0].learners, none)
+            )
+        yield Chart("", "state", "value", curves)
+
+    def weights(self) -> Iterator[Chart]:
+        """A chart for each method at its best setting, with a curve for each weight."""
+        weights, x = self._scores.values, self._experiment.measures.milestones.astype(float)
+        for number, series, grid in self._grids():
+            [setting], curves = self._best_in_rows(grid.reshape(1, -1)), []
+            for i, rank in enumerate(_ranks(weights.mean.shape[2])):
+                curve = self._curve(number, f"w{i + 1}", rank, x, np.full(len(x), setting))
+                y, spreads = weights.mean[setting, :, i], weights.standard_error[setting, :, i]
+                lost = curve.diverged_runs * np.isnan(y)
+                curves.append(replace(curve, y=y, standard_error=spreads, diverged_runs=lost))
+            yield Chart(self._study.name_of(series), "episode", "weight", curves)
 
     def _over_episodes(self, title: str, measure: str, y: Floats, spreads: Floats) -> Chart:
         chosen = [(number, self._drawn(grid)) for number, _, grid in self._grids()]

@@ -1,6 +1,6 @@
 """What the Python interface hands back. Arrays are means over runs; a diverged number is NaN."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,6 +23,8 @@ class Run:
     first_divergence: int | None  # the earliest episode at which any run diverged
     why_no_error: str  # if there are no true values
     why_left_out: str  # if Monte-Carlo could not use some episodes or estimate some states
+    weights: Floats | None = field(default=None, kw_only=True)  # [feature], if there are any
+    weighted_error: bool = field(default=False, kw_only=True)  # by each state's share of visits
 
 
 @dataclass(frozen=True)
@@ -116,3 +118,15 @@ class ControlSweep(Sweep):
             raise NoAnswerError("no setting has a return to compare")
         row, column = divmod(int(np.nanargmax(self.returns)), len(self.learners[0]))
         return self.learners[row][column]
+
+
+@dataclass(frozen=True)
+class Fits:
+    """What some features can make of the true values. Arrays are by state."""
+
+    best_fit: Floats
+    td_fixed_point: Floats
+    visit_shares: Floats  # μ
+    best_fit_error: float  # the root of the μ-weighted squared error
+    td_fixed_point_error: float
+    features: Floats  # [state, feature]

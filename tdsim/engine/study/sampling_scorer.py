@@ -12,19 +12,26 @@ from tdsim.engine.replay.kernels import (
     ErrorCriteria,
     Learn,
     learn_quickly,
+    open_episode,
     restore,
     rms_error,
     within_bound,
 )
 from tdsim.engine.replay.runs import Block
-from tdsim.engine.replay.sampling_replayer import LEARN, SamplingReplayer, tiny_replayer
+from tdsim.engine.replay.sampling_replayer import (
+    LEARN,
+    VARIANTS,
+    SamplingReplayer,
+    Variant,
+    tiny_replayer,
+)
 from tdsim.engine.statistics import RunStatistics, Sums, include
 from tdsim.engine.study.scores import Measures, Scores
 from tdsim.model.arrays import Flags, Floats, Index
 from tdsim.model.compilable import any_lane
 from tdsim.model.learning.learner import Learner
-from tdsim.model.learning.memory import Memory
-from tdsim.model.processes.tape import Episode, Tape, read_episode
+from tdsim.model.learning.memory import Memory, value
+from tdsim.model.processes.tape import Episode, Tape
 
 
 class Tally(NamedTuple):
@@ -34,6 +41,7 @@ class Tally(NamedTuple):
     errors: Sums  # by milestone
     values: Sums  # by milestone, then state
     survived: Floats  # [run]: how many episodes it finished without having diverged
+    of_weights: bool  # `values` are of the weights, and not of the states
 
 
 def scoring(learn: Learn) -> Callable[..., None]:
@@ -53,9 +61,9 @@ def scoring(learn: Learn) -> Callable[..., None]:
             sound, total, milestone = True, 0.0, 0
             for done in range(episodes + 1):
                 if done:
-                    episode = read_episode(tape, run * episodes + done - 1, buffer)
+                    episode = open_episode(tape, run * episodes + done - 1, buffer, memory)
                     learn_quickly(learn, episode, memory)
-                    sound &= within_bound(episode, memory.values, criteria.bound)
+                    sound &= within_bound(memory.features, episode, memory.values, criteria.bound)
                     tally.survived[run] += sound
                 if not any_lane(sound):
                     break
@@ -65,7 +73,8 @@ def scoring(learn: Learn) -> Callable[..., None]:
                 if milestone < len(milestones) and milestones[milestone] == done:
                     include(tally.errors, milestone, error, run)
                     for state in range(states):
-                        include(tally.values, milestone * states + state, memory.values[state], run)
+                        kept = memory.values[state] if tally.of_weights else value(memory, state)
+                        include(tally.values, milestone * states + state, kept, run)
                     milestone += 1
             include(tally.overall, 0, total / episodes, run)
 
@@ -76,12 +85,17 @@ class SamplingScorer:
     """`alphas` are for lanes, at most `lanes.WIDTH`. Without them the interpreter learns one."""
 
     def __init__(
-        self, replayer: SamplingReplayer, measures: Measures, alphas: Sequence[float] = ()
+        self,
+        replayer: SamplingReplayer,
+        measures: Measures,
+        alphas: Sequence[float] = (),
+        of_weights: bool = False,
     ) -> None:
         self._replayer, self._measures, self._alphas = replayer, measures, alphas
+        self._of_weights = of_weights
 
     def score(self, block: Block) -> Scores:
-        kernel = SCORE[self._replayer.learner.algorithm]
+        kernel = SCORE[self._replayer.variant]
         *arguments, tally = self.arguments(block)
         (kernel.load() if self._alphas else kernel.interpret)(*arguments, tally)
 
@@ -112,7 +126,7 @@ class SamplingScorer:
         sums = (
             Sums(zeros(size), zeros(size)) for size in (1, milestones, milestones * measures.states)
         )
-        tally = Tally._make((*sums, zeros(block.runs)))
+        tally = Tally._make((*sums, zeros(block.runs), self._of_weights))
         buffer = Episode(np.empty(longest, Index), np.empty(longest))
         return block.tape, start, measures, replayer.criteria, memory, buffer, tally
 
@@ -131,14 +145,14 @@ def _in_lanes(memory: Memory, learner: Learner, alphas: Sequence[float]) -> Memo
     )
 
 
-def _kernel(algorithm: str, learn: Learn) -> Kernel:
+def _kernel(variant: Variant) -> Kernel:
     def example() -> tuple[Any, ...]:
-        environment = tiny_replayer().environment
-        replayer = SamplingReplayer(environment, 1.0, Learner(algorithm))
+        replayer = tiny_replayer(variant)
         scorer = SamplingScorer(replayer, Measures(1, np.arange(2), 1), [0.0])
-        return scorer.arguments(Block(1, environment.given))
+        return scorer.arguments(Block(1, replayer.environment.given))
 
-    return Kernel(f"score-{algorithm}", scoring(learn), example, needs=lanes.TYPING)
+    score = scoring(LEARN[variant.algorithm])
+    return Kernel(f"score-{variant}", score, example, lanes.TYPING, on_demand=variant.is_rare)
 
 
-SCORE = {name: _kernel(name, learn) for name, learn in LEARN.items()}
+SCORE = {variant: _kernel(variant) for variant in VARIANTS}

@@ -10,8 +10,8 @@ from tdsim.model.stopping import check_stop
 
 
 class SolverScorer:
-    def __init__(self, solver: Solver, measures: Measures) -> None:
-        self._solver, self._measures = solver, measures
+    def __init__(self, solver: Solver, measures: Measures, of_weights: bool = False) -> None:
+        self._solver, self._measures, self._of_weights = solver, measures, of_weights
 
     def score(self, block: Block) -> Scores:
         episodes, milestones, states = self._measures
@@ -28,7 +28,8 @@ class SolverScorer:
             if (place := place_of.get(done)) is not None:
                 errors[:, 0, place] = error
                 if states:
-                    moments = RunStatistics.of(values)
+                    kept = values if self._of_weights else self._solver.values_of(values)
+                    moments = RunStatistics.of(kept)
                     means[0, place], squares[0, place] = moments.mean, moments.squares
         return Scores(
             RunStatistics.of(total / episodes),

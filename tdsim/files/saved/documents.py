@@ -16,6 +16,7 @@ from tdsim.files.saved.scenes import scene_from, scene_table
 from tdsim.files.saved.studies import study_from, study_table
 from tdsim.files.text import about, read_text
 from tdsim.files.writing import write_atomically
+from tdsim.model.documents.beyond_table import is_beyond_table
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.scene import Scene
@@ -100,7 +101,11 @@ def save_document(document: Scene | Study | Lecture, path: Path) -> None:
 def _format_for(document: Scene | Study | Lecture) -> int:
     if isinstance(document, Lecture):
         return 2
-    newer = document.task == CONTROL or needs_format_2(document.environment)
+    newer = (
+        document.task == CONTROL
+        or is_beyond_table(document)
+        or needs_format_2(document.environment)
+    )
     return 2 if newer or _has_newer_step_size(document) else 1
 
 

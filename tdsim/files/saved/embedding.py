@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from tdsim.files.off_policy import ON_POLICY
 from tdsim.files.tables.process_table import write_moves, write_table
 from tdsim.files.tables.write_notation import notation_of
 from tdsim.files.text import about
-from tdsim.model.environments import CONTROL_RECIPES
+from tdsim.model.environments import BEYOND_TABLE_RECIPES, CONTROL_RECIPES, built_in
 from tdsim.model.processes.drawings import Arranged, Cells, NumberedCells
 from tdsim.model.processes.environment import Environment, of_tape
 from tdsim.model.processes.grid import Grid, cell_name
@@ -18,16 +21,21 @@ _NEWER_GRID_KEYS = {"cliffs", "wind", "gusty", "moves"}
 
 
 def embed(environment: Environment) -> dict[str, Any]:
+    return _without_behaviour(environment) | _behaviour(environment)
+
+
+def _without_behaviour(environment: Environment) -> dict[str, Any]:
     if environment.name:
         settings = {"settings": dict(environment.settings)} if environment.settings else {}
-        return {"name": environment.name, **settings, **_changes(environment)}
+        first = {} if environment.start is None else {"start": environment.start}
+        return {"name": environment.name, **settings, **first, **_changes(environment)}
     table: dict[str, Any] = {"title": environment.title}
     if not environment.typed or environment.description != _counts(environment):
         table["description"] = environment.description
     if initial := environment.initial:
         table["initial"] = list(initial) if isinstance(initial, tuple) else initial
     if environment.data is not None:
-        return table | {"episodes": notation_of(environment)}
+        return table | {"episodes": notation_of(environment)} | _changes(environment)
     if isinstance(environment.drawing, Cells):
         return table | {"grid": _grid_table(environment.drawing.grid)} | _changes(environment)
     if isinstance(drawing := environment.drawing, NumberedCells):
@@ -52,6 +60,9 @@ def needs_format_2(environment: Environment) -> bool:
         or environment.name in CONTROL_RECIPES
         or isinstance(drawing, NumberedCells | Arranged)
         or newer_grid
+        or environment.name in BEYOND_TABLE_RECIPES
+        or environment.start is not None
+        or environment.is_off_policy
         or _changes(environment)
     )
 
@@ -80,6 +91,19 @@ def _changes(environment: Environment) -> dict[str, Any]:
         implied = environment.actions.uniform()
     choices = choices_in(environment, implied)
     return {"policy": choices} if choices else {}
+
+
+def _behaviour(environment: Environment) -> dict[str, Any]:
+    """A blend, the states where it is not uniform, or the chances that came with the episodes."""
+    if environment.blend is not None:
+        return {"behaviour": environment.blend}
+    if environment.behaviour is not None and environment.actions:
+        uniform = environment.actions.uniform()
+        return {"behaviour": choices_in(environment, uniform, environment.behaviour)}
+    if environment.is_off_policy and (chances := environment.logged_chances) is not None:
+        return {"behaviour": np.delete(chances, environment.given.bounds[:-1]).tolist()}
+    usually = environment.name in BEYOND_TABLE_RECIPES and built_in(environment.name).is_off_policy
+    return {"behaviour": ON_POLICY} if usually else {}
 
 
 def _counts(environment: Environment) -> str:

@@ -9,8 +9,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from pydantic import Field, field_validator
 
+from tdsim.files.off_policy import AT_RANDOM, ON_POLICY, behaving
 from tdsim.files.saved.fields import Fields
 from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.process_table import read_moves, require_sheet, under_policy
@@ -20,17 +22,18 @@ from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES, check_state_count
 from tdsim.model.parameters import INITIAL, Choice
+from tdsim.model.processes.behaviour import with_logged_behaviour
 from tdsim.model.processes.drawings import Arranged, NumberedCells
 from tdsim.model.processes.environment import Environment, of_grid
 from tdsim.model.processes.grid import Cell, Grid
 from tdsim.model.processes.listed import listed_states
-from tdsim.model.processes.policies import with_choices
+from tdsim.model.processes.policies import policy_with, with_choices, with_start
 
 _Chance = Annotated[float, Field(ge=0, le=1)]
 _Side = Annotated[int, Field(ge=1, le=MAX_STATES)]
 _KINDS = {  # the key that says what an environment is, and those that may go with it
-    "name": {"settings", "policy"},
-    "episodes": {"title", "description", "initial"},
+    "name": {"settings", "start", "policy"},
+    "episodes": {"title", "description", "initial", "policy"},
     "process": {
         "title",
         "description",
@@ -123,6 +126,7 @@ class EnvironmentFields(Fields):
     start: dict[str, _Chance] = {}
     grid: _Grid | None = None
     policy: dict[str, Any] = {}
+    behaviour: Any = None
     map: _Grid | None = None
     layout: dict[str, Annotated[list[_Chance], Field(min_length=2, max_length=2)]] = {}
     directions: list[Literal["up", "right", "down", "left"]] = []
@@ -138,6 +142,18 @@ class EnvironmentFields(Fields):
         return initial if isinstance(initial, list) else [initial]
 
     def environment(self) -> Environment:
+        environment, behaviour = self._with_policy(), self.behaviour
+        with about("behaviour"):
+            if environment.data and isinstance(behaviour, list):
+                return _logged(environment, behaviour)
+            if environment.data and environment.policy is not None and behaviour is None:
+                raise InputError("it is missing, and a policy cannot be evaluated without it")
+            words = (None, ON_POLICY, AT_RANDOM)  # any other would name a file
+            if behaviour not in words and type(behaviour) not in (dict, int, float):
+                raise InputError("give none, uniform, a blend from 0 to 1, or a table by state")
+            return behaving(environment, behaviour)
+
+    def _with_policy(self) -> Environment:
         environment = self._unchanged()
         if self.layout:
             places = {name: (x, y) for name, (x, y) in self.layout.items()}
@@ -145,6 +161,10 @@ class EnvironmentFields(Fields):
         if self.map is not None:
             with about("map"):
                 environment = replace(environment, drawing=self._numbered(environment, self.map))
+        if environment.data and (self.policy or self.behaviour is not None):
+            with about("policy"):
+                uniform = environment.require_actions("a policy").uniform()
+                return replace(environment, policy=policy_with(environment, self.policy, uniform))
         if not self.policy:
             return environment
         with about("policy"):
@@ -161,7 +181,10 @@ class EnvironmentFields(Fields):
 
     def _unchanged(self) -> Environment:
         if self.name is not None:
-            return built_in(self.name, self.settings)
+            environment = built_in(self.name, self.settings)
+            if list(self.start.values()) not in ([], [1]):
+                raise InputError("start: a built-in environment takes a single state")
+            return with_start(environment, *self.start) if self.start else environment
         own = self._own()
         if own.end < len(self.initial) == len(listed := listed_states(own)):  # absorbing ends too
             given = dict(zip(listed, self.initial, strict=True))
@@ -197,11 +220,21 @@ class EnvironmentFields(Fields):
             return under_policy(self.title, moves, self.start)
 
 
+def _logged(environment: Environment, chances: list[Any]) -> Environment:
+    bounds = environment.given.bounds
+    steps = environment.given.steps_before(len(bounds) - 1)
+    if len(chances) != steps or not all(type(p) in (int, float) and 0 < p <= 1 for p in chances):
+        raise InputError(f"give a chance above 0 for each of the {steps:,} steps")
+    by_row = np.insert(np.array(chances, np.float64), bounds[:-1] - np.arange(len(bounds) - 1), 1)
+    assert environment.policy is not None
+    return with_logged_behaviour(replace(environment, logged_chances=by_row), environment.policy)
+
+
 def checked(table: Mapping[str, Any]) -> EnvironmentFields:
     fields = EnvironmentFields.read(table)
     kinds = [kind for kind in _KINDS if kind in table]
     if len(kinds) != 1:
         raise InputError("give exactly one of name, episodes, process and grid")
-    for key in sorted(set(table) - _KINDS[kinds[0]] - {kinds[0]}):
+    for key in sorted(set(table) - _KINDS[kinds[0]] - {kinds[0], "behaviour"}):
         raise InputError(f"{key}: this does not go with {kinds[0]}")
     return fields

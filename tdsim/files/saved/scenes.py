@@ -11,10 +11,11 @@ from tdsim.files.text import about
 from tdsim.model.documents.panels import Panels
 from tdsim.model.documents.scene import Position, Scene, Steered
 from tdsim.model.errors import InputError, LimitError
+from tdsim.model.features.choice import FeatureTable
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner, OwnCode, task_of
 from tdsim.model.limits import MAX_ACTIONS, MAX_LEARNERS, MAX_STEPS
-from tdsim.model.parameters import GAMMA, SEED, Number
+from tdsim.model.parameters import GAMMA, SEED, WEIGHTING, Number
 from tdsim.model.processes.listed import listed_row_numbers, listed_states, rows_numbered
 
 _NUMBER = Number("number", "", "", 1, 1, MAX_LEARNERS, (), whole=True)
@@ -45,6 +46,13 @@ class _SceneFields(Fields):
     surfaces: bool | None = None
     log_episodes: bool | None = None
     log_error: bool | None = None
+    error: str | None = None
+
+
+class _FeatureFields(Fields):
+    title: str = "given"
+    names: list[str] | None = None
+    states: dict[str, list[float]]
 
 
 class _SteeredFields(Fields):
@@ -63,7 +71,7 @@ def scene_table(scene: Scene) -> Table:
         "chosen": scene.chosen,
         "panels": [list(row) for row in scene.panels],
     }
-    rare = ("inspected", "enlarged", "state", "moment", *_SWITCHES)
+    rare = ("inspected", "enlarged", "state", "moment", "error", *_SWITCHES)
     if_set = {name.replace("_", "-"): getattr(scene, name) for name in rare}
     if_set["steered"] = [_steered_table(scene, each) for each in scene.steered]
     learners = [{"number": n, **learner_table(each)} for n, each in scene.learners.items()]
@@ -72,7 +80,12 @@ def scene_table(scene: Scene) -> Table:
 
 
 def learner_table(learner: Learner) -> Table:
-    return learner.options | ({"code": str(learner.code.path)} if learner.code else {})
+    """Features from a file are in it whole."""
+    table = learner.options | ({"code": str(learner.code.path)} if learner.code else {})
+    if isinstance(own := table.get("features"), FeatureTable):
+        states = dict(zip(own.states, own.matrix.tolist(), strict=True))
+        table["features"] = {"title": own.title, "names": list(own.names), "states": states}
+    return table
 
 
 def learner_from(table: Table) -> Learner:
@@ -80,6 +93,10 @@ def learner_from(table: Table) -> Learner:
     options = {name: value for name, value in table.items() if name != "code"}
     if not isinstance(code := table.get("code", ""), str):
         raise InputError(f"code should be a file's name, not {code!r:.60}")
+    if isinstance(options.get("features"), dict):
+        with about("features"):
+            own = _FeatureFields.read(options["features"])
+            options["features"] = FeatureTable.of(own.states, own.title, own.names or ())
     return replace(Learner.from_options(options), code=OwnCode(Path(code)) if code else None)
 
 
@@ -94,7 +111,7 @@ def scene_from(table: object, base: Scene | None = None) -> Scene:
     changes = fields.model_dump(exclude_none=True, exclude={"environment", "learners", "steered"})
     for name in _COUNTS.keys() & changes.keys():
         Number(name, "", "", 0, _COUNTS[name], 3 * MAX_STEPS, (), whole=True).check(changes[name])
-    for parameter in (GAMMA, SEED):
+    for parameter in (GAMMA, SEED, WEIGHTING):
         if parameter.name in changes:
             changes[parameter.name] = parameter.check(changes[parameter.name])
     episodes = changes.pop("episodes", base.position.episodes)

@@ -4,12 +4,11 @@ from typing import Any
 
 from tdsim.files.saved.embedding import embed, restore
 from tdsim.files.saved.fields import Fields
-from tdsim.files.saved.scenes import Table
+from tdsim.files.saved.scenes import Table, learner_from, learner_table
 from tdsim.files.text import about
 from tdsim.model.documents.study import Series, Study
 from tdsim.model.errors import InputError
 from tdsim.model.learning.algorithm import CONTROL
-from tdsim.model.learning.learner import Learner
 
 _GRID = ("alphas", "lookaheads", "epsilons")
 
@@ -25,13 +24,14 @@ class _StudyFields(Fields):
     state: str | None = None
     every_alpha: bool | None = None
     measure: str | None = None
+    error: str | None = None
 
 
 def study_table(study: Study) -> Table:
     names = [name for name in _StudyFields.model_fields if name not in ("environment", "series")]
     plain = {name.replace("_", "-"): getattr(study, name) for name in names}
     series = [
-        each.learner.options
+        learner_table(each.learner)
         | {name: list(getattr(each, name)) for name in _GRID if getattr(each, name)}
         for each in study.series
     ]
@@ -57,4 +57,6 @@ def _series(table: Table) -> Series:
     for name, values in grid.items():
         if not isinstance(values, list):
             raise InputError(f"{name} should be a list, not {values!r:.60}")
-    return Series(Learner.from_options({k: v for k, v in table.items() if k not in _GRID}), **grid)
+    if "code" in table:
+        raise InputError("a study runs the built-in methods only, not code of your own")
+    return Series(learner_from({k: v for k, v in table.items() if k not in _GRID}), **grid)

@@ -10,7 +10,7 @@ from tdsim.files.tables.names import is_end_word, is_sure_end, misspelled_ends
 from tdsim.files.tables.numbers import quoted
 from tdsim.files.tables.readings import Choices, either
 from tdsim.files.tables.steps import Codes, Steps
-from tdsim.model.arrays import Flags, Index, Ints
+from tdsim.model.arrays import Flags, Floats, Index, Ints
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import counted
 from tdsim.model.processes.tape import Tape, bounds_from
@@ -20,6 +20,7 @@ class Episodes(NamedTuple):
     states: list[str]  # in order of appearance
     tape: Tape
     actions: Codes | None  # for each row of the tape
+    chances: Floats | None  # of those actions, if they were logged
     notes: list[str]  # a sentence for each thing assumed
 
 
@@ -48,7 +49,9 @@ def cut_into_episodes(steps: Steps, choices: Choices) -> Episodes:
     lengths, final, actions = lengths[lengths > 0], final[lengths > 0], steps.action
     if actions is not None:
         actions = np.insert(actions[kept], np.cumsum(lengths) - lengths, 0)
-    return Episodes(*_tape(steps, kept, lengths, final), actions, notes)
+    if (chances := steps.behaviour) is not None:
+        chances = np.insert(chances[kept], np.cumsum(lengths) - lengths, 1.0)
+    return Episodes(*_tape(steps, kept, lengths, final), actions, chances, notes)
 
 
 def _refuse_misspelled_ends(steps: Steps) -> None:

@@ -23,6 +23,12 @@ _USUAL_NAMES = {
     "obsnext newobs to next statet1 statep obs' obs2 successor s1",
     "previous_state": "prevstate previousstate oldstate laststate prevobs oldobs lastobs",
     "probability": "probability probabilities transitionprobability prob probs p pr chance",
+    "behaviour": " ".join(
+        f"{whose}{chance}"
+        for whose in ("behaviour", "behavior", "behaviourpolicy", "behaviorpolicy", "logging")
+        for chance in ("probability", "prob", "")
+    )
+    + " actionprobability actionprob bprob propensity propensityscore pscore",
     "terminated": "terminated terminations termination terminal terminals isterminal "
     "isterminated terminateds isfinal",
     "done": "done dones isdone d finished ended isend episodeend gameover",
@@ -60,7 +66,7 @@ EPISODES = Kind(
     "episodes",
     ("state", "reward"),
     ("episode", "next_state", "terminated", "done", "truncated", "step", "action"),
-    ("run", "is_first", "is_last"),
+    ("run", "is_first", "is_last", "behaviour"),
 )
 PROCESS = Kind(
     "a process",

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count, takewhile
 from typing import Any
@@ -119,6 +120,8 @@ def episodes_in_blocks(
         for role, cells in block.cells.items():
             if role in ("reward", "step"):
                 column: NDArray[Any] = _numbers(cells)
+            elif role == "behaviour":  # checked only if a policy is evaluated by it
+                column = _numbers([cell.replace(",", ".") for cell in cells])
             elif role in _FLAGS:
                 column = _looked_up(truths.__getitem__, cells).astype(np.int8)
             elif role == "episode":
@@ -151,7 +154,9 @@ def episodes_in_blocks(
     environment = without_doubt(of_tape(title, read.states, read.tape, notes), choices)
     if read.actions is None:
         return environment
-    return with_actions(environment, actions.spelled, read.actions)
+    return with_actions(
+        replace(environment, logged_chances=read.chances), actions.spelled, read.actions
+    )
 
 
 def _place(sheet: Sheet, choices: Choices) -> Placement:
@@ -199,7 +204,7 @@ def _numbers(cells: Sequence[str]) -> Floats:
 
 
 def _check(block: Block, role: str, column: NDArray[Any]) -> None:
-    if role in ("next_state", "step", "action"):
+    if role in ("next_state", "step", "action", "behaviour"):
         return
     wrong = ~np.isfinite(column) if role == "reward" else column == (-1 if role in _FLAGS else 0)
     for row in np.flatnonzero(wrong):

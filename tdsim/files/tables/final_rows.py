@@ -44,10 +44,15 @@ def without_final_rows(steps: Steps, last: Flags, choices: Choices) -> tuple[Ste
 
 def _moved_up(steps: Steps, first: Flags, last: Flags) -> Steps:
     """Each reward on the row of the state that was left to earn it."""
-    action = steps.action
+    action, chance = steps.action, steps.behaviour
     if action is not None and not action[first].any():  # it too is logged on arrival
-        action = np.roll(action, -1)
-    return replace(steps, reward=np.where(last, 0.0, np.roll(steps.reward, -1)), action=action)
+        action, chance = np.roll(action, -1), None if chance is None else np.roll(chance, -1)
+    return replace(
+        steps,
+        reward=np.where(last, 0.0, np.roll(steps.reward, -1)),
+        action=action,
+        behaviour=chance,
+    )
 
 
 def _rewards_are_on_arrival(steps: Steps, first: Flags, last: Flags, choices: Choices) -> bool:

@@ -13,10 +13,16 @@ from tdsim.model.errors import InputError
 from tdsim.model.processes.listed import wrong_sums
 
 
-def read_policy(path: Path, actions: Mapping[str, Collection[str]]) -> Policy:
-    """`actions` are those of every state. What a policy says about one with none is ignored."""
+def read_policy(
+    path: Path, actions: Mapping[str, Collection[str]], among_others: bool = False
+) -> Policy:
+    """`actions` are those of every state. What a policy says about one with none is ignored.
+
+    With `among_others` it may cover more states, as long as it then omits none of these.
+    """
     rows: list[tuple[int, str, str, float]] = []
     spelled = {without_spaces(state): state for state in actions}
+    unknown: list[str] = []
     with about(path):
         sheet = require_sheet(read_table_text(path), "state,action")
         for block in sheet.blocks(sheet.place(POLICY)):
@@ -26,14 +32,18 @@ def read_policy(path: Path, actions: Mapping[str, Collection[str]]) -> Policy:
                 with about(f"line {line}"):
                     state, action = name_in(cell), name_in(chosen)
                     state = spelled.get(without_spaces(state), state)
-                    if state not in actions:
+                    if state not in actions and not among_others:
                         raise InputError(f"there is no state {quoted(cell)}")
-                    if not actions[state]:
+                    if state not in actions:
+                        unknown.append(f"line {line}: there is no state {quoted(cell)}")
+                    if not actions.get(state):
                         continue
                     if action not in actions[state]:
                         known = ", ".join(actions[state])
                         raise InputError(f"{state!r} has no action {action!r}; it has {known}")
                     rows.append((line, state, action, read_probability(chance)))
+        if unknown and (omitted := actions.keys() - {state for _, state, _, _ in rows}):
+            raise InputError(f"{unknown[0]}, and no line gives the actions in {min(omitted)!r}")
         groups = [f"of the actions in {state!r}" for _, state, _, _ in rows]
         for index, cause in wrong_sums(groups, [row[-1] for row in rows]):
             raise InputError(f"line {rows[index][0]}: {cause}")

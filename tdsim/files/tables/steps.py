@@ -20,6 +20,7 @@ class Steps:
     reward: Floats  # NaN where there is none
     after_gap: Flags  # a blank row or a heading comes before it
     action: Codes | None = None
+    behaviour: Floats | None = None  # the action's chance; NaN where there is none
     next_state: Codes | None = None
     episode: Codes | None = None  # numbered as they first appear
     step: Floats | None = None

@@ -23,9 +23,16 @@ _ROWS_AT_A_TIME = 100_000
 
 
 def write_episodes(
-    path: Path, environment: Environment, tape: Tape, pairs: Indices | Ints | None
+    path: Path,
+    environment: Environment,
+    tape: Tape,
+    pairs: Indices | Ints | None,
+    own_actions: bool = False,
 ) -> None:
-    """`pairs` has the one that led to each of the tape's places, if there are actions."""
+    """`pairs` has the one that led to each of the tape's places, if there are actions.
+
+    With `own_actions` a learner chose them, and not the environment's behaviour.
+    """
     names = _cells([*environment.states, name_for_end(environment.states)])
     states, text = tape.state_of_row[tape.rows], StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -36,6 +43,10 @@ def write_episodes(
         columns = {"episode": episodes, "state": names[states[places - 1]]}
         if pairs is not None and environment.actions:
             columns["action"] = _cells(environment.actions.names)[pairs[places]]
+            if environment.behaviour is not None and not own_actions:
+                columns["behaviour_probability"] = environment.behaviour[pairs[places]]
+            elif environment.logged_chances is not None:
+                columns["behaviour_probability"] = environment.logged_chances[tape.rows[places]]
         columns |= {
             "reward": tape.reward_of_row[tape.rows[places]],
             "next_state": names[states[places]],

@@ -13,6 +13,7 @@ from tdsim.model.documents.panels import (
     Panels,
 )
 from tdsim.model.errors import LimitError
+from tdsim.model.features.basis import weighs_error
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
@@ -68,6 +69,7 @@ class Scene:
     surfaces: bool = False  # Blackjack's values as surfaces, not heat maps
     log_episodes: bool = False
     log_error: bool = False
+    error: str | None = None  # weighted or unweighted; None: weighted if a learner has features
     origin: Path | None = field(default=None, compare=False)  # the file that Save goes back to
     mine_key: str = field(default="", compare=False)  # ties it to an entry of the Mine list
 
@@ -94,6 +96,10 @@ class Scene:
     def task(self) -> str:
         """PREDICTION or CONTROL. All of a scene's learners have the same."""
         return self.learner.method.task
+
+    @property
+    def weighted_error(self) -> bool:
+        return weighs_error(self.environment, self.learners.values(), self.error)
 
     @property
     def visible_panels(self) -> Panels:

@@ -9,6 +9,7 @@ from typing import Any
 from tdsim.model.documents.measures import ERROR, MEASURE
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, LimitError
+from tdsim.model.features.basis import weighs_error
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner, checked, task_of
 from tdsim.model.limits import MAX_LEARNERS
@@ -23,6 +24,7 @@ from tdsim.model.parameters import (
     LAMBDA,
     RUNS,
     SEED,
+    WEIGHTING,
     Choice,
     N,
     Number,
@@ -37,6 +39,8 @@ AGAINST_ALPHA, HEAT_MAP, BEST, CURVES, BIAS_VARIANCE = _FIGURES = (
     "bias-variance",
 )
 FIGURE = Choice("figure", "what to draw", _FIGURES)
+VALUES, WEIGHTS = "values", "weights"  # the last estimates by state; each weight by episode
+ANY_FIGURE = replace(FIGURE, options=(*_FIGURES, VALUES, WEIGHTS))
 
 _EPISODE_STOPS = (*range(1, 11), 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500, 1_000)
 _RUN_STOPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)
@@ -115,6 +119,7 @@ class Study:
     state: str | None = None  # the one whose bias and variance are drawn; None: all together
     every_alpha: bool = False  # curves for a whole grid, not only each λ or n at its best α
     measure: str = ERROR  # control has others
+    error: str | None = None  # weighted or unweighted; None: weighted if a method has features
     origin: Path | None = field(default=None, compare=False)  # the file that Save goes back to
     mine_key: str = field(default="", compare=False)  # ties it to an entry of the Mine list
 
@@ -123,7 +128,8 @@ class Study:
             self,
             gamma=GAMMA.check(self.gamma),
             series=tuple(self.series),
-            figure=FIGURE.check(self.figure),
+            error=self.error and WEIGHTING.check(self.error),
+            figure=ANY_FIGURE.check(self.figure),
             episodes=STUDY_EPISODES.check(self.episodes),
             runs=STUDY_RUNS.check(self.runs),
             seed=SEED.check(self.seed),
@@ -138,12 +144,18 @@ class Study:
             self.environment.require_actions(self.series[0].learner.title)
             if self.figure == BIAS_VARIANCE:
                 raise InputError("bias and variance are drawn for prediction only")
+            if self.figure in (VALUES, WEIGHTS):
+                raise InputError(f"{self.figure} are drawn for prediction only")
         elif self.measure != ERROR:
             raise InputError(f"only control can measure {self.measure}")
 
     @property
     def task(self) -> str:
         return self.series[0].learner.method.task
+
+    @property
+    def weighted_error(self) -> bool:
+        return weighs_error(self.environment, [each.learner for each in self.series], self.error)
 
     @cached_property
     def learners(self) -> tuple[Learner, ...]:
@@ -159,7 +171,8 @@ class Study:
         learner = series.learner
         differ = len({each.learner.initial for each in self.series}) > 1
         start = [learner.phrase(INITIAL.name)] if differ and learner.initial is not None else []
-        return ", ".join([learner.title, *_unusual(learner), *start])
+        extended = [learner.phrase(name) for name in learner.extensions if learner.get(name)]
+        return ", ".join([learner.title, *_unusual(learner), *extended, *start])
 
     def with_series(self, place: int, *series: Series) -> "Study":
         """The series at `place` replaced by these: by none to remove it, past the end to add."""
@@ -190,6 +203,7 @@ class Study:
             learners={1: learner},
             horizon=self.episodes,
             state=self.state,
+            error=self.error,
         )
         return scene.at(self.episodes if episodes is None else episodes)
 

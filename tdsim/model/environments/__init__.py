@@ -7,6 +7,7 @@ from functools import lru_cache
 from tdsim.model.environments import (
     ab,
     aliased_corridor,
+    baird,
     bell_light,
     blackjack,
     cliff,
@@ -14,6 +15,7 @@ from tdsim.model.environments import (
     driving_home,
     easy21,
     gridworlds,
+    infinite_variance,
     loop,
     maximisation_bias,
     random_walk,
@@ -45,7 +47,11 @@ CONTROL_RECIPES: dict[str, Recipe] = {  # those that open on finding the best po
     recipe.name: recipe
     for recipe in (cliff.RECIPE, windy_gridworld.RECIPE, maximisation_bias.RECIPE, easy21.RECIPE)
 }
-ALL_RECIPES = RECIPES | CONTROL_RECIPES
+BEYOND_TABLE_RECIPES: dict[str, Recipe] = {  # those that open off-policy, or with features
+    recipe.name: recipe
+    for recipe in (random_walk.THOUSAND_STATES, infinite_variance.RECIPE, baird.RECIPE)
+}
+ALL_RECIPES = RECIPES | CONTROL_RECIPES | BEYOND_TABLE_RECIPES
 
 
 def built_in(name: str, settings: Mapping[str, object] | None = None) -> Environment:

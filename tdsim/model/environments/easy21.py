@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tdsim.model.arrays import Floats
+from tdsim.model.features.choice import FeatureTable
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ONE_OVER_N
@@ -19,6 +20,10 @@ from tdsim.model.processes.process import Outcome, start_in
 
 CARDS, SUMS, DEALER_STICKS = range(1, 11), range(1, 22), 17
 DECK = {sign * card: share / 10 for sign, share in ((1, 2 / 3), (-1, 1 / 3)) for card in CARDS}
+
+# The assignment's overlapping boxes. With a copy for each action, they are its 36 features.
+DEALER_SPANS = (1, 4), (4, 7), (7, 10)
+PLAYER_SPANS = (1, 6), (4, 9), (7, 12), (10, 15), (13, 18), (16, 21)
 
 # By state, so that values reshape to [the player's sum, the dealer's card].
 SITUATIONS = [(total, shown) for total in SUMS for shown in CARDS]
@@ -51,8 +56,18 @@ def easy21() -> Environment:
             Learner.from_options({"algorithm": name, **settings})
             for name in ("mc-control", "sarsa-lambda")
         ),
+        own_features=_boxes(),
         drawing=SignedCards({_draw_label(card): card for card in DECK}),
     )
+
+
+def _boxes() -> FeatureTable:
+    boxes = [(*dealer, *player) for dealer in DEALER_SPANS for player in PLAYER_SPANS]
+    vectors = {
+        state_name(total, shown): [a <= shown <= b and c <= total <= d for a, b, c, d in boxes]
+        for total, shown in SITUATIONS
+    }
+    return FeatureTable.of(vectors, "boxes", [f"{c}–{d} v {a}–{b}" for a, b, c, d in boxes])
 
 
 def _dealer_finishes() -> Floats:

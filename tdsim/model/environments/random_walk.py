@@ -1,4 +1,4 @@
-"""The random walks of Sutton and Barto's Examples 6.2 and 7.1.
+"""The random walks of Sutton and Barto's Examples 6.2, 7.1 and 9.1.
 
 An episode starts in the middle of a row of states and steps left or right until it falls off an
 end. The right end pays 1, the left end pays `left_reward`, and no other step pays anything.
@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from string import ascii_uppercase
+
+import numpy as np
 
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_STATES
@@ -66,6 +68,35 @@ def random_walk(
     )
 
 
+def jumping_walk(length: int = 1_000, reach: int = 100) -> Environment:
+    """Each step is a jump of 1 to `reach` states, all as likely, to either side."""
+    jumps = np.delete(np.arange(-reach, reach + 1), reach)
+    source = np.repeat(np.arange(length), len(jumps))
+    landing = source + np.tile(jumps, length)
+    reward = 1.0 * (landing >= length) - (landing < 0)
+    process = Process.of_arrays(
+        states := name_states(length, lettered=False),
+        np.append(source, length),
+        np.append(np.full(len(source), 1 / len(jumps)), 1.0),
+        np.append(reward, 0.0),
+        np.append(np.where(reward, length, landing), length // 2 - 1),
+        np.array(["left", "right", ""], object)[np.append(landing > source, 2)],
+    )
+    return Environment(
+        title=f"Random walk, {length:,} states",
+        description=f"Jumps of up to {reach} states either way; the ends pay −1 and +1.",
+        states=states,
+        process=process,
+        episodes=2_000,
+        learners=(
+            Learner("td0", alpha=0.02, features="groups:10"),
+            Learner("mc", alpha=0.001, features="groups:10"),
+        ),
+        drawing=Chain(-1.0, 1.0),
+    )
+
+
+THOUSAND_STATES = Recipe("random-walk-1000", "Thousand-state walk", jumping_walk)
 FIVE_STATES = Recipe(
     "random-walk",
     "Random walk",

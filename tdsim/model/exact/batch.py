@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.model.arrays import Floats, Indices, Ints, totals
+from tdsim.model.exact.fits import spanned
 from tdsim.model.exact.linear import fixed_point, stacked_totals
+from tdsim.model.learning.importance import NONE, ORDINARY
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import may_never_end
 from tdsim.model.processes.tape import Tape
@@ -26,6 +28,7 @@ class Moves(NamedTuple):
     targets: Indices | Ints
     counts: Floats  # leading axes stack several tallies, which must hold no closed loop
     rewards: Floats  # summed, and stacked likewise
+    visits: Floats | None = None  # what each counts as in N(s), if not as `counts`
 
 
 def row_counts(tape: Tape, first: int, last: int) -> Ints:
@@ -34,12 +37,16 @@ def row_counts(tape: Tape, first: int, last: int) -> Ints:
     return np.bincount(rows, minlength=len(tape.state_of_row))
 
 
-def tally(environment: Environment, counts: Ints) -> Moves:
-    """From the count of each outcome."""
+def tally(environment: Environment, counts: Ints, correction: str = NONE) -> Moves:
+    """From the count of each outcome. A correction counts each as ρ times."""
     sources, given = environment.source_of_row, environment.given
-    seen = np.flatnonzero((counts > 0) & (sources != environment.end))
-    times = counts[seen].astype(np.float64)
-    return Moves(sources[seen], given.state_of_row[seen], times, times * given.reward_of_row[seen])
+    plain = counts.astype(np.float64)
+    times = plain if correction == NONE else plain * environment.ratio_of_row
+    visits = plain if correction == ORDINARY else times
+    seen = np.flatnonzero((visits > 0) & (sources != environment.end))
+    targets = np.where(times[seen], given.state_of_row[seen], environment.end)
+    rewards = times[seen] * given.reward_of_row[seen]
+    return Moves(sources[seen], targets, times[seen], rewards, visits[seen])
 
 
 def tally_runs(environment: Environment, tape: Tape, runs: int, milestones: Ints) -> Moves:
@@ -77,13 +84,35 @@ def batch_td_values(moves: Moves, gamma: float, initial: Floats) -> Floats:
     if gamma == 1 and counts.ndim == 1 and may_never_end(unknowns, sources, targets).any():
         return values * np.nan
 
-    visits = stacked_totals(sources, counts, unknowns)
-    divisors = np.maximum(visits, 1)
+    visits = stacked_totals(sources, counts if moves.visits is None else moves.visits, unknowns)
+    divisors = np.where(visits > 0, visits, 1)
     sums = stacked_totals(
         sources, moves.rewards + gamma * counts * settled[moves.targets], unknowns
     )
     known = np.where(visits > 0, sums / divisors, initial[left])
     onward = targets != unknowns
     chances = counts[..., onward] / divisors[..., sources[onward]]
-    values[..., left] = fixed_point(known, sources[onward], targets[onward], gamma * chances)
+    try:
+        values[..., left] = fixed_point(known, sources[onward], targets[onward], gamma * chances)
+    except np.linalg.LinAlgError:  # ratios can make a loop's weight exactly 1
+        return values * np.nan
     return values
+
+
+def lstd_weights(moves: Moves, gamma: float, matrix: Floats, start: Floats) -> Floats:
+    """LSTD (section 9.8): the weights nearest to `start` at which Σ δ x is 0. NaN if none are."""
+    assert moves.visits is not None
+    states, X = len(matrix), np.vstack((matrix, np.zeros(len(start))))
+    visits = totals(moves.sources, moves.visits, states)
+    left = np.flatnonzero(visits)
+    cells = np.searchsorted(left, moves.sources) * (states + 1) + moves.targets
+    counts = totals(cells, moves.counts, len(left) * (states + 1)).reshape(-1, states + 1)
+    slopes = visits[left, None] * X[left] - gamma * counts @ X
+    errors = totals(moves.sources, moves.rewards, states)[left] - slopes @ start
+    directions = spanned(X[left], visits[left])
+    B = X[left] @ directions
+    A = B.T @ slopes @ directions
+    if len(A) and np.linalg.matrix_rank(A, tol=1e-11) < len(A):
+        return start * np.nan
+    weights: Floats = start + directions @ np.linalg.solve(A, B.T @ errors)
+    return weights

@@ -18,13 +18,18 @@ DIVERGENCE_FACTOR = 1e6
 _LONGEST_SOLVED = 1e11  # expected steps; each power of ten costs the solution a digit of its 16
 
 
-# With a condition, threads that ask at the same moment share one computation.
-@cached(LRUCache(64), condition=Condition())
 def true_values(environment: Environment, gamma: float, /) -> Floats:
     """v[phase, state], from the Bellman equations v = r + γPv.
 
-    A state that no episode reaches and that has no value is NaN.
+    They are the evaluated policy's. A state that it never reaches and that has no value is NaN.
     """
+    return sampled_values(environment.on_policy, gamma)
+
+
+# With a condition, threads that ask at the same moment share one computation.
+@cached(LRUCache(64), condition=Condition())
+def sampled_values(environment: Environment, gamma: float, /) -> Floats:
+    """Those of the policy that episodes follow: where an uncorrected learner goes."""
     process = environment.process
     if process is None:
         raise NoAnswerError("these episodes come without a process, so there are no true values")
@@ -51,6 +56,14 @@ def true_values(environment: Environment, gamma: float, /) -> Floats:
 def true_values_if_any(environment: Environment, gamma: float) -> Floats | None:
     try:
         return true_values(environment, gamma)
+    except NoAnswerError:
+        return None
+
+
+def behaviour_values(environment: Environment, gamma: float) -> Floats | None:
+    """v_b[state], if episodes are off-policy and it exists."""
+    try:
+        return sampled_values(environment, gamma)[0] if environment.is_off_policy else None
     except NoAnswerError:
         return None
 

@@ -1,6 +1,6 @@
 """The algorithms, one to a file. To add one, write its file and list it here."""
 
-from tdsim.model.learners import dp, lambda_return, mc, n_step, td0, td_lambda, true_online
+from tdsim.model.learners import dp, lambda_return, mc, n_step, td0, td_lambda, tdc, true_online
 from tdsim.model.learners.control import (
     double_q,
     expected_sarsa,
@@ -43,6 +43,7 @@ CONTROL_ALGORITHMS: dict[str, Algorithm] = {
         policy_iteration.ALGORITHM,
     )
 }
-ALL_ALGORITHMS = ALGORITHMS | CONTROL_ALGORITHMS
+PREDICTION_ALGORITHMS = ALGORITHMS | {tdc.ALGORITHM.name: tdc.ALGORITHM}
+ALL_ALGORITHMS = PREDICTION_ALGORITHMS | CONTROL_ALGORITHMS
 
 ALGORITHM = Choice("algorithm", "how to learn", tuple(ALL_ALGORITHMS))

@@ -6,7 +6,7 @@ order, which is `online` here; `offline` sums them.
 
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
-from tdsim.model.learning.memory import Memory, compare, update
+from tdsim.model.learning.memory import Memory, compare, update, value
 from tdsim.model.notation.formula import (
     Update,
     Working,
@@ -28,12 +28,12 @@ def lambda_return(episode: Episode, memory: Memory) -> None:
 
     This recursion gives the n-step return the weight (1 − λ) λⁿ⁻¹, and the longest all the rest.
     """
-    S, R, V, G = episode.states, episode.rewards, memory.values, memory.returns
+    S, R, G = episode.states, episode.rewards, memory.returns
     T, gamma, lam = len(S) - 1, memory.settings.gamma, memory.settings.lam
 
-    G[T] = later = V[S[T]]
+    G[T] = later = value(memory, S[T])
     for t in range(T, 0, -1):
-        G[t - 1] = later = R[t] + gamma * ((1 - lam) * V[S[t]] + lam * later)
+        G[t - 1] = later = R[t] + gamma * ((1 - lam) * value(memory, S[t]) + lam * later)
 
     for t in range(T):
         error = compare(memory, episode, t, G[t], now=T, bootstrap=G[t + 1])

@@ -2,6 +2,13 @@
 
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.importance import (
+    ORDINARY,
+    PER_DECISION,
+    WEIGHTED,
+    correction,
+    per_decision,
+)
 from tdsim.model.learning.memory import Memory, compare, terminated, update
 from tdsim.model.notation.formula import Update, Working, reward_sum
 from tdsim.model.notation.pseudocode import APPLY_SUMS, PLAY_OUT, Line, When, opening, updating
@@ -19,15 +26,16 @@ def monte_carlo(episode: Episode, memory: Memory) -> None:
 
     later = 0.0
     for t in range(T, 0, -1):
-        G[t - 1] = later = R[t] + gamma * later
+        G[t - 1] = later = per_decision(memory.importance, t - 1) * (R[t] + gamma * later)
 
     for t in range(T):
         if not memory.sure_to_end[S[t]]:
             continue  # the episodes that do end from here are a biased sample
         if memory.settings.first_visit and memory.visited[S[t]]:
             continue
-        error = compare(memory, episode, t, G[t], now=T, bootstrap=0.0)
-        update(memory, S[t], error, 1.0)
+        scale, weight = correction(memory.importance, t, T, T)
+        error = compare(memory, episode, t, scale * G[t], now=T, bootstrap=0.0, weight=weight)
+        update(memory, S[t], error, weight)
 
 
 def show_target(shown: Update) -> Working:
@@ -60,6 +68,7 @@ ALGORITHM = SamplingAlgorithm(
     pseudocode=PSEUDOCODE,
     batch_pseudocode=BATCH_PSEUDOCODE,
     needs_returns=True,
+    corrections=(WEIGHTED, ORDINARY, PER_DECISION),
     learn=monte_carlo,
     show_target=show_target,
     waits_for="the episode to end: only then is the return known",

@@ -3,7 +3,8 @@
 from tdsim.model.arrays import Floats
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
-from tdsim.model.learning.memory import Memory, compare, update
+from tdsim.model.learning.importance import ORDINARY, WEIGHTED, correction
+from tdsim.model.learning.memory import Memory, compare, update, value
 from tdsim.model.notation.formula import Update, Working, as_next, discounted, reward_sum
 from tdsim.model.notation.pseudocode import APPLY_SUMS, Line, When, opening, updating
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES, N
@@ -18,16 +19,18 @@ def n_step_td(episode: Episode, memory: Memory) -> None:
 
     The update for time t is made at step t + n, or when the episode ends if that is sooner.
     """
-    S, R, V = episode.states, episode.rewards, memory.values
+    S, R = episode.states, episode.rewards
     T, n = len(S) - 1, memory.settings.n
     rewards, discounts = memory.reward_sums, memory.discounts
 
     sum_rewards(R, n, discounts, rewards)
     for t in range(T):
         horizon = min(t + n, T)
-        target = rewards[t] + discounts[horizon - t] * V[S[horizon]]
-        error = compare(memory, episode, t, target, now=horizon, bootstrap=V[S[horizon]])
-        update(memory, S[t], error, 1.0)
+        scale, weight = correction(memory.importance, t, horizon, T)
+        later = value(memory, S[horizon])
+        target = scale * (rewards[t] + discounts[horizon - t] * later)
+        error = compare(memory, episode, t, target, now=horizon, bootstrap=later, weight=weight)
+        update(memory, S[t], error, weight)
 
 
 @compilable
@@ -89,6 +92,7 @@ ALGORITHM = SamplingAlgorithm(
     description="Moves a state towards n rewards plus the estimate n steps on.",
     parameters=(ALPHA, N, INITIAL, UPDATES),
     pseudocode=PSEUDOCODE,
+    corrections=(WEIGHTED, ORDINARY),
     learn=n_step_td,
     show_target=show_target,
     waits_for="step {n}: its first target needs {n} rewards",

@@ -2,7 +2,8 @@
 
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
-from tdsim.model.learning.memory import Memory, compare, update
+from tdsim.model.learning.importance import ORDINARY, WEIGHTED, correction
+from tdsim.model.learning.memory import Memory, compare, update, value
 from tdsim.model.notation.formula import one_step_target
 from tdsim.model.notation.pseudocode import (
     APPLY_SUMS,
@@ -20,13 +21,15 @@ from tdsim.model.processes.tape import Episode
 @compilable
 def td0(episode: Episode, memory: Memory) -> None:
     """V(S_t) ← V(S_t) + α [R_{t+1} + γ V(S_{t+1}) − V(S_t)]."""
-    S, R, V = episode.states, episode.rewards, memory.values
+    S, R = episode.states, episode.rewards
     T, gamma = len(S) - 1, memory.settings.gamma
 
     for t in range(T):
-        target = R[t + 1] + gamma * V[S[t + 1]]
-        delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
-        update(memory, S[t], delta, 1.0)
+        scale, weight = correction(memory.importance, t, t + 1, T)
+        later = value(memory, S[t + 1])
+        target = scale * (R[t + 1] + gamma * later)
+        delta = compare(memory, episode, t, target, now=t + 1, bootstrap=later, weight=weight)
+        update(memory, S[t], delta, weight)
 
 
 PSEUDOCODE = (
@@ -51,6 +54,7 @@ ALGORITHM = SamplingAlgorithm(
     parameters=(ALPHA, INITIAL, UPDATES_OR_BATCH),
     pseudocode=PSEUDOCODE,
     batch_pseudocode=BATCH_PSEUDOCODE,
+    corrections=(WEIGHTED, ORDINARY),
     learn=td0,
     show_target=one_step_target,
 )

@@ -2,8 +2,9 @@
 
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
-from tdsim.model.learning.memory import Memory, compare, update
-from tdsim.model.learning.traces import eligible, set_trace
+from tdsim.model.learning.importance import PER_DECISION, per_decision
+from tdsim.model.learning.memory import Memory, adjust, compare, value
+from tdsim.model.learning.traces import eligible, mark
 from tdsim.model.notation.formula import one_step_target
 from tdsim.model.notation.pseudocode import (
     APPLY_SUMS,
@@ -22,24 +23,25 @@ from tdsim.model.processes.tape import Episode
 @compilable
 def td_lambda(episode: Episode, memory: Memory) -> None:
     """δ_t = R_{t+1} + γ V(S_{t+1}) − V(S_t), which every state gets by its trace."""
-    S, R, V = episode.states, episode.rewards, memory.values
+    S, R = episode.states, episode.rewards
     T, gamma = len(S) - 1, memory.settings.gamma
 
     for t in range(T):
-        target = R[t + 1] + gamma * V[S[t + 1]]
-        delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
+        later = value(memory, S[t + 1])
+        delta = compare(memory, episode, t, R[t + 1] + gamma * later, now=t + 1, bootstrap=later)
         spread_error(memory, S[t], delta, t)
 
 
 @compilable
 def spread_error(memory: Memory, state: int, delta: float, t: int) -> None:
-    """E(S_t) ← E(S_t) + 1, or 1 if replacing; V ← V + α δ_t E; E ← γλE."""
+    """E(S_t) ← E(S_t) + 1, or 1 if replacing; off-policy, E ← ρ_t E; V ← V + α δ_t E; E ← γλE."""
     E, gamma, lam = memory.traces.levels, memory.settings.gamma, memory.settings.lam
 
-    set_trace(memory.traces, state, 1.0 if memory.settings.replacing else E[state] + 1, t)
+    rho = per_decision(memory.importance, t)
+    mark(memory.traces, memory.features, state, memory.settings.replacing, t)
     for s in eligible(memory.traces).states:
-        trace = E[s]
-        update(memory, s, delta, trace)
+        trace = rho * E[s]
+        adjust(memory, s, delta, trace)
         E[s] = gamma * lam * trace
 
 
@@ -60,6 +62,7 @@ ALGORITHM = SamplingAlgorithm(
     description="Spreads each step's error over recently visited states: the backward view.",
     parameters=(ALPHA, LAMBDA, INITIAL, TRACE, UPDATES),
     pseudocode=PSEUDOCODE,
+    corrections=(PER_DECISION,),
     learn=td_lambda,
     show_target=one_step_target,
     increment="α δ E(s)",

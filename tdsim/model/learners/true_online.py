@@ -1,11 +1,11 @@
-"""True online TD(λ), for a table of values (Sutton and Barto, section 12.5)."""
+"""True online TD(λ) (Sutton and Barto, section 12.5)."""
 
 from dataclasses import replace
 
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import SamplingAlgorithm
-from tdsim.model.learning.memory import Memory, compare, update
-from tdsim.model.learning.traces import eligible, set_trace
+from tdsim.model.learning.memory import Memory, adjust, compare, update, value
+from tdsim.model.learning.traces import eligible, mark_dutch
 from tdsim.model.notation.formula import one_step_target
 from tdsim.model.notation.pseudocode import EACH_STEP, TD_ERROR, Line, When, opening
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA
@@ -18,19 +18,18 @@ def true_online_td(episode: Episode, memory: Memory) -> None:
 
     Δ is how far V(S_t) moved in the previous step's update.
     """
-    S, R, V, E = episode.states, episode.rewards, memory.values, memory.traces.levels
+    S, R, E = episode.states, episode.rewards, memory.traces.levels
     T, gamma, lam = len(S) - 1, memory.settings.gamma, memory.settings.lam
     alpha = memory.settings.alpha
 
-    old_value = V[S[0]]
+    old_value = value(memory, S[0])
     for t in range(T):
-        moved = V[S[t]] - old_value
-        old_value = V[S[t + 1]]
-        target = R[t + 1] + gamma * V[S[t + 1]]
-        delta = compare(memory, episode, t, target, now=t + 1, bootstrap=V[S[t + 1]])
-        set_trace(memory.traces, S[t], (1 - alpha) * E[S[t]] + 1, t)
+        moved = value(memory, S[t]) - old_value
+        old_value = later = value(memory, S[t + 1])
+        delta = compare(memory, episode, t, R[t + 1] + gamma * later, now=t + 1, bootstrap=later)
+        mark_dutch(memory.traces, memory.features, S[t], alpha, t)
         for s in eligible(memory.traces).states:
-            update(memory, s, delta + moved, E[s])
+            adjust(memory, s, delta + moved, E[s])
             E[s] *= gamma * lam
         update(memory, S[t], -moved, 1.0)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tdsim.model.arrays import Floats, Index, Indices, Ints, Records
 from tdsim.model.compilable import compilable
-from tdsim.model.learning.memory import Memory
+from tdsim.model.learning.memory import Memory, evaluate
 from tdsim.model.processes.luck import ACTION, EXPLORE, OUTCOME, draw
 from tdsim.model.processes.sampling import choose_row
 from tdsim.model.processes.tape import Episode
@@ -90,11 +90,12 @@ def ended(trial: Trial, t: int) -> bool:
 @compilable
 def choose(trial: Trial, memory: Memory, t: int) -> None:
     """A_t, ε-greedily, with ties broken at random. Once the episode is over there is no action."""
-    agent, Q = trial.agent, memory.values
+    agent, Q = trial.agent, memory.estimates
     if over(trial, t):
         agent.pairs[t] = len(Q) - 1 if ended(trial, t) else agent.world.first_pair[agent.states[t]]
         return
     first, stop = pairs_at(trial, t)
+    evaluate(memory, first, stop)
     epsilon = 1.0 if t == 0 and agent.exploration.exploring_starts else epsilon_at(trial, memory, t)
     explores = draw(trial.luck, t, EXPLORE) < epsilon
     if trial.recorded:

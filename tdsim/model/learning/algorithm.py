@@ -5,9 +5,10 @@ from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar, Literal
 
 from tdsim.model.arrays import Floats
+from tdsim.model.learning.importance import NONE
 from tdsim.model.notation.formula import Update, Working, upright
 from tdsim.model.notation.pseudocode import Pseudocode
-from tdsim.model.parameters import Parameter
+from tdsim.model.parameters import Choice, Parameter
 from tdsim.model.processes.decisions import DecisionProcess
 
 PREDICTION, CONTROL = "prediction", "control"  # the tasks: to evaluate a policy, or find the best
@@ -26,8 +27,14 @@ class Algorithm:
     batch_pseudocode: Pseudocode = ()  # if it offers batch updates
     needs_returns: bool = False  # it never bootstraps, so it can use only episodes that end
     needs_process: bool = False  # it computes from the process, and uses no episodes
+    needs_features: bool = False  # its table is a feature for each state
+    corrections: tuple[str, ...] = ()  # for off-policy episodes, besides none; the default first
     dutch_traces: bool = False  # they depend on α, unlike accumulating and replacing ones
     forward_view: bool = False  # the λ-return's: even its online updates wait for the end
+
+    @property
+    def correction(self) -> Choice:
+        return Choice("correction", "how off-policy episodes count", (*self.corrections, NONE))
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ class SamplingAlgorithm(Algorithm):
     increment: str = "α δ"  # what is added to V, in symbols; δ stands for `error_symbol`
     has_traces: bool = False
     waits_for: str = ""  # empty if every step brings an update; {n} stands for the learner's n
+    tables: int = 1  # of values in its memory; the first holds its estimates
     remark: str = ""  # explains any symbol of `increment` that the target does not
 
     @property
@@ -54,7 +62,6 @@ class ControlAlgorithm(SamplingAlgorithm):
     task = CONTROL
 
     next_value: Literal["chosen", "expected", "greatest"] | None = None  # what its target ends in
-    tables: int = 1  # of action values in its memory; it acts on the first
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from tdsim.model.errors import InputError
+from tdsim.model.features.choice import FeatureChoice, check_features
 from tdsim.model.learners import ALGORITHM, ALL_ALGORITHMS
 from tdsim.model.learning.acting import Exploration
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION, Algorithm, SamplingAlgorithm
+from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.memory import Settings
 from tdsim.model.notation.formula import brief
 from tdsim.model.parameters import (
     ALPHA,
     BATCH,
+    BETA,
     BY_EPISODE,
     EPSILON,
     INITIAL,
@@ -30,6 +33,8 @@ from tdsim.model.parameters import (
     Parameter,
     power_of,
 )
+
+FEATURES, CORRECTION = "features", "correction"
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,9 @@ class Learner:
     code: OwnCode | None = None
     epsilon: float | str = EPSILON.default
     starts: str = STARTS.default
+    features: FeatureChoice | None = None  # None: a table, unless the environment has its own
+    correction: str | None = None  # None: the method's own default
+    beta: float = BETA.default
 
     @classmethod
     def from_options(cls, options: Mapping[str, object]) -> "Learner":
@@ -77,6 +85,16 @@ class Learner:
         if self.is_batch:
             del used[ALPHA.name]
         return used
+
+    @property
+    def takes_features(self) -> bool:
+        return isinstance(self.method, SamplingAlgorithm) and not self.code
+
+    @property
+    def extensions(self) -> tuple[str, ...]:
+        """The options that it takes beyond its `parameters`. They are unset until asked for."""
+        corrects = isinstance(self.method, SamplingAlgorithm) and self.method.task == PREDICTION
+        return (FEATURES,) * self.takes_features + (CORRECTION,) * corrects
 
     @cached_property
     def is_batch(self) -> bool:
@@ -106,13 +124,24 @@ class Learner:
     @property
     def options(self) -> dict[str, Any]:
         """What `from_options` needs to make a learner that behaves as this one does."""
-        chosen = {name: self.get(name) for name in ("algorithm", *self.parameters)}
+        chosen = {
+            name: self.get(name) for name in ("algorithm", *self.parameters, *self.extensions)
+        }
         return {name: value for name, value in chosen.items() if value is not None}
 
     def get(self, name: str) -> Any:
         return getattr(self, _field(name))
 
     def set(self, name: str, given: object) -> "Learner":
+        if name == FEATURES and name in self.extensions:
+            return replace(self, features=None if given is None else check_features(given))
+        if name == CORRECTION and name in self.extensions:
+            if given is not None and given not in (offered := self.method.correction).options:
+                raise InputError(
+                    f"{self.algorithm} does not offer the correction {given!r:.60}; "
+                    f"it takes {offered.allowed}"
+                )
+            return replace(self, correction=None if given is None else str(given))
         if name not in self.parameters:
             raise InputError(
                 f"{'batch ' * self.is_batch}{self.algorithm} does not use {name}; "
@@ -130,6 +159,8 @@ class Learner:
                     parameter.check(value)
             except InputError:
                 switched = switched.set(parameter.name, parameter.default)
+        if switched.correction not in switched.method.correction.options:
+            switched = replace(switched, correction=None)
         return switched
 
     def settings(self, gamma: float) -> Settings:
@@ -144,6 +175,7 @@ class Learner:
             first_visit=used.get("visits") == "first",
             replacing=used.get("trace") == "replacing",
             offline=used.get("updates") == "offline",
+            beta=float(used.get("beta", 0)),
         )
 
     @property
@@ -158,6 +190,8 @@ class Learner:
 
     def phrase(self, name: str) -> str:
         """One of its settings in a word or two, such as 'α 0.1' or 'first visit'."""
+        if name in (FEATURES, CORRECTION):
+            return "uncorrected" if self.get(name) == NONE else str(self.get(name))
         parameter, value = self.parameters[name], self.get(name)
         if isinstance(parameter, Number):
             return f"{parameter.symbol} {value if isinstance(value, str) else brief(value)}"
@@ -169,7 +203,7 @@ def checked(learner: object) -> Learner:
     if not isinstance(learner, Learner):
         raise InputError(f"a learner must be a Learner, such as Learner('td0'), not {learner!r}")
     ALGORITHM.check(learner.algorithm)
-    for name in learner.parameters:
+    for name in (*learner.parameters, *learner.extensions):
         if name != INITIAL.name or learner.initial is not None:
             learner = learner.set(name, learner.get(name))
     return learner

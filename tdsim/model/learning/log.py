@@ -6,6 +6,7 @@ import numpy as np
 
 from tdsim.model.arrays import Floats, Ints, Records
 from tdsim.model.compilable import compilable
+from tdsim.model.features.sparse import Features
 
 COMPARISON = np.dtype(
     [
@@ -20,9 +21,9 @@ CHANGE = np.dtype(
     [
         ("step", np.int64),
         ("cause", np.int64),  # the comparison's number, SUMMED or RECOMPUTED
-        ("state", np.int64),
+        ("state", np.int64),  # with features, the feature, whose weight then stands for V
         ("error", np.float64),
-        ("weight", np.float64),  # the state's trace, or 1
+        ("weight", np.float64),  # the trace; else the feature's amount times any weighting W
         ("step_size", np.float64),  # NaN: the increment is held back, and V is untouched
         ("before", np.float64),  # V, or for a held increment the state's running sum
         ("after", np.float64),
@@ -72,10 +73,13 @@ class Log(NamedTuple):
         return levels
 
 
-def new_log(values: Floats, steps: int, first: int, last: int) -> Log:
+def new_log(
+    values: Floats, steps: int, first: int, last: int, features: Features | None = None
+) -> Log:
     """An empty log with room for anything a learner can do in an episode of `steps` steps."""
-    touched = min(len(values), steps)
-    changes = (last - first + 1) * (touched + 1) + steps + touched
+    width = 1 if features is None else int(np.diff(features.first).max())
+    touched = min(len(values), steps * width)
+    changes = (last - first + 1) * (touched + width) + steps * width + len(values)
     return Log(
         first,
         last,

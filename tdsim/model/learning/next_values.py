@@ -3,7 +3,7 @@
 from tdsim.model.arrays import Records
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.acting import Trial, ended, epsilon_at, largest, over, pairs_at
-from tdsim.model.learning.memory import Memory
+from tdsim.model.learning.memory import Memory, evaluate, value
 
 
 @compilable
@@ -12,7 +12,8 @@ def greatest_value(trial: Trial, memory: Memory, t: int) -> float:
     if ended(trial, t):
         return 0.0
     first, stop = pairs_at(trial, t)
-    return largest(memory.values, first, stop)
+    evaluate(memory, first, stop)
+    return largest(memory.estimates, first, stop)
 
 
 @compilable
@@ -21,11 +22,12 @@ def expected_value(trial: Trial, memory: Memory, t: int) -> float:
     if ended(trial, t):
         return 0.0
     first, stop = pairs_at(trial, t)
+    evaluate(memory, first, stop)
     epsilon, total = epsilon_at(trial, memory, t), 0.0
     for pair in range(first, stop):
-        total += memory.values[pair]
+        total += memory.estimates[pair]
     _note_epsilon(trial.agent.choices, t, epsilon)
-    return epsilon * total / (stop - first) + (1 - epsilon) * largest(memory.values, first, stop)
+    return epsilon * total / (stop - first) + (1 - epsilon) * largest(memory.estimates, first, stop)
 
 
 @compilable
@@ -34,8 +36,7 @@ def chosen_value(trial: Trial, memory: Memory, t: int) -> float:
     if over(trial, t):
         return expected_value(trial, memory, t)
     note_valued(trial.agent.choices, t, trial.agent.pairs[t])
-    value: float = memory.values[trial.agent.pairs[t]]
-    return value
+    return value(memory, trial.agent.pairs[t])
 
 
 @compilable

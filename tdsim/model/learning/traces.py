@@ -9,6 +9,7 @@ import numpy as np
 
 from tdsim.model.arrays import Flags, Floats, Index, Indices
 from tdsim.model.compilable import any_lane, compilable
+from tdsim.model.features.sparse import Features, dot, entries
 
 NEGLIGIBLE = 1e-16
 _STEPS_BETWEEN_PRUNINGS = 64  # a list that changes at every step is much slower to go through
@@ -46,6 +47,31 @@ def set_trace(traces: Traces, state: int, level: float, t: int) -> None:
 
 
 @compilable
+def mark(traces: Traces, features: Features | None, state: int, replacing: bool, t: int) -> None:
+    """E(S) ← E(S) + 1, or 1 if replacing. With features, z ← z + x(S)."""
+    if features is None:
+        set_trace(traces, state, 1.0 if replacing else traces.levels[state] + 1, t)
+        return
+    first, stop = entries(features, state)
+    for entry in range(first, stop):
+        i, x = features.feature[entry], features.amount[entry]
+        set_trace(traces, i, x if replacing else traces.levels[i] + x, t * (entry == first))
+
+
+@compilable
+def mark_dutch(traces: Traces, features: Features | None, state: int, alpha: float, t: int) -> None:
+    """E(S) ← (1 − α) E(S) + 1. With features, z ← z + (1 − α z·x(S)) x(S)."""
+    if features is None:
+        set_trace(traces, state, (1 - alpha) * traces.levels[state] + 1, t)
+        return
+    first, stop = entries(features, state)
+    share = 1 - alpha * dot(features, traces.levels, state)
+    for entry in range(first, stop):
+        i, x = features.feature[entry], features.amount[entry]
+        set_trace(traces, i, traces.levels[i] + share * x, t * (entry == first))
+
+
+@compilable
 def clear(traces: Traces) -> None:
     for state in eligible(traces).states:
         traces.levels[state] = 0.0
@@ -57,7 +83,7 @@ def clear(traces: Traces) -> None:
 def _prune(traces: Traces) -> None:
     kept = 0
     for state in eligible(traces).states:
-        alive = traces.levels[state] >= NEGLIGIBLE
+        alive = abs(traces.levels[state]) >= NEGLIGIBLE
         traces.levels[state] *= alive
         traces.listed[state] = any_lane(alive)
         traces.states[kept] = state

@@ -106,12 +106,30 @@ class DecisionProcess:
             outcome = Outcome(sources[source], chance, reward, places[to], self.labels[label])
             yield Move(actions[pair], outcome)
 
-    def under(self, policy: Floats) -> Process:
-        """`policy` is each pair's chance. An outcome that several actions share becomes one row."""
-        kept, chances = self._rows_under(policy)
+    def under(self, policy: Floats, apart: bool = False) -> Process:
+        """`policy` is each pair's chance. An outcome that several actions share becomes one row.
+
+        With `apart` it does not, so that each row tells its action.
+        """
+        kept, chances = self._rows_apart(policy) if apart else self._rows_under(policy)
         labels = np.array(self.labels, object)[self.rows.label[kept]]
         source, reward, target = self.source[kept], self.rows.reward[kept], self.target[kept]
         return Process.of_arrays(self.states, source, chances, reward, target, labels)
+
+    def pairs_apart(self, policy: Floats) -> Ints:
+        """The pair of each row of `under(policy, apart=True)`."""
+        return self.rows.pair[self._rows_apart(policy)[0]]
+
+    def starting_in(self, states: Flags) -> "DecisionProcess":
+        """Its own ways to start in the marked states, or if it has none, a new way."""
+        starts, rows = self.source == self.end, self.rows
+        kept = starts & np.append(states, False)[self.target] & (self.chance > 0)
+        chances = np.where(starts, self.chance / (self.chance[kept].sum() or 1), rows.probability)
+        rows = Rows._make(each[kept | ~starts] for each in rows._replace(probability=chances))
+        if not kept.any():
+            way = [self.actions.pairs, 1, 0, int(states.argmax()), len(self.labels)]
+            rows = Rows._make(np.append(rows[i], each) for i, each in enumerate(way))
+        return DecisionProcess(self.states, self.actions, rows, (*self.labels, ""), self.ends)
 
     def pairs_behind(self, policy: Floats, rows: Indices, draws: Floats) -> Ints:
         """For these rows of `under(policy)`, the pairs that led to them.
@@ -188,6 +206,12 @@ class DecisionProcess:
         kept = kept[chances[self._kind[kept]] > 0]
         kept = kept[np.argsort(self.source[kept], kind="stable")]
         return kept, chances[self._kind[kept]]
+
+    def _rows_apart(self, policy: Floats) -> tuple[Ints, Floats]:
+        chances = self.rows.probability * np.append(policy, 1.0)[self.rows.pair]
+        kept = np.flatnonzero(chances)
+        kept = kept[np.argsort(self.source[kept], kind="stable")]
+        return kept, chances[kept]
 
     def _where(self, pair: int) -> str:
         if pair == self.actions.pairs:

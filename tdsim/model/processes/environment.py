@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from tdsim.model.arrays import Flags, Floats, Index, Indices, Ints, totals
 from tdsim.model.documents.panels import FOR_DATA, FOR_GRIDS, OVERVIEW, Panels
 from tdsim.model.errors import InputError, LimitError, NoAnswerError
+from tdsim.model.features.choice import FeatureTable
 from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_STEPS, check_state_count
@@ -51,9 +52,15 @@ class Environment:
     action_of_row: Indices | None = None
     lacks_a_policy: bool = False  # it had a choice of actions, and nothing to choose by
     table: OutcomeColumns | None = None  # a process as its author listed it, with its ends' names
-    decisions: DecisionProcess | None = None  # with actions, `process` is this under `policy`
+    decisions: DecisionProcess | None = None  # `process` is this under `behaviour` or `policy`
     policy: Floats | None = None  # the one that prediction evaluates: each pair's chance
     original: "Environment | None" = None  # as it was before its policy was changed
+    behaviour: Floats | None = None  # the policy that episodes follow, if they are off-policy
+    blend: float | None = None  # if set, `behaviour` is `policy` blended so far towards uniform
+    logged_chances: Floats | None = None  # for each row of `data`, its action's chance when taken
+    start: str | None = None  # a built-in's first state, if it was changed
+    own_features: FeatureTable | None = None
+    initial_weights: tuple[float, ...] = ()  # for `own_features`, which are then the default
     task: str = PREDICTION  # what it opens on
     control_learners: tuple[Learner, ...] = (Learner("sarsa"), Learner("q-learning"))
 
@@ -67,6 +74,37 @@ class Environment:
     def end(self) -> int:
         """The state number that stands for an episode's end."""
         return len(self.states)
+
+    @property
+    def is_off_policy(self) -> bool:
+        """Whether episodes follow a policy other than the one that is evaluated, or may."""
+        logged = self.logged_chances is not None and self.policy is not None
+        return logged or self.behaviour is not None
+
+    @property
+    def on_policy(self) -> "Environment":
+        """The same, with episodes that follow the evaluated policy. Its process has the truth."""
+        return self._on_policy if self.is_off_policy else self
+
+    @cached_property
+    def _on_policy(self) -> "Environment":
+        assert self.policy is not None
+        if self.decisions is None:
+            return replace(self, behaviour=None, blend=None, policy=None)
+        process = self.decisions.under(self.policy[self.observed_pair])
+        return replace(self, process=process, behaviour=None, blend=None)
+
+    @cached_property
+    def ratio_of_row(self) -> Floats:
+        """For each outcome, π/b of the action that led to it; 1 for a start, and on-policy."""
+        if not self.is_off_policy or np.array_equal(self.behaviour, self.policy):  # type: ignore[arg-type]
+            return np.ones(len(self.given.state_of_row))
+        assert self.policy is not None
+        taken, pairs = self.logged_chances, self.pair_of_row
+        if self.behaviour is not None:
+            taken = np.append(self.behaviour, 1.0)[pairs]
+        ratios: Floats = np.append(self.policy, 1.0)[pairs] / taken
+        return ratios
 
     def initial_values(self, learner: Learner | None = None) -> Floats:
         own = learner.initial if learner else None
@@ -129,7 +167,13 @@ class Environment:
 
     @cached_property
     def pair_of_row(self) -> Indices:
-        """For each row of `data`, the pair that led to it; one past the last for a start."""
+        """For each row of `data`, the pair that led to it; one past the last for a start.
+
+        Likewise for the rows of a process whose behaviour differs from its policy.
+        """
+        if self.decisions and self.actions and self.behaviour is not None:
+            hidden = self.decisions.pairs_apart(self.behaviour[self.observed_pair])
+            return np.append(self.observed_pair, self.actions.pairs)[hidden].astype(Index)
         assert self.actions and self.action_of_row is not None
         pairs: Indices = self.actions.first_pair[self.source_of_row] + self.action_of_row
         return pairs.clip(max=self.actions.pairs)

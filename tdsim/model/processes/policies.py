@@ -8,13 +8,14 @@ import numpy as np
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.model.processes.actions import TIE
+from tdsim.model.processes.behaviour import with_behaviour
 from tdsim.model.processes.drawings import Cells
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import SUM_TOLERANCE
 
 _CHANGED = " The policy has since been changed."
 
-Choices = Mapping[str, str | Mapping[str, float]]  # by state: its action, or each action's chance
+Choices = Mapping[str, str | list[str] | Mapping[str, float]]  # actions, or their chances
 
 
 def policy_of(environment: Environment) -> Floats:
@@ -26,7 +27,32 @@ def policy_of(environment: Environment) -> Floats:
 
 def with_policy(environment: Environment, policy: Floats) -> Environment:
     """`policy` is each pair's chance. Going back to the original policy gives the original."""
-    original = environment.original or environment
+    changed = _with_policy(environment.original or environment, policy)
+    if environment.behaviour is None:
+        return changed if changed.data else changed.on_policy
+    blend = environment.blend
+    return with_behaviour(changed, environment.behaviour if blend is None else blend)
+
+
+def with_start(environment: Environment, state: str) -> Environment:
+    """A built-in environment with actions, whose every episode starts in this state."""
+    original, policy = environment.original or environment, policy_of(environment)
+    if state not in original.states:
+        raise InputError(
+            f"start must be a state, such as {original.states[0]!r}, not {state!r:.60}"
+        )
+    assert original.decisions
+    decisions = original.decisions.starting_in(
+        original.observed[:-1] == original.states.index(state)
+    )
+    process = decisions.under(policy_of(original)[original.observed_pair])
+    started = replace(original.on_policy, decisions=decisions, process=process, start=state)
+    return with_policy(replace(environment, original=started), policy)
+
+
+def _with_policy(original: Environment, policy: Floats) -> Environment:
+    if original.data is not None:
+        return replace(original, policy=policy)
     if np.array_equal(policy, policy_of(original)):
         return original
     assert original.decisions
@@ -42,6 +68,8 @@ def with_policy(environment: Environment, policy: Floats) -> Environment:
         description=original.description.removesuffix(_CHANGED) + _CHANGED,
         process=original.decisions.under(policy[original.observed_pair]),
         policy=policy,
+        behaviour=None,
+        blend=None,
         lacks_a_policy=False,
         drawing=drawing,
         original=original,
@@ -60,13 +88,17 @@ def made_greedy(environment: Environment, action_values: Floats) -> Environment:
     return with_policy(environment, np.where(unknown, old, actions.greedy(action_values, TIE)))
 
 
-def policy_with(environment: Environment, choices: Choices) -> Floats:
-    policy, actions = policy_of(environment).copy(), environment.require_actions("a policy")
+def policy_with(environment: Environment, choices: Choices, base: Floats | None = None) -> Floats:
+    """Other states keep the chances of `base`, by default the environment's policy."""
+    policy = (policy_of(environment) if base is None else base).copy()
+    actions = environment.require_actions("a policy")
     number = {name: i for i, name in enumerate(environment.states)}
     for name, choice in choices.items():
         if (state := number.get(str(name))) is None:
             raise InputError(f"there is no state {name!r:.60}")
         policy[actions.pairs_of(state)] = 0
+        if isinstance(choice, list | tuple):
+            choice = {action: 1 / len(choice) for action in choice}
         for action, chance in choice.items() if isinstance(choice, Mapping) else [(choice, 1)]:
             if str(action) not in actions.of_state[state]:
                 known = ", ".join(actions.of_state[state])
@@ -79,9 +111,12 @@ def policy_with(environment: Environment, choices: Choices) -> Floats:
     return policy
 
 
-def choices_in(environment: Environment, beyond: Floats) -> dict[str, str | dict[str, float]]:
+def choices_in(
+    environment: Environment, beyond: Floats, policy: Floats | None = None
+) -> dict[str, str | dict[str, float]]:
     """What `with_choices` takes, for the states where the policy differs from `beyond`."""
-    policy, actions = policy_of(environment), environment.require_actions("a policy")
+    policy = policy_of(environment) if policy is None else policy
+    actions = environment.require_actions("a policy")
     choices: dict[str, str | dict[str, float]] = {}
     for state in np.unique(actions.state_of_pair[policy != beyond]).tolist():
         taken = {actions.names[p]: float(policy[p]) for p in actions.pairs_of(state) if policy[p]}

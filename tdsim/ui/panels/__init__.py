@@ -4,6 +4,7 @@ Explore's layouts, the Panels menu and the check of a file's panel names all fol
 """
 
 from tdsim.files.text import about
+from tdsim.model.documents.beyond_table import is_beyond_table
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.panels import Panels
@@ -176,6 +177,8 @@ def check_panels(document: Scene | Study | Lesson | Lecture) -> None:
             scenes[f"{place}: result"] = slide.scene
     if isinstance(document, Study) and document.task == CONTROL:
         raise InputError("the window cannot yet draw a study of control")
+    if any(map(is_beyond_table, [document] if isinstance(document, Study) else scenes.values())):
+        raise InputError("the window cannot yet draw features or off-policy learning")
     for place, scene in scenes.items():
         with about(f"{place}: panels"):
             for row in scene.panels:

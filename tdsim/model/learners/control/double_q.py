@@ -12,7 +12,7 @@ from tdsim.model.learning.acting import (
     step,
 )
 from tdsim.model.learning.algorithm import ControlAlgorithm
-from tdsim.model.learning.memory import Memory, assign, compare, update
+from tdsim.model.learning.memory import Memory, assign, compare, evaluate, update, value
 from tdsim.model.learning.next_values import (
     note_valued,
 )
@@ -28,7 +28,7 @@ def double_q(trial: Trial, memory: Memory) -> None:
 
     The memory holds three tables: the mean of Q₁ and Q₂, which it acts on, and then those two.
     """
-    A, R, Q, gamma = trial.agent.pairs, trial.agent.rewards, memory.values, memory.settings.gamma
+    A, R, Q, gamma = trial.agent.pairs, trial.agent.rewards, memory.estimates, memory.settings.gamma
     size = int(trial.agent.world.first_pair[-1])
 
     t = 0
@@ -40,9 +40,10 @@ def double_q(trial: Trial, memory: Memory) -> None:
         later = 0.0
         if not ended(trial, t + 1):
             first, stop = pairs_at(trial, t + 1)
+            evaluate(memory, own + first, own + stop)
             best = best_pair(Q, own + first, own + stop, trial.luck, t, TIE_IN_TARGET) - own
             note_valued(trial.agent.choices, t + 1, best)
-            later = Q[other + best]
+            later = value(memory, other + best)
         pair = int(A[t])
         A[t] = own + pair  # each table counts its own visits
         delta = compare(memory, on_pairs(trial), t, R[t + 1] + gamma * later, t + 1, later)

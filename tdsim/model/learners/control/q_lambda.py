@@ -26,7 +26,7 @@ from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, LAMBDA, STARTS, TR
 @compilable
 def q_lambda(trial: Trial, memory: Memory) -> None:
     """δ = R + γ max_a Q(S′, a) − Q(S, A), spread by traces; E ← 0 if A′ was not greedy."""
-    A, R, Q, gamma = trial.agent.pairs, trial.agent.rewards, memory.values, memory.settings.gamma
+    A, R, Q, gamma = trial.agent.pairs, trial.agent.rewards, memory.estimates, memory.settings.gamma
 
     t = 0
     choose(trial, memory, t)

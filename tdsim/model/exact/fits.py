@@ -1,0 +1,126 @@
+"""Where learners with features settle: the best fit, and TD's fixed point (section 9.4)."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tdsim.model.arrays import Floats, totals
+from tdsim.model.errors import NoAnswerError
+from tdsim.model.exact.linear import fixed_point
+from tdsim.model.exact.truth import sampled_values, true_values
+from tdsim.model.features.basis import Basis, basis_for, initial_weights
+from tdsim.model.learning.importance import NONE
+from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.process import Process
+from tdsim.model.processes.sampling import CUT_OFF_STEPS
+from tdsim.model.stopping import check_stop
+
+_ROUNDING = 1e-11  # a direction this much weaker than the strongest is taken to be none
+_MOST_STRETCHES = 1_000  # of CUT_OFF_STEPS steps, over which visits are followed
+
+
+@lru_cache(maxsize=16)
+def visit_shares(environment: Environment) -> Floats:
+    """μ: each state's share of the episodes' steps. Phases count equally; data is counted."""
+    if (process := environment.process) is None:
+        visits = np.bincount(environment.source_of_row, minlength=environment.end + 1)[:-1] * 1.0
+    else:
+        hidden = sum(_visits(process, phase) for phase in range(len(process.probability)))
+        visits = totals(environment.observed[:-1], np.asarray(hidden), environment.end)
+    shares: Floats = visits / visits.sum()
+    return shares
+
+
+def best_fit(environment: Environment, gamma: float, learner: Learner, phase: int = 0) -> Floats:
+    """The values with the least μ-weighted squared error that its features allow."""
+    basis, start = _basis(environment, learner), initial_weights(environment, learner)
+    truth, shares = true_values(environment, gamma)[phase], visit_shares(environment)
+    return basis.matrix @ least_squares(basis.matrix, shares, truth, start)
+
+
+@lru_cache(maxsize=16)
+def _settled(
+    environment: Environment, gamma: float, learner: Learner, lam: float, phase: int
+) -> Floats:
+    valued = environment if learner.correction == NONE else environment.on_policy
+    sampled_values(valued, gamma)  # says why, if there are none
+    assert valued.process and environment.process
+    matrix, start = _basis(environment, learner).matrix, initial_weights(environment, learner)
+    visits = _visits(environment.process, phase)
+    seen = np.flatnonzero(visits)
+    X, P = matrix[environment.observed[seen]], _transitions(valued.process, phase)
+    P = P if len(seen) == len(P) else P[np.ix_(seen, seen)]
+    directions = spanned(X, visits[seen])
+    B = X @ directions
+    # The expected trace in each state, times its visits: Z = D B + γλ Pᵀ Z.
+    Z = visits[seen, None] * B
+    errors = valued.process.expected_rewards(phase)[seen] + gamma * P @ (X @ start) - X @ start
+    try:
+        if gamma * lam:
+            Z = np.linalg.solve(np.eye(len(P)) - gamma * lam * P.T, Z).astype(np.float64)
+        steps = np.linalg.solve(Z.T @ (B - gamma * (P @ B)), Z.T @ errors)
+    except np.linalg.LinAlgError:
+        raise NoAnswerError("with these features TD has no single fixed point") from None
+    values: Floats = matrix @ (start + directions @ steps)
+    return values
+
+
+def td_fixed_point(
+    environment: Environment, gamma: float, learner: Learner, lam: float = 0.0, phase: int = 0
+) -> Floats:
+    """The values at which TD(λ)'s expected update is 0. Off-policy, TD may run away from them."""
+    _basis(environment, learner)
+    correction = NONE if learner.correction == NONE else None
+    essential = Learner(initial=learner.initial, features=learner.features, correction=correction)
+    return _settled(environment, gamma, essential, lam, phase).copy()
+
+
+def least_squares(matrix: Floats, shares: Floats, values: Floats, start: Floats) -> Floats:
+    """The weights nearest to `start` whose squared error, weighted by `shares`, is least."""
+    known = (shares > 0) & np.isfinite(values)
+    roots, X = np.sqrt(shares[known]), matrix[known]
+    steps = np.linalg.lstsq(roots[:, None] * X, roots * (values[known] - X @ start), _ROUNDING)[0]
+    weights: Floats = start + steps
+    return weights
+
+
+def spanned(matrix: Floats, visits: Floats) -> Floats:
+    """[feature, direction]: the ways in which updates can move the weights, each of unit effect."""
+    _, sizes, directions = np.linalg.svd(np.sqrt(visits)[:, None] * matrix, full_matrices=False)
+    kept = sizes > _ROUNDING * sizes.max(initial=0)
+    scaled: Floats = directions[kept].T / sizes[kept]
+    return scaled
+
+
+def _basis(environment: Environment, learner: Learner) -> Basis:
+    if (basis := basis_for(environment, learner)) is None:
+        raise NoAnswerError("a table can hold the true values themselves; choose some features")
+    return basis
+
+
+@lru_cache(maxsize=2)
+def _transitions(process: Process, phase: int) -> Floats:
+    return process.transitions(phase)[:-1, :-1]
+
+
+@lru_cache(maxsize=16)
+def _visits(process: Process, phase: int) -> Floats:
+    """Expected in an episode, to each of the process's states."""
+    end, chances = process.end, process.probability[phase]
+    here = totals(process.target, chances * (process.source == end), end + 1)[:end]
+    inside = np.append(process.reachable, False)
+    rows = inside[process.source] & inside[process.target]
+    sources, targets = process.source[rows].astype(np.int64), process.target[rows].astype(np.int64)
+    if not process.trapped[process.reachable].any():
+        solved = fixed_point(here, targets, sources, chances[rows])
+        return np.where(process.reachable, solved.clip(min=0), 0)
+    visits, chances = np.zeros(end), chances[rows]
+    for step in range(1, CUT_OFF_STEPS * _MOST_STRETCHES):
+        visits += here
+        if step % CUT_OFF_STEPS == 0:
+            check_stop()
+            if (here := here * ~process.trapped).sum() < 1e-15:
+                break
+        here = totals(targets, here[sources] * chances, end)
+    return visits

@@ -1,0 +1,1 @@
+"""Linear features: how they are chosen, and the vector that each state gets."""

@@ -1,0 +1,39 @@
+"""Which combinations of a learner's options can work in an environment."""
+
+from tdsim.model.errors import NoAnswerError
+from tdsim.model.features.basis import Basis, basis_for
+from tdsim.model.learning.importance import NONE
+from tdsim.model.learning.learner import CORRECTION, Learner
+from tdsim.model.processes.environment import Environment
+
+
+def correction_for(environment: Environment, learner: Learner) -> str:
+    """The one in force. A learner never goes to the behaviour's values without being told to."""
+    if not environment.is_off_policy or CORRECTION not in learner.extensions:
+        return NONE
+    offered = () if learner.code else learner.method.corrections
+    if learner.correction == NONE:
+        return NONE
+    if not offered:
+        raise NoAnswerError(
+            f"{learner.title} has no correction for off-policy episodes; choose the correction "
+            "none to learn the behaviour's values, or use mc, td0, n-step or td-lambda"
+        )
+    return learner.correction or offered[0]
+
+
+def checked_basis(environment: Environment, learner: Learner) -> Basis | None:
+    """Its features, if it has any, once its other settings are known to go with them."""
+    if (basis := basis_for(environment, learner)) is None:
+        return None
+    options = learner.options
+    if isinstance(alpha := options.get("alpha"), str):
+        raise NoAnswerError(
+            f"{alpha} is not offered with features, since a weight serves many states; "
+            f"give α as a number, such as {basis.suggested_alpha:g}"
+        )
+    if options.get("trace") == "replacing" and not basis.is_binary:
+        raise NoAnswerError(
+            "replacing traces need features that are 0 or 1, such as groups or tiles"
+        )
+    return basis
