@@ -15,7 +15,8 @@ def test_version(tdsim):
 
 def test_list(tdsim):
     listed = tdsim.json("list")
-    assert set(listed) == {"environments", "algorithms", "lessons"}
+    assert set(listed) == {"environments", "algorithms", "lessons", "lectures"}
+    assert "prediction" in listed["lectures"]
     assert listed["environments"][:2] == ["random-walk", "random-walk-19"]
     assert all(name in tdsim.text("list") for name in listed["algorithms"])
 

@@ -273,7 +273,7 @@ class _MenuBuilder:
             Command(
                 "&Add to my lecture…",
                 partial(actions.add_to_lecture, window),
-                ("Ctrl+K",),
+                ("Ctrl+U",),
                 lambda: window.tab == "Study" or window.workbench is not None,
             ),
         ]
