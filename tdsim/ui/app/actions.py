@@ -106,14 +106,6 @@ def escape(window: "Window") -> None:
         window.lessons.show_list()
 
 
-def press_full_stop(window: "Window") -> None:
-    """Many clickers blank the screen with this key."""
-    if window.look.presenting or window.slides or window.blank.isVisible():
-        window.blank.toggle()
-    elif (bench := unlocked(window)) and bench.can_play:
-        bench.player.step()
-
-
 def add_to_lecture(window: "Window") -> None:
     dialog = AddSlideDialog(_slide_on_show(window), window.mine, window)
     dialog.said.connect(window.toast.say)

@@ -242,12 +242,7 @@ class _MenuBuilder:
                 partial(actions.escape, window),
                 ("Esc",),
             ),
-            Command("&Blank the screen", window.blank.toggle, ("B",)),
-            KeyRow(
-                "Blank the screen; when not presenting, Step",
-                (".",),
-                lambda _: actions.press_full_stop(window),
-            ),
+            Command("&Blank the screen", window.blank.toggle, ("B", ".")),
             None,
             self._for_workbench("Pin the c&urves", Workbench.pin_curves, ("K",)),
             self._for_workbench(
