@@ -42,7 +42,8 @@ class ChildCompiler:
         if child := self._child:
             self._compiling = True
             with suppress(OSError, ValueError):  # it has died, or has been closed meanwhile
-                child.requests.write(f"{kernel.home} {kernel.name}\n".encode())
+                urgency = "now" if Kernel.awaited else "later"
+                child.requests.write(f"{kernel.home} {kernel.name} {urgency}\n".encode())
                 child.requests.flush()
                 child.replies.readline()
             self._compiling = False
@@ -84,11 +85,11 @@ def compiling_elsewhere() -> Iterator[ChildCompiler]:
 
 
 def _serve() -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)
     import_module("numba")  # while waiting for the first request
     for line in sys.stdin:
-        home, name = line.split()
+        home, name, urgency = line.split()
+        if urgency == "later" and sys.platform != "win32":  # the first scene has all that it needs
+            os.setpriority(os.PRIO_PROCESS, 0, max(10, os.nice(0)))
         import_module(home)
         Kernel.ALL[name].load()
         print(flush=True)
