@@ -39,7 +39,8 @@ def test_every_shortcut_has_a_form_for_a_mac_laptop_and_for_azerty(app):
     forms = {name: [key.toString() for key in its] for name, its in forms.items() if its}
     forms |= keys.IN_CONTROLS
     lacking = {name for name, its in forms.items() if not any(map(works_everywhere, its))}
-    assert lacking == set(DIGITS)  # AZERTY types these with Shift, and Qt then matches them
+    # AZERTY types digits with Shift. A clicker's full stop only repeats B and the right arrow.
+    assert lacking == {*DIGITS, "."}
     assert not MACOS_TAKES & {key for its in forms.values() for key in its}
 
 
@@ -60,7 +61,7 @@ def test_help_and_menus_show_the_keys_of_the_platform(open_window, monkeypatch, 
     app = open_window()
     [present] = (each for each in app.window.actions() if each.text() == "&Present")
     assert present.shortcut() == QKeySequence(shown)
-    app.press("Ctrl+K")
+    app.press("Ctrl+Shift+K")
     words = app.find("Keyboard shortcuts", QTextBrowser).toPlainText().split()
     assert keys.key_name(shown) in words
     for key in ("F1", "PgDown", "Home", "End"):

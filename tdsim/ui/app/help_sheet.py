@@ -42,7 +42,7 @@ class HelpSheet(QDialog):
 def _rows(entries: Iterable[Entry]) -> Iterator[Row]:
     for entry in entries:
         if isinstance(entry, KeyRow):
-            yield entry.text, [", ".join(entry.keys[:3]) + "…"]
+            yield entry.text, [", ".join(entry.keys[:3]) + ("…" if entry.keys[3:] else "")]
         elif isinstance(entry, Command) and entry.keys:
             yield entry.text, _names(entry.keys)
 

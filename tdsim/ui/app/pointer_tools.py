@@ -18,9 +18,9 @@ from PySide6.QtWidgets import QWidget
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import painter_for
 from tdsim.ui.widgets.commands import Command
+from tdsim.ui.widgets.keys import CONTINUE, GO_BACK, is_one_of
 
 _SPOT_RADIUS = 0.17  # of the window's height
-_PAGE_KEYS = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp)
 
 
 class Tool(Enum):
@@ -87,7 +87,7 @@ class PointerTools(QWidget):
                 self.erase()
             event.accept()  # or its shortcut would end presenting as well
             return True
-        elif isinstance(event, QKeyEvent) and event.key() in _PAGE_KEYS:
+        elif isinstance(event, QKeyEvent) and is_one_of(event, CONTINUE + GO_BACK):
             self.erase()
         return False
 

@@ -15,7 +15,7 @@ Keys = tuple[str, ...]
 
 ON_A_MAC = sys.platform == "darwin"
 
-HELP = ("F1", "?", "Ctrl+K")
+HELP = ("F1", "?", "Ctrl+Shift+K")
 PRESENT = ("F5", "Ctrl+Shift+P")
 CONTINUE = ("PgDown", "Down")
 GO_BACK = ("PgUp", "Up")
