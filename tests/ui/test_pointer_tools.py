@@ -1,8 +1,16 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from tdsim.files.saved.documents import parse_document
 from tdsim.ui.theme import theme
 
+TWO_SLIDES = """
+format = 2
+[lecture]
+title = "Short"
+scene = { environment = { name = "loop" }, panels = [["values"]] }
+slides = [{ title = "One" }, { title = "Two" }]
+"""
 START, MIDDLE, END = QPoint(600, 400), QPoint(650, 400), QPoint(700, 400)
 
 
@@ -22,7 +30,9 @@ def inked(app):
 
 
 def test_ink_outlasts_the_pen_until_it_is_erased_or_the_page_turns(app):
-    for erasing in ("Shift+D", "PgDown", "Ctrl+3"):
+    app.window.show_document(parse_document(TWO_SLIDES))
+    app.rest()
+    for erasing in ("Shift+D", "PgDown", "Ctrl+1"):
         app.press("D")
         stroke(app)
         app.press("D")

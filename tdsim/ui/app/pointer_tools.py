@@ -18,7 +18,6 @@ from PySide6.QtWidgets import QWidget
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import painter_for
 from tdsim.ui.widgets.commands import Command
-from tdsim.ui.widgets.keys import CONTINUE, GO_BACK, is_one_of
 
 _SPOT_RADIUS = 0.17  # of the window's height
 
@@ -87,8 +86,6 @@ class PointerTools(QWidget):
                 self.erase()
             event.accept()  # or its shortcut would end presenting as well
             return True
-        elif isinstance(event, QKeyEvent) and is_one_of(event, CONTINUE + GO_BACK):
-            self.erase()
         return False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -95,6 +95,8 @@ class Window(QWidget):
         page.save_asked.connect(self.documents.ask_save)
         page.explore.connect(self.show_document)
         page.currentChanged.connect(self._show_header)
+        page.currentChanged.connect(self.pointer_tools.erase)
+        page.turned.connect(self.pointer_tools.erase)
         return self._add_page(page)
 
     @property

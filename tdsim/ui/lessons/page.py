@@ -31,6 +31,7 @@ class LessonsPage(QStackedWidget):
     explore = Signal(object)  # a scene or a study
     save_asked = Signal(object)  # a lecture
     said = Signal(str)
+    turned = Signal()  # to another page or slide
 
     def __init__(self, mine: Mine, read_document: Callable[[Path], Document]) -> None:
         super().__init__()
@@ -87,6 +88,7 @@ class LessonsPage(QStackedWidget):
             self._slides.explore.connect(self.explore)
             self._slides.said.connect(self.said)
             self._slides.left.connect(self.show_list)
+            self._slides.turned.connect(self.turned)
             self.addWidget(self._slides)
         fresh = self._open is not self._slides
         self._begin(self._slides, lecture, for_a_picture)
@@ -113,6 +115,7 @@ class LessonsPage(QStackedWidget):
             self._reader.said.connect(self.said)
             self._reader.left.connect(self._leave)
             self._reader.arrived.connect(self._note_place)
+            self._reader.arrived.connect(self.turned)
             self.addWidget(self._reader)
         return self._reader
 

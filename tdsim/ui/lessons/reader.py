@@ -205,7 +205,7 @@ class Reader(Workbench):
         if self._prepared and not self.locked:
             answered = self._solution, self._choice, self._typed
             self._left[self.page] = _Left(self._prepared, *answered, self.store.scene)
-        self.page, self.problem = number, ""
+        self.page, self.problem, self.store.pins = number, "", ()
         self._prepared = self._solution = self._choice = self._typed = self._retold = None
         self._painting.stop()
         for worker in (self._preparing, self._solving, self._retelling):

@@ -29,10 +29,6 @@ class Store(Undoable[Scene]):
         """Take the same scene with its position carried over into episodes, without a signal."""
         self._value = scene
 
-    def reset(self, value: Scene) -> None:
-        self.pins = ()
-        super().reset(value)
-
     def _restore(self, scene: Scene) -> None:
         self.ghost = None
         super()._restore(scene)

@@ -49,6 +49,7 @@ class _Left(NamedTuple):
 class SlideShow(Workbench):
     explore = Signal(object)  # a scene or a study
     left = Signal()
+    turned = Signal()
 
     lecture: Lecture  # from the first `open`
 
@@ -106,7 +107,8 @@ class SlideShow(Workbench):
         self._end_run()
         if self.phase is Phase.EXPLAIN:
             self._left[self.number] = _Left(self.store.scene, self._retold)
-        self.number, self.problem = number, ""
+        self.number, self.problem, self.store.pins = number, "", ()
+        self.turned.emit()
         slide = self.slide
         self.frame.number.setText(f"{number + 1} / {len(self.lecture.slides)}")
         self._work_ahead()
@@ -260,6 +262,7 @@ class SlideShow(Workbench):
     def _strip_views(self) -> None:
         for view in self.panels():
             strip(view)
+            view.may_write_rule = not self.slide.words.formula
 
 
 def _work_out(slide: Slide, simulation: Simulation) -> tuple[Slide, _Worked | InputError]:

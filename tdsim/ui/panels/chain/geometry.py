@@ -10,7 +10,9 @@ from tdsim.ui.theme.theme import px
 
 _LARGEST_RADIUS, _SMALLEST_RADIUS = 40, 6
 _VALUE_ROW, _ARC_ROOM, _FORMULA_ROW = 21, 30, 44
-_POSTER = 105, 370  # the pitch and the height from which there are bars, and type grows
+_POSTER = 95, 280  # the pitch and the height from which there are bars
+_ZOOMED = 105, 370  # and from which type grows
+_LOWEST_WITH_RULE = 325
 _LARGEST_ZOOM = 2.4
 
 
@@ -20,13 +22,15 @@ class Geometry:
     def __init__(self, size: QSize, count: int, learners: int, alone: bool) -> None:
         """A walk that is `alone`, with no update panel beside it, writes the rule if it can."""
         width, height, self.count = size.width(), size.height(), count
-        room = min(width / (count + 2) / px(_POSTER[0]), height / px(_POSTER[1]))
-        self.is_poster, self.zoom = room >= 0.95, round(min(max(room, 1), _LARGEST_ZOOM), 1)
+        pitch = width / (count + 2)
+        self.is_poster = pitch >= px(_POSTER[0]) and height >= px(_POSTER[1])
+        room = min(pitch / px(_ZOOMED[0]), height / px(_ZOOMED[1]))
+        self.zoom = round(min(max(room, 1), _LARGEST_ZOOM), 1)
         self._spread_across(width)
         self.row = px(_VALUE_ROW * self.zoom)
         tall_enough = height >= self.row * learners + px(_ARC_ROOM + 38)
         self.shows_values = self.pitch >= px(48) and tall_enough
-        writes_rule = alone and height >= px(_POSTER[1])
+        writes_rule = alone and height >= px(_LOWEST_WITH_RULE)
         self.formula = QRectF(0, 0, width, px(_FORMULA_ROW * self.zoom) * writes_rule)
         self.formula.moveBottom(height)
         self._spread_down(width, self.formula.top(), self.row * learners * self.shows_values)

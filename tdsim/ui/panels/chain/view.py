@@ -48,7 +48,7 @@ class ChainView(ExperienceView):
 
     def _geometry(self) -> Geometry:
         scene, size = self.scene, self.surface.size()
-        alone = not scene.shows("update")
+        alone = self.may_write_rule and not scene.shows("update")
         return geometry_for(
             size, scene.environment.end, len(scene.learners), alone, theme.current()
         )

@@ -56,6 +56,7 @@ class View(QFrame):
         super().__init__(parent)
         self.store, self.panel = store, panel
         self.has_picture = False
+        self.may_write_rule = True  # beneath a drawing; not on a slide with a formula of its own
         self.is_figure = False  # while so, `redraw` and `paint` leave out hints
         self.heading = label(self.title, "title")
         self.caption = Caption()
