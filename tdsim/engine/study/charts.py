@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.model.arrays import Floats, Ints
+from tdsim.model.documents.measures import TOTAL_STEPS
 from tdsim.model.documents.study import BIAS_VARIANCE, CURVES, Study
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
@@ -75,6 +76,11 @@ class Figure:
     def by_episode(self) -> bool:
         return self.study.figure in (CURVES, BIAS_VARIANCE)
 
+    @property
+    def by_steps(self) -> bool:
+        """Whether episodes are drawn upwards, against the steps that they took."""
+        return self.by_episode and self.study.measure == TOTAL_STEPS
+
     def episode_of(self, point: Point) -> int | None:
         return int(point.x) if self.by_episode else None
 
@@ -100,7 +106,9 @@ class Figure:
             number = "no answer"
         else:
             spread = 2 * curve.standard_error[place]
-            number = f"{chart.measure} {point.y:.3g}" + f" ± {spread:.2g}" * bool(spread > 0)
+            number = f"{chart.measure} {rounded(point.y)}" + f" ± {rounded(spread, 2)}" * bool(
+                spread > 0
+            )
         return list(filter(None, (self.method(curve.series), where, number)))
 
     def describe(self) -> str:
@@ -138,6 +146,12 @@ def setting_of(learner: Learner, names: Sequence[str] = GRID[::-1]) -> str:
     """Such as 'λ 0.8, α 0.3'."""
     used = learner.parameters
     return ", ".join(learner.phrase(name) for name in names if name in used)
+
+
+def rounded(number: float, digits: int = 3) -> str:
+    """Counts of steps are written out, and not with an exponent."""
+    text = f"{number:,.0f}" if 10**digits - 1 <= abs(number) < 1e9 else f"{number:.{digits}g}"
+    return "−" + text[1:] if number < 0 else text
 
 
 def name_of(value: float | str) -> str:

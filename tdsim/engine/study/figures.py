@@ -66,6 +66,8 @@ def figure_of(study: Study, experiment: Experiment, scores: Scores) -> Figure:
     maker, measured = _Maker(study, experiment, scores), MEASURES[study.measure].title
     if study.figure == AGAINST_ALPHA:
         title, charts = f"{measured} against step size", maker.against_alpha()
+        if study.task == CONTROL:
+            charts = _together(list(charts))
     elif study.figure == HEAT_MAP:
         title, charts = f"{measured} for every setting", maker.heat_maps()
     elif study.figure == BEST:
@@ -81,6 +83,14 @@ def figure_of(study: Study, experiment: Experiment, scores: Scores) -> Figure:
         title, charts = "Learning curves", maker.learning_curves()
     initial = float(np.nan_to_num(scores.errors.mean[:, 0]).max())
     return Figure(study, scores.overall.runs, title, list(charts), initial)
+
+
+def _together(charts: list[Chart]) -> Iterator[Chart]:
+    """Methods that have one curve each share a chart, as in the book's Figure 6.3."""
+    curves = [curve for chart in charts for curve in chart.curves]
+    if len(curves) == len(charts) > 1:
+        charts = [replace(charts[0], title="", curves=curves)]
+    return iter(charts)
 
 
 class _Maker:

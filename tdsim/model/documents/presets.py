@@ -1,15 +1,17 @@
 """The experiments of Sutton and Barto's book, as studies that can then be changed."""
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from tdsim.model.documents.measures import FALSE_STARTS, FINAL_ERROR, RETURN, TOTAL_STEPS
+from tdsim.model.documents.measures import ERROR, FALSE_STARTS, FINAL_ERROR, RETURN, TOTAL_STEPS
 from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, Series, Study
 from tdsim.model.environments import built_in
-from tdsim.model.learning.algorithm import CONTROL
+from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.learning.learner import Learner
 from tdsim.model.notation.lists import read_list
 from tdsim.model.parameters import ALPHA, BY_VISITS, LAMBDA, ONE_OVER_N, N
+from tdsim.model.processes.environment import Environment
 
 # Finer near 0, where the longest lookaheads do best.
 ALPHAS = read_list(ALPHA, "0, 0.01, ..., 0.1, 0.15, ..., 1")
@@ -179,6 +181,29 @@ def carried_over(series: Series, learner: Learner, study: Study) -> Series:
         books = STEPS if bare.lookahead == N else LAMBDAS
         lookaheads = books if bare.lookahead and sweeping else ()
     return Series(learner, alphas, lookaheads, series.epsilons if bare.epsilon else ())
+
+
+def with_task(study: Study, task: str, environment: Environment) -> Study:
+    """Learning curves of the methods that the environment suggests for that task."""
+    control = task == CONTROL
+    series = tuple(map(Series, environment.control_learners if control else environment.learners))
+    return replace(
+        study,
+        environment=environment,
+        series=series,
+        figure=CURVES,
+        episodes=min(environment.episodes, 1_000),
+        state=None,
+        measure=RETURN if control else ERROR,
+    )
+
+
+def in_environment(study: Study, environment: Environment) -> Study:
+    """The study moved there. As in Explore, its task changes if the environment calls for that."""
+    task = CONTROL if study.task == CONTROL else environment.task
+    if (task := task if environment.actions else PREDICTION) != study.task:
+        study = with_task(study, task, environment)
+    return study.moved_to(environment)
 
 
 def with_another_method(study: Study) -> Study:

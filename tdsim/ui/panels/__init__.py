@@ -11,7 +11,6 @@ from tdsim.model.documents.panels import Panels
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError
-from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.parameters import Choice
 from tdsim.model.processes.drawings import (
     Cards,
@@ -175,8 +174,6 @@ def check_panels(document: Scene | Study | Lesson | Lecture) -> None:
             place = f"lecture: slides[{number}]"
             scenes[f"{place}: scene"] = (slide.opening or slide).scene
             scenes[f"{place}: result"] = slide.scene
-    if isinstance(document, Study) and document.task == CONTROL:
-        raise InputError("the window cannot yet draw a study of control")
     if any(map(is_beyond_table, [document] if isinstance(document, Study) else scenes.values())):
         raise InputError("the window cannot yet draw features or off-policy learning")
     for place, scene in scenes.items():

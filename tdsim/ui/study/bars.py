@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, HEAT_MAP, Study
+from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.model.processes.environment import counted
 from tdsim.ui.study.runner import Runner
 from tdsim.ui.study.store import StudyStore
@@ -41,6 +42,7 @@ class FigureBar(QWidget):
 
     def _show_study(self) -> None:
         for kind, button in self._buttons.items():
+            button.setVisible(kind != BIAS_VARIANCE or self._store.study.task == PREDICTION)
             chosen = kind == self._store.study.figure
             button.setChecked(chosen)
             if chosen != (button.property("role") == "primary"):

@@ -3,7 +3,8 @@
 from html import escape
 from itertools import groupby
 
-from tdsim.engine.study.charts import Chart, Curve, Figure, setting_of
+from tdsim.engine.study.charts import Chart, Curve, Figure, rounded, setting_of
+from tdsim.model.documents.measures import MEASURES
 from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, HEAT_MAP
 from tdsim.model.notation.formula import brief
 from tdsim.model.notation.lists import write_list
@@ -41,7 +42,7 @@ def heading_of(figure: Figure, chart: Chart) -> str:
     if not figure.by_episode and (best := chart.best):
         where = setting_of(best.learner)
         method = "" if chart.title else f", {figure.method(best.curve.series)}"
-        lines.append(escape(f"○ best: {best.y:.3g}" + f" at {where}" * bool(where) + method))
+        lines.append(escape(f"○ best: {rounded(best.y)}" + f" at {where}" * bool(where) + method))
     if figure.study.figure == AGAINST_ALPHA and has_bands(chart):
         lost = [curve for curve in chart.curves[::-1] if curve.label and curve.diverged_runs.any()]
         crosses = (_bold(f"× {curve.label}", text_colour(chart, curve)) for curve in lost)
@@ -81,11 +82,16 @@ def notes_of(figure: Figure) -> list[str]:
     if not figure.by_episode:
         what = f"Colour: {figure.charts[0].measure}," if kind == HEAT_MAP else "Each point is the"
         span = f"the first {study.episodes:,} episodes" if study.episodes > 1 else "one episode"
-        notes.append(f"{what} mean over {span}")
+        when = f"mean over {span}"
+        if MEASURES[study.measure].at_end:
+            when = f"mean after {counted(study.episodes, 'episode')}"
+        notes.append(f"{what} {when}")
     elif not study.every_alpha and any(min(series.shape) > 1 for series in study.series):
         notes.append("Each curve is at its best α")
     if kind == BIAS_VARIANCE:
         notes.append("Bias: how far the mean estimate is off. Variance: how much runs differ")
+    elif figure.by_steps:
+        notes.append("Steeper means shorter episodes")
     elif kind != HEAT_MAP and figure.runs > 1 and any(map(has_bands, figure.charts)):
         notes.append("Bands: ± 2 standard errors")
     if any(curve.diverged_runs.any() for curve in curves):

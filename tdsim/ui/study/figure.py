@@ -16,6 +16,7 @@ from tdsim.ui.study.chart_view import ChartView
 from tdsim.ui.study.heat_map import HeatMap
 from tdsim.ui.study.line_chart import LineChart
 from tdsim.ui.study.spans import span_of
+from tdsim.ui.study.steps_chart import StepsChart
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_message
 from tdsim.ui.theme.style import follow_theme, with_role
@@ -107,7 +108,13 @@ class FigureCard(QFrame):
         if (figure := self.shown) is None:
             self.update()
             return
-        kind = HeatMap if figure.study.figure == HEAT_MAP else LineChart
+        kind = (
+            HeatMap
+            if figure.study.figure == HEAT_MAP
+            else StepsChart
+            if figure.by_steps
+            else LineChart
+        )
         if [type(view) for view in self.charts] != [kind] * len(figure.charts):
             self._make_charts(kind, len(figure.charts))
         self._heading.setText(figure.title)

@@ -34,12 +34,16 @@ class LineChart(ChartView):
     def fill_plot(self) -> None:
         self._crosses = list(filter(None, map(_first_divergence, self.chart.curves)))
         if has_bands(self.chart):
-            self._add_bands()
+            self.add_bands()
         self._add_lines()
         self._add_markers()
         self._add_names()
 
-    def _add_bands(self) -> None:
+    def coordinates(self, curve: Curve) -> tuple[Floats, Floats]:
+        """Across and up."""
+        return curve.x, curve.y
+
+    def add_bands(self) -> None:
         low, high = self.span
         for curve in self.chart.curves:
             if np.isnan(curve.standard_error).all():
@@ -58,8 +62,7 @@ class LineChart(ChartView):
         width = theme.THICK if len(curves) <= 4 else theme.MEDIUM
         width = width if has_bands(self.chart) else theme.HAIRLINE
         for colour, alike in by_colour.items():
-            x = np.concatenate([np.r_[curve.x, 0] for curve in alike])
-            y = np.concatenate([np.r_[curve.y, np.nan] for curve in alike])
+            x, y = np.hstack([np.c_[np.array(self.coordinates(c)), (0, np.nan)] for c in alike])
             self.plot.curve(x, y, theme.pen(colour, width))
             gaps = np.isnan(y)
             lone = ~gaps & np.roll(gaps, 1) & np.roll(gaps, -1)  # no line leads to these
@@ -74,7 +77,7 @@ class LineChart(ChartView):
         rows: dict[object, tuple[Floats, dict[int, Floats]]] = {}
         for curve in filter(self._has_markers, self.chart.curves):
             _, heights = rows.setdefault((curve.x.tobytes(), curve.label), (curve.x, {}))
-            heights[curve.series] = np.where(curve.y <= self.span[1], curve.y, np.nan)
+            heights[curve.series] = np.where(curve.y == curve.y.clip(*self.span), curve.y, np.nan)
         for x, heights in rows.values():
             self.plot.markers(x, heights, _MARKER)
 
@@ -87,8 +90,9 @@ class LineChart(ChartView):
         count = len(chart.curves)
         for curve in chart.curves[:: 1 if count <= MOST_NAMED else count // _NAMED_IN_A_CROWD]:
             if names := names_of(figure, chart, curve):
-                y = np.where(curve.diverged_runs > 0, np.inf, curve.y)
-                self.plot.name(curve.x, y, text_colour(chart, curve), *names)
+                x, y = self.coordinates(curve)
+                y = np.where(curve.diverged_runs > 0, np.inf, y)
+                self.plot.name(x, y, text_colour(chart, curve), *names)
 
     def place_of(self, point: Point) -> QPointF:
         """A point that is off the scale, or has no value, lies on the edge."""
@@ -100,7 +104,7 @@ class LineChart(ChartView):
 
     def point_at(self, at: QPointF) -> Point | None:
         plot, curves = self.plot, self.chart.curves
-        x, y = np.hstack([(curve.x, curve.y) for curve in curves])
+        x, y = np.hstack([self.coordinates(curve) for curve in curves])
         distances = np.hypot(plot.x_of(x) - at.x(), plot.y_of(y) - at.y())
         distances[~(plot.across.shows(x) & plot.up.shows(y))] = np.inf
         nearest, starts = int(distances.argmin()), np.cumsum([0, *(len(c.x) for c in curves)])

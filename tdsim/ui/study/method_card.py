@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFrame
 
 from tdsim.model.documents.presets import carried_over
 from tdsim.model.documents.study import Study
-from tdsim.model.learners import ALGORITHMS
+from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import why_left_out
-from tdsim.model.parameters import ALPHA, LAMBDA, Choice, N, Number
+from tdsim.model.parameters import ALPHA, EPSILON, LAMBDA, Choice, N, Number
 from tdsim.ui.controls.learner_card import LearnerName
 from tdsim.ui.study.controls import ListControl, StudyControl
 from tdsim.ui.study.store import StudyStore
@@ -22,6 +22,12 @@ from tdsim.ui.widgets.basics import Button, Menu, label
 from tdsim.ui.widgets.disclosure import Disclosure
 from tdsim.ui.widgets.layout import clear, column, row
 
+_LISTS = {
+    ALPHA: "alphas",
+    LAMBDA: "lookaheads",
+    N: "lookaheads",
+    EPSILON: "epsilons",
+}  # in a series
 _LAMBDA_RETURN = {
     "online": "Waits for the end, then updates in order: the book calls this “off-line”.",
     "offline": "Sums its updates, as the lecture’s “offline” does. Not the book’s “off-line”.",
@@ -40,12 +46,11 @@ class MethodCard(QFrame):
             name=f"Remove method {place + 1}",
             tip="Remove this method",
         ).with_icon("close")
-        titles = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
-        self._algorithm = Menu(f"{self._name} algorithm", titles)
+        self._algorithm = Menu(f"{self._name} algorithm")
         self._algorithm.chosen.connect(self._switch)
-        self._lists = {each.name: ListControl(each, self._name) for each in (ALPHA, LAMBDA, N)}
-        for name, control in self._lists.items():
-            control.box.entered.connect(partial(self._set_list, name))
+        self._lists = {each: ListControl(each, self._name) for each in _LISTS}
+        for each, control in self._lists.items():
+            control.box.entered.connect(partial(self._set_list, _LISTS[each]))
         self._remark = label(role="note", wrap=True)
         self._more = Disclosure(f"More about method {place + 1}")
         self._more.controls.addWidget(self._remark)
@@ -61,15 +66,17 @@ class MethodCard(QFrame):
     def show_study(self, study: Study) -> None:
         series = study.series[self._place]
         learner = series.learner
+        titles = {name: a.title for name, a in ALL_ALGORITHMS.items() if a.task == study.task}
+        self._algorithm.set_options(titles)
         self._algorithm.show_choice(learner.algorithm)
         self._algorithm.setToolTip(learner.method.description)
         self._left_out.setText(why := why_left_out(study.environment, learner))
         self._left_out.setVisible(bool(why))
         self._remove.setEnabled(len(study.series) > 1)
-        for name, control in self._lists.items():
-            control.setVisible(name in learner.parameters)
+        for listed, control in self._lists.items():
+            control.setVisible((name := listed.name) in learner.parameters)
             if isinstance(parameter := learner.parameters.get(name), Number):
-                values = series.alphas if name == ALPHA.name else series.lookaheads
+                values = getattr(series, _LISTS[listed])
                 control.box.show_values(parameter, values or (learner.get(name),))
 
         choices = [each for each in learner.parameters.values() if isinstance(each, Choice)]
@@ -104,7 +111,7 @@ class MethodCard(QFrame):
         series = study.series[self._place]
         return study.with_series(self._place, carried_over(series, change(series.learner), study))
 
-    def _set_list(self, name: str, values: tuple[float, ...]) -> None:
-        lists: dict[str, Any] = {"alphas" if name == ALPHA.name else "lookaheads": values}
+    def _set_list(self, field: str, values: tuple[float, ...]) -> None:
+        lists: dict[str, Any] = {field: values}
         place = self._place
         self._store.change(lambda s: s.with_series(place, replace(s.series[place], **lists)))

@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
+from tdsim.model.documents.measures import MEASURES
+from tdsim.model.documents.presets import in_environment, with_task
 from tdsim.model.documents.study import STUDY_EPISODES, STUDY_RUNS, Study
-from tdsim.model.environments import RECIPES, built_in
-from tdsim.model.parameters import GAMMA, INITIAL, SEED, Parameter, Value
+from tdsim.model.environments import ALL_RECIPES, built_in
+from tdsim.model.learning.algorithm import CONTROL, PREDICTION
+from tdsim.model.parameters import GAMMA, INITIAL, INITIAL_Q, SEED, Parameter, Value
 from tdsim.model.processes.environment import Environment, counted
 from tdsim.ui.controls.environment_card import next_seed, seed_row
 from tdsim.ui.controls.scene_controls import initial_stops
@@ -17,7 +20,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import with_role
 from tdsim.ui.widgets.basics import Menu, label
 from tdsim.ui.widgets.disclosure import Disclosure
-from tdsim.ui.widgets.layout import clear, column
+from tdsim.ui.widgets.layout import clear, column, row
 from tdsim.ui.widgets.parameter import NumberBox, NumberControl
 
 
@@ -29,11 +32,20 @@ class SetupCard(QFrame):
         self._own: dict[Parameter, StudyControl] = {}
         self._menu = Menu("Study environment")
         self._menu.chosen.connect(self._choose)
-        self._initial = StudyControl(store, INITIAL, _initial_value, Study.with_initial)
+        self._task = Menu("Study task", {PREDICTION: "Evaluate a policy", CONTROL: "Find the best"})
+        self._task.chosen.connect(self._set_task)
+        self._measure = Menu("Study measure", {name: m.title for name, m in MEASURES.items()})
+        self._measure.chosen.connect(lambda name: store.change(lambda s: replace(s, measure=name)))
+        self._measure_row = QWidget()
+        row(self._measure_row, label("Measure", "note"), (self._measure, 1))
+        self._initials = {
+            task: StudyControl(store, parameter, _initial_value, Study.with_initial)
+            for task, parameter in ((PREDICTION, INITIAL), (CONTROL, INITIAL_Q))
+        }
         gamma, episodes, runs = (
             field_control(store, p) for p in (GAMMA, STUDY_EPISODES, STUDY_RUNS)
         )
-        self._controls = (gamma, self._initial, episodes, runs)
+        self._controls = (gamma, *self._initials.values(), episodes, runs)
         self._seed = NumberBox(SEED, "Study seed", 58)
         self._seed.entered.connect(self._set_seed)
         self._more = Disclosure("More about the study’s environment")
@@ -41,7 +53,8 @@ class SetupCard(QFrame):
         self._more.controls.addLayout(self._own_column)
         seeds = seed_row(self._seed, self._renew, "New experience for the study")
         self._more.controls.addWidget(seeds)
-        items = (label("Environment", "title"), self._menu, *self._controls, self._more)
+        menus = self._menu, self._task, self._measure_row
+        items = (label("Environment", "title"), *menus, *self._controls, self._more)
         column(with_role(self, "card"), *items, gap=5, margin=(theme.PADDING, 9))
 
     def offer(self, environment: Environment) -> None:
@@ -49,36 +62,51 @@ class SetupCard(QFrame):
         self._show_menu(self._store.study.environment)
 
     def set_presenting(self, on: bool) -> None:
-        for rare in (self._menu, self._initial):
-            rare.setVisible(not on)
+        self._menu.setVisible(not on)
+        self._show_choices(self._store.study)
+
+    def _show_choices(self, study: Study) -> None:
+        """Rare ones come and go with the menu of environments."""
+        rare = not self._menu.isHidden()
+        self._task.setVisible(rare and study.environment.actions is not None)
+        self._task.show_choice(study.task)
+        self._measure_row.setVisible(study.task == CONTROL)
+        self._measure.show_choice(study.measure)
+        for task, initial in self._initials.items():
+            initial.setVisible(rare and task == study.task)
 
     def show_study(self, study: Study) -> None:
         environment = study.environment
         self._show_menu(environment)
-        recipe = RECIPES.get(environment.name)
+        self._show_choices(study)
+        recipe = ALL_RECIPES.get(environment.name)
         if (parameters := recipe.parameters if recipe else ()) != tuple(self._own):
             clear(self._own_column)
             self._own = {each: self._own_control(each) for each in parameters}
         self._more.summary.set_text(counted(environment.end, "state"))
         self._seed.show_value(study.seed)
-        if isinstance(self._initial.control, NumberControl):
-            self._initial.control.set_stops(initial_stops(study.scene(study.learners[0])))
+        if isinstance(initial := self._initials[study.task].control, NumberControl):
+            initial.set_stops(initial_stops(study.scene(study.learners[0])))
         for control in (*self._controls, *self._own.values()):
             control.show_study(study)
 
     def _show_menu(self, present: Environment) -> None:
         """Built-in environments go by name, and any other as itself."""
-        options: dict[object, str] = {name: recipe.title for name, recipe in RECIPES.items()}
-        if present.name not in RECIPES:
+        options: dict[object, str] = {name: recipe.title for name, recipe in ALL_RECIPES.items()}
+        if present.name not in ALL_RECIPES:
             options[present] = present.title
         offered = self._offered
-        if offered and not (offered.name in RECIPES and offered is built_in(offered.name)):
+        if offered and not (offered.name in ALL_RECIPES and offered is built_in(offered.name)):
             options[offered] = f"From Explore: {offered.title}"
         self._menu.set_options(options)
         self._menu.show_choice(present if present in options else present.name)
 
     def _choose(self, key: str | Environment) -> None:
-        self._store.change(lambda s: s.moved_to(built_in(key) if isinstance(key, str) else key))
+        environment = built_in(key) if isinstance(key, str) else key
+        self._store.change(lambda study: in_environment(study, environment))
+
+    def _set_task(self, task: str) -> None:
+        self._store.change(lambda study: with_task(study, task, study.environment))
 
     def _set_seed(self, seed: int) -> None:
         self._store.change(lambda study: replace(study, seed=seed))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from tdsim.model.documents.presets import PRESETS, preset_of, with_another_method
+from tdsim.model.documents.presets import PRESETS, control_presets, preset_of, with_another_method
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.ui.controls.mine_menu import MineMenu
 from tdsim.ui.state.mine import STUDY
@@ -18,7 +18,6 @@ from tdsim.ui.widgets.side_column import SideColumn
 
 _WIDTH = theme.SIDEBAR + 74  # the book's eight λ fit in their box
 _PRESENTING_WIDTH = theme.SIDEBAR - 30
-_TITLES = {name: each.title for name, each in PRESETS.items()}
 _CHANGED = "Your own experiment. Choose one of the book’s to start again."
 
 
@@ -27,6 +26,7 @@ class StudySidebar(SideColumn):
         add = Button("+  Add method", lambda: store.change(with_another_method), name="Add method")
         super().__init__(_WIDTH, add)
         self._store, self._presenting = store, False
+        self._books = PRESETS | control_presets()
         self._presets = MineMenu("Experiment", store.mine, lambda entry: entry.kind == STUDY)
         self._presets.setPlaceholderText("Changed")
         self._presets.picked.connect(self._choose)
@@ -58,13 +58,14 @@ class StudySidebar(SideColumn):
         self.bring_into_view(self._cards[len(self._store.study.series) - 1])
 
     def _choose(self, name: str) -> None:
-        self._store.change(lambda study: replace(PRESETS[name].study, seed=study.seed))
+        self._store.change(lambda study: replace(self._books[name].study, seed=study.seed))
 
     def _show_study(self) -> None:
         study = self._store.study
         name = preset_of(study)
-        self._presets.offer(_TITLES, name, study.mine_key)
-        self._description.setText(PRESETS[name].description if name else _CHANGED)
+        titles = {key: each.title for key, each in self._books.items()}
+        self._presets.offer(titles, name, study.mine_key)
+        self._description.setText(self._books[name].description if name else _CHANGED)
         self.setup.show_study(study)
         while len(self._cards) < len(study.series):
             self._cards.append(MethodCard(self._store, len(self._cards)))
