@@ -54,7 +54,10 @@ def test_the_answers_are_the_batch_learners_wherever_the_timeline_goes(name):
         inference = infer(frame_of(name, episodes, 1, horizon=1000))
         tracks = frame_of(name, episodes, 1, learners=BATCH).tracks
         assert inference.td.values == pytest.approx(tracks[1].values, abs=1e-9)
-        assert inference.mc.values == pytest.approx(tracks[2].values, abs=1e-9)
+        if name == "gridworld-continuing":  # without a return, the initial values are no answer
+            assert np.isnan(inference.mc.values).all()
+        else:
+            assert inference.mc.values == pytest.approx(tracks[2].values, abs=1e-9)
 
 
 def test_data_that_only_loops_has_no_td_answer_until_an_episode_leaves():
