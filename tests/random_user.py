@@ -33,12 +33,13 @@ KEYS = (
     *("Ctrl+1", "Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+3", "PgDown", "PgDown", "PgUp", "O"),
     *("Tab", "Down", "Up", "Return", "Esc", "Ctrl+D"),
 )
-TYPED = ("0", "1", "0,5", "0.97", "1/N", "3", "12", "-2", "", "x", "1e3", "nan")
+TYPED = ("0", "1", "0,5", "0.97", "1/N", "1/k", "3", "12", "-2", "", "x", "1e3", "nan")
+TASKS = ("Find the best", "Evaluate a policy")
 SIZES = ((1000, 550), (1024, 768), (1366, 768), (1600, 900))
 
 
 class RandomUser:
-    def __init__(self, seed, folder):
+    def __init__(self, seed, folder, scene=None):
         self.random = random.Random(seed)
         self.done = []
         self._folder = folder
@@ -47,7 +48,7 @@ class RandomUser:
             *sorted(resource("examples").glob("*.*")),
             resource("icon.png"),
         ]
-        self._open(first_scene())
+        self._open(scene or first_scene())
 
     def act(self):
         """Sometimes several things in a burst, each before the last has been computed."""
@@ -58,6 +59,7 @@ class RandomUser:
             self.choose_from_a_menu: 16,
             self.type_something: 6,
             self.click_on_a_panel: 8,
+            self.switch_the_task: 2,
             self.wait_a_little: 4,
             self.open_a_file: 2,
             self.save_the_scene: 1,
@@ -124,6 +126,11 @@ class RandomUser:
             return panel.title, place.toTuple()
         return None
 
+    def switch_the_task(self):
+        for button in self.app.all(name := self.random.choice(TASKS), QAbstractButton):
+            QTest.mouseClick(button, LEFT_BUTTON)
+        return name
+
     def wait_a_little(self):
         QTest.qWait(40)
 
@@ -165,9 +172,10 @@ class RandomUser:
         scene = bench.store.scene
         frame = Simulation().frame(scene)
         assert frame.scene == scene
+        assert {each.method.task for each in scene.learners.values()} == {scene.task}
         assert list(bench.stage.views) == [panel for row in scene.visible_panels for panel in row]
         averages = {}
-        if scene.shows("error"):
+        if any(view.shows_averages for view in bench.panels()):
             averages = {
                 n: self._averager.averages([(scene, each)])[0] for n, each in scene.learners.items()
             }

@@ -44,9 +44,11 @@ def test_every_view_is_painted_far_into_a_run(open_window, name):
             assert not app.window.grab().isNull()  # an error in painting fails the test
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_random_user_always_sees_what_a_fresh_computation_gives(open_window, tmp_path, seed):
-    user = RandomUser(seed, tmp_path)
+@pytest.mark.parametrize(("seed", "name"), [(1, "random-walk"), (2, "random-walk"), (3, "cliff")])
+def test_a_random_user_always_sees_what_a_fresh_computation_gives(
+    open_window, tmp_path, seed, name
+):
+    user = RandomUser(seed, tmp_path, Scene.of(built_in(name)))
     try:
         for _ in range(100):
             user.act()

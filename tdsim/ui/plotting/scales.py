@@ -88,7 +88,7 @@ def action_value_span(scene: Scene) -> tuple[float, float]:
     if process and (optimum := optimum_if_any(scene.environment, scene.gamma)):
         usual = 3 * np.abs(optimum.values[np.isfinite(optimum.values)]).max(initial=0)
         starts = (abs(each.initial or 0) for each in scene.learners.values())
-        usual = max(usual, np.median(np.abs(process.rows.reward[process.possible])), *starts)
+        usual = max(usual, np.median(np.abs(process.rows.reward[process.possible])) / 2, *starts)
         reach = min(reach, round_up(usual or reach, (1, 1.5, 2, 3, 4, 6, 8)))
     return max(low, -reach) if low < 0 else 0, min(high, reach) if high > 0 else 0
 

@@ -13,10 +13,12 @@ from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.processes.drawings import Cells, NumberedCells
 from tdsim.model.processes.environment import counted
 from tdsim.model.processes.grid import Cell, Grid
+from tdsim.ui.panels.common.motion import StepMotion
 from tdsim.ui.panels.control.action_map import ActionMap
 from tdsim.ui.panels.control.worlds import WorldsView
 from tdsim.ui.panels.grid.board import WIND_HEIGHT, Board
 from tdsim.ui.plotting.charting import first_fitting, write
+from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import draw_disc
@@ -32,9 +34,27 @@ def _grid_of(scene: Scene) -> Grid:
 
 
 class GridWorldsView(WorldsView):
+    keeps_shape = True
+
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._maps: LRUCache[object, ActionMap] = LRUCache(MAX_LEARNERS)
+        self._motion = StepMotion(self)
+        self._motion.changed.connect(self.surface.update)
+        self._steps: dict[int, int] = {}  # that each learner has taken in its run
+        self._gliding: set[int] = set()
+
+    def show_picture(self, picture: Picture) -> None:
+        tracks = picture.frame.tracks.items()
+        steps = {n: track.tape.steps_before(track.number) + track.step for n, track in tracks}
+        if steps != self._steps:
+            self._gliding = {n for n in steps if steps[n] - 1 == self._steps.get(n)}
+            self._motion.moved(int(bool(self._gliding)))
+        self._steps = steps
+        super().show_picture(picture)
+
+    def come_to_rest(self) -> None:
+        self._motion.finish()
 
     @classmethod
     def room(cls, scene: Scene) -> tuple[float, float]:
@@ -84,7 +104,9 @@ class GridWorldsView(WorldsView):
         _name_ends(painter, shown.board)
         if path := self._path_of(number):
             self._paint_path(painter, shown, path, theme.learner_colour(number))
-        self._paint_agent(painter, shown, track)
+        self._paint_agent(
+            painter, shown, track, self._motion.glide if number in self._gliding else 1
+        )
 
     def _paint_path(
         self, painter: QPainter, shown: ActionMap, path: GreedyPath, colour: str
@@ -104,13 +126,15 @@ class GridWorldsView(WorldsView):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(points[-1], board.side * 0.36, board.side * 0.36)
 
-    def _paint_agent(self, painter: QPainter, shown: ActionMap, track: ControlTrack) -> None:
+    def _paint_agent(
+        self, painter: QPainter, shown: ActionMap, track: ControlTrack, glide: float
+    ) -> None:
         """After a trail of its latest steps, with the action that it has just taken outlined."""
         board, colours, step = shown.board, theme.palette(), track.step
         first, radius = max(0, step - _TRAIL), min(max(board.side * 0.22, px(4)), px(14))
         rows = track.tape.rows_of(track.number)[first : step + 1]
         places = [name for _, name in outcomes_of(self.scene.environment, rows)]
-        here = shown.cell_named[places[0]]
+        here = left = to = shown.cell_named[places[0]]
         for t, place in enumerate(places[1:], start=first):
             pair, fell = (
                 int(track.pairs[t]),
@@ -121,12 +145,14 @@ class GridWorldsView(WorldsView):
             draw_disc(painter, board.centre(here), size, colours.ink, colours.card, 1)
             if to in board.grid.cliffs:
                 draw_disc(painter, board.centre(to), radius * 0.7, colours.warning, colours.card, 1)
-            here = shown.cell_named.get(place, to)
+            left, here = here, shown.cell_named.get(place, to)
         if step and (wedge := shown.wedges.get(int(track.pairs[step - 1]))):
             painter.setPen(theme.pen(colours.ink, theme.THIN))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawPolygon(wedge)
-        draw_disc(painter, board.centre(here), radius, colours.ink, colours.card, theme.THIN)
+        at = QLineF(board.centre(left), board.centre(to)).pointAt(glide)
+        at = at if glide < 1 else board.centre(here)  # after a fall, back at the start
+        draw_disc(painter, at, radius, colours.ink, colours.card, theme.THIN)
 
 
 def _name_ends(painter: QPainter, board: Board) -> None:

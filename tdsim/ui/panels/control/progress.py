@@ -43,6 +43,7 @@ class ProgressView(PlotView):
     usual_room = 1.2, 1.15
     axis_name: ClassVar[str]
     aim_name: ClassVar[str] = ""
+    is_noisy: ClassVar[bool] = True  # from one episode to the next
     _held: tuple[object, tuple[float, float]] = None, (0, 1)  # an environment, and its range
 
     def run_of(self, track: ControlTrack) -> Curve:
@@ -96,7 +97,7 @@ class ProgressView(PlotView):
         self.caption.set_text(*self._about_means())
 
     def _draw_curves(self) -> None:
-        """Where there is a mean, the noisy single run lies behind it as dots."""
+        """Where there is a mean, the single run lies behind it."""
         plot, skip = self.plot, int(self.scene.log_episodes)
 
         def draw(curve: Curve, colour: str, width: float) -> None:
@@ -105,7 +106,9 @@ class ProgressView(PlotView):
 
         for number, run in self._runs.items():
             colour = theme.learner_colour(number)
-            if number in self._means:
+            if number in self._means and not self.is_noisy:
+                draw(run, theme.faint(colour, 0.55), theme.THIN)
+            elif number in self._means:
                 seen = (run.values >= plot.axes[1].low) & (run.values <= plot.axes[1].high)
                 seen &= run.episodes >= skip
                 plot.dots(run.episodes[seen], run.values[seen], _DOT, theme.faint(colour, 0.5))
@@ -159,7 +162,8 @@ class ProgressView(PlotView):
             pending = len(self.picture.averages) < len(self.scene.learners)
             return ("computing the mean of many…" if pending else "too long to average", "")
         means = "means of {} runs".format("–".join(map(str, dict.fromkeys((runs[0], runs[-1])))))
-        return f"{means} ± 2 s.e.; dots: this run", f"{means} ± 2 s.e.", means, ""
+        run = "dots" if self.is_noisy else "pale"
+        return f"{means} ± 2 s.e.; {run}: this run", f"{means} ± 2 s.e.", means, ""
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         plot, now = self.plot, self.scene.position.episodes
@@ -231,6 +235,7 @@ class EpisodeReturnView(ProgressView):
 
 class StepsView(ProgressView):
     title = "Steps in each episode"
+    usual_room = 1.2, 1.6
     axis_name, aim_name = "steps", "optimal policy"
 
     @staticmethod
@@ -250,6 +255,7 @@ class StepsView(ProgressView):
 class OptimalActionsView(ProgressView):
     title = "Optimal greedy actions"
     axis_name = "% of states"
+    is_noisy = False
 
     def run_of(self, track: ControlTrack) -> Curve:
         return Curve(track.milestones, 100 * track.optimal_shares)

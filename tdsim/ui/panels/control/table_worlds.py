@@ -52,9 +52,10 @@ class TableWorldsView(WorldsView):
         height = (box.bottom() - top) / min(len(names), most)
         height = min(height, px(_HIGHEST_BARS if bars else _HIGHEST_CELL))
         left = min(label_width(max(names, key=len), bold=True) + px(24), box.width() / 3)
+        gap = px(4) if bars else 1
         rows = (QRectF(box.left(), top + i * height, left, height) for i in range(len(states)))
         return [
-            Row(state, name, name.adjusted(left + px(6), 1, box.width() - left, -1))
+            Row(state, name, name.adjusted(left + px(6), gap, box.width() - left, -gap))
             for state, name in zip(states, rows, strict=True)
         ]
 

@@ -17,6 +17,8 @@ from tdsim.ui.theme.painting import LEFT, RIGHT
 from tdsim.ui.theme.theme import px
 
 _LINE, _LOWEST_ROW, _HIGHEST_ROW, _LOWEST_FORMULAS = 22, 18, 30, 112
+_FEWEST_ROWS = 5  # a heading and a grid's four moves
+_NO_NEXT = "The target is all rewards: no action follows the end.", "No action follows the end."
 _USES = {"chosen": "taken next", "greatest": "the max", "expected": ""}
 
 
@@ -35,20 +37,30 @@ class ControlUpdateView(UpdateView):
             at = QPointF(0, rest.bottom() + px(_LINE) / 2)
             text = fitting_text(font, box.width(), *choice)
             write(painter, at, text, colours.warning if explored else colours.muted, LEFT)
-        if self._next and self.prepared.result:
-            spare, rows = rest.height() - px(_LOWEST_FORMULAS), len(self._next.values) + 1
-            fitting = min(rows, int(spare / px(_LOWEST_ROW)))
-            if fitting >= min(rows, 5):
-                height = min(spare, rest.height() / 2, rows * px(_HIGHEST_ROW))
-                rest.setHeight(rest.height() - max(height, fitting * px(_LOWEST_ROW)))
-                below = QRectF(0, rest.bottom(), box.width(), 0)
-                below.setBottom(box.bottom() - px(_LINE) * bool(choice))
-                self._paint_next(painter, below, self._next, fitting - 1)
+        if self.prepared.result and self._bootstraps:
+            below = self._room_for_next(rest)
+            rest.setBottom(below.top())
+            if self._next and below.height() > px(_LINE):
+                rows = int(below.height() / px(_LOWEST_ROW) + 1e-6)
+                self._paint_next(painter, below, self._next, rows - 1)
             else:
-                rest.setHeight(rest.height() - px(_LINE))
-                at, use = QPointF(0, rest.bottom() + px(_LINE) / 2), self._use(self._next)
+                use = self._use(self._next) if self._next else _NO_NEXT
+                at = QPointF(0, below.bottom() - px(_LINE) / 2)
                 write(painter, at, fitting_text(font, box.width(), *use), colours.ink, LEFT)
         super().paint(painter, rest)
+
+    @property
+    def _bootstraps(self) -> bool:
+        method = self.scene.learner.method
+        return isinstance(method, ControlAlgorithm) and method.next_value is not None
+
+    def _room_for_next(self, box: QRectF) -> QRectF:
+        """The foot of `box`. It is the same for every state, so that the formulas hold still."""
+        rows = 1 + int(np.diff(self.scene.environment.require_actions("").first_pair).max())
+        spare = box.height() - px(_LOWEST_FORMULAS + _LINE * bool(self.prepared.note))
+        fewest = min(rows, _FEWEST_ROWS) * px(_LOWEST_ROW)
+        height = max(fewest, min(spare, box.height() / 2, rows * px(_HIGHEST_ROW)))
+        return box.adjusted(0, box.height() - (height if spare >= fewest else px(_LINE)), 0, 0)
 
     def _names(self, state: int) -> list[str]:
         environment = self.scene.environment

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from tdsim.model.processes.drawings import Cards, Cells, SignedCards
 from tdsim.engine.analysis.choices import GreedyPath, decision_at, greedy_path
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.control.worlds import outcomes_of
@@ -42,7 +43,7 @@ from tdsim.ui.theme.painting import (
 from tdsim.ui.theme.theme import px
 
 OPTIMAL = 0  # the number of the tile that shows the optimum
-_TITLE, _STORY, _KEY_WIDTH = 25, 21, 110
+_TITLE, _STORY, _KEY_WIDTH, _NARROWEST = 25, 21, 110, 370
 _MOST_READ_OUT = 12  # actions
 
 
@@ -72,7 +73,8 @@ class WorldsView(View):
     """A subclass paints one learner's world in `paint_world`, and finds the state at a place."""
 
     title = "Action values"
-    usual_room = 1.7, 1.0
+    usual_room = 1.7, 1.3
+    keeps_shape = False
     prepared: Worlds
 
     @staticmethod
@@ -125,6 +127,8 @@ class WorldsView(View):
     def tiles(self) -> dict[int, QRectF]:
         """In as many columns as make the worlds largest."""
         numbers, gap = self.numbers(), px(theme.PADDING + 4)
+        if not numbers:
+            return {}
         box = QRectF(self.surface.rect())
 
         def size(columns: int) -> tuple[float, float]:
@@ -135,11 +139,15 @@ class WorldsView(View):
             width, height = size(columns)
             return min(width / self.shape(), height - px(_TITLE + _STORY))
 
-        columns = max(range(len(numbers), 0, -1), key=world_height, default=1)
-        width, height = size(columns) if numbers else (0, 0)
+        columns = max(range(len(numbers), 0, -1), key=world_height)
+        width, height = size(columns)
+        spare = 0.0
+        if self.keeps_shape:  # or its title would stand far from it
+            spare = max(0, width - max(world_height(columns) * self.shape(), px(_NARROWEST)))
+        corners = (divmod(i, columns) for i in range(len(numbers)))
         return {
-            number: QRectF(i % columns * (width + gap), i // columns * height, width, height)
-            for i, number in enumerate(numbers)
+            number: QRectF(column * (width + gap) + spare / 2, row * height, width - spare, height)
+            for number, (row, column) in zip(numbers, corners, strict=True)
         }
 
     def worlds(self) -> dict[int, QRectF]:
@@ -211,9 +219,9 @@ class WorldsView(View):
             ending = ()
         action = move_names(environment)[track.pairs[step - 1]]
         taken = f"{action} ({manner_of(self.scene, track, step - 1)})"
-        if environment.decisions:
+        if isinstance(environment.drawing, Cards | SignedCards | Cells):  # luck has names here
             [(label, _)] = outcomes_of(environment, track.tape.rows_of(track.number)[[step]])
-            taken += f", {label}" * (label not in ("", action))
+            taken += f", {label.removeprefix(action + ', ')}" * (label != action)
         did = f"{environment.states[states[step - 1]]}: {taken}"
         if ending:
             return f"{did}. {ending[0]}", *ending
