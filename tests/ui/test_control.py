@@ -12,7 +12,7 @@ from tdsim.files.environments import load_environment
 from tdsim.files.saved.documents import save_document
 from tdsim.files.tables.notation import parse_notation
 from tdsim.model.documents.scene import Scene
-from tdsim.model.environments import built_in
+from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.learners import CONTROL_ALGORITHMS
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.learning.learner import Learner
@@ -46,7 +46,7 @@ def test_the_task_is_offered_only_where_there_are_actions_and_can_be_undone(app)
     assert app.scene.task == PREDICTION and "experience" in app.bench.stage.views
     app.press("Ctrl+Z")
     assert app.scene.task == CONTROL and "worlds" in app.bench.stage.views
-    app.choose("Environment", built_in("random-walk").title)
+    app.choose("Environment", RECIPES["random-walk"].title)
     assert app.scene.task == PREDICTION and not app.all("Find the best")
 
 
@@ -63,11 +63,22 @@ def test_the_cliff_shows_the_books_paths_and_returns(open_window):
     assert app.view("episode-return").prepared == pytest.approx(-13)
 
     before = action_values(app), action_values(app, 3)
+    app.press("K")
     app.drag("Learner 1 epsilon", 5)
+    named = [label.names[0] for label in app.view("episode-return").plot.labels]
+    assert "Sarsa, ε 0.1" in named  # the pinned mean
     assert action_values(app) != before[0] and action_values(app, 3) == before[1]
     assert app.picture.averages[1].runs == 100  # the rough mean of a drag does not stay
     app.press("Ctrl+Z")
     assert action_values(app) == before[0]
+
+
+def test_the_card_says_nothing_of_a_policy_that_control_does_not_follow(open_window):
+    app = open_window(control("blackjack"))
+    card = app.window.explore.sidebar.environment
+    app.click("More about the environment")
+    said = " ".join(each.text() for each in card.findChildren(QLabel) if each.isVisible())
+    assert "A win pays" in said and "sticks on" not in said and "Stick at" not in said
 
 
 def test_the_level_to_aim_for_is_the_optimal_policys():
@@ -130,6 +141,15 @@ def test_exploring_and_watkins_cut_are_shown(open_window):
     assert app.view("traces").describe().endswith("They are then cut.")
     app.press("Right")
     assert np.count_nonzero(app.view("traces").table()[-1][1:]) == 1
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
+def test_the_worlds_are_exported_as_a_figure(open_window, tmp_path, suffix):
+    app = open_window(control("cliff").at(0, 30))
+    app.use_menu("File", "Export a panel", "Action values", f"Save as {suffix[1:].upper()}")
+    app.answer_file_dialog(path := tmp_path / f"worlds{suffix}")
+    assert path.stat().st_size > 5_000
+    assert suffix != ".svg" or "back to the start" in path.read_text(encoding="utf-8")
 
 
 def test_episodes_that_are_cut_off_are_counted(open_window):

@@ -168,6 +168,7 @@ def under_policy(
         note += f", or are uniform in the {counted(uniform, 'state')} it omits." if uniform else "."
     description, lacking = environment.description + note, policy is None and uniform > 0
     chosen = with_choices(environment, given)
+    chosen = replace(chosen, control_description=environment.description)
     return replace(chosen, description=description, lacks_a_policy=lacking, original=None)
 
 

@@ -60,6 +60,7 @@ def blackjack(threshold: int) -> Environment:
         seen_as={_natural(shown): state_name(Hand(21, True), shown) for shown in DECK},
         episodes=10_000,
         learners=(Learner("mc", ONE_OVER_N), Learner("td-lambda", alpha=0.02, lam=0.8)),
+        control_description="Hit or stick, to beat the dealer. A win pays +1, a loss −1.",
         control_learners=(
             Learner("mc-control", ONE_OVER_N, epsilon=0.0, starts="exploring"),
             Learner("q-learning", alpha=0.02),

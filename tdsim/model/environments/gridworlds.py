@@ -12,6 +12,7 @@ def gridworld() -> Environment:
     return replace(
         of_grid("Gridworld", grid),
         description="Random moves cost 1 each, until a terminal corner is reached.",
+        control_description="Each move costs 1, until a terminal corner is reached.",
         episodes=200,
     )
 

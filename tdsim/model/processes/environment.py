@@ -62,6 +62,7 @@ class Environment:
     own_features: FeatureTable | None = None
     initial_weights: tuple[float, ...] = ()  # for `own_features`, which are then the default
     task: str = PREDICTION  # what it opens on
+    control_description: str = ""  # if `description` speaks of the policy
     control_learners: tuple[Learner, ...] = (Learner("sarsa"), Learner("q-learning"))
 
     def __post_init__(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import ALL_RECIPES, built_in
+from tdsim.model.environments.blackjack import THRESHOLD
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.parameters import SEED
 from tdsim.model.processes.environment import Environment
@@ -115,6 +116,11 @@ class EnvironmentCard(QFrame):
         self._task_row.setVisible(scene.environment.actions is not None or scene.task == CONTROL)
         for task, button in self._tasks.items():
             button.setChecked(task == scene.task)
+        environment, seeks_best = scene.environment, scene.task == CONTROL
+        own = environment.control_description if seeks_best else ""
+        self._description.setText(own or environment.description)
+        for name, control in zip(environment.settings, self._own_controls, strict=False):
+            control.setVisible(not (seeks_best and name == THRESHOLD.name))  # it sets the policy
 
     def _set_task(self, task: str) -> None:
         scene = self._store.scene
@@ -135,7 +141,6 @@ class EnvironmentCard(QFrame):
         self._show_menu()
         self._edit.setVisible(editor_for(environment) is not None)
         self._edit.setToolTip("Edit a copy" if recipe else "")
-        self._description.setText(environment.description)
         self._more.summary.set_text(f"{environment.end:,} state{'s' * (environment.end > 1)}")
         self._seed_row.setVisible(environment.process is not None)
 

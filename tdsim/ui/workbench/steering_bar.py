@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from tdsim.engine.analysis.steering import Crossroads, crossroads
+from tdsim.engine.analysis.steering import Crossroads, Option, crossroads
 from tdsim.model.notation.direction import in_order_written
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -19,6 +19,12 @@ from tdsim.ui.widgets.layout import STRETCH, row
 from tdsim.ui.workbench.picture_source import PictureSource
 
 _MOST_LISTED = 200
+
+
+def _percent(option: Option) -> str:
+    """An action's is often as small as ε / 4, and gets the digits to show it."""
+    chance = option.probability
+    return f"{100 * chance:.3g}%" if option.steered.actions else f"{chance:.0%}"
 
 
 class SteeringBar(QFrame):
@@ -74,7 +80,7 @@ class SteeringBar(QFrame):
         self._prompt.setText(self._choices.prompt)
         keys = [*(f"[{key}] " for key in DIGITS), *[""] * _MOST_LISTED]
         texts = [
-            in_order_written(f"{k}{o.label}  {o.probability:.0%}")
+            in_order_written(f"{k}{o.label}  {_percent(o)}")
             for k, o in zip(keys, options, strict=False)
         ]
         needed = sum(width_of(text, font) + theme.px(36) for text in [self._choices.prompt, *texts])

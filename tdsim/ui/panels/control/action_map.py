@@ -19,6 +19,7 @@ from tdsim.ui.theme.painting import ColourScale, ink_on, width_of
 from tdsim.ui.theme.theme import px
 
 _SMALLEST_SPLIT, _SMALLEST_ARROWED, _SMALLEST_BOLD = 15, 9, 30  # sides of a cell
+_MOST_ARROWS = 3
 
 
 def move_names(environment: Environment) -> tuple[str, ...]:
@@ -94,9 +95,10 @@ class ActionMap:
             painter.drawLines(own)
 
     def paint_greedy(self, painter: QPainter, values: Floats, scale: ColourScale) -> None:
-        """Over `paint_values`. A state whose actions all tie has no arrow."""
+        """Over `paint_values`. A state has no arrow if all its actions tie, or too many to draw."""
         best = self.actions.best(values)
-        decided = self.actions.any(~best)[self.actions.state_of_pair]
+        ties = np.bincount(self.actions.state_of_pair, best)
+        decided = (self.actions.any(~best) & (ties <= _MOST_ARROWS))[self.actions.state_of_pair]
         self.paint_arrows(painter, best & decided, map(ink_on, fills_for(values, scale).tolist()))
 
     @cached_property

@@ -121,8 +121,8 @@ def _cell(sheet: Sheet, area: QRectF, place: int) -> QRectF:
 
 
 def _paint_cross(painter: QPainter, cell: QRectF, colour: str) -> None:
-    arm = min(cell.width(), cell.height()) * 0.26
-    arms = (QPointF(arm, arm), QPointF(arm, -arm))
+    across, down = min(cell.width() * 0.26, px(6)), min(cell.height() * 0.36, cell.width() * 0.26)
+    arms = (QPointF(min(across, 2 * down), down * sign) for sign in (1, -1))
     stroke(
         painter, [QLineF(cell.center() - a, cell.center() + a) for a in arms], colour, theme.THIN
     )

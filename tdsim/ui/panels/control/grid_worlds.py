@@ -59,7 +59,7 @@ class GridWorldsView(WorldsView):
     @classmethod
     def room(cls, scene: Scene) -> tuple[float, float]:
         grid = _grid_of(scene)
-        return 1.7, 0.8 if grid.columns >= 3 * grid.rows and len(scene.learners) == 2 else 1.25
+        return 1.7, 0.92 if grid.columns >= 3 * grid.rows and len(scene.learners) == 2 else 1.25
 
     def shape(self) -> float:
         return _grid_of(self.scene).columns / _grid_of(self.scene).rows

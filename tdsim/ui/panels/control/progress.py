@@ -23,6 +23,7 @@ from tdsim.ui.plotting.charting import write
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.scales import round_range
 from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.state.pins import pins_for
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_message
 from tdsim.ui.theme.theme import px
@@ -115,7 +116,13 @@ class ProgressView(PlotView):
             else:
                 draw(run, colour, theme.THIN)
                 plot.name(*run, colour, *learner_wordings(self.scene, number))
-        for number, ghost in self.picture.ghost_averages.items():
+        for pin in pins_for(self.scene, self.store.pins, by_episode=True):
+            if isinstance(pin.average, ControlAverage) and not self.scene.means_hidden:
+                colour, pinned = theme.pinned_colour(pin.scene.chosen), self._mean_of(pin.average)
+                draw(pinned, colour, theme.MEDIUM)
+                plot.name(*pinned, colour, *pin.names(self.scene), notes=("pinned",))
+        for number in self.ghosts:
+            ghost = self.picture.ghost_averages.get(number)
             if isinstance(ghost, ControlAverage) and not self.scene.means_hidden:
                 colour = theme.learner_colour(number)
                 draw(self._mean_of(ghost), theme.faint(colour), theme.MEDIUM)

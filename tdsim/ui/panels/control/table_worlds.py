@@ -36,7 +36,9 @@ class TableWorldsView(WorldsView):
         return len(set(self._actions.of_state)) == 1
 
     def _has_bars(self, box: QRectF) -> bool:
-        return box.height() / self.scene.environment.end >= px(_LOWEST_BARS)
+        """Given episodes are worked through by hand, and for that plain numbers are best."""
+        environment = self.scene.environment
+        return environment.data is None and box.height() / environment.end >= px(_LOWEST_BARS)
 
     def verdict(self, number: int) -> tuple[str, ...]:
         path, shares = self.prepared.paths[number], super().verdict(number)
@@ -139,7 +141,7 @@ class TableWorldsView(WorldsView):
         if optimum := self.prepared.optimum:
             line = level(optimum.action_values[pair], half * 1.4)
             stroke(painter, [line], colours.ink, theme.THIN, dashed=True)
-        text = first_fitting(cell.width(), *self._value_texts(value), bold=greedy)
+        text = first_fitting(cell.width() - px(6), *self._value_texts(value), bold=greedy)
         write(painter, QPointF(x, cell.top() + px(_LINE) / 2), text, ink, bold=greedy)
         at, name = QPointF(x, cell.bottom() - px(_LINE) / 2), self._actions.names[pair]
         write(painter, at, name, ink, room=cell.width(), bold=greedy)

@@ -33,7 +33,7 @@ class ControlUpdateView(UpdateView):
         colours, font, rest = theme.palette(), theme.font(theme.SMALL), QRectF(box)
         if choice := self._choice():
             rest.setBottom(box.bottom() - px(_LINE))
-            explored = "explored" in choice[-1]
+            explored = choice[-1].endswith(("explored", "exploring start"))
             at = QPointF(0, rest.bottom() + px(_LINE) / 2)
             text = fitting_text(font, box.width(), *choice)
             write(painter, at, text, colours.warning if explored else colours.muted, LEFT)

@@ -9,7 +9,6 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from tdsim.model.processes.drawings import Cards, Cells, SignedCards
 from tdsim.engine.analysis.choices import GreedyPath, decision_at, greedy_path
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.control.worlds import outcomes_of
@@ -18,6 +17,7 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import sentence
 from tdsim.model.exact.optimal import Optimum, optimum_if_any
 from tdsim.model.notation.formula import brief
+from tdsim.model.processes.drawings import Cards, Cells, SignedCards
 from tdsim.model.processes.environment import counted
 from tdsim.ui.panels.common.experience import reward_text
 from tdsim.ui.panels.common.pane import Pane
@@ -66,6 +66,8 @@ def manner_of(scene: Scene, track: ControlTrack, t: int) -> str:
     if decision is None:  # a planner
         steered = any(each.episode == track.number and t < each.steps for each in scene.steered)
         return "steered" if steered else "greedy"
+    if t == 0 and track.learner.exploration.exploring_starts and not decision.given:
+        return "exploring start"
     return "steered" if decision.given else "explored" if decision.explored else "greedy"
 
 
