@@ -24,8 +24,8 @@ from tdsim.files.tables.sources import read_table_text
 from tdsim.files.text import Progress, about, unwatched
 from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.errors import InputError
-from tdsim.model.processes.decisions import Move
 from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.moves import Moves
 from tdsim.model.processes.policies import policy_of, with_policy, with_start
 
 GYM = "gym:"
@@ -53,12 +53,9 @@ def _loaded(source: str | Path, settings: Mapping[str, object]) -> Environment:
             raise InputError(f"there is no parameter {name!r}; use start, policy or behaviour")
         choices = check_choices(others, PROCESS.roles)
         moves = _moves_in(read_table_text(path, choices), choices)
-        if policy and not any(move.action for move in moves):
+        if policy and not moves.action.any():
             raise InputError("a policy is given, but the table has no action column")
-        actions = actions_of(moves)
-        for _, row in moves:
-            actions.setdefault(str(row.next_state), {})
-        chosen = read_policy(policy, actions) if policy else None
+        chosen = read_policy(policy, actions_of(moves)) if policy else None
         starts = {} if start is None else {start: 1.0}
         return under_policy(path.name, moves, starts, chosen)
 
@@ -94,7 +91,7 @@ def _built_in(name: str, settings: dict[str, object]) -> Environment:
     return with_policy(environment, policy_in(Path(str(path)), environment, policy_of(environment)))
 
 
-def _moves_in(text: str, choices: Choices) -> list[Move]:
+def _moves_in(text: str, choices: Choices) -> Moves:
     if matrix := matrix_in(text):
         return read_matrix(matrix, choices)
     try:

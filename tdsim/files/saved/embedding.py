@@ -14,7 +14,8 @@ from tdsim.model.environments import BEYOND_TABLE_RECIPES, CONTROL_RECIPES, buil
 from tdsim.model.processes.drawings import Arranged, Cells, NumberedCells
 from tdsim.model.processes.environment import Environment, of_tape
 from tdsim.model.processes.grid import Grid, cell_name
-from tdsim.model.processes.listed import chance_of, table_of
+from tdsim.model.processes.listed import table_of
+from tdsim.model.processes.moves import chance_of
 from tdsim.model.processes.policies import choices_in, policy_of
 
 _NEWER_GRID_KEYS = {"cliffs", "wind", "gusty", "moves"}

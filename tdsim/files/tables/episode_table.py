@@ -54,7 +54,7 @@ class Truths(dict[str, int]):
         return self[cell]
 
 
-class _Column:
+class GrowingColumn:
     """Grows in place: joining thousands of parts at the end would hold up other threads."""
 
     def __init__(self) -> None:
@@ -111,7 +111,7 @@ def episodes_in_blocks(
     left: set[str] = set()
     blank = {"terminated", "done"}  # those without a single value so far
     after_gaps: list[int] = []
-    parts: defaultdict[str, _Column] = defaultdict(_Column)
+    parts: defaultdict[str, GrowingColumn] = defaultdict(GrowingColumn)
     for block in blocks:
         parts["line"].extend(np.fromiter(block.lines, np.int32))
         after_gaps += block.after_gaps
@@ -119,20 +119,20 @@ def episodes_in_blocks(
         block.cells["reward"] = marks.see(block.cells["reward"], block.lines)
         for role, cells in block.cells.items():
             if role in ("reward", "step"):
-                column: NDArray[Any] = _numbers(cells)
+                column: NDArray[Any] = numbers_in(cells)
             elif role == "behaviour":  # checked only if a policy is evaluated by it
-                column = _numbers([cell.replace(",", ".") for cell in cells])
+                column = numbers_in([cell.replace(",", ".") for cell in cells])
             elif role in _FLAGS:
-                column = _looked_up(truths.__getitem__, cells).astype(np.int8)
+                column = looked_up(truths.__getitem__, cells).astype(np.int8)
             elif role == "episode":
                 keys = [*map(_episode_in, cells)]
                 if runs:  # each run numbers its episodes afresh
                     keys = [
                         key and f"{run.strip()}\0{key}" for run, key in zip(runs, keys, strict=True)
                     ]
-                column = _looked_up(episodes.__getitem__, keys)
+                column = looked_up(episodes.__getitem__, keys)
             else:
-                column = _looked_up((actions if role == "action" else names).__getitem__, cells)
+                column = looked_up((actions if role == "action" else names).__getitem__, cells)
             _check(block, role, column)
             parts[role].extend(column)
         blank = {role for role in blank & {*block.cells} if not "".join(block.cells[role]).strip()}
@@ -189,11 +189,11 @@ def _episode_in(cell: str) -> str:
     return "" if name.casefold() in ("nan", "n/a") else name
 
 
-def _looked_up(number_of: Callable[[str], int], cells: Sequence[str]) -> NDArray[np.int32]:
+def looked_up(number_of: Callable[[str], int], cells: Sequence[str]) -> NDArray[np.int32]:
     return np.fromiter(map(number_of, cells), np.int32, len(cells))
 
 
-def _numbers(cells: Sequence[str]) -> Floats:
+def numbers_in(cells: Sequence[str]) -> Floats:
     """NaN where there is none."""
     text = plainly("\0".join(cells)).replace("_", "?")  # to `float`, 1_0 is ten
     try:

@@ -11,7 +11,7 @@ from tdsim.files.tables.readings import Choices
 from tdsim.files.tables.sheet import Block, Sheet, sheet_at
 from tdsim.files.text import lines_of
 from tdsim.model.errors import InputError
-from tdsim.model.processes.decisions import Move
+from tdsim.model.processes.moves import Moves
 
 _HEADER_WITHIN = 10  # lines
 _LONGEST_HEADER = 100_000  # characters
@@ -29,7 +29,7 @@ def matrix_in(text: str) -> Sheet | None:
     return None
 
 
-def read_matrix(sheet: Sheet, choices: Choices) -> list[Move]:
+def read_matrix(sheet: Sheet, choices: Choices) -> Moves:
     """A row's reward is the one for leaving its state. A row of zeros is an end."""
     rows = [
         row

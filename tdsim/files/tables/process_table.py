@@ -1,12 +1,24 @@
 """A process as a table: `state,next_state,probability,reward`, perhaps with actions."""
 
 import csv
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from io import StringIO
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tdsim.files.tables.columns import PROCESS, Placement
-from tdsim.files.tables.episode_table import Truths, doubt_unread_flags
+from tdsim.files.tables.episode_table import (
+    GrowingColumn,
+    Truths,
+    doubt_unread_flags,
+    looked_up,
+    numbers_in,
+)
 from tdsim.files.tables.names import Names, misspelled_ends, name_in, tidy, too_many_states
 from tdsim.files.tables.numbers import (
     DecimalMarks,
@@ -17,12 +29,14 @@ from tdsim.files.tables.numbers import (
 )
 from tdsim.files.tables.readings import Choices
 from tdsim.files.tables.sheet import NEGATED, Block, Sheet, sheet_in
-from tdsim.files.text import Progress, unwatched
+from tdsim.files.text import Progress, about, unwatched
+from tdsim.model.arrays import Flags, kinds_of, totals
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
-from tdsim.model.processes.decisions import DecisionProcess, Move
+from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.environment import Environment, counted
-from tdsim.model.processes.listed import chance_of, name_for_end, of_moves, usual_label, wrong_sums
+from tdsim.model.processes.listed import name_for_end, of_moves, wrong_sums
+from tdsim.model.processes.moves import Move, Moves, chance_of, in_order_met, usual_label
 from tdsim.model.processes.policies import with_choices
 from tdsim.model.processes.process import Outcome, start_in
 
@@ -69,7 +83,7 @@ def read_moves(
     placed: Placement | None = None,
     progress: Progress = unwatched,
     choices: Choices | None = None,
-) -> list[Move]:
+) -> Moves:
     choices = choices or {}
     if not placed:
         doubt_unread_flags(sheet, placed := sheet.place(PROCESS, choices), choices)
@@ -78,83 +92,96 @@ def read_moves(
     return moves_in_blocks(sheet.blocks(placed, progress), marks, ending)
 
 
-def moves_in_blocks(blocks: Iterable[Block], marks: DecimalMarks, ending: int = 1) -> list[Move]:
+def moves_in_blocks(blocks: Iterable[Block], marks: DecimalMarks, ending: int = 1) -> Moves:
     """`ending` is the flag's value on an outcome that ends the episode."""
-    names, truths = Names(), Truths()
-    ends: list[bool] = []
-    moves: list[Move] = []
-    lines: list[int] = []
+    names, truths, words = Names(), Truths(), {"": 0}
+    action_of = cache(lambda cell: words.setdefault(name_in(cell), len(words)))
+    label_of = cache(lambda cell: words.setdefault(tidy(cell), len(words)))
+    parts: defaultdict[str, GrowingColumn] = defaultdict(GrowingColumn)
     left: set[int] = set()
     for block in blocks:
-        blank = [""] * len(block.lines)
-        block.cells["reward"] = marks.see(block.cells["reward"], block.lines)
-        flags = block.cells.get("terminated") or block.cells.get("done", blank)
-        for line, flag in zip(block.lines, flags, strict=True):
-            if truths[flag] < 0:
-                raise InputError(f"line {line}: done must be true or false, not {quoted(flag)}")
-            ends.append(truths[flag] == ending)
-        columns = [block.cells.get(role, blank) for role in ("action", *COLUMNS)]
-        left.update(names[cell] for cell in block.cells["state"])
+        cells, blank = block.cells, [""] * len(block.lines)
+        cells["reward"] = marks.see(cells["reward"], block.lines)
+        flags = cells.get("terminated") or cells.get("done", blank)
+        for row in np.flatnonzero((ends := looked_up(truths.__getitem__, flags)) < 0):
+            cause = f"done must be true or false, not {quoted(flags[row])}"
+            raise InputError(f"line {block.lines[row]}: {cause}")
+        state = looked_up(names.__getitem__, cells["state"])
+        left.update(state.tolist())
         if len(left) > MAX_STATES:
             raise too_many_states()
-        for line, action, *cells in zip(block.lines, *columns, strict=True):
-            try:
-                moves.append(Move(action and name_in(action), read_row(cells, names)))
-            except InputError as error:
-                raise InputError(f"line {line}: {error}") from error
-        marks.vouch(block.cells["probability"])
-        lines += block.lines
+        to = looked_up(names.__getitem__, cells["next_state"])
+        chance, reward = numbers_in(cells["probability"]), numbers_in(cells["reward"])
+        sound = (state > 0) & (to > 0) & (chance >= 0) & (chance <= 1) & np.isfinite(reward)
+        for row in np.flatnonzero(~sound):
+            with about(f"line {block.lines[row]}"):
+                read_row([cells.get(role, blank)[row] for role in COLUMNS], names)  # says why
+        marks.vouch(cells["probability"])
+        columns: dict[str, NDArray[Any]] = {
+            "state": state,
+            "next_state": to,
+            "action": looked_up(action_of, cells.get("action", blank)),
+            "label": looked_up(label_of, cells.get("label", blank)),
+            "probability": chance,
+            "reward": reward,
+            "line": np.fromiter(block.lines, np.int32),
+            "ends": ends == ending,
+        }
+        for role, column in columns.items():
+            parts[role].extend(column)
     marks.settle()
+    read = {role: part.array() for role, part in parts.items()}
+    lines, ended = read.pop("line"), read.pop("ends")
+    moves = Moves((None, *names.spelled[1:]), tuple(words), **read)
     for index, fault in faults_among(moves):
         raise InputError(f"line {lines[index]}: {fault}")
-    return _ended_at(moves, ends) if any(ends) else moves
+    return _ended_at(moves, ended) if ended.any() else moves
 
 
-def _ended_at(moves: Sequence[Move], ends: Sequence[bool]) -> list[Move]:
+def _ended_at(moves: Moves, ended: Flags) -> Moves:
     """Ending belongs to the transition: the state that it leads into may have rows of its own.
 
     Those rows are dropped if nothing but an ending leads there, as to Gymnasium's goals and holes.
     """
-    entered = {True: set[str | None](), False: {moves[0].outcome.state}}
-    for (_, row), ended in zip(moves, ends, strict=True):
-        if row.next_state != row.state and chance_of(row):
-            entered[ended].add(row.next_state)
-    live = {str(row.state) for _, row in moves} - (entered[True] - entered[False])
-    end = name_for_end(live)
-    return [
-        Move(action, row._replace(next_state=end) if ended and row.next_state in live else row)
-        for (action, row), ended in zip(moves, ends, strict=True)
-        if row.state in live
-    ]
+    enters = (moves.next_state != moves.state) & (moves.probability != 0)
+    passed = moves.among(np.append(moves.next_state[enters & ~ended], moves.state[0]))
+    live = moves.among(moves.state) & (passed | ~moves.among(moves.next_state[enters & ended]))
+    end = name_for_end(moves.named(np.flatnonzero(live)))
+    names = tuple(dict.fromkeys((*moves.names, end)))
+    to = np.where(ended & live[moves.next_state], names.index(end), moves.next_state)
+    return replace(moves, names=names, next_state=to).where(live[moves.state])
 
 
-def faults_among(moves: Sequence[Move]) -> Iterator[tuple[int, CellError]]:
+def faults_among(listed: Iterable[Move]) -> Iterator[tuple[int, CellError]]:
     """What is wrong with rows that each make sense alone, and the first row that it concerns."""
-    states = [str(row.state) for _, row in moves]
-    for index, cause in misspelled_ends(states, [str(row.next_state) for _, row in moves]):
-        yield index, CellError(COLUMNS.index("next_state"), cause)
+    moves = Moves.of(listed)
+    states, names = moves.named(in_order_met(moves.state)), [name or "" for name in moves.names]
+    causes = dict(misspelled_ends(states, names))
+    for row in np.flatnonzero(np.isin(moves.next_state, list(causes))).tolist():
+        yield row, CellError(COLUMNS.index("next_state"), causes[moves.next_state[row]])
+    kinds, firsts = kinds_of(moves.action, moves.state)
     groups = [
         f"from {row.state!r}" + (f" under action {action!r}" if action else "")
-        for action, row in moves
+        for action, row in moves.where(firsts)
     ]
-    for index, cause in wrong_sums(groups, [chance_of(row) for _, row in moves]):
-        yield index, CellError(COLUMNS.index("probability"), cause)
+    for group, cause in wrong_sums(groups, totals(kinds, moves.probability).tolist()):
+        yield int(firsts[group]), CellError(COLUMNS.index("probability"), cause)
 
 
-def actions_of(moves: Sequence[Move]) -> dict[str, dict[str, None]]:
-    """Each state's actions, in order."""
+def actions_of(moves: Moves) -> dict[str, dict[str, None]]:
+    """Each state's actions, in order. An end has none."""
     actions: dict[str, dict[str, None]] = {}
-    for action, row in moves:
+    for action, row in moves.where(kinds_of(moves.action, moves.state)[1]):
         actions.setdefault(str(row.state), {})[action] = None
-    return actions
+    return {name: {} for name in moves.named(in_order_met(moves.next_state))} | actions
 
 
 def under_policy(
-    title: str, moves: Sequence[Move], starts: Mapping[str, float], policy: Policy | None = None
+    title: str, moves: Iterable[Move], starts: Mapping[str, float], policy: Policy | None = None
 ) -> Environment:
     """The process, with the policy to evaluate. Where it is silent, all actions are as likely."""
     environment = of_moves(
-        title, [*(Move("", start_in(*start)) for start in starts.items()), *moves]
+        title, Moves.of(moves).after(Move("", start_in(*start)) for start in starts.items())
     )
     if environment.actions is None:
         return environment

@@ -8,6 +8,7 @@ import numpy as np
 from tdsim.model.arrays import Floats, Ints, totals
 
 _LARGE = 400  # unknowns; fewer take milliseconds as a full matrix, and SciPy is slow to import
+_WIDEST_BAND = 128  # states either side of the diagonal
 _MOST_ROUNDS = 100
 _FEW_ENTRIES = 6  # in a row; with more, sparse elimination can be slower than full
 
@@ -25,11 +26,17 @@ def fixed_point(known: Floats, rows: Ints, columns: Ints, weights: Floats) -> Fl
 
 
 def _sparse_fixed_point(known: Floats, rows: Ints, columns: Ints, weights: Floats) -> Floats | None:
-    """Iteration suits states that mix quickly, and elimination chains and grids; else None."""
+    """Elimination suits chains and grids, and iteration states that mix quickly; else None."""
     import scipy.linalg  # first, as the compiler does: two threads must enter SciPy by one door
     import scipy.sparse.linalg
 
     size, scale = len(known), abs(known).max()
+    if (band := int(np.abs(rows - columns).max(initial=0))) <= _WIDEST_BAND:
+        cells = (band + rows - columns) * size + columns
+        diagonals = totals(cells, -weights, (2 * band + 1) * size).reshape(-1, size)
+        diagonals[band] += 1
+        banded: Floats = scipy.linalg.solve_banded((band, band), diagonals, known)
+        return banded
     matrix = scipy.sparse.eye_array(size) - scipy.sparse.csr_array(
         (weights, (rows, columns)), (size, size)
     )

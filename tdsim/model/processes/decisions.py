@@ -1,40 +1,22 @@
 """A Markov decision process, and the reward process that a policy makes of it."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.model.arrays import Flags, Floats, Indices, Ints, totals
+from tdsim.model.arrays import Flags, Floats, Indices, Ints, kinds_of, totals
 from tdsim.model.errors import InputError
 from tdsim.model.processes.actions import Actions
+from tdsim.model.processes.moves import Move as Move
+from tdsim.model.processes.moves import Moves, in_order_met, places_of
 from tdsim.model.processes.process import (
     SUM_TOLERANCE,
     Outcome,
     Process,
-    absorbing_states,
-    ending_at,
     spread,
 )
-
-
-class Move(NamedTuple):
-    """An outcome, given that an action is taken."""
-
-    action: str
-    outcome: Outcome
-
-
-def absorbing_under(moves: Iterable[Move]) -> set[str]:
-    """The states in which every action only stays, with reward 0."""
-    return absorbing_states(row for _, row in moves)
-
-
-def ended_at(ends: Container[str | None], moves: Sequence[Move]) -> list[Move]:
-    """The moves, with every step into one of `ends` ending the episode."""
-    rows = ending_at(ends, (row for _, row in moves))
-    return [Move(move.action, row) for move, row in zip(moves, rows, strict=True)]
 
 
 class Rows(NamedTuple):
@@ -76,25 +58,26 @@ class DecisionProcess:
     @classmethod
     def of_moves(cls, states: Sequence[str], moves: Iterable[Move]) -> "DecisionProcess":
         """A next state that is not among `states` is an end. Ways to start have no action."""
-        moves = list(moves)
-        names: dict[str | None, dict[str, None]] = {state: {} for state in (*states, None)}
-        places: dict[str | None, int] = {state: i for i, state in enumerate(states)}
-        labels: dict[str, int] = {}
-        for action, row in moves:
-            names[row.state][action] = None
-            places.setdefault(row.next_state, len(places))
-            labels.setdefault(row.label, len(labels))
-        pairs = [(state, action) for state, own in names.items() for action in own]
-        number = {pair: i for i, pair in enumerate(pairs)}
+        listed = Moves.of(moves)
+        number = {name: i for i, name in enumerate(listed.names)}
+        own = np.array([number[state] for state in states], np.int64)
+        source = places_of(own, len(number))[listed.state]
+        kinds, firsts = kinds_of(source * len(listed.words) + listed.action)
+        order = np.argsort(source[firsts], kind="stable")
+        of_state: list[list[str]] = [[] for _ in range(len(states) + 1)]
+        for row in firsts[order].tolist():
+            of_state[source[row]].append(listed.words[listed.action[row]])
+        places = in_order_met(np.concatenate((own, listed.next_state)))
+        labels = in_order_met(listed.label)
         rows = Rows(
-            np.array([number[row.state, action] for action, row in moves]),
-            np.array([row.probability for _, row in moves], np.float64),
-            np.array([row.reward for _, row in moves], np.float64),
-            np.array([places[row.next_state] for _, row in moves]),
-            np.array([labels[row.label] for _, row in moves]),
+            places_of(order, len(order))[kinds],
+            listed.probability,
+            listed.reward,
+            places_of(places, len(number))[listed.next_state],
+            places_of(labels, len(listed.words))[listed.label],
         )
-        actions = Actions(list(names[state]) for state in states)
-        return cls(states, actions, rows, list(labels), list(places)[len(states) :])
+        ends = [listed.names[end] for end in places[len(states) :].tolist()]
+        return cls(states, Actions(of_state[:-1]), rows, listed.worded(labels).tolist(), ends)
 
     def moves(self) -> Iterator[Move]:
         """What `of_moves` takes."""
@@ -190,11 +173,8 @@ class DecisionProcess:
     @cached_property
     def _kind(self) -> Ints:
         """A number for each row, equal for rows that differ only in action and probability."""
-        columns = np.array([self.rows.label, self.rows.reward, self.rows.destination, self.source])
-        order = np.lexsort(columns)
-        kind = np.zeros(len(order), np.int64)
-        kind[order[1:]] = np.diff(columns[:, order]).any(axis=0).cumsum()
-        return kind
+        rows = self.rows
+        return kinds_of(rows.label, rows.reward, rows.destination, self.source)[0]
 
     def _rows_under(self, policy: Floats) -> tuple[Ints, Floats]:
         """The first row of each kind that can happen, by state, and the kind's whole chance."""

@@ -20,7 +20,8 @@ from tdsim.model.processes.actions import Actions
 from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.drawings import Cells, Drawing
 from tdsim.model.processes.grid import Grid
-from tdsim.model.processes.process import OutcomeColumns, Process
+from tdsim.model.processes.moves import Moves
+from tdsim.model.processes.process import Process
 from tdsim.model.processes.sampling import SamplingTable, sampling_table_of
 from tdsim.model.processes.tape import Episode, Tape, bounds_from, tape_of
 
@@ -51,7 +52,7 @@ class Environment:
     # For each row of `data`, the action that led to it; `len(action_names)` where there was none.
     action_of_row: Indices | None = None
     lacks_a_policy: bool = False  # it had a choice of actions, and nothing to choose by
-    table: OutcomeColumns | None = None  # a process as its author listed it, with its ends' names
+    table: Moves | None = None  # a process as its author listed it, with its ends' names
     decisions: DecisionProcess | None = None  # `process` is this under `behaviour` or `policy`
     policy: Floats | None = None  # the one that prediction evaluates: each pair's chance
     original: "Environment | None" = None  # as it was before its policy was changed

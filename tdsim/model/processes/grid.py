@@ -8,7 +8,8 @@ import numpy as np
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count
-from tdsim.model.processes.decisions import DecisionProcess, Move, absorbing_under, ended_at
+from tdsim.model.processes.decisions import DecisionProcess
+from tdsim.model.processes.moves import Move, Moves
 from tdsim.model.processes.process import Outcome, Process, start_in
 
 Cell = tuple[int, int]  # row and column, from 0 at the top left
@@ -105,7 +106,8 @@ class Grid:
         moves = [Move("", start_in(cell_name(cell), 1 / len(starts))) for cell in starts]
         moves += [move for cell in cells for move in self._moves_from(cell)]
         states = [cell_name(cell) for cell in cells]
-        return DecisionProcess.of_moves(states, ended_at(absorbing_under(moves), moves))
+        listed = Moves.of(moves)
+        return DecisionProcess.of_moves(states, listed.ending_at(listed.absorbing()))
 
     def _moves_from(self, cell: Cell) -> Iterator[Move]:
         name = cell_name(cell)

@@ -5,121 +5,109 @@ A state without rows is an end, and so is one that only ever stays where it is w
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence, Sized
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 
 import numpy as np
 
+from tdsim.model.arrays import Flags, kinds_of, totals
 from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count
-from tdsim.model.processes.decisions import DecisionProcess, Move, ended_at
+from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.environment import Environment, counted, of_decisions
+from tdsim.model.processes.moves import Move, Moves, in_order_met, places_of
 from tdsim.model.processes.process import (
     SUM_TOLERANCE,
     Outcome,
-    OutcomeColumns,
     Process,
-    absorbing_states,
-    ending_at,
     start_in,
 )
 
 
-def chance_of(row: Outcome) -> float:
-    """A listed process has a single phase."""
-    return row.probability[0] if isinstance(row.probability, tuple) else row.probability
-
-
 def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
-    """Repeated rows add up. Unless some rows are ways to start, the first state listed is."""
-    states, starts = _states_and_starts(rows)
-    table = (*starts, *(row for row in rows if row.state is not None))
-    outcomes = _merged(table)
-    absorbing = absorbing_states(outcomes)
-    ends = dict.fromkeys(
-        row.next_state
-        for row in table
-        if row.next_state not in states or row.next_state in absorbing
-    )
+    return of_moves(title, (Move("", row) for row in rows))
+
+
+def of_moves(title: str, moves: Iterable[Move]) -> Environment:
+    """Unless some rows are ways to start, the first state listed is.
+
+    Any actions are at first chosen uniformly. Without actions, repeated rows add up.
+    """
+    table = _starts_first(Moves.of(moves))
+    starts, states = table.where(table.state == 0), in_order_met(table.state)[1:]
     # An episode takes at least one step, so an end that is also a start remains a state.
-    dropped = absorbing - {start.next_state for start in starts}
-    states = {state: None for state in states if state not in dropped}
-    kept = (row for row in outcomes if row.state not in dropped)
-    process = Process(tuple(states), ending_at(ends, kept))
-    description = _description(states, starts, ends)
-    return Environment(title, description, process.states, process, table=OutcomeColumns(table))
+    absorbing = table.absorbing()
+    dropped = absorbing & ~table.among(starts.next_state)
+    kept = states[~dropped[states]]
+    names, openings = table.named(kept), starts.named(starts.next_state)
+    if table.action.any():
+        rows = table.where(~dropped[table.state]).labelled().ending_at(absorbing & ~dropped)
+        decisions = DecisionProcess.of_moves(names, rows)
+        ends = [end or "end" for end in decisions.ends]
+        return of_decisions(title, _description(names, openings, ends), decisions)
+    is_end, arrivals = absorbing | ~table.among(states), in_order_met(table.next_state)
+    rows = _merged(table)
+    rows = rows.where(~dropped[rows.state]).ending_at(is_end)
+    place = places_of(kept, len(table.names))
+    columns = place[rows.state], rows.probability, rows.reward, place[rows.next_state]
+    process = Process.of_arrays(names, *columns, rows.worded(rows.label))
+    description = _description(names, openings, table.named(arrivals[is_end[arrivals]]))
+    return Environment(title, description, process.states, process, table=table)
 
 
-def of_moves(title: str, moves: Sequence[Move]) -> Environment:
-    """As `of_table`, but keeping any actions. They are at first chosen uniformly."""
-    rows = [row for _, row in moves]
-    if not any(action for action, _ in moves):
-        return of_table(title, rows)
-    states, starts = _states_and_starts(rows)
-    absorbing = absorbing_states(rows)
-    dropped = absorbing - {start.next_state for start in starts}
-    states = {state: None for state in states if state not in dropped}
-    kept = [
-        Move(action, row._replace(label=row.label or usual_label(action, row)))
-        for action, row in moves
-        if row.state in states
-    ]
-    moves = [*(Move("", start) for start in starts), *ended_at(absorbing - dropped, kept)]
-    decisions = DecisionProcess.of_moves(tuple(states), moves)
-    ends = [end or "end" for end in decisions.ends]
-    return of_decisions(title, _description(states, starts, ends), decisions)
-
-
-def usual_label(action: str, row: Outcome) -> str:
-    return f"action {action} to {row.next_state}" if action else f"to {row.next_state}"
-
-
-def _states_and_starts(rows: Sequence[Outcome]) -> tuple[dict[str, None], list[Outcome]]:
-    states = dict.fromkeys(row.state for row in rows if row.state is not None)
-    if not states:
+def _starts_first(table: Moves) -> Moves:
+    states = in_order_met(table.state[table.state != 0])
+    if not len(states):
         raise InputError("the process has no rows")
     check_state_count(len(states))
-    starts = [row for row in rows if row.state is None] or [start_in(next(iter(states)))]
-    for start in starts:
-        if start.next_state not in states:
-            raise InputError(f"the start, {start.next_state!r}, is not a state that has rows")
-    return states, starts
+    if table.state.all():
+        return table.after([Move("", start_in(table.named(states)[0]))])
+    starts = table.next_state[table.state == 0]
+    for start in starts[~table.among(states)[starts]].tolist():
+        raise InputError(f"the start, {table.names[start]!r}, is not a state that has rows")
+    if table.state[: len(starts)].any():
+        return table.where(np.argsort(table.state != 0, kind="stable"))
+    return table
 
 
-def _description(states: Sized, starts: Sequence[Outcome], ends: Collection[str | None]) -> str:
-    opening = starts[0].next_state if len(starts) == 1 else f"one of {len(starts):,}"
-    ending = f"finish at {_some([*map(str, ends)])}" if ends else "never finish"
+def _description(states: Sized, starts: Sequence[str], ends: Collection[str]) -> str:
+    opening = starts[0] if len(starts) == 1 else f"one of {len(starts):,}"
+    ending = f"finish at {_some(list(ends))}" if ends else "never finish"
     ending += " (the end)" * bool(set(ends) - {"end"})  # as other panels call it
     return f"{counted(len(states), 'state')}. Episodes start in {opening} and {ending}."
 
 
-def _merged(table: Iterable[Outcome]) -> list[Outcome]:
+def _merged(table: Moves) -> Moves:
     """With labels, with repeated rows added up, and without those that cannot happen."""
-    chances: defaultdict[tuple[str | None, float, str | None, str], float] = defaultdict(float)
-    for row in table:
-        label = row.label or ("" if row.state is None else usual_label("", row))
-        chances[row.state, row.reward, row.next_state, label] += chance_of(row)
-    return [
-        Outcome(state, chance, reward, to, label)
-        for (state, reward, to, label), chance in chances.items()
-        if chance
-    ]
+    table = table.labelled()
+    kinds, firsts = kinds_of(table.label, table.reward, table.next_state, table.state)
+    chances = totals(kinds, table.probability)
+    return replace(table.where(firsts[chances != 0]), probability=chances[chances != 0])
+
+
+def _by_state(environment: Environment) -> tuple[Moves, Flags]:
+    """The merged rows in the process's order, and which of them it has kept."""
+    assert environment.table
+    rows, own = _merged(environment.table), {*environment.states, None}
+    place = places_of(in_order_met(environment.table.state)[1:], len(rows.names))
+    rows = rows.where(np.argsort(place[rows.state], kind="stable"))
+    return rows, np.array([name in own for name in rows.names])[rows.state]
 
 
 def listed_states(environment: Environment) -> tuple[str, ...]:
     """The states, and among them any ends that were listed with rows of their own."""
-    named = (row.state for row in environment.table or () if row.state is not None)
-    return tuple(dict.fromkeys(named)) or environment.states
+    table = environment.table
+    return tuple(table.named(in_order_met(table.state)[1:])) if table else environment.states
 
 
 def listed_row_numbers(environment: Environment) -> Sequence[int]:
     """The number by which files know each of the process's rows. They count ends' rows too."""
     assert environment.process
-    if not environment.table or len(listed := listed_states(environment)) == environment.end:
+    if not environment.table or len(listed_states(environment)) == environment.end:
         return range(len(environment.process.outcomes))
-    place, kept = {state: i for i, state in enumerate((*listed, None))}, {*environment.states, None}
-    rows = sorted(_merged(environment.table), key=lambda row: place[row.state])
-    return [number for number, row in enumerate(rows) if row.state in kept]
+    numbers: list[int] = np.flatnonzero(_by_state(environment)[1]).tolist()
+    return numbers
 
 
 @lru_cache(maxsize=4)
@@ -128,12 +116,9 @@ def ends_of(environment: Environment) -> dict[int, str]:
     process = environment.process
     if not process or not environment.table or environment.decisions:
         return {}
-    place = {state: i for i, state in enumerate((*process.states, None))}
-    rows = sorted(
-        (r for r in _merged(environment.table) if r.state in place), key=lambda r: place[r.state]
-    )
-    ending = np.flatnonzero(process.target == process.end).tolist()
-    return {row: rows[row].next_state or "end" for row in ending}
+    rows, kept = _by_state(environment)
+    arrivals, ending = rows.next_state[kept], np.flatnonzero(process.target == process.end).tolist()
+    return {row: rows.names[arrivals[row]] or "end" for row in ending}
 
 
 def rows_numbered(environment: Environment, numbers: Sequence[int]) -> list[int]:
@@ -161,7 +146,7 @@ def can_be_listed(environment: Environment) -> bool:
 def table_of(environment: Environment) -> tuple[Outcome, ...]:
     assert environment.process and can_be_listed(environment)
     if environment.table:
-        return tuple(environment.table)
+        return tuple(environment.table.outcomes())
     end = name_for_end(environment.states)
     return tuple(
         row._replace(next_state=row.next_state or end) for row in environment.process.outcomes

@@ -1,6 +1,6 @@
 """A Markov reward process, as a table of outcomes."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, SupportsIndex
 
@@ -11,6 +11,7 @@ from tdsim.model.arrays import Flags, Floats, Index, Indices, Ints, totals
 from tdsim.model.errors import InputError
 
 SUM_TOLERANCE = 1e-6
+_ROWS_AT_A_TIME = 10_000
 
 
 class Outcome(NamedTuple):
@@ -30,23 +31,23 @@ def start_in(state: str, probability: float = 1.0, label: str = "") -> Outcome:
 class OutcomeColumns:
     """Kept by column. With an object for each of very many rows, collecting garbage would stall."""
 
-    def __init__(self, rows: Sequence[Outcome]) -> None:
-        self._count, self._columns = len(rows), tuple(zip(*rows, strict=True))
+    def __init__(self, *columns: NDArray[Any]) -> None:
+        self._columns = columns
 
     @classmethod
-    def of_columns(cls, *columns: Sequence[object]) -> "OutcomeColumns":
-        outcomes = cls(())
-        outcomes._count, outcomes._columns = len(columns[0]), tuple(map(tuple, columns))
-        return outcomes
+    def of(cls, rows: Sequence[Outcome]) -> "OutcomeColumns":
+        return cls(*(np.fromiter(column, object, len(rows)) for column in zip(*rows, strict=True)))
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._columns[0])
 
     def __getitem__(self, row: SupportsIndex) -> Outcome:
-        return Outcome._make([column[row] for column in self._columns])
+        return Outcome._make([column.item(row) for column in self._columns])
 
     def __iter__(self) -> Iterator[Outcome]:
-        return map(Outcome._make, zip(*self._columns, strict=True))
+        for first in range(0, len(self), _ROWS_AT_A_TIME):
+            parts = (column[first : first + _ROWS_AT_A_TIME].tolist() for column in self._columns)
+            yield from map(Outcome._make, zip(*parts, strict=True))
 
 
 class Process:
@@ -59,7 +60,7 @@ class Process:
     def __init__(self, states: Sequence[str], outcomes: Iterable[Outcome]) -> None:
         number = {name: i for i, name in enumerate((*states, None))}
         rows = sorted(outcomes, key=lambda outcome: number[outcome.state])
-        self.outcomes = OutcomeColumns(rows)
+        self.outcomes = OutcomeColumns.of(rows)
         self._set_rows(
             states,
             np.array([number[row.state] for row in rows]),
@@ -83,9 +84,7 @@ class Process:
         names = np.array([*states, None], object)
         labels = np.full(len(order), "", object) if labels is None else labels
         columns = names[source], probability, reward, names[target], labels
-        process.outcomes = OutcomeColumns.of_columns(
-            *(column[order].tolist() for column in columns)
-        )
+        process.outcomes = OutcomeColumns(*(column[order] for column in columns))
         process._set_rows(
             states, source[order], probability[None, order], reward[order], target[order]
         )
@@ -107,9 +106,9 @@ class Process:
 
     def transitions(self, phase: int = 0) -> Floats:
         """P[s, s′], with the end's column and, as its row, the start distribution."""
-        matrix = np.zeros((self.end + 1, self.end + 1))
-        np.add.at(matrix, (self.source, self.target), self.probability[phase])
-        return matrix
+        size = self.end + 1
+        cells = self.source.astype(np.int64) * size + self.target
+        return totals(cells, self.probability[phase], size**2).reshape(size, size)
 
     def expected_rewards(self, phase: int = 0) -> Floats:
         return totals(self.source, self.probability[phase] * self.reward)[: self.end]
@@ -147,10 +146,17 @@ class Process:
 
 def spread(marked: Flags, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
     """The marked states, and all that the links from `sources` to `targets` lead to from them."""
-    marked = marked.copy()
-    while len(new := targets[marked[sources] & ~marked[targets]]):
-        marked[new] = True
-    return marked
+    # A set of states is a number with a bit for each. Arrays would take a pass for each step along.
+    links = np.zeros((len(marked) + 1, len(marked)), np.bool_)
+    links[sources, targets], links[-1] = True, marked
+    packed = np.packbits(links, axis=1, bitorder="little")
+    found = waiting = int.from_bytes(packed[-1].tobytes(), "little")
+    while waiting:
+        state = waiting.bit_length() - 1
+        new = int.from_bytes(packed[state].tobytes(), "little") & ~found
+        found, waiting = found | new, waiting ^ 1 << state | new
+    bits = np.frombuffer(found.to_bytes(packed.shape[1], "little"), np.uint8)
+    return np.unpackbits(bits, count=len(marked), bitorder="little").astype(np.bool_)
 
 
 def cannot_end(end: int, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
@@ -161,23 +167,6 @@ def cannot_end(end: int, sources: Indices | Ints, targets: Indices | Ints) -> Fl
 def may_never_end(end: int, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
     """The states from which these links lead to one that has no way to the end."""
     return spread(np.append(cannot_end(end, sources, targets), False), targets, sources)[:end]
-
-
-def absorbing_states(outcomes: Iterable[Outcome]) -> set[str]:
-    """Those whose every outcome is to stay, with reward 0: a usual way to write an end."""
-    stays: dict[str, bool] = {}
-    for state, probability, reward, next_state, _ in outcomes:
-        if state is not None and probability:
-            stays[state] = stays.get(state, True) and next_state == state and reward == 0
-    return {state for state, always in stays.items() if always}
-
-
-def ending_at(ends: Container[str | None], outcomes: Iterable[Outcome]) -> list[Outcome]:
-    """The outcomes, with every step into one of `ends` ending the episode."""
-    return [
-        row._replace(next_state=None) if row.next_state in ends and row.state is not None else row
-        for row in outcomes
-    ]
 
 
 def _by_phase(probabilities: list[float | tuple[float, ...]]) -> Floats:

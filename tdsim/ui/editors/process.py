@@ -21,7 +21,8 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
 from tdsim.model.processes.decisions import Move
 from tdsim.model.processes.environment import Environment
-from tdsim.model.processes.listed import chance_of, of_table, table_of
+from tdsim.model.processes.listed import of_table, table_of
+from tdsim.model.processes.moves import chance_of
 from tdsim.model.processes.process import Outcome, start_in
 from tdsim.ui.editors.bellman import BellmanList
 from tdsim.ui.editors.editor import Editor, Verdict
