@@ -9,8 +9,9 @@ from tdsim.cli import options as shared
 from tdsim.cli.output import number_or_null, print_json
 from tdsim.cli.parser import Parser
 from tdsim.engine.own_code.check import Parting, check
-from tdsim.files.code import read_code, write_template
+from tdsim.files.code import SHAPES, read_code, write_template
 from tdsim.model.errors import InputError
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import EPISODES, GAMMA, SEED
 
@@ -18,7 +19,14 @@ from tdsim.model.parameters import EPISODES, GAMMA, SEED
 def configure(parser: Parser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE.py")
     parser.add_argument("--new", action="store_true", help="first write the template to FILE.py")
-    shared.add_environment(parser, or_data=True, default="random-walk")
+    parser.add_argument(
+        "--shape",
+        choices=SHAPES,
+        help="that of the --new template: learn from an episode (default), make one update, "
+        "or train in a whole loop",
+    )
+    shared.add_environment(parser, or_data=True, default="random-walk, or in control cliff")
+    parser.set_defaults(env=None)
     shared.add_learner(parser)
     shared.add_parameter(parser, EPISODES, "100, or all the data")
     shared.add_parameter(parser, SEED)
@@ -28,6 +36,12 @@ def configure(parser: Parser) -> None:
 def execute(options: argparse.Namespace) -> int:
     """The exit status is 1 if they differ."""
     learner = Learner.from_options(shared.learner_options(options))
+    if options.shape and not options.new:
+        raise InputError("--shape goes with --new; a function's name tells its shape")
+    if learner.features:
+        raise InputError("your own code keeps a table, so it cannot be checked with --features")
+    task = learner.method.task
+    options.env = options.env or ("cliff" if task == CONTROL else "random-walk")
     environment = shared.chosen_environment(options)
     usual = environment.episodes if environment.data else EPISODES.default
     gamma = GAMMA.check(environment.gamma if options.gamma is None else options.gamma)
@@ -36,7 +50,7 @@ def execute(options: argparse.Namespace) -> int:
     if options.new:
         if options.file.exists():
             raise InputError(f"{options.file} exists already; --new would overwrite it")
-        write_template(options.file)
+        write_template(options.file, options.shape or SHAPES[0], task)
         print(f"Wrote the template to {options.file}.", file=sys.stderr)
     learner = replace(learner, code=read_code(options.file))
     verdict = check(learner, environment, gamma, seed, episodes, quiet=False)
@@ -44,7 +58,8 @@ def execute(options: argparse.Namespace) -> int:
         raise InputError(verdict.problem)
     if options.json:
         partings = {"in_run": _described(verdict.in_run), "example": _described(verdict.example)}
-        print_json({"agrees": verdict.agrees, "backwards": verdict.backwards, **partings})
+        found = {"agrees": verdict.agrees, "backwards": verdict.backwards}
+        print_json({**found, **partings, "mistake": verdict.mistake or None})
     else:
         print("\n".join(verdict.sentences()))
     return int(not verdict.agrees)

@@ -111,6 +111,8 @@ class Averager:
 
     def _play(self, scene: Scene, learner: Learner, most_runs: int) -> _Finish:
         """The first run shows how many can be afforded. Given episodes are the same in all."""
+        if learner.code:
+            return lambda: None
         milestones = _plotted_milestones(scene.horizon, _EVEN_IN_CONTROL)
         try:
             player = player_for(scene.environment, scene.gamma, learner, scene.seed)

@@ -6,8 +6,11 @@ from pathlib import Path
 from tdsim.files.places import resource
 from tdsim.files.writing import write_atomically
 from tdsim.model.errors import InputError, LimitError
-from tdsim.model.learning.learner import OwnCode
+from tdsim.model.learning.algorithm import CONTROL, PREDICTION
+from tdsim.model.learning.learner import Learner, OwnCode
 
+SHAPES = ("learn", "update", "train")  # the functions that a file may have
+TEMPLATE_LEARNERS = {PREDICTION: Learner("td0"), CONTROL: Learner("q-learning")}
 _MOST_BYTES = 1_000_000
 
 
@@ -24,5 +27,5 @@ def read_code(path: Path) -> OwnCode:
         raise InputError(f"{path}: this is not Python source; save it as UTF-8") from error
 
 
-def write_template(path: Path) -> None:
-    write_atomically(path, resource("my_algorithm.py").read_bytes())
+def write_template(path: Path, shape: str = SHAPES[0], task: str = PREDICTION) -> None:
+    write_atomically(path, (resource("templates") / f"{task}_{shape}.py").read_bytes())

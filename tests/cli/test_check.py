@@ -4,7 +4,7 @@ from tdsim.cli import main
 from tdsim.engine.own_code import runner
 from tdsim.files.places import resource
 
-TEMPLATE = resource("my_algorithm.py").read_text(encoding="utf-8")
+TEMPLATE = resource("templates/prediction_learn.py").read_text(encoding="utf-8")
 TD_LAMBDA = """
 def learn(values, episode, p):
     traces = {}

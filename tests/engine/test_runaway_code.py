@@ -84,6 +84,6 @@ def test_ending_the_command_ends_it(tmp_path, server, sent, runaway, status):
 
 @posix_only
 def test_a_forked_copy_does_not_answer_too(tmp_path):
-    template = resource("my_algorithm.py").read_text(encoding="utf-8")
+    template = resource("templates/prediction_learn.py").read_text(encoding="utf-8")
     (path := tmp_path / "mine.py").write_text(f"import os\nos.fork()\n{template}", "utf-8")
     assert checked(path).agrees

@@ -192,7 +192,9 @@ def test_a_students_file_is_plotted_checked_and_reloaded(app, qtbot, tmp_path):
     app.press("L", "L", "L")
     assert "It agrees with TD(0)" in app.view("update").describe()
 
-    path.write_text(resource("my_algorithm.py").read_text("utf-8").replace("+=", "-="), "utf-8")
+    path.write_text(
+        resource("templates/prediction_learn.py").read_text("utf-8").replace("+=", "-="), "utf-8"
+    )
     qtbot.waitUntil(lambda: "It parts from" in app.view("update").describe(), timeout=20_000)
 
 

@@ -130,5 +130,9 @@ class Planner(Player):
 
 def player_for(environment: Environment, gamma: float, learner: Learner, seed: int) -> Player:
     """Raises NoAnswerError if this learner cannot work in this environment."""
+    if learner.code:
+        from tdsim.engine.own_code.player import OwnCodePlayer  # off the launch path
+
+        return OwnCodePlayer(environment, gamma, learner, seed)
     plans = isinstance(learner.method, PlanningAlgorithm)
     return (Planner if plans else Player)(environment, gamma, learner, seed)

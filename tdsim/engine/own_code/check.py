@@ -1,48 +1,43 @@
 """Compares a student's function with the method that it means to be."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from tdsim.engine.own_code.runner import Job, Learned, most_episodes, run_own_code
+from tdsim.engine.first_run import first_run
+from tdsim.engine.own_code.jobs import Job, most_episodes, needs_next_action, probes, run_job
+from tdsim.engine.own_code.mistakes import known_mistakes
+from tdsim.engine.own_code.reference import Variant, expected_values, may_go_backwards, twin_of
+from tdsim.engine.own_code.runner import Learned, run_own_code, why_not_checkable
 from tdsim.engine.replay.recorder import Recorder
-from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.simulation import Frame
-from tdsim.model.arrays import Floats
+from tdsim.model.arrays import Flags, Floats
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import states_left_out
-from tdsim.model.learning.memory import new_memory
 from tdsim.model.notation.formula import brief
 from tdsim.model.parameters import ALPHA, ONE_OVER_N, ONE_OVER_ROOT_N, Choice
-from tdsim.model.processes.environment import Environment, counted, of_data
-from tdsim.model.stopping import check_stop
+from tdsim.model.processes.environment import Environment, counted
 
 _ROUNDING = 1e-6  # of the values' size, for one step: several times what float32 loses
-_TINY_ALPHA = 0.01  # below this, a mistake of the order of α² would pass for rounding
-_PROBE_ALPHA = 0.5  # stands in for a tiny one
-_PROBE_VALUES = (1.0, 2.0, 4.0)
-_PROBE_REWARDS = (3.0, -2.0, 5.0, 7.0, -4.0)
-# Shortest first. A path that ends in "…" is cut off at its last state; "|" separates episodes.
-_PROBES = (
-    "A", "AB", "AA", "AB…", "A|B", "A|A", "ABC", "ABA", "AAB", "ABA…", "AB|CA", "ABAB", "ABCA…",
-    "ABCABA", "ABCBACAB", "ABACBCABCA…|CBABC",
-)  # fmt: skip
+_STEPS_FOR_A_MISTAKE = 1_000  # of the run, on which a known mistake must fit too
 
 
 @dataclass(frozen=True)
 class Parting:
     episode: int  # from 1
-    state: str
+    state: str  # in control, a state and an action
     yours: float
     expected: float
     episodes: tuple[str, ...]  # for a short example: its episodes, in the book's notation
     initial: dict[str, float]
     gamma: float
     alpha: float | None = None  # if the example has its own
+    table: str = "V"
+    epsilon: float | None = None  # if the targets depend on it
 
 
 @dataclass(frozen=True)
@@ -55,6 +50,8 @@ class Verdict:
     backwards: bool  # it was compared with the method's updates in the opposite order
     other_setting: str  # one under which it would agree
     left_out: int = 0  # states that the method does not estimate, and so were not compared
+    mistake: str = ""  # a known one that gives the very same numbers
+    remarks: tuple[str, ...] = ()
 
     @property
     def agrees(self) -> bool:
@@ -65,7 +62,7 @@ class Verdict:
             f"Not compared: {counted(self.left_out, 'state')} from which an episode may never end. "
             f"tdsim's {self.method} makes no estimate there, as those that end are a biased sample."
         )
-        return self._findings() + [skipped] * bool(self.left_out)
+        return self._findings() + [skipped] * bool(self.left_out) + [*self.remarks]
 
     def _findings(self) -> list[str]:
         if self.agrees:
@@ -79,15 +76,21 @@ class Verdict:
             )
             return [agrees, order] if self.backwards else [agrees]
         said = [self.problem] if self.problem else []
+        if self.mistake:
+            said.append(f"Your numbers are those of a known mistake. {self.mistake}")
         if run := self.in_run:
             said.append(f"It parts from {self.method} in episode {run.episode:,}: {_both(run)}.")
         elif not self.problem:
             said.append(f"It agrees with {self.method} on this run, but not on every episode.")
         if case := self.example:
-            start = ", ".join(f"{state} {brief(value)}" for state, value in case.initial.items())
+            start = ", ".join(
+                f"{place if case.table == 'V' else f'({place})'} {brief(value)}"
+                for place, value in case.initial.items()
+            )
             shown = " then ".join(case.episodes)
             alpha = f", α {brief(case.alpha)}" if case.alpha else ""
-            settings = f"V: {start}, γ {brief(case.gamma)}{alpha}"
+            epsilon = f", ε {brief(case.epsilon)}" if case.epsilon else ""
+            settings = f"{case.table}: {start}, γ {brief(case.gamma)}{alpha}{epsilon}"
             said.append(f"Try {shown} from {settings}: {_both(case)}.")
         if self.other_setting:
             said.append(f"It does agree under “{self.other_setting}”: choose that if you meant it.")
@@ -103,26 +106,41 @@ def check(
     episodes: int,
     quiet: bool = True,
 ) -> Verdict:
-    tape = Recorder(environment, seed).reach(episodes)
-    tape = tape.first(min(episodes, most_episodes(environment, tape)))
-    run = Job(learner, environment, gamma, environment.initial_values(learner), tape)
-    jobs = [run, *_probes(run)]
-    results = run_own_code(jobs, quiet=quiet)
-    done = list(zip(jobs, results, strict=False))
-    partings, backwards = _partings(done)
-    in_run, example = partings[0], next(filter(None, partings[1:]), None)
-    if example and jobs[-1].learner != learner:
-        example = replace(example, alpha=_PROBE_ALPHA)
-    if problem := results[-1].problem:
-        failing = jobs[len(results) - 1]
-        number = len(results[-1].values)
-        if failing is not run:
-            problem += f" (on the episode {_notation(failing, number - 1)})"
+    run = _run(learner, environment.on_policy, gamma, seed, episodes)
+    done = run_own_code([run, *probes(run)], quiet=quiet)
+    if problem := (last := done[-1]).problem:
+        number = len(last.values)
+        if last.job.is_probe and number <= last.job.tape.episodes:
+            problem += f" (on the episode {last.job.notation(number - 1)})"
         elif number > 1:
             problem += f" (in episode {number:,})"
-    other = _other_setting(done, learner) if any(partings) and not problem else ""
-    title, skipped = learner.method.title, len(_left_out(run))
-    return Verdict(title, tape.episodes, in_run, example, problem, backwards, other, skipped)
+    played, done[0] = len(done[0].values), _before_any_ambiguous_cut_off(done[0])
+    partings, backwards = _partings(done)
+    in_run, example = partings[0], next(filter(None, partings[1:]), None)
+    if example and last.job.learner.alpha != learner.alpha:
+        example = replace(example, alpha=float(last.job.learner.alpha))
+    differs = any(partings) and not problem
+    other = _other_setting(done, learner) if differs else ""
+    remarks = []
+    if run.actions and done[0].shape == "train" and not problem:
+        remarks.append("Your own actions were replayed. How you chose them is not judged.")
+    if len(done[0].values) < played:
+        remarks.append(
+            f"Episode {len(done[0].values):,} is cut off, where there is no next action to value, "
+            "so the run is compared only before it."
+        )
+    return Verdict(
+        learner.method.title,
+        len(done[0].values) - 1,
+        in_run,
+        example,
+        problem,
+        backwards,
+        other,
+        len(_left_out(run)),
+        _known_mistake(done) if differs and not other else "",
+        tuple(remarks),
+    )
 
 
 def verdict_on(frame: Frame) -> str:
@@ -136,126 +154,114 @@ def verdict_on(frame: Frame) -> str:
     return "\n".join(verdict.sentences() + ([] if verdict.problem else stopped))
 
 
-def _probes(run: Job) -> Iterator[Job]:
-    """At γ = 1 a forgotten discount changes nothing, so each is then tried at ½ as well.
-
-    They keep to the run's own states where there are enough, as the code may list those.
-    """
-    learner, gamma, all_states = run.learner, run.gamma, run.environment.states
-    names = list(dict.fromkeys((*all_states, *"ABC")))[:3]
-    name_of, value_of = (
-        dict(zip("ABC", names, strict=True)),
-        dict(zip(names, _PROBE_VALUES, strict=True)),
-    )
-    if not isinstance(learner.alpha, str) and learner.alpha < _TINY_ALPHA:
-        learner = replace(learner, alpha=_PROBE_ALPHA)
-    n = learner.n if "n" in learner.parameters else 0
-    for probe in (*_PROBES, *(["ABC" * (n // 3 + 1)] if 8 < n < 1000 else [])):
-        episodes = []
-        for path in probe.split("|"):
-            states = [name_of[letter] for letter in path.removesuffix("…")]
-            steps = len(states) - path.endswith("…")
-            episodes.append((states, [_PROBE_REWARDS[t % 5] for t in range(steps)]))
-        data = of_data("", episodes)
-        data = replace(data, initial=tuple(value_of[state] for state in data.states))
-        for each in dict.fromkeys((gamma, 0.5 if gamma in (0, 1) else gamma)):
-            yield Job(learner, data, each, data.initial_values(), data.given, all_states)
+def _run(learner: Learner, environment: Environment, gamma: float, seed: int, episodes: int) -> Job:
+    """In control, the episodes are those that the method itself plays."""
+    if why := why_not_checkable(learner):
+        raise NoAnswerError(f"{learner.title} {why}")
+    if learner.method.task == CONTROL:
+        tape, _ = first_run(environment, gamma, twin_of(learner), episodes, seed)
+    else:
+        tape = Recorder(environment, seed).reach(episodes)
+    job = run_job(learner, environment, gamma, tape, seed)
+    return replace(job, tape=tape.first(min(episodes, most_episodes(len(job.initial), tape))))
 
 
-def _partings(done: Sequence[tuple[Job, Learned]]) -> tuple[list[Parting | None], bool]:
+def _first(learned: Learned, episodes: int) -> Learned:
+    job = replace(learned.job, tape=learned.job.tape.first(episodes))
+    return learned._replace(job=job, values=learned.values[: episodes + 1])
+
+
+def _before_any_ambiguous_cut_off(learned: Learned) -> Learned:
+    job, tape = learned.job, learned.job.tape
+    cut_off = np.flatnonzero(tape.state_of_row[tape.rows[tape.bounds[1:] - 1]] != len(job.states))
+    ambiguous = len(cut_off) and needs_next_action(job.learner)
+    return _first(learned, int(cut_off[0])) if ambiguous else learned
+
+
+def _partings(done: Sequence[Learned]) -> tuple[list[Parting | None], bool]:
     """For each job, in whichever right order of updates fits best; and whether it is backwards."""
-    forwards = [_parting(job, learned, _forwards(job)) for job, learned in done]
-    if any(forwards) and _may_go_backwards(done[0][0].learner):
-        backwards = [_parting(job, learned, _backwards(job)) for job, learned in done]
+    forwards = [_parting(each, Variant()) for each in done]
+    if any(forwards) and may_go_backwards(done[0].job.learner):
+        backwards = [_parting(each, Variant(backwards=True)) for each in done]
         if backwards.count(None) > forwards.count(None):
             return backwards, True
     return forwards, False
 
 
-def _other_setting(done: Sequence[tuple[Job, Learned]], learner: Learner) -> str:
+def _fits(done: Sequence[Learned], variant: Variant) -> bool:
+    """Whether it gives all of the code's numbers, in either right order of updates."""
+    learner = variant.change(done[0].job).learner
+    return any(
+        # The short examples go first, as they rule most variants out at little cost.
+        not any(_parting(each, variant._replace(backwards=order)) for each in (*done[1:], done[0]))
+        for order in {False, may_go_backwards(learner)}
+    )
+
+
+def _other_setting(done: Sequence[Learned], learner: Learner) -> str:
     """One change to the method's settings, if there is any, under which all of it agrees."""
     for name, parameter in learner.parameters.items():
         options = parameter.options if isinstance(parameter, Choice) else ()
         for option in (ONE_OVER_N, ONE_OVER_ROOT_N) if parameter is ALPHA else options:
-            changed = [(job._replace(learner=job.learner.set(name, option)), v) for job, v in done]
-            if option == learner.get(name) or (other := changed[0][0].learner).is_batch:
+            if option == learner.get(name) or (other := learner.set(name, option)).is_batch:
                 continue
-            # The short examples go first, as they rule most settings out at little cost.
-            if not any(_partings(changed[1:])[0]) and not any(_partings(changed)[0]):
+            changed = [
+                each._replace(job=replace(each.job, learner=each.job.learner.set(name, option)))
+                for each in done
+            ]
+            if _fits(changed, Variant()):
                 phrase = other.phrase(name)  # the command line needs the option's own name too
                 return phrase if option in phrase else f"{phrase} ({option})"
     return ""
 
 
-def _forwards(job: Job) -> Floats:
-    """The method's own V[episodes learned, state]."""
-    milestones = np.arange(job.tape.episodes + 1)
-    replayer = replayer_for(job.environment, job.gamma, replace(job.learner, code=None))
-    start = replayer.start._replace(values=job.initial)
-    results = replayer.replay(job.tape, milestones, start=start, kept=len(milestones))
-    return np.asarray(results.values[0])
+def _known_mistake(done: Sequence[Learned]) -> str:
+    opening = int(np.searchsorted(done[0].job.tape.bounds, _STEPS_FOR_A_MISTAKE, "right")) - 1
+    short = [_first(done[0], opening), *done[1:]]
+    return next((said for said, variant in known_mistakes(done) if _fits(short, variant)), "")
 
 
-def _may_go_backwards(learner: Learner) -> bool:
-    """Whether all its targets are known before any is applied, and their order matters."""
-    method, settings = learner.method, learner.settings(1)
-    waits = isinstance(method, SamplingAlgorithm) and method.waits_for and learner.reach == np.inf
-    return bool(waits) and not (settings.power or settings.offline or settings.first_visit)
-
-
-def _backwards(job: Job) -> Floats:
-    """The same, with each episode's targets applied from the last to the first."""
-    method, settings = job.learner.method, job.learner.settings(job.gamma)
-    assert isinstance(method, SamplingAlgorithm)
-    history = [job.initial]
-    for episode in map(job.tape.episode, range(job.tape.episodes)):
-        check_stop()
-        values = history[-1].copy()
-        memory = new_memory(settings, values, np.zeros_like(values), episode.steps)
-        method.learn(episode, memory)  # only for its targets
-        for t in reversed(range(episode.steps if memory.visited.any() else 0)):
-            state = episode.states[t]
-            values[state] += settings.alpha * (memory.returns[t] - values[state])
-        history.append(values)
-    return np.array(history)
-
-
-def _parting(job: Job, learned: Learned, expected: Floats) -> Parting | None:
-    environment, count = job.environment, len(learned.values)
-    expected = expected[:count]
+def _differing(learned: Learned, expected: Floats) -> Flags:
+    job, count = learned.job, len(learned.values)
     size = np.fmax.accumulate(np.abs(expected).max(axis=1))
     size = np.fmax(size, np.abs(job.tape.reward_of_row).max())
     tolerance = _ROUNDING * size * np.sqrt(job.tape.bounds[:count])  # rounding errors add up
     with np.errstate(invalid="ignore"):
         close = np.abs(learned.values - expected) <= tolerance[:, None]
     close[:, _left_out(job)] = True
-    # Past the method's own divergence there is nothing to compare with.
-    if not len(differing := np.argwhere(~close & np.isfinite(expected))):
+    differing: Flags = ~close & np.isfinite(expected)  # past divergence, nothing can be compared
+    return differing
+
+
+def _parting(learned: Learned, variant: Variant) -> Parting | None:
+    if len(learned.values) == 1:
         return None
-    episode, state = differing[0].tolist()
+    job, expected = learned.job, expected_values(learned.job, variant)[: len(learned.values)]
+    if not len(differing := np.argwhere(_differing(learned, expected))):
+        return None
+    episode, place = differing[0].tolist()
+    shown = np.arange(len(job.initial))
+    if job.is_probe:
+        state_of_place = job.actions.state_of_pair if job.actions else shown
+        shown = np.flatnonzero(np.isin(state_of_place, job.tape.state_of_row))
+    uses_epsilon = getattr(job.learner.method, "next_value", None) == "expected"
     return Parting(
         episode,
-        environment.states[state],
-        float(learned.values[episode, state]),
-        float(expected[episode, state]),
-        tuple(_notation(job, k) for k in range(max(0, episode - 2), episode)),
-        dict(zip(environment.states, job.initial.tolist(), strict=True)),
+        job.places[place],
+        float(learned.values[episode, place]),
+        float(expected[episode, place]),
+        tuple(job.notation(k) for k in range(max(0, episode - 3), episode)),
+        {job.places[each]: float(job.initial[each]) for each in shown},
         job.gamma,
+        table="Q" if job.actions else "V",
+        epsilon=job.learner.exploration.epsilon if uses_epsilon else None,
     )
 
 
 def _left_out(job: Job) -> list[int]:
-    names = states_left_out(job.environment, replace(job.learner, code=None))
-    return [*map(job.environment.states.index, names)]
-
-
-def _notation(job: Job, episode: int) -> str:
-    states, rewards = job.tape.episode(episode)
-    names = (*job.environment.states, "")
-    steps = (
-        f"{reward:g},{names[state]}" for reward, state in zip(rewards[1:], states[1:], strict=True)
-    )
-    return ",".join((names[states[0]], *steps)).removesuffix(",")
+    if job.is_probe or job.actions:
+        return []
+    return [*map(job.states.index, states_left_out(job.environment, twin_of(job.learner)))]
 
 
 def _both(parting: Parting) -> str:
@@ -264,4 +270,4 @@ def _both(parting: Parting) -> str:
         (d for d in range(4, 17) if f"{parting.yours:.{d}g}" != f"{parting.expected:.{d}g}"), 17
     )
     yours, expected = (f"{each:.{digits}g}" for each in (parting.yours, parting.expected))
-    return f"your V({parting.state}) is {yours}, and should be {expected}"
+    return f"your {parting.table}({parting.state}) is {yours}, and should be {expected}"

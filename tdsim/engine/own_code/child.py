@@ -1,7 +1,7 @@
-"""The child process that runs a student's `learn`. Standard library only, for a quick start.
+"""The child process that runs a student's code. It imports little, for a quick start.
 
 It reads one pickled request, and writes a pickle for each job: the values after each episode, as
-bytes, and what went wrong, if anything did.
+bytes; what went wrong, if anything did; the function's name; and the episodes that it played.
 """
 
 import ctypes
@@ -13,21 +13,16 @@ import sys
 import threading
 import time
 import traceback
-from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import redirect_stdout
-from numbers import Real
 from pathlib import Path
-from types import FrameType, ModuleType, SimpleNamespace
+from types import FrameType, ModuleType
 from typing import Any
 
+from tdsim.engine.own_code.shapes import Parameters, Session
+from tdsim.engine.own_code.tables import Mistake, Task
 
-class Mistake(Exception):
-    """Something about the student's file that needs no traceback."""
-
-
-class Parameters(SimpleNamespace):
-    """The third argument of `learn`."""
+_TRY_NUMBERS = '; for numbered states and a NumPy table, put STATES = "numbers" in the file'
 
 
 class Runner:
@@ -36,10 +31,9 @@ class Runner:
         self._path, self._source, self._patience, self._advice = path, source, patience, advice
         self._replies = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # whatever the student prints must not mix with the replies
-        self._learned = array("d")
+        self._session: Session | None = None
         self._since = time.monotonic()
         self._replying = threading.Lock()
-        self._changes_in_place = False  # as opposed to returning its values
 
     def run(self, jobs: list[dict[str, Any]]) -> None:
         if sys.platform == "win32":
@@ -51,14 +45,19 @@ class Runner:
         try:
             for job in jobs:
                 with redirect_stdout(sys.stdout if job is jobs[0] else io.StringIO()):
-                    self._do(self._load(), **job)
+                    self._session = Session(self._load, Task(**job), self._allow)
+                    self._session.run()
                 self._reply("")
         except BaseException as error:
             self._reply(self._explain(error))
         finally:
             _exit()
 
-    def _load(self) -> Callable[..., Any]:
+    def _allow(self, seconds: float) -> None:
+        """Start the clock again, with so much more than the usual patience."""
+        self._since = time.monotonic() + seconds
+
+    def _load(self) -> ModuleType:
         """Afresh, so that nothing which the file or its neighbours keep outlasts a job."""
         self._since = time.monotonic() + 3 * self._patience  # importing a library may take a while
         folder = Path(self._path).parent
@@ -69,41 +68,7 @@ class Runner:
         module = sys.modules["my_algorithm"] = ModuleType("my_algorithm")
         module.__file__ = self._path
         exec(compile(self._source, self._path, "exec"), vars(module))
-        learn: Callable[..., Any] | None = getattr(module, "learn", None)
-        if not callable(learn):
-            raise Mistake("there is no function learn(values, episode, parameters)")
-        return learn
-
-    def _do(
-        self,
-        learn: Callable[..., Any],
-        values: dict[str, Any],
-        episodes: list[list[Any]],
-        parameters: dict[str, Any],
-    ) -> None:
-        states, given = list(values), Parameters(**parameters, memory={})
-        latest, unused = _numbers(values, states), None
-        for episode in episodes:
-            self._since = time.monotonic() + len(episode) * len(states) / 1e6
-            returned = learn(values, list(episode), given)
-            if isinstance(returned, tuple) and returned and hasattr(returned[0], "keys"):
-                returned = returned[0]  # as in `return values, counts`
-            if hasattr(returned, "keys"):
-                values.update(returned)
-            elif _numbers(values, states) != latest:
-                self._changes_in_place = True  # so what it returns is something else, such as δ
-            elif _length(returned) == len(states) and not self._changes_in_place:
-                values.update(zip(states, returned, strict=True))
-            elif _length(returned):
-                unused = returned
-            latest = _numbers(values, states)
-            self._learned.extend(latest)
-        if unused is not None and not self._changes_in_place:
-            del self._learned[:]
-            raise Mistake(
-                f"learn changed nothing in values, and returned {len(unused):,} items for "
-                f"{len(states):,} states; return a dict, or a number for each, in values' order"
-            )
+        return module
 
     def _explain(self, error: BaseException) -> str:
         line = self._line(traceback.walk_tb(error.__traceback__))
@@ -117,7 +82,11 @@ class Runner:
                 return f"{line}there is no parameters.{name}: {self._advice.get(name, known)}"
             case KeyError(args=(None,)):
                 return f"{line}KeyError: None; the end, where next_state is None, is worth 0"
-        return f"{line}{type(error).__name__}: {error!s:.200}"
+        said = f"{line}{type(error).__name__}: {error!s:.200}"
+        expects_numbers = isinstance(error, IndexError | TypeError) or "'dict'" in said
+        expects_numbers |= isinstance(error, KeyError) and "'" not in str(error)
+        has_names = self._session and not self._session.table.numbered
+        return said + _TRY_NUMBERS * bool(expects_numbers and has_names)
 
     def _watch(self) -> None:
         parent = os.getppid()
@@ -139,25 +108,11 @@ class Runner:
 
     def _reply(self, problem: str) -> None:
         with self._replying:
-            pickle.dump((self._learned.tobytes(), problem), self._replies)
+            done, self._session = self._session, None
+            learned = done.learned.tobytes() if done else b""
+            about = (done.shape, done.played) if done else ("", [])
+            pickle.dump((learned, problem, *about), self._replies)
             self._replies.flush()
-            self._learned = array("d")
-
-
-def _numbers(values: dict[str, Any], states: list[str]) -> "array[float]":
-    try:
-        return array("d", map(values.__getitem__, states))
-    except (KeyError, TypeError):
-        state = next(s for s in states if not isinstance(values.get(s), Real))
-        left = values.get(state)
-        raise Mistake(f"learn left values[{state!r}] as {left!r:.60}, not a number") from None
-
-
-def _length(returned: Any) -> int:
-    try:
-        return len(returned)
-    except TypeError:
-        return 0
 
 
 def _exit() -> None:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tdsim.engine.own_code.runner import Job, Learned, most_episodes, run_own_code
+from tdsim.engine.own_code.jobs import most_episodes, run_job
+from tdsim.engine.own_code.runner import run_own_code
 from tdsim.engine.replay.solvers import Solver, ValuesAfter
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.learning.learner import Learner
@@ -17,31 +18,31 @@ class OwnCodeReplayer(Solver):
         self, environment: Environment, gamma: float, learner: Learner, *, weighted: bool = False
     ) -> None:
         super().__init__(environment, gamma, learner, weighted=weighted)
-        self._learned = Learned(self.start.values[None], "")
+        self._values, self._problem = self.start.values[None], ""
 
     def recomputed(self, before: Floats, after: Floats) -> Ints:
         return np.flatnonzero(before != after)
 
     def values_after(self, tape: Tape, first: int | None) -> ValuesAfter:
         def look_up(episodes: int) -> Floats:
-            if episodes >= len(self._learned.values) and not self._learned.problem:
+            if episodes >= len(self._values) and not self._problem:
                 self._learn(tape, episodes)
-            if episodes >= len(self._learned.values):
-                self.why_no_values = self._learned.problem
+            if episodes >= len(self._values):
+                self.why_no_values = self._problem
                 return np.full(self.environment.end, np.nan)
-            values: Floats = self._learned.values[episodes]
+            values: Floats = self._values[episodes]
             return values
 
         return look_up
 
     def _learn(self, tape: Tape, episodes: int) -> None:
-        most = most_episodes(self.environment, tape)
+        most = most_episodes(self.environment.end, tape)
         ahead = tape.first(min(most, max(4 * episodes, 100)))
-        job = Job(self.learner, self.environment, self.gamma, self.start.values, ahead)
+        job = run_job(self.learner, self.environment, self.gamma, ahead)
         [learned] = run_own_code([job])
         too_long = f"your own code is run on the first {most:,} episodes only" * (episodes > most)
-        self._learned = Learned(learned.values, learned.problem or too_long)
+        self._values, self._problem = learned.values, learned.problem or too_long
         within = (np.abs(learned.values) <= self.criteria.bound).all(axis=1)
         if not within.all():
             when = int(within.argmin())
-            self._learned = Learned(learned.values[:when], f"it diverged at episode {when:,}")
+            self._values, self._problem = learned.values[:when], f"it diverged at episode {when:,}"

@@ -133,7 +133,7 @@ class Scene:
     def moved_to(self, environment: Environment) -> "Scene":
         """Another environment, with its own defaults. The student's own algorithms come along."""
         task = CONTROL if self.task == CONTROL and environment.actions else None
-        if any(each.code for each in self.learners.values()):
+        if self.task == PREDICTION and any(each.code for each in self.learners.values()):
             task = PREDICTION
         moved = replace(Scene.of(environment, self.seed, task), truth_hidden=self.truth_hidden)
         return moved.with_own_code_of(self)
@@ -150,6 +150,8 @@ class Scene:
 
     def with_own_code_of(self, other: "Scene") -> "Scene":
         """With the other's learners that are a student's code, if need be in place of its last."""
+        if other.task != self.task:
+            return self
         own = {n: replace(each, initial=None) for n, each in other.learners.items() if each.code}
         files = {each.code.path for each in own.values() if each.code}
         rest = {n: x for n, x in self.learners.items() if not (x.code and x.code.path in files)}

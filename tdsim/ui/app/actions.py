@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tdsim.engine.lessons.slides import slide_of_page
-from tdsim.files.code import write_template
+from tdsim.files.code import TEMPLATE_LEARNERS, write_template
 from tdsim.model.documents.lecture import Slide, Words, as_slide_scene
-from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.ui.app.help_sheet import HelpSheet
 from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
@@ -132,12 +131,13 @@ def ask_code(window: "Window") -> None:
     ask_file(window, "Run your algorithm", PYTHON_FILES, use)
 
 
-def ask_template(window: "Window") -> None:
+def ask_template(window: "Window", shape: str) -> None:
 
     def start(path: Path) -> None:
         with telling(window, "The template was not saved"):
-            write_template(path)
-            add_own_learner(window.explore.store, path, Learner("td0"))
+            task = window.explore.store.scene.task
+            write_template(path, shape, task)
+            add_own_learner(window.explore.store, path, TEMPLATE_LEARNERS[task])
             window.toast.say(f"Open {path} in your editor. Each time you save, it is run again.")
 
     ask_destination(window, "Save the template", "my_algorithm.py", start)

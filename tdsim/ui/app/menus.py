@@ -133,10 +133,13 @@ class _MenuBuilder:
             in_explore("Use a G&ymnasium environment…", sidebar.choose_gym),
             None,
             in_explore("&Check my algorithm…", partial(actions.ask_code, window), can_add_learner),
-            in_explore(
-                "&Start my algorithm from the template…",
-                partial(actions.ask_template, window),
-                can_add_learner,
+            *(
+                in_explore(title, partial(actions.ask_template, window, shape), can_add_learner)
+                for shape, title in (
+                    ("learn", "&Start my algorithm from the template…"),
+                    ("update", "Start mine as a single update…"),
+                    ("train", "Start mine as a whole loop…"),
+                )
             ),
         ]
 

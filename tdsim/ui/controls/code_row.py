@@ -7,10 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from tdsim.files.code import read_code
+from tdsim.files.code import TEMPLATE_LEARNERS, read_code
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
-from tdsim.model.learning.algorithm import PREDICTION, SamplingAlgorithm
 from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme.painting import LEFT
@@ -24,10 +23,12 @@ _LOOK_MILLISECONDS = 400  # a watcher would lose the file when an editor saves b
 
 def add_own_learner(store: Store, path: Path, twin: Learner | None = None) -> None:
     """By default it is meant to be the chosen learner's twin: their curves should coincide."""
-    scene = store.scene.with_task(PREDICTION)  # own code only evaluates a policy
-    twin = twin or scene.learner
-    if twin.is_batch or not isinstance(twin.method, SamplingAlgorithm):
-        twin = Learner()
+    from tdsim.engine.own_code.runner import why_not_checkable  # off the launch path
+
+    scene = store.scene
+    if why_not_checkable(twin := twin or scene.learner):
+        twin = TEMPLATE_LEARNERS[scene.task]
+    twin = replace(twin, features=None)
     store.edit(scene.with_new_learner(replace(twin, code=read_code(path))))
 
 

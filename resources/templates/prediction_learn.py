@@ -4,6 +4,8 @@ In the app:     Edit ▸ Check my algorithm, then pick the method that this is m
 In a terminal:  tdsim check my_algorithm.py --algorithm td0
 """
 
+STATES = "names"  # or "numbers": states are then integers, and `values` is a NumPy array
+
 
 def learn(values, episode, parameters):
     """Learn from one episode, by changing `values` (or by returning the new ones).
