@@ -89,6 +89,11 @@ class Frame:
         return behaviour_values(self.scene.environment, self.scene.gamma)
 
     @property
+    def shown_behaviour_truth(self) -> Floats | None:
+        hidden = self.scene.truth_hidden or self.scene.task == CONTROL
+        return None if hidden else self.behaviour_truth
+
+    @property
     def ratios(self) -> Floats:
         """In prediction, ρ_t for each step of the episode, those still to come included."""
         return self.scene.environment.ratio_of_row[self.rows[1:]]

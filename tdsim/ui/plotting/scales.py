@@ -8,7 +8,7 @@ import numpy as np
 
 from tdsim.model.documents.scene import Scene
 from tdsim.model.exact.optimal import optimum_if_any
-from tdsim.model.exact.truth import true_values_if_any
+from tdsim.model.exact.truth import behaviour_values, true_values_if_any
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.processes.environment import Environment
 
@@ -107,5 +107,7 @@ def environment_range(environment: Environment, gamma: float) -> tuple[float, fl
         for k in range(min(data.episodes, 200)):
             rewards = data.episode(k).rewards[:0:-1][:2_000].tolist()
             known.append(np.array(list(accumulate(rewards, lambda G, R: R + gamma * G))))
+    if (behaviours := behaviour_values(environment, gamma)) is not None:
+        known.append(behaviours[environment.reachable])
     known = [part for part in known if len(part)]
     return round_range(float(min(map(np.min, known))), float(max(map(np.max, known))))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPen
 
 from tdsim.engine.simulation import Frame
@@ -20,11 +20,19 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 
 MOST_MARKERS = 60
+BEHAVIOURS = "Behaviour’s true values", "Behaviour’s", "b’s"  # from long to short
 _MOST_DESCRIBED = 25
 
 
 def truth_pen() -> QPen:
     return theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
+
+
+def behaviour_pen() -> QPen:
+    """For the true values of the policy that off-policy episodes follow."""
+    pen = QPen(theme.pen(theme.palette().muted, theme.THICK))
+    pen.setStyle(Qt.PenStyle.DotLine)
+    return pen
 
 
 def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:
@@ -38,6 +46,8 @@ def state_readout(frame: Frame, state: int) -> list[Line]:
     decimals = frame.scene.environment.decimals()
     if frame.shown_truth is not None:
         lines.append(Line(f"True: {figure(frame.shown_truth[state], decimals)}"))
+    if (behaviours := frame.shown_behaviour_truth) is not None:
+        lines.append(Line(f"Behaviour’s: {figure(behaviours[state], decimals)}"))
     for number, name in learner_names(frame.scene).items():
         lines.append(
             Line(f"{name}: {figure(frame.tracks[number].values[state], decimals)}", number)
@@ -50,6 +60,8 @@ def value_table(frame: Frame) -> Table:
     columns = {f"{n}: {names[n]}": track.values for n, track in frame.tracks.items()}
     if frame.shown_truth is not None:
         columns["true value"] = frame.shown_truth
+    if (behaviours := frame.shown_behaviour_truth) is not None:
+        columns["behaviour’s true value"] = behaviours
     numbers = (column.tolist() for column in columns.values())
     return [("state", *columns), *zip(frame.scene.environment.states, *numbers, strict=True)]
 
@@ -98,6 +110,8 @@ class ValuesView(PlotView):
             colour = theme.learner_colour(number)
             plot.curve(states, track.values, theme.pen(theme.faint(colour), theme.THICK))
             plot.name(states, track.values, theme.faint(colour, 0.7), "before")
+        if (behaviours := frame.shown_behaviour_truth) is not None:
+            plot.curve(states, behaviours, behaviour_pen(), *BEHAVIOURS[1:])
         if frame.shown_truth is not None:
             plot.curve(states, frame.shown_truth, truth_pen(), "True")
         values = {number: track.values for number, track in frame.tracks.items()}
@@ -116,6 +130,9 @@ class ValuesView(PlotView):
     def draw_truth_marks(self, truth: Floats, half_width: float) -> None:
         """A dashed mark for each state, in place of a line through them."""
         x = (np.arange(len(truth))[:, None] + (-half_width, half_width, half_width)).ravel()
+        if (behaviours := self.frame.shown_behaviour_truth) is not None:
+            heights = (behaviours[:, None] * (1, 1, np.nan)).ravel()
+            self.plot.curve(x, heights, behaviour_pen(), *BEHAVIOURS[1:])
         self.plot.curve(x, (truth[:, None] * (1, 1, np.nan)).ravel(), truth_pen(), "True")
 
     def readout(self, at: QPointF) -> Sequence[Line]:

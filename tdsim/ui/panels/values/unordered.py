@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tdsim.ui.panels.values.ordered import MOST_MARKERS, ValuesView, side_by_side
+from tdsim.ui.panels.values.ordered import BEHAVIOURS, MOST_MARKERS, ValuesView, side_by_side
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.state.pins import pins_for
 from tdsim.ui.theme import theme
@@ -31,6 +31,9 @@ class UnorderedValuesView(ValuesView):
         layers += [(n, each, theme.learner_colour(n)) for n, each in values.items()]
         if len(states) > MOST_MARKERS:
             size: float = 5 if len(states) < 200 else 3 if len(states) < 800 else 2
+            if (behaviours := self.frame.shown_behaviour_truth) is not None:
+                plot.dots(states, behaviours, size, theme.palette().axis)
+                plot.name(states, behaviours, theme.palette().muted, *BEHAVIOURS[1:])
             if truth is not None:
                 plot.dots(states, truth, size, theme.palette().ink)
                 plot.name(states, truth, theme.palette().ink, "True")
