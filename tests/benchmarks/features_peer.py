@@ -1,7 +1,7 @@
 """Figure 9.2's sweep in rlax and JAX, in float64, laid out in the ways that might be quickest.
 
-Every layout gets its episodes ready-made, with each state already turned into its group, measures
-the error over groups and not states, and uses all cores.
+Every layout gets its episodes ready-made, measures the error over groups and not states, and uses
+all cores.
 """
 
 import os
@@ -68,25 +68,27 @@ def layouts(runs, alphas, lookaheads, truth, groups):
     by_group, cores = truth.reshape(groups, -1), os.cpu_count()
     problem = jax.device_put((np.array(alphas), by_group.mean(axis=1), by_group.var(axis=1).mean()))
 
-    def steps_of(episode, n):
-        """The group, the sum of n rewards (γ is 1), and the group n steps on."""
-        group, sums = episode.states.astype(np.int32) // by_group.shape[1], episode.rewards.cumsum()
-        horizon = np.minimum(np.arange(episode.steps) + n, episode.steps)
-        return group[:-1], sums[horizon] - sums[:-1], group[horizon]
+    @partial(jax.jit, static_argnums=0)
+    def learn(layout, episodes, bounds, *problem):
+        """Each step's group, sum of n rewards (γ is 1) and group n steps on; and then the sweep."""
+        states, rewards, times, ends = episodes
+        group, sums = states // by_group.shape[1], rewards.cumsum()
+        horizons = jnp.minimum(times + jnp.array(lookaheads)[:, None], ends)
+        own = jnp.broadcast_to(group[times], horizons.shape)
+        return layout((own, sums[horizons] - sums[times], group[horizons]), bounds, *problem)
 
     def flat(share):
         episodes = [episode for run in share for episode in run]
-        ends = np.cumsum([0, *(episode.steps for episode in episodes)])
+        states, rewards = map(np.concatenate, zip(*episodes, strict=True))
+        steps = np.array([episode.steps for episode in episodes])
+        lasts, ends = np.cumsum(steps + 1) - 1, np.cumsum([0, *steps])
+        times = np.delete(np.arange(len(states)), lasts)
         bounds = np.lib.stride_tricks.sliding_window_view(ends, len(share[0]) + 1)[:: len(share[0])]
-        by_n = [
-            [*map(np.concatenate, zip(*(steps_of(each, n) for each in episodes), strict=True))]
-            for n in lookaheads
-        ]
-        return tuple(map(np.array, zip(*by_n, strict=True))), bounds
+        return (states.astype(np.int32), rewards, times, np.repeat(lasts, steps)), bounds
 
     def on_all_cores(function, inputs):
         with ThreadPoolExecutor(cores) as pool:
-            errors = pool.map(lambda given: np.asarray(function(*given, *problem)), inputs)
+            errors = pool.map(lambda given: np.asarray(learn(function, *given, *problem)), inputs)
             return np.concatenate(list(errors)).mean(axis=0)
 
     inputs = jax.device_put([flat(runs[core::cores]) for core in range(cores)])

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import lru_cache, partial
 from itertools import chain, groupby, pairwise
+from operator import attrgetter
 from threading import Condition
 from typing import NamedTuple
 
@@ -41,6 +42,7 @@ MOST_KEPT = 5_000_000  # means, over settings, milestones and states
 # A small experiment's episodes are kept, since the next often differs only in its learners.
 _REMEMBERED, _MOST_REMEMBERED_STEPS = 10, 1_000_000
 _remembered_block = lru_cache(_REMEMBERED)(record_block)
+_all_but_alpha = attrgetter(*(each.name for each in fields(Learner) if each.name != "alpha"))
 
 Report = Callable[[float], object]
 Recording = Callable[[], Block]
@@ -187,7 +189,7 @@ def _alike_but_for_alpha(learners: Sequence[Learner]) -> Iterator[list[Learner]]
     def kind(learner: Learner) -> object:
         if isinstance(learner.alpha, str) or "alpha" not in learner.parameters:
             return object()
-        return replace(learner, alpha=0)
+        return _all_but_alpha(learner)
 
     for _, group in groupby(learners, kind):
         alike = list(group)
