@@ -147,7 +147,7 @@ class Player(Replayer):
         """For each row of checkpoints' `values`."""
         values = np.ascontiguousarray(self.values_of(values))
         shares = np.empty(len(values))
-        SHARES(values, self.world.first_pair, self.optimal, shares, steps=values.size / 5)
+        SHARES(values, self.world.first_pair, self.optimal, shares, steps=values.size)
         return shares
 
     def _replay_logged(self, tape: Tape, start: Checkpoint, log: Log) -> Agent:

@@ -101,7 +101,8 @@ class GridWorldsView(WorldsView):
         shown.paint_greedy(painter, track.action_values, self.scale)
         shown.board.paint_markings(painter, policy=False)
         shown.board.paint_wind(painter)
-        _name_ends(painter, shown.board)
+        if track.episode.states[track.step] != self.scene.environment.end:  # or the agent is there
+            _name_ends(painter, shown.board)
         if path := self._path_of(number):
             self._paint_path(painter, shown, path, theme.learner_colour(number))
         self._paint_agent(
