@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
-from tdsim.model.learners import ALL_ALGORITHMS
+from tdsim.model.learners import ALGORITHMS, CONTROL_ALGORITHMS
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.learning.left_out import why_left_out
@@ -117,9 +117,8 @@ class LearnerCard(QFrame):
 
     def show_scene(self, scene: Scene) -> None:
         learner = scene.learners[self._number]
-        self._algorithm.set_options(
-            {name: each.title for name, each in ALL_ALGORITHMS.items() if each.task == scene.task}
-        )
+        offered = CONTROL_ALGORITHMS if scene.task == CONTROL else ALGORITHMS
+        self._algorithm.set_options({name: each.title for name, each in offered.items()})
         self._algorithm.show_choice(learner.algorithm)
         self._algorithm.setToolTip(learner.method.description)
         self._left_out.setText(why := _caveat(scene.environment, learner))
