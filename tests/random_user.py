@@ -23,6 +23,7 @@ from tdsim.files.places import resource
 from tdsim.files.saved.documents import save_document
 from tdsim.ui.app.launch import first_scene
 from tdsim.ui.app.window import Window
+from tdsim.ui.panels.policy.canvas import StrokeCanvas
 from tdsim.ui.state.picture import Picture
 from tests.driver import LEFT_BUTTON, Driver
 from tests.support import ROOT
@@ -60,6 +61,7 @@ class RandomUser:
             self.type_something: 6,
             self.click_on_a_panel: 8,
             self.switch_the_task: 2,
+            self.paint_the_policy: 3,
             self.wait_a_little: 4,
             self.open_a_file: 2,
             self.save_the_scene: 1,
@@ -130,6 +132,22 @@ class RandomUser:
         for button in self.app.all(name := self.random.choice(TASKS), QAbstractButton):
             QTest.mouseClick(button, LEFT_BUTTON)
         return name
+
+    def paint_the_policy(self):
+        """A click or a drag on its map; or, if that is not on show, bring it on."""
+        for button in self.app.all("Policy", QAbstractButton):
+            QTest.mouseClick(button, LEFT_BUTTON)
+        for canvas in self.app.all("Policy", StrokeCanvas):
+            sides = [max(1, side) for side in canvas.size().toTuple()]
+            places = [
+                QPoint(*map(self.random.randrange, sides)) for _ in range(self.random.randint(1, 3))
+            ]
+            QTest.mousePress(canvas, LEFT_BUTTON, pos=places[0])
+            for place in places[1:]:
+                QTest.mouseMove(canvas, place)
+            QTest.mouseRelease(canvas, LEFT_BUTTON, pos=places[-1])
+            return [place.toTuple() for place in places]
+        return None
 
     def wait_a_little(self):
         QTest.qWait(40)
@@ -212,7 +230,16 @@ class RandomUser:
                     name: getattr(study, name) for name in ("gamma", "episodes", "runs", "seed")
                 }
                 alone = api.run(study.environment, study.learners[place], **shared)
-                np.testing.assert_allclose(shown, alone.rms_error[1:].mean())
+                measured = {
+                    "error": lambda: alone.rms_error[1:].mean(),
+                    "final-error": lambda: alone.rms_error[-1],
+                    "optimal": lambda: alone.optimal_share[1:].mean(),
+                    "return": lambda: alone.returns.mean(),
+                    "steps": lambda: alone.steps.mean(),
+                    "total-steps": lambda: alone.steps.sum(),
+                }
+                if study.measure in measured:  # a run does not report its first actions
+                    np.testing.assert_allclose(shown, measured[study.measure](), atol=1e-12)
 
     def _open(self, scene):
         self.window = Window(scene, SIZES[1], dark=False)

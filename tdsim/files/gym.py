@@ -12,6 +12,7 @@ import numpy as np
 
 from tdsim.files.tables.policy import read_policy
 from tdsim.files.tables.process_table import under_policy
+from tdsim.model.documents.panels import FOR_GRIDS
 from tdsim.model.environments import cliff
 from tdsim.model.errors import InputError
 from tdsim.model.learning.learner import Learner
@@ -74,7 +75,9 @@ def from_gym(
         read_policy(policy, actions) if policy else None,
     )
     learners = Learner("td0", alpha=0.1), Learner("mc", alpha=0.01)
-    return replace(environment, learners=learners, drawing=_drawing(made))
+    drawing = _drawing(made)
+    panels = FOR_GRIDS if isinstance(drawing, NumberedCells) else environment.panels
+    return replace(environment, learners=learners, drawing=drawing, panels=panels)
 
 
 def _drawing(made: Any) -> Drawing:

@@ -6,7 +6,7 @@ from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QListView, QPlainTextEdit, QProgressBar, QTableView
+from PySide6.QtWidgets import QComboBox, QLabel, QListView, QPlainTextEdit, QProgressBar, QTableView
 
 from tdsim import api
 from tdsim.files.places import resource
@@ -213,12 +213,12 @@ def test_a_process_with_actions_can_be_given_a_policy(app, tmp_path):
     policy.write_text("state,action\nA,y\n")
     app.click("Apply")
     assert api.true_values(app.scene.environment).tolist() == [6]
-    assert not app.all("Policy")
+    assert not app.all("Policy", QComboBox)
     app.window.explore.sidebar.open_file(process)
     settle(app)
-    assert app.all("Policy")
+    assert app.all("Policy", QComboBox)
     app.choose("Environment", "Loop")
-    assert not app.all("Policy")
+    assert not app.all("Policy", QComboBox)
 
 
 def test_an_ambiguous_file_offers_its_readings(app, tmp_path):

@@ -44,7 +44,9 @@ def test_every_view_is_painted_far_into_a_run(open_window, name):
             assert not app.window.grab().isNull()  # an error in painting fails the test
 
 
-@pytest.mark.parametrize(("seed", "name"), [(1, "random-walk"), (2, "random-walk"), (3, "cliff")])
+@pytest.mark.parametrize(
+    ("seed", "name"), [(1, "random-walk"), (2, "random-walk"), (3, "cliff"), (4, "gridworld")]
+)
 def test_a_random_user_always_sees_what_a_fresh_computation_gives(
     open_window, tmp_path, seed, name
 ):

@@ -33,7 +33,7 @@ ROUTED = Scene.of(of_grid("Route", ROUTE)).with_learner(1, Learner("td-lambda", 
 
 def fill(view, board, cell):
     box = board.rect_of(cell)
-    at = box.topLeft() + QPointF(box.width() * 0.8, box.height() * 0.18)
+    at = box.topLeft() + QPointF(box.width() * 0.15, box.height() * 0.85)
     return image_of(view.surface).pixelColor(at.toPoint()).name()
 
 

@@ -75,7 +75,10 @@ def test_a_panel_is_neither_offered_nor_shown_where_it_does_not_apply(app, seed_
     ("name", "titles"),
     [
         ("random-walk", ["Returns", "Forward, backward", "Targets", "Unified map", "Inferred"]),
-        ("blackjack", ["Traces", "Returns", "Forward, backward", "Targets", "Unified map"]),
+        (
+            "blackjack",
+            ["Policy", "Traces", "Returns", "Forward, backward", "Targets", "Unified map"],
+        ),
     ],
 )
 def test_layouts_are_offered_for_panels_that_the_overview_lacks(name, titles):

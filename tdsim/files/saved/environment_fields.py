@@ -18,6 +18,7 @@ from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.process_table import read_moves, require_sheet, under_policy
 from tdsim.files.tables.readings import LITERAL
 from tdsim.files.text import about
+from tdsim.model.documents.panels import FOR_GRIDS
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES, check_state_count
@@ -160,7 +161,9 @@ class EnvironmentFields(Fields):
             environment = replace(environment, drawing=Arranged(places))
         if self.map is not None:
             with about("map"):
-                environment = replace(environment, drawing=self._numbered(environment, self.map))
+                environment = replace(
+                    environment, drawing=self._numbered(environment, self.map), panels=FOR_GRIDS
+                )
         if environment.data and (self.policy or self.behaviour is not None):
             with about("policy"):
                 uniform = environment.require_actions("a policy").uniform()

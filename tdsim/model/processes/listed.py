@@ -153,6 +153,17 @@ def table_of(environment: Environment) -> tuple[Outcome, ...]:
     )
 
 
+def moves_of(environment: Environment) -> list[Move]:
+    """What `of_moves` takes."""
+    if not environment.decisions:
+        return [Move("", row) for row in table_of(environment)]
+    end = name_for_end(environment.states)
+    return [
+        Move(action, row._replace(next_state=row.next_state or end))
+        for action, row in environment.decisions.moves()
+    ]
+
+
 def name_for_end(taken: Container[str]) -> str:
     return next(name for primes in count() if (name := "end" + "′" * primes) not in taken)
 

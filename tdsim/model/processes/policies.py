@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from tdsim.model.arrays import Floats
 from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.model.processes.actions import TIE
 from tdsim.model.processes.behaviour import with_behaviour
-from tdsim.model.processes.drawings import Cells
+from tdsim.model.processes.drawings import Arranged, Cells
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import SUM_TOLERANCE
 
@@ -27,7 +28,11 @@ def policy_of(environment: Environment) -> Floats:
 
 def with_policy(environment: Environment, policy: Floats) -> Environment:
     """`policy` is each pair's chance. Going back to the original policy gives the original."""
-    changed = _with_policy(environment.original or environment, policy)
+    original = environment.original or environment
+    drawing = environment.drawing if isinstance(environment.drawing, Arranged) else original.drawing
+    if original.title != environment.title or original.drawing is not drawing:  # changed since
+        original = replace(original, title=environment.title, drawing=drawing)
+    changed = _with_policy(original, policy)
     if environment.behaviour is None:
         return changed if changed.data else changed.on_policy
     blend = environment.blend
@@ -82,10 +87,32 @@ def with_choices(environment: Environment, choices: Choices) -> Environment:
 
 
 def made_greedy(environment: Environment, action_values: Floats) -> Environment:
+    return with_policy(environment, greedy_policy(environment, action_values))
+
+
+def greedy_policy(environment: Environment, action_values: Floats) -> Floats:
     """Best actions share their state equally. A state that has no values keeps its policy."""
     old, actions = policy_of(environment), environment.require_actions("a policy")
     unknown = np.isnan(actions.largest(action_values))[actions.state_of_pair]
-    return with_policy(environment, np.where(unknown, old, actions.greedy(action_values, TIE)))
+    return np.where(unknown, old, actions.greedy(action_values, TIE))
+
+
+def with_policy_kept(made: Environment, old: Environment | None) -> Environment:
+    """An edited environment, under the old one's policy wherever that still makes sense.
+
+    A grid's arrows are part of what is edited, so of its policy only the mixed choices are kept.
+    """
+    if not (old and old.decisions and old.actions and made.actions):
+        return made
+    arrows = old.drawing.grid.policy() if isinstance(old.drawing, Cells) else old.actions.uniform()
+    undecided = ~made.actions.any(policy_of(made) != made.actions.uniform())
+    offered = dict(compress(zip(made.states, made.actions.of_state, strict=True), undecided))
+    kept = {
+        state: choice
+        for state, choice in choices_in(old, arrows).items()
+        if {*([choice] if isinstance(choice, str) else choice)} <= {*offered.get(state, ())}
+    }
+    return replace(with_choices(made, kept), description=made.description, original=None)
 
 
 def policy_with(environment: Environment, choices: Choices, base: Floats | None = None) -> Floats:

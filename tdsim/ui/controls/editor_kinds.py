@@ -22,5 +22,7 @@ def editor_for(environment: Environment) -> str | None:
         fits = data.steps_before(data.episodes) <= MOST_TYPED_STEPS
     elif kind == "process":
         assert environment.process
-        fits = len(environment.process.outcomes) <= MOST_LISTED_ROWS and can_be_listed(environment)
+        decisions = environment.decisions
+        rows = len(decisions.source if decisions else environment.process.outcomes)
+        fits = rows <= MOST_LISTED_ROWS and can_be_listed(environment)
     return kind if fits else None

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from tdsim.model.processes.grid import MOVES, Cell, Grid, cell_name
 from tdsim.ui.editors.brushes import Brush, describe, within_bounds
 from tdsim.ui.editors.table import claims_plain_keys
-from tdsim.ui.panels.grid.board import Board
+from tdsim.ui.panels.grid.board import Board, wind_room
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import painter_for
 from tdsim.ui.theme.style import follow_theme
@@ -17,7 +17,14 @@ from tdsim.ui.widgets.keys import DELETE, is_one_of
 
 _Key = Qt.Key
 _ARROWS = {_Key.Key_Up: "up", _Key.Key_Right: "right", _Key.Key_Down: "down", _Key.Key_Left: "left"}
-_LETTERS = {_Key.Key_W: "wall", _Key.Key_T: "terminal", _Key.Key_R: "reward", _Key.Key_S: "start"}
+_LETTERS = {
+    _Key.Key_W: "wall",
+    _Key.Key_T: "terminal",
+    _Key.Key_R: "reward",
+    _Key.Key_S: "start",
+    _Key.Key_C: "cliff",
+    _Key.Key_U: "wind",
+}
 
 
 class Canvas(QWidget):
@@ -41,7 +48,8 @@ class Canvas(QWidget):
 
     @property
     def board(self) -> Board:
-        return Board(within_bounds(self._grid), QRectF(self.rect()).adjusted(3, 3, -3, -3))
+        grid = within_bounds(self._grid)
+        return Board(grid, QRectF(self.rect()).adjusted(3, 3, -3, -3 - wind_room(grid)))
 
     def show_grid(self, grid: Grid) -> None:
         self._grid = grid

@@ -15,6 +15,7 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
 from tdsim.model.processes.drawings import Arranged, Drawing
 from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.policies import with_policy_kept
 from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.controls.scene_controls import gamma_control
 from tdsim.ui.state.jobs import Worker
@@ -228,6 +229,7 @@ class Editor(QFrame, Generic[Draft]):
             except InputError as error:
                 return Verdict(problem=str(error))
             if made := verdict.environment:
+                made = with_policy_kept(made, base)
                 panels = (base or made).panels
                 if base and isinstance(base.drawing, Arranged) and type(made.drawing) is Drawing:
                     made = replace(made, drawing=base.drawing)

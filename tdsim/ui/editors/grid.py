@@ -17,7 +17,7 @@ from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme
-from tdsim.ui.widgets.basics import Button, label
+from tdsim.ui.widgets.basics import Button, CheckBox, Menu, label
 from tdsim.ui.widgets.layout import STRETCH, row
 from tdsim.ui.widgets.parameter import NumberBox, NumberControl
 
@@ -31,16 +31,18 @@ _FIRST_DRAFT = Grid(
 )
 _HINT = (
     "Click or drag to paint, and again to take off. With the keyboard: arrows move, "
-    "W, T, R, S and E paint, and Shift with an arrow sets the policy."
+    "W, T, C, R, S, U (wind) and E paint, and Shift with an arrow sets the policy."
 )
 _TOOLS = {
     "wall": ("Wall", "Cannot be entered"),
     "terminal": ("Terminal", "Entering it ends the episode"),
+    "cliff": ("Cliff", "A fall leads back to the start, and the episode goes on"),
+    "wind": ("Wind", "Blows upwards through a whole column"),
     "start": ("Start", "Without one, episodes start anywhere"),
     "reward": ("Reward", "Paid for entering the cell, in place of the step's"),
     "erase": ("Erase", "So does the right mouse button"),
     **{
-        move: (arrow, "The policy's move. Without an arrow, all four are as likely")
+        move: (arrow, "The policy's move. Without an arrow, all are as likely")
         for move, arrow in zip(MOVES, "↑→↓←", strict=True)
     },
 }
@@ -60,7 +62,10 @@ _NUMBERS = {  # by the grid's field
     "columns": Number("columns", "", "columns", 1, 1, _LONGEST_SIDE, (), whole=True),
     "step_reward": _reward("step reward", "reward for an ordinary move"),
     "bump_reward": _reward("bump reward", "reward for a move into a wall or the edge"),
+    "cliff_reward": _reward("cliff reward", "reward for a fall from a cliff"),
 }
+_WIND = Number("wind", "", "cells that the wind blows upwards", 1, 1, _LONGEST_SIDE, (), whole=True)
+_MOVES = {4: "4 moves", 8: "8 moves", 9: "8, or stay"}
 _PAINTED = _reward("reward to paint", "reward that the Reward tool paints")
 _SLIP = Number("slip", "Slip", "chance of veering to either side", 0, 0, 1, spaced(0, 1, 0.05))
 
@@ -82,11 +87,19 @@ class GridEditor(Editor[Grid]):
         self._slip = NumberControl(_SLIP, "", None)
         self._slip.changed.connect(partial(self._set, "slip", gesture="slip"))
         self._slip.finished.connect(store.end_gesture)
-        rows, columns, step, bump = self._boxes.values()
+        self._moves = Menu("Moves", _MOVES).fitted()
+        self._moves.chosen.connect(partial(self._set, "moves"))
+        self._gusty = CheckBox("Gusty", "Gusty")
+        self._gusty.setToolTip("The wind is as often one weaker and one stronger")
+        self._gusty.clicked.connect(lambda on: self._set("gusty", on))
+        rows, columns, step, bump, fall = self._boxes.values()
         size = label("Size", "note"), rows, label("×", "note"), columns
         pay = label("A step pays", "note"), step, label("a bump", "note"), bump
+        self._fall = label("a fall", "note"), fall
         above = label(_HINT, "note", wrap=True), *self._tool_rows(), (self._canvas, 1)
-        self.lay_out(above, [row(None, *size, STRETCH, *pay, gap=5), self._slip], self._canvas)
+        shape = row(None, *size, self._moves, STRETCH, self._gusty, gap=5)
+        below = shape, row(None, *pay, *self._fall, STRETCH, gap=5), self._slip
+        self.lay_out(above, below, self._canvas)
 
     def draft_of(self, environment: Environment) -> Grid:
         assert isinstance(environment.drawing, Cells)
@@ -121,6 +134,8 @@ class GridEditor(Editor[Grid]):
     def show_draft(self) -> None:
         self._canvas.show_grid(self.draft)
         self._slip.show_value(self.draft.slip)
+        self._moves.show_choice(self.draft.moves)
+        self._gusty.setChecked(self.draft.gusty)
         for field, box in self._boxes.items():
             box.show_value(getattr(self.draft, field))
 
@@ -132,6 +147,12 @@ class GridEditor(Editor[Grid]):
         if made.may_never_end:
             description += " Some reach cells with no way to an end, and are cut off there."
         return Verdict(replace(made, description=description))
+
+    def mark(self, verdict: Verdict) -> None:
+        """Settings appear with the marks that they are about."""
+        self._gusty.setEnabled(bool(self.draft.wind))
+        for each in self._fall:
+            each.setVisible(bool(self.draft.cliffs))
 
     def usual_descriptions(self, environment: Environment) -> list[str]:
         as_read = of_grid("", self.draft_of(environment)).description
@@ -145,23 +166,35 @@ class GridEditor(Editor[Grid]):
             group.addButton(button)
             self._tools[tool] = button
         follow_theme(self, self._restyle)
-        self._painted = NumberBox(_PAINTED, "Reward to paint", 60)
-        self._painted.entered.connect(partial(self._pick, "reward"))
-        self._pick(*self._brush)
-        wall, terminal, start, reward, erase, *arrows = self._tools.values()
+        self._painted = NumberBox(_PAINTED, "Reward to paint", 48)
+        self._painted.entered.connect(lambda reward: self._pick("reward", reward=reward))
+        self._wind = NumberBox(_WIND, "Wind to paint", 36)
+        self._wind.entered.connect(lambda wind: self._pick("wind", wind=wind))
+        self._pick(self._brush.tool)
+        wall, terminal, cliff, wind, start, reward, erase, *arrows = self._tools.values()
         return (
-            row(None, wall, terminal, start, erase, gap=5),
-            row(None, (reward, 2), self._painted, *((arrow, 1) for arrow in arrows), gap=5),
+            row(None, wall, terminal, cliff, start, erase, gap=5),
+            row(
+                None,
+                (reward, 2),
+                self._painted,
+                (wind, 2),
+                self._wind,
+                *((arrow, 1) for arrow in arrows),
+                gap=5,
+            ),
         )
 
     def _restyle(self) -> None:
         colours = theme.palette()
         chosen = f"QPushButton:checked {{ background: {colours.ink}; color: {colours.card}; }}"
+        narrow = f"QPushButton {{ padding-left: {theme.px(5)}px; padding-right: {theme.px(5)}px; }}"
         for button in self._tools.values():
-            button.setStyleSheet(chosen)
+            button.setStyleSheet(narrow + chosen)
 
-    def _pick(self, tool: str, reward: float | None = None) -> None:
-        self._brush = Brush(tool, self._brush.reward if reward is None else reward)
+    def _pick(self, tool: str, **amounts: Any) -> None:
+        self._brush = self._brush._replace(tool=tool, **amounts)
+        self._wind.show_value(self._brush.wind)
         self._tools[tool].setChecked(True)
         self._painted.show_value(self._brush.reward)
 

@@ -1,4 +1,4 @@
-"""A reward process as a table of outcomes, above its Bellman equations."""
+"""A process as a table of outcomes, above its Bellman equations."""
 
 from collections.abc import Collection, Sequence
 from functools import cache
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QSizePolicy
 
 from tdsim.files.tables.columns import PROCESS
-from tdsim.files.tables.names import Names
+from tdsim.files.tables.names import Names, name_in
 from tdsim.files.tables.numbers import write_number
 from tdsim.files.tables.process_table import (
     COLUMNS,
@@ -21,8 +21,8 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
 from tdsim.model.processes.decisions import Move
 from tdsim.model.processes.environment import Environment
-from tdsim.model.processes.listed import of_table, table_of
-from tdsim.model.processes.moves import chance_of
+from tdsim.model.processes.listed import moves_of, of_moves
+from tdsim.model.processes.moves import chance_of, usual_label
 from tdsim.model.processes.process import Outcome, start_in
 from tdsim.ui.editors.bellman import BellmanList
 from tdsim.ui.editors.editor import Editor, Verdict
@@ -34,9 +34,10 @@ from tdsim.ui.widgets.layout import row
 
 Starts = tuple[tuple[str, float], ...] | None  # (): the first listed; None: any state, equally
 
-_HEADINGS = ("State", "Next state", "Probability", "Reward", "Label")
+_HEADINGS = ("State", "Next", "Prob.", "Reward", "Label", "Action")
+_ROLES = (*COLUMNS, "action")
 _PROBABILITY = COLUMNS.index("probability")
-_HINT = "A row for each outcome. A state without rows is terminal."
+_HINT = "A row for each outcome. A state without rows is terminal. Actions are optional."
 
 
 class Listing(NamedTuple):
@@ -44,7 +45,7 @@ class Listing(NamedTuple):
     starts: Starts = ()
 
 
-_FIRST_DRAFT = Listing((("A", "end", "1", "0", ""),))  # the least that makes a process
+_FIRST_DRAFT = Listing((("A", "end", "1", "0", "", ""),))  # the least that makes a process
 
 
 class ProcessEditor(Editor[Listing]):
@@ -71,18 +72,22 @@ class ProcessEditor(Editor[Listing]):
         self.lay_out(above, [(self._equations, 2)], self._table)
 
     def draft_of(self, environment: Environment) -> Listing:
-        table = table_of(environment)
-        starts = tuple((str(each.next_state), chance_of(each)) for each in table if not each.state)
+        moves = moves_of(environment)
+        starts = tuple(
+            (str(each.next_state), chance_of(each)) for _, each in moves if not each.state
+        )
         written = cache(write_number)  # a long table has few different numbers
-        rows = tuple(write_row(_without_usual_label(each), written) for each in table if each.state)
+        listed = (move for move in moves if move.outcome.state)
+        rows = tuple((*write_row(_without_usual_label(*m), written), m.action) for m in listed)
         if starts == ((environment.states[0], 1.0),):
             return Listing(rows)
         return Listing(rows, None if starts == _equally(environment.states) else starts)
 
     def unpacked(self, packed: Any) -> Listing:
         rows, starts = packed
+        rows = ([*cells, ""] for cells in rows)  # older drafts have no actions
         return Listing(
-            tuple(tuple(str(cells[column]) for column in range(len(COLUMNS))) for cells in rows),
+            tuple(tuple(str(cells[column]) for column in range(len(_ROLES))) for cells in rows),
             None if starts is None else tuple((str(name), float(p)) for name, p in starts),
         )
 
@@ -97,14 +102,14 @@ class ProcessEditor(Editor[Listing]):
         self._equations.show_scene(scene)
 
     def judge(self, draft: Listing, title: str) -> Verdict:
-        outcomes, mistakes = _read(draft.rows)
+        moves, mistakes = _read(draft.rows)
         if mistakes:
             (number, _), cause = min(mistakes.items())
             return Verdict(problem=f"row {number + 1}: {cause}", mistakes=list(mistakes.items()))
-        states = list(dict.fromkeys(str(each.state) for each in outcomes))
+        states = list(dict.fromkeys(str(each.state) for _, each in moves))
         starts = _starts_among(draft.starts, set(states))
         starts = _equally(states) if starts is None else starts
-        return Verdict(of_table(title, [*(start_in(*start) for start in starts), *outcomes]))
+        return Verdict(of_moves(title, [*(Move("", start_in(*each)) for each in starts), *moves]))
 
     def mark(self, verdict: Verdict) -> None:
         self._table.cells.mark(dict(verdict.mistakes))
@@ -137,31 +142,36 @@ class _OutcomeTable(Table):
             if sheet := sheet_in(text):
                 placed, rows = sheet.place(PROCESS), list[Sequence[str]]()
                 for block in sheet.blocks(placed):
-                    rows += zip(*(block.cells[c] for c in COLUMNS if c in placed), strict=True)
+                    blank = [""] * len(block.lines)
+                    rows += zip(*(block.cells.get(role, blank) for role in _ROLES), strict=True)
                 return rows
         except InputError:
             pass  # then it is pasted as it stands, and its mistakes are marked
         return super().cells_in(text)
 
 
-def _read(rows: Rows) -> tuple[list[Outcome], dict[Place, str]]:
-    names, outcomes, mistakes = Names(), dict[int, Outcome](), dict[Place, str]()
+def _read(rows: Rows) -> tuple[list[Move], dict[Place, str]]:
+    names, moves, mistakes = Names(), dict[int, Move](), dict[Place, str]()
     for number, cells in enumerate(rows):
         try:
             if "".join(cells).strip():
-                outcomes[number] = read_row(cells, names)
+                action = cells[-1].strip() and name_in(cells[-1])
+                moves[number] = Move(action, read_row(cells, names))
         except CellError as error:
             mistakes[number, error.column] = str(error)
-    numbers, read = list(outcomes), list(outcomes.values())
+        except InputError as error:
+            mistakes[number, _ROLES.index("action")] = str(error)
+    numbers, read = list(moves), list(moves.values())
+    groups = {number: (outcome.state, action) for number, (action, outcome) in moves.items()}
     # A state with a row that cannot be read has no sum to complain of yet.
     unsure = {names.spelled[names[rows[number][0]]] for number, _ in mistakes}
     sums = {}
-    for index, fault in faults_among([Move("", each) for each in read]):
+    for index, fault in faults_among(read):
         if fault.column != _PROBABILITY:
             mistakes[numbers[index], fault.column] = str(fault)
-        elif read[index].state not in unsure:
-            sums[read[index].state] = str(fault)
-    mistakes |= {(n, _PROBABILITY): sums[o.state] for n, o in outcomes.items() if o.state in sums}
+        elif read[index].outcome.state not in unsure:
+            sums[groups[numbers[index]]] = str(fault)
+    mistakes |= {(n, _PROBABILITY): sums[group] for n, group in groups.items() if group in sums}
     return read, mistakes
 
 
@@ -174,7 +184,7 @@ def _equally(states: Sequence[str]) -> tuple[tuple[str, float], ...]:
     return tuple((state, 1 / len(states)) for state in states)
 
 
-def _without_usual_label(outcome: Outcome) -> Outcome:
+def _without_usual_label(action: str, outcome: Outcome) -> Outcome:
     """It would go stale when the next state is edited."""
-    usual = outcome.label and outcome.label == f"to {outcome.next_state}"
+    usual = outcome.label and outcome.label == usual_label(action, outcome)
     return outcome._replace(label="") if usual else outcome

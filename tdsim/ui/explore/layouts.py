@@ -53,7 +53,8 @@ def _layout_around(panel: Panel, button: LayoutButton) -> Layout:
     def panels(scene: Scene) -> Panels:
         if in_control(scene):
             return ("worlds",), (panel.name, "update")
-        return _TOP, (panel.name, *button.beside(scene))
+        own = panel.name, *button.beside(scene)
+        return (own, button.below) if button.below else (_TOP, own)
 
     return Layout(button.title, button.tip, panels, applies)
 

@@ -23,6 +23,7 @@ from tdsim.model.processes.drawings import (
 )
 from tdsim.ui.panels.algorithm import AlgorithmView
 from tdsim.ui.panels.backup.view import BackupView
+from tdsim.ui.panels.blackjack.easy21_values import Easy21ValuesView
 from tdsim.ui.panels.blackjack.hand import HandView
 from tdsim.ui.panels.blackjack.values import BlackjackValuesView
 from tdsim.ui.panels.chain.view import ChainView
@@ -41,6 +42,7 @@ from tdsim.ui.panels.graph.view import GraphView
 from tdsim.ui.panels.grid.experience import GridView
 from tdsim.ui.panels.grid.values import GridValuesView
 from tdsim.ui.panels.inferred import InferredView
+from tdsim.ui.panels.policy.view import PolicyView, has_a_policy
 from tdsim.ui.panels.returns.view import ReturnsView
 from tdsim.ui.panels.targets import TargetsView
 from tdsim.ui.panels.traces import TracesView
@@ -58,8 +60,8 @@ _LISTED = (
         GraphView,
         {
             drawn_as(Chain): ChainView,
-            drawn_as(Cards): HandView,
-            drawn_as(Cells): GridView,
+            drawn_as(Cards, SignedCards): HandView,
+            drawn_as(Cells, NumberedCells): GridView,
             drawn_as(Cues): CuesView,
             drawn_as(Trip): RoadView,
         },
@@ -84,11 +86,23 @@ _LISTED = (
         {
             drawn_as(Chain): ValuesView,
             drawn_as(Cards): BlackjackValuesView,
-            drawn_as(Cells): GridValuesView,
+            drawn_as(SignedCards): Easy21ValuesView,
+            drawn_as(Cells, NumberedCells): GridValuesView,
             drawn_as(Trip): TripValuesView,
         },
     ),
     Panel("error", ErrorView, applies=always),
+    Panel(
+        "policy",
+        PolicyView,
+        applies=has_a_policy,
+        button=LayoutButton(
+            "Policy",
+            "The policy and its action values: click to change it, or make it greedy",
+            beside=lambda scene: ("values",),
+            below=("experience", "error"),
+        ),
+    ),
     Panel(
         "traces",
         TracesView,

@@ -18,7 +18,7 @@ from tdsim.model.learning.algorithm import CONTROL, SamplingAlgorithm
 from tdsim.model.notation.formula import brief, figure, plain, signed
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.panels.control.action_map import move_names
+from tdsim.ui.panels.grid.cells import move_names
 from tdsim.ui.plotting.axes import Axis, tick_font
 from tdsim.ui.plotting.cell_maps import draw_key, draw_numbers
 from tdsim.ui.plotting.charting import stroke, write_tag, write_upwards

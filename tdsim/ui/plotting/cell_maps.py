@@ -11,7 +11,8 @@ from tdsim.engine.replay.history import Track
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Flags, Floats
 from tdsim.model.errors import sentence
-from tdsim.ui.plotting.scales import Ticks
+from tdsim.model.notation.formula import brief
+from tdsim.ui.plotting.scales import Ticks, linear_ticks
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
@@ -143,6 +144,15 @@ def draw_key(
             x = min(max(0, bar.width() * share - width / 2), bar.width() - width)
             at = QPointF(bar.left() + x, bar.bottom() + px(10))
         draw_text(painter, at, text, font, colours.muted, LEFT)
+
+
+def key_ticks(span: tuple[float, float], count: float, beyond: tuple[bool, bool]) -> Ticks:
+    """Short enough for an upright key. `beyond` says at which ends values lie off the scale."""
+    signs = {end: sign for end, sign, past in zip(span, "≤≥", beyond, strict=True) if past}
+    ticks = linear_ticks(*span, count)
+    if 1e3 <= max(map(abs, span)) < 1e6:
+        ticks = [(level, brief(level / 1e3) + "k" * bool(level)) for level, _ in ticks]
+    return [(level, signs.get(level, "") + text) for level, text in ticks]
 
 
 def draw_upright_key(

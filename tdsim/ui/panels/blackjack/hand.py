@@ -1,4 +1,4 @@
-"""The Blackjack hand being played: its cards so far, and what the learners make of it."""
+"""The Blackjack or Easy21 hand being played: its cards so far, and what the learners make of it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QPainter
 from tdsim.engine.analysis.hand import Play, play_so_far
 from tdsim.engine.simulation import Frame
 from tdsim.model.environments.blackjack import ACE, card_name
-from tdsim.model.notation.formula import signed
+from tdsim.model.notation.formula import brief, signed
 from tdsim.ui.panels.blackjack.trail import TRAIL_HEIGHT, paint_trail
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
 from tdsim.ui.panels.values.ordered import state_readout
@@ -50,10 +50,16 @@ _LAYOUTS = (
 
 def _sum_wordings(play: Play) -> tuple[str, ...]:
     total, soft = play.hand
-    if total > 21:
-        return (f"Player: {total}, bust",)
+    if not 1 <= total <= 21:
+        return (f"Player: {brief(total)}, bust",)
+    if not play.has_aces:
+        return (f"Player: {total}",)
     ace, kind = ("usable ace", "soft") if soft else ("no usable ace", "hard")
     return f"Player: {total}, {ace}", f"Player: {kind} {total}", f"{kind} {total}"
+
+
+def _rank(play: Play, card: int) -> str:
+    return card_name(card) if play.has_aces else reward_text(card)
 
 
 def _actions(play: Play) -> tuple[str, str]:
@@ -127,9 +133,9 @@ class HandView(ExperienceView):
         for i, (card, place) in enumerate(zip(play.cards, places, strict=True)):
             if i == drawn:
                 place.translate((room.right() - place.right()) * (1 - self.progress), 0)
-            note = "" if card != ACE else "as 11" if i == usable else "as 1"
+            note = "" if card != ACE or not play.has_aces else "as 11" if i == usable else "as 1"
             visible = place.width() - covered * (i < len(places) - 1)
-            self._paint_card(painter, place, card_name(card), note, visible, new=i == drawn)
+            self._paint_card(painter, place, _rank(play, card), note, visible, new=i == drawn)
         if play.reward is not None:
             line.setRight(self._paint_verdict(painter, line, play.reward) - px(6))
         action = _actions(play)[0]
@@ -154,7 +160,7 @@ class HandView(ExperienceView):
     def _paint_dealer(self, painter: QPainter, zone: QRectF, card_width: float) -> None:
         """The tape holds what the dealer's other cards come to, but not which they are."""
         play: Play = self.prepared
-        colours, shown = theme.palette(), card_name(play.shown)
+        colours, shown = theme.palette(), _rank(play, play.shown).lstrip("+")
         heading, room, line = self._rows(zone)
         self._write(painter, heading, (f"Dealer shows {shown}", "Dealer"), bold=True)
         (first, second), covered = _places(room, 2, card_width)
@@ -184,14 +190,15 @@ class HandView(ExperienceView):
         rim = theme.pen(colours.ink, theme.THICK) if new else theme.pen(colours.muted, theme.THIN)
         half = rim.widthF() / 2
         draw_rounded(painter, card.adjusted(half, half, -half, -half), corner, colours.page, rim)
-        size = min(card.height() * 0.42, visible * 0.58) / theme.current().scale
+        size = min(card.height() * 0.42, visible * 1.16 / max(2, len(rank))) / theme.current().scale
         middle = QPointF(card.left() + visible / 2, card.center().y())
         font, small = theme.font(max(theme.SMALL, size), bold=True), self._font(theme.SMALL)
         if note and card.height() >= px(48) and width_of("as 11", small) < visible:
             under = QPointF(middle.x(), card.bottom() - small.pixelSize() * 0.95)
             draw_text(painter, under, note, small, colours.muted)
             middle -= QPointF(0, card.height() * 0.08)
-        draw_text(painter, middle, rank, font, colours.ink, CENTRE)
+        ink = colours.warning if rank.startswith("−") else colours.ink  # Easy21's red cards
+        draw_text(painter, middle, rank, font, ink, CENTRE)
 
     def _paint_estimates(self, painter: QPainter, zone: QRectF) -> None:
         frame, state, colours = self.frame, self.prepared.state, theme.palette()
@@ -226,10 +233,11 @@ class HandView(ExperienceView):
     def describe(self) -> str:
         play: Play = self.prepared
         player, dealer = _actions(play)
+        held = ", ".join(_rank(play, card) for card in play.cards)
         sentences = [
             super().describe(),
-            f"{_sum_wordings(play)[0]}, holding {', '.join(map(card_name, play.cards))}",
-            f"The dealer shows {card_name(play.shown)}",
+            f"{_sum_wordings(play)[0]}, holding {held}",
+            f"The dealer shows {_rank(play, play.shown)}",
             f"The player {player}" + f" and the dealer {dealer}" * bool(dealer),
             *([] if play.reward is None else [_verdict(play.reward)]),
             "; ".join(line.text for line in state_readout(self.frame, play.state)),
@@ -239,7 +247,7 @@ class HandView(ExperienceView):
 
 def _places(room: QRectF, count: int, width: float) -> tuple[list[QRectF], float]:
     """Cards from the left, and how much of each the next one covers when they run out of room."""
-    pitch = min(width * 1.1, (room.width() - width) / (count - 1))
+    pitch = min(width * 1.1, (room.width() - width) / max(1, count - 1))
     card = QRectF(room.left(), room.center().y() - width / _CARD_SHAPE / 2, width, 0)
     card.setHeight(width / _CARD_SHAPE)
     return [card.translated(i * pitch, 0) for i in range(count)], max(0, width - pitch)

@@ -35,6 +35,7 @@ class LayoutButton:
     tip: str
     beside: Callable[[Scene], tuple[str, ...]] = lambda scene: ()  # the others in the panel's row
     offered: Condition = always
+    below: tuple[str, ...] = ()  # if given, the panel's row comes first, and then these
 
 
 @dataclass(frozen=True)

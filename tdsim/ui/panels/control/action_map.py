@@ -9,11 +9,12 @@ from PySide6.QtGui import QPainter, QPolygonF
 
 from tdsim.model.arrays import Flags, Floats
 from tdsim.model.notation.formula import figure
-from tdsim.model.processes.drawings import Cells, NumberedCells
+from tdsim.model.processes.drawings import Cells
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.grid import ALL_MOVES, Cell, cell_name
 from tdsim.ui.panels.grid.board import Board
-from tdsim.ui.plotting.cell_maps import draw_numbers, fills_for, pixel
+from tdsim.ui.panels.grid.cells import move_names
+from tdsim.ui.plotting.cell_maps import draw_numbers, fills_for
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import ColourScale, ink_on, width_of
 from tdsim.ui.theme.theme import px
@@ -22,43 +23,27 @@ _SMALLEST_SPLIT, _SMALLEST_ARROWED, _SMALLEST_BOLD = 15, 9, 30  # sides of a cel
 _MOST_ARROWS = 3
 
 
-def move_names(environment: Environment) -> tuple[str, ...]:
-    """By pair. Gymnasium numbers its grids' actions, and here they get their directions."""
-    names, drawing = environment.require_actions("a move").names, environment.drawing
-    if isinstance(drawing, NumberedCells):
-        return tuple(drawing.moves[int(name)] for name in names)
-    return names
-
-
 class ActionMap:
     """Like its board, it is worth keeping until the environment, the box or the theme changes."""
 
     def __init__(self, environment: Environment, box: QRectF) -> None:
-        drawing = environment.drawing
-        assert isinstance(drawing, Cells | NumberedCells)
-        self.board = Board(grid := drawing.grid, box)
+        self.board = Board.of(environment, box)
+        grid, drawing = self.board.grid, environment.drawing
         self.actions, self.moves = environment.require_actions("a map"), move_names(environment)
         every = [(row, column) for row in range(grid.rows) for column in range(grid.columns)]
         names = map(cell_name, every) if isinstance(drawing, Cells) else map(str, range(len(every)))
         self.cell_named: dict[str | None, Cell] = dict(zip(names, every, strict=True))
-        self.cells = [self.cell_named[name] for name in environment.states]
-        self._state_in = {cell: state for state, cell in enumerate(self.cells)}
-        # Gymnasium also has states in cells where nobody can stand.
-        is_open = np.array([self.board.states[cell] >= 0 for cell in self.cells])
-        self._drawn: Flags = is_open[self.actions.state_of_pair]
-        self._pairs: list[int] = np.flatnonzero(self._drawn).tolist()
+        self.cells, self._pairs = self.board.cells, range(self.actions.pairs)
 
     def state_at(self, at: QPointF) -> int | None:
-        cell = self.board.cell_at(at)
-        return self._state_in.get(cell) if cell and self.board.states[cell] >= 0 else None
+        return self.board.state_at(at)
 
     def cell_of(self, pair: int) -> Cell:
         return self.cells[int(self.actions.state_of_pair[pair])]
 
     def paint_values(self, painter: QPainter, values: Floats, scale: ColourScale) -> None:
         """`values` are by pair. A cell too small to split takes its best action's colour."""
-        largest = np.append(fills_for(self.actions.largest(values), scale), self._blank)
-        self.board.paint_ground(painter, largest[self._states_of_board])
+        self.board.paint_ground(painter, fills_for(self.actions.largest(values), scale))
         if self.board.side < px(_SMALLEST_SPLIT):
             return
         fills = fills_for(values, scale).tolist()
@@ -74,22 +59,28 @@ class ActionMap:
         font = theme.font(theme.SMALL)
         if len(set(self.moves)) == 4 and self.board.side >= 2.7 * width_of("−88.8", font):
             decimals = 2 if scale.high < 10 else 1
-            texts = (figure(values[pair], decimals) for pair in self._pairs)
+            texts = (_number(value, decimals) for value in values.tolist())
             places = (self._towards(pair, 0.66) for pair in self._pairs)
             draw_numbers(
                 painter, font, zip(places, texts, (fills[p] for p in self._pairs), strict=True)
             )
 
-    def paint_arrows(self, painter: QPainter, taken: Flags, inks: Iterable[str] = ()) -> None:
+    def paint_arrows(
+        self, painter: QPainter, taken: Flags, inks: Iterable[str] = (), *, bold: bool = False
+    ) -> None:
         """An arrow for each pair that is `taken`, in its ink if those are given by pair."""
         if self.board.side < px(_SMALLEST_ARROWED):
             return
         colours = list(inks) or [theme.palette().ink] * len(taken)
         alone = np.bincount(self.actions.state_of_pair, taken)[self.actions.state_of_pair] == 1
         lines: dict[str, list[QLineF]] = {}
-        for pair in np.flatnonzero(taken & self._drawn).tolist():
+        for pair in np.flatnonzero(taken).tolist():
             lines.setdefault(colours[pair], []).extend(self._arrows[pair][bool(alone[pair])])
-        width = theme.THIN if self.board.side >= px(_SMALLEST_BOLD) else theme.HAIRLINE
+        widths = (theme.THIN, theme.MEDIUM) if bold else (theme.HAIRLINE, theme.THIN)
+        width = widths[self.board.side >= px(_SMALLEST_BOLD)]
+        if bold:  # a lining, so that one ink shows on every colour
+            painter.setPen(theme.pen(theme.palette().card, width + 2.2))
+            painter.drawLines([line for own in lines.values() for line in own])
         for colour, own in lines.items():
             painter.setPen(theme.pen(colour, width))
             painter.drawLines(own)
@@ -112,14 +103,6 @@ class ActionMap:
         }
         return {p: scaled[self.moves[p]].translated(self._towards(p, 0)) for p in self._pairs}
 
-    @property
-    def _blank(self) -> np.uint32:
-        return pixel(theme.palette().card)
-
-    @cached_property
-    def _states_of_board(self) -> list[int]:
-        return [self._state_in.get(cell, -1) for cell in self.board.cells]
-
     @cached_property
     def _arrows(self) -> dict[int, tuple[list[QLineF], list[QLineF]]]:
         """By pair: from the centre, as one of several; and through it, when it is alone."""
@@ -134,8 +117,11 @@ class ActionMap:
                 continue
             back = (centre - tip) * 0.5
             side = QPointF(back.y(), -back.x()) * 0.7
-            head = [QLineF(tip, tip + back + side), QLineF(tip, tip + back - side)]
-            arrows[pair] = [*head, QLineF(centre, tip)], [*head, QLineF(centre * 2 - tip, tip)]
+            small, large = (
+                [QLineF(tip, tip + (back + each) * size) for each in (side, -side)]
+                for size in (0.6, 1)
+            )
+            arrows[pair] = [*small, QLineF(centre, tip)], [*large, QLineF(centre * 2 - tip, tip)]
         return arrows
 
     def _towards(self, pair: int, share: float) -> QPointF:
@@ -143,6 +129,12 @@ class ActionMap:
         down, across = ALL_MOVES[self.moves[pair]]
         offset = QPointF(across, down) * (share * self.board.side / 2)
         return self.board.centre(self.cell_of(pair)) + offset
+
+
+def _number(value: float, decimals: int) -> str:
+    """At most five characters, or none."""
+    texts = (figure(value, places) for places in range(decimals, -1, -1))
+    return "" if np.isnan(value) else next((text for text in texts if len(text) <= 5), "")
 
 
 def _wedge(move: str, with_diagonals: bool) -> list[tuple[float, float]]:

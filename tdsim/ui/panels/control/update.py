@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter
 from tdsim.engine.analysis.choices import NextState, decision_at, next_state_of
 from tdsim.engine.control.history import ControlTrack
 from tdsim.model.learning.algorithm import ControlAlgorithm
-from tdsim.ui.panels.control.action_map import move_names
 from tdsim.ui.panels.control.worlds import manner_of
+from tdsim.ui.panels.grid.cells import move_names
 from tdsim.ui.panels.update import UpdateView
 from tdsim.ui.plotting.charting import fill, first_fitting, label_width, stroke, write
 from tdsim.ui.plotting.wording import fitting_text

@@ -22,7 +22,7 @@ from tdsim.model.processes.environment import counted
 from tdsim.ui.panels.common.experience import reward_text
 from tdsim.ui.panels.common.pane import Pane
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.panels.control.action_map import move_names
+from tdsim.ui.panels.grid.cells import move_names
 from tdsim.ui.plotting.canvas import Canvas
 from tdsim.ui.plotting.cell_maps import draw_key, draw_note, signed_scale, why_blank
 from tdsim.ui.plotting.charting import first_fitting, label_width, write

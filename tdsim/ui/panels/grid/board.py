@@ -1,5 +1,6 @@
 """A bare grid on screen: where its cells lie, and how its ground and markings are painted."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -7,8 +8,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath
 
 from tdsim.model.arrays import Ints
+from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.grid import ALL_MOVES, Cell, Grid
+from tdsim.model.processes.policies import policy_of
 from tdsim.ui.panels.common.experience import reward_text
+from tdsim.ui.panels.grid.cells import Arrows, arrows_of, cells_of, grid_of
 from tdsim.ui.plotting.cell_maps import Pixels, pixel
 from tdsim.ui.plotting.scales import round_up
 from tdsim.ui.plotting.wording import fitting_text
@@ -40,6 +44,8 @@ class Board:
 
     def __init__(self, grid: Grid, box: QRectF, stretch: float = 1) -> None:
         self.grid = grid
+        self.cells = grid.cells  # by state
+        self.arrows: Arrows = {cell: [move] for cell, move in grid.arrows.items()}
         across, down = max(box.width(), 1) / grid.columns, max(box.height(), 1) / grid.rows
         side = min(across, down, px(_LARGEST_CELL))
         self.cell_width = _crisp(min(across, max(side * stretch, px(_THINNEST) / grid.columns)))
@@ -48,6 +54,19 @@ class Board:
         width, height = self.cell_width * grid.columns, self.cell_height * grid.rows
         corner = box.center() - QPointF(width, height) / 2
         self.rect = QRectF(round(corner.x()), round(corner.y()), width, height)
+
+    @classmethod
+    def of(cls, environment: Environment, box: QRectF, stretch: float = 1) -> "Board":
+        """With the environment's own states and policy."""
+        board = cls(grid_of(environment), box, stretch)
+        board.cells = cells_of(environment)
+        board.arrows = arrows_of(environment, policy_of(environment))
+        return board
+
+    @property
+    def bottom(self) -> float:
+        """Beneath the wind's strengths, if there are any."""
+        return self.rect.bottom() + wind_room(self.grid)
 
     def rect_of(self, cell: Cell) -> QRectF:
         x = self.rect.left() + cell[1] * self.cell_width
@@ -62,11 +81,6 @@ class Board:
         row, column = int(offset.y() // self.cell_height), int(offset.x() // self.cell_width)
         inside = 0 <= row < self.grid.rows and 0 <= column < self.grid.columns
         return (row, column) if inside else None
-
-    @cached_property
-    def cells(self) -> list[Cell]:
-        """Each state's cell."""
-        return self.grid.cells
 
     @cached_property
     def centres(self) -> list[QPointF]:
@@ -89,9 +103,17 @@ class Board:
         cell = self.cell_at(at)
         return int(self.states[cell]) if cell and self.states[cell] >= 0 else None
 
+    def neighbour(self, state: int, right: int, down: int) -> int:
+        """The next state in that direction; at the edge, the same one."""
+        row, column = self.cells[state]
+        line = self.states[row] if right else self.states[:, column]
+        ahead = line[column if right else row :: right or down][1:]
+        return int(next(iter(ahead[ahead >= 0]), state))
+
     def paint(self, painter: QPainter, fills: Pixels | None = None) -> None:
         self.paint_ground(painter, fills)
         self.paint_markings(painter)
+        self.paint_wind(painter)
 
     def paint_ground(self, painter: QPainter, fills: Pixels | None = None) -> None:
         """Walls, terminal cells and the ruling. `fills` has a colour for each state."""
@@ -120,7 +142,7 @@ class Board:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, self._detailed)
-        bold = self._detailed and len(self.grid.arrows) <= 100  # thick strokes are slow
+        bold = self._detailed and len(self.arrows) <= 100  # thick strokes are slow
         colour = colours.muted if self.side >= px(16) else colours.axis
         painter.setPen(theme.pen(colour, theme.THIN if bold else theme.HAIRLINE))
         if policy:
@@ -144,6 +166,7 @@ class Board:
 
     def paint_names(self, painter: QPainter) -> None:
         """Rows' names to the left and columns' beneath, in the room that `within_names` leaves."""
+        self.paint_wind(painter)
         font, colour = theme.font(theme.SMALL), theme.palette().muted
         rows, columns = self.grid.rows, self.grid.columns
         for row in range(0, rows, _stride(px(18), self.cell_height)):
@@ -151,7 +174,7 @@ class Board:
             draw_text(painter, at, f"r{row}", font, colour, RIGHT)
         widest = width_of(f"c{columns - 1}", font) + px(6)
         for column in range(0, columns, _stride(widest, self.cell_width)):
-            at = QPointF(self.centre((0, column)).x(), self.rect.bottom() + px(11))
+            at = QPointF(self.centre((0, column)).x(), self.bottom + px(11))
             draw_text(painter, at, f"c{column}", font, colour)
 
     @property
@@ -182,19 +205,24 @@ class Board:
         path, size = QPainterPath(), self.side
         if size < px(_SMALLEST_ARROWED):
             return path
-        for cell, move in self.grid.arrows.items():
+        for cell, moves in self.arrows.items():
             if self.states[cell] < 0 or cell in self.grid.jumps:
                 continue
-            ahead = QPointF(ALL_MOVES[move][1], ALL_MOVES[move][0]) * size
-            aside, crowded = QPointF(ahead.y(), -ahead.x()), cell in self.grid.rewards
-            tip = self.centre(cell) + ahead * (0.45 if crowded else 0.22)
-            barb = 0.13 if self._detailed else 0.26
-            path.moveTo(tip - (ahead + aside) * barb)
-            path.lineTo(tip)
-            path.lineTo(tip - (ahead - aside) * barb)
-            if self._detailed and not crowded:
-                path.moveTo(tip)
-                path.lineTo(tip - ahead * 0.44)
+            centre, crowded, alone = self.centre(cell), cell in self.grid.rewards, len(moves) == 1
+            for move in moves:
+                if move == "stay":
+                    path.addEllipse(centre, size * 0.1, size * 0.1)
+                    continue
+                ahead = heading(move) * size
+                aside = QPointF(-ahead.y(), ahead.x())
+                tip = centre + ahead * (0.45 if crowded else 0.22 if alone else 0.34)
+                barb = (0.13 if alone else 0.09) * (1 if self._detailed else 2)
+                path.moveTo(tip - (ahead + aside) * barb)
+                path.lineTo(tip)
+                path.lineTo(tip - (ahead - aside) * barb)
+                if self._detailed and not crowded:
+                    path.moveTo(tip)
+                    path.lineTo(centre - ahead * 0.22 * alone)
         return path
 
     @cached_property
@@ -263,10 +291,20 @@ class Board:
         draw_text(painter, plate, text, self._font, colour)
 
 
+def wind_room(grid: Grid) -> int:
+    return px(WIND_HEIGHT) * bool(grid.wind)
+
+
+def heading(move: str) -> QPointF:
+    """A direction on screen, of length 1; or of none, for staying."""
+    down, right = ALL_MOVES[move]
+    return QPointF(right, down) / (math.hypot(down, right) or 1)
+
+
 def within_names(grid: Grid, box: QRectF) -> QRectF:
     """What is left of `box` for a board whose rows and columns are named."""
     left = width_of(f"r{grid.rows - 1}", theme.font(theme.SMALL)) + px(6)
-    return box.adjusted(left, px(3), -px(3), -px(21))
+    return box.adjusted(left, px(3), -px(3), -px(21) - wind_room(grid))
 
 
 def _stride(needed: float, pitch: float) -> int:

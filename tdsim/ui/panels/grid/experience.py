@@ -1,6 +1,7 @@
 """A gridworld: the agent, the way that it came, and the traces that it left."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from math import atan2, degrees
 
@@ -11,13 +12,12 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.analysis.strip import has_traces
 from tdsim.engine.replay.history import RECENT_STEPS
 from tdsim.model.arrays import Floats
-from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import brief, figure
-from tdsim.model.processes.drawings import Cells
-from tdsim.model.processes.grid import MOVES, Cell, Grid, cell_name
+from tdsim.model.processes.grid import ALL_MOVES, MOVES, Cell, Grid, cell_name
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
 from tdsim.ui.panels.common.learning import Drawn, Spot
 from tdsim.ui.panels.grid.board import Board, within_names
+from tdsim.ui.panels.grid.cells import GridStep, grid_of, grid_step
 from tdsim.ui.panels.values.ordered import state_readout
 from tdsim.ui.plotting.cell_maps import (
     KEY_WIDTH,
@@ -39,10 +39,9 @@ _NOTES = ("lines: the path so far    red: bumped into a wall", "lines: path   re
 _LINING = 2  # added to the width of a line, to set it off from the cells
 
 
-def grid_of(scene: Scene) -> Grid:
-    drawing = scene.environment.drawing
-    assert isinstance(drawing, Cells)
-    return drawing.grid
+def _bumps(grid: Grid, cell: Cell, move: str) -> bool:
+    """Wind or ice can also leave the agent where it was."""
+    return move in MOVES and replace(grid, wind={}).destination(cell, move) == cell
 
 
 def draw_lined_arrow(
@@ -73,8 +72,9 @@ class GridView(ExperienceView):
     def board(self) -> Board:
         key = (self.scene.environment, self.surface.size(), theme.current())
         if self._kept is None or self._kept[0] != key:
-            grid, box = grid_of(self.scene), QRectF(self.surface.rect())
-            self._kept = key, Board(grid, within_names(grid, box).adjusted(0, 0, -px(KEY_WIDTH), 0))
+            room = within_names(grid_of(self.scene.environment), QRectF(self.surface.rect()))
+            room.adjust(0, 0, -px(KEY_WIDTH), 0)
+            self._kept = key, Board.of(self.scene.environment, room)
         return self._kept[1]
 
     def cell_after(self, step: int) -> Cell:
@@ -82,12 +82,11 @@ class GridView(ExperienceView):
         states, board = self.frame.episode.states, self.board
         if states[step] < len(board.cells):
             return board.cells[int(states[step])]
-        return board.grid.destination(board.cells[states[step - 1]], self._move(step))
+        return self._step(step).landing
 
-    def _move(self, step: int) -> str:
-        process = self.scene.environment.process
-        assert process
-        return process.outcomes[int(self.frame.rows[step])].label
+    def _step(self, step: int) -> GridStep:
+        left = int(self.frame.episode.states[step - 1])
+        return grid_step(self.scene.environment, left, int(self.frame.rows[step]))
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         board, (levels, scale) = self.board, self.trace_colours()
@@ -115,7 +114,7 @@ class GridView(ExperienceView):
     def _paint_markings(self, painter: QPainter) -> None:
         self.board.paint_markings(painter)
         self.board.paint_names(painter)
-        below = QRectF(0, self.board.rect.bottom() + px(_NAMES), self.surface.width(), px(_NOTE))
+        below = QRectF(0, self.board.bottom + px(_NAMES), self.surface.width(), px(_NOTE))
         if below.bottom() <= self.surface.height():
             font = theme.font(theme.SMALL)
             note = fitting_text(font, below.width(), *_NOTES)
@@ -129,10 +128,15 @@ class GridView(ExperienceView):
         draw_upright_key(painter, beside, "E(s)", scale, (0, scale.high), ticks)
 
     def _paint_path(self, painter: QPainter, board: Board) -> None:
-        """Jumps are left out, since they have arrows of their own."""
+        """Jumps and falls are left out, since they have arrows of their own."""
         step, colours = self.frame.step, theme.palette()
         states = self.frame.episode.states[max(0, step - RECENT_STEPS) : step].tolist()
         moves, centres = list(pairwise(states)), board.centres
+        if board.grid.cliffs:
+            rewards = self.frame.episode.rewards[step - len(moves) : step].tolist()
+            fall = board.grid.start, board.grid.cliff_reward
+            paid = zip(moves, rewards, strict=True)
+            moves = [(a, b) for (a, b), reward in paid if (board.cells[b], reward) != fall]
         roomy = board.side >= px(20)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -169,14 +173,21 @@ class GridView(ExperienceView):
         radius, progress = max(board.side * 0.2, px(4)), self.progress
         at = start + (end - start) * progress
         width = theme.THICK if board.side >= px(30) else theme.THIN
-        if start != end:
+        move, landing = self._step(step) if step else GridStep("stay", self.cell_after(0))
+        if landing in board.grid.cliffs:
+            edge = board.centre(landing)
+            draw_lined_arrow(painter, start, edge, width, 0)
+            draw_arrow(painter, edge, end, colours.warning, width, board.side * 0.3)
+            at = start + (edge - start) * 2 * progress if progress < 0.5 else end
+        elif start != end:
             along = (end - start) / QLineF(start, end).length()
-            tip, bend = end - along * (radius + px(2)), self._move(step) not in MOVES
+            tip, bend = end - along * (radius + px(2)), move not in ALL_MOVES
             tail = start + along * board.side * 0.3 * bend  # a jump starts clear of its reward
             draw_lined_arrow(painter, tail, tip, width, board.side * 0.3 * bend)
-        elif step and (move := MOVES.get(self._move(step))):  # it bumped, and bounces back
-            ahead, aside = QPointF(move[1], move[0]), QPointF(*move) * board.side * 0.3
-            edge = end + QPointF(move[1] * board.cell_width, move[0] * board.cell_height) / 2
+        elif _bumps(board.grid, landing, move):  # it bounces back
+            down, right = MOVES[move]
+            ahead, aside = QPointF(right, down), QPointF(down, right) * board.side * 0.3
+            edge = end + QPointF(right * board.cell_width, down * board.cell_height) / 2
             painter.setPen(theme.pen(colours.warning, width + 1.5))
             painter.drawLine(edge - aside, edge + aside)
             at += ahead * board.side * 0.3 * (1 - abs(2 * progress - 1))
@@ -188,8 +199,12 @@ class GridView(ExperienceView):
             return ()
         if cell in grid.walls:
             return [Line(f"{cell_name(cell)}: wall")]
+        if cell in grid.cliffs:
+            pay = reward_text(grid.cliff_reward)
+            return [Line(f"{cell_name(cell)}: cliff"), Line(f"Pays {pay}, and leads to the start")]
         if (state := board.state_at(at)) is None:
-            lines = [Line(f"{cell_name(cell)}: terminal")]
+            kind = "terminal" if cell in grid.terminals else "out of reach"
+            lines = [Line(f"{cell_name(cell)}: {kind}")]
         else:
             lines = state_readout(self.frame, state)
             if has_traces(self.frame):
@@ -200,6 +215,8 @@ class GridView(ExperienceView):
         if cell in grid.jumps:
             to, reward = grid.jumps[cell]
             lines.append(Line(f"Jumps to {cell_name(to)}, paying {reward_text(reward)}"))
-        elif cell in grid.arrows:
-            lines.append(Line(f"Policy: {grid.arrows[cell]}"))
+        elif cell in board.arrows:
+            lines.append(Line(f"Policy: {' or '.join(board.arrows[cell])}"))
+        if grid.wind.get(cell[1]):
+            lines.append(Line(f"Wind: {grid.wind[cell[1]]}{' ± 1' * grid.gusty} upwards"))
         return lines

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QWidget
 from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
-from tdsim.model.processes.grid import Grid
+from tdsim.model.processes.environment import Environment
 from tdsim.ui.panels.common.state_maps import StateMapsView
 from tdsim.ui.panels.grid.board import Board, within_names
-from tdsim.ui.panels.grid.experience import GRID_HEIGHT, grid_of
+from tdsim.ui.panels.grid.cells import grid_of
+from tdsim.ui.panels.grid.experience import GRID_HEIGHT
 from tdsim.ui.plotting.cell_maps import (
     KEY_WIDTH,
     TITLE_HEIGHT,
@@ -23,12 +24,13 @@ from tdsim.ui.plotting.cell_maps import (
     draw_upright_key,
     fills_for,
     fitting_font,
+    key_ticks,
     signed_scale,
     why_blank,
     why_no_truth,
 )
 from tdsim.ui.plotting.legend import NO_RETURNS, lacks_returns
-from tdsim.ui.plotting.scales import linear_ticks, value_range
+from tdsim.ui.plotting.scales import value_range
 from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -39,16 +41,16 @@ _STRETCH = 1.7  # numbers are wider than they are high
 _STRETCHED_SIDES = (14, 52)  # smaller cells hold no number anyway, and larger ones need no help
 
 
-def _arranged(grid: Grid, box: QRectF, count: int, columns: int) -> list[Board]:
+def _arranged(environment: Environment, box: QRectF, count: int, columns: int) -> list[Board]:
     rows = math.ceil(count / columns)
     width, height = box.width() / columns, box.height() / rows
     boards = []
     for i in range(count):
         tile = QRectF(i % columns * width, i // columns * height, width, height)
-        room = within_names(grid, tile).adjusted(0, px(TITLE_HEIGHT), -px(5), 0)
-        square = Board(grid, room)
+        room = within_names(grid_of(environment), tile).adjusted(0, px(TITLE_HEIGHT), -px(5), 0)
+        square = Board.of(environment, room)
         helps = px(_STRETCHED_SIDES[0]) <= square.side < px(_STRETCHED_SIDES[1])
-        boards.append(Board(grid, room, _STRETCH) if helps else square)
+        boards.append(Board.of(environment, room, _STRETCH) if helps else square)
     return boards
 
 
@@ -76,7 +78,7 @@ class GridValuesView(StateMapsView):
         key = (self.scene.environment, count, self.surface.size(), theme.current())
         if self._kept[0] != key:
             box = QRectF(self.surface.rect()).adjusted(0, 0, -px(KEY_WIDTH), 0)
-            ways = (_arranged(grid_of(self.scene), box, count, n) for n in range(count, 0, -1))
+            ways = (_arranged(self.scene.environment, box, count, n) for n in range(count, 0, -1))
             self._kept = key, max(ways, key=_merit)
         return self._kept[1]
 
@@ -118,9 +120,7 @@ class GridValuesView(StateMapsView):
             board.paint_names(painter)
             whole = whole.united(board.rect)
         whole.adjust(0, -px(TITLE_HEIGHT - 3), 0, px(7))
-        ticks = linear_ticks(*span, whole.height() / px(36))
-        signs = {end: sign for end, sign, past in zip(span, "≤≥", beyond, strict=True) if past}
-        ticks = [(level, signs.get(level, "") + text) for level, text in ticks]
+        ticks = key_ticks(span, whole.height() / px(36), beyond)
         draw_upright_key(painter, whole, "V(s)", signed_scale(*span), span, ticks)
 
     def _paint_values(self, painter: QPainter, board: Board, values: Floats) -> None:
@@ -158,11 +158,7 @@ class GridValuesView(StateMapsView):
         return next((state for state in found if state is not None), None)
 
     def neighbour(self, state: int, right: int, down: int) -> int:
-        board = self.boards[0]
-        row, column = board.cells[state]
-        line = board.states[row] if right else board.states[:, column]
-        ahead = line[column if right else row :: right or down][1:]
-        return int(next(iter(ahead[ahead >= 0]), state))
+        return self.boards[0].neighbour(state, right, down)
 
 
 def _number(value: float, decimals: int) -> str:

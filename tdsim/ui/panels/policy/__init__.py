@@ -1,0 +1,1 @@
+"""The policy that is evaluated, drawn so that it can be changed by clicking."""
