@@ -23,7 +23,7 @@ def test_example_5_4():
     ordinary, weighted = (curve.y for curve in charts_of("example-5.4", runs=1_000)[0].curves)
     assert ordinary[[20, 100]] == pytest.approx([10.156 / 20, 10.156 / 100], rel=0.25)
     assert weighted[1] == pytest.approx(0.1923, abs=0.03)  # exact, over all the hands
-    assert weighted.max() == pytest.approx(0.6, abs=0.07)
+    assert weighted.max() == pytest.approx(0.51, abs=0.05)  # by dealing 400,000 hands directly
     assert weighted[100] == pytest.approx(ordinary[100], rel=0.25)
 
 
