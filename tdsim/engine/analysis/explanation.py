@@ -9,7 +9,7 @@ from operator import add, mul
 import numpy as np
 
 from tdsim.engine.analysis.corrected import about_ratios, corrected_target
-from tdsim.engine.analysis.flow import update_starts
+from tdsim.engine.analysis.flow import state_in_rule, update_starts
 from tdsim.engine.analysis.lift import around
 from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 from tdsim.engine.control.history import ControlTrack
@@ -103,6 +103,8 @@ def _explain_error(
     if isinstance(track := frame.track, ControlTrack):
         letter, where, own_state = "Q", "s, a", f"{own_state}, A{own_state.removeprefix('S')}"
         state = track.pairs[time] if method.has_traces or track.basis else changes[0]["state"]
+    elif method.has_traces:
+        state = state_in_rule(frame, state, changes)
     if math.isnan(numbers.value):  # terms that are left out are not rounded
         numbers = replace(numbers, value=float(target))
     error = numbers - as_figure(estimate, decimals).standing_for(Term.ESTIMATE)

@@ -65,7 +65,16 @@ def flow_of(frame: Frame) -> Flow:
     weights = _largest(log.traces_at(frame.step)) if caused["error"].any() else {}
     top = max(weights.values(), default=1)
     shares = {state: each / top for state, each in weights.items() if each >= top * _FAINTEST}
+    if method.has_traces:
+        subject = state_in_rule(frame, subject, changes)
     return Flow(label, shares, (), moved, subject, rewarded_at)
+
+
+def state_in_rule(frame: Frame, left: int, changes: Records) -> int:
+    """The state just left. A rule without its working can be about the chosen state instead."""
+    scene = frame.scene
+    free = scene.state and not scene.shows("update")
+    return scene.state_number if free and scene.state_number in changes["state"] else left
 
 
 def update_starts(changes: Records) -> Ints:

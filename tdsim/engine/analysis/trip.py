@@ -30,6 +30,14 @@ def totals_by(frame: Frame, values: Floats) -> Floats:
     return elapsed(frame) + to_go
 
 
+def first_totals(frame: Frame) -> Floats:
+    """[learner, stop]: what each would predict along the whole of this trip, as it set out."""
+    states, rewards = frame.episode
+    to_go = [np.append(track.start.values, 0.0)[states] for track in frame.tracks.values()]
+    totals: Floats = np.array(to_go) + np.append(0.0, np.cumsum(rewards[1:]))
+    return totals
+
+
 def predictions(frame: Frame, track: Track) -> Predictions:
     return Predictions(totals_by(frame, track.start.values), totals_by(frame, track.values))
 

@@ -105,6 +105,7 @@ def _format_for(document: Scene | Study | Lecture) -> int:
         document.task == CONTROL
         or is_beyond_table(document)
         or needs_format_2(document.environment)
+        or (isinstance(document, Scene) and document.hide)
     )
     return 2 if newer or _has_newer_step_size(document) else 1
 

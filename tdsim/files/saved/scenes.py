@@ -38,6 +38,7 @@ class _SceneFields(Fields):
     steered: list[Table] | None = None
     panels: list[list[str]] | None = None
     enlarged: str | None = None
+    hide: list[str] | None = None
     state: str | None = None
     moment: int | None = None
     steering: bool | None = None
@@ -73,6 +74,7 @@ def scene_table(scene: Scene) -> Table:
     }
     rare = ("inspected", "enlarged", "state", "moment", "error", *_SWITCHES)
     if_set = {name.replace("_", "-"): getattr(scene, name) for name in rare}
+    if_set["hide"] = list(scene.hide)
     if_set["steered"] = [_steered_table(scene, each) for each in scene.steered]
     learners = [{"number": n, **learner_table(each)} for n, each in scene.learners.items()]
     tables = {"learners": learners, "environment": embed(scene.environment)}
@@ -118,6 +120,8 @@ def scene_from(table: object, base: Scene | None = None) -> Scene:
     steps = changes.pop("steps", base.position.steps if fields.episodes is None else 0)
     if fields.panels is not None:
         changes["panels"] = _panels(fields.panels)
+    if fields.hide is not None:
+        changes["hide"] = tuple(fields.hide)
     if fields.learners is not None:
         changes["learners"] = _learners(fields.learners)
         changes.setdefault("chosen", min(changes["learners"]))

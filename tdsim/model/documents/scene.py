@@ -62,6 +62,7 @@ class Scene:
     steering: bool = False  # the class is asked for each next outcome
     panels: Panels = OVERVIEW
     enlarged: str | None = None  # a panel that fills the stage for now
+    hide: tuple[str, ...] = ()  # parts of panels, as "error.run"; the rest get their room
     state: str | None = None  # the one that single-state panels are about; None: a typical one
     moment: int = 0  # the time t of the episode whose returns are taken apart
     truth_hidden: bool = False
@@ -107,6 +108,14 @@ class Scene:
 
     def shows(self, panel: str) -> bool:
         return any(panel in row for row in self.visible_panels)
+
+    def hides(self, panel: str, part: str) -> bool:
+        return f"{panel}.{part}" in self.hide
+
+    @property
+    def in_full(self) -> "Scene":
+        """With everything that a page or a slide left out to make its point."""
+        return replace(self, hide=(), means_hidden=False)
 
     @property
     def state_number(self) -> int:

@@ -18,6 +18,7 @@ _KEY_ROOM, _PAD = 58, 6
 
 class ChoiceButton(Button):
     folder: Path | None = None  # where its pictures are
+    zoom = 1.0  # of its words
 
     def __init__(self, number: int, pressed: Callable[[], None]) -> None:
         super().__init__("", pressed, name=f"Choice {number}")
@@ -41,7 +42,7 @@ class ChoiceButton(Button):
 
     def _laid_out(self, width: int) -> LessonText:
         room = max(width - px(_KEY_ROOM + _PAD), 50)
-        return laid_out(self._words, self.folder, theme.font(theme.BODY + 1), room)
+        return laid_out(self._words, self.folder, theme.font((theme.BODY + 1) * self.zoom), room)
 
     def heightForWidth(self, width: int) -> int:
         return round(self._laid_out(width).size().height()) + 2 * px(_PAD) + 1

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QWidget
 
 from tdsim.engine.lessons.pages import Prepared, Solution
@@ -20,6 +21,8 @@ from tdsim.ui.widgets.layout import STRETCH, column, row
 
 _WIDTH, _NARROW_WIDTH = 450, 392
 _CHOICES = 6
+_HEADING = theme.TITLE + 3
+_ZOOMS = (1.45, 1.3, 1.15, 1.0)  # of the words, tried in turn
 
 
 class Phase(Enum):
@@ -44,6 +47,7 @@ class LessonPane(QFrame):
         self._title = label(role="heading", wrap=True)
         self.text, self.prompt = Prose("Text"), Prose("Question")
         self.feedback, self.why = Prose("Feedback"), Prose("Why")
+        self._texts = self.text, self.prompt, self.feedback, self.why
         self._choices = [ChoiceButton(i + 1, partial(self.chosen.emit, i)) for i in range(_CHOICES)]
         self.answer = QLineEdit(placeholderText="Your answer")
         self.answer.setAccessibleName("Your answer")
@@ -58,10 +62,10 @@ class LessonPane(QFrame):
         )
 
         body = QWidget()
-        choices = column(None, *self._choices, gap=2)
+        choices = self._choice_column = column(None, *self._choices, gap=2)
         typed = row(None, (self.answer, 1), self._renew)
         words = (self._title, self.text, self.prompt, choices, typed, self.feedback, self.why)
-        column(body, *words, self.controls, STRETCH, gap=9)
+        self._column = column(body, *words, self.controls, STRETCH, gap=9)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setWidget(body)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -77,9 +81,31 @@ class LessonPane(QFrame):
     def fit(self) -> None:
         roomy = self.window().width() > theme.px(1250)
         self.setFixedWidth(theme.px(_WIDTH if roomy else _NARROW_WIDTH))
+        self._fill_with_words()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fill_with_words()
+
+    def say(self, feedback: str, tone: str) -> None:
+        self.feedback.set_text(feedback, tone)
+        self._fill_with_words()
+
+    def _fill_with_words(self) -> None:
+        """Set them as large as they fit without scrolling."""
+        room = self.scroller.maximumViewportSize()
+        parts: tuple[Prose | ChoiceButton, ...] = (*self._texts, *self._choices)
+        for zoom in _ZOOMS:
+            for part in parts:
+                part.zoom = zoom
+                part.updateGeometry()
+                part.update()
+            self._title.setStyleSheet(f"font-size: {theme.px(_HEADING * zoom)}px")
+            self._choice_column.invalidate()
+            if self._column.totalHeightForWidth(room.width()) <= room.height():
+                break
 
     def find_pictures_in(self, folder: Path | None) -> None:
-        for part in (self.text, self.prompt, self.feedback, self.why):
+        for part in self._texts:
             part.folder = folder
         for button in self._choices:
             button.folder = folder
@@ -99,7 +125,7 @@ class LessonPane(QFrame):
             part.set_text("")
         for widget in (*self._choices, self.answer, self._renew):
             widget.hide()
-        self.feedback.set_text(message, "warning")
+        self.say(message, "warning")
         self._next.setText("Next")
 
     def show_page(

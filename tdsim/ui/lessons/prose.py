@@ -26,7 +26,7 @@ class Prose(QWidget):
 
     def __init__(self, name: str, size: float = theme.TITLE) -> None:
         super().__init__()
-        self._size = size
+        self._size, self.zoom = size, 1.0
         self.text, self._tone = "", "ink"
         self.setAccessibleName(name)
         as_high_as_needed(self)
@@ -40,7 +40,7 @@ class Prose(QWidget):
         self.update()
 
     def laid_out(self, width: int) -> LessonText:
-        return laid_out(self.text, self.folder, theme.font(self._size), max(width, 50))
+        return laid_out(self.text, self.folder, theme.font(self._size * self.zoom), max(width, 50))
 
     def heightForWidth(self, width: int) -> int:
         return round(self.laid_out(width).size().height()) + 1

@@ -170,7 +170,7 @@ class Reader(Workbench):
         self._show()
 
     def open_in_explore(self) -> None:
-        self.explore.emit(replace(self.store.scene, means_hidden=False, next_step_shown=False))
+        self.explore.emit(replace(self.store.scene.in_full, next_step_shown=False))
 
     def finish(self) -> None:
         self._preparing.wait(None)
@@ -321,11 +321,11 @@ class Reader(Workbench):
         try:
             self._typed = _ANSWER.check(typed.replace(",", ".")) if typed else None
         except InputError:
-            self.pane.feedback.set_text("Type a number, such as 0.125.", "warning")
+            self.pane.say("Type a number, such as 0.125.", "warning")
             return
         if self._choice is None and self._typed is None and not self.presenting:
             how = "Choose a prediction" if prepared.choices else "Type your answer"
-            self.pane.feedback.set_text(f"{how} first. A guess will do.", "warning")
+            self.pane.say(f"{how} first. A guess will do.", "warning")
             return
         self.window().setFocus()
         self.phase = Phase.WATCH
@@ -358,7 +358,7 @@ class Reader(Workbench):
                 right, said = self._choice == solution.right_choice, solution.feedback[self._choice]
             elif solution.answer is not None:
                 said = f"It is {show(solution.answer, '3')}."
-        self.pane.feedback.set_text(said, "success" if right else "warning")
+        self.pane.say(said, "success" if right else "warning")
 
 
 def _prepare(page: Page, simulation: Simulation, attempt: int, unlike: str = "") -> Prepared:

@@ -157,6 +157,7 @@ _LISTED = (
 )
 
 PANELS = {panel.name: panel for panel in _LISTED}
+_PART = Choice("a part", "", tuple(part for panel in _LISTED for part in panel.parts))
 
 
 def panel_named(name: str) -> Panel:
@@ -195,6 +196,9 @@ def check_panels(document: Scene | Study | Lesson | Lecture) -> None:
             for row in scene.panels:
                 for name in row:
                     panel_named(name)
+        with about(f"{place}: hide"):
+            for part in scene.hide:
+                _PART.check(part)
         if scene.enlarged:
             with about(f"{place}: enlarged"):
                 panel_named(scene.enlarged)

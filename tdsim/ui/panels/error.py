@@ -26,6 +26,7 @@ from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button
 
 _ALIKE_DECIMALS = 9
+_STRAY = 3  # standard deviations: the room left for a single run to stray from the mean
 _ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)
 
 
@@ -33,6 +34,7 @@ class ErrorView(PlotView):
     title = "RMS error"
     shows_averages = True
     usual_room = 1.0, 1.6
+    parts = ("run",)
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -58,19 +60,31 @@ class ErrorView(PlotView):
         """Those to draw. Hidden ones still set the axis, so that revealing them moves nothing."""
         return {} if self.scene.means_hidden else self.picture.averages
 
+    @property
+    def _means_alone(self) -> bool:
+        """The means take this run's place, unless a learner turns out to have none."""
+        return self.hides("run") and all(self.picture.averages.values())
+
     def redraw(self) -> None:
         scene = self.scene
         for field, button in self._switches.items():
             button.setChecked(getattr(scene, field))
         last = max(scene.horizon, 2)
         across = Axis("episode", int(scene.log_episodes), last, scene.log_episodes, whole=True)
-        up = Axis("RMS error", *self._error_range(), scene.log_error)
+        up = Axis(
+            "mean RMS error" if self._means_alone else "RMS error",
+            *self._error_range(),
+            scene.log_error,
+        )
         self.plot.begin(across, up, scene.environment, QMargins(0, px(20), 0, 0))
         if self.frame.truth is not None:
             self._draw_pins()
-            self._draw_ghosts()
-            self._draw_learners()
-            self._draw_present()
+            if self._means_alone:
+                self._draw_means_so_far()
+            else:
+                self._draw_ghosts()
+                self._draw_learners()
+                self._draw_present()
             self.plot.warnings = self._find_warnings()
         self.plot.end()
         self.caption.set_text(*self._about_means())
@@ -84,6 +98,29 @@ class ErrorView(PlotView):
             pen = theme.pen(theme.pinned_colour(pin.scene.chosen), theme.MEDIUM)
             notes = ("pinned mean" if mean else "pinned run", "pinned")
             self.plot.curve(x, y, pen, *pin.names(self.scene), notes=notes)
+
+    def _draw_means_so_far(self) -> None:
+        """They grow as a run would, so they give nothing away before a reveal."""
+        plot, scene = self.plot, self.scene
+        for number, before in self.picture.ghost_averages.items():
+            if before and number in self.ghosts:
+                pen = theme.pen(theme.faint(theme.learner_colour(number)), theme.MEDIUM)
+                x, mean, _ = self._so_far(before)
+                plot.curve(x, mean, pen)
+        for number, average in self.picture.averages.items():
+            assert average
+            colour, (x, mean, error) = theme.learner_colour(number), self._so_far(average)
+            if len(x):
+                notes = (f"mean {self.value_text(mean[-1])}",)
+                pen, names = theme.pen(colour, theme.THICK + 1), learner_wordings(scene, number)
+                plot.band(x, mean - 2 * error, mean + 2 * error, colour)
+                plot.curve(x, mean, pen, *names, notes=notes)
+                plot.markers(x[-1:], {number: mean[-1:]})
+
+    def _so_far(self, average: Average) -> list[Any]:
+        past = average.milestones <= self.scene.position.episodes
+        columns = average.mean[past], average.standard_error[past]
+        return self._on_axis(average.milestones[past], *columns)
 
     def _draw_ghosts(self) -> None:
         means = {} if self.scene.means_hidden else self.picture.ghost_averages
@@ -139,7 +176,8 @@ class ErrorView(PlotView):
         scene, averages = self.scene, self.picture.averages
         low, high = value_range(scene)
         firsts = tuple(track.errors.item(0) for track in self.frame.tracks.values())
-        bottom, top = _span(firsts, tuple(filter(None, averages.values())), high - low)
+        means = tuple(filter(None, averages.values()))
+        bottom, top = _span(firsts, means, high - low, 0 if self._means_alone else _STRAY)
         pending = len(averages) < len(scene.learners)
         if pending and self._heights[0] is scene.environment:
             bottom, top = self._heights[1], max(top, self._heights[2])  # until they all arrive
@@ -147,7 +185,7 @@ class ErrorView(PlotView):
         return (bottom, round_up(top)) if scene.log_error else (0, top)
 
     def _about_means(self) -> tuple[str, ...]:
-        if self.frame.truth is None or self.scene.means_hidden:
+        if self.frame.truth is None or (self.scene.means_hidden and not self._means_alone):
             return ("",)
         averages = self.picture.averages
         own_code = [bool(learner.code) for learner in self.scene.learners.values()]
@@ -167,7 +205,7 @@ class ErrorView(PlotView):
             draw_message(painter, box, self.describe())
         elif why := self._why_empty():
             draw_message(painter, plot.area, why)
-        elif plot.across.shows(now):
+        elif plot.across.shows(now) and not self._means_alone:
             at = QPointF(max(plot.x_of(now), plot.area.left() + px(24)), plot.area.top() - px(11))
             draw_text(painter, at, "this run", theme.font(theme.SMALL, bold=True), colours.muted)
 
@@ -250,13 +288,12 @@ class ErrorView(PlotView):
 
 @lru_cache(maxsize=1)
 def _span(
-    firsts: tuple[float, ...], averages: tuple[Average, ...], wild: float
+    firsts: tuple[float, ...], averages: tuple[Average, ...], wild: float, stray: float
 ) -> tuple[float, float]:
     """A learner whose error passes `wild` is left out, or it would flatten the others' curves."""
     tame = np.concatenate([firsts, *(each.mean for each in averages if each.mean.max() < wild)])
     tame = tame[tame > 0]
-    # A single run strays from the mean: leave room for three standard deviations.
-    strays = [each.mean + 3 * each.standard_error * each.runs**0.5 for each in averages]
+    strays = [each.mean + stray * each.standard_error * each.runs**0.5 for each in averages]
     peaks = [peak for each in strays if (peak := each.max()) < wild]
     top = round_up(max(tame.max(initial=0) * 1.2, wild / 20, *peaks), _ROUND_TOPS)
     least = tame.min(initial=top) / 2 if averages else top / 100

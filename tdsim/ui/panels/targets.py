@@ -28,6 +28,7 @@ from tdsim.ui.theme.theme import px
 
 _BINS = 51  # centred on the axis's ends and on round numbers between them
 _TAIL = 0.01  # the share of returns that may lie beyond either end
+_USUAL_COLOURS = {"td": 1, "mc": 2, "n-step": 3, "lambda": 3}
 _NAMES, _NUMBER = 120, 90  # widths of columns
 
 
@@ -37,6 +38,7 @@ class Histogram(NamedTuple):
     target: Target
     shares: Floats  # of the samples, in each bin
     beyond: float  # the share that is off the axis
+    colour: int  # as a learner's number
 
 
 class Shown(NamedTuple):
@@ -49,6 +51,7 @@ class Shown(NamedTuple):
 class TargetsView(AnalysisChart):
     title = "Targets"
     usual_room = 1.5, 2.4
+    parts = ("td", "n-step", "lambda", "mc", "total")
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -68,21 +71,26 @@ class TargetsView(AnalysisChart):
         else:
             low, high = round_range(low - (high - low) / 2, high + (high - low) / 2)
 
-        def histogram(name: str, setting: str, target: Target) -> Histogram:
+        def histogram(method: str, name: str, setting: str, target: Target) -> Histogram:
             if frame.scene.truth_hidden:  # Monte-Carlo's exact mean would give it away
                 target = target.by_samples_alone()
             bins = np.floor((target.samples - low) / (high - low) * (_BINS - 1) + 0.5)
             inside = bins[(bins >= 0) & (bins < _BINS)].astype(np.intp)
             count = max(1, len(bins))
             shares = np.bincount(inside, minlength=_BINS) / count
-            return Histogram(name, setting, target, shares, (len(bins) - len(inside)) / count)
+            beyond = (len(bins) - len(inside)) / count
+            # A page that picks targets out compares methods, so each has its usual colour.
+            colour = frame.scene.chosen if len(kept) == len(rows) else _USUAL_COLOURS[method]
+            return Histogram(name, setting, target, shares, beyond, colour)
 
-        histograms = (
-            histogram("TD(0)", "one step", targets.td),
-            histogram("n-step", f"n = {learner.n:,}", targets.n_step),
-            histogram("λ-return", f"λ = {brief(learner.lam)}", targets.lambda_return),
-            histogram("Monte-Carlo", "full return", targets.mc),
-        )
+        rows = {
+            "td": ("TD(0)", "one step", targets.td),
+            "n-step": ("n-step", f"n = {learner.n:,}", targets.n_step),
+            "lambda": ("λ-return", f"λ = {brief(learner.lam)}", targets.lambda_return),
+            "mc": ("Monte-Carlo", "full return", targets.mc),
+        }
+        kept = [each for each in rows if not frame.scene.hides("targets", each)] or list(rows)
+        histograms = tuple(histogram(each, *rows[each]) for each in kept)
         truth = None if frame.shown_truth is None else targets.truth
         return Shown(histograms, np.linspace(low, high, _BINS), targets.estimate, truth)
 
@@ -95,11 +103,15 @@ class TargetsView(AnalysisChart):
     def redraw(self) -> None:
         self._menu.redraw()
         super().redraw()
+        for dial in self._spares:
+            if self.hides("n-step" if dial.parameter is N else "lambda"):
+                dial.hide()
 
     def _columns(self) -> tuple[int, int]:
         """How many columns of figures fit beside the plot, and the width of each."""
         has_exponents = self.scene.environment.decimals(0)
-        count = len(self._headings()) if self.plot.width() > px(760) else 2
+        roomy = self.plot.width() > px(760) and not self.hides("total")
+        count = len(self._headings()) if roomy else 2
         return count, px(_NUMBER * (1.3 if has_exponents else 1))
 
     def fill_plot(self, plot: Plot) -> None:
@@ -117,10 +129,11 @@ class TargetsView(AnalysisChart):
         foot = min(0.4, px(17) * count / max(1, plot.height() - px(70)))  # 17 pixels, in lanes
         bases, middles = (share * foot - 1 - np.arange(count) for share in (1, 0.5))
         plot.segments(-np.inf, np.inf, bases, theme.pen(colours.axis))
-        shares = np.array([each.shares / (each.shares.max() or 1) for each in shown.histograms])
-        lanes, bins = shares.nonzero()
-        tips = bases[lanes] + shares[lanes, bins] * (1 - 1.25 * foot)
-        plot.bars(centres[bins], tips, width * 0.92, self.colour, bases[lanes])
+        for base, each in zip(bases, shown.histograms, strict=True):
+            if len(bins := each.shares.nonzero()[0]):
+                tips = base + each.shares[bins] / each.shares.max() * (1 - 1.25 * foot)
+                colour = theme.learner_colour(each.colour)
+                plot.bars(centres[bins], tips, width * 0.92, colour, np.full(len(bins), base))
         means = np.array([each.target.mean for each in shown.histograms])
         deviations = np.sqrt([each.target.variance for each in shown.histograms])
         if shown.truth is not None:
@@ -204,7 +217,7 @@ class TargetsView(AnalysisChart):
             f"target   bars: how often   {brief_ring}",
             f"target   ring: mean ± s.d.{bias}",
             "target",
-        )
+        )[4 if self.hides("total") else 0 :]
 
     def _read(self, histogram: Histogram, at: QPointF) -> list[str]:
         centres, target = self.prepared.centres, histogram.target
@@ -234,7 +247,7 @@ class TargetsView(AnalysisChart):
         centres = shown.centres.tolist()
         header = ("target", "mean", "variance", "bias", *(f"share near {c:.6g}" for c in centres))
         rows: list[tuple[object, ...]] = [header]
-        for name, setting, target, shares, _ in shown.histograms:
+        for name, setting, target, shares, *_ in shown.histograms:
             bias = None if shown.truth is None else target.bias
             rows.append(
                 (f"{name}, {setting}", target.mean, target.variance, bias, *shares.tolist())

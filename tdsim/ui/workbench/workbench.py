@@ -96,6 +96,7 @@ class Workbench(QWidget):
         """Name the learners' colours, if nothing else on screen does."""
         scene = self.store.scene
         named = self.side_names_learners or scene.shows("values") or len(scene.learners) < 2
+        named |= scene.shows("error") and scene.hides("error", "run")  # each curve has its name
         needed = not named and (scene.shows("experience") or scene.shows("error"))
         if needed:
             self.legend.set_names(learner_names(scene))

@@ -148,7 +148,7 @@ class SlideShow(Workbench):
         Overview(self, self.lecture.title, rows, self.number, self.turn_to, self.left.emit).open()
 
     def open_in_explore(self) -> None:
-        self.explore.emit(self.slide.study or replace(self.store.scene, means_hidden=False))
+        self.explore.emit(self.slide.study or self.store.scene.in_full)
 
     def as_shown(self) -> Slide:
         """Its controls and claims were chosen for its own scene, and may not suit a changed one."""

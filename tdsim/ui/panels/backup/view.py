@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QTransform
 
 from tdsim.engine.analysis.backup import Backup, Level, backup_of
 from tdsim.engine.analysis.outcomes import Branch
@@ -19,12 +19,15 @@ from tdsim.ui.theme.painting import LEFT, RIGHT, ink_on
 from tdsim.ui.theme.theme import px
 
 _LOWEST_ROW, _TALLEST_ROW = 50, 190
+_NARROWEST, _LARGEST_ZOOM = 380, 2  # with more room than it needs, the diagram is magnified
+_NOTE = 54
 _MARGIN = 78  # for the traces on the left, and the weights on the right
 
 
 class BackupView(AnalysisView):
     title = "Backup diagram"
     usual_room = 1.0, 2.4
+    parts = ("note",)
 
     @staticmethod
     def analyse(frame: Frame) -> Backup:
@@ -32,12 +35,26 @@ class BackupView(AnalysisView):
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         backup: Backup = self.prepared
-        note = self.without_hint(backup.note)
-        write_note(painter, QRectF(0, box.bottom() - px(54), box.width(), px(54)), note)
+        if not self.hides("note"):
+            box = box.adjusted(0, 0, 0, -px(_NOTE))
+            note = self.without_hint(backup.note)
+            write_note(painter, QRectF(0, box.bottom(), box.width(), px(_NOTE)), note)
+        rows = backup.levels[0].fork.total if backup.full_width else backup.reach
+        room = min(box.width() / px(_NARROWEST), box.height() / px(58 + _LOWEST_ROW * rows))
+        zoom = min(max(room, 1), _LARGEST_ZOOM)
+        self._width = box.width() / zoom
+        painter.save()
+        painter.scale(zoom, zoom)
+        self._draw_diagram(painter, QRectF(0, 0, self._width, box.height() / zoom), backup)
+        painter.restore()
+        scaled = QTransform.fromScale(zoom, zoom)
+        self.spots = [spot._replace(area=scaled.mapRect(spot.area)) for spot in self.spots]
+
+    def _draw_diagram(self, painter: QPainter, box: QRectF, backup: Backup) -> None:
         margin = px(_MARGIN if backup.blended else 4)
         traced = not math.isnan(backup.levels[0].trace)
         left, top = (margin, px(32)) if traced else (px(4), px(22))  # traces go below the key
-        area = box.adjusted(left, top, -margin, -px(54 + 36))
+        area = box.adjusted(left, top, -margin, -px(36))
         if backup.full_width:
             self._draw_full_width(painter, area, backup)
         else:
@@ -68,7 +85,7 @@ class BackupView(AnalysisView):
         if tree.branches and (key := first_fitting(room, "(grey: not taken)")):
             write(painter, QPointF(0, px(7)), key, theme.palette().muted, LEFT)
         if backup.blended:
-            at = QPointF(self.surface.width(), area.top() + px(4))
+            at = QPointF(self._width, area.top() + px(4))
             write(painter, at, "weight", theme.palette().muted, RIGHT)
 
     def _source(self, level: Level) -> int:
@@ -97,7 +114,7 @@ class BackupView(AnalysisView):
             self._draw_weight(painter, y, level.weight)
 
     def _draw_weight(self, painter: QPainter, y: float, weight: float) -> None:
-        right, width = self.surface.width(), px(_MARGIN - 14)
+        right, width = self._width, px(_MARGIN - 14)
         write(painter, QPointF(right, y - px(5)), figure(weight), self.colour, RIGHT, bold=True)
         track = QRectF(right - width, y + px(5), width, px(6))
         fill(painter, [track], theme.palette().grid)

@@ -30,6 +30,7 @@ SIDE = len(DECK)  # cells along either side of a map
 _LARGEST_ERROR = 0.5
 _COMFORTABLE, _NARROWEST = 165, 78  # widths of a column
 _SURFACE_SHARE = 1.9  # of a flat map's width
+_HANDS = "Usable ace", "No usable ace"
 _DEALER = Side(("dealer showing", "dealer"), "A", "10")
 _PLAYER = Side(("player sum", "player", "sum"), "12", "21")
 
@@ -83,11 +84,12 @@ def count_text(count: float) -> str:
 def _columns(scene: Scene, width: float, *, truth: bool) -> list[Column]:
     """Where room is short, the other learners' errors give way first, and then their values."""
     everyone, chosen = list(scene.learners), [scene.chosen]
+    with_visits = scene.surfaces or not scene.hides("values", "visits")  # surfaces need its axes
 
     def of(valued: list[int], judged: list[int]) -> list[Column]:
         values = [Column(Kind.VALUES, number) for number in valued]
         judging = [Column(Kind.VALUES), *(Column(Kind.ERROR, number) for number in judged)]
-        return [*values, *judging * truth, Column(Kind.VISITS)]
+        return [*values, *judging * truth, *[Column(Kind.VISITS)] * with_visits]
 
     if not scene.surfaces and len(every := of(everyone, everyone)) * px(_COMFORTABLE) <= width:
         return every
@@ -108,6 +110,10 @@ class Sheet:
         above, below = px(TITLE_HEIGHT + 1), px(64)
         width = box.width() - left - between - 2
         columns = _columns(scene, width, truth=truth)
+        self._abreast = len(columns) == 1
+        if self._abreast:
+            self._set_abreast(columns[0], box.adjusted(px(44), above, -2, -below))
+            return
         shares = [_share(scene, column) for column in columns]
         unit = (width + gap) / sum(shares)
         tallest = unit * (1.8 if scene.surfaces else 1.5)
@@ -132,7 +138,35 @@ class Sheet:
             x += unit * share
         self._bottom = self.tiles[-1].box.bottom()
 
+    def _set_abreast(self, column: Column, area: QRectF) -> None:
+        """A lone column's two maps are larger side by side."""
+        width = _whole_cells((area.width() - px(44)) / 2)
+        height = _whole_cells(min(area.height(), 1.2 * width))
+        top = round(area.center().y() - height / 2)
+        lefts = {True: area.left(), False: area.right() - width}
+        self.tiles = [
+            Tile(column, soft, QRectF(left, top, width, height), None)
+            for soft, left in lefts.items()
+        ]
+        self._bottom = top + height
+
+    def _paint_labels_abreast(self, painter: QPainter) -> None:
+        for tile, name in zip(self.tiles, _HANDS, strict=True):
+            box = tile.box
+            above = QRectF(box.left(), box.top() - px(TITLE_HEIGHT + 1), box.width(), 0)
+            above.setHeight(px(TITLE_HEIGHT))
+            draw_title(painter, above, name, learner=tile.column.learner)
+            self._paint_cards(painter, box)
+            self._paint_sums(painter, box)
+            under = QPointF(box.center().x(), self._bottom + px(26))
+            write(painter, under, _DEALER.names[0], theme.palette().muted)
+        write_upwards(painter, QPointF(px(9), box.center().y()), _PLAYER.names[0])
+        self._paint_key(painter, Kind.VALUES, box.united(self.tiles[0].box), 0)
+
     def paint_labels(self, painter: QPainter, decades: int) -> None:
+        if self._abreast:
+            self._paint_labels_abreast(painter)
+            return
         for tile in self.tiles:
             if tile.soft:
                 self._paint_title(painter, tile)
@@ -155,7 +189,7 @@ class Sheet:
     def _paint_row_names(self, painter: QPainter) -> None:
         """A name that is longer than its map overhangs it, away from the other name."""
         upper, lower = (tile.box for tile in self.tiles[:2])
-        names, font = ("Usable ace", "No usable ace"), theme.font(theme.SMALL, bold=True)
+        names, font = _HANDS, theme.font(theme.SMALL, bold=True)
         if width_of(names[0], font) > upper.height() + px(TITLE_HEIGHT):
             names = ("Soft", "Hard")
         up, down = (max(0, width_of(name, font) - upper.height()) / 2 for name in names)

@@ -41,6 +41,7 @@ _FEWEST_DECADES = 3  # enough for the first 10,000 hands, so that the scale hold
 
 class BlackjackValuesView(StateMapsView):
     usual_room = 2.0, 2.7
+    parts = ("visits",)
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)

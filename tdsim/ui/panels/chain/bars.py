@@ -20,6 +20,9 @@ class Bars:
         low, high = value_range(frame.scene)
         self._low, self._high = min(low, 0), max(high, 0)
         self._width = min(px(_WIDEST * geometry.zoom), geometry.pitch * 0.8 / len(frame.tracks))
+        self._lone = len(frame.tracks) == 1
+        if self._lone:
+            self._width = min(self._width, geometry.pitch * 0.36)
 
     def box(self, number: int, state: int, first: float, second: float) -> QRectF:
         """The part of a learner's bar between two values."""
@@ -32,9 +35,12 @@ class Bars:
         )
         return QRectF(*corners).normalized()
 
-    def above(self, state: int, change: float) -> QPointF:
-        """Where the chosen learner's change is written."""
+    def label_at(self, state: int, change: float) -> QPointF:
+        """Where the chosen learner's change is written: beside a lone bar, or else above it."""
         value, chosen = self._frame.track.values[state], self._frame.scene.chosen
+        if self._lone:
+            changed = self.box(chosen, state, value - change, value)
+            return changed.center() + QPointF(self._geometry.pitch / 2, 0)
         bar = self.box(chosen, state, 0, max(value, value - change, 0))
         return QPointF(bar.center().x(), bar.top() - px(_HEADROOM * 0.7 * self._geometry.zoom))
 
@@ -61,4 +67,5 @@ class Bars:
         """A value that is off the scale stops at its edge, and a missing one at its foot."""
         area = self._geometry.bars
         share = min(1.0, max(0.0, (value - self._low) / (self._high - self._low)))
-        return area.bottom() - share * (area.height() - px(_HEADROOM * self._geometry.zoom) / 2)
+        headroom = 0 if self._lone else px(_HEADROOM * self._geometry.zoom) / 2
+        return area.bottom() - share * (area.height() - headroom)

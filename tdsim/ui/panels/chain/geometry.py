@@ -20,7 +20,10 @@ class Geometry:
     """Places −1 and `count` are the exits."""
 
     def __init__(self, size: QSize, count: int, learners: int, alone: bool) -> None:
-        """A walk that is `alone`, with no update panel beside it, writes the rule if it can."""
+        """A walk that is `alone`, with no update panel beside it, writes the rule if it can.
+
+        With no `learners` to show, the room beneath the states is for the episode's path.
+        """
         width, height, self.count = size.width(), size.height(), count
         pitch = width / (count + 2)
         self.is_poster = pitch >= px(_POSTER[0]) and height >= px(_POSTER[1])
@@ -33,7 +36,10 @@ class Geometry:
         writes_rule = alone and height >= px(_LOWEST_WITH_RULE)
         self.formula = QRectF(0, 0, width, px(_FORMULA_ROW * self.zoom) * writes_rule)
         self.formula.moveBottom(height)
-        self._spread_down(width, self.formula.top(), self.row * learners * self.shows_values)
+        if learners:
+            self._spread_down(width, self.formula.top(), self.row * learners * self.shows_values)
+        else:
+            self._spread_for_path(width, height)
 
         self.shows_states, large = self.radius >= px(_SMALLEST_RADIUS) / 2, self.radius >= px(17)
         name_size = (theme.TITLE + 2) * self.zoom if large else theme.SMALL
@@ -66,6 +72,12 @@ class Geometry:
         spare = free - bars - arcs - 2 * self.radius
         self._middle = QPointF(width / 2, arcs + spare / 2 + self.radius)
         self.bars = QRectF(0, self._middle.y() + self.radius + gap, width, bars)
+
+    def _spread_for_path(self, width: float, height: float) -> None:
+        self.radius = max(0.5, min(px(_LARGEST_RADIUS * self.zoom), self.pitch * 0.3, height / 6))
+        self.exit_size = min(self.exit_size, max(self.radius * 0.9, px(14)))
+        self._middle = QPointF(width / 2, self.radius + px(6))
+        self.bars = QRectF(0, 0, width, height).adjusted(0, 2 * self.radius + px(24), 0, -px(12))
 
     def holds(self, name: str) -> bool:
         return width_of(name, self.font) <= 2 * self.radius - 2

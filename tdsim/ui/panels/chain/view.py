@@ -13,6 +13,7 @@ from tdsim.model.notation.formula import figure
 from tdsim.model.processes.drawings import Chain
 from tdsim.ui.panels.chain.bars import Bars
 from tdsim.ui.panels.chain.geometry import Geometry, geometry_for
+from tdsim.ui.panels.chain.path import paint_path
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
 from tdsim.ui.panels.common.learning import Drawn, Spot, lit_share
 from tdsim.ui.panels.values.ordered import state_readout
@@ -33,6 +34,8 @@ _BETWEEN_FORMULAS = " " * 8
 
 
 class ChainView(ExperienceView):
+    parts = ("estimates", "rule")
+
     @staticmethod
     def prepare(frame: Frame) -> str:
         """The update in one line, unless another panel spells it out."""
@@ -48,15 +51,19 @@ class ChainView(ExperienceView):
 
     def _geometry(self) -> Geometry:
         scene, size = self.scene, self.surface.size()
-        alone = self.may_write_rule and not scene.shows("update")
-        return geometry_for(
-            size, scene.environment.end, len(scene.learners), alone, theme.current()
-        )
+        learners = 0 if self.hides("estimates") else len(scene.learners)
+        alone = self.may_write_rule and not (scene.shows("update") or self.hides("rule"))
+        return geometry_for(size, scene.environment.end, learners, alone, theme.current())
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         geometry = self._geometry()
         self._paint_ground(painter, geometry)
         self._paint_states(painter, geometry)
+        if self.hides("estimates"):
+            places = [self._place(step) for step in range(self.frame.step + 1)]
+            paint_path(painter, geometry, places, self.frame.episode.rewards)
+            self._paint_step(painter, geometry)
+            return
         bars = Bars(self.frame, geometry) if geometry.is_poster else None
         if bars:
             flow, progress = self.flow, self.motion.learning
@@ -82,7 +89,7 @@ class ChainView(ExperienceView):
             row = list(self.frame.tracks).index(self.scene.chosen)
             value.moveCenter(geometry.value_at(state, row))
         if bars and value:
-            amount_at = bars.above(state, self.flow.changes.get(state, 0))
+            amount_at = bars.label_at(state, self.flow.changes.get(state, 0))
             value |= bars.box(self.scene.chosen, state, 0, self.frame.track.values[state])
         return Spot(box, amount_at if geometry.holds("00") else None, value)
 

@@ -50,6 +50,12 @@ class Panel:
     def title(self) -> str:
         return self.view.title
 
+    @property
+    def parts(self) -> list[str]:
+        """Those that a scene may hide, as it names them."""
+        views = (self.view, *self.special_views.values())
+        return list(dict.fromkeys(f"{self.name}.{part}" for view in views for part in view.parts))
+
     def view_for(self, scene: Scene) -> type[View]:
         """The first special view whose condition holds, or else the usual one."""
         return next((view for holds, view in self.special_views.items() if holds(scene)), self.view)

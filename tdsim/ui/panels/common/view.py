@@ -45,6 +45,7 @@ class View(QFrame):
     title: ClassVar[str]
     usual_room: ClassVar[tuple[float, float]] = 1.0, 1.0
     shows_averages: ClassVar[bool] = False
+    parts: ClassVar[tuple[str, ...]] = ()  # those that a scene may hide
 
     # These exist while it `has_picture`. They are read too often in a frame to be properties.
     picture: Picture
@@ -99,6 +100,9 @@ class View(QFrame):
     def ghosts(self) -> Mapping[int, Track]:
         """The curves from before a slider moved. Pinned ones take their place."""
         return {} if any(pins_for(self.scene, self.store.pins)) else self.picture.ghosts
+
+    def hides(self, part: str) -> bool:
+        return self.scene.hides(self.panel, part)
 
     def value_text(self, value: float, decimals: int = 3) -> str:
         """With more decimals where the environment's values are tiny."""

@@ -41,6 +41,7 @@ class CueTraces:
 class CueTracesView(PlotView):
     title = "Traces over time"
     usual_room = 1.4, 1.75
+    parts = ("blame",)
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -71,7 +72,7 @@ class CueTracesView(PlotView):
         name = learner_names(self.scene)[self.scene.chosen]
         decay = f"γλ = {traces.decay:.3g}" if traces else ""
         self.caption.set_text(f"{name}   {decay}".strip(), decay, learner=self.scene.chosen)
-        self.blame_plot.setVisible(bool(traces and traces.blame))
+        self.blame_plot.setVisible(bool(traces and traces.blame) and not self.hides("blame"))
         if traces is None:
             self.plot.begin(Axis("step", 0, 4, whole=True), Axis("E(s)", 0, 1))
         else:

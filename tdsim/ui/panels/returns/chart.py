@@ -163,7 +163,8 @@ class ReturnsChart:
         usual_remainder = lam ** max(0.0, self._usual - 1)
         top = min(1.0, round_up(1.2 * max(1 - lam, usual_remainder), (1, 1.5, 2, 3, 4, 5, 6, 8)))
         ticks = [(each.middle, self._heading(each, room)) for each in self._columns]
-        self._begin(plot, ticks, Axis("weight", 0, top), QMargins(left, px(36), 0, bottom))
+        above = px(20 if self._view.hides("half-life") else 36)
+        self._begin(plot, ticks, Axis("weight", 0, top), QMargins(left, above, 0, bottom))
         for colour, alike in groupby(self._columns, self._colour):
             x, tips, widths = np.transpose([(c.middle, c.weight, c.width) for c in alike])
             plot.capped_bars(x, tips, widths - _BETWEEN_BARS, colour)
@@ -177,14 +178,16 @@ class ReturnsChart:
 
     def label_weights(self, painter: QPainter, plot: Plot) -> None:
         _name_axis(painter, plot, "n")
-        self._draw_half_life(painter, plot)
+        if not self._view.hides("half-life"):
+            self._draw_half_life(painter, plot)
         for column, x, room in self._on_show(plot):
             text = weight_text(column.weight)
             wordings = [f"{text} in all"] * (len(column.ns) > 1)
             wordings += [f"the rest: {text}", f"rest {text}"] * self._is_last(column)
             text = first_fitting(room, *wordings, text, figure(column.weight, 2))
             write_tag(painter, QPointF(x, _tip(plot, column) - px(10)), text, theme.palette().ink)
-        self._draw_total(painter, plot)
+        if not self._view.hides("total"):
+            self._draw_total(painter, plot)
 
     def _draw_half_life(self, painter: QPainter, plot: Plot) -> None:
         """At the n whose weight would be half the first's. It stops above any bar's number."""
@@ -210,7 +213,7 @@ class ReturnsChart:
     def _parts_of_total(self, plot: Plot) -> Iterator[tuple[Column, QRectF]]:
         """The weights end to end, in a bar beneath the axis."""
         x = plot.area.left()
-        for column in self._columns:
+        for column in () if self._view.hides("total") else self._columns:
             width = column.weight * plot.area.width()
             yield column, QRectF(x, plot.area.bottom() + px(27), width, px(22))
             x += width

@@ -43,6 +43,7 @@ class Shown(NamedTuple):
 class ReturnsView(AnalysisChart):
     title = "Returns"
     usual_room = 1.5, 2.8
+    parts = ("episode", "returns", "half-life", "total")
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -65,6 +66,7 @@ class ReturnsView(AnalysisChart):
         self.weight_plot = add_plot(pane, "The returns' weights", QBoxLayout.Direction.TopToBottom)
         self.weight_plot.follow_zoom(self.plot)
         self.plot.follow_zoom(self.weight_plot)
+        self.weight_plot.resized.connect(self._refill)
 
     @staticmethod
     def analyse(frame: Frame) -> Shown:
@@ -90,6 +92,7 @@ class ReturnsView(AnalysisChart):
         self._slider.show_value(moment, max(0, self.frame.step - 1))
         self._slider.set_spoken(self._time.text())
         self.weight_plot.setVisible(not self.why_empty)
+        self.plot.setVisible(bool(self.why_empty) or not self.hides("returns"))
         super().redraw()
 
     def _move(self, offset: int) -> None:
@@ -101,14 +104,17 @@ class ReturnsView(AnalysisChart):
 
     def fill_plot(self, plot: Plot) -> None:
         shown: Shown = self.prepared
-        self._chart = ReturnsChart(self, plot.width(), shown.returns, shown.usual_steps)
-        self._chart.add_returns(plot, shown.span, top=px(68))
+        width = (self.weight_plot if self.hides("returns") else plot).width()
+        self._chart = ReturnsChart(self, width, shown.returns, shown.usual_steps)
+        self._chart.add_returns(plot, shown.span, top=px(30 if self.hides("episode") else 68))
         plot.end()  # so that the weights can line up with it
-        self._chart.add_weights(self.weight_plot, round(plot.area.left()), bottom=px(62))
+        left = px(AXIS_WIDTH) if self.hides("returns") else round(plot.area.left())
+        self._chart.add_weights(self.weight_plot, left, px(36 if self.hides("total") else 62))
         self.weight_plot.end()
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
-        self._draw_episode(painter, QRectF(0, px(3), box.width(), px(26)))
+        if not self.hides("episode"):
+            self._draw_episode(painter, QRectF(0, px(3), box.width(), px(26)))
         self._chart.label_returns(painter, self.plot)
 
     def _read_weights(self, at: QPointF) -> list[Line]:

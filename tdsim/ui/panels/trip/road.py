@@ -60,7 +60,9 @@ class RoadView(TimelineView):
         drawn = self.learning_along(road, px(9), road + clock + line * 0.7)
         leg = QRectF(0, 0, line * 4, line)
         leg.moveCenter(QPointF(self.x_of(self.frame.step - 0.5), minutes))
-        self.paint_learning(painter, drawn._replace(reward=leg, ceiling=minutes + line / 2))
+        label_at = QPointF(drawn.label_at.x(), max(drawn.label_at.y(), road - above))
+        drawn = drawn._replace(reward=leg, label_at=label_at, ceiling=minutes + line / 2)
+        self.paint_learning(painter, drawn)
 
     @property
     def _story_size(self) -> float:

@@ -6,7 +6,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from tdsim.engine.analysis.trip import Predictions, elapsed, predictions, total_range, totals_by
+from tdsim.engine.analysis.trip import (
+    Predictions,
+    elapsed,
+    first_totals,
+    predictions,
+    total_range,
+    totals_by,
+)
 from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import brief, figure
 from tdsim.ui.panels.common.view import Table
@@ -24,6 +31,7 @@ _PITCH = 0.13  # between learners, in stops
 class TripValuesView(ValuesView):
     title = "Predicted total time"
     usual_room = 1.8, 1.7
+    parts = ("other-trips",)  # the room for them on the axis
 
     @staticmethod
     def prepare(frame: Frame) -> dict[int, Predictions]:
@@ -33,6 +41,8 @@ class TripValuesView(ValuesView):
         scene, names = self.scene, stop_names(self.scene.environment)
         initials = {learner.initial for learner in scene.learners.values()}
         extremes = np.array([total_range(scene.environment, scene.gamma, v) for v in initials])
+        if self.hides("other-trips"):
+            extremes = first_totals(self.frame)
         low, high = round_range(extremes.min(), extremes.max())
         margin = (high - low) * 0.04
         up = Axis("elapsed + V (minutes)", low - margin, high + margin)

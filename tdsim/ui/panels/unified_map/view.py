@@ -46,6 +46,7 @@ _CORNER_DEPTH = 0.05  # a click this near to an end of the edge means the corner
 class UnifiedMapView(AnalysisView):
     title = "Unified map"
     usual_room = 1.0, 2.4
+    parts = ("between",)  # the rails of n and λ
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -87,7 +88,7 @@ class UnifiedMapView(AnalysisView):
         markers = self._markers()
         names_left = max(px(_RAIL + 76) + square.left(), *map(self._past, markers.values()))
         leaders = self._leaders(markers, names_left)
-        for dial in _TICKS:
+        for dial in () if self.hides("between") else _TICKS:
             self._draw_rail(painter, dial, list(leaders.values()))
         for name, place in _CORNERS.items():
             self._draw_corner(painter, box, name, place, side)
@@ -197,7 +198,7 @@ class UnifiedMapView(AnalysisView):
         if at.x() > square.center().x():
             return "dp" if depth < 0.5 else _EXHAUSTIVE
         on_sketch = at.x() < square.left() - px(_RAIL + 54)
-        if on_sketch or not _CORNER_DEPTH < depth < 1 - _CORNER_DEPTH:
+        if on_sketch or self.hides("between") or not _CORNER_DEPTH < depth < 1 - _CORNER_DEPTH:
             return "td0" if depth < 0.5 else "mc"
         return moved_along(self.store.scene.learner, N if at.x() < square.left() else LAMBDA, depth)
 

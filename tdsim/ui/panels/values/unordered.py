@@ -7,7 +7,7 @@ from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.state.pins import pins_for
 from tdsim.ui.theme import theme
 
-_LARGEST_MARKER = theme.MARKER + 4
+_LARGEST_MARKER, _LARGEST_IF_ALONE = theme.MARKER + 4, 2 * theme.MARKER
 _MARKERS_IN_ALL = 200  # the most that their sizes add up to
 
 
@@ -45,7 +45,8 @@ class UnorderedValuesView(ValuesView):
         if truth is not None:
             self.draw_truth_marks(truth, 0.42 if len(truth) > 2 else 0.25)
         shifts = side_by_side(scene, min(0.8 / len(values), 0.06 * len(states)))
-        size = min(_LARGEST_MARKER, _MARKERS_IN_ALL / len(states) / len(values))
+        largest = _LARGEST_IF_ALONE if scene.visible_panels == ((self.panel,),) else _LARGEST_MARKER
+        size = min(largest, _MARKERS_IN_ALL / len(states) / len(values))
         for number, each, colour in layers:
             plot.markers(states + shifts.get(number, 0), {number: each}, size, colour)
         for number, shift in shifts.items():

@@ -37,6 +37,7 @@ from tdsim.ui.theme.painting import Line, draw_message
 from tdsim.ui.theme.theme import px
 
 _MOST_BARS, _BARS_IF_LONG = 500, 100
+_MOST_APART = 30  # episodes whose bars stand apart, if no other learner's lie behind them
 _INITIAL_SHARE = 0.12  # of the episodes' axis: the room before it, for the bars of V₀
 _NAMES = 100  # the least width kept for the names and their notes
 _MOST_STRETCH = 2.5  # of the weights' axis, to hold those bars
@@ -56,6 +57,7 @@ class Past:
 
 class WeightsView(PlotView):
     title = "Weights of the past"
+    parts = ("estimate",)
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -96,6 +98,7 @@ class WeightsView(PlotView):
         of = f"state {self._name}" if self.is_figure else "state"  # or the menu follows
         self.caption.set_text(f"{each}in the estimate of {of}", f"in the estimate of {of}", of)
         across = Axis("episode", 0, max(self.scene.horizon, 1), whole=True)
+        self.estimate_plot.setVisible(not self.hides("estimate"))
         self._draw_estimates(past, across)
         self._draw_weights(past, replace(across, low=-_INITIAL_SHARE * across.high))
 
@@ -157,8 +160,11 @@ class WeightsView(PlotView):
             colour, initial = theme.learner_colour(number), past.weights[number].of_initial
             plot.capped_bars(0.9 * across.low + (place + 0.5) * width, initial, width, colour)
             x, y = _staircase(edges, bars)
-            plot.band(x, np.zeros(len(x)), y, colour)
-            plot.curve(np.r_[0, x, now], np.r_[0, y, 0], theme.pen(colour, theme.THIN))
+            if len(past.bars) == 1 and scene.horizon <= _MOST_APART:
+                plot.bars(edges[:-1] + 0.5, bars, 0.8, colour)
+            else:
+                plot.band(x, np.zeros(len(x)), y, colour)
+                plot.curve(np.r_[0, x, now], np.r_[0, y, 0], theme.pen(colour, theme.THIN))
             notes = f"{figure(initial)} left on V₀", f"{figure(initial)} on V₀"
             names = short_wordings(scene, number)
             if not self._why_empty():
