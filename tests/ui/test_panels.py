@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from tdsim.files.course import course
 from tdsim.model.documents.scene import Scene
-from tdsim.model.environments import CONTROL_RECIPES, RECIPES, built_in
+from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.errors import InputError
 from tdsim.ui.app.saving.documents import read_document
 from tdsim.ui.explore.layouts import LAYOUTS
@@ -103,7 +103,7 @@ def test_a_file_that_names_an_unknown_panel_is_refused(tmp_path, text, place):
 
 
 def test_built_in_environments_layouts_and_lessons_name_only_known_panels():
-    for name in RECIPES | CONTROL_RECIPES:
+    for name in ALL_RECIPES:
         for layout in LAYOUTS:
             check_panels(layout.applied(Scene.of(built_in(name))))
     for listing in course():

@@ -16,7 +16,7 @@ from tdsim.engine.analysis.outcomes import (
 )
 from tdsim.engine.analysis.returns import lambda_weights
 from tdsim.engine.analysis.solver_explanation import states_of_batch
-from tdsim.engine.analysis.strip import has_traces
+from tdsim.engine.analysis.strip import has_traces, present_traces
 from tdsim.engine.simulation import Frame
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.learning.algorithm import SamplingAlgorithm
@@ -61,6 +61,8 @@ def backup_of(frame: Frame) -> Backup:
     if not explanation.count:
         time = max(0, frame.step - 1) if learner.reach == 1 else 0
         return _along(frame, time, max(1, frame.step - time), explanation.note)
+    if learner.is_batch and frame.track.basis:
+        raise NoAnswerError("With features, a batch is fitted all at once: no state has a backup.")
     if learner.is_batch:
         return _of_batch(frame, explanation.index)
     return _of_update(frame, log, explanation.index)
@@ -70,6 +72,8 @@ def _of_update(frame: Frame, log: Log, index: int) -> Backup:
     """A step's updates are its comparisons and then, offline, the sums that it applies."""
     first = int(np.searchsorted(log.comparisons["step"], frame.step))
     if (cause := first + index) >= len(log.comparisons):
+        if frame.track.basis:
+            raise NoAnswerError("This update applies a weight’s sum, which many backups made.")
         summed = log.changes["state"][log.changes["cause"] == SUMMED]
         state = int(summed[cause - len(log.comparisons)])
         return _of_first_visit(frame, state, "This state's backups are summed: here is its first.")
@@ -79,6 +83,8 @@ def _of_update(frame: Frame, log: Log, index: int) -> Backup:
         # Reversed, so that of a state's two changes the first counts: that one is by its trace.
         own = log.changes[log.changes["cause"] == cause][::-1]
         traces = dict(zip(own["state"].tolist(), own["weight"].tolist(), strict=True))
+        if frame.track.basis:
+            traces = dict(enumerate(present_traces(frame).tolist()))
         return _of_traces(frame, time, bootstrap, traces)
     return _of_target(frame, time, frame.step - time, bootstrap)
 

@@ -90,6 +90,9 @@ def next_state_of(scene: Scene, track: ControlTrack) -> NextState | None:
     actions = scene.environment.require_actions("a target")
     pairs = np.array(actions.pairs_of(state))
     table = log.changes["state"][len(earlier)] // actions.pairs if method.tables > 1 else 0
+    if x := track.features:
+        table = 1 + 2 * log.changes["state"][len(earlier)] // x.size if method.tables > 1 else 0
+        memory = x.values(memory)
     values, greedy = memory[table * actions.pairs + pairs], memory[pairs] == memory[pairs].max()
     noted, kind = choices[track.step], method.next_value
     if kind == "chosen" and noted["valued"] < 0:

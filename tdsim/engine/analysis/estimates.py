@@ -17,7 +17,7 @@ def present_values(frame: Frame) -> Floats:
 
 def starting_values(frame: Frame) -> Floats:
     """V as the episode began, with the end's 0. Raises NoAnswerError if the learner had none."""
-    return _usable(frame, frame.track.start.values, "had no estimates when this episode began")
+    return _usable(frame, frame.track.starting_values, "had no estimates when this episode began")
 
 
 def _usable(frame: Frame, values: Floats, lack: str) -> Floats:

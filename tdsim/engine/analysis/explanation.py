@@ -121,7 +121,7 @@ def _explain_error(
         rule = rule.replace("α", "α W", 1)
     if track.basis:
         result, moved = _change_of_weights(frame, method, rule, own_state, state, changes)
-        note = f"{ratios} {method.remark} The change in each {letter}:"
+        note = f"{ratios} {method.remark}" + f" The change in each {letter}:" * bool(moved)
         return Explanation(working, result, " ".join(note.split()), moved)
     own = changes[changes["state"] == state]
     name = upright(name_of_place(frame, state))

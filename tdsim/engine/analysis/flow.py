@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from tdsim.engine.analysis.lift import lift_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints, Records, totals
 from tdsim.model.learning.algorithm import PREDICTION, SamplingAlgorithm
@@ -43,7 +44,8 @@ def flow_of(frame: Frame) -> Flow:
     if len(changes) == 0 or not np.isfinite(changes["after"]).all():
         return Flow()
     applied = changes[~np.isnan(changes["step_size"])]
-    moved = _largest(totals(applied["state"], applied["after"] - applied["before"]))
+    lift = totals(applied["state"], applied["after"] - applied["before"])
+    moved = _largest(lift_of(frame.track) if frame.track.basis else lift)
     caused = changes[changes["cause"] >= 0]
     if len(caused) == 0 or frame.scene.learner.is_batch:
         return Flow(changes=moved)
@@ -63,6 +65,8 @@ def flow_of(frame: Frame) -> Flow:
     error = comparison["target"] - comparison["estimate"]
     label = f"{plain(method.error_symbol)} = {figure(error, decimals)}"
     weights = _largest(log.traces_at(frame.step)) if caused["error"].any() else {}
+    if frame.track.basis:  # the log's traces are on features
+        weights = {state: abs(change) for state, change in moved.items()}
     top = max(weights.values(), default=1)
     shares = {state: each / top for state, each in weights.items() if each >= top * _FAINTEST}
     if method.has_traces:
@@ -87,9 +91,10 @@ def _inspected(frame: Frame, comparisons: Records, changes: Records) -> tuple[np
     """The comparison behind the inspected update, or the last before a sum; and its state."""
     starts = update_starts(changes)
     change = changes[starts[min(frame.scene.inspected, len(starts) - 1)]]
-    if change["cause"] == SUMMED:
-        return comparisons[changes["cause"].max()], int(change["state"])
-    comparison = comparisons[change["cause"]]
+    summed = change["cause"] == SUMMED
+    comparison = comparisons[changes["cause"].max() if summed else change["cause"]]
+    if summed and not frame.track.basis:
+        return comparison, int(change["state"])
     return comparison, int(frame.episode.states[comparison["time"]])
 
 

@@ -46,6 +46,12 @@ class _Past:
             :, state
         ].copy()
 
+    def weights_until(self, tape: Tape, episodes: int) -> tuple[Ints, Floats]:
+        """The milestones up to so many episodes, and the weights, or a table's values, at each."""
+        remembered = self._values[: self._learn_until(tape, episodes) + 1]
+        weights = self._replayer.weights_of(remembered)
+        return np.arange(len(remembered)) * self._stride, remembered if weights is None else weights
+
     def after(self, tape: Tape, episodes: int) -> Floats:
         nearest = self._checkpoint(self._learn_until(tape, episodes))
         with self._lock:
@@ -101,3 +107,16 @@ def estimate_over_time(frame: Frame, number: int, state: int) -> tuple[Ints, Flo
         return milestones, values
     latest = (track.values if frame.at_end else track.starting_values)[state]
     return np.append(milestones, episodes), np.append(values, latest)
+
+
+def weights_over_time(frame: Frame) -> tuple[Floats, Floats]:
+    """Episodes, the last of them in part, and the chosen learner's weights after each."""
+    track = frame.track
+    milestones, weights = _past_of(frame.scene, track.learner).weights_until(
+        frame.tape, track.number
+    )
+    now = track.number + track.step / max(1, track.episode.steps)
+    latest = track.values if track.weights is None else track.weights
+    if now == milestones[-1]:
+        return milestones.astype(np.float64), weights.copy()
+    return np.append(milestones, now), np.vstack((weights, latest))

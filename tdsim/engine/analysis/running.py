@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tdsim.engine.simulation import Frame
 from tdsim.model.learning.learner import Learner
 from tdsim.model.notation.pseudocode import Pseudocode, When
+from tdsim.model.notation.with_features import for_weights
 
 
 class Listing(NamedTuple):
@@ -20,6 +21,7 @@ def pseudocode_of(learner: Learner) -> Pseudocode:
 
 def listing_of(frame: Frame) -> Listing:
     lines, now = pseudocode_of(frame.scene.learner), _what_ran(frame)
+    lines = for_weights(lines) if frame.track.basis else lines
     return Listing(lines, tuple(line.runs in now for line in lines))
 
 

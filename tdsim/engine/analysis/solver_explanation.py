@@ -68,6 +68,8 @@ def explain_batch(frame: Frame) -> Explanation:
         return Explanation(
             note=f"{title} waits for the episode to end, and then fits all the episodes so far."
         )
+    if frame.track.basis:
+        return _explain_fit(frame)
     of_returns = frame.track.evidence is None
     if of_returns and frame.cut_off:
         return Explanation(note=f"This episode was cut off, so it gives {title} no return.")
@@ -89,6 +91,19 @@ def explain_batch(frame: Frame) -> Explanation:
     own, fitted = (as_term(each, Term.ESTIMATE) for each in (f"V({name})", figure(value, decimals)))
     result = (f"{own} {numbers.sign_before(value, decimals)}{fitted}",)
     return Explanation(working, result, note, index=index, count=len(states))
+
+
+def _explain_fit(frame: Frame) -> Explanation:
+    """With features, all the weights are found at once."""
+    scene, states = frame.scene, list(dict.fromkeys(frame.episode.states[:-1].tolist()))
+    state = states[index := scene.inspected % len(states)]
+    rule, note = "Σ [R + γ V(S′) − V(S)] x(S) = 0", "LSTD: the weights that balance all the steps."
+    if scene.learner.method.needs_returns:
+        rule, note = "Σ [G − V(S)] x(S) = 0", "Least squares: the best fit to all the returns."
+    name = upright(scene.environment.states[state])
+    value = figure(frame.track.values[state], scene.environment.decimals())
+    result = (as_term(f"V({name}) = w·x({name}) = {value}", Term.ESTIMATE),)
+    return Explanation((with_terms(rule),), result, note, index=index, count=len(states))
 
 
 def states_of_batch(frame: Frame) -> list[int]:

@@ -81,20 +81,27 @@ def strip_of(frame: Frame) -> Strip | None:
 
 
 def present_traces(frame: Frame) -> Floats:
-    """The chosen learner's E(s), E(s, a) or with features z; zeros if it keeps none."""
+    """The chosen learner's E(s) or E(s, a); zeros if it keeps none.
+
+    With features it is z·x / x·x, which is 1 where a single visit has just been made.
+    """
     track = frame.track
     places = len(track.action_values if isinstance(track, ControlTrack) else track.values)
-    places = track.features.size if track.features else places
-    if has_traces(frame) and track.log:
-        return track.log.traces_at(track.step)[:places]
-    return np.zeros(places)
+    if not (has_traces(frame) and track.log):
+        return np.zeros(places)
+    traces = track.log.traces_at(track.step)
+    if x := track.features:
+        lengths = x._replace(amount=np.square(x.amount)).values(np.ones(x.size))
+        traces = x.values(traces[: x.size]) / np.where(lengths > 0, lengths, 1)
+    return traces[:places]
 
 
 def colour_top(frame: Frame) -> float:
     """The top of every colour scale for traces. It rises only when a recent one outgrows it."""
     scene, log = frame.scene, frame.track.log
     settings = scene.learner.settings(scene.gamma)
-    if not (log and has_traces(frame)) or settings.replacing or settings.gamma * settings.lam == 0:
+    brief = settings.gamma * settings.lam == 0 and not frame.track.basis
+    if not (log and has_traces(frame)) or settings.replacing or brief:
         return 1
     recent = log.changes[np.searchsorted(log.changes["step"], frame.step - RECENT_STEPS + 1) :]
     return _power_of_two(np.abs(recent["weight"]).max(initial=2))

@@ -33,7 +33,7 @@ def totals_by(frame: Frame, values: Floats) -> Floats:
 def first_totals(frame: Frame) -> Floats:
     """[learner, stop]: what each would predict along the whole of this trip, as it set out."""
     states, rewards = frame.episode
-    to_go = [np.append(track.start.values, 0.0)[states] for track in frame.tracks.values()]
+    to_go = [np.append(track.starting_values, 0.0)[states] for track in frame.tracks.values()]
     totals: Floats = np.array(to_go) + np.append(0.0, np.cumsum(rewards[1:]))
     return totals
 

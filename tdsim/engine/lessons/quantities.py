@@ -188,16 +188,23 @@ def _outcomes(context: PageContext, runs: float) -> RunResults:
         scene.seed,
         episodes(context),
         RUNS.check(runs),
+        scene.weighted_error,
     )
 
 
 @lru_cache(maxsize=32)
 def _runs(
-    environment: Environment, gamma: float, learner: Learner, seed: int, episodes: int, runs: int
+    environment: Environment,
+    gamma: float,
+    learner: Learner,
+    seed: int,
+    episodes: int,
+    runs: int,
+    weighted: bool,
 ) -> RunResults:
     if runs * max(mean_length(environment) * episodes, environment.end, 2_000) > MAX_STEPS:
         raise LimitError(f"{runs:,} runs of {episodes:,} episodes are too many for a lesson")
-    replayer = replayer_for(environment, gamma, learner)
+    replayer = replayer_for(environment, gamma, learner, weighted)
     replayer.load()
     expect_runs(environment, runs, episodes)
     blocks = (
@@ -205,4 +212,5 @@ def _runs(
         for each in split_runs(environment, runs, episodes)
     )
     parts = [replayer.replay(tape, np.array([episodes]), runs=size) for size, tape in blocks]
-    return RunResults(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+    results = RunResults(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+    return results._replace(values=replayer.values_of(results.values))

@@ -4,6 +4,8 @@ import math
 
 from tdsim.engine.analysis.equivalence import equivalence_of
 from tdsim.engine.analysis.estimates import starting_values
+from tdsim.engine.analysis.features import fits_of
+from tdsim.engine.analysis.lift import lift_of
 from tdsim.engine.analysis.returns import lambda_weights, n_step_returns, returns_of
 from tdsim.engine.analysis.targets import Target, targets_of
 from tdsim.engine.lessons.context import PageContext
@@ -79,6 +81,38 @@ def gap(context: PageContext) -> float:
     if (largest := equivalence_of(context.frame).gap) is None:
         raise NoAnswerError(_TOO_LONG)
     return largest
+
+
+@quantity
+def best_fit(context: PageContext, name: str) -> float:
+    """The value in the best fit that the chosen learner's features allow."""
+    if (best := fits_of(context.frame, even_if_hidden=True).best) is None:
+        raise NoAnswerError("a best fit needs features and true values")
+    return float([*best, 0][context.number_of(name)])
+
+
+@quantity
+def fixed_point(context: PageContext, name: str) -> float:
+    """The value at which the chosen learner's TD settles, with its features."""
+    points = fits_of(context.frame, even_if_hidden=True).fixed_points
+    if context.scene.chosen not in points:
+        raise NoAnswerError("this learner has no TD fixed point")
+    return float([*points[context.scene.chosen], 0][context.number_of(name)])
+
+
+@quantity
+def moved(context: PageContext) -> int:
+    """How many of the chosen learner's estimates the latest step changed."""
+    return int((lift_of(context.frame.track) != 0).sum())
+
+
+@quantity
+def weight(context: PageContext, feature: float) -> float:
+    """The chosen learner's weight for a feature, counted from 1."""
+    weights = context.frame.track.weights
+    if weights is None or feature not in range(1, len(weights) + 1):
+        raise InputError(f"this learner has no weight {feature!r}")
+    return float(weights[int(feature) - 1])
 
 
 def _target(context: PageContext, kind: str) -> Target:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.measures import TOTAL_STEPS
-from tdsim.model.documents.study import BIAS_VARIANCE, CURVES, Study
+from tdsim.model.documents.study import BIAS_VARIANCE, CURVES, VALUES, WEIGHTS, Study
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.notation.formula import brief
@@ -74,7 +74,16 @@ class Figure:
 
     @property
     def by_episode(self) -> bool:
-        return self.study.figure in (CURVES, BIAS_VARIANCE)
+        return self.study.figure in (CURVES, BIAS_VARIANCE, WEIGHTS)
+
+    @property
+    def by_state(self) -> bool:
+        return self.study.figure == VALUES
+
+    @property
+    def by_setting(self) -> bool:
+        """Whether each point is a setting of its own, so that one is the best."""
+        return not (self.by_episode or self.by_state)
 
     @property
     def by_steps(self) -> bool:
@@ -85,13 +94,13 @@ class Figure:
         return int(point.x) if self.by_episode else None
 
     def method(self, series: int) -> str:
-        return self.study.name_of(self.study.series[series - 1])
+        return self.study.name_of(self.study.series[series - 1]) if series else "Truth"
 
     def family(self, curves: Sequence[Curve]) -> str:
         """The method of one series's curves, and the settings that all their points share."""
         learners = {curve.learners[0] for curve in curves}
         same = [name for name in GRID[::-1] if len({each.get(name) for each in learners}) == 1]
-        shared = setting_of(learners.pop(), same) if self.by_episode else ""
+        shared = setting_of(learners.pop(), same) if not self.by_setting else ""
         return ", ".join(filter(None, (self.method(curves[0].series), shared)))
 
     def reading(self, chart: Chart, point: Point) -> list[str]:
@@ -100,6 +109,11 @@ class Figure:
         where = setting_of(point.learner)
         if self.by_episode:
             where = ", ".join(filter(None, (where, f"episode {int(point.x):,}")))
+        if self.study.figure == WEIGHTS:
+            where = f"{curve.label}, {where}"
+        if self.by_state:
+            state = f"state {self.study.environment.states[place]}"
+            where = ", ".join(filter(None, (where * bool(curve.series), state)))
         if lost := curve.diverged_runs[place]:
             number = f"{lost:,} of {self.runs:,} runs diverged"
         elif np.isnan(point.y):
@@ -115,8 +129,8 @@ class Figure:
         sentences = [f"{self.title}, over {self.runs:,} runs in {self.study.environment.title}."]
         for chart in self.charts:
             ends = (Point(curve, len(curve.x) - 1) for curve in chart.curves[:8])
-            points = ends if self.by_episode else filter(None, [chart.best])
-            opening = "" if self.by_episode else "Best: "
+            points = filter(None, [chart.best]) if self.by_setting else ends
+            opening = "Best: " * self.by_setting
             sentences += [f"{opening}{', '.join(self.reading(chart, point))}." for point in points]
             if lost := sum(curve.diverged_runs.any() for curve in chart.curves):
                 sentences.append(f"{lost} of its {len(chart.curves)} curves diverge.")
@@ -124,7 +138,7 @@ class Figure:
 
     def rows(self) -> Iterator[Sequence[object]]:
         """Every point, after a header. An unknown number is left empty."""
-        when = ("episode",) * self.by_episode
+        when = ("episode",) * self.by_episode + ("state",) * self.by_state
         grid = GRID if self.study.task == CONTROL else GRID[:-1]
         yield "method", *grid, *when, "measure", "value", "standard error", "runs", "diverged runs"
         for chart in self.charts:
@@ -135,7 +149,8 @@ class Figure:
                         self.method(curve.series),
                         *(learner.get(name) if name in learner.parameters else "" for name in grid),
                         *(int(curve.x[place]),) * self.by_episode,
-                        chart.measure,
+                        *self.study.environment.states[place : place + self.by_state],
+                        curve.label if self.study.figure == WEIGHTS else chart.measure,
                         *("" if np.isnan(number) else number for number in numbers),
                         self.runs,
                         int(curve.diverged_runs[place]),

@@ -143,7 +143,8 @@ def control_named(name: str, scene: Scene) -> Control:
     }
     for number, learner in scene.learners.items():
         known |= {
-            f"{number}.{each}": Control(each, number) for each in ("algorithm", *learner.parameters)
+            f"{number}.{each}": Control(each, number)
+            for each in ("algorithm", *learner.parameters, *["features"] * learner.takes_features)
         }
     return known[Choice("a control", "", tuple(known)).check(name)]
 

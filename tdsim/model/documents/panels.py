@@ -5,6 +5,8 @@ Panels = tuple[tuple[str, ...], ...]  # rows, from the top
 OVERVIEW: Panels = (("experience", "update"), ("values", "error"), ("traces",))
 FOR_DATA: Panels = (("experience", "update"), ("values", "inferred"), ("traces",))
 FOR_GRIDS: Panels = (("experience", "values"), ("update", "error"))
+FOR_FEATURES: Panels = (("experience", "update"), ("values", "error"))
+FOR_DIVERGENCE: Panels = (("experience", "update"), ("weight-history", "error"))
 
 FOR_CONTROL: Panels = (("worlds",), ("episode-return", "update"))
 FOR_CARD_CONTROL: Panels = (("worlds",), ("optimal-actions", "update"))

@@ -5,7 +5,15 @@ from functools import cache
 from typing import NamedTuple
 
 from tdsim.model.documents.measures import ERROR, FALSE_STARTS, FINAL_ERROR, RETURN, TOTAL_STEPS
-from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, Series, Study
+from tdsim.model.documents.study import (
+    AGAINST_ALPHA,
+    BEST,
+    BIAS_VARIANCE,
+    CURVES,
+    HEAT_MAP,
+    Series,
+    Study,
+)
 from tdsim.model.environments import built_in
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.learning.learner import Learner
@@ -159,17 +167,9 @@ def control_presets() -> dict[str, Preset]:
 FIRST_PRESET = "figure-12.6"
 
 
-def preset_of(study: Study) -> str | None:
-    """The preset whose experiment this is, on any seed and however it is drawn."""
-    for name, (_, _, preset) in (control_presets() if study.task == CONTROL else PRESETS).items():
-        if study.experiment == preset.experiment:
-            return name
-    return None
-
-
 def carried_over(series: Series, learner: Learner, study: Study) -> Series:
     """Another learner on the series's grid. An axis new to it gets the book's values to sweep."""
-    bare, sweeping = Series(learner), study.figure not in (CURVES, BIAS_VARIANCE)
+    bare, sweeping = Series(learner), study.figure in (AGAINST_ALPHA, HEAT_MAP, BEST)
     alphas, lookaheads = series.alphas, series.lookaheads
     if bare.alpha is None:
         alphas = ()

@@ -10,6 +10,7 @@ with chance 1 − γ and nothing is discounted: the values are the same, and the
 
 import numpy as np
 
+from tdsim.model.documents.panels import FOR_DIVERGENCE
 from tdsim.model.features.choice import FeatureTable
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import Choice
@@ -47,6 +48,7 @@ def baird(ends: str) -> Environment:
         learners=(TD,),
         own_features=FeatureTable.of(dict(zip(STATES, features, strict=True)), "Baird’s"),
         initial_weights=WEIGHTS,
+        panels=FOR_DIVERGENCE,
     )
     return with_behaviour(environment, np.tile([6 / 7, 1 / 7], 7))
 

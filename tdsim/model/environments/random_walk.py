@@ -11,6 +11,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from tdsim.model.documents.panels import FOR_FEATURES
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_STATES
 from tdsim.model.notation.formula import brief
@@ -93,6 +94,7 @@ def jumping_walk(length: int = 1_000, reach: int = 100) -> Environment:
             Learner("mc", alpha=0.001, features="groups:10"),
         ),
         drawing=Chain(-1.0, 1.0),
+        panels=FOR_FEATURES,
     )
 
 

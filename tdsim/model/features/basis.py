@@ -9,7 +9,16 @@ import numpy as np
 
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.features.choice import OWN, TABLE, FeatureChoice, FeatureTable, kind_of
+from tdsim.model.features.choice import (
+    GROUPS,
+    OWN,
+    TABLE,
+    TILES,
+    FeatureChoice,
+    FeatureTable,
+    Kind,
+    kind_of,
+)
 from tdsim.model.features.kinds import KINDS
 from tdsim.model.features.sparse import Features, of_entries, of_matrix
 from tdsim.model.learning.algorithm import PREDICTION
@@ -98,6 +107,18 @@ def basis_of(environment: Environment, choice: FeatureChoice) -> Basis:
     check_feature_count(matrix.shape[1] * (sheets.max() + 1))
     matrix = np.hstack([matrix * (sheets == sheet)[:, None] for sheet in range(sheets.max() + 1)])
     return Basis(tuple(str(number + 1) for number in range(matrix.shape[1])), matrix)
+
+
+def usual_kind(environment: Environment, name: str) -> Kind:
+    """That kind at a resolution which suits the environment's size: on 1,000 states, the book's."""
+    places, _ = _places(environment)
+    side, axes = int(places.max()) + 1, places.shape[1]
+    if name == GROUPS:
+        return Kind(name, (min(10, max(2, side // 3)),))
+    if name == TILES:
+        width = max(min(3, side), side // 5)
+        return Kind(name, (width, min(width, 50)))
+    return Kind(name, (min(5 if axes == 1 else 3, max(1, side // 2)),))
 
 
 def for_actions(environment: Environment, basis: Basis, tables: int = 1) -> Features:

@@ -1,9 +1,13 @@
 """Which combinations of a learner's options can work in an environment."""
 
+from dataclasses import replace
+
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.features.basis import Basis, basis_for
+from tdsim.model.features.basis import Basis, basis_for, basis_of
+from tdsim.model.features.choice import TABLE, FeatureChoice
 from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import CORRECTION, Learner
+from tdsim.model.parameters import ALPHA, TRACE
 from tdsim.model.processes.environment import Environment
 
 
@@ -37,3 +41,13 @@ def checked_basis(environment: Environment, learner: Learner) -> Basis | None:
             "replacing traces need features that are 0 or 1, such as groups or tiles"
         )
     return basis
+
+
+def with_features(environment: Environment, learner: Learner, choice: FeatureChoice) -> Learner:
+    """With these features, the α that they suggest, and traces that go with them."""
+    if choice == TABLE:
+        unasked = TABLE if environment.initial_weights else None
+        return replace(learner, features=unasked, alpha=ALPHA.default)
+    basis = basis_of(environment, choice)
+    trace = learner.trace if basis.is_binary else TRACE.default
+    return replace(learner, features=choice, alpha=basis.suggested_alpha, trace=trace)

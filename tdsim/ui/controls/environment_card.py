@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tdsim.model.documents.scene import Scene
-from tdsim.model.environments import ALL_RECIPES, CONTROL_RECIPES, RECIPES, built_in
+from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.environments.blackjack import THRESHOLD
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.parameters import SEED
@@ -31,7 +31,6 @@ _WAYS_TO_BRING_ONE = {
     "file": "Open a file…",
     "gym": "From Gymnasium…",
 }
-_OFFERED = RECIPES | CONTROL_RECIPES
 _TASKS = {
     PREDICTION: ("Evaluate a policy", "Learn what a fixed policy is worth"),
     CONTROL: ("Find the best", "Each learner chooses its own actions"),
@@ -152,7 +151,7 @@ class EnvironmentCard(QFrame):
             if not key:
                 latest = [*self._opened.items(), (environment.title, environment)]
                 self._opened = dict(latest[-_MOST_OPENED:])
-        options: dict[object, str] = {name: each.title for name, each in _OFFERED.items()}
+        options: dict[object, str] = {name: each.title for name, each in ALL_RECIPES.items()}
         options |= {each: title for title, each in self._opened.items()}
         if key and not self._mine.entry(key):  # deleted, but still on show
             options[environment] = environment.title
@@ -161,7 +160,7 @@ class EnvironmentCard(QFrame):
     def _choose(self, choice: str | Environment) -> None:
         if isinstance(choice, Environment):
             move_to(self._store, choice)
-        elif choice in _OFFERED:
+        elif choice in ALL_RECIPES:
             move_to(self._store, built_in(choice))
         else:
             self.asked.emit(choice)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
-from tdsim.model.learners import ALGORITHMS, CONTROL_ALGORITHMS
+from tdsim.model.features.basis import has_features
+from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.learning.left_out import why_left_out
@@ -28,6 +29,7 @@ from tdsim.model.parameters import (
 )
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.code_row import CodeRow
+from tdsim.ui.controls.feature_controls import LearnerFeatures, features_phrase
 from tdsim.ui.controls.scene_controls import LearnerControl, SceneControl
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -102,6 +104,7 @@ class LearnerCard(QFrame):
         self._power: SceneControl | None = None
         self._schedule: Menu | None = None
         self._code: CodeRow | None = None
+        self._features: LearnerFeatures | None = None
         self._sliders = column(None, gap=4)
         self._more = Disclosure(f"More about learner {number}")
         self._more.toggled.connect(lambda: self._show_controls(store.scene, self._learner))
@@ -117,8 +120,9 @@ class LearnerCard(QFrame):
 
     def show_scene(self, scene: Scene) -> None:
         learner = scene.learners[self._number]
-        offered = CONTROL_ALGORITHMS if scene.task == CONTROL else ALGORITHMS
-        self._algorithm.set_options({name: each.title for name, each in offered.items()})
+        self._algorithm.set_options(
+            {name: each.title for name, each in ALL_ALGORITHMS.items() if each.task == scene.task}
+        )
         self._algorithm.show_choice(learner.algorithm)
         self._algorithm.setToolTip(learner.method.description)
         self._left_out.setText(why := _caveat(scene.environment, learner))
@@ -129,12 +133,17 @@ class LearnerCard(QFrame):
 
         alpha = learner.parameters.get(ALPHA.name)
         can_average = isinstance(alpha, Number) and alpha.word is not None
-        self._averaging.setVisible(can_average)
+        shared = has_features(scene.environment, learner) and not isinstance(learner.alpha, str)
+        self._averaging.setVisible(can_average and not shared)
         self._averaging.setChecked(isinstance(learner.alpha, str))
         self._show_power(scene, can_average and isinstance(learner.alpha, str))
         choices = [p for p in learner.parameters.values() if isinstance(p, Choice)]
-        self._more.summary.set_text(", ".join(learner.phrase(choice.name) for choice in choices))
-        self._more.setVisible(can_average or bool(choices))
+        said = [
+            features_phrase(scene.environment, learner),
+            *(learner.phrase(c.name) for c in choices),
+        ]
+        self._more.summary.set_text(", ".join(filter(None, said)))
+        self._more.setVisible(can_average or bool(choices) or learner.takes_features)
         if self._chosen != (chosen := scene.chosen == self._number and len(scene.learners) > 1):
             self._chosen = chosen
             self.update()
@@ -182,6 +191,16 @@ class LearnerCard(QFrame):
         for control in self._controls.values():
             control.show_scene(scene)
         self._show_schedule(learner)
+        self._show_features(scene, self._more.is_open and learner.takes_features)
+
+    def _show_features(self, scene: Scene, wanted: bool) -> None:
+        if wanted and not self._features:
+            self._features = LearnerFeatures(self._store, self._number)
+            self._more.controls.addWidget(self._features)
+        if self._features:
+            self._features.setVisible(wanted)
+            if wanted:
+                self._features.show_scene(scene)
 
     def _show_schedule(self, learner: Learner) -> None:
         wanted = self._more.is_open and EPSILON.name in learner.parameters

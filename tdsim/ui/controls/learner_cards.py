@@ -1,10 +1,14 @@
 """A card for each of the scene's learners."""
 
+from contextlib import suppress
+
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.documents.scene import Scene
+from tdsim.model.errors import InputError
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.offered import with_features
 from tdsim.ui.controls.learner_card import LearnerCard
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -17,10 +21,14 @@ _SUGGESTED = {
 
 
 def add_learner(store: Store) -> None:
-    """Add a method that is not there yet."""
+    """Add a method that is not there yet, with the chosen learner's features."""
     present = {learner.algorithm for learner in store.scene.learners.values()}
     algorithm = next(name for name in _SUGGESTED[store.scene.task] if name not in present)
-    store.edit(store.scene.with_new_learner(Learner(algorithm)))
+    scene, learner = store.scene, Learner(algorithm)
+    if features := scene.learner.options.get("features"):
+        with suppress(InputError):  # they do not fit this environment
+            learner = with_features(scene.environment, learner, features)
+    store.edit(scene.with_new_learner(learner))
 
 
 class LearnerCards(QWidget):

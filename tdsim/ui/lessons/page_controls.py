@@ -9,6 +9,7 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES
 from tdsim.model.learners import ALGORITHMS
 from tdsim.ui.controls.environment_card import new_experience
+from tdsim.ui.controls.feature_controls import LearnerFeatures
 from tdsim.ui.controls.learner_card import LearnerName
 from tdsim.ui.controls.scene_controls import LearnerControl, environment_control, gamma_control
 from tdsim.ui.state.store import Store
@@ -64,6 +65,9 @@ class PageControls(QWidget):
             menu.chosen.connect(lambda chosen: self._use_algorithm(number, chosen))
             self._followers.append(lambda scene: menu.show_choice(scene.learners[number].algorithm))
             made: QWidget = menu
+        elif name == "features":
+            made = features = LearnerFeatures(store, number)
+            self._followers.append(features.show_scene)
         else:
             made = control = LearnerControl(
                 store, number, store.scene.learners[number].parameters[name]

@@ -4,13 +4,11 @@ Explore's layouts, the Panels menu and the check of a file's panel names all fol
 """
 
 from tdsim.files.text import about
-from tdsim.model.documents.beyond_table import is_beyond_table
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.panels import Panels
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
-from tdsim.model.errors import InputError
 from tdsim.model.parameters import Choice
 from tdsim.model.processes.drawings import (
     Cards,
@@ -38,6 +36,18 @@ from tdsim.ui.panels.cues.experience import CuesView
 from tdsim.ui.panels.cues.traces import CueTracesView
 from tdsim.ui.panels.equivalence.view import EquivalenceView
 from tdsim.ui.panels.error import ErrorView
+from tdsim.ui.panels.features.baird import BairdView
+from tdsim.ui.panels.features.basis import FeaturesView
+from tdsim.ui.panels.features.conditions import (
+    any_has_features,
+    fitted_and,
+    has_weights_to_follow,
+    on_baird,
+    on_thousand_states,
+    only_for_tables,
+)
+from tdsim.ui.panels.features.history import WeightHistoryView
+from tdsim.ui.panels.features.jumps import JumpsView
 from tdsim.ui.panels.graph.view import GraphView
 from tdsim.ui.panels.grid.experience import GridView
 from tdsim.ui.panels.grid.values import GridValuesView
@@ -50,6 +60,7 @@ from tdsim.ui.panels.trip.road import RoadView
 from tdsim.ui.panels.trip.values import TripValuesView
 from tdsim.ui.panels.unified_map.view import UnifiedMapView
 from tdsim.ui.panels.update import UpdateView
+from tdsim.ui.panels.values.fitted import FittedValuesView, UnorderedFittedValuesView
 from tdsim.ui.panels.values.ordered import ValuesView
 from tdsim.ui.panels.values.unordered import UnorderedValuesView
 from tdsim.ui.panels.weights.view import WeightsView
@@ -59,6 +70,8 @@ _LISTED = (
         "experience",
         GraphView,
         {
+            on_baird: BairdView,
+            on_thousand_states: JumpsView,
             drawn_as(Chain): ChainView,
             drawn_as(Cards, SignedCards): HandView,
             drawn_as(Cells, NumberedCells): GridView,
@@ -84,11 +97,13 @@ _LISTED = (
         "values",
         UnorderedValuesView,
         {
+            fitted_and(drawn_as(Chain)): FittedValuesView,
             drawn_as(Chain): ValuesView,
             drawn_as(Cards): BlackjackValuesView,
             drawn_as(SignedCards): Easy21ValuesView,
             drawn_as(Cells, NumberedCells): GridValuesView,
             drawn_as(Trip): TripValuesView,
+            any_has_features: UnorderedFittedValuesView,
         },
     ),
     Panel("error", ErrorView, applies=always),
@@ -113,8 +128,32 @@ _LISTED = (
             beside=lambda scene: ("error" if scene.environment.process else "values",),
         ),
     ),
-    Panel("cues", CueTracesView),
-    Panel("weights", WeightsView),
+    Panel(
+        "features",
+        FeaturesView,
+        applies=any_has_features,
+        button=LayoutButton(
+            "Features",
+            "The chosen learner’s features and weights",
+            beside=lambda scene: ("values",),
+        ),
+    ),
+    Panel("weight-history", WeightHistoryView, applies=has_weights_to_follow),
+    Panel(
+        "cues",
+        CueTracesView,
+        only_for_tables(
+            CueTracesView, "This follows each cue’s own trace, and features share them."
+        ),
+    ),
+    Panel(
+        "weights",
+        WeightsView,
+        only_for_tables(
+            WeightsView,
+            "With features, an estimate is not a mean of its own targets.",
+        ),
+    ),
     Panel(
         "returns",
         ReturnsView,
@@ -125,6 +164,9 @@ _LISTED = (
     Panel(
         "equivalence",
         EquivalenceView,
+        only_for_tables(
+            EquivalenceView, "This adds up each state’s own increments, and features share them."
+        ),
         button=LayoutButton(
             "Forward, backward", "Each state's increment under the forward and the backward view"
         ),
@@ -189,8 +231,6 @@ def check_panels(document: Scene | Study | Lesson | Lecture) -> None:
             place = f"lecture: slides[{number}]"
             scenes[f"{place}: scene"] = (slide.opening or slide).scene
             scenes[f"{place}: result"] = slide.scene
-    if any(map(is_beyond_table, [document] if isinstance(document, Study) else scenes.values())):
-        raise InputError("the window cannot yet draw features or off-policy learning")
     for place, scene in scenes.items():
         with about(f"{place}: panels"):
             for row in scene.panels:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +14,10 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.averages import Average
 from tdsim.engine.replay.history import Track
 from tdsim.model.arrays import Floats, Ints
+from tdsim.model.learning.algorithm import PREDICTION
+from tdsim.model.parameters import UNWEIGHTED_ERROR, WEIGHTED_ERROR
 from tdsim.ui.panels.common.view import PlotView, Table
+from tdsim.ui.panels.features.conditions import any_has_features, on_baird
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.scales import round_up, value_range
@@ -39,10 +43,29 @@ class ErrorView(PlotView):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._heights: tuple[object, float, float] = (None, 0.0, 0.0)
+        tip = "Weight each state’s error by μ, its share of the visits"
+        self._weighting = Button("μ", self._reweigh, "quiet", name="Weighted error", tip=tip)
+        self.header.addWidget(self._weighting.checkable())
         self._switches = {
             "log_episodes": self._switch("log x", "log_episodes", "Logarithmic episode axis"),
             "log_error": self._switch("log y", "log_error", "Logarithmic error axis"),
         }
+
+    def _reweigh(self) -> None:
+        scene = self.store.scene
+        other = UNWEIGHTED_ERROR if scene.weighted_error else WEIGHTED_ERROR
+        usual = replace(scene, error=None)
+        is_usual = usual.weighted_error != scene.weighted_error
+        self.store.edit(usual if is_usual else replace(scene, error=other))
+
+    def _show_weighting(self) -> None:
+        """It is a question only with features."""
+        scene, weighted = self.scene, self.scene.weighted_error
+        asked = scene.task == PREDICTION and (any_has_features(scene) or scene.error is not None)
+        self._weighting.setVisible(asked)
+        self._weighting.setChecked(weighted)
+        which = "μ-weighted" if weighted else "Unweighted"
+        self.heading.setText(f"{which} {self.title}" if asked else self.title)
 
     def _switch(self, text: str, field: str, name: str) -> Button:
         button = Button(
@@ -69,6 +92,7 @@ class ErrorView(PlotView):
         scene = self.scene
         for field, button in self._switches.items():
             button.setChecked(getattr(scene, field))
+        self._show_weighting()
         last = max(scene.horizon, 2)
         across = Axis("episode", int(scene.log_episodes), last, scene.log_episodes, whole=True)
         up = Axis(
@@ -177,7 +201,11 @@ class ErrorView(PlotView):
         low, high = value_range(scene)
         firsts = tuple(track.errors.item(0) for track in self.frame.tracks.values())
         means = tuple(filter(None, averages.values()))
-        bottom, top = _span(firsts, means, high - low, 0 if self._means_alone else _STRAY)
+        wild = high - low
+        if on_baird(scene):  # where a curve that runs away is the point
+            peaks = (float(np.fmax.reduce(each.mean, initial=0)) for each in means)
+            wild = max([wild, *(10 * peak for peak in peaks if math.isfinite(100 * peak))])
+        bottom, top = _span(firsts, means, wild, 0 if self._means_alone else _STRAY)
         pending = len(averages) < len(scene.learners)
         if pending and self._heights[0] is scene.environment:
             bottom, top = self._heights[1], max(top, self._heights[2])  # until they all arrive

@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QMargins, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
+from tdsim.engine.analysis.features import weight_names
 from tdsim.engine.analysis.strip import Strip, strip_of
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.simulation import Frame
@@ -44,6 +45,8 @@ def _height_of(strip: Strip, rows: Any) -> Any:
 
 
 def _colour_scale(strip: Strip) -> ColourScale:
+    if strip.cells.min(initial=0) < 0:
+        return ColourScale(theme.palette().signed, -strip.top, strip.top)
     return ColourScale(theme.palette().heat, 0, strip.top)
 
 
@@ -79,7 +82,9 @@ class TracesView(View):
 
     @property
     def _names(self) -> Sequence[str]:
-        """Of all that may have a row: states, or in control pairs."""
+        """Of all that may have a row: states, in control pairs, or features."""
+        if self.frame.track.basis:
+            return weight_names(self.scene.environment, self.frame.track)
         return _row_names_in(self.scene.environment, isinstance(self.frame.track, ControlTrack))
 
     def redraw(self) -> None:
@@ -92,6 +97,7 @@ class TracesView(View):
         scene, strip = self.scene, self.prepared
         name = learner_names(scene)[scene.chosen]
         kind = "pairs" if scene.task == CONTROL else "states"
+        kind = "features" if self.frame.track.basis else kind
         updated = strip and not strip.of_traces
         self.heading.setText(f"{kind.capitalize()} updated" if updated else self.title)
         if strip and scene.learner.code:
@@ -109,7 +115,8 @@ class TracesView(View):
                 "no traces; dots: visited",
             )
         else:
-            decay = f"γλ = {scene.gamma * scene.learner.lam:.3g}" if strip else ""
+            on = "   on features" * bool(self.frame.track.basis)
+            decay = f"γλ = {scene.gamma * scene.learner.lam:.3g}{on}" if strip else ""
             wordings = (f"Learner {scene.chosen}, {name}   {decay}", f"{name}   {decay}", decay)
         self.caption.set_text(*wordings, learner=scene.chosen)
 
@@ -197,7 +204,7 @@ class TracesView(View):
         """Numbers where they fit; and without traces to show it, the agent's path."""
         plot, font, first = self.plot, theme.font(theme.SMALL), strip.first_step
         width = plot.x_of(first + 1) - plot.x_of(first)
-        sample = "0.00" if strip.of_traces else "×9"
+        sample = "−" * bool(strip.cells.min() < 0) + "0.00" if strip.of_traces else "×9"
         fits = width >= width_of(sample, font) + px(4) and height >= px(_ROW)
         if not strip.of_traces:
             columns = np.arange(len(strip.visits))
@@ -207,7 +214,7 @@ class TracesView(View):
             painter.setPen(QPen(theme.brush(theme.palette().axis), 2 * radius, c=_ROUND))
             painter.drawPointsNp(xs, plot.y_of(_height_of(strip, strip.visits)))
         if fits:
-            rows, columns = lit = (strip.cells >= 0.005).nonzero()
+            rows, columns = lit = (abs(strip.cells) >= 0.005).nonzero()
             xs, ys = plot.x_of(first + columns), plot.y_of(_height_of(strip, rows))
             levels = strip.cells[lit].tolist()
             texts = (figure(each, 2) if strip.of_traces else f"×{each:.0f}" for each in levels)
@@ -219,10 +226,14 @@ class TracesView(View):
         font, colour, top = theme.font(theme.SMALL), theme.palette().muted, strip.top
         bar = QRectF(cells.right() + px(14), cells.top(), px(14), cells.height())
         bar.setBottom(min(bar.bottom(), self.plot.y_of(_BARS_LINE) - px(15)))  # clear of "δ ±"
-        levels = (0, top / 2, top) if top > 1 and bar.height() > px(32) else (0, top)
+        levels: tuple[float, ...] = (
+            (0, top / 2, top) if top > 1 and bar.height() > px(32) else (0, top)
+        )
+        levels = (-top, 0, top) if strip.cells.min(initial=0) < 0 else levels
         ticks = [(level, brief(level)) for level in levels]
-        draw_key(painter, bar, _colour_scale(strip), (0, top), ticks)
+        draw_key(painter, bar, _colour_scale(strip), (levels[0], top), ticks)
         trace = "E(s, a)" if self.scene.task == CONTROL else "E(s)"
+        trace = "z" if self.frame.track.basis else trace
         beside = QPointF(bar.right() + px(35), bar.center().y())
         write_upwards(painter, beside, trace if strip.of_traces else "updates")
         if self._reach:
@@ -251,7 +262,7 @@ class TracesView(View):
         if 0 <= row < len(strip.states):
             name, level = self._names[strip.states[row]], strip.cells[row, column]
             text = (
-                f"E({name}) = {figure(level)}"
+                f"{'z' if self.frame.track.basis else 'E'}({name}) = {figure(level)}"
                 if strip.of_traces
                 else f"{name}: {level:.0f} updates"
             )

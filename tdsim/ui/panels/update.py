@@ -2,8 +2,9 @@
 
 import textwrap
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF
@@ -11,6 +12,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.explanation import MOST_INCREMENTS, explain, name_of_place
+from tdsim.engine.analysis.features import weight_names
 from tdsim.engine.replay.history import RECENT_STEPS
 from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import Explanation, plain, signed
@@ -152,9 +154,11 @@ class UpdateView(View):
         log, episode = self.frame.track.log, self.frame.number + 1
         since = self.frame.step - RECENT_STEPS
         changes = log.changes[log.changes["step"] > since].tolist() if log else []
-        rows = (
-            (episode, step, name_of_place(self.frame, s), *rest) for step, _, s, *rest in changes
-        )
+        name: Callable[[int], str] = partial(name_of_place, self.frame)
+        if (track := self.frame.track).basis:
+            header = (*header[:2], "feature", *header[3:])
+            name = weight_names(self.scene.environment, track).__getitem__
+        rows = ((episode, step, name(place), *rest) for step, _, place, *rest in changes)
         return [header, *rows]
 
 

@@ -21,6 +21,7 @@ from tdsim.ui.theme.theme import px
 Span = tuple[float, float]
 
 _FEW_NAMES = 16
+_NUMBERED_FROM = 100  # names that just count from 1 get round ticks
 _ROW = 14  # the least height in which a name can be read
 _WIDEST_NAME = 150
 
@@ -78,6 +79,10 @@ class Axis:
 
 
 def named_axis(label: str, names: Sequence[str], margin: float = 0.5) -> Axis:
+    if len(names) > _NUMBERED_FROM and list(names) == [str(i + 1) for i in range(len(names))]:
+        marks = [*linear_ticks(0, len(names), 6)[1:], (1, "1")]
+        ticks = [(number - 1, text) for number, text in marks]
+        return Axis(label, -margin, len(names) - 1 + margin, names=names, own_ticks=ticks)
     return Axis(label, -margin, len(names) - 1 + margin, names=names)
 
 

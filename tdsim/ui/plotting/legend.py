@@ -25,7 +25,7 @@ def learner_names(scene: Scene) -> dict[int, str]:
         alike = [each for each in scene.learners.values() if each.title == learner.title]
         differing = [
             learner.phrase(name)
-            for name in learner.parameters
+            for name in (*learner.parameters, *learner.extensions)
             if any(other.get(name) != learner.get(name) for other in alike)
             and learner.get(name) is not None
         ]

@@ -60,6 +60,8 @@ def pins_for(scene: Scene, pins: Sequence[Pin], *, by_episode: bool = False) -> 
     for pin in pins:
         mine, other = pin.scene.environment, scene.environment
         if (mine.title, mine.states, pin.scene.task) == (other.title, other.states, scene.task):
+            if by_episode and pin.scene.weighted_error != scene.weighted_error:
+                continue  # its errors were measured another way
             passed = pin.scene.position <= scene.position
             covered = passed if by_episode else pin.scene.position == scene.position
             if not (covered and pin.is_of(scene)):

@@ -5,7 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, HEAT_MAP, Study
+from tdsim.model.documents.study import (
+    AGAINST_ALPHA,
+    BEST,
+    BIAS_VARIANCE,
+    CURVES,
+    HEAT_MAP,
+    VALUES,
+    WEIGHTS,
+    Study,
+)
+from tdsim.model.features.basis import has_features
 from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.model.processes.environment import counted
 from tdsim.ui.study.runner import Runner
@@ -21,6 +31,8 @@ _FIGURES = {
     BEST: "Best λ or n",
     CURVES: "Learning curves",
     BIAS_VARIANCE: "Bias and variance",
+    VALUES: "Values",
+    WEIGHTS: "Weights",
 }
 
 
@@ -41,9 +53,13 @@ class FigureBar(QWidget):
         self._show_study()  # a second click would have let the button up
 
     def _show_study(self) -> None:
+        study = self._store.study
+        predicts = study.task == PREDICTION
+        fitted = predicts and any(has_features(study.environment, s.learner) for s in study.series)
+        offered = {BIAS_VARIANCE: predicts, VALUES: fitted, WEIGHTS: fitted}
         for kind, button in self._buttons.items():
-            button.setVisible(kind != BIAS_VARIANCE or self._store.study.task == PREDICTION)
-            chosen = kind == self._store.study.figure
+            chosen = kind == study.figure
+            button.setVisible(chosen or offered.get(kind, True))
             button.setChecked(chosen)
             if chosen != (button.property("role") == "primary"):
                 button.style().unpolish(with_role(button, "primary" * chosen))

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from tdsim.engine.study.charts import Chart, Curve, Figure, rounded, setting_of
 from tdsim.model.documents.measures import MEASURES
-from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, HEAT_MAP
+from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, HEAT_MAP, WEIGHTS
 from tdsim.model.notation.formula import brief
 from tdsim.model.notation.lists import write_list
 from tdsim.model.processes.environment import counted
@@ -24,11 +24,13 @@ def captions_of(figure: Figure) -> tuple[str, ...]:
 
 def methods_of(figure: Figure) -> str:
     """As rich text: each method in full, unless each chart is named after one."""
-    if figure.study.figure in (AGAINST_ALPHA, HEAT_MAP):
+    if figure.study.figure in (AGAINST_ALPHA, HEAT_MAP, WEIGHTS):
         return ""
     methods = {}
     for chart in figure.charts:
         for series, curves in groupby(chart.curves, lambda curve: curve.series):
+            if not series:
+                continue  # the truth
             colour = (
                 theme.learner_colour(series) if figure.study.series[1:] else theme.palette().ink
             )
@@ -39,7 +41,7 @@ def methods_of(figure: Figure) -> str:
 def heading_of(figure: Figure, chart: Chart) -> str:
     """As rich text: a chart's title, its best point, and whose its crosses are."""
     lines = [f"<b>{escape(chart.title)}</b>"] if chart.title else []
-    if not figure.by_episode and (best := chart.best):
+    if figure.by_setting and (best := chart.best):
         where = setting_of(best.learner)
         method = "" if chart.title else f", {figure.method(best.curve.series)}"
         lines.append(escape(f"○ best: {rounded(best.y)}" + f" at {where}" * bool(where) + method))
@@ -57,7 +59,9 @@ def _bold(text: str, colour: str) -> str:
 def names_of(figure: Figure, chart: Chart, curve: Curve) -> list[str]:
     """For a curve's end, from long to short: 'TD(λ), λ 0.4, α 0.1' down to '0.4'."""
     method, first = without_aside(figure.method(curve.series)), curve.label.partition(", ")[0]
-    if not curve.label:
+    if not curve.series:
+        names = ["True"]
+    elif not curve.label:
         names = [] if chart.title == figure.method(curve.series) else [method]
     elif chart.curves[0].series == chart.curves[-1].series:
         names = [curve.label, first, first.rpartition(" ")[2]]
@@ -79,7 +83,7 @@ def notes_of(figure: Figure) -> list[str]:
     study, kind = figure.study, figure.study.figure
     curves = [curve for chart in figure.charts for curve in chart.curves]
     notes = []
-    if not figure.by_episode:
+    if figure.by_setting:
         what = f"Colour: {figure.charts[0].measure}," if kind == HEAT_MAP else "Each point is the"
         span = f"the first {study.episodes:,} episodes" if study.episodes > 1 else "one episode"
         when = f"mean over {span}"
@@ -112,6 +116,9 @@ def settings_of(figure: Figure) -> list[str]:
     said = [f"{study.environment.title}, γ {study.gamma:g}, seed {study.seed}, {size}"]
     for series in study.series:
         phrases = [series.learner.title]
+        phrases += [
+            series.learner.phrase(n) for n in series.learner.extensions if series.learner.get(n)
+        ]
         for name, parameter in series.learner.parameters.items():
             values = list(dict.fromkeys(learner.get(name) for learner in series.learners))
             if len(values) > 1:

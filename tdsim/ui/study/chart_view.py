@@ -60,7 +60,7 @@ class ChartView:
     def paint(self, painter: QPainter, box: QRectF) -> None:
         ink, card = theme.palette().ink, theme.palette().card
         self.paint_chart(painter)
-        if not self.figure.by_episode and (best := self.chart.best) and self.shows(best):
+        if self.figure.by_setting and (best := self.chart.best) and self.shows(best):
             draw_disc(painter, self.place_of(best), px(6.5), card, ink, theme.MEDIUM)
         if self.stale:
             veil = QColor(card)

@@ -24,7 +24,7 @@ def ramp() -> tuple[str, ...]:
 
 def colour_of(chart: Chart, curve: Curve) -> str:
     """A method keeps its learner's colour, in shades; a chart of one method uses the ramp."""
-    own = theme.learner_colour(curve.series)
+    own = theme.learner_colour(curve.series) if curve.series else theme.palette().ink
     if curve.rank is None:
         return own
     shades = ramp()

@@ -170,7 +170,7 @@ class FigureCard(QFrame):
         if not self.shown:
             return None
         chart = self.shown.charts[0]
-        if self.shown.by_episode or not chart.best:
+        if not self.shown.by_setting or not chart.best:
             return 0, len(chart.curves[0].x) - 1
         return chart.curves.index(chart.best.curve), chart.best.place
 

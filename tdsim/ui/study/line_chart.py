@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from tdsim.engine.study.charts import Curve, Point
 from tdsim.model.arrays import Floats
+from tdsim.model.exact.fits import visit_shares
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.study.captions import names_of
 from tdsim.ui.study.chart_view import ChartView
@@ -29,10 +30,12 @@ class LineChart(ChartView):
         if chart.names:
             return named_axis(chart.across, chart.names, 0.2), up
         last = max(float(curve.x[-1]) for curve in chart.curves)
-        return Axis(chart.across, 0, last or 1, whole=self.figure.by_episode), up
+        return Axis(chart.across, 0, last or 1, whole=not self.figure.by_setting), up
 
     def fill_plot(self) -> None:
         self._crosses = list(filter(None, map(_first_divergence, self.chart.curves)))
+        if self.figure.by_state:
+            self._add_visits()
         if has_bands(self.chart):
             self.add_bands()
         self._add_lines()
@@ -54,6 +57,15 @@ class LineChart(ChartView):
             upper = np.where(y < low, np.minimum(upper, y + (high - y) / 4), upper)
             self.plot.band(curve.x, lower, upper, colour_of(self.chart, curve))
 
+    def _add_visits(self) -> None:
+        """Along the foot, without a scale, as in the book's Figure 9.1."""
+        visits, (low, high) = visit_shares(self.figure.study.environment), self.span
+        x, colour = self.chart.curves[0].x, theme.palette().muted
+        heights = low + visits / visits.max() * (high - low) / 2
+        self.plot.band(x, np.full(len(x), low), heights, colour)
+        self.plot.curve(x, heights, theme.pen(theme.faint(colour)))
+        self.plot.name(x, heights, colour, "Visits μ")
+
     def _add_lines(self) -> None:
         """Curves of one colour are one line with gaps, so that thousands are quick to draw."""
         curves, by_colour = self.chart.curves, defaultdict(list)
@@ -63,14 +75,14 @@ class LineChart(ChartView):
         width = width if has_bands(self.chart) else theme.HAIRLINE
         for colour, alike in by_colour.items():
             x, y = np.hstack([np.c_[np.array(self.coordinates(c)), (0, np.nan)] for c in alike])
-            self.plot.curve(x, y, theme.pen(colour, width))
+            self.plot.curve(x, y, theme.pen(colour, width, dashed=not alike[0].series))
             gaps = np.isnan(y)
             lone = ~gaps & np.roll(gaps, 1) & np.roll(gaps, -1)  # no line leads to these
             if lone.any() and not self._has_markers(alike[0]):
                 self.plot.markers(x[lone], {1: y[lone]}, _MARKER, colour)
 
     def _has_markers(self, curve: Curve) -> bool:
-        return curve.rank is None and len(curve.x) <= _MOST_MARKERS and not self.figure.by_episode
+        return curve.rank is None and len(curve.x) <= _MOST_MARKERS and self.figure.by_setting
 
     def _add_markers(self) -> None:
         """A method with a single curve has its shape on each point. Equal points nest."""
@@ -86,7 +98,7 @@ class LineChart(ChartView):
         # The same for all of a figure's charts, so that their axes line up.
         ends = (curve.y[-1] for each in figure.charts for curve in each.curves)
         steep = not all(end <= self.span[1] for end in ends)
-        self.plot.names_above = steep and not (figure.by_episode or chart.names)
+        self.plot.names_above = steep and figure.by_setting and not chart.names
         count = len(chart.curves)
         for curve in chart.curves[:: 1 if count <= MOST_NAMED else count // _NAMED_IN_A_CROWD]:
             if names := names_of(figure, chart, curve):

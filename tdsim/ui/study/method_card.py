@@ -1,6 +1,6 @@
 """One method of the study, and the settings to try it with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,6 +13,7 @@ from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.parameters import ALPHA, EPSILON, LAMBDA, Choice, N, Number
+from tdsim.ui.controls.feature_controls import FeatureControls, features_phrase
 from tdsim.ui.controls.learner_card import LearnerName
 from tdsim.ui.study.controls import ListControl, StudyControl
 from tdsim.ui.study.store import StudyStore
@@ -56,6 +57,10 @@ class MethodCard(QFrame):
         self._more.controls.addWidget(self._remark)
         self._options = column(None, gap=5)
         self._more.controls.addLayout(self._options)
+        self._features = FeatureControls(
+            self._name, place + 1, self._set_learner, store.end_gesture
+        )
+        self._more.controls.addWidget(self._features)
         marker = LearnerName(place + 1, "")
         follow_theme(marker, lambda: marker.setFixedWidth(theme.px(20)))
         header = row(None, marker, (self._algorithm, 1), self._remove, gap=5)
@@ -90,8 +95,18 @@ class MethodCard(QFrame):
             self._remark.setText(_LAMBDA_RETURN[learner.updates])
             summary = "summed" if learner.updates == "offline" else "in order, as in the book"
         self._remark.setVisible(forward)
-        self._more.summary.set_text(summary)
-        self._more.setVisible(bool(choices))
+        said = features_phrase(study.environment, learner), summary
+        self._more.summary.set_text(", ".join(filter(None, said)))
+        self._more.setVisible(bool(choices) or learner.takes_features)
+        self._features.setVisible(learner.takes_features)
+        self._features.show_learner(study.environment, learner)
+
+    def _set_learner(self, learner: Learner, gesture: Hashable) -> None:
+        """Features that suggest another α replace a single one, but leave a sweep alone."""
+        series = self._store.study.series[self._place]
+        alphas = series.alphas if series.alphas[1:] or learner.alpha == series.learner.alpha else ()
+        changed = replace(series, learner=learner, alphas=alphas)
+        self._store.change(lambda study: study.with_series(self._place, changed), gesture)
 
     def _choice_control(self, choice: Choice) -> StudyControl:
         control = StudyControl(

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from tdsim.model.documents.presets import PRESETS, control_presets, preset_of, with_another_method
+from tdsim.model.documents.all_presets import all_presets, preset_of
+from tdsim.model.documents.presets import with_another_method
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.ui.controls.mine_menu import MineMenu
 from tdsim.ui.state.mine import STUDY
@@ -26,7 +27,7 @@ class StudySidebar(SideColumn):
         add = Button("+  Add method", lambda: store.change(with_another_method), name="Add method")
         super().__init__(_WIDTH, add)
         self._store, self._presenting = store, False
-        self._books = PRESETS | control_presets()
+        self._books = all_presets()
         self._presets = MineMenu("Experiment", store.mine, lambda entry: entry.kind == STUDY)
         self._presets.setPlaceholderText("Changed")
         self._presets.picked.connect(self._choose)

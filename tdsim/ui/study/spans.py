@@ -7,7 +7,7 @@ import numpy as np
 
 from tdsim.engine.study.charts import Chart, Curve, Figure
 from tdsim.model.arrays import Floats
-from tdsim.model.documents.study import HEAT_MAP
+from tdsim.model.documents.study import HEAT_MAP, VALUES, WEIGHTS
 from tdsim.ui.plotting.axes import Span
 from tdsim.ui.plotting.scales import round_range, round_up
 
@@ -50,7 +50,7 @@ def _span_of_means(figure: Figure) -> Span:
     if figure.charts[0].higher_is_better:
         floor = min(float(np.quantile(y, _WORST_SHARE, method="lower")) for y in curves)
         return round_range(floor, most)
-    if least < 0:
+    if least < 0 or figure.study.figure in (VALUES, WEIGHTS):
         return round_range(least, most)
     if figure.by_episode:
         peaks = sorted(float(y.max()) for y in _known_means(figure.charts[:1]) or curves)

@@ -11,6 +11,7 @@ from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
 from tdsim.model.learning.algorithm import CONTROL
+from tdsim.model.parameters import UNWEIGHTED_ERROR, WEIGHTED_ERROR
 from tdsim.ui.panels import views_for
 from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.picture import Picture
@@ -132,4 +133,5 @@ def _ghost_scene(scene: Scene, ghost: Scene | None) -> Scene | None:
         for number, learner in ghost.learners.items()
         if ghost.gamma != scene.gamma or learner != scene.learners.get(number, learner)
     }
-    return replace(scene, gamma=ghost.gamma, learners=changed) if changed else None
+    error = WEIGHTED_ERROR if scene.weighted_error else UNWEIGHTED_ERROR
+    return replace(scene, gamma=ghost.gamma, learners=changed, error=error) if changed else None

@@ -174,7 +174,7 @@ class View(QFrame):
         moment += f" and {counted(steps, 'step')}" * bool(steps)
         said = [f"{scene.environment.title}, γ {scene.gamma:g}, seed {scene.seed}, {moment}"]
         for learner in scene.learners.values():
-            used = (name for name in learner.parameters if learner.get(name) is not None)
+            used = (name for name in learner.options if name != "algorithm")
             said.append(", ".join([learner.title, *map(learner.phrase, used)]))
         return said
 
