@@ -20,6 +20,7 @@ from tdsim.engine.analysis.strip import has_traces, present_traces
 from tdsim.engine.simulation import Frame
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.log import SUMMED, Log
 from tdsim.model.notation.formula import Explanation
 
@@ -65,7 +66,10 @@ def backup_of(frame: Frame) -> Backup:
         raise NoAnswerError("With features, a batch is fitted all at once: no state has a backup.")
     if learner.is_batch:
         return _of_batch(frame, explanation.index)
-    return _of_update(frame, log, explanation.index)
+    backup = _of_update(frame, log, explanation.index)
+    if frame.track.correction == NONE:
+        return backup
+    return replace(backup, note=f"{backup.note} Chances are b’s, and ratios turn them into π’s.")
 
 
 def _of_update(frame: Frame, log: Log, index: int) -> Backup:

@@ -44,7 +44,7 @@ def sampled_targets(origin: Origin, seed: int, gamma: float, lam: float, n: int)
     """λ-returns that stop after n steps: λ = 1 makes them n-step returns, and n = WHOLE full."""
     if lam < 1:
         n = min(n, 1 + math.ceil(math.log(_NEGLIGIBLE, lam)) if lam else 1)
-    tape, starts, lengths = _continuations(origin, seed, n)
+    tape, starts, lengths = continuations(origin, seed, n)
     sample = np.repeat(np.arange(len(starts)), lengths)
     lasts = np.cumsum(lengths) - 1
     depth = np.arange(len(sample)) - (lasts + 1 - lengths)[sample]
@@ -65,7 +65,7 @@ def sampled_targets(origin: Origin, seed: int, gamma: float, lam: float, n: int)
     )
 
 
-def _continuations(origin: Origin, seed: int, horizon: int) -> Continuations:
+def continuations(origin: Origin, seed: int, horizon: int) -> Continuations:
     """The same ones for every horizon, unless whole ones are too long to draw enough of."""
     if origin.environment.process is None:
         tape, starts, lengths = _visits_in_data(origin)

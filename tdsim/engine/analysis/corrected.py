@@ -3,10 +3,12 @@
 import math
 
 from tdsim.engine.simulation import Frame
+from tdsim.model.errors import NoAnswerError
+from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.model.learning.importance import NONE, ORDINARY, PER_DECISION
 from tdsim.model.notation.formula import Working, as_brief, as_figure, as_reward, brief
 
-_MOST_FACTORS = 6
+_MOST_FACTORS = 5
 
 
 def ratios_in_target(frame: Frame, time: int) -> list[float]:
@@ -23,7 +25,7 @@ def corrected_target(frame: Frame, time: int, working: Working) -> Working:
     """`working` is the target as it would be on-policy."""
     correction, (symbols, numbers, state) = frame.track.correction, working
     if correction == ORDINARY:
-        W = math.prod(ratios_in_target(frame, time))
+        W = _product(ratios_in_target(frame, time))
         return Working(f"W [{symbols}]", as_brief(W).times_sum(numbers), state)
     if correction != PER_DECISION or not frame.scene.learner.method.needs_returns:
         return working
@@ -35,13 +37,51 @@ def corrected_target(frame: Frame, time: int, working: Working) -> Working:
     return Working(f"ρ_{{{time}}} [R_{{{time + 1}}} + γ G_{{{time + 1}}}]", numbers, state)
 
 
-def about_ratios(frame: Frame, time: int) -> str:
-    """A sentence with the ratios and their product; empty if the learner uses none."""
+def ratio_lines(frame: Frame, time: int) -> tuple[str, ...]:
+    """A formula with the ratios that correct this visit's update, if there are any."""
     if frame.track.correction == NONE:
-        return ""
+        return ()
     ratios = ratios_in_target(frame, time)
     if frame.track.correction == PER_DECISION:
-        return f"This step's ρ = π/b is {brief(ratios[0])}."
-    factors = [*map(brief, ratios[:_MOST_FACTORS]), *["…"] * (len(ratios) > _MOST_FACTORS)]
-    product = f" = {brief(math.prod(ratios))}" * (len(ratios) > 1)
-    return f"W multiplies each step's ρ = π/b: {' × '.join(factors)}{product}."
+        return (f"ρ_{{{time}}} = π / b = {brief(ratios[0])}",)
+    symbols = [f"ρ_{{{t}}}" for t in range(time, time + len(ratios))]
+    if len(symbols) > 2:
+        symbols[1:-1] = "…"
+    factors = " × ".join(map(brief, ratios)) if 1 < len(ratios) <= _MOST_FACTORS else ""
+    W = brief(_product(ratios))
+    return (" = ".join(filter(None, ("W", " ".join(symbols), factors, W))),)
+
+
+def why_unchanged(frame: Frame, time: int) -> str:
+    """For a visit whose update has no weight."""
+    ratios = ratios_in_target(frame, time)
+    if all(ratios):
+        return ""
+    return (
+        f"The evaluated policy never takes the action of step {time + ratios.index(0) + 1:,}. "
+        "Its ratio ρ is 0, so the product is 0 and nothing changes."
+    )
+
+
+def about_ratios(frame: Frame, time: int) -> str:
+    """A sentence on how they are used; empty on-policy."""
+    if frame.track.correction == PER_DECISION:
+        return f"The ratios so far multiply to {brief(frame.running_ratios[time])}."
+    if frame.track.correction != NONE:
+        return "Each ρ is π/b of a step’s action."
+    if frame.scene.task == PREDICTION and frame.scene.environment.is_off_policy:
+        return "Uncorrected: it learns the behaviour’s values."
+    return ""
+
+
+def refuse_if_corrected(frame: Frame, subject: str) -> None:
+    """For an analysis that knows nothing of ratios."""
+    if frame.track.correction != NONE:
+        raise NoAnswerError(
+            f"This panel shows {subject} without ratios, and this learner corrects them. "
+            "Choose “No correction” on its card, or see Targets."
+        )
+
+
+def _product(ratios: list[float]) -> float:
+    return math.prod(ratios) if all(ratios) else 0.0

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from tdsim.engine.analysis.corrected import refuse_if_corrected
 from tdsim.engine.analysis.estimates import starting_values
 from tdsim.engine.replay.kernels import Checkpoint
 from tdsim.engine.replay.replay import replayer_for
@@ -108,6 +109,7 @@ class Trial:
 
 
 def equivalence_of(frame: Frame) -> Equivalence:
+    refuse_if_corrected(frame, "increments")
     trial = Trial.of(frame)
     views = both_views(trial)
     forward, backward = views.forward(frame.step), views.backward(frame.step)

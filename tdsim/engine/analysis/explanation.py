@@ -8,7 +8,12 @@ from operator import add, mul
 
 import numpy as np
 
-from tdsim.engine.analysis.corrected import about_ratios, corrected_target
+from tdsim.engine.analysis.corrected import (
+    about_ratios,
+    corrected_target,
+    ratio_lines,
+    why_unchanged,
+)
 from tdsim.engine.analysis.flow import state_in_rule, update_starts
 from tdsim.engine.analysis.lift import around
 from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
@@ -27,6 +32,7 @@ from tdsim.model.notation.formula import (
     Update,
     as_brief,
     as_figure,
+    brief,
     figure,
     last_digit,
     signed,
@@ -75,8 +81,9 @@ def _why_nothing(frame: Frame, method: SamplingAlgorithm) -> str:
         return f"Nothing has happened yet. {method.title} {does}{START_HINT}"
     log = frame.track.log
     compared = log and len(log.comparisons) and log.comparisons[-1]["step"] == frame.step
-    if compared and frame.track.correction != NONE:
-        return "The evaluated policy would not have acted so: the ratio is 0, and nothing changes."
+    corrected = compared and frame.track.correction != NONE
+    if log and corrected and (why := why_unchanged(frame, int(log.comparisons[-1]["time"]))):
+        return why
     if compared and frame.track.basis:
         return "Every feature of this state is 0, so no weight changes."
     if frame.at_end and frame.cut_off:
@@ -112,6 +119,7 @@ def _explain_error(
     own_estimate = as_term(f"{letter}({own_state})", Term.ESTIMATE)
     found = as_term(signed(delta, decimals), Term.ERROR)
     working = (
+        *ratio_lines(frame, time),
         f"{error_name} = {with_terms(symbols, Term.NEXT_ESTIMATE)} − {own_estimate}",
         f"= {error.text} {error.sign_before(delta, decimals)}{found}",
     )
@@ -241,7 +249,8 @@ def _product(change: np.void, power: float, decimals: int) -> Printed:
 
 def _shrunk(step_size: float, power: float) -> Printed:
     """1/N^p, with the N that the logged step size came from."""
-    visits = round(step_size ** (-1 / power))
+    count = float(f"{step_size ** (-1 / power):.12g}")  # weighted sampling counts fractions too
+    visits = f"{count:.0f}" if count.is_integer() else brief(count)
     divisor = {1: f"{visits}", 0.5: f"√{visits}"}.get(power, f"{visits}^{{{power:.12g}}}")
     return Printed(f"1/{divisor}", step_size)
 

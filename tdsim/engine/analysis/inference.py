@@ -11,6 +11,7 @@ from tdsim.engine.analysis.past import Experience, estimates_after, experience_o
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.exact.batch import NO_ANSWER, Moves, batch_td_values
+from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import BATCH
 from tdsim.model.processes.environment import Environment
@@ -68,18 +69,22 @@ def _tally(experience: Experience) -> _Tally:
 
 
 def infer(frame: Frame) -> Inference:
-    """From the episodes that are complete."""
+    """From the episodes that are complete. Off-policy, all of it is about the behaviour."""
     scene = frame.scene
     episodes = scene.position.episodes
     network = _tally(experience_of(scene)).after(frame.tape, episodes)
     last_first = reversed(dict(scene.learners).items())
     own = {
-        each.method.needs_returns: n for n, each in last_first if each.is_batch and not each.code
+        each.method.needs_returns: n
+        for n, each in last_first
+        if each.is_batch and not each.code and frame.tracks[n].correction == NONE
     }
     td, mc = own.get(False), own.get(True)
     td_values = frame.tracks[td].values if td else _solved(scene.environment, scene.gamma, network)
     mc_values = (
-        frame.tracks[mc].values if mc else estimates_after(frame, Learner("mc", updates=BATCH))
+        frame.tracks[mc].values
+        if mc
+        else estimates_after(frame, Learner("mc", updates=BATCH, correction=NONE))
     )
     mc_values = np.where(scene.environment.sure_to_end, mc_values, np.nan)
     ended = network.amounts[network.links.target == network.links.end].sum()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tdsim.engine.analysis.corrected import refuse_if_corrected
 from tdsim.engine.analysis.estimates import starting_values
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
@@ -40,6 +41,7 @@ class Returns:
 
 def returns_of(frame: Frame) -> Returns:
     """For the scene's moment, or the latest one that a step has left."""
+    refuse_if_corrected(frame, "returns")
     scene, lam = frame.scene, frame.scene.learner.lam
     moment = max(0, min(scene.moment, frame.step - 1))
     returns = n_step_returns(frame.episode, starting_values(frame), scene.gamma, moment, frame.step)

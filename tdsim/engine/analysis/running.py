@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.learning.learner import Learner
+from tdsim.model.notation.corrected_pseudocode import off_policy
 from tdsim.model.notation.pseudocode import Pseudocode, When
 from tdsim.model.notation.with_features import for_weights
 
@@ -21,6 +22,8 @@ def pseudocode_of(learner: Learner) -> Pseudocode:
 
 def listing_of(frame: Frame) -> Listing:
     lines, now = pseudocode_of(frame.scene.learner), _what_ran(frame)
+    if frame.scene.environment.is_off_policy:
+        lines = off_policy(lines, frame.track.correction)
     lines = for_weights(lines) if frame.track.basis else lines
     return Listing(lines, tuple(line.runs in now for line in lines))
 

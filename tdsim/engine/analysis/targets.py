@@ -1,11 +1,12 @@
 """How the MC, TD, n-step and λ targets of one state are spread under the present V."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tdsim.engine.analysis.continuations import SAMPLES, WHOLE, sampled_targets
+from tdsim.engine.analysis.corrected_targets import Correcting, corrected_samples, corrected_spread
 from tdsim.engine.analysis.estimates import present_values
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
@@ -16,11 +17,15 @@ from tdsim.model.exact.target_moments import (
     n_step_spread,
     return_spread,
 )
+from tdsim.model.learners import ALL_ALGORITHMS
+from tdsim.model.learning.importance import NONE, PER_DECISION, WEIGHTED
 from tdsim.model.processes.sampling import CUT_OFF_STEPS
 
 _MOST_SOLVED_STATES = 500  # beyond them, solving for each new λ would hold up its slider
 _FEWEST_DRAWN = SAMPLES // 20  # fewer are those that happened to be short, and would mislead
 _ROUNDING = 1e-9
+_ENDLESS = "No return: episodes from here may never end."
+_NO_RETURN = "No return: no episode ends after this state."
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,7 @@ class Target:
     bias: float = math.nan
     exact: bool = False  # the numbers come from the process, and not from the samples
     why_no_samples: str = ""
+    correction: str = NONE
 
     @property
     def squared_error(self) -> float:
@@ -42,8 +48,9 @@ class Target:
     def by_samples_alone(self) -> "Target":
         """As it looks to someone who does not know the process."""
         if not len(self.samples):
-            return Target(why_no_samples=self.why_no_samples)
-        return Target(self.samples, float(self.samples.mean()), float(self.samples.var()))
+            return Target(why_no_samples=self.why_no_samples, correction=self.correction)
+        mean, variance = float(self.samples.mean()), float(self.samples.var())
+        return Target(self.samples, mean, variance, correction=self.correction)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +65,10 @@ class Targets:
 
 
 def targets_of(frame: Frame) -> Targets:
-    """For the scene's state, with the chosen learner's V, n and λ."""
+    """For the scene's state, with the chosen learner's V, n and λ.
+
+    Off-policy, each target has the learner's correction if its method offers it, else its default.
+    """
     scene, environment = frame.scene, frame.scene.environment
     values, gamma, state = present_values(frame), scene.gamma, scene.state_number
     origin = Origin(environment, state, environment.phase_of(frame.number))
@@ -97,19 +107,38 @@ def targets_of(frame: Frame) -> Targets:
 
     def monte_carlo() -> Target:
         if endless:
-            return Target(why_no_samples="No return: episodes from here may never end.")
+            return Target(why_no_samples=_ENDLESS)
         full = sampled_targets(origin, scene.seed, gamma, 1.0, WHOLE)
         exact = return_spread(origin, gamma) if known else None
-        return target(
-            full.rewards[full.ended], exact, "No return: no episode ends after this state."
-        )
+        return target(full.rewards[full.ended], exact, _NO_RETURN)
 
-    return Targets(
-        state,
-        float(values[state]),
-        None if math.isnan(truth) else truth,
-        n_step(1),
-        n_step(scene.learner.n),
-        lambda_return(scene.learner.lam),
-        monte_carlo(),
-    )
+    def corrected(algorithm: str, n: int, lam: float = 1.0) -> Target:
+        method, correction = ALL_ALGORITHMS[algorithm], frame.track.correction
+        correction = correction if correction in method.corrections else method.corrections[0]
+        unending = known and (
+            endless or origin._replace(environment=environment.on_policy).may_never_end
+        )
+        if unending and method.needs_returns:
+            return Target(why_no_samples=_ENDLESS, correction=correction)
+        of_errors = correction == WEIGHTED or algorithm == "td-lambda"
+        kind = Correcting(n, gamma * lam, correction == PER_DECISION, of_errors)
+        felt = unending and n > CUT_OFF_STEPS and kind.decay**CUT_OFF_STEPS > _ROUNDING
+        solved = known and not felt and (n < WHOLE or origin.process.end <= _MOST_SOLVED_STATES)
+        found = target(
+            corrected_samples(origin, scene.seed, gamma, values, kind, ended=method.needs_returns),
+            corrected_spread(origin, gamma, values, kind) if solved else None,
+            _NO_RETURN,
+        )
+        return replace(found, correction=correction)
+
+    n, lam = scene.learner.n, scene.learner.lam
+    if frame.track.correction == NONE:
+        targets = n_step(1), n_step(n), lambda_return(lam), monte_carlo()
+    else:
+        targets = (
+            corrected("td0", 1),
+            corrected("n-step", n),
+            corrected("td-lambda", WHOLE, lam),
+            corrected("mc", WHOLE),
+        )
+    return Targets(state, float(values[state]), None if math.isnan(truth) else truth, *targets)

@@ -14,6 +14,7 @@ from tdsim.engine.analysis.past import Experience, experience_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.scene import Scene
+from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.memory import Settings
 from tdsim.model.limits import MAX_LEARNERS
@@ -44,9 +45,10 @@ class Weights:
         return means
 
 
-def why_no_weights(learner: Learner) -> str:
+def why_no_weights(scene: Scene, learner: Learner) -> str:
     if learner.method.needs_returns:
-        return ""
+        corrected = scene.environment.is_off_policy and learner.correction != NONE
+        return "its ratios weigh the returns too" if corrected else ""
     if learner.method.needs_process:
         return "it uses no episodes"
     return "it builds on other estimates"
@@ -150,5 +152,5 @@ def weights_of(frame: Frame, state: int) -> dict[int, Weights]:
     return {
         number: visits.weights(frame.tape, scene.position.episodes, learner.settings(scene.gamma))
         for number, learner in scene.learners.items()
-        if not why_no_weights(learner) and not frame.tracks[number].diverged_at
+        if not why_no_weights(scene, learner) and not frame.tracks[number].diverged_at
     }

@@ -10,6 +10,7 @@ from tdsim.model.environments import (
     baird,
     bell_light,
     blackjack,
+    blackjack_hand,
     cliff,
     drifting_walk,
     driving_home,
@@ -49,7 +50,12 @@ CONTROL_RECIPES: dict[str, Recipe] = {  # those that open on finding the best po
 }
 BEYOND_TABLE_RECIPES: dict[str, Recipe] = {  # those that open off-policy, or with features
     recipe.name: recipe
-    for recipe in (random_walk.THOUSAND_STATES, infinite_variance.RECIPE, baird.RECIPE)
+    for recipe in (
+        blackjack_hand.RECIPE,
+        infinite_variance.RECIPE,
+        random_walk.THOUSAND_STATES,
+        baird.RECIPE,
+    )
 }
 ALL_RECIPES = RECIPES | CONTROL_RECIPES | BEYOND_TABLE_RECIPES
 

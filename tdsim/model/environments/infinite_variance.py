@@ -6,6 +6,7 @@ The evaluated policy always goes left, and the behaviour is uniform.
 
 import numpy as np
 
+from tdsim.model.documents.panels import FOR_ONE_STATE
 from tdsim.model.learning.importance import ORDINARY, WEIGHTED
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ONE_OVER_N
@@ -33,6 +34,7 @@ def infinite_variance() -> Environment:
         np.array([1.0, 0.0]),
         episodes=10_000,
         learners=AVERAGERS,
+        panels=FOR_ONE_STATE,
     )
     return with_behaviour(environment, UNIFORM)
 

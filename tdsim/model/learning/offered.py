@@ -15,15 +15,20 @@ def correction_for(environment: Environment, learner: Learner) -> str:
     """The one in force. A learner never goes to the behaviour's values without being told to."""
     if not environment.is_off_policy or CORRECTION not in learner.extensions:
         return NONE
-    offered = () if learner.code else learner.method.corrections
-    if learner.correction == NONE:
-        return NONE
-    if not offered:
+    if (correction := chosen_correction(learner)) is None:
         raise NoAnswerError(
             f"{learner.title} has no correction for off-policy episodes; choose the correction "
             "none to learn the behaviour's values, or use mc, td0, n-step or td-lambda"
         )
-    return learner.correction or offered[0]
+    return correction
+
+
+def chosen_correction(learner: Learner) -> str | None:
+    """For off-policy episodes. None if it offers none, and has not been told to do without."""
+    offered = () if learner.code else learner.method.corrections
+    if learner.correction == NONE:
+        return NONE
+    return (learner.correction or offered[0]) if offered else None
 
 
 def checked_basis(environment: Environment, learner: Learner) -> Basis | None:

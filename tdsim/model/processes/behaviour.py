@@ -11,6 +11,7 @@ from tdsim.model.processes.environment import Environment
 
 UNIFORM = 1.0  # as a blend
 BLEND = Number("blend", "Blend", "share of random actions", UNIFORM, 0, 1, spaced(0, 1, 0.05))
+_KEPT_FOR_POLICY = 0.4  # of a painted state's chance, if it would leave out a needed action
 NO_POLICY = "these episodes need the policy to evaluate too; give it with --set policy=FILE"
 
 
@@ -35,6 +36,26 @@ def with_behaviour(environment: Environment, behaviour: Floats | float | None) -
     needed = (policy > 0) & changed.reachable[actions.state_of_pair]
     _refuse(changed, needed & (behaviour == 0), "which the evaluated policy needs")
     return changed
+
+
+def with_behaviour_kept(made: Environment, old: Environment | None) -> Environment:
+    """An edited environment under the old one's behaviour; uniform if that no longer fits."""
+    if not (old and old.decisions and old.actions and made.decisions and made.actions):
+        return made
+    if old.blend is not None or old.behaviour is None:
+        return with_behaviour(made, old.blend)
+    if (made.states, made.actions.of_state) == (old.states, old.actions.of_state):
+        return with_behaviour(made, covering(made, old.behaviour))
+    return with_behaviour(made, UNIFORM)
+
+
+def covering(environment: Environment, behaviour: Floats) -> Floats:
+    """Mixed with the policy in each state where it would never take an action that is needed."""
+    actions, policy = environment.require_actions("a behaviour policy"), environment.policy
+    assert policy is not None
+    lacking = actions.any((policy > 0) & (behaviour == 0))[actions.state_of_pair]
+    mixed = (1 - _KEPT_FOR_POLICY) * behaviour + _KEPT_FOR_POLICY * policy
+    return np.where(lacking, mixed, behaviour)
 
 
 def with_logged_behaviour(environment: Environment, policy: Floats) -> Environment:

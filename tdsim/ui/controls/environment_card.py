@@ -14,6 +14,7 @@ from tdsim.model.parameters import SEED
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.controls.mine_menu import MineMenu
+from tdsim.ui.controls.off_policy import behaviour_control, can_be_off_policy
 from tdsim.ui.controls.scene_controls import SceneControl, environment_control, gamma_control
 from tdsim.ui.state.mine import LECTURE, STUDY, Mine
 from tdsim.ui.state.store import Store
@@ -90,6 +91,8 @@ class EnvironmentCard(QFrame):
         self._seed.entered.connect(lambda seed: store.edit(store.scene.with_seed(seed)))
         self._seed_row = seed_row(self._seed, lambda: new_experience(store))
         self._more = Disclosure("More about the environment")
+        self._more.toggled.connect(lambda: self._show_behaviour(store.scene))
+        self._behaviour = behaviour_control(store)
         column(
             with_role(self, "card"),
             row(None, label("Environment", "title"), STRETCH, self._edit),
@@ -99,6 +102,7 @@ class EnvironmentCard(QFrame):
             self._gamma,
             self._seed_row,
             self._more,
+            self._behaviour,
             gap=6,
             margin=(theme.PADDING, 9),
         )
@@ -107,9 +111,18 @@ class EnvironmentCard(QFrame):
         if scene.environment is not self._shown:
             self._show_environment(scene.environment)
         self._show_task(scene)
+        self._show_behaviour(scene)
         self._seed.show_value(scene.seed)
         for control in (self._gamma, *self._own_controls):
             control.show_scene(scene)
+
+    def _show_behaviour(self, scene: Scene) -> None:
+        """It is under More, and stays in view while episodes are off-policy."""
+        environment = scene.environment
+        possible = scene.task == PREDICTION and can_be_off_policy(environment)
+        self._more.setVisible(possible or bool(self._own_controls))
+        self._behaviour.setVisible(possible and (self._more.is_open or environment.is_off_policy))
+        self._behaviour.show_environment(environment)
 
     def _show_task(self, scene: Scene) -> None:
         """Without actions there is nothing to choose, unless it is to leave control."""
@@ -136,7 +149,6 @@ class EnvironmentCard(QFrame):
             self._own_controls = [environment_control(self._store, each) for each in parameters]
             for control in self._own_controls:
                 self._more.controls.addWidget(control)
-            self._more.setVisible(bool(parameters))
         self._shown = environment
         self._show_menu()
         self._edit.setVisible(editor_for(environment) is not None)

@@ -13,6 +13,7 @@ from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.learning.left_out import why_left_out
+from tdsim.model.learning.offered import correction_for
 from tdsim.model.parameters import (
     ALPHA,
     BY_EPISODE,
@@ -30,6 +31,7 @@ from tdsim.model.parameters import (
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.code_row import CodeRow
 from tdsim.ui.controls.feature_controls import LearnerFeatures, features_phrase
+from tdsim.ui.controls.off_policy import correction_menu
 from tdsim.ui.controls.scene_controls import LearnerControl, SceneControl
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -42,11 +44,12 @@ from tdsim.ui.widgets.layout import column, row
 
 
 def _caveat(environment: Environment, learner: Learner) -> str:
-    if learner.method.task == CONTROL:
-        try:
+    try:
+        if learner.method.task == CONTROL:
             environment.require_actions(learner.title)
-        except InputError as error:
-            return sentence(str(error))
+        correction_for(environment, learner)
+    except InputError as error:
+        return sentence(str(error))
     return why_left_out(environment, learner)
 
 
@@ -113,6 +116,8 @@ class LearnerCard(QFrame):
         self._left_out = label(role="note", wrap=True)
         items = (header, self._algorithm, self._left_out, self._sliders, self._more)
         self._rows = column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
+        self._correction = correction_menu(store, number)
+        self._rows.insertWidget(2, self._correction)
 
     @property
     def _learner(self) -> Learner:
@@ -127,6 +132,7 @@ class LearnerCard(QFrame):
         self._algorithm.setToolTip(learner.method.description)
         self._left_out.setText(why := _caveat(scene.environment, learner))
         self._left_out.setVisible(bool(why))
+        self._correction.show_learner(scene.environment, learner)
         self._show_code(learner.code)
         self._remove.setEnabled(len(scene.learners) > 1)
         self._show_controls(scene, learner)

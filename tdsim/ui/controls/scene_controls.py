@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.parameters import GAMMA, INITIAL, Number, Parameter, Value, spaced
+from tdsim.model.processes.behaviour import with_behaviour_kept
 from tdsim.ui.plotting.scales import round_range, round_up, task_range
 from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.layout import row
@@ -52,7 +53,8 @@ def gamma_control(store: Store) -> SceneControl:
 def environment_control(store: Store, parameter: Parameter) -> SceneControl:
     def write(scene: Scene, value: Value) -> Scene:
         name, settings = scene.environment.name, scene.environment.settings
-        return scene.with_environment(built_in(name, {**settings, parameter.name: value}))
+        made = built_in(name, {**settings, parameter.name: value})
+        return scene.with_environment(with_behaviour_kept(made, scene.environment))
 
     def read(scene: Scene) -> Value:
         return scene.environment.settings[parameter.name]

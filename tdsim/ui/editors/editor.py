@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from tdsim.files.mine import new_id
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
+from tdsim.model.processes.behaviour import with_behaviour_kept
 from tdsim.model.processes.drawings import Arranged, Drawing
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.policies import with_policy_kept
@@ -229,7 +230,7 @@ class Editor(QFrame, Generic[Draft]):
             except InputError as error:
                 return Verdict(problem=str(error))
             if made := verdict.environment:
-                made = with_policy_kept(made, base)
+                made = with_behaviour_kept(with_policy_kept(made, base), base)
                 panels = (base or made).panels
                 if base and isinstance(base.drawing, Arranged) and type(made.drawing) is Drawing:
                     made = replace(made, drawing=base.drawing)

@@ -36,6 +36,7 @@ from tdsim.ui.panels.cues.experience import CuesView
 from tdsim.ui.panels.cues.traces import CueTracesView
 from tdsim.ui.panels.equivalence.view import EquivalenceView
 from tdsim.ui.panels.error import ErrorView
+from tdsim.ui.panels.estimate import EstimateView
 from tdsim.ui.panels.features.baird import BairdView
 from tdsim.ui.panels.features.basis import FeaturesView
 from tdsim.ui.panels.features.conditions import (
@@ -52,7 +53,9 @@ from tdsim.ui.panels.graph.view import GraphView
 from tdsim.ui.panels.grid.experience import GridView
 from tdsim.ui.panels.grid.values import GridValuesView
 from tdsim.ui.panels.inferred import InferredView
+from tdsim.ui.panels.policy.behaviour import BehaviourView, has_a_behaviour
 from tdsim.ui.panels.policy.view import PolicyView, has_a_policy
+from tdsim.ui.panels.ratios import RatiosView, is_off_policy
 from tdsim.ui.panels.returns.view import ReturnsView
 from tdsim.ui.panels.targets import TargetsView
 from tdsim.ui.panels.traces import TracesView
@@ -118,6 +121,18 @@ _LISTED = (
             below=("experience", "error"),
         ),
     ),
+    Panel("behaviour", BehaviourView, applies=has_a_behaviour),
+    Panel(
+        "ratios",
+        RatiosView,
+        applies=is_off_policy,
+        button=LayoutButton(
+            "Ratios",
+            "Each step’s π/b and their product, beside both policies’ values",
+            beside=lambda scene: ("values",),
+        ),
+    ),
+    Panel("estimate", EstimateView, applies=is_off_policy),
     Panel(
         "traces",
         TracesView,

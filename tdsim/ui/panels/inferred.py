@@ -56,6 +56,10 @@ class InferredView(View):
         inference: Inference = self.prepared
         count = f"from {inference.episodes:,} episode{'s' * (inference.episodes != 1)}"
         wordings = [f"batch answers, {count}", "batch answers"]
+        if self.scene.environment.is_off_policy:
+            wordings = [f"the behaviour’s, uncorrected: {each}" for each in wordings] + [
+                "uncorrected"
+            ]
         if cut := inference.cut_off:
             wordings[:0] = [f"{each}; MC cannot use the {cut:,} cut off" for each in wordings]
         elif inference.mc.learner is None:

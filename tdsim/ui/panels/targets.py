@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.analysis.targets import Target, targets_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
+from tdsim.model.learning.importance import NONE
 from tdsim.model.notation.formula import brief, signed
 from tdsim.model.parameters import LAMBDA, N
 from tdsim.ui.panels.common.analysis import AnalysisChart, Spot
@@ -72,6 +73,9 @@ class TargetsView(AnalysisChart):
             low, high = round_range(low - (high - low) / 2, high + (high - low) / 2)
 
         def histogram(method: str, name: str, setting: str, target: Target) -> Histogram:
+            if frame.scene.environment.is_off_policy:
+                word = "uncorrected" if target.correction == NONE else target.correction
+                setting = f"{setting}, {word}" if "=" in setting else word
             if frame.scene.truth_hidden:  # Monte-Carlo's exact mean would give it away
                 target = target.by_samples_alone()
             bins = np.floor((target.samples - low) / (high - low) * (_BINS - 1) + 0.5)
@@ -124,7 +128,12 @@ class TargetsView(AnalysisChart):
             Axis("", centres[0] - width / 2, centres[-1] + width / 2),
             Axis("", -count, 0, own_ticks=(), zooms=False),
             self.scene.environment,
-            QMargins(px(_NAMES), px(26), math.prod(self._columns()) + px(10), px(20)),
+            QMargins(
+                px(_NAMES + 25 * self.scene.environment.is_off_policy),
+                px(26),
+                math.prod(self._columns()) + px(10),
+                px(20),
+            ),
         )
         foot = min(0.4, px(17) * count / max(1, plot.height() - px(70)))  # 17 pixels, in lanes
         bases, middles = (share * foot - 1 - np.arange(count) for share in (1, 0.5))
@@ -175,8 +184,12 @@ class TargetsView(AnalysisChart):
         draw_text(painter, QPointF(0, middle - px(9)), histogram.name, font, colours.ink, LEFT)
         write(painter, QPointF(0, middle + px(10)), histogram.setting, colours.muted, LEFT)
         draw_message(painter, lane.adjusted(0, 0, 0, -px(17)), target.why_no_samples)
-        if histogram.beyond > 2 * _TAIL:
-            at = QPointF(lane.right(), lane.top() + px(10))
+        at = QPointF(lane.right(), lane.top() + px(10))
+        if histogram.beyond and target.correction != NONE:  # these few may carry the whole mean
+            farthest = brief(float(f"{max(target.samples, key=abs):.3g}"))
+            text = f"{histogram.beyond:.1%} off the axis, as far as {farthest}"
+            write(painter, at, text, colours.warning, RIGHT)
+        elif histogram.beyond > 2 * _TAIL:
             write(painter, at, f"{histogram.beyond:.0%} off the axis", colours.warning, RIGHT)
         for side, edge in ((-1, lane.left()), (1, lane.right())):
             if side * (self.plot.x_of(target.mean + side * math.sqrt(target.variance)) - edge) > 0:
@@ -200,7 +213,11 @@ class TargetsView(AnalysisChart):
         return [f"≈{text}" if estimated else text for text in figures]
 
     def _squared(self, number: float) -> str:
-        return self.value_text(number, self.scene.environment.decimals())
+        return (
+            "∞"
+            if math.isinf(number)
+            else self.value_text(number, self.scene.environment.decimals())
+        )
 
     def _keys(self) -> tuple[str, ...]:
         count = max(len(each.target.samples) for each in self.prepared.histograms)

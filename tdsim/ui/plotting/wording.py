@@ -3,6 +3,7 @@
 from PySide6.QtGui import QFont
 
 from tdsim.model.documents.scene import Scene
+from tdsim.model.learning.importance import CORRECTIONS
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.theme.painting import elided, width_of
 
@@ -31,7 +32,8 @@ def learner_wordings(scene: Scene, number: int) -> tuple[str, ...]:
     titles = [title]
     for long, shorter in _SHORTER.items():
         titles += [title.replace(long, short) for short in shorter if long in title]
-    return (*(name.replace(title, each) for each in titles), *titles, str(number))
+    corrections = [word for word in name.split(", ") if word in (*CORRECTIONS, "uncorrected")]
+    return (*(name.replace(title, each) for each in titles), *corrections, *titles, str(number))
 
 
 def short_wordings(scene: Scene, number: int) -> list[str]:

@@ -16,10 +16,8 @@ from tdsim.ui.plotting.cell_maps import (
     fills_for,
     signed_scale,
     why_blank,
-    why_no_truth,
 )
 from tdsim.ui.plotting.scales import linear_ticks
-from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 
@@ -31,8 +29,8 @@ class Easy21ValuesView(StateMapsView):
 
     @property
     def _boxes(self) -> list[QRectF]:
-        """One for each learner, and the last for the truth."""
-        count = len(self.scene.learners) + 1
+        """One for each learner, and then for each truth."""
+        count = len(self.titles())
         width = (self.surface.width() - px(KEY_WIDTH)) / count
         box = QRectF(0, px(TITLE_HEIGHT), width - px(4), self.surface.height() - px(TITLE_HEIGHT))
         return [box.translated(i * width, 0) for i in range(count)]
@@ -42,13 +40,12 @@ class Easy21ValuesView(StateMapsView):
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         frame, scale, colours = self.frame, signed_scale(*_SPAN), theme.palette()
-        for tile, number in zip(self._boxes, (*frame.tracks, None), strict=True):
-            names = learner_wordings(self.scene, number) if number else ("True values", "True")
+        every = [*(track.values for track in frame.tracks.values()), *(v for _, v in self.truths())]
+        for tile, (number, names), values in zip(self._boxes, self.titles(), every, strict=True):
             above = QRectF(tile.left(), 0, tile.width(), tile.top())
             draw_title(painter, above, *names, learner=number)
-            values = frame.tracks[number].values if number else frame.shown_truth
             if values is None:
-                draw_note(painter, tile, *why_no_truth(frame))
+                draw_note(painter, tile, *self.why_no_truth())
             elif number and (why := why_blank(frame.tracks[number])):
                 draw_note(painter, tile, *why)
             else:

@@ -12,7 +12,7 @@ from tdsim.model.environments.blackjack import ACE, card_name
 from tdsim.model.notation.formula import brief, signed
 from tdsim.ui.panels.blackjack.trail import TRAIL_HEIGHT, paint_trail
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
-from tdsim.ui.panels.values.ordered import state_readout
+from tdsim.ui.panels.values.ordered import BEHAVIOURS, state_readout
 from tdsim.ui.plotting.wording import fitting_text, learner_wordings
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
@@ -208,6 +208,8 @@ class HandView(ExperienceView):
         ]
         if frame.shown_truth is not None:
             rows.append((None, ("True",), frame.shown_truth[state]))
+        if (behaviours := frame.shown_behaviour_truth) is not None:
+            rows.append((None, BEHAVIOURS[1:], behaviours[state]))
         height = min(self._rows(zone)[0].height(), zone.height() / (len(frame.tracks) + 2))
         line = QRectF(zone.left(), zone.top(), zone.width(), height)
         self._write(painter, line, (f"V({self.scene.environment.states[state]})",), bold=True)

@@ -12,6 +12,7 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.environments.blackjack import DECK, TOTALS, card_name
 from tdsim.model.notation.formula import signed
 from tdsim.ui.panels.blackjack.surface import Camera, Side, SurfacePlot
+from tdsim.ui.panels.values.ordered import BEHAVIOURS
 from tdsim.ui.plotting.cell_maps import (
     TITLE_HEIGHT,
     draw_key,
@@ -44,6 +45,7 @@ class Kind(Enum):
 class Column(NamedTuple):
     kind: Kind
     learner: int | None = None
+    of_behaviour: bool = False  # the true values of the policy that off-policy episodes follow
 
 
 class Tile(NamedTuple):
@@ -88,6 +90,13 @@ def _columns(scene: Scene, width: float, *, truth: bool) -> list[Column]:
 
     def of(valued: list[int], judged: list[int]) -> list[Column]:
         values = [Column(Kind.VALUES, number) for number in valued]
+        if scene.environment.is_off_policy and truth:
+            return [
+                *values,
+                Column(Kind.VALUES),
+                Column(Kind.VALUES, of_behaviour=True),
+                Column(Kind.VISITS),
+            ]
         judging = [Column(Kind.VALUES), *(Column(Kind.ERROR, number) for number in judged)]
         return [*values, *judging * truth, *[Column(Kind.VISITS)] * with_visits]
 
@@ -197,10 +206,10 @@ class Sheet:
         write_upwards(painter, QPointF(px(9), lower.center().y() + down), names[1], bold=True)
 
     def _paint_title(self, painter: QPainter, tile: Tile) -> None:
-        kind, learner = tile.column
+        kind, learner, of_behaviour = tile.column
         names = self._names[learner] if learner else ("True values", "True")
         wordings = {
-            Kind.VALUES: names,
+            Kind.VALUES: BEHAVIOURS if of_behaviour else names,
             Kind.ERROR: (f"{names[0]} − true", "Error"),
             Kind.VISITS: ("Visits",),
         }[kind]

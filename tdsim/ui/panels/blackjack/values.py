@@ -117,9 +117,11 @@ class BlackjackValuesView(StateMapsView):
 
     def numbers_of(self, tile: Tile) -> Floats:
         """[the player's sum, the dealer's card], for a tile that is not empty."""
-        (kind, learner), frame = tile.column, self.frame
+        (kind, learner, of_behaviour), frame = tile.column, self.frame
         numbers = frame.tracks[learner].values if learner else frame.shown_truth
-        if kind is Kind.VISITS:
+        if of_behaviour:
+            numbers = frame.shown_behaviour_truth
+        elif kind is Kind.VISITS:
             numbers = self.prepared.astype(np.float64)
         elif kind is Kind.ERROR:
             assert numbers is not None and frame.shown_truth is not None
@@ -136,7 +138,7 @@ class BlackjackValuesView(StateMapsView):
                 draw_note(painter, tile.box, *why)
                 continue
             numbers = self.numbers_of(tile)
-            exact = tile.column == Column(Kind.VALUES)
+            exact = tile.column.kind is Kind.VALUES and not tile.column.learner
             unknown = unvisited[int(tile.soft)] & (not exact)
             self._paint_tile(painter, tile, numbers, unknown)
             self._highlight_states(painter, tile, numbers)

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
+from tdsim.model.arrays import Floats
 from tdsim.ui.panels.common.choosing import choose_state
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.panels.values.ordered import describe_values, state_readout, value_table
+from tdsim.ui.panels.values.ordered import BEHAVIOURS, describe_values, state_readout, value_table
+from tdsim.ui.plotting.cell_maps import why_no_truth
 from tdsim.ui.plotting.handled_canvas import HandledCanvas
+from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.theme.painting import Line
 
 
@@ -27,6 +30,22 @@ class StateMapsView(View):
     def neighbour(self, state: int, right: int, down: int) -> int:
         """The next state in that direction on the maps; at their edge, the same one."""
         raise NotImplementedError
+
+    def truths(self) -> list[tuple[tuple[str, ...], Floats | None]]:
+        """The policy's and, off-policy, the behaviour's: each one's names, and values to show."""
+        own = ("True values", "True"), self.frame.shown_truth
+        behaviours = BEHAVIOURS, self.frame.shown_behaviour_truth
+        return [own, behaviours] if self.scene.environment.is_off_policy else [own]
+
+    def titles(self) -> list[tuple[int | None, tuple[str, ...]]]:
+        """Of each learner's map, with its number, and then of the truths'."""
+        learners = [(n, learner_wordings(self.scene, n)) for n in self.scene.learners]
+        return [*learners, *((None, names) for names, _ in self.truths())]
+
+    def why_no_truth(self) -> tuple[str, ...]:
+        if self.frame.shown_truth is not None:  # so it is the behaviour that lacks one
+            return "Its episodes may never end; choose γ below 1", "None"
+        return why_no_truth(self.frame)
 
     def lines_for(self, state: int) -> list[Line]:
         return state_readout(self.frame, state)

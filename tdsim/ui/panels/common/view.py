@@ -20,6 +20,9 @@ from tdsim.engine.analysis.explanation import START_HINT
 from tdsim.engine.replay.history import Track
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
+from tdsim.model.learning.algorithm import PREDICTION
+from tdsim.model.learning.importance import NONE
+from tdsim.model.learning.offered import chosen_correction
 from tdsim.model.notation.formula import figure
 from tdsim.model.processes.environment import counted
 from tdsim.ui.plotting.canvas import Canvas
@@ -176,6 +179,8 @@ class View(QFrame):
         for learner in scene.learners.values():
             used = (name for name in learner.options if name != "algorithm")
             said.append(", ".join([learner.title, *map(learner.phrase, used)]))
+            if scene.task == PREDICTION and scene.environment.is_off_policy:
+                said[-1] += f", off-policy with correction {chosen_correction(learner) or NONE}"
         return said
 
     @contextmanager

@@ -27,11 +27,9 @@ from tdsim.ui.plotting.cell_maps import (
     key_ticks,
     signed_scale,
     why_blank,
-    why_no_truth,
 )
 from tdsim.ui.plotting.legend import NO_RETURNS, lacks_returns
 from tdsim.ui.plotting.scales import value_range
-from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import width_of
@@ -54,6 +52,10 @@ def _arranged(environment: Environment, box: QRectF, count: int, columns: int) -
     return boards
 
 
+def _maps_in(scene: Scene) -> int:
+    return len(scene.learners) + 1 + scene.environment.is_off_policy
+
+
 def _merit(boards: list[Board]) -> tuple[bool, float, float]:
     """Room for numbers comes first, and then size."""
     board = boards[0]
@@ -68,13 +70,13 @@ class GridValuesView(StateMapsView):
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
-        abreast = min(len(scene.learners) + 1, 3)  # more maps take a second row
+        abreast = min(_maps_in(scene), 3)  # more maps take a second row
         return 0.5 * abreast, GRID_HEIGHT
 
     @property
     def boards(self) -> list[Board]:
-        """One for each learner and the last for the truth, in rows that make cells largest."""
-        count = len(self.scene.learners) + 1
+        """One for each learner and then for each truth, in rows that make cells largest."""
+        count = _maps_in(self.scene)
         key = (self.scene.environment, count, self.surface.size(), theme.current())
         if self._kept[0] != key:
             box = QRectF(self.surface.rect()).adjusted(0, 0, -px(KEY_WIDTH), 0)
@@ -102,20 +104,20 @@ class GridValuesView(StateMapsView):
             else:
                 self._paint_values(painter, board, track.values)
                 self._paint_outlines(painter, board)
-        if (truth := frame.shown_truth) is None:
-            draw_note(painter, boards[-1].rect, *why_no_truth(frame))
-        else:
-            self._paint_values(painter, boards[-1], truth)
-            self._paint_outlines(painter, boards[-1])
+        for board, (_, truth) in zip(boards[len(tracks) :], self.truths(), strict=True):
+            if truth is None:
+                draw_note(painter, board.rect, *self.why_no_truth())
+            else:
+                self._paint_values(painter, board, truth)
+                self._paint_outlines(painter, board)
 
     def _paint_labels(self, painter: QPainter, beyond: tuple[bool, bool]) -> None:
         """`beyond` says whether any estimate is below the scale, and whether any is above it."""
         boards, span = self.boards, value_range(self.scene)
         whole = boards[0].rect
-        for board, learner in zip(boards, (*self.scene.learners, None), strict=True):
+        for board, (learner, names) in zip(boards, self.titles(), strict=True):
             above = board.rect.adjusted(-px(12), -px(TITLE_HEIGHT + 2), px(12), 0)
             above.setHeight(px(TITLE_HEIGHT))
-            names = learner_wordings(self.scene, learner) if learner else ("True values", "True")
             draw_title(painter, above, *names, learner=learner)
             board.paint_names(painter)
             whole = whole.united(board.rect)

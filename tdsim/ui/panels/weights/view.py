@@ -25,6 +25,7 @@ from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.choosing import StateMenu
 from tdsim.ui.panels.common.pane import Pane, add_plot
 from tdsim.ui.panels.common.view import PlotView, Table
+from tdsim.ui.panels.values.ordered import BEHAVIOURS, behaviour_pen
 from tdsim.ui.panels.weights.phases import Phases
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names, trouble_of
@@ -104,7 +105,9 @@ class WeightsView(PlotView):
 
     def _without_weights(self) -> list[Line]:
         """Learners that have the same reason share a line, or they would crowd the plot."""
-        reasons = {number: why_no_weights(each) for number, each in self.scene.learners.items()}
+        reasons = {
+            number: why_no_weights(self.scene, each) for number, each in self.scene.learners.items()
+        }
         names, lines = learner_names(self.scene), []
         for why in dict.fromkeys(filter(None, reasons.values())):
             first, *more = alike = [number for number in reasons if reasons[number] == why]
@@ -125,6 +128,8 @@ class WeightsView(PlotView):
         up = Axis(f"V({name})", low - margin, high + margin)
         plot.begin(across, up, scene.environment, QMargins(0, phases.names_height, 0, 0))
         phases.add_stripes(plot)
+        if (behaviours := self.frame.shown_behaviour_truth) is not None:
+            plot.horizontal(behaviours[past.state], behaviour_pen(), *BEHAVIOURS[1:])
         if past.truth is not None and len(phases.numbers):
             x, y = _staircase(phases.edges, past.truth[phases.numbers])
             plot.curve(x, y, theme.pen(ink, theme.MEDIUM, dashed=True), "True")
@@ -184,8 +189,9 @@ class WeightsView(PlotView):
         draw_message(painter, area.adjusted(left, 0, px(_NAMES), 0), self._why_empty())
 
     def _why_empty(self) -> str:
-        if all(map(why_no_weights, self.scene.learners.values())):
-            why = "Only Monte-Carlo's estimate is a weighted mean of past returns."
+        if all(why_no_weights(self.scene, each) for each in self.scene.learners.values()):
+            which = "uncorrected " * self.scene.environment.is_off_policy
+            why = f"Only {which}Monte-Carlo's estimate is a weighted mean of past returns."
             return why + self.hint(" Add it to see.")
         if self.scene.position.episodes > MOST_WEIGHED:
             return f"Weights are shown for runs of up to {MOST_WEIGHED:,} episodes."

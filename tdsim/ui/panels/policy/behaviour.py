@@ -1,0 +1,67 @@
+"""The behaviour policy, which off-policy episodes follow."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from tdsim.engine.analysis.action_values import TRUTH, action_values_in
+from tdsim.engine.simulation import Frame
+from tdsim.model.arrays import Floats
+from tdsim.model.documents.scene import Scene
+from tdsim.model.processes.behaviour import covering, with_behaviour
+from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.policies import policy_of
+from tdsim.ui.panels.common.view import Table
+from tdsim.ui.panels.grid.cells import move_names
+from tdsim.ui.panels.policy.editor import PolicyEditor
+from tdsim.ui.panels.policy.view import has_a_policy
+from tdsim.ui.plotting.axes import Span
+from tdsim.ui.plotting.scales import value_range
+
+
+def has_a_behaviour(scene: Scene) -> bool:
+    return has_a_policy(scene) and scene.environment.behaviour is not None
+
+
+class BehaviourView(PolicyEditor):
+    title = "Behaviour"
+    prepared: tuple[Floats, Span]
+
+    @staticmethod
+    def prepare(frame: Frame) -> tuple[Floats, Span]:
+        """The evaluated policy's action values: true, or while those are hidden, the learner's."""
+        values = action_values_in(frame)
+        return values.get(TRUTH, values[frame.scene.chosen]), value_range(frame.scene)
+
+    def policy_in(self, scene: Scene) -> Floats:
+        behaviour = scene.environment.behaviour
+        return policy_of(scene.environment) if behaviour is None else behaviour
+
+    def with_painted(self, environment: Environment, policy: Floats) -> Environment:
+        return with_behaviour(environment, policy)
+
+    def backdrop(self) -> tuple[Floats, Span]:
+        return self.prepared
+
+    def edit(self, policy: Floats, state: int | None = None, gesture: Hashable = None) -> None:
+        """What the evaluated policy needs keeps a chance, so a second click is told apart here."""
+        scene, actions = self.store.scene, self.map.actions
+        policy = covering(scene.environment, policy)
+        if np.array_equal(policy, self.policy_in(scene)):
+            policy = np.where(actions.state_of_pair == state, actions.uniform(), policy)
+        super().edit(policy, state, gesture)
+
+    def redraw(self) -> None:
+        super().redraw()
+        hints = (
+            "Click an action to favour it. Q is the evaluated policy’s",
+            "Click an action to favour it",
+        )
+        self.caption.set_text(*map(self.hint, hints), "")
+
+    def table(self) -> Table:
+        environment = self.scene.environment
+        states = [environment.states[state] for state in self.map.actions.state_of_pair]
+        chances = self.policy_in(self.scene).tolist()
+        rows = zip(states, move_names(environment), chances, strict=True)
+        return [("state", "action", "probability"), *rows]
