@@ -11,6 +11,7 @@ from tdsim.engine.analysis.lift import lift_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints, Records, totals
 from tdsim.model.learning.algorithm import PREDICTION, SamplingAlgorithm
+from tdsim.model.learning.importance import ORDINARY, PER_DECISION
 from tdsim.model.learning.log import SUMMED
 from tdsim.model.notation.formula import figure, plain
 
@@ -58,6 +59,8 @@ def flow_of(frame: Frame) -> Flow:
         backwards = states[: frame.step + 1][::-1][:_LONGEST_TRAIL].tolist()
         trail = tuple(dict.fromkeys(step for step in pairwise(backwards) if step[0] != step[1]))
         name = "λ-return" if method.forward_view else "return"
+        if frame.track.correction in (ORDINARY, PER_DECISION):
+            name = f"corrected {name}"
         label = f"{name} from {frame.scene.environment.states[states[time]]}"
         label += f" = {figure(comparison['target'], decimals)}"
         return Flow(label, {}, trail, moved, subject, rewarded_at)

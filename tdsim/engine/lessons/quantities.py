@@ -118,6 +118,26 @@ def truth(context: PageContext, name: str) -> float:
 
 
 @quantity
+def behaviour_truth(context: PageContext, name: str) -> float:
+    """The true value under the policy that off-policy episodes follow."""
+    if (values := context.frame.behaviour_truth) is None:
+        raise NoAnswerError("there is no behaviour here that has true values")
+    return float(np.append(values, 0)[context.number_of(name)])
+
+
+@quantity
+def ratio(context: PageContext, t: float) -> float:
+    """ρ_t of the episode on show; 1 at its end."""
+    return float(np.append(context.frame.ratios, 1)[_time(context, t)])
+
+
+@quantity
+def ratio_product(context: PageContext) -> float:
+    """Of the steps taken in the episode on show."""
+    return float(np.append(1, context.frame.running_ratios)[context.frame.step])
+
+
+@quantity
 def trace(context: PageContext, name: str) -> float:
     """The chosen learner's eligibility trace."""
     return float(present_traces(context.frame)[context.number_of(name)])

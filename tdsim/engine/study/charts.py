@@ -9,7 +9,15 @@ import numpy as np
 
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.measures import TOTAL_STEPS
-from tdsim.model.documents.study import BIAS_VARIANCE, CURVES, VALUES, WEIGHTS, Study
+from tdsim.model.documents.study import (
+    BIAS_VARIANCE,
+    CURVES,
+    LOGARITHMIC,
+    SINGLE_RUNS,
+    VALUES,
+    WEIGHTS,
+    Study,
+)
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.notation.formula import brief
@@ -74,7 +82,7 @@ class Figure:
 
     @property
     def by_episode(self) -> bool:
-        return self.study.figure in (CURVES, BIAS_VARIANCE, WEIGHTS)
+        return self.study.figure in (CURVES, BIAS_VARIANCE, WEIGHTS, *LOGARITHMIC)
 
     @property
     def by_state(self) -> bool:
@@ -109,7 +117,7 @@ class Figure:
         where = setting_of(point.learner)
         if self.by_episode:
             where = ", ".join(filter(None, (where, f"episode {int(point.x):,}")))
-        if self.study.figure == WEIGHTS:
+        if self.study.figure in (WEIGHTS, SINGLE_RUNS):
             where = f"{curve.label}, {where}"
         if self.by_state:
             state = f"state {self.study.environment.states[place]}"
@@ -150,7 +158,9 @@ class Figure:
                         *(learner.get(name) if name in learner.parameters else "" for name in grid),
                         *(int(curve.x[place]),) * self.by_episode,
                         *self.study.environment.states[place : place + self.by_state],
-                        curve.label if self.study.figure == WEIGHTS else chart.measure,
+                        curve.label
+                        if self.study.figure in (WEIGHTS, SINGLE_RUNS)
+                        else chart.measure,
                         *("" if np.isnan(number) else number for number in numbers),
                         self.runs,
                         int(curve.diverged_runs[place]),

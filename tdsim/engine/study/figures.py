@@ -9,6 +9,7 @@ from tdsim.engine.study.charts import GRID, ROWS, Chart, Curve, Figure, name_of,
 from tdsim.engine.study.control_experiment import ControlExperiment
 from tdsim.engine.study.experiment import Experiment, spread_milestones
 from tdsim.engine.study.scores import Measures, Scores
+from tdsim.engine.study.single_runs import SingleRuns
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.measures import MEASURES
 from tdsim.model.documents.study import (
@@ -16,6 +17,9 @@ from tdsim.model.documents.study import (
     BEST,
     BIAS_VARIANCE,
     HEAT_MAP,
+    LOGARITHMIC,
+    SINGLE_RUNS,
+    SQUARED_ERROR,
     VALUES,
     WEIGHTS,
     Series,
@@ -33,24 +37,33 @@ _POINTS_IN_A_FRAME = 6_000
 
 def experiment_key(study: Study) -> Hashable:
     """Studies with one key are drawn from the same scores."""
-    figure = study.figure if study.figure in (BIAS_VARIANCE, VALUES, WEIGHTS) else AGAINST_ALPHA
+    figure = (
+        study.figure
+        if study.figure in (BIAS_VARIANCE, VALUES, WEIGHTS, *LOGARITHMIC)
+        else AGAINST_ALPHA
+    )
     return replace(study, figure=figure, state=None, every_alpha=False)
 
 
 def experiment_for(study: Study) -> Experiment:
-    states = study.environment.end if study.figure in (BIAS_VARIANCE, VALUES) else 0
+    states = study.environment.end if study.figure in (BIAS_VARIANCE, VALUES, *LOGARITHMIC) else 0
     if study.figure == WEIGHTS:
         states = _weight_count(study)
     fitting = _COMFORTABLY_KEPT // (len(study.learners) * max(states, 1))
     milestones = spread_milestones(
         study.episodes, min(max(fitting, _FEWEST_MILESTONES), _MOST_MILESTONES)
     )
+    if study.figure in LOGARITHMIC:
+        spaced = np.geomspace(1, study.episodes, len(milestones))
+        milestones = np.unique(spaced.round().astype(np.int64))
     if MEASURES[study.measure].of_episodes:
         milestones = np.unique(np.maximum(milestones, 1))
     measures = Measures(study.episodes, milestones, states)
     parts = study.environment, study.gamma, study.learners, measures, study.runs, study.seed
     if study.task == CONTROL:
         return ControlExperiment(*parts, (study.measure,))
+    if study.figure == SINGLE_RUNS:
+        return SingleRuns(*parts, error=study.error)
     return Experiment(*parts, error=study.error, of_weights=study.figure == WEIGHTS)
 
 
@@ -75,6 +88,11 @@ def figure_of(study: Study, experiment: Experiment, scores: Scores) -> Figure:
     elif study.figure == BIAS_VARIANCE:
         where = "" if study.state is None else f" of V({study.state})"
         title, charts = f"Bias and variance{where}", maker.bias_and_variance()
+    elif study.figure == SQUARED_ERROR:
+        where = "" if study.state is None else f" of V({study.state})"
+        title, charts = f"Mean squared error{where}", maker.squared_error()
+    elif study.figure == SINGLE_RUNS:
+        title, charts = "The first runs, one by one", maker.single_runs()
     elif study.figure == VALUES:
         title, charts = "Estimates after the last episode", maker.values()
     elif study.figure == WEIGHTS:
@@ -154,12 +172,42 @@ class _Maker:
         errors = self._scores.errors
         yield self._over_episodes("", self._measure.axis, errors.mean, errors.standard_error)
 
-    def bias_and_variance(self) -> Iterator[Chart]:
+    def _bias_and_variance(self) -> tuple[Floats, Floats]:
         state, states = self._study.state, self._study.environment.states
         bias, variance = (
             self._experiment.over_states(part) if state is None else part[..., states.index(state)]
             for part in self._experiment.bias_and_variance(self._scores)
         )
+        return bias, variance
+
+    def squared_error(self) -> Iterator[Chart]:
+        errors = np.add(*self._bias_and_variance())
+        yield self._over_episodes("", "mean squared error", errors, np.full_like(errors, np.nan))
+
+    def single_runs(self) -> Iterator[Chart]:
+        """A chart for each setting, with one state's estimate in each run, and then its truth."""
+        study, experiment = self._study, self._experiment
+        assert isinstance(experiment, SingleRuns)
+        state = study.scene(study.learners[0]).state_number
+        runs = np.array(experiment.estimates[: self._scores.overall.runs])[..., state]
+        x, truth = experiment.measures.milestones.astype(float), experiment.truth()
+        for number, series, grid in self._grids():
+            for setting in grid.ravel().tolist():
+                learners, none = [self._learner(setting)] * len(x), np.zeros(len(x), np.int64)
+                curves = [
+                    Curve(number, f"run {i + 1}", rank, x, y, x * np.nan, learners, np.isnan(y) * 1)
+                    for i, (y, rank) in enumerate(
+                        zip(runs[:, setting], _ranks(len(runs)), strict=True)
+                    )
+                ]
+                if truth is not None:
+                    y = truth[:, state]
+                    curves.append(Curve(0, "truth", None, x, y, x * np.nan, learners, none))
+                title = f"{study.name_of(series)}, {setting_of(learners[0])}".removesuffix(", ")
+                yield Chart(title, "episode", f"V({study.environment.states[state]})", curves)
+
+    def bias_and_variance(self) -> Iterator[Chart]:
+        bias, variance = self._bias_and_variance()
         unknown = np.full_like(bias, np.nan)
         yield self._over_episodes("Mean squared error", "squared error", bias + variance, unknown)
         yield self._over_episodes("= Bias²", "bias²", bias, unknown)

@@ -141,6 +141,11 @@ def control_named(name: str, scene: Scene) -> Control:
     known = {
         each: Control(each) for each in ("transport", "gamma", "seed", *scene.environment.settings)
     }
+    if scene.environment.is_off_policy:
+        known |= {
+            f"{number}.correction": Control("correction", number) for number in scene.learners
+        }
+        known |= {"blend": Control("blend")} if scene.environment.blend is not None else {}
     for number, learner in scene.learners.items():
         known |= {
             f"{number}.{each}": Control(each, number)

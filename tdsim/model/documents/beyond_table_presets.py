@@ -6,21 +6,19 @@ from functools import cache
 from tdsim.model.documents.presets import ALPHAS, STEPS, Preset
 from tdsim.model.documents.study import (
     AGAINST_ALPHA,
-    BIAS_VARIANCE,
     CURVES,
+    SINGLE_RUNS,
+    SQUARED_ERROR,
     VALUES,
     WEIGHTS,
     Series,
     Study,
 )
 from tdsim.model.environments import baird, built_in
+from tdsim.model.environments.blackjack_hand import HAND
 from tdsim.model.environments.infinite_variance import AVERAGERS
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import UNWEIGHTED_ERROR
-from tdsim.model.processes.behaviour import UNIFORM, with_behaviour
-from tdsim.model.processes.policies import with_start
-
-_HAND = "soft 13 v 2"
 
 
 def _gradient_mc(features: str, alpha: float) -> Series:
@@ -30,7 +28,7 @@ def _gradient_mc(features: str, alpha: float) -> Series:
 @cache  # their environments take a moment to build, which a launch need not wait for
 def beyond_table_presets() -> dict[str, Preset]:
     walk, star = built_in("random-walk-1000"), built_in("baird")
-    hand = with_behaviour(with_start(built_in("blackjack"), _HAND), UNIFORM)
+    hand = built_in("blackjack-hand")
     averagers = tuple(map(Series, AVERAGERS))
     bases = (
         _gradient_mc(f"{kind}:{order}", alpha)
@@ -43,12 +41,12 @@ def beyond_table_presets() -> dict[str, Preset]:
         "example-5.4": Preset(
             "Example 5.4: off-policy Blackjack",
             "Weighted importance sampling starts with far less error than ordinary.",
-            Study(hand, 1, averagers, BIAS_VARIANCE, 200, 2_000, state=_HAND),
+            Study(hand, 1, averagers, SQUARED_ERROR, 10_000, 100, state=HAND),
         ),
         "example-5.5": Preset(
             "Example 5.5: infinite variance",
             "Ordinary importance sampling never settles. Weighted is soon exactly right.",
-            Study(built_in("infinite-variance"), 1, averagers, BIAS_VARIANCE, 100_000, 10),
+            Study(built_in("infinite-variance"), 1, averagers, SINGLE_RUNS, 100_000, 10),
         ),
         "figure-9.1": Preset(
             "Figure 9.1: groups",

@@ -40,7 +40,8 @@ AGAINST_ALPHA, HEAT_MAP, BEST, CURVES, BIAS_VARIANCE = _FIGURES = (
 )
 FIGURE = Choice("figure", "what to draw", _FIGURES)
 VALUES, WEIGHTS = "values", "weights"  # the last estimates by state; each weight by episode
-ANY_FIGURE = replace(FIGURE, options=(*_FIGURES, VALUES, WEIGHTS))
+SQUARED_ERROR, SINGLE_RUNS = LOGARITHMIC = "squared-error", "runs"  # against log episodes
+ANY_FIGURE = replace(FIGURE, options=(*_FIGURES, VALUES, WEIGHTS, *LOGARITHMIC))
 
 _EPISODE_STOPS = (*range(1, 11), 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500, 1_000)
 _RUN_STOPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)
@@ -144,6 +145,8 @@ class Study:
             self.environment.require_actions(self.series[0].learner.title)
             if self.figure == BIAS_VARIANCE:
                 raise InputError("bias and variance are drawn for prediction only")
+            if self.figure in LOGARITHMIC:
+                raise InputError(f"the figure {self.figure} is drawn for prediction only")
             if self.figure in (VALUES, WEIGHTS):
                 raise InputError(f"{self.figure} are drawn for prediction only")
         elif self.measure != ERROR:

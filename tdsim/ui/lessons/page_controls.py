@@ -11,6 +11,7 @@ from tdsim.model.learners import ALGORITHMS
 from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.feature_controls import LearnerFeatures
 from tdsim.ui.controls.learner_card import LearnerName
+from tdsim.ui.controls.off_policy import blend_control, correction_menu
 from tdsim.ui.controls.scene_controls import LearnerControl, environment_control, gamma_control
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -52,6 +53,8 @@ class PageControls(QWidget):
             return line
         if control.name == "gamma":
             made = gamma_control(store)
+        elif control.name == "blend":
+            made = blend_control(store)
         else:
             parameters = RECIPES[store.scene.environment.name].parameters
             made = environment_control(store, next(p for p in parameters if p.name == control.name))
@@ -65,6 +68,11 @@ class PageControls(QWidget):
             menu.chosen.connect(lambda chosen: self._use_algorithm(number, chosen))
             self._followers.append(lambda scene: menu.show_choice(scene.learners[number].algorithm))
             made: QWidget = menu
+        elif name == "correction":
+            made = corrections = correction_menu(store, number)
+            self._followers.append(
+                lambda scene: corrections.show_learner(scene.environment, scene.learners[number])
+            )
         elif name == "features":
             made = features = LearnerFeatures(store, number)
             self._followers.append(features.show_scene)

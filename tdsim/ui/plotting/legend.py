@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.importance import NONE
-from tdsim.model.learning.learner import CORRECTION, Learner
+from tdsim.model.learning.learner import CORRECTION, FEATURES, Learner
 from tdsim.model.learning.left_out import states_left_out
 from tdsim.model.learning.offered import chosen_correction
 from tdsim.model.processes.environment import counted
@@ -28,9 +28,9 @@ def learner_names(scene: Scene) -> dict[int, str]:
         alike = [each for each in scene.learners.values() if each.title == learner.title]
         differing = [
             learner.phrase(name)
-            for name in (*learner.parameters, *learner.extensions)
+            for name in (*learner.parameters, FEATURES)
             if any(other.get(name) != learner.get(name) for other in alike)
-            and learner.get(name) is not None
+            and name in learner.options
         ]
         differing += _correction_words(scene, learner, alike)
         names[number] = ", ".join([learner.title, *differing])

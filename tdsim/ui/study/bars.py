@@ -11,6 +11,9 @@ from tdsim.model.documents.study import (
     BIAS_VARIANCE,
     CURVES,
     HEAT_MAP,
+    LOGARITHMIC,
+    SINGLE_RUNS,
+    SQUARED_ERROR,
     VALUES,
     WEIGHTS,
     Study,
@@ -33,6 +36,8 @@ _FIGURES = {
     BIAS_VARIANCE: "Bias and variance",
     VALUES: "Values",
     WEIGHTS: "Weights",
+    SQUARED_ERROR: "Squared error",
+    SINGLE_RUNS: "Runs",
 }
 
 
@@ -57,6 +62,7 @@ class FigureBar(QWidget):
         predicts = study.task == PREDICTION
         fitted = predicts and any(has_features(study.environment, s.learner) for s in study.series)
         offered = {BIAS_VARIANCE: predicts, VALUES: fitted, WEIGHTS: fitted}
+        offered |= dict.fromkeys(LOGARITHMIC, predicts and study.environment.is_off_policy)
         for kind, button in self._buttons.items():
             chosen = kind == study.figure
             button.setVisible(chosen or offered.get(kind, True))
@@ -102,13 +108,15 @@ class StatusBar(QWidget):
         self._button.setEnabled(runner.busy or runner.cancelled)
 
     def _show_options(self, study: Study) -> None:
-        self._state.setVisible(study.figure == BIAS_VARIANCE)
-        if study.figure == BIAS_VARIANCE:
+        self._state.setVisible(of_a_state := study.figure in (BIAS_VARIANCE, *LOGARITHMIC))
+        if of_a_state:
             states = {state: f"State {state}" for state in study.environment.states}
-            self._state.set_options({None: "All states", **states})
+            self._state.set_options(
+                {None: "The start" if study.figure == SINGLE_RUNS else "All states", **states}
+            )
             self._state.show_choice(study.state)
         has_grid = any(min(series.shape) > 1 for series in study.series)
-        self._every.setVisible(has_grid and study.figure in (CURVES, BIAS_VARIANCE))
+        self._every.setVisible(has_grid and study.figure in (CURVES, BIAS_VARIANCE, SQUARED_ERROR))
         self._every.setChecked(study.every_alpha)
 
     def _press(self) -> None:

@@ -5,7 +5,15 @@ from itertools import groupby
 
 from tdsim.engine.study.charts import Chart, Curve, Figure, rounded, setting_of
 from tdsim.model.documents.measures import MEASURES
-from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, HEAT_MAP, WEIGHTS
+from tdsim.model.documents.study import (
+    AGAINST_ALPHA,
+    BEST,
+    BIAS_VARIANCE,
+    HEAT_MAP,
+    LOGARITHMIC,
+    SINGLE_RUNS,
+    WEIGHTS,
+)
 from tdsim.model.notation.formula import brief
 from tdsim.model.notation.lists import write_list
 from tdsim.model.processes.environment import counted
@@ -24,7 +32,7 @@ def captions_of(figure: Figure) -> tuple[str, ...]:
 
 def methods_of(figure: Figure) -> str:
     """As rich text: each method in full, unless each chart is named after one."""
-    if figure.study.figure in (AGAINST_ALPHA, HEAT_MAP, WEIGHTS):
+    if figure.study.figure in (AGAINST_ALPHA, HEAT_MAP, WEIGHTS, SINGLE_RUNS):
         return ""
     methods = {}
     for chart in figure.charts:
@@ -61,6 +69,8 @@ def names_of(figure: Figure, chart: Chart, curve: Curve) -> list[str]:
     method, first = without_aside(figure.method(curve.series)), curve.label.partition(", ")[0]
     if not curve.series:
         names = ["True"]
+    elif figure.study.figure == SINGLE_RUNS:
+        names = []
     elif not curve.label:
         names = [] if chart.title == figure.method(curve.series) else [method]
     elif chart.curves[0].series == chart.curves[-1].series:
@@ -96,7 +106,11 @@ def notes_of(figure: Figure) -> list[str]:
         notes.append("Bias: how far the mean estimate is off. Variance: how much runs differ")
     elif figure.by_steps:
         notes.append("Steeper means shorter episodes")
-    elif kind != HEAT_MAP and figure.runs > 1 and any(map(has_bands, figure.charts)):
+    elif (
+        kind not in (HEAT_MAP, *LOGARITHMIC)
+        and figure.runs > 1
+        and any(map(has_bands, figure.charts))
+    ):
         notes.append("Bands: ± 2 standard errors")
     if any(curve.diverged_runs.any() for curve in curves):
         marks = {HEAT_MAP: "Hatched: some run diverged", BEST: "× marks divergence at every α"}

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from tdsim.engine.study.charts import Curve, Point
 from tdsim.model.arrays import Floats
+from tdsim.model.documents.study import LOGARITHMIC
 from tdsim.model.exact.fits import visit_shares
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.study.captions import names_of
@@ -30,6 +31,8 @@ class LineChart(ChartView):
         if chart.names:
             return named_axis(chart.across, chart.names, 0.2), up
         last = max(float(curve.x[-1]) for curve in chart.curves)
+        if self.figure.study.figure in LOGARITHMIC:
+            return Axis(chart.across, 1, max(last, 2), log=True, whole=True), up
         return Axis(chart.across, 0, last or 1, whole=not self.figure.by_setting), up
 
     def fill_plot(self) -> None:

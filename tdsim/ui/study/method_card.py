@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QFrame
 from tdsim.model.documents.presets import carried_over
 from tdsim.model.documents.study import Study
 from tdsim.model.learners import ALL_ALGORITHMS
-from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.learner import CORRECTION, Learner
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.parameters import ALPHA, EPSILON, LAMBDA, Choice, N, Number
 from tdsim.ui.controls.feature_controls import FeatureControls, features_phrase
 from tdsim.ui.controls.learner_card import LearnerName
+from tdsim.ui.controls.off_policy import CorrectionMenu
 from tdsim.ui.study.controls import ListControl, StudyControl
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.theme import theme
@@ -65,7 +66,9 @@ class MethodCard(QFrame):
         follow_theme(marker, lambda: marker.setFixedWidth(theme.px(20)))
         header = row(None, marker, (self._algorithm, 1), self._remove, gap=5)
         self._left_out = label(role="note", wrap=True)
-        rows = (self._left_out, *self._lists.values(), self._more)
+        self._correction = CorrectionMenu(self._name)
+        self._correction.chosen.connect(self._correct)
+        rows = (self._correction, self._left_out, *self._lists.values(), self._more)
         column(with_role(self, "card"), header, *rows, gap=5, margin=(theme.PADDING, 9))
 
     def show_study(self, study: Study) -> None:
@@ -77,6 +80,7 @@ class MethodCard(QFrame):
         self._algorithm.setToolTip(learner.method.description)
         self._left_out.setText(why := why_left_out(study.environment, learner))
         self._left_out.setVisible(bool(why))
+        self._correction.show_learner(study.environment, learner)
         self._remove.setEnabled(len(study.series) > 1)
         for listed, control in self._lists.items():
             control.setVisible((name := listed.name) in learner.parameters)
@@ -118,6 +122,11 @@ class MethodCard(QFrame):
         )
         self._options.addWidget(control)
         return control
+
+    def _correct(self, correction: str) -> None:
+        self._store.change(
+            lambda s: self._relearned(s, lambda old: old.set(CORRECTION, correction))
+        )
 
     def _switch(self, algorithm: str) -> None:
         self._store.change(lambda study: self._relearned(study, lambda old: old.using(algorithm)))

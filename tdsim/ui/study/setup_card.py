@@ -11,8 +11,10 @@ from tdsim.model.documents.study import STUDY_EPISODES, STUDY_RUNS, Study
 from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.parameters import GAMMA, INITIAL, INITIAL_Q, SEED, Parameter, Value
+from tdsim.model.processes.behaviour import with_behaviour_kept
 from tdsim.model.processes.environment import Environment, counted
 from tdsim.ui.controls.environment_card import next_seed, seed_row
+from tdsim.ui.controls.off_policy import BehaviourControl, can_be_off_policy
 from tdsim.ui.controls.scene_controls import initial_stops
 from tdsim.ui.study.controls import StudyControl, field_control
 from tdsim.ui.study.store import StudyStore
@@ -52,6 +54,14 @@ class SetupCard(QFrame):
         self._own_column = column(None, gap=5)
         self._more.controls.addLayout(self._own_column)
         seeds = seed_row(self._seed, self._renew, "New experience for the study")
+        self._behaviour = BehaviourControl(
+            lambda: store.study.environment, "Study behaviour", paints=False
+        )
+        self._behaviour.changed.connect(
+            lambda to, gesture: store.change(lambda study: study.with_environment(to), gesture)
+        )
+        self._behaviour.finished.connect(store.end_gesture)
+        self._more.controls.addWidget(self._behaviour)
         self._more.controls.addWidget(seeds)
         menus = self._menu, self._task, self._measure_row
         items = (label("Environment", "title"), *menus, *self._controls, self._more)
@@ -83,7 +93,10 @@ class SetupCard(QFrame):
         if (parameters := recipe.parameters if recipe else ()) != tuple(self._own):
             clear(self._own_column)
             self._own = {each: self._own_control(each) for each in parameters}
-        self._more.summary.set_text(counted(environment.end, "state"))
+        off_policy = study.task == PREDICTION and environment.is_off_policy
+        self._more.summary.set_text(counted(environment.end, "state") + ", off-policy" * off_policy)
+        self._behaviour.setVisible(study.task == PREDICTION and can_be_off_policy(environment))
+        self._behaviour.show_environment(environment)
         self._seed.show_value(study.seed)
         if isinstance(initial := self._initials[study.task].control, NumberControl):
             initial.set_stops(initial_stops(study.scene(study.learners[0])))
@@ -117,7 +130,8 @@ class SetupCard(QFrame):
     def _own_control(self, parameter: Parameter) -> StudyControl:
         def write(study: Study, value: Value) -> Study:
             name, settings = study.environment.name, study.environment.settings
-            return study.with_environment(built_in(name, {**settings, parameter.name: value}))
+            made = built_in(name, {**settings, parameter.name: value})
+            return study.with_environment(with_behaviour_kept(made, study.environment))
 
         control = StudyControl(
             self._store, parameter, lambda study: study.environment.settings[parameter.name], write

@@ -7,12 +7,14 @@ import numpy as np
 
 from tdsim.engine.study.charts import Chart, Curve, Figure
 from tdsim.model.arrays import Floats
-from tdsim.model.documents.study import HEAT_MAP, VALUES, WEIGHTS
+from tdsim.model.documents.study import HEAT_MAP, SINGLE_RUNS, SQUARED_ERROR, VALUES, WEIGHTS
 from tdsim.ui.plotting.axes import Span
 from tdsim.ui.plotting.scales import round_range, round_up
 
 _MOST_BANDS = 20
 _STRETCHES = 30  # an axis grows for a band by about this part of itself at a time
+_WILD_SHARE = 0.01  # of single runs' points, which may lie beyond either end
+_WILD_FACTOR = 8  # the calmest curve of squared errors fills at least this part of the axis
 _WORST_SHARE = 0.05  # of a curve of returns, which may lie below the axes
 
 
@@ -50,6 +52,12 @@ def _span_of_means(figure: Figure) -> Span:
     if figure.charts[0].higher_is_better:
         floor = min(float(np.quantile(y, _WORST_SHARE, method="lower")) for y in curves)
         return round_range(floor, most)
+    if figure.study.figure == SINGLE_RUNS:
+        return round_range(*np.quantile(np.concatenate(curves), (_WILD_SHARE, 1 - _WILD_SHARE)))
+    if figure.study.figure == SQUARED_ERROR:
+        return round_range(
+            0, min(most, _WILD_FACTOR * min(float(y.max()) for y in curves)) or most or 1
+        )
     if least < 0 or figure.study.figure in (VALUES, WEIGHTS):
         return round_range(least, most)
     if figure.by_episode:

@@ -22,6 +22,7 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.model.learning.importance import NONE
+from tdsim.model.learning.learner import CORRECTION
 from tdsim.model.learning.offered import chosen_correction
 from tdsim.model.notation.formula import figure
 from tdsim.model.processes.environment import counted
@@ -177,7 +178,7 @@ class View(QFrame):
         moment += f" and {counted(steps, 'step')}" * bool(steps)
         said = [f"{scene.environment.title}, γ {scene.gamma:g}, seed {scene.seed}, {moment}"]
         for learner in scene.learners.values():
-            used = (name for name in learner.options if name != "algorithm")
+            used = (name for name in learner.options if name not in ("algorithm", CORRECTION))
             said.append(", ".join([learner.title, *map(learner.phrase, used)]))
             if scene.task == PREDICTION and scene.environment.is_off_policy:
                 said[-1] += f", off-policy with correction {chosen_correction(learner) or NONE}"

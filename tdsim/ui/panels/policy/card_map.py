@@ -46,7 +46,9 @@ class CardPolicyMap(PolicyMap):
         titles = ("The policy",), ("The better action: Q(stick) − Q(hit)", "Q(stick) − Q(hit)")
         shades = (2 * sticking - 1) * _DEPTH, gaps
         letters = (
-            np.select([sticking == 0, sticking == 1], ["H", "S"], "?"),
+            np.select(
+                [sticking == 0, sticking == 1, sticking < 0.5, sticking > 0.5], [*"HShs"], "?"
+            ),
             np.select([gaps < 0, gaps > 0], ["H", "S"], ""),
         )
         for i, (maps, box) in enumerate(zip(self.maps, self._boxes, strict=True)):
