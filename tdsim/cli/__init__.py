@@ -15,7 +15,7 @@ from tdsim.cli.parser import Parser
 from tdsim.model.errors import InputError, LeftOutWarning
 from tdsim.model.notation.direction import in_order_written
 
-COMMANDS = ("list", "solve", "run", "sweep", "check", "render", "shortcut")
+COMMANDS = ("list", "solve", "run", "sweep", "check", "homework", "mark", "render", "shortcut")
 
 
 def print_problem(problem: str) -> None:

@@ -46,11 +46,13 @@ class Solution:
             return True, f"Right: {show(self.answer, '3')}."
         if _matches_roughly(typed, self.answer):
             return True, f"Right, to two decimals. To three, it is {show(self.answer, '3')}."
-        tests = (_matches, _matches_roughly)
-        slip = next(
-            (said for fits in tests for value, said in self.slips if fits(typed, value)), ""
-        )
+        slip = self.slip_for(typed)
         return False, f"It is {show(self.answer, '3')}, not {show(typed, '3')}. {slip}".strip()
+
+    def slip_for(self, typed: float) -> str:
+        """What to say of the usual slip that gives this number, if any does."""
+        tests = (_matches, _matches_roughly)
+        return next((said for fits in tests for x, said in self.slips if fits(typed, x)), "")
 
 
 def prepare(page: Page, simulation: Simulation, attempt: int = 0, unlike: str = "") -> Prepared:
