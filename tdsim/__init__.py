@@ -11,6 +11,8 @@ __all__ = [
     "Run",
     "Sweep",
     "action_values",
+    "by_name",
+    "by_number",
     "curves",
     "environment",
     "fits",
@@ -19,7 +21,9 @@ __all__ = [
     "optimal_policy",
     "read_episodes",
     "run",
+    "sample_episodes",
     "save_episodes",
+    "show",
     "suggested_alpha",
     "sweep",
     "true_values",
@@ -49,13 +53,15 @@ if TYPE_CHECKING:
     from tdsim.model.errors import InputError
     from tdsim.model.learning.learner import Learner
     from tdsim.model.processes.environment import Environment
+    from tdsim.notebook import by_name, by_number, sample_episodes, show
 else:
 
     def __getattr__(name: str) -> object:
         """On first use, so that importing one part of the package does not import the rest."""
         if name not in __all__:
             raise AttributeError(f"module 'tdsim' has no attribute {name!r}")
-        return getattr(import_module("tdsim.api"), name)
+        api = import_module("tdsim.api")
+        return getattr(api if hasattr(api, name) else import_module("tdsim.notebook"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -1,7 +1,9 @@
 """The Python interface. It needs no Qt, and the command line is a thin layer over it."""
 
+import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 from operator import add
@@ -29,10 +31,13 @@ from tdsim.engine.study.scores import Measures
 from tdsim.files import episodes as episode_files
 from tdsim.files import off_policy
 from tdsim.files.environments import load_environment
-from tdsim.files.python_data import parse_data
+from tdsim.files.python_data import as_csv, columns_of, parse_data
+from tdsim.files.python_policies import choices_from, is_python_policy
+from tdsim.files.python_processes import from_object
 from tdsim.files.tables.features import features_in
 from tdsim.files.tables.write_episodes import write_episodes
-from tdsim.model.arrays import Floats, Ints
+from tdsim.model.arrays import Floats, Indices, Ints
+from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import STUDY_EPISODES, Series, check_setting_count
 from tdsim.model.errors import InputError, LeftOutWarning, NoAnswerError
 from tdsim.model.exact import fits as exact_fits
@@ -44,6 +49,7 @@ from tdsim.model.learning import learner as learning
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner, task_of
 from tdsim.model.learning.left_out import why_left_out
+from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.notation.lists import read_list
 from tdsim.model.parameters import (
     ALPHA,
@@ -57,24 +63,46 @@ from tdsim.model.parameters import (
 )
 from tdsim.model.processes import policies
 from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.tape import Tape
 
 Values = float | str | Iterable[float | str]  # text is read as on the command line
 
 _THREADS = Number("threads", "", "", 1, 1, 1_024, (), whole=True)
 
 
-def environment(name: str | Path, /, **settings: object) -> Environment:
-    """A built-in's name, a process's file or `gym:ID`, with any of its own parameters changed."""
+def environment(source: Any, /, **settings: object) -> Environment:
+    """A built-in's name, a process's file or `gym:ID`, with any of its own parameters changed.
+
+    Or a Gymnasium object, a table such as a DataFrame, or a transition matrix with `rewards`.
+    """
+    if isinstance(source, Environment):
+        raise InputError("this is an environment already; change its policy with with_policy")
     named = {key.replace("_", "-"): value for key, value in settings.items()}
-    return load_environment(str(name), named)
+    is_named = isinstance(source, str | os.PathLike)
+    behaviour = off_policy.pop_behaviour(named)
+    takes_files = is_named and not is_python_policy(named.get("policy"))
+    policy = None if takes_files else named.pop("policy", None)
+    env = load_environment(str(source), named) if is_named else from_object(source, named)
+    if env.data is not None:
+        return off_policy.evaluating(env, policy, behaviour)
+    return off_policy.behaving(off_policy.following(env, policy), behaviour)
 
 
-def from_episodes(episodes: str | Iterable[Iterable[Any]], **settings: object) -> Environment:
-    """Episodes as text, `A,0,B,1` to a line, or as lists such as `["A", 0, "B", 1]`."""
-    if isinstance(episodes, str):
-        read = partial(episode_files.parse_episodes, episodes, "Episodes")
-        return episode_files.with_policies(read, settings)
-    return episode_files.with_policies(partial(parse_data, episodes, "Episodes"), settings)
+def from_episodes(
+    episodes: Any, *, columns: Sequence[str] | None = None, **settings: object
+) -> Environment:
+    """Episodes as text, `A,0,B,1` to a line, or as lists such as `["A", 0, "B", 1]`.
+
+    Or a table of steps: a DataFrame, a dict of arrays, or rows whose `columns` are named.
+    """
+    if columns is not None:
+        if any(len(row) != len(columns) for row in episodes):
+            raise InputError(f"each row must have a cell for each of the {len(columns)} columns")
+        episodes = dict(zip(columns, zip(*episodes, strict=True), strict=False))
+    if table := columns_of(episodes):
+        episodes = as_csv(table)
+    read = episode_files.parse_episodes if isinstance(episodes, str) else parse_data
+    return episode_files.with_policies(partial(read, episodes, "Episodes"), settings)
 
 
 def read_episodes(path: str | Path, **settings: object) -> Environment:
@@ -107,10 +135,10 @@ def optimal_policy(env: Environment, gamma: float | None = None) -> dict[str, li
     return control.named_actions(env, optimum(env, gamma).best)
 
 
-def with_policy(env: Environment, policy: Mapping[str, Any]) -> Environment:
-    """For some states: an action, a list of equally likely ones, or each action's chance."""
+def with_policy(env: Environment, policy: Any) -> Environment:
+    """An array, matrix, dict or function that gives states an action, several, or their chances."""
     _gamma(env, None)
-    return policies.with_choices(env, policy)
+    return policies.with_choices(env, choices_from(policy, env))
 
 
 def with_behaviour(env: Environment, behaviour: object) -> Environment:
@@ -175,10 +203,16 @@ def save_episodes(
     seed: int = 0,
 ) -> None:
     """The first run's episodes, which in control are the learner's, for `read_episodes`."""
+    tape, pairs = first_episodes(env, learner, gamma, episodes, seed)
+    acts = learner is not None and learner.method.task == CONTROL
+    write_episodes(Path(path), env, tape, pairs, own_actions=acts)
+
+
+def first_episodes(
+    env: Environment, learner: Learner | None, gamma: float | None, episodes: int | None, seed: int
+) -> tuple[Tape, Indices | Ints | None]:
     gamma, episodes = _gamma(env, gamma), _episodes(env, episodes, STUDY_EPISODES)
-    learner = checked(learner or Learner())
-    tape, pairs = first_run(env, gamma, learner, episodes, SEED.check(seed))
-    write_episodes(Path(path), env, tape, pairs, own_actions=learner.method.task == CONTROL)
+    return first_run(env, gamma, checked(learner or Learner()), episodes, SEED.check(seed))
 
 
 def run(
@@ -198,10 +232,11 @@ def run(
     gamma, seed, runs = _gamma(env, gamma), SEED.check(seed), RUNS.check(runs)
     episodes = _episodes(env, episodes, EPISODES)
     weighted = _weighs(env, [learner := checked(learner)], error)
+    scene = _scene(env, gamma, [learner], episodes, seed, error)
     if learner.method.task == CONTROL:
         result = control.control_run(env, gamma, learner, episodes, runs, seed)
         _warn(result.why_left_out * learner.method.needs_returns, stacklevel=3)
-        return result
+        return replace(result, scene=scene)
     replayer = replayer_for(env, gamma, learner, weighted)
     blocks = split_runs(env, runs, episodes)
     check_work(work := work_of(replayer, runs, episodes))
@@ -224,6 +259,7 @@ def run(
         _warn_of_left_out(env, [learner], episodes),
         weights=replayer.weights_of(summary.values.mean),
         weighted_error=weighted,
+        scene=scene,
     )
 
 
@@ -257,8 +293,9 @@ def curves(
     experiment = Experiment(
         env, gamma, chosen, measures, RUNS.check(runs), SEED.check(seed), error=error
     )
+    scene = _scene(env, gamma, chosen, episodes, experiment.seed, error)
     if seeks_best:
-        return control.control_curves(experiment, _threads(threads), progress)
+        return replace(control.control_curves(experiment, _threads(threads), progress), scene=scene)
     scores = experiment.finish(_threads(threads), progress)
     bias_squared, variance = experiment.bias_and_variance(scores)
     return Curves(
@@ -274,6 +311,7 @@ def curves(
         variance,
         scores.diverged_runs,
         _warn_of_left_out(env, chosen, episodes),
+        scene=scene,
     )
 
 
@@ -310,19 +348,37 @@ def sweep(
     )
     columns = series.shape[1]
     grid = tuple(settings[first : first + columns] for first in range(0, len(settings), columns))
+    result: Sweep
     if learner.method.task == CONTROL:
         result = control.control_sweep(experiment, grid, _threads(threads), progress)
         _warn(result.why_left_out * learner.method.needs_returns, stacklevel=3)
-        return result
-    scores = experiment.finish(_threads(threads), progress)
-    return Sweep(
-        grid,
-        scores.overall.mean.reshape(series.shape),
-        scores.overall.standard_error.reshape(series.shape),
-        scores.diverged_runs.reshape(series.shape),
-        experiment.why_no_error,
-        _warn_of_left_out(env, [learner], episodes),
-    )
+    else:
+        scores = experiment.finish(_threads(threads), progress)
+        result = Sweep(
+            grid,
+            scores.overall.mean.reshape(series.shape),
+            scores.overall.standard_error.reshape(series.shape),
+            scores.diverged_runs.reshape(series.shape),
+            experiment.why_no_error,
+            _warn_of_left_out(env, [learner], episodes),
+        )
+    with suppress(NoAnswerError):
+        learner = result.best
+    return replace(result, scene=_scene(env, gamma, [learner], episodes, experiment.seed, error))
+
+
+def _scene(
+    env: Environment,
+    gamma: float,
+    learners: Sequence[Learner],
+    episodes: int,
+    seed: int,
+    error: str | None,
+) -> Scene:
+    """The end of the first run, for `show`."""
+    shown = dict(enumerate(learners[:MAX_LEARNERS], start=1))
+    scene = Scene.of(env, seed, task_of(learners)).at(episodes)
+    return replace(scene, gamma=gamma, learners=shown, horizon=max(episodes, 1), error=error)
 
 
 def _weighs(env: Environment, learners: Sequence[Learner], error: str | None) -> bool:

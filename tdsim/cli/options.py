@@ -36,8 +36,14 @@ def add_parameter(
     )
 
 
-def add_environment(parser: Parser, *, or_data: bool, default: str | None = None) -> None:
+def add_environment(
+    parser: Parser, *, or_data: bool, or_scene: bool = False, default: str | None = None
+) -> None:
     source = parser.add_mutually_exclusive_group(required=default is None)
+    if or_scene:
+        source.add_argument(
+            "scene", nargs="?", metavar="SCENE", help="a saved scene; options change its settings"
+        )
     source.add_argument(
         "--env",
         default=default,

@@ -15,13 +15,16 @@ from tdsim.cli.output import (
     print_table,
 )
 from tdsim.cli.parser import Parser
+from tdsim.cli.saved_scene import chosen_scene, learner_of
 from tdsim.engine.study.results import ControlRun
+from tdsim.model.errors import InputError
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import states_left_out
 
 
 def configure(parser: Parser) -> None:
-    shared.add_environment(parser, or_data=True)
+    shared.add_environment(parser, or_data=True, or_scene=True)
+    parser.add_argument("--learner", type=int, help="a scene's learner (default: the chosen one)")
     shared.add_learner(parser)
     shared.add_runs(parser)
     parser.add_argument(
@@ -33,9 +36,14 @@ def configure(parser: Parser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    learner = Learner.from_options(shared.learner_options(options))
-    environment = shared.chosen_environment(options)
-    learner = shared.suited(options, environment, learner)
+    if scene := chosen_scene(options):
+        environment, learner = scene.environment, learner_of(scene, options)
+    elif options.learner is not None:
+        raise InputError("--learner picks one of a saved scene's; otherwise use --algorithm")
+    else:
+        learner = Learner.from_options(shared.learner_options(options))
+        environment = shared.chosen_environment(options)
+        learner = shared.suited(options, environment, learner)
     result = api.run(environment, learner, **shared.run_options(options))
     if result.diverged_runs:
         options.notes.append(_divergence(result))

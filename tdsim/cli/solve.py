@@ -20,13 +20,15 @@ from tdsim.cli.output import (
     print_table,
 )
 from tdsim.cli.parser import Parser
+from tdsim.cli.saved_scene import chosen_scene
 from tdsim.model.errors import InputError
 from tdsim.model.exact.truth import behaviour_values
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.parameters import GAMMA, LAMBDA
 
 
 def configure(parser: Parser) -> None:
-    add_environment(parser, or_data=False)
+    add_environment(parser, or_data=False, or_scene=True)
     parser.add_argument("--seed", help="seed of a random Gymnasium map (default: 0)")
     parser.add_argument(
         "--optimal", action="store_true", help="those of the best policy, and its actions"
@@ -37,7 +39,9 @@ def configure(parser: Parser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    environment, gamma, optimal = chosen_environment(options), options.gamma, options.optimal
+    scene = chosen_scene(options)
+    environment = scene.environment if scene else chosen_environment(options)
+    gamma, optimal = options.gamma, options.optimal or bool(scene and scene.task == CONTROL)
     values = api.true_values(environment, gamma, optimal=optimal)
     if environment.phase_of(environment.phase_length):
         options.notes.append(

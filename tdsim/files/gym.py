@@ -27,6 +27,14 @@ from tdsim.model.processes.process import Outcome
 
 ABSENT = "Gymnasium is not installed; it is tdsim's gym extra: pip install gymnasium"
 TABULAR = ("FrozenLake", "FrozenLake8x8", "CliffWalking", "CliffWalkingSlippery", "Taxi")
+_HARMLESS_WRAPPERS = (
+    "TimeLimit",
+    "OrderEnforcing",
+    "PassiveEnvChecker",
+    "Record",
+    "Render",
+    "HumanRendering",
+)
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -49,8 +57,37 @@ def from_gym(
         seed = SEED.check(options.pop("seed", SEED.default))
         options["desc"], variant = _random_map(seed), f", random map {seed}"
     made = _make(name, options)
-    table = made.P
-    starts = {s: float(p) for s, p in enumerate(made.initial_state_distrib) if p}
+    return _from_made(made, made.spec.id + variant, start, policy)
+
+
+def from_gym_object(made: Any, start: str | None) -> Environment:
+    """One that the user has made. Its table says nothing of what a wrapper changes."""
+    while made is not getattr(made, "unwrapped", made):
+        if not type(made).__name__.startswith(_HARMLESS_WRAPPERS):
+            raise InputError(
+                f"the wrapper {type(made).__name__} may change what the table of transitions "
+                "says; pass env.unwrapped to do without it"
+            )
+        made = made.env
+    _require_table(made)
+    spec = getattr(made, "spec", None)
+    return _from_made(made, spec.id if spec else type(made).__name__, start, None)
+
+
+def _from_made(made: Any, title: str, start: str | None, policy: Path | None) -> Environment:
+    chances = getattr(made, "initial_state_distrib", getattr(made, "isd", None))
+    if chances is None and start is None:
+        raise InputError("it has no initial_state_distrib; give start")
+    starts = {s: float(p) for s, p in enumerate(() if chances is None else chances) if p}
+    environment, drawing = from_transitions(title, made.P, starts, start, policy), _drawing(made)
+    panels = FOR_GRIDS if isinstance(drawing, NumberedCells) else environment.panels
+    return replace(environment, drawing=drawing, panels=panels)
+
+
+def from_transitions(
+    title: str, table: Any, starts: Mapping[int, float], start: str | None, policy: Path | None
+) -> Environment:
+    """`table[state][action]` lists (probability, next state, reward, terminated)."""
     if start is not None:
         if not start.isdecimal() or len(start) > 9 or int(start) not in table:
             raise InputError(f"start must be a state from 0 to {len(table) - 1}, not {start!r:.40}")
@@ -69,28 +106,26 @@ def from_gym(
     ]
     actions = {str(s): [*map(str, table[s])] if s in live else [] for s in table}
     environment = under_policy(
-        made.spec.id + variant,
+        title,
         moves,
         {str(s): p for s, p in starts.items()} if start is None else {str(int(start)): 1.0},
         read_policy(policy, actions) if policy else None,
     )
     learners = Learner("td0", alpha=0.1), Learner("mc", alpha=0.01)
-    drawing = _drawing(made)
-    panels = FOR_GRIDS if isinstance(drawing, NumberedCells) else environment.panels
-    return replace(environment, learners=learners, drawing=drawing, panels=panels)
+    return replace(environment, learners=learners)
 
 
 def _drawing(made: Any) -> Drawing:
     def cells(marked: Any) -> frozenset[Cell]:
         return frozenset((row, column) for row, column in np.argwhere(marked).tolist())
 
-    if made.spec.name.startswith("FrozenLake"):
+    if type(made).__name__ == "FrozenLakeEnv":
         goals, starts = cells(made.desc == b"G"), cells(made.desc == b"S")
         grid = Grid(made.nrow, made.ncol, 0, 0, terminals=goals | cells(made.desc == b"H"))
         start = min(starts) if len(starts) == 1 else None
         lake = replace(grid, rewards=dict.fromkeys(sorted(goals), 1.0), start=start)
         return NumberedCells(lake, ("left", "down", "right", "up"))
-    if made.spec.name.startswith("CliffWalking"):
+    if type(made).__name__ == "CliffWalkingEnv":
         return NumberedCells(cliff.GRID, ("up", "right", "down", "left"))
     return Drawing()
 
@@ -120,11 +155,15 @@ def _make(name: str, options: Mapping[str, object]) -> Any:
     except Exception as error:  # a bad option can raise anything in a constructor
         raise InputError(f"Gymnasium could not make it: {error!s:.300}") from error
     made.close()
-    if not hasattr(made, "P") or not hasattr(made, "initial_state_distrib"):
+    _require_table(made)
+    return made
+
+
+def _require_table(made: Any) -> None:
+    if not isinstance(getattr(made, "P", None), Mapping):
         raise InputError(f"it has no table of transitions; these do: {', '.join(TABULAR)}")
     if getattr(made, "fickle_passenger", False):
         raise InputError("a fickle passenger is not in Taxi's table of transitions")
-    return made
 
 
 def _typed(value: object) -> Any:

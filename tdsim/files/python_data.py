@@ -1,7 +1,9 @@
 """Episodes given as Python data, in the shapes that typed ones have."""
 
+import csv
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from io import StringIO
 from numbers import Real
 from typing import Any, TypeGuard
 
@@ -43,6 +45,37 @@ def parse_data(episodes: object, title: str, settings: Mapping[str, object]) -> 
             *error.args[1:],
         )
         raise
+
+
+def columns_of(table: Any) -> dict[str, Any]:
+    """Those of a DataFrame, a structured array or a dict of arrays; nothing for anything else."""
+    names = getattr(table, "columns", getattr(getattr(table, "dtype", None), "names", None))
+    if isinstance(table, Mapping) and all(isinstance(name, str) for name in table):
+        names = list(table)
+    if names is None:
+        return {}
+    if any(getattr(getattr(table, "index", None), "names", ())):  # such as episode and step
+        return columns_of(table.reset_index(drop=table.index.names[0] in names))
+    columns = {str(name): table[name] for name in names}
+    if not all(map(_is_list, columns.values())):
+        raise InputError("each of a table's columns must be an array or a list")
+    if len(lengths := {len(column) for column in columns.values()}) > 1:
+        raise InputError(f"the columns differ in length: {min(lengths):,} and {max(lengths):,}")
+    return columns
+
+
+def as_csv(columns: Mapping[str, Any]) -> str:
+    """So that a table means the same in memory as in a file."""
+
+    def cells(column: Any) -> Iterator[str]:
+        for cell in column.tolist() if hasattr(column, "tolist") else column:
+            is_missing = cell != cell if isinstance(cell, float) else repr(cell) == "<NA>"
+            yield "" if is_missing else _item(cell)
+
+    writer = csv.writer(text := StringIO(), lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(zip(*map(cells, columns.values()), strict=True))
+    return text.getvalue()
 
 
 def _lines(episodes: Sequence[Any]) -> Iterator[Line]:

@@ -4,15 +4,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from tdsim.engine.study.result import Columns, Result
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.errors import NoAnswerError
+from tdsim.model.errors import InputError, NoAnswerError
 from tdsim.model.learning.learner import Learner
+from tdsim.model.processes import numbering
 
 ActionValues = dict[str, dict[str, float]]  # by state, then action
 
 
-@dataclass(frozen=True)
-class Run:
+@dataclass(frozen=True, repr=False)
+class Run(Result):
     """What a learner came to."""
 
     states: tuple[str, ...]
@@ -26,8 +28,36 @@ class Run:
     weights: Floats | None = field(default=None, kw_only=True)  # [feature], if there are any
     weighted_error: bool = field(default=False, kw_only=True)  # by each state's share of visits
 
+    @property
+    def by_name(self) -> dict[str, float]:
+        return numbering.by_name(self.environment, self.values)
 
-@dataclass(frozen=True)
+    @property
+    def by_number(self) -> Floats:
+        """V[state] in Gymnasium's indexing, with 0 for terminal states."""
+        return numbering.by_number(self.environment, self.values)
+
+    def __getitem__(self, state: str | int) -> float:
+        """By name, or by number as in `by_number`."""
+        if not isinstance(state, str):
+            return float(self.by_number[state])
+        if state not in self.states:
+            raise InputError(f"there is no state {state!r:.60}")
+        return float(self.values[self.states.index(state)])
+
+    def columns(self) -> Columns:
+        truth = {} if self.true_values is None else {"true_value": self.true_values}
+        return {"state": numbering.keys_of(self.states), "value": self.values, **truth}
+
+    def _summary(self) -> str:
+        assert self.scene
+        said = f"{self.scene.learner.title} after episode {self.scene.position.episodes:,}"
+        if self.diverged_runs:
+            return f"{said}, diverged in {self.diverged_runs:,} of its runs"
+        return said if self.rms_error is None else f"{said}, RMS error {self.rms_error[-1]:.4g}"
+
+
+@dataclass(frozen=True, repr=False)
 class ControlRun(Run):
     """`values` are the largest action values, the truth is optimal, and the error is over pairs."""
 
@@ -38,9 +68,20 @@ class ControlRun(Run):
     optimal_share: Floats | None  # of states whose greedy action is optimal, as `rms_error`
     cut_offs: int  # episodes, in all the runs
 
+    @property
+    def action_values_by_number(self) -> Floats:
+        """Q[state, action] in Gymnasium's indexing."""
+        return numbering.actions_by_number(self.environment, self.action_values)
 
-@dataclass(frozen=True)
-class ControlCurves:
+    def columns(self) -> Columns:
+        by_state = self.action_values.values()
+        actions = dict.fromkeys(action for own in by_state for action in own)
+        Q = {f"Q({a})": [own.get(a, np.nan) for own in by_state] for a in actions}
+        return {**super().columns(), **Q, "greedy": [*map(", ".join, self.policy.values())]}
+
+
+@dataclass(frozen=True, repr=False)
+class ControlCurves(Result):
     """How several control learners fared with the same luck. Arrays are [learner, point]."""
 
     learners: tuple[Learner, ...]
@@ -53,9 +94,13 @@ class ControlCurves:
     false_starts: Floats  # the share of runs whose first action in it was not optimal
     diverged_runs: Ints  # [learner]
 
+    def columns(self) -> Columns:
+        names = "rms_error", "standard_error", "optimal_share", "returns", "steps", "false_starts"
+        return _by_learner_and_point(self, names)
 
-@dataclass(frozen=True)
-class Curves:
+
+@dataclass(frozen=True, repr=False)
+class Curves(Result):
     """How several learners fared on the same episodes. Without true values, errors are NaN."""
 
     learners: tuple[Learner, ...]
@@ -71,9 +116,13 @@ class Curves:
     diverged_runs: Ints  # [learner]
     why_left_out: str  # as in `Run`
 
+    def columns(self) -> Columns:
+        names = "rms_error", "standard_error", "bias_squared", "variance"
+        return _by_learner_and_point(self, names)
 
-@dataclass(frozen=True)
-class Sweep:
+
+@dataclass(frozen=True, repr=False)
+class Sweep(Result):
     """One method over a grid: a row for each λ or n, and a column for each α."""
 
     learners: tuple[tuple[Learner, ...], ...]
@@ -82,6 +131,14 @@ class Sweep:
     diverged_runs: Ints
     why_no_error: str  # if there are no true values, and so every error is NaN
     why_left_out: str  # as in `Run`
+
+    def columns(self) -> Columns:
+        options = [learner.options for row in self.learners for learner in row]
+        swept = (name for name in ("epsilon", "lambda", "n", "alpha") if name in options[0])
+        measures = "rms_error", "standard_error", "diverged_runs"
+        return {name: [each[name] for each in options] for name in swept} | {
+            name: getattr(self, name).ravel() for name in measures
+        }
 
     @property
     def alphas(self) -> Floats:
@@ -104,12 +161,19 @@ class Sweep:
         return self.learners[row][column]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ControlSweep(Sweep):
     """Its rows are for each ε with each λ or n."""
 
     returns: Floats  # [row, column]: the mean over runs and episodes
     returns_standard_error: Floats
+
+    def columns(self) -> Columns:
+        spread = self.returns_standard_error.ravel()
+        return super().columns() | {
+            "returns": self.returns.ravel(),
+            "returns_standard_error": spread,
+        }
 
     @property
     def best(self) -> Learner:
@@ -130,3 +194,15 @@ class Fits:
     best_fit_error: float  # the root of the μ-weighted squared error
     td_fixed_point_error: float
     features: Floats  # [state, feature]
+
+
+def _by_learner_and_point(curves: Curves | ControlCurves, names: tuple[str, ...]) -> Columns:
+    labels = [
+        f"{each.title}: {', '.join(each.phrase(n) for n in each.options if n != 'algorithm')}"
+        for each in curves.learners
+    ]
+    return {
+        "learner": np.array(labels, object).repeat(len(curves.episodes)),
+        "episode": np.tile(curves.episodes, len(labels)),
+        **{name: getattr(curves, name).ravel() for name in names},
+    }

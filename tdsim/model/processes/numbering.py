@@ -1,8 +1,11 @@
 """States and actions as the row and column numbers of an array, as Gymnasium has them."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from tdsim.model.arrays import Floats
 from tdsim.model.processes.drawings import NumberedCells
 from tdsim.model.processes.environment import Environment
 
@@ -42,6 +45,37 @@ def action_numbering(environment: Environment) -> Numbering:
     numbering = numbering_of(distinct)
     column = dict(zip(distinct, numbering.numbers, strict=True))
     return Numbering(tuple(column[name] for name in names), numbering.size)
+
+
+def keys_of(names: Sequence[str]) -> list[int] | list[str]:
+    """Integers, if that is what all the names are."""
+    return [*map(int, names)] if all(map(_is_index, names)) else [*names]
+
+
+def by_name(environment: Environment, values: Floats) -> dict[str, Any]:
+    rows = values.tolist() if values.ndim == 1 else np.moveaxis(values, -1, 0)
+    return dict(zip(environment.states, rows, strict=True))
+
+
+def by_number(environment: Environment, values: Floats) -> Floats:
+    """Along the last axis. A state that is never left is worth 0."""
+    numbers, size = state_numbering(environment)
+    table = np.zeros((*values.shape[:-1], size))
+    table[..., list(numbers)] = values
+    return table
+
+
+def actions_by_number(
+    environment: Environment, values: Mapping[str, Mapping[str, float]]
+) -> Floats:
+    """Likewise Q[state, action]. An action that a state lacks is worth −∞."""
+    actions, columns = environment.require_actions("an action value"), action_numbering(environment)
+    table = np.full((environment.end, columns.size), -np.inf)
+    pairs = zip(actions.state_of_pair, actions.names, strict=True)
+    table[actions.state_of_pair, columns.numbers] = [
+        values[environment.states[s]][a] for s, a in pairs
+    ]
+    return by_number(environment, table.T).T
 
 
 def _is_index(name: str) -> bool:
