@@ -62,6 +62,7 @@ class RandomUser:
             self.click_on_a_panel: 8,
             self.switch_the_task: 2,
             self.paint_the_policy: 3,
+            self.choose_features: 3,
             self.wait_a_little: 4,
             self.open_a_file: 2,
             self.save_the_scene: 1,
@@ -147,6 +148,16 @@ class RandomUser:
                 QTest.mouseMove(canvas, place)
             QTest.mouseRelease(canvas, LEFT_BUTTON, pos=places[-1])
             return [place.toTuple() for place in places]
+        return None
+
+    def choose_features(self):
+        number = self.window.explore.store.scene.chosen
+        if not self.app.all(name := f"Learner {number} features", QComboBox):
+            for more in self.app.all(f"More about learner {number}", QAbstractButton):
+                QTest.mouseClick(more, LEFT_BUTTON)
+        for menu in self.app.all(name, QComboBox):
+            menu.setCurrentIndex(self.random.randrange(menu.count()))
+            return menu.currentText()
         return None
 
     def wait_a_little(self):

@@ -39,7 +39,7 @@ def first_totals(frame: Frame) -> Floats:
 
 
 def predictions(frame: Frame, track: Track) -> Predictions:
-    return Predictions(totals_by(frame, track.start.values), totals_by(frame, track.values))
+    return Predictions(totals_by(frame, track.starting_values), totals_by(frame, track.values))
 
 
 @lru_cache(maxsize=32)

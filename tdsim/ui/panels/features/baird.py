@@ -40,9 +40,9 @@ class BairdView(ExperienceView):
             switch.clicked.connect(partial(self._switch, part))
         self.body.addLayout(row(None, STRETCH, *self._switches, STRETCH, gap=18))
 
-    def _switch(self, part: str, on: bool) -> None:
-        scene = self.store.scene
-        self.store.edit(with_triad(scene, triad_of(scene)._replace(**{part: on})))
+    def _switch(self, part: str) -> None:
+        triad = triad_of(scene := self.store.scene)
+        self.store.edit(with_triad(scene, triad._replace(**{part: not getattr(triad, part)})))
         self._show_switches()  # a lesson's question may have refused the change
 
     def _show_switches(self) -> None:
