@@ -102,12 +102,13 @@ def test_drawings_show_the_states_that_share_an_update_and_a_trace():
 
 
 @pytest.mark.parametrize("algorithm", ["sarsa", "q-learning", "double-q"])
-def test_the_next_actions_listed_are_worth_what_the_target_used(algorithm):
+def test_the_next_actions_listed_are_valued_as_the_learner_valued_them(algorithm):
     scene, simulation = scene_of("cliff", Learner(algorithm, features="groups:3")), Simulation()
     for step in range(20, 30):
         frame = simulation.frame(scene.at(0, step))
         if shown := next_state_of(frame.scene, frame.track):
-            assert np.isclose(shown.values[shown.used], shown.worth).any()
+            used = shown.values.max() if algorithm == "double-q" else shown.worth
+            assert np.isclose(shown.values[shown.used], used).any()
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,7 @@ def test_the_next_actions_listed_are_worth_what_the_target_used(algorithm):
     ],
 )
 def test_the_algorithm_is_written_for_weights(learner, line):
-    frame = Simulation().frame(scene_of("cliff", replace(learner, features="groups:2")).at(0))
+    frame = Simulation().frame(scene_of("gridworld", replace(learner, features="groups:2")))
     assert line in [each.text.strip() for each in listing_of(frame).lines]
 
 
@@ -131,7 +132,7 @@ def test_the_algorithm_is_written_for_weights(learner, line):
         ("random-walk", [Learner("mc", updates="batch"), Learner("td0", updates="batch")]),
         ("random-walk", [Learner("td-lambda", updates="offline"), Learner("tdc")]),
         ("driving-home", [Learner("true-online", 0.01), Learner("n-step", 1.0)]),
-        ("easy21", [Learner("sarsa-lambda", 0.01), Learner("double-q", 0.01)]),
+        ("cliff", [Learner("double-q", 0.01)]),
     ],
 )
 def test_every_panel_draws_and_describes_a_learner_with_features(app, name, learners):

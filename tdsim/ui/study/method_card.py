@@ -12,7 +12,7 @@ from tdsim.model.documents.study import Study
 from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.learning.learner import CORRECTION, Learner
 from tdsim.model.learning.left_out import why_left_out
-from tdsim.model.parameters import ALPHA, EPSILON, LAMBDA, Choice, N, Number
+from tdsim.model.parameters import ALPHA, BETA, EPSILON, LAMBDA, Choice, N, Number, Parameter
 from tdsim.ui.controls.feature_controls import FeatureControls, features_phrase
 from tdsim.ui.controls.learner_card import LearnerName
 from tdsim.ui.controls.off_policy import CorrectionMenu
@@ -40,7 +40,7 @@ class MethodCard(QFrame):
     def __init__(self, store: StudyStore, place: int) -> None:
         super().__init__()
         self._store, self._place, self._name = store, place, f"Method {place + 1}"
-        self._choices: dict[Choice, StudyControl] = {}
+        self._choices: dict[Parameter, StudyControl] = {}
         self._remove = Button(
             "",
             lambda: store.change(lambda study: study.with_series(place)),
@@ -88,7 +88,7 @@ class MethodCard(QFrame):
                 values = getattr(series, _LISTS[listed])
                 control.box.show_values(parameter, values or (learner.get(name),))
 
-        choices = [each for each in learner.parameters.values() if isinstance(each, Choice)]
+        choices = [p for p in learner.parameters.values() if isinstance(p, Choice) or p == BETA]
         if choices != list(self._choices):
             clear(self._options)
             self._choices = {choice: self._choice_control(choice) for choice in choices}
@@ -112,7 +112,7 @@ class MethodCard(QFrame):
         changed = replace(series, learner=learner, alphas=alphas)
         self._store.change(lambda study: study.with_series(self._place, changed), gesture)
 
-    def _choice_control(self, choice: Choice) -> StudyControl:
+    def _choice_control(self, choice: Parameter) -> StudyControl:
         control = StudyControl(
             self._store,
             choice,

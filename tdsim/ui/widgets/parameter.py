@@ -38,10 +38,9 @@ class NumberBox(QLineEdit):
         follow_theme(self, self._fit)
 
     def _fit(self) -> None:
-        """Wider only for a long formula, such as 1/sqrt(N): a number must not move its slider."""
-        needed = (
-            width_of(self._shown[:12], theme.font()) + theme.px(16) if "/" in self._shown else 0
-        )
+        """Wider only for a formula or a huge count: a dragged number must not move its slider."""
+        is_long = "/" in self._shown or (self._shown.isdigit() and len(self._shown) > 5)
+        needed = width_of(self._shown[:12], theme.font()) + theme.px(16) if is_long else 0
         self.setFixedWidth(max(theme.px(self._width), round(needed)))
 
     def show_value(self, value: Value) -> None:
