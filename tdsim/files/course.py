@@ -17,6 +17,7 @@ class Listing(NamedTuple):
     summary: str
     pages: int
     path: Path
+    topic: str
 
 
 @cache
@@ -38,7 +39,8 @@ def _listings(kind: str, parts: str) -> tuple[Listing, ...]:
         number, name = path.stem.split("-", 1)
         table = tomllib.loads(path.read_text(encoding="utf-8"))[kind]
         summary, pages = table["summary"], len(table[parts])
-        listings.append(Listing(int(number), name, table["title"], summary, pages, path))
+        topic = table.get("topic", "More lessons")
+        listings.append(Listing(int(number), name, table["title"], summary, pages, path, topic))
     return tuple(listings)
 
 

@@ -18,6 +18,7 @@ _MOST_CHOICES = 6
 class _LessonFields(Fields):
     title: str
     summary: str = ""
+    topic: str = ""  # its heading in the list of lessons
     scene: Table | None = None
     pages: list[Table]
 
