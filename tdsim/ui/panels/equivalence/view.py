@@ -31,6 +31,7 @@ from tdsim.ui.widgets.layout import STRETCH, row
 
 _MOST_PAIRS = 150  # of bars; with more states, one bar would hide the other
 _BAR = 0.4  # its width, in states
+_FOR_NUMBERS = 0.2  # of the bars' span
 _FEW_STATES = 30  # of more, only those that the episode visits are shown
 _UNDELIVERED = "The traces have yet to deliver later errors."
 
@@ -43,6 +44,7 @@ class _Scaled(Equivalence):
 class EquivalenceView(AnalysisChart):
     title = "Forward against backward"
     usual_room = 1.5, 2.4
+    parts = ("verdict", "spare-room")
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -101,11 +103,17 @@ class EquivalenceView(AnalysisChart):
     def fill_plot(self, plot: Plot) -> None:
         states, reach = self._states(), self.prepared.reach
         names = [self.state_name(state) for state in states]
+        low, high = -reach, reach
+        bars = np.ravel([totals for totals, _, _ in self._views(states)])
+        if self.hides("spare-room") and self.frame.at_end and bars.any():
+            room = np.ptp(np.append(bars, 0)) * _FOR_NUMBERS
+            low, high = min(bars.min(), 0) - room, max(bars.max(), 0) + room * (bars.max() > 0)
+        below = 0 if self.hides("verdict") else px(44)
         plot.begin(
             named_axis("state", names, margin=max(0.5, 2.5 - len(names) / 2)),
-            Axis("total increment", -reach, reach),
+            Axis("total increment", low, high),
             self.scene.environment,
-            QMargins(px(92 if reach < FINE_REACH else 70), px(38), 0, px(44)),
+            QMargins(px(92 if reach < FINE_REACH else 70), px(38), 0, below),
         )
         plot.horizontal(0, theme.pen(theme.palette().axis))
         for totals, offset, colour in reversed(self._views(states)):
@@ -128,7 +136,8 @@ class EquivalenceView(AnalysisChart):
             )
         self._number_bars(painter, views)
         self._draw_key(painter, QRectF(0, px(6), box.width(), px(22)))
-        self._draw_verdict(painter, QRectF(0, box.bottom() - px(44), box.width(), px(44)))
+        if not self.hides("verdict"):
+            self._draw_verdict(painter, QRectF(0, box.bottom() - px(44), box.width(), px(44)))
         self.spots.append(Spot(area, partial(self._read, states)))
 
     def _number_bars(self, painter: QPainter, views: list[tuple[Floats, float, str]]) -> None:
