@@ -68,7 +68,7 @@ def test_a_lessons_text_is_never_taken_for_html():
     [
         "id,q1,q2\n007,0.784,-1.25\nAnn,0.5,soon\n",
         "Week 3\n\nStudent ID;Name;Question 2;Question 1\n7;Bond;−1,25;0,784\nann ;A;soon;1/2\n",
-        "id,question,answer\n7,td0,V(C) = 0.784\n7,2,-1.25\nAnn,q1,.5\nAnn,2,soon\n",
+        "id,question,answer\n7,td0,V(C) = 0.784\n7,2,-1.25\nAnn,q1,０．５\nAnn,2,soon\n",
     ],
 )
 def test_answers_are_marked_as_people_save_them_and_slips_are_named(tdsim, answers):

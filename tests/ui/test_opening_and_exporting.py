@@ -226,3 +226,12 @@ def test_plots_and_buttons_go_into_a_pdf_without_pixels(app, tmp_path):
     for widget in (app.view("error"), app.find("Play")):
         save_picture(widget, tmp_path / "a.pdf")
         assert b"/Subtype /Image" not in (tmp_path / "a.pdf").read_bytes()
+
+
+def test_a_students_whole_loop_acts_and_is_checked_in_control(app, tmp_path):
+    app.show(Scene.of(built_in("cliff")).at(30))
+    app.use_menu("Edit", "Start mine as a whole loop")
+    app.answer_file_dialog(tmp_path / "mine.py")
+    frame = app.picture.frame
+    assert frame.scene.learner.code and len(frame.track.returns) == 30
+    assert "It agrees with Q-learning" in app.view("update").describe()

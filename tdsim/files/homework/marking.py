@@ -16,6 +16,7 @@ from tdsim.model.errors import InputError
 
 RIGHT, WRONG, BLANK, UNREADABLE = "right", "wrong", "blank", "not a number"
 _QUESTION = re.compile(r"(?:q|question|answer|response|problem) ?(\d{1,4})\b|(\d{1,4})\b")
+_FULL_WIDTH = str.maketrans("．，－／＝", ".,-/=")  # as East Asian keyboards type them
 _KEY_COLUMNS = {"question", "calculation", "answer"}
 
 
@@ -90,7 +91,8 @@ def mark_answers(path: Path, key: Key, latest: bool) -> tuple[list[Mark], list[s
 
 def _mark(student: str, question: int, cell: str, solution: Solution) -> Mark:
     assert solution.answer is not None
-    typed = number_or_nan(re.split("[=≈~]", cell)[-1].strip(" '’"))  # as in V(C) = 0.584
+    last = re.split("[=≈~]", cell.translate(_FULL_WIDTH))[-1]  # as in V(C) = 0.584
+    typed = number_or_nan(last.strip(" '’"))
     if math.isnan(typed):
         return Mark(student, question, cell, solution.answer, UNREADABLE if cell else BLANK, "")
     right = solution.judge(typed)[0]
