@@ -23,6 +23,7 @@ from tdsim.files.places import resource
 from tdsim.files.saved.documents import save_document
 from tdsim.ui.app.launch import first_scene
 from tdsim.ui.app.window import Window
+from tdsim.ui.panels import rows_for
 from tdsim.ui.panels.policy.canvas import StrokeCanvas
 from tdsim.ui.state.picture import Picture
 from tests.driver import LEFT_BUTTON, Driver
@@ -63,6 +64,7 @@ class RandomUser:
             self.switch_the_task: 2,
             self.paint_the_policy: 3,
             self.choose_features: 3,
+            self.change_the_behaviour: 3,
             self.wait_a_little: 4,
             self.open_a_file: 2,
             self.save_the_scene: 1,
@@ -160,6 +162,15 @@ class RandomUser:
             return menu.currentText()
         return None
 
+    def change_the_behaviour(self):
+        if not self.app.all("Behaviour", QComboBox):
+            for button in self.app.all("More about the environment", QAbstractButton):
+                QTest.mouseClick(button, LEFT_BUTTON)
+        for menu in self.app.all("Behaviour", QComboBox):
+            menu.setCurrentIndex(index := self.random.randrange(menu.count()))
+            return index
+        return None
+
     def wait_a_little(self):
         QTest.qWait(40)
 
@@ -202,7 +213,7 @@ class RandomUser:
         frame = Simulation().frame(scene)
         assert frame.scene == scene
         assert {each.method.task for each in scene.learners.values()} == {scene.task}
-        assert list(bench.stage.views) == [panel for row in scene.visible_panels for panel in row]
+        assert list(bench.stage.views) == [panel for row in rows_for(scene) for panel in row]
         averages = {}
         if any(view.shows_averages for view in bench.panels()):
             averages = {

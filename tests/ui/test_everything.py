@@ -46,7 +46,14 @@ def test_every_view_is_painted_far_into_a_run(open_window, name):
 
 @pytest.mark.parametrize(
     ("seed", "name"),
-    [(1, "random-walk"), (2, "random-walk"), (3, "cliff"), (4, "gridworld"), (5, "baird")],
+    [
+        (1, "random-walk"),
+        (2, "random-walk"),
+        (3, "cliff"),
+        (4, "gridworld"),
+        (5, "baird"),
+        (21, "infinite-variance"),
+    ],
 )
 def test_a_random_user_always_sees_what_a_fresh_computation_gives(
     open_window, tmp_path, seed, name
