@@ -79,7 +79,8 @@ def test_a_behaviour_file_that_lacks_a_needed_action_is_refused(open_window, tmp
         assert ("never takes the action 'left'" in warnings(app)) == (expected[0] == 0.5)
 
 
-def test_logged_probabilities_correct_given_episodes(app, tmp_path):
+def test_logged_probabilities_correct_given_episodes(open_window, tmp_path):
+    app = open_window(loop())
     (log := tmp_path / "log.csv").write_text(
         "episode,state,action,reward,next_state,propensity\n1,A,x,3,,0.25\n2,A,y,5,,0.75\n"
     )

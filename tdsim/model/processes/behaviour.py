@@ -40,11 +40,16 @@ def with_behaviour(environment: Environment, behaviour: Floats | float | None) -
 
 def with_behaviour_kept(made: Environment, old: Environment | None) -> Environment:
     """An edited environment under the old one's behaviour; uniform if that no longer fits."""
-    if not (old and old.decisions and old.actions and made.decisions and made.actions):
+    if not (old and old.actions and made.actions and bool(old.decisions) == bool(made.decisions)):
         return made
+    alike = (made.states, made.actions.of_state) == (old.states, old.actions.of_state)
+    if made.data is not None:  # its policy was given along with its behaviour
+        if not alike or old.behaviour is None:
+            return made
+        return with_behaviour(replace(made, policy=old.policy), old.blend or old.behaviour)
     if old.blend is not None or old.behaviour is None:
         return with_behaviour(made, old.blend)
-    if (made.states, made.actions.of_state) == (old.states, old.actions.of_state):
+    if alike:
         return with_behaviour(made, covering(made, old.behaviour))
     return with_behaviour(made, UNIFORM)
 
