@@ -20,6 +20,7 @@ _VISITS_HEIGHT = 0.3  # of the plot, for the state that is visited most
 
 
 class FittedValuesView(ValuesView):
+    parts = ("fits", "visits")
     prepared: Fits
 
     @staticmethod
@@ -32,9 +33,12 @@ class FittedValuesView(ValuesView):
 
     def draw(self) -> None:
         plot, fits = self.plot, self.prepared
-        self._draw_visits()
+        if not self.hides("visits"):
+            self._draw_visits()
         self.draw_lift()
         super().draw()
+        if self.hides("fits"):
+            fits = fits._replace(best=None, fixed_points={})
         if fits.best is not None:
             self.draw_reference(fits.best, theme.palette().ink, "Best fit")
         for number, values in fits.fixed_points.items():
