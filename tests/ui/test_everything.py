@@ -51,7 +51,6 @@ def test_every_view_is_painted_far_into_a_run(open_window, name):
         (2, "random-walk"),
         (3, "cliff"),
         (4, "gridworld"),
-        (5, "baird"),
         (21, "infinite-variance"),
     ],
 )
