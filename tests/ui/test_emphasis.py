@@ -11,6 +11,7 @@ from tdsim.model.errors import InputError
 from tdsim.model.notation.formula import plain
 from tdsim.ui.app.saving.documents import read_document
 from tdsim.ui.panels import PANELS, check_panels
+from tdsim.ui.panels.common.panel import in_control
 from tdsim.ui.theme import theme
 
 PREDICTION_LESSONS = course()[:13]
@@ -18,10 +19,12 @@ TD, MONTE_CARLO, FURTHER, OTHER = 1, 2, 3, 4
 
 
 def scene_hiding(*parts, panel, environment="random-walk"):
+    methods = ("sarsa", "q-learning") if environment == "cliff" else ("td-lambda", "mc")
+    learners = ", ".join(f'{{ algorithm = "{each}", alpha = 0.1 }}' for each in methods)
     return parse_document(f"""format = 2
         [scene]
         environment = {{ name = "{environment}" }}
-        learners = [{{ algorithm = "td-lambda", alpha = 0.1 }}, {{ algorithm = "mc", alpha = 0.1 }}]
+        learners = [{learners}]
         episodes = 3
         panels = [["{panel}"]]
         hide = {list(parts)}
@@ -40,7 +43,8 @@ def test_hiding_any_part_changes_its_panel(app):
     homes = {"visits": "blackjack", "blame": "bell-light", "other-trips": "driving-home"}
     for name, panel in PANELS.items():
         for part in panel.parts:
-            environment = homes.get(part.partition(".")[2], "random-walk")
+            usual = "cliff" if panel.applies is in_control else "random-walk"
+            environment = homes.get(part.partition(".")[2], usual)
             scene = scene_hiding(panel=name, environment=environment)
             whole = picture_of(app, scene)
             assert picture_of(app, replace(scene, hide=(part,))) != whole, part

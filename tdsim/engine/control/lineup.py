@@ -47,7 +47,7 @@ class Lineup:
     def tracks(self, scene: Scene) -> dict[int, Track]:
         """For a scene whose position is settled."""
         episodes, steps = scene.position
-        between_episodes = steps == 0 and episodes > 0
+        between_episodes = steps == 0 and episodes > 0 and not scene.next_step_shown
 
         def track(learner: Learner) -> Track:
             if isinstance(history := self._history_of(learner, scene), str):

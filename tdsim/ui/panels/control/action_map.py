@@ -78,6 +78,7 @@ class ActionMap:
             lines.setdefault(colours[pair], []).extend(self._arrows[pair][bool(alone[pair])])
         widths = (theme.THIN, theme.MEDIUM) if bold else (theme.HAIRLINE, theme.THIN)
         width = widths[self.board.side >= px(_SMALLEST_BOLD)]
+        width = max(width, self.board.side / px(36))
         if bold:  # a lining, so that one ink shows on every colour
             painter.setPen(theme.pen(theme.palette().card, width + 2.2))
             painter.drawLines([line for own in lines.values() for line in own])

@@ -49,7 +49,7 @@ class CardWorldsView(WorldsView):
         maps.paint(painter, scale.pixels(shades))
         for state in np.flatnonzero(wrong).tolist():
             _paint_cross(painter, maps.rect_of(state), ink_on(scale.colour(shades[state])))
-        if track:  # once the hand is over, where it made its last decision
+        if track and not self.hides("agent"):  # once the hand is over, its last decision
             present = track.episode.states[min(track.step, track.episode.steps - 1)]
             draw_outline(painter, maps.rect_of(int(present)), theme.palette().ink)
 

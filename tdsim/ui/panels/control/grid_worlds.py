@@ -35,6 +35,7 @@ def _grid_of(scene: Scene) -> Grid:
 
 class GridWorldsView(WorldsView):
     keeps_shape = True
+    parts = ("agent", "arrows", "path")
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -81,6 +82,8 @@ class GridWorldsView(WorldsView):
         return None if path.loops and values.min() == values.max() else path
 
     def verdict(self, number: int) -> tuple[str, ...]:
+        if self.hides("path"):
+            return ()
         if not (path := self._path_of(number)):
             return (
                 ("no greedy path yet",) if _grid_of(self.scene).start else super().verdict(number)
@@ -98,16 +101,17 @@ class GridWorldsView(WorldsView):
     def paint_world(self, painter: QPainter, box: QRectF, number: int) -> None:
         shown, track = self._map_in(box), self.prepared.tracks[number]
         shown.paint_values(painter, track.action_values, self.scale)
-        shown.paint_greedy(painter, track.action_values, self.scale)
+        if not self.hides("arrows"):
+            shown.paint_greedy(painter, track.action_values, self.scale)
         shown.board.paint_markings(painter, policy=False)
         shown.board.paint_wind(painter)
         if track.episode.states[track.step] != self.scene.environment.end:  # or the agent is there
             _name_ends(painter, shown.board)
-        if path := self._path_of(number):
+        if not self.hides("path") and (path := self._path_of(number)):
             self._paint_path(painter, shown, path, theme.learner_colour(number))
-        self._paint_agent(
-            painter, shown, track, self._motion.glide if number in self._gliding else 1
-        )
+        if not self.hides("agent"):
+            glide = self._motion.glide if number in self._gliding else 1
+            self._paint_agent(painter, shown, track, glide)
 
     def _paint_path(
         self, painter: QPainter, shown: ActionMap, path: GreedyPath, colour: str
@@ -131,7 +135,7 @@ class GridWorldsView(WorldsView):
         self, painter: QPainter, shown: ActionMap, track: ControlTrack, glide: float
     ) -> None:
         """After a trail of its latest steps, with the action that it has just taken outlined."""
-        board, colours, step = shown.board, theme.palette(), track.step
+        board, colours, step = shown.board, theme.palette(), self.step_of(track)
         first, radius = max(0, step - _TRAIL), min(max(board.side * 0.22, px(4)), px(14))
         rows = track.tape.rows_of(track.number)[first : step + 1]
         places = [name for _, name in outcomes_of(self.scene.environment, rows)]

@@ -41,6 +41,7 @@ class ProgressView(PlotView):
     """`prepared` is the level to aim for, if that is known."""
 
     shows_averages = True
+    parts = ("run",)
     usual_room = 1.2, 1.15
     axis_name: ClassVar[str]
     aim_name: ClassVar[str] = ""
@@ -91,7 +92,7 @@ class ProgressView(PlotView):
                 plot.horizontal(
                     self.prepared, theme.pen(colours.ink, theme.THIN, dashed=True), *names
                 )
-            if scene.position.episodes >= first:
+            if scene.position.episodes >= first and not self.hides("run"):
                 plot.vertical(scene.position.episodes, theme.pen(colours.muted))
             plot.warnings = self._warnings()
         plot.end()
@@ -105,7 +106,7 @@ class ProgressView(PlotView):
             shown = curve.episodes >= skip
             plot.curve(curve.episodes[shown], curve.values[shown], theme.pen(colour, width))
 
-        for number, run in self._runs.items():
+        for number, run in ({} if self.hides("run") else self._runs).items():
             colour = theme.learner_colour(number)
             if number in self._means and not self.is_noisy:
                 draw(run, theme.faint(colour, 0.55), theme.THIN)
@@ -131,7 +132,7 @@ class ProgressView(PlotView):
             colour, (x, mean) = theme.learner_colour(number), self._mean_of(average)
             error = 2 * self.statistics_of(average).standard_error
             plot.band(x[1:], (mean - error)[1:], (mean + error)[1:], colour)
-            draw(Curve(x, mean), colour, theme.MEDIUM)
+            draw(Curve(x, mean), colour, theme.THICK if self.hides("run") else theme.MEDIUM)
             late = mean[x >= 0.9 * x[-1]].mean()
             level = f" {self.short(late)}" if math.isfinite(late) else ""
             plot.name(x, mean, colour, *(n + level for n in learner_wordings(self.scene, number)))
@@ -169,6 +170,8 @@ class ProgressView(PlotView):
             pending = len(self.picture.averages) < len(self.scene.learners)
             return ("computing the mean of many…" if pending else "too long to average", "")
         means = "means of {} runs".format("–".join(map(str, dict.fromkeys((runs[0], runs[-1])))))
+        if self.hides("run"):
+            return f"{means} ± 2 s.e.", means, ""
         run = "dots" if self.is_noisy else "pale"
         return f"{means} ± 2 s.e.; {run}: this run", f"{means} ± 2 s.e.", means, ""
 
@@ -177,7 +180,7 @@ class ProgressView(PlotView):
         if why := self.why_empty():
             painter.fillRect(box, theme.palette().card)
             draw_message(painter, box, why)
-        elif plot.across.shows(now):
+        elif plot.across.shows(now) and not self.hides("run"):
             at = QPointF(max(plot.x_of(now), plot.area.left() + px(14)), plot.area.top() - px(11))
             write(painter, at, "now", theme.palette().muted, bold=True)
 

@@ -14,7 +14,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import RIGHT, ink_on
 from tdsim.ui.theme.theme import px
 
-_LINE, _LOWEST_ROW, _HIGHEST_CELL, _LOWEST_BARS, _HIGHEST_BARS = 19, 22, 44, 66, 220
+_LINE, _LOWEST_ROW, _HIGHEST_CELL, _LOWEST_BARS, _HIGHEST_BARS = 19, 22, 44, 66, 520
 _LOOK_BACK = 400  # steps, in search of the states visited last
 
 
@@ -77,8 +77,9 @@ class TableWorldsView(WorldsView):
         rows, bars = self._rows(box, track), self._has_bars(box)
         best = actions.best(track.action_values)
         greedy = best & actions.any(~best)[actions.state_of_pair]
+        step, has_agent = self.step_of(track), not self.hides("agent")
         for row in rows:
-            here = row.state == track.episode.states[track.step]
+            here = has_agent and row.state == track.episode.states[step]
             pill = QRectF(0, 0, row.name.width(), min(row.name.height() - 2, px(28)))
             pill.moveCenter(row.name.center())
             inside, ink = (colours.ink, colours.card) if here else (colours.card, colours.ink)
@@ -89,7 +90,7 @@ class TableWorldsView(WorldsView):
             for i, pair in enumerate(pairs):
                 cell = QRectF(row.actions)
                 cell.setRect(cell.left() + i * width + 1, cell.top(), width - 2, cell.height())
-                if track.step and pair == track.pairs[track.step - 1]:
+                if has_agent and step and pair == track.pairs[step - 1]:
                     fill(
                         painter,
                         [cell.adjusted(-1, -1, 1, 1)],
@@ -132,17 +133,19 @@ class TableWorldsView(WorldsView):
             )
             return QLineF(x - half, y, x + half, y)
 
-        half, ink = min(cell.width() * 0.32, px(30)), colours.muted
+        half, ink = min(cell.width() * 0.32, px(56)), colours.muted
         if greedy:
             ink = theme.learner_colour(number)
         bar = QRectF(level(0, half).p1(), level(value, half).p2()).normalized()
         fill(painter, [bar], ink if greedy else theme.faint(colours.axis, 0.7))
         stroke(painter, [level(0, cell.width() / 2 + 1)], colours.axis, theme.HAIRLINE)
+        top = bar.top()
         if optimum := self.prepared.optimum:
             line = level(optimum.action_values[pair], half * 1.4)
             stroke(painter, [line], colours.ink, theme.THIN, dashed=True)
+            top = line.y1() if 0 < top - line.y1() < px(_LINE) else top
         text = first_fitting(cell.width() - px(6), *self._value_texts(value), bold=greedy)
-        write(painter, QPointF(x, cell.top() + px(_LINE) / 2), text, ink, bold=greedy)
+        write(painter, QPointF(x, top - px(_LINE) / 2), text, ink, bold=greedy)
         at, name = QPointF(x, cell.bottom() - px(_LINE) / 2), self._actions.names[pair]
         write(painter, at, name, ink, room=cell.width(), bold=greedy)
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -77,6 +77,7 @@ class WorldsView(View):
     title = "Action values"
     usual_room = 1.7, 1.3
     keeps_shape = False
+    parts: ClassVar[tuple[str, ...]] = ("agent",)
     prepared: Worlds
 
     @staticmethod
@@ -93,6 +94,10 @@ class WorldsView(View):
     @property
     def scale(self) -> ColourScale:
         return signed_scale(*self.prepared.span)
+
+    def step_of(self, track: ControlTrack) -> int:
+        """A calculation shows its step before anything is learned from it."""
+        return min(track.step + self.scene.next_step_shown, track.episode.steps)
 
     def shape(self) -> float:
         """The width that a world would like, for a height of 1."""
@@ -139,7 +144,7 @@ class WorldsView(View):
 
         def world_height(columns: int) -> float:
             width, height = size(columns)
-            return min(width / self.shape(), height - px(_TITLE + _STORY))
+            return min(width / self.shape(), height - px(_TITLE) - self._story_height)
 
         columns = max(range(len(numbers), 0, -1), key=world_height)
         width, height = size(columns)
@@ -154,7 +159,14 @@ class WorldsView(View):
 
     def worlds(self) -> dict[int, QRectF]:
         """What each tile leaves for its world."""
-        return {number: _world_in(tile) for number, tile in self.tiles().items()}
+        return {number: self._world_in(tile) for number, tile in self.tiles().items()}
+
+    @property
+    def _story_height(self) -> float:
+        return px(4 if self.hides("agent") else _STORY)
+
+    def _world_in(self, tile: QRectF) -> QRectF:
+        return tile.adjusted(1, px(_TITLE), -1, -self._story_height)
 
     def make_surface(self) -> QWidget:
         self._key = Canvas(Pane(self, self._paint_any_key, lambda at: ()))
@@ -178,10 +190,10 @@ class WorldsView(View):
             self._paint_title(painter, tile, number)
             track = self.prepared.tracks.get(number)
             if track and track.log is None:
-                draw_note(painter, _world_in(tile), *why_blank(track))
+                draw_note(painter, self._world_in(tile), *why_blank(track))
                 continue
-            self.paint_world(painter, _world_in(tile), number)
-            if track:
+            self.paint_world(painter, self._world_in(tile), number)
+            if track and not self.hides("agent"):
                 self._paint_story(painter, tile, track)
 
     def _paint_title(self, painter: QPainter, tile: QRectF, number: int) -> None:
@@ -210,7 +222,8 @@ class WorldsView(View):
 
     def _story(self, track: ControlTrack) -> tuple[str, ...]:
         """Wordings of what its agent has just done."""
-        environment, (states, rewards), step = self.scene.environment, track.episode, track.step
+        environment, (states, rewards) = self.scene.environment, track.episode
+        step = self.step_of(track)
         if step == 0:
             return (f"Starts in {environment.states[states[0]]}",)
         if step == track.episode.steps:
@@ -242,7 +255,7 @@ class WorldsView(View):
         if not (found := self._tile_at(at)):
             return ()
         (number, tile), environment, optimum = found, self.scene.environment, self.prepared.optimum
-        if (state := self.state_at(at, _world_in(tile), number)) is None:
+        if (state := self.state_at(at, self._world_in(tile), number)) is None:
             return ()
         track, names = self.prepared.tracks.get(number), move_names(environment)
         lines = [Line(environment.states[state], number or None)]
@@ -273,7 +286,3 @@ class WorldsView(View):
         states = [environment.states[state] for state in actions.state_of_pair]
         values = (each.tolist() for each in columns.values())
         return [("state", "action", *columns), *zip(states, actions.names, *values, strict=True)]
-
-
-def _world_in(tile: QRectF) -> QRectF:
-    return tile.adjusted(1, px(_TITLE), -1, -px(_STORY))

@@ -28,7 +28,7 @@ from tdsim.ui.theme.painting import (
 )
 from tdsim.ui.theme.theme import px
 
-_LARGEST_CELL = 150
+_LARGEST_CELL = 220
 _THINNEST = 30  # the cells of a long, narrow grid are stretched to make it this thick
 _SMALLEST_RULED, _SMALLEST_ARROWED, _SMALLEST_LABELLED, _SMALLEST_DETAILED = 5, 8, 18, 26
 _MOST_LABELLED_JUMPS = 12
