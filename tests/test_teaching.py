@@ -44,10 +44,12 @@ def test_it_names_every_file_and_only_pages_that_exist():
         assert lessons[number].pages[int(page) - 1].title == title
 
 
-def test_the_plan_covers_every_slide_once_in_55_minutes():
-    rows = [[*map(int, row)] for row in re.findall(r"\| (\d+)–(\d+) \| (\d+)–(\d+) \|", GUIDE)]
-    slides = open_document(find_lecture("prediction")).slides
-    assert [m for start, end, _, _ in rows for m in range(start, end)] == list(range(55))
+@pytest.mark.parametrize(("lecture", "minutes"), [("prediction", 55), ("control", 50)])
+def test_a_plan_covers_every_slide_once_in_its_time(lecture, minutes):
+    [plan] = (part for part in GUIDE.split("\n## ") if part.startswith(f"A {minutes}-minute"))
+    rows = [[*map(int, row)] for row in re.findall(r"\| (\d+)–(\d+) \| (\d+)–(\d+) \|", plan)]
+    slides = open_document(find_lecture(lecture)).slides
+    assert [m for start, end, _, _ in rows for m in range(start, end)] == list(range(minutes))
     assert [s for *_, first, last in rows for s in range(first - 1, last)] == [*range(len(slides))]
 
 

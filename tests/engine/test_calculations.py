@@ -92,6 +92,37 @@ def summed_errors(n, page):
     return n("- alpha") * sum(fading**t * n(f"delta_{t} =") for t in range(3))
 
 
+def bump_then_path(n, page):
+    return n("Each step pays") * (1 + n("path takes"))
+
+
+def price_of_exploring(n, page):
+    doors, epsilon = [n("- Q(#)", i) for i in range(3)], n("with varepsilon")
+    return (1 - epsilon) * max(doors) + epsilon * sum(doors) / 3
+
+
+def mc_control_update(n, page):
+    return towards(n("- Q(#)"), n("and has") * n("Each pays"), n("- alpha"))
+
+
+def sarsa_update(n, page):
+    target = n("gets R") + n("and gamma") * n("Q(S', A')")
+    return towards(n("Q(S, A)"), target, n("- alpha"))
+
+
+def q_learning_update(n, page):
+    best = max(n(f"{move} has") for move in ("up", "right", "down", "left"))
+    return towards(n("Q(S, A)"), n("gets R") + n("and gamma") * best, n("- alpha"))
+
+
+def share_of_prize(n, page):
+    return n("- alpha") * n("pays R") * (n("- gamma") * n("and lambda")) ** 2
+
+
+def luck_passed_back(n, page):
+    return n("for R") + n("and gamma") * max(n("Q(B, red)"), n("Q(B, black)"))
+
+
 def inexact(prepared, simulation):
     """The expressions in a page's words whose numbers are rounded when printed."""
     page, context = prepared.page, PageContext(prepared.scene, prepared.result, simulation)
@@ -118,6 +149,13 @@ WORKINGS = {
     11: lambda_update,
     12: trace_update,
     13: summed_errors,
+    14: bump_then_path,
+    15: price_of_exploring,
+    16: mc_control_update,
+    17: sarsa_update,
+    18: q_learning_update,
+    19: share_of_prize,
+    20: luck_passed_back,
 }
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
-from tdsim.engine.lessons import quantities_of_views  # noqa: F401 (it adds to QUANTITIES)
+from tdsim.engine.lessons import quantities_of_control, quantities_of_views  # noqa: F401
 from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.quantities import QUANTITIES
 from tdsim.model.errors import InputError

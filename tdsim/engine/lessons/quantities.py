@@ -14,6 +14,7 @@ from tdsim.engine.replay.runs import expect_runs, record_block, split_runs
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import InputError, LimitError, NoAnswerError
 from tdsim.model.exact.truth import mean_length
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_STEPS
 from tdsim.model.parameters import RUNS
@@ -94,6 +95,7 @@ def visits(context: PageContext, name: str) -> int:
 @quantity
 def count(context: PageContext, name: str) -> int:
     """N(s) as the episode on show began."""
+    _require_prediction(context)
     return int(context.frame.track.start.counts[context.number_of(name)])
 
 
@@ -140,6 +142,7 @@ def ratio_product(context: PageContext) -> float:
 @quantity
 def trace(context: PageContext, name: str) -> float:
     """The chosen learner's eligibility trace."""
+    _require_prediction(context)
     return float(present_traces(context.frame)[context.number_of(name)])
 
 
@@ -193,6 +196,11 @@ def _time(context: PageContext, t: float | None) -> int:
     return context.frame.step if t is None else int(t)
 
 
+def _require_prediction(context: PageContext) -> None:
+    if context.scene.task == CONTROL:
+        raise InputError("it needs a learner that evaluates a policy")
+
+
 def _truth(context: PageContext) -> Floats:
     if context.frame.truth is None:
         raise NoAnswerError(context.frame.why_no_truth)
@@ -200,6 +208,7 @@ def _truth(context: PageContext) -> Floats:
 
 
 def _outcomes(context: PageContext, runs: float) -> RunResults:
+    _require_prediction(context)
     scene = context.scene
     return _runs(
         scene.environment,

@@ -20,6 +20,7 @@ from tdsim.model.documents.lecture import MOST_CONTROLS, Lecture, Opening, Slide
 from tdsim.model.documents.lesson import Lesson, Page
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, LimitError
+from tdsim.model.learning.algorithm import CONTROL
 
 
 class _LectureFields(Fields):
@@ -91,7 +92,8 @@ def _slide(fields: _SlideFields, page: Page | None, shared: Scene | None) -> Sli
             raise InputError("a slide with a study has no page, scene, result or controls")
         with about("study"):
             slide = Slide.of_study(words, study_from(fields.study))
-        setting = replace(slide.scene.at(0), panels=(("experience",),))
+        world = "worlds" if slide.scene.task == CONTROL else "experience"
+        setting = replace(slide.scene.at(0), panels=((world,),))
         slide = replace(slide, opening=asked and Opening(asked, setting))
     elif asked:
         before, after = _reveal(fields, page, shared)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from tdsim.model.documents.lesson import Control
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES
-from tdsim.model.learners import ALGORITHMS
+from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.feature_controls import LearnerFeatures
 from tdsim.ui.controls.learner_card import LearnerName
@@ -64,7 +64,8 @@ class PageControls(QWidget):
     def _for_learner(self, number: int, name: str) -> QWidget:
         store, line = self._store, QWidget()
         if name == "algorithm":
-            menu = Menu(f"Learner {number} algorithm", {n: a.title for n, a in ALGORITHMS.items()})
+            titles = {n: a.title for n, a in ALL_ALGORITHMS.items() if a.task == store.scene.task}
+            menu = Menu(f"Learner {number} algorithm", titles)
             menu.chosen.connect(lambda chosen: self._use_algorithm(number, chosen))
             self._followers.append(lambda scene: menu.show_choice(scene.learners[number].algorithm))
             made: QWidget = menu
