@@ -198,10 +198,10 @@ def test_example_6_6():
 
 def test_figure_6_3():
     published = [[-139, -71, -69, -72], [-134, -56, -46, -44], [-150, -81, -73, -75]]
-    charts = curves_of_preset("figure-6.3")
-    found = [chart.curves[0].y[[0, 4, 8, 9]] for chart in charts]
+    [chart] = curves_of_preset("figure-6.3")
+    found = [curve.y[[0, 4, 8, 9]] for curve in chart.curves]
     np.testing.assert_allclose(found, published, atol=2)
-    assert charts[1].best.x == 1
+    assert (chart.best.curve, chart.best.x) == (chart.curves[1], 1)
 
 
 def test_figure_6_5():

@@ -89,7 +89,7 @@ def test_each_of_the_students_arrows_shows_its_chance_when_presenting(open_windo
     scene = Scene.of(built_in("student")).at(7)
     app = open_window(scene, size)
     app.window.look.style_for_presenting(True)
-    for layout in LAYOUTS:
+    for layout in (each for each in LAYOUTS if each.applies(scene)):
         app.show(layout.applied(scene))
         view = app.view("experience")
         assert all(arrow.label for arrow in view.arrows(view.graph()).values()), layout.title
