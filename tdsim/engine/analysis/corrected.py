@@ -66,6 +66,8 @@ def why_unchanged(frame: Frame, time: int) -> str:
 def about_ratios(frame: Frame, time: int) -> str:
     """A sentence on how they are used; empty on-policy."""
     if frame.track.correction == PER_DECISION:
+        if frame.scene.learner.method.needs_returns:
+            return "The later ratios are already in the later return."
         return f"The ratios so far multiply to {brief(frame.running_ratios[time])}."
     if frame.track.correction != NONE:
         return "Each ρ is π/b of a step’s action."

@@ -47,7 +47,7 @@ def crossroads(frame: Frame) -> Crossroads:
         label = outcome.label or outcome.next_state or "end"
         label += f", reward {brief(outcome.reward)}" * (not outcome.label and outcome.reward != 0)
         if state != process.end and environment.ratio_of_row[row] != 1:
-            label += f", ρ {brief(float(environment.ratio_of_row[row]))}"
+            label += f" (ρ = {brief(float(environment.ratio_of_row[row]))})"
         if chance := process.probability[environment.phase_of(episode), row]:
             options.append(Option(label, float(chance), Steered(episode, (*so_far, row))))
     return Crossroads(prompt, options)

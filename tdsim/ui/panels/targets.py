@@ -187,7 +187,8 @@ class TargetsView(AnalysisChart):
         at = QPointF(lane.right(), lane.top() + px(10))
         if histogram.beyond and target.correction != NONE:  # these few may carry the whole mean
             farthest = brief(float(f"{max(target.samples, key=abs):.3g}"))
-            text = f"{histogram.beyond:.1%} off the axis, as far as {farthest}"
+            wordings = f"{histogram.beyond:.1%} off the axis, as far as", "some as far as"
+            text = first_fitting(lane.width() * 0.8, *(f"{each} {farthest}" for each in wordings))
             write(painter, at, text, colours.warning, RIGHT)
         elif histogram.beyond > 2 * _TAIL:
             write(painter, at, f"{histogram.beyond:.0%} off the axis", colours.warning, RIGHT)

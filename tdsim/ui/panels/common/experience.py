@@ -114,7 +114,7 @@ class ExperienceView(View):
         move = f"{state_name(frame, states[step - 1])} → {state_name(frame, states[step])}"
         event = f"{move}, reward {reward_text(rewards[step])}"
         if self.scene.environment.is_off_policy:
-            event += f", ρ {brief(float(frame.ratios[step - 1]))}"
+            event += f", ρ = {brief(float(frame.ratios[step - 1]))}"
         event += ", cut off" * (frame.at_end and frame.cut_off)
         if frame.steered:
             return (f"{where}, step {step:,}: {event}", where, "steered, not sampled")

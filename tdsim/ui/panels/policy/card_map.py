@@ -43,7 +43,7 @@ class CardPolicyMap(PolicyMap):
     def paint(self, painter: QPainter, policy: Floats, values: Floats, span: Span) -> None:
         scale, sticking = signed_scale(-1, 1), policy[_STICK::2]
         gaps = values[_STICK::2] - values[::2]
-        titles = ("The policy",), ("The better action: Q(stick) − Q(hit)", "Q(stick) − Q(hit)")
+        titles = ("Hit or stick",), ("The better action: Q(stick) − Q(hit)", "Q(stick) − Q(hit)")
         shades = (2 * sticking - 1) * _DEPTH, gaps
         letters = (
             np.select(
