@@ -99,8 +99,11 @@ def test_exact_fits_on_the_thousand_state_walk(features, best, settled):
     assert fits.td_fixed_point_error == pytest.approx(settled, abs=5e-6)
 
 
-def test_the_fixed_point_at_lambda_1_is_the_best_fit():
-    fits = tdsim.fits(built_in("random-walk-19"), "tiles:6x3", gamma=0.9, lam=1)
+@pytest.mark.parametrize(
+    ("walk", "features"), [("random-walk-19", "tiles:6x3"), ("random-walk-1000", "fourier:5")]
+)
+def test_the_fixed_point_at_lambda_1_is_the_best_fit(walk, features):
+    fits = tdsim.fits(built_in(walk), features, gamma=0.9, lam=1)
     np.testing.assert_allclose(fits.td_fixed_point, fits.best_fit, atol=1e-10)
 
 

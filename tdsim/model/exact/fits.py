@@ -1,16 +1,18 @@
 """Where learners with features settle: the best fit, and TD's fixed point (section 9.4)."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.model.arrays import Floats, totals
+from tdsim.model.arrays import Floats, Ints, totals
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.exact.linear import fixed_point
+from tdsim.model.exact.linear import fixed_point, fixed_points
 from tdsim.model.exact.truth import sampled_values, true_values
 from tdsim.model.features.basis import Basis, basis_for, initial_weights
 from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
+from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
 from tdsim.model.processes.sampling import CUT_OFF_STEPS
@@ -39,10 +41,18 @@ def best_fit(environment: Environment, gamma: float, learner: Learner, phase: in
     return basis.matrix @ least_squares(basis.matrix, shares, truth, start)
 
 
-@lru_cache(maxsize=16)
-def _settled(
-    environment: Environment, gamma: float, learner: Learner, lam: float, phase: int
-) -> Floats:
+class _Equations(NamedTuple):
+    """The parts of TD's expected update that are the same at every λ, for the visited states."""
+
+    directions: Floats  # [feature, direction]
+    visited: Floats  # D B, where B[state, direction] is how a step that way moves the values
+    differences: Floats  # B − γ P B
+    errors: Floats  # the expected TD errors of the first weights
+    links: tuple[Ints, Ints, Floats]  # P's entries: from, to and chance
+
+
+@lru_cache(maxsize=MAX_LEARNERS)
+def _equations(environment: Environment, gamma: float, learner: Learner, phase: int) -> _Equations:
     valued = environment if learner.correction == NONE else environment.on_policy
     sampled_values(valued, gamma)  # says why, if there are none
     assert valued.process and environment.process
@@ -53,16 +63,26 @@ def _settled(
     P = P if len(seen) == len(P) else P[np.ix_(seen, seen)]
     directions = spanned(X, visits[seen])
     B = X @ directions
-    # The expected trace in each state, times its visits: Z = D B + γλ Pᵀ Z.
-    Z = visits[seen, None] * B
     errors = valued.process.expected_rewards(phase)[seen] + gamma * P @ (X @ start) - X @ start
+    sources, targets = np.nonzero(P != 0)
+    links = sources, targets, P[sources, targets]
+    return _Equations(directions, visits[seen, None] * B, B - gamma * (P @ B), errors, links)
+
+
+@lru_cache(maxsize=16)
+def _settled(
+    environment: Environment, gamma: float, learner: Learner, lam: float, phase: int
+) -> Floats:
+    directions, Z, differences, errors, links = _equations(environment, gamma, learner, phase)
+    sources, targets, chances = links
     try:
-        if gamma * lam:
-            Z = np.linalg.solve(np.eye(len(P)) - gamma * lam * P.T, Z).astype(np.float64)
-        steps = np.linalg.solve(Z.T @ (B - gamma * (P @ B)), Z.T @ errors)
+        if gamma * lam:  # the expected trace in each state, times its visits: Z = D B + γλ Pᵀ Z
+            Z = fixed_points(Z, targets, sources, gamma * lam * chances)
+        steps = np.linalg.solve(Z.T @ differences, Z.T @ errors)
     except np.linalg.LinAlgError:
         raise NoAnswerError("with these features TD has no single fixed point") from None
-    values: Floats = matrix @ (start + directions @ steps)
+    weights = initial_weights(environment, learner) + directions @ steps
+    values: Floats = _basis(environment, learner).matrix @ weights
     return values
 
 

@@ -19,10 +19,35 @@ def fixed_point(known: Floats, rows: Ints, columns: Ints, weights: Floats) -> Fl
     large = known.ndim == 1 and size >= _LARGE
     if large and (x := _sparse_fixed_point(known, rows, columns, weights)) is not None:
         return x
+    return _full_fixed_points(known[..., None], rows, columns, weights)[..., 0]
+
+
+def fixed_points(known: Floats, rows: Ints, columns: Ints, weights: Floats) -> Floats:
+    """One for each column of `known`, all with the same W."""
+    x = _banded_fixed_point(known, rows, columns, weights) if len(known) >= _LARGE else None
+    return _full_fixed_points(known, rows, columns, weights) if x is None else x
+
+
+def _full_fixed_points(known: Floats, rows: Ints, columns: Ints, weights: Floats) -> Floats:
+    size = known.shape[-2]
     matrix = stacked_totals(rows * size + columns, -weights, size**2)
     matrix[..., :: size + 1] += 1
-    solved = np.linalg.solve(matrix.reshape(*known.shape, size), known[..., None])
-    return solved[..., 0].astype(np.float64, copy=False)
+    solved = np.linalg.solve(matrix.reshape(*known.shape[:-1], size), known)
+    return solved.astype(np.float64, copy=False)
+
+
+def _banded_fixed_point(known: Floats, rows: Ints, columns: Ints, weights: Floats) -> Floats | None:
+    """None unless all entries lie near the diagonal."""
+    if (band := int(np.abs(rows - columns).max(initial=0))) > _WIDEST_BAND:
+        return None
+    import scipy.linalg
+
+    size = len(known)
+    cells = (band + rows - columns) * size + columns
+    diagonals = totals(cells, -weights, (2 * band + 1) * size).reshape(-1, size)
+    diagonals[band] += 1
+    x: Floats = scipy.linalg.solve_banded((band, band), diagonals, known)
+    return x
 
 
 def _sparse_fixed_point(known: Floats, rows: Ints, columns: Ints, weights: Floats) -> Floats | None:
@@ -31,11 +56,7 @@ def _sparse_fixed_point(known: Floats, rows: Ints, columns: Ints, weights: Float
     import scipy.sparse.linalg
 
     size, scale = len(known), abs(known).max()
-    if (band := int(np.abs(rows - columns).max(initial=0))) <= _WIDEST_BAND:
-        cells = (band + rows - columns) * size + columns
-        diagonals = totals(cells, -weights, (2 * band + 1) * size).reshape(-1, size)
-        diagonals[band] += 1
-        banded: Floats = scipy.linalg.solve_banded((band, band), diagonals, known)
+    if (banded := _banded_fixed_point(known, rows, columns, weights)) is not None:
         return banded
     matrix = scipy.sparse.eye_array(size) - scipy.sparse.csr_array(
         (weights, (rows, columns)), (size, size)
