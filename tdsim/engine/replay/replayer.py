@@ -57,7 +57,7 @@ class Replayer(ABC):
         values, method = self.environment.initial_values(self.learner), self.learner.method
         if self.basis and isinstance(method, SamplingAlgorithm):
             weights = initial_weights(self.environment, self.learner)
-            values = np.pad(weights, (0, len(weights) * (method.tables - 1)))
+            values = np.append(weights, np.zeros(len(weights) * (method.tables - 1)))
         return Checkpoint(0, values, np.zeros(len(values)))
 
     @property

@@ -16,6 +16,7 @@ from tdsim.engine.compiling import lanes
 from tdsim.engine.parallel import in_order
 from tdsim.engine.replay.criteria import error_shares
 from tdsim.engine.replay.replay import replayer_for
+from tdsim.engine.replay.replayer import Replayer
 from tdsim.engine.replay.runs import (
     Block,
     check_work,
@@ -149,10 +150,11 @@ class Experiment:
 
     def _scorers(self) -> list[Scorer]:
         weighted, measures = self.weighted, self.measures
-        groups = [
-            (replayer_for(self.environment, self.gamma, alike[0], weighted), alike)
-            for alike in _alike_but_for_alpha(self.learners)
-        ]
+        groups: list[tuple[Replayer, list[Learner]]] = []
+        for alike in _alike_but_for_alpha(self.learners):
+            replayer = replayer_for(self.environment, self.gamma, alike[0], weighted)
+            firsts = range(0, len(alike), lanes.WIDTH)
+            groups += [(replayer, alike[first : first + lanes.WIDTH]) for first in firsts]
         costs = [work_of(replayer, self.runs, self.measures.episodes) for replayer, _ in groups]
         check_work(sum(costs))
         expect_runs(self.environment, self.runs, self.measures.episodes)
@@ -185,12 +187,10 @@ def spread_milestones(episodes: int, most: int) -> Ints:
 
 def _alike_but_for_alpha(learners: Sequence[Learner]) -> Iterator[list[Learner]]:
     """Neighbours that can share a pass over the episodes."""
-
-    def kind(learner: Learner) -> object:
-        if isinstance(learner.alpha, str) or "alpha" not in learner.parameters:
-            return object()
-        return _all_but_alpha(learner)
-
-    for _, group in groupby(learners, kind):
-        alike = list(group)
-        yield from (alike[i : i + lanes.WIDTH] for i in range(0, len(alike), lanes.WIDTH))
+    for _, group in groupby(learners, _all_but_alpha):
+        for decaying, neighbours in groupby(group, lambda each: isinstance(each.alpha, str)):
+            alike = list(neighbours)
+            if decaying or "alpha" not in alike[0].parameters:
+                yield from ([each] for each in alike)
+            else:
+                yield alike
