@@ -44,7 +44,8 @@ class Moves:
 
     def after(self, moves: Iterable[Move]) -> "Moves":
         """These moves, and then its own."""
-        listed = list(moves)
+        if not (listed := list(moves)):
+            return self
         names = {name: i for i, name in enumerate(self.names)}
         words = {word: i for i, word in enumerate(self.words)}
         columns = {
@@ -68,6 +69,8 @@ class Moves:
         return map(Move, self.worded(self.action), self.outcomes())
 
     def where(self, rows: Flags | Ints) -> "Moves":
+        if rows.dtype == np.bool_ and rows.all():
+            return self  # a copy may take hundreds of megabytes
         return replace(self, **{name: getattr(self, name)[rows] for name in _COLUMNS})
 
     def outcomes(self) -> OutcomeColumns:

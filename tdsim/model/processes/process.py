@@ -82,11 +82,13 @@ class Process:
         """From a column for each of an outcome's fields, with numbers for states."""
         process, order = cls.__new__(cls), np.argsort(source, kind="stable")
         names = np.array([*states, None], object)
-        labels = np.full(len(order), "", object) if labels is None else labels
-        columns = names[source], probability, reward, names[target], labels
-        process.outcomes = OutcomeColumns(*(column[order] for column in columns))
+        labels = np.full(len(order), "", object) if labels is None else labels[order]
         process._set_rows(
             states, source[order], probability[None, order], reward[order], target[order]
+        )
+        sources, targets = names[process.source], names[process.target]
+        process.outcomes = OutcomeColumns(
+            sources, probability[order], process.reward, targets, labels
         )
         return process
 
@@ -96,7 +98,7 @@ class Process:
         self.states = tuple(states)
         self.end = len(self.states)
         self.source, self.target = source.astype(Index), target.astype(Index)
-        self.reward = reward.astype(np.float64)
+        self.reward = reward.astype(np.float64, copy=False)
         self.first_row = np.searchsorted(self.source, np.arange(self.end + 2))
         self.probability = probability  # [phase, row]
         self._normalise()
