@@ -156,4 +156,5 @@ def test_one_update_lifts_the_whole_group():
     lifted = dict(zip(frame.scene.environment.states, lift_of(frame.track), strict=True))
     assert lifted == pytest.approx({"1": 0.4, "2": 0.4, "3": 0.4, "4": 0, "5": 0})
     assert dict(explain(frame).increments) == pytest.approx({"1": 0.4, "2": 0.4, "3": 0.4})
-    assert present_traces(frame).tolist() == strip_of(frame).cells[:, 0].tolist() == [1, 0]
+    assert strip_of(frame).cells[:, 0].tolist() == [1, 0]
+    assert present_traces(frame).tolist() == [1, 0, 1, 1, 0]  # the states of the first group
