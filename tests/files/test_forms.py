@@ -1,5 +1,6 @@
 """The same episodes and processes, in the forms that courses and logs use."""
 
+import re
 import tomllib
 from collections import namedtuple
 
@@ -140,7 +141,7 @@ Step = namedtuple("Step", "state action next_state reward")
             for each in (zip("ABA", (2, -1, 5), strict=True), [("B", 4), ("A", 1)])
         ],
     ],
-    ids=str,
+    ids=lambda form: re.sub(r" at 0x\w+", "", str(form)),
 )
 def test_each_form_gives_the_same_episodes(given):
     assert written(read(given)) == PLAIN
