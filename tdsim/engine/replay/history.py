@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
+from cachetools import LRUCache
 
 from tdsim.engine.replay.kernels import Checkpoint
 from tdsim.engine.replay.replayer import Replayer
@@ -41,6 +42,7 @@ class Track:
     features: Features | None = None  # the same without zeros; in control, by pair
     weights: Floats | None = None
     correction: str = NONE  # the one in force
+    history: "History | None" = None  # to be asked only on the thread that made the track
 
     @property
     def starting_values(self) -> Floats:
@@ -78,6 +80,7 @@ class History:
         self._diverged_at: int | None = None
         self._opened: Checkpoint = replayer.start
         self._log: Log | None = None  # part of the episode that begins at `_opened`
+        self._revisited: LRUCache[int, Checkpoint] = LRUCache(256)  # between the milestones
 
     def track(self, tape: Tape, number: int, episode: Episode, step: int) -> Track:
         """The learner after `step` steps of `episode`, which is the tape's episode `number`."""
@@ -116,7 +119,21 @@ class History:
             features=self._replayer.features,
             weights=self._replayer.weights_of(values),
             correction=self._replayer.correction,
+            history=self,
         )
+
+    def values_after(self, tape: Tape, episodes: int) -> Floats:
+        return self._replayer.values_of(self._revisit(tape, episodes).values)
+
+    def values_during(self, tape: Tape, number: int, first: int, last: int) -> list[Floats]:
+        """After each of the steps `first` to `last` of the tape's episode `number`."""
+        log = self._replayer.log(tape, self._revisit(tape, number), first, last)
+        return [self._replayer.values_of(log.values_after(t)) for t in range(first, last + 1)]
+
+    def _revisit(self, tape: Tape, episodes: int) -> Checkpoint:
+        if episodes not in self._revisited:
+            self._revisited[episodes] = self._checkpoint(tape, episodes)
+        return self._revisited[episodes]
 
     def steps_behind(self, tape: Tape, episodes: int) -> int:
         return tape.steps_before(episodes) - tape.steps_before(self._milestones[-1])

@@ -105,9 +105,14 @@ def _format_for(document: Scene | Study | Lecture) -> int:
         document.task == CONTROL
         or is_beyond_table(document)
         or needs_format_2(document.environment)
-        or (isinstance(document, Scene) and document.hide)
+        or (isinstance(document, Scene) and _has_newer_look(document))
     )
     return 2 if newer or _has_newer_step_size(document) else 1
+
+
+def _has_newer_look(scene: Scene) -> bool:
+    named = {scene.enlarged, *(name for row in scene.panels for name in row)}
+    return bool(scene.hide or scene.each_step or named & {"table", "algorithm", "policy"})
 
 
 def _has_newer_step_size(document: Scene | Study) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from tdsim.files.saved.embedding import embed, restore
 from tdsim.files.saved.fields import Fields
 from tdsim.files.text import about
-from tdsim.model.documents.panels import Panels
+from tdsim.model.documents.panels import FOR_OWN_DATA, Panels
 from tdsim.model.documents.scene import Position, Scene, Steered
 from tdsim.model.errors import InputError, LimitError
 from tdsim.model.features.choice import FeatureTable
@@ -19,7 +19,15 @@ from tdsim.model.parameters import GAMMA, SEED, WEIGHTING, Number
 from tdsim.model.processes.listed import listed_row_numbers, listed_states, rows_numbered
 
 _NUMBER = Number("number", "", "", 1, 1, MAX_LEARNERS, (), whole=True)
-_SWITCHES = ("steering", "truth_hidden", "means_hidden", "surfaces", "log_episodes", "log_error")
+_SWITCHES = (
+    "steering",
+    "truth_hidden",
+    "means_hidden",
+    "surfaces",
+    "each_step",
+    "log_episodes",
+    "log_error",
+)
 _COUNTS = {"episodes": 0, "steps": -MAX_STEPS, "horizon": 1, "inspected": 0, "moment": 0}  # least
 
 Table = dict[str, Any]
@@ -45,6 +53,7 @@ class _SceneFields(Fields):
     truth_hidden: bool | None = None
     means_hidden: bool | None = None
     surfaces: bool | None = None
+    each_step: bool | None = None
     log_episodes: bool | None = None
     log_error: bool | None = None
     error: str | None = None
@@ -107,6 +116,8 @@ def scene_from(table: object, base: Scene | None = None) -> Scene:
     fields = _SceneFields.read(table)
     if fields.environment is not None:
         base = Scene.of(restore(fields.environment))
+        if base.panels == FOR_OWN_DATA:  # a file that names no panels keeps format 1's
+            base = replace(base, panels=base.environment.panels)
     if base is None:
         raise InputError("environment is missing")
 

@@ -4,6 +4,7 @@ Panels = tuple[tuple[str, ...], ...]  # rows, from the top
 
 OVERVIEW: Panels = (("experience", "update"), ("values", "error"), ("traces",))
 FOR_DATA: Panels = (("experience", "update"), ("values", "inferred"), ("traces",))
+FOR_OWN_DATA: Panels = (("experience", "update"), ("table", "values"))
 FOR_GRIDS: Panels = (("experience", "values"), ("update", "error"))
 FOR_FEATURES: Panels = (("experience", "update"), ("values", "error"))
 FOR_DIVERGENCE: Panels = (("experience", "update"), ("weight-history", "error"))
@@ -14,4 +15,4 @@ FOR_PAINTING_BEHAVIOUR: Panels = (("behaviour", "values"), ("experience", "ratio
 
 FOR_CONTROL: Panels = (("worlds",), ("episode-return", "update"))
 FOR_CARD_CONTROL: Panels = (("worlds",), ("optimal-actions", "update"))
-FOR_DATA_CONTROL: Panels = (("worlds", "update"), ("traces",))
+FOR_DATA_CONTROL: Panels = (("worlds", "update"), ("table",))

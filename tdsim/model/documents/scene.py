@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from tdsim.model.documents.panels import (
     FOR_CARD_CONTROL,
     FOR_CONTROL,
+    FOR_DATA,
     FOR_DATA_CONTROL,
+    FOR_OWN_DATA,
     OVERVIEW,
     Panels,
 )
@@ -68,6 +70,7 @@ class Scene:
     truth_hidden: bool = False
     means_hidden: bool = False  # mean curves give away how a run will go
     surfaces: bool = False  # Blackjack's values as surfaces, not heat maps
+    each_step: bool = False  # the table has a row for each step, not each episode
     log_episodes: bool = False
     log_error: bool = False
     error: str | None = None  # weighted or unweighted; None: weighted if a learner has features
@@ -87,7 +90,8 @@ class Scene:
     def overview(self) -> Panels:
         """The panels that suit its environment and its task."""
         if self.task == PREDICTION:
-            return self.environment.panels
+            own_data = self.environment.panels == FOR_DATA and not self.environment.name
+            return FOR_OWN_DATA if own_data else self.environment.panels
         if self.environment.data is not None:
             return FOR_DATA_CONTROL
         cards = isinstance(self.environment.drawing, Cards | SignedCards)

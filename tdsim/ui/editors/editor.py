@@ -231,7 +231,7 @@ class Editor(QFrame, Generic[Draft]):
                 return Verdict(problem=str(error))
             if made := verdict.environment:
                 made = with_behaviour_kept(with_policy_kept(made, base), base)
-                panels = (base or made).panels
+                panels = (base or made).panels if made.data is None else made.panels
                 if base and isinstance(base.drawing, Arranged) and type(made.drawing) is Drawing:
                     made = replace(made, drawing=base.drawing)
                 made = replace(made, description=authors_description() or made.description)
@@ -265,7 +265,8 @@ class Editor(QFrame, Generic[Draft]):
 
 
 def _with_edited(scene: Scene, environment: Environment) -> Scene:
-    """The same learners and γ. Given episodes are shown learned to their end."""
+    """The same learners and γ. Given episodes are shown learned to their end, in the table."""
+    was_built_in = bool(scene.environment.name)
     if editor_for(scene.environment) == editor_for(environment):
         scene = scene.with_environment(environment)
     else:
@@ -274,4 +275,6 @@ def _with_edited(scene: Scene, environment: Environment) -> Scene:
         scene = replace(fresh, learners=scene.learners, chosen=scene.chosen) if kept else fresh
     if environment.data is None:
         return scene
+    if was_built_in:
+        scene = replace(scene, panels=scene.overview)
     return replace(scene, horizon=environment.episodes).at(environment.episodes)

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.theme.style import follow_theme, table_sheet
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.keys import DELETE, HELP, PRESENT, is_one_of
 from tdsim.ui.widgets.parameter import tooltip
@@ -199,16 +199,6 @@ class Table(QTableView):
         self.cells.edited.emit(None)
 
     def _restyle(self) -> None:
-        c = theme.palette()
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(px(28))
-        self.setStyleSheet(f"""
-        QTableView {{
-            background: {c.card}; border: 1px solid {c.border}; gridline-color: {c.border};
-            selection-background-color: {theme.faint(c.accent, 0.22)}; selection-color: {c.ink}; }}
-        QTableView:focus {{ border-color: {c.accent}; }}
-        QHeaderView {{ background: {c.card}; font-size: {px(theme.SMALL)}px; }}
-        QHeaderView::section, QTableCornerButton::section {{
-            background: {c.page}; color: {c.muted}; border: none; padding: {px(3)}px; }}
-        QLineEdit {{ border-radius: 0; padding: 0; }}
-        """)
+        self.setStyleSheet(table_sheet())

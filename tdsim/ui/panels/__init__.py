@@ -57,6 +57,7 @@ from tdsim.ui.panels.policy.behaviour import BehaviourView, has_a_behaviour
 from tdsim.ui.panels.policy.view import PolicyView, has_a_policy
 from tdsim.ui.panels.ratios import RatiosView, is_off_policy
 from tdsim.ui.panels.returns.view import ReturnsView
+from tdsim.ui.panels.table import TableView
 from tdsim.ui.panels.targets import TargetsView
 from tdsim.ui.panels.traces import TracesView
 from tdsim.ui.panels.trip.road import RoadView
@@ -210,6 +211,12 @@ _LISTED = (
             beside=lambda scene: ("values",),
             offered=lambda scene: scene.environment.end <= 25,
         ),
+    ),
+    Panel(
+        "table",
+        TableView,
+        applies=always,
+        button=LayoutButton("Table", "Each learner’s values after each episode or step"),
     ),
 )
 

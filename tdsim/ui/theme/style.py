@@ -65,6 +65,20 @@ def _palette() -> QPalette:
     return made
 
 
+def table_sheet() -> str:
+    c = theme.palette()
+    return f"""
+    QTableView {{
+        background: {c.card}; border: 1px solid {c.border}; gridline-color: {c.border};
+        selection-background-color: {theme.faint(c.accent, 0.22)}; selection-color: {c.ink}; }}
+    QTableView:focus {{ border-color: {c.accent}; }}
+    QHeaderView {{ background: {c.card}; font-size: {px(theme.SMALL)}px; }}
+    QHeaderView::section, QTableCornerButton::section {{
+        background: {c.page}; color: {c.muted}; border: none; padding: {px(3)}px; }}
+    QLineEdit {{ border-radius: 0; padding: 0; }}
+    """
+
+
 def _sheet() -> str:
     c = theme.palette()
     hover = theme.faint(c.accent, 0.1)
