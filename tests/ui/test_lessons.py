@@ -68,7 +68,7 @@ def test_nothing_moves_until_the_student_has_committed(reading):
     assert reading.scene.position == (0, 0)
     assert "mean" not in reading.view("error").describe()
     assert "Choose a prediction first" in pane.feedback.text
-    reading.press("2", "PgDown", "PgDown")
+    reading.press("2", "PgDown", "PgDown", "PgDown")  # wrong, and kept at the second try
     assert reading.scene.position == (1, 0)
     assert pane.feedback.text == "That is Monte-Carlo's answer."
     assert pane.why.text == "The target is 5 + 35 = 40."
@@ -85,7 +85,7 @@ def test_a_calculation_has_fresh_numbers_and_knows_the_usual_slips(reading):
         here, there = frame.track.values[frame.episode.states[1:3]]
         QTest.keyClicks(pane.answer, f"{0.5 * here + 0.5 * gamma * there:.3f}".replace(".", ","))
         reading.press("Return")
-        assert verdict in pane.feedback.text
+        assert verdict in pane.feedback.text  # for the slip, as its hint
         seeds.add(reading.scene.seed)
         reading.click("New numbers")
     assert len(seeds) == 2

@@ -49,6 +49,16 @@ class Solution:
         slip = self.slip_for(typed)
         return False, f"It is {show(self.answer, '3')}, not {show(typed, '3')}. {slip}".strip()
 
+    def hint_for(self, choice: int | None, typed: float | None) -> str | None:
+        """What to say of a wrong answer without giving the right one; None if it is right."""
+        if typed is not None:
+            right, hint = self.judge(typed)[0], self.slip_for(typed)
+        else:
+            assert choice is not None
+            right, hint = choice == self.right_choice, self.feedback[choice]
+        general = "Look at the picture again." if typed is None else "Check each term of the rule."
+        return None if right else hint or general
+
     def slip_for(self, typed: float) -> str:
         """What to say of the usual slip that gives this number, if any does."""
         tests = (_matches, _matches_roughly)

@@ -58,3 +58,4 @@ class Lesson:
     summary: str
     pages: tuple[Page, ...]
     origin: Path | None = None  # the file that it was read from
+    reviews: tuple[tuple[str, int], ...] = ()  # in a review, each page's own lesson and number

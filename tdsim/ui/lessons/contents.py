@@ -10,13 +10,19 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QScrollArea, QSizePolicy, QWidget
 
 from tdsim.files.course import Listing, course
-from tdsim.ui.lessons.progress import finished_pages
+from tdsim.ui.lessons.progress import (
+    finished_pages,
+    lesson_to_continue,
+    missed_pages,
+    page_to_resume,
+    pages_to_review,
+)
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_disc, draw_text, elided, painter_for, width_of
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button, Caption, label
-from tdsim.ui.widgets.layout import clear, column, row
+from tdsim.ui.widgets.layout import Item, clear, column, row
 
 _COLUMNS, _LOWEST_CARD = 3, 102
 _WIDE_CARD = 365  # a summary then takes two lines
@@ -25,8 +31,9 @@ _WIDE_CARD = 365  # a summary then takes two lines
 class LessonCard(Button):
     def __init__(self, listing: Listing, pressed: Callable[[], None]) -> None:
         super().__init__("", pressed, name=f"Lesson {listing.number}, {listing.title}")
-        self._listing = listing
+        self._listing, self.topic = listing, listing.topic
         self._finished: set[int] = set()
+        self._missed: set[int] = set()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         follow_theme(self, lambda: self.setMinimumHeight(px(_LOWEST_CARD)))
 
@@ -34,13 +41,16 @@ class LessonCard(Button):
         listing = self._listing
         self._finished = finished_pages(listing.title) & set(range(listing.pages))
         done = f"{len(self._finished)} of {listing.pages} pages done"
+        self._missed = missed_pages(listing.title) & set(range(listing.pages))
+        if self._missed:
+            done += f", {len(self._missed)} missed"
         self.setAccessibleDescription(f"{listing.summary} {done}.")
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         listing, colours = self._listing, theme.palette()
-        done = len(self._finished) == listing.pages
+        done = len(self._finished) == listing.pages and not self._missed
         colour = colours.success if done else colours.accent
         left, lines = px(62), 2 if self.width() >= px(_WIDE_CARD) else 3
         top = max(px(4), (self.height() - px(74 + 11 * lines)) / 2)
@@ -60,8 +70,11 @@ class LessonCard(Button):
             )
             for page in range(listing.pages):
                 at = body.bottomLeft() + QPointF(px(5 + 16 * page), -px(4))
-                fill = colour if page in self._finished else colours.card
-                draw_disc(painter, at, px(4.5), fill, colour, theme.THIN)
+                if page in self._missed:
+                    draw_text(painter, at, "✗", theme.font(bold=True), colours.warning)
+                else:
+                    fill = colour if page in self._finished else colours.card
+                    draw_disc(painter, at, px(4.5), fill, colour, theme.THIN)
 
 
 class ShelfItem(NamedTuple):
@@ -100,17 +113,25 @@ class _ShelfCard(Button):
 
 
 class Contents(QScrollArea):
-    def __init__(self, open_lesson: Callable[[Path], None]) -> None:
+    def __init__(self, open_lesson: Callable[[Path], None], review: Callable[[], None]) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._cards = [LessonCard(each, partial(open_lesson, each.path)) for each in course()]
-        self._shelf, lessons = _grid(), _grid()
-        _fill(lessons, self._cards)
+        self._open_lesson, self._shelf = open_lesson, _grid()
+        self._continue = Button("Continue", self._go_on, "primary")
+        self._review = Button("Review", review, tip="The questions that you missed, asked afresh")
+        top = _heading("Lessons", "On each page: predict what will happen, run it, then read why.")
+        top.addWidget(self._review)
+        top.addWidget(self._continue)
+        topics: list[Item] = []
+        for topic in dict.fromkeys(each.topic for each in course()):
+            _fill(grid := _grid(), [card for card in self._cards if card.topic == topic])
+            topics += label(topic, "title"), (grid, grid.rowCount())
         body = QWidget()
         column(
             body,
-            _heading("Lessons", "On each page: predict what will happen, run it, then read why."),
-            (lessons, 1),
+            top,
+            *topics,
             _heading(
                 "Lectures, and your own", "To make one, use “Add to my lecture” in the Teach menu."
             ),
@@ -126,6 +147,19 @@ class Contents(QScrollArea):
     def show_progress(self) -> None:
         for card in self._cards:
             card.show_progress()
+        lesson, missed = lesson_to_continue(), len(pages_to_review())
+        self._review.setText(f"Review {missed} missed")
+        self._review.setAccessibleName(f"Review, {missed} missed")
+        self._review.setVisible(missed > 0)
+        self._continue.setVisible(lesson is not None)
+        if lesson:
+            place = f"{lesson.number}.{page_to_resume(lesson.title, lesson.pages) + 1}"
+            self._continue.setText(f"Continue: {place} {lesson.title}")
+            self._continue.setAccessibleName(f"Continue, {place} {lesson.title}")
+
+    def _go_on(self) -> None:
+        if lesson := lesson_to_continue():
+            self._open_lesson(lesson.path)
 
 
 def _heading(title: str, advice: str) -> QBoxLayout:

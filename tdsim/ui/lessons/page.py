@@ -11,7 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from tdsim.files.course import course, lectures
-from tdsim.files.saved.documents import Document
+from tdsim.files.saved.documents import Document, open_lesson
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.errors import InputError
@@ -19,7 +19,7 @@ from tdsim.ui.lessons.contents import Contents, ShelfItem
 from tdsim.ui.lessons.lectures.editing import LectureEditor, lecture_of
 from tdsim.ui.lessons.lectures.show import SlideShow
 from tdsim.ui.lessons.own_files import OwnFile, SaveWatcher, forget, own_files, remember
-from tdsim.ui.lessons.progress import page_to_resume
+from tdsim.ui.lessons.progress import page_to_resume, pages_to_review
 from tdsim.ui.lessons.reader import Reader
 from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.mine import LECTURE, Mine
@@ -36,7 +36,7 @@ class LessonsPage(QStackedWidget):
     def __init__(self, mine: Mine, read_document: Callable[[Path], Document]) -> None:
         super().__init__()
         self._mine, self._read_document = mine, read_document
-        self._contents = Contents(self.open_listed)
+        self._contents = Contents(self.open_listed, self.review)
         self._reader: Reader | None = None
         self._slides: SlideShow | None = None
         self._open: Reader | SlideShow | None = None
@@ -139,6 +139,19 @@ class LessonsPage(QStackedWidget):
 
     def open_listed(self, path: Path, page: int | None = None) -> None:
         self._loading.submit(lambda: partial(self._show_file, self._read_document(path), page))
+
+    def review(self) -> None:
+        """The questions that were missed, as one lesson."""
+        missed = pages_to_review()
+
+        def gather() -> Callable[[], None]:
+            read = {path: open_lesson(path) for path in {each.path for each, _ in missed}}
+            pages = tuple(read[each.path].pages[page] for each, page in missed)
+            places = tuple((each.title, page) for each, page in missed)
+            return partial(self._show_file, Lesson("Review", "", pages, reviews=places), 0)
+
+        if missed:
+            self._loading.submit(gather)
 
     def showEvent(self, event: QShowEvent) -> None:
         """The first time, go back to the page that was open when tdsim was last used."""

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QWidget
 
@@ -90,6 +90,11 @@ class LessonPane(QFrame):
         self.feedback.set_text(feedback, tone)
         self._fill_with_words()
 
+    def point_to_hint(self) -> None:
+        self.answer.selectAll()
+        # On a low window it lies below the fold, once it has been laid out.
+        QTimer.singleShot(0, self, partial(self.scroller.ensureWidgetVisible, self.feedback))
+
     def _fill_with_words(self) -> None:
         """Set them as large as they fit without scrolling."""
         room = self.scroller.maximumViewportSize()
@@ -129,7 +134,12 @@ class LessonPane(QFrame):
         self._next.setText("Next")
 
     def show_page(
-        self, prepared: Prepared, phase: Phase, choice: int | None, solution: Solution | None
+        self,
+        prepared: Prepared,
+        phase: Phase,
+        choice: int | None,
+        solution: Solution | None,
+        ruled_out: int | None,
     ) -> None:
         """Once a prediction is settled, the reason takes the place of the introduction."""
         explained = solution if phase is Phase.EXPLAIN else None
@@ -143,7 +153,10 @@ class LessonPane(QFrame):
             button.setVisible(i < len(prepared.choices) and (right is not False or i == choice))
             button.setEnabled(phase is Phase.PREDICT)
             if i < len(prepared.choices):
-                button.show_choice(prepared.choices[i], chosen=i == choice, right=right)
+                if not explained and i == ruled_out:
+                    button.show_choice(prepared.choices[i], chosen=True, right=False)
+                else:
+                    button.show_choice(prepared.choices[i], chosen=i == choice, right=right)
         self.answer.setVisible(calculation)
         self.answer.setEnabled(phase is Phase.PREDICT)
         self._renew.setVisible(calculation)

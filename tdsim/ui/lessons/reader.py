@@ -12,6 +12,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 
 from tdsim.engine.lessons.expressions import show
 from tdsim.engine.lessons.pages import Prepared, Solution, prepare, retold, solve
+from tdsim.engine.lessons.review import varied
 from tdsim.engine.simulation import Simulation
 from tdsim.files.course import course
 from tdsim.model.documents.lesson import Control, Lesson, Page
@@ -22,7 +23,7 @@ from tdsim.model.parameters import Number
 from tdsim.ui.lessons.markdown import typeset_all
 from tdsim.ui.lessons.overview import Overview
 from tdsim.ui.lessons.pane import LessonPane, Phase
-from tdsim.ui.lessons.progress import note_finished
+from tdsim.ui.lessons.progress import note_finished, note_first_try
 from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.store import Store
 from tdsim.ui.workbench.workbench import Workbench
@@ -66,6 +67,10 @@ class Reader(Workbench):
         self._retold: tuple[str, str] | None = None  # the text and the reason, for a new seed
         self._choice: int | None = None
         self._typed: float | None = None
+        self._hint = ""  # after a wrong first try
+        self._ruled_out: int | None = None  # the choice made in it
+        self._awaiting_solution = False  # to mark a first try
+        self._tried: set[tuple[int, int]] = set()  # pages and seeds whose first try is spent
         # Each simulation is used by one worker alone.
         self._preparing, self._preparer = Worker(self._take_page, self), Simulation()
         self._solving, self._solver = Worker(self._take_solution, self), Simulation()
@@ -96,10 +101,16 @@ class Reader(Workbench):
         then = self._prepared.page.then if self._prepared and not self.locked else None
         return then if then and self.store.scene.position < then else None
 
+    @property
+    def _place(self) -> tuple[str, int]:
+        """The lesson's title and the page that progress is noted under."""
+        reviews = self.lesson.reviews
+        return reviews[self.page] if reviews else (self.lesson.title, self.page)
+
     def open(self, lesson: Lesson, page: int, *, for_a_picture: bool = False) -> None:
         """In a picture, a calculation always has the same numbers, and no progress is made."""
         self.lesson, self._for_a_picture = lesson, for_a_picture
-        self._prepared, self._left = None, {}
+        self._prepared, self._left, self._tried = None, {}, set()
         self.pane.find_pictures_in(lesson.origin.parent if lesson.origin else None)
         self._attempt = -1 if for_a_picture else secrets.randbelow(10**6)
         self.turn_to(page, patience=0)
@@ -110,7 +121,8 @@ class Reader(Workbench):
         self._attempt += 1
         page, attempt = self.lesson.pages[number], self._attempt
         ready, unlike = self._ready.get((page, attempt)), self._done_with
-        self._preparing.submit(lambda: ready or _prepare(page, self._preparer, attempt, unlike))
+        work = partial(_prepare, page, self._preparer, attempt, bool(self.lesson.reviews), unlike)
+        self._preparing.submit(lambda: ready or work())
         self._preparing.wait(patience)
         if self._preparing.busy:
             self.pane.show_problem("")
@@ -127,7 +139,7 @@ class Reader(Workbench):
 
     def advance(self) -> None:
         """What a clicker's one button does."""
-        if self._preparing.busy:
+        if self._preparing.busy or self._awaiting_solution:
             return
         if self.phase is Phase.PREDICT:
             self._commit()
@@ -166,7 +178,7 @@ class Reader(Workbench):
         self.store.reset(self._prepared.result)
         self.pane.controls.set_controls(self._prepared.page.controls)
         if not self._for_a_picture:
-            note_finished(self.lesson.title, self.page)
+            note_finished(*self._place)
         self._show()
 
     def open_in_explore(self) -> None:
@@ -207,6 +219,7 @@ class Reader(Workbench):
             self._left[self.page] = _Left(self._prepared, *answered, self.store.scene)
         self.page, self.problem, self.store.pins = number, "", ()
         self._prepared = self._solution = self._choice = self._typed = self._retold = None
+        self._hint, self._ruled_out, self._awaiting_solution = "", None, False
         self._painting.stop()
         for worker in (self._preparing, self._solving, self._retelling):
             worker.abandon()
@@ -266,13 +279,16 @@ class Reader(Workbench):
         prepared = self._prepared
         assert prepared
         following, attempt = self.lesson.pages[self.page + 1 : self.page + 2], self._attempt + 1
+        review = bool(self.lesson.reviews)
 
         def think() -> Solution | None:
             solution = solve(prepared, self._solver) if prepared.page.question else None
             if solution:
                 typeset_all(solution.why, *solution.feedback, *(said for _, said in solution.slips))
             with suppress(InputError):  # it is reported when that page is turned to
-                self._ready = {(p, attempt): _prepare(p, self._solver, attempt) for p in following}
+                self._ready = {
+                    (p, attempt): _prepare(p, self._solver, attempt, review) for p in following
+                }
             return solution
 
         self._solving.submit(think)
@@ -302,12 +318,15 @@ class Reader(Workbench):
             self.pane.answer.setFocus()
 
     def _take_solution(self, outcome: Future[Solution | None]) -> None:
+        awaited, self._awaiting_solution = self._awaiting_solution, False
         try:
             self._solution = outcome.result()
         except InputError as error:
             self._give_up(error)
         else:
             self._show()
+            if awaited:
+                self._commit()
 
     def _give_up(self, error: InputError) -> None:
         self.phase, self._prepared, self.problem = Phase.EXPLAIN, None, str(error)
@@ -327,6 +346,8 @@ class Reader(Workbench):
             how = "Choose a prediction" if prepared.choices else "Type your answer"
             self.pane.say(f"{how} first. A guess will do.", "warning")
             return
+        if not (self.presenting or self._hint or self._passes_first_try()):
+            return
         self.window().setFocus()
         self.phase = Phase.WATCH
         self._show()
@@ -339,6 +360,24 @@ class Reader(Workbench):
         if not prepared.choices and self._typed is not None:
             self.explain()  # a calculation is marked at once
 
+    def _passes_first_try(self) -> bool:
+        """A wrong answer gets its hint. One that cannot be marked yet is committed again later."""
+        if self._solution is None:
+            self._awaiting_solution = True
+            self.pane.say("Checking…", "muted")
+            if self._painting.isActive():
+                self._think_ahead()
+            return False
+        hint = self._solution.hint_for(self._choice, self._typed)
+        if not self._for_a_picture and (self.page, self._seed) not in self._tried:
+            self._tried.add((self.page, self._seed))
+            note_first_try(*self._place, right=hint is None)
+        if hint:
+            self._hint, self._ruled_out = f"**Try once more.** {hint}", self._choice
+            self._show()
+            self.pane.point_to_hint()
+        return hint is None
+
     def _show(self) -> None:
         assert self._prepared
         self.transport.setEnabled(not self.locked)
@@ -347,10 +386,10 @@ class Reader(Workbench):
         if self._retold:
             prepared = replace(prepared, text=self._retold[0])
             solution = solution and replace(solution, why=self._retold[1])
-        self.pane.show_page(prepared, self.phase, self._choice, solution)
+        self.pane.show_page(prepared, self.phase, self._choice, solution, self._ruled_out)
         if self._still_to_come:
             self.pane.promise_more()
-        right, said = True, ""
+        right, said = (False, self._hint) if self.phase is Phase.PREDICT else (True, "")
         if solution and self.phase is Phase.EXPLAIN:
             if self._typed is not None:
                 right, said = solution.judge(self._typed)
@@ -361,7 +400,10 @@ class Reader(Workbench):
         self.pane.say(said, "success" if right else "warning")
 
 
-def _prepare(page: Page, simulation: Simulation, attempt: int, unlike: str = "") -> Prepared:
+def _prepare(
+    page: Page, simulation: Simulation, attempt: int, review: bool, unlike: str = ""
+) -> Prepared:
+    page = varied(page, simulation, attempt) if review else page
     prepared = prepare(page, simulation, attempt, unlike)
     typeset_all(prepared.text, prepared.prompt, *prepared.choices)
     return prepared
