@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import platformdirs
+import tdsim_docs
 import tdsim_resources
 
 STATE_VARIABLE = "TDSIM_STATE_DIR"
@@ -11,6 +12,10 @@ STATE_VARIABLE = "TDSIM_STATE_DIR"
 
 def resource(*parts: str) -> Path:
     return Path(tdsim_resources.__file__).parent.joinpath(*parts)
+
+
+def manual_page(name: str) -> Path:
+    return Path(tdsim_docs.__file__).with_name(name)
 
 
 def state_directory() -> Path:

@@ -103,6 +103,7 @@ def _format_for(document: Scene | Study | Lecture) -> int:
         return 2
     newer = (
         document.task == CONTROL
+        or document.exercise
         or is_beyond_table(document)
         or needs_format_2(document.environment)
         or (isinstance(document, Scene) and _has_newer_look(document))

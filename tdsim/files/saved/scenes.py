@@ -57,6 +57,7 @@ class _SceneFields(Fields):
     log_episodes: bool | None = None
     log_error: bool | None = None
     error: str | None = None
+    exercise: str | None = None
 
 
 class _FeatureFields(Fields):
@@ -81,7 +82,7 @@ def scene_table(scene: Scene) -> Table:
         "chosen": scene.chosen,
         "panels": [list(row) for row in scene.panels],
     }
-    rare = ("inspected", "enlarged", "state", "moment", "error", *_SWITCHES)
+    rare = ("inspected", "enlarged", "state", "moment", "error", "exercise", *_SWITCHES)
     if_set = {name.replace("_", "-"): getattr(scene, name) for name in rare}
     if_set["hide"] = list(scene.hide)
     if_set["steered"] = [_steered_table(scene, each) for each in scene.steered]

@@ -25,6 +25,7 @@ class _StudyFields(Fields):
     every_alpha: bool | None = None
     measure: str | None = None
     error: str | None = None
+    exercise: str | None = None
 
 
 def study_table(study: Study) -> Table:

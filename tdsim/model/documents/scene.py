@@ -74,6 +74,7 @@ class Scene:
     log_episodes: bool = False
     log_error: bool = False
     error: str | None = None  # weighted or unweighted; None: weighted if a learner has features
+    exercise: str | None = None  # a task for the student, shown above it
     origin: Path | None = field(default=None, compare=False)  # the file that Save goes back to
     mine_key: str = field(default="", compare=False)  # ties it to an entry of the Mine list
 

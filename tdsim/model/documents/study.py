@@ -121,6 +121,7 @@ class Study:
     every_alpha: bool = False  # curves for a whole grid, not only each λ or n at its best α
     measure: str = ERROR  # control has others
     error: str | None = None  # weighted or unweighted; None: weighted if a method has features
+    exercise: str | None = None  # a task for the student, shown above it
     origin: Path | None = field(default=None, compare=False)  # the file that Save goes back to
     mine_key: str = field(default="", compare=False)  # ties it to an entry of the Mine list
 

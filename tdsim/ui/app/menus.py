@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from tdsim.ui.app import actions
 from tdsim.ui.app.header import TABS
+from tdsim.ui.app.reference import Manual
 from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.learner_cards import add_learner
 from tdsim.ui.explore import layouts
@@ -33,7 +34,11 @@ def menus_of(window: "Window") -> Menus:
         "&Run": builder.run(),
         "&View": builder.view(),
         "&Teach": builder.teach(),
-        "&Help": [Command("&Keyboard shortcuts", partial(actions.show_help, window), HELP)],
+        "&Help": [
+            Command("&Manual", lambda: Manual(window).open()),
+            Command("&Glossary", window.explain),
+            Command("&Keyboard shortcuts", partial(actions.show_help, window), HELP),
+        ],
     }
 
 

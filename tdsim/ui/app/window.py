@@ -1,12 +1,19 @@
 """The main window: three tabs, and what they share."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QResizeEvent,
+    QWhatsThisClickedEvent,
+)
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from tdsim.files.course import course
@@ -20,6 +27,7 @@ from tdsim.ui.app.header import Header
 from tdsim.ui.app.look import Look
 from tdsim.ui.app.menus import menus_of
 from tdsim.ui.app.pointer_tools import PointerTools
+from tdsim.ui.app.reference import Glossary, terms_on
 from tdsim.ui.app.saving.documents import Documents, read_document
 from tdsim.ui.app.saving.mine_actions import MineActions
 from tdsim.ui.app.saving.writer import Saver
@@ -155,8 +163,15 @@ class Window(QWidget):
             self.lessons.read(document)
 
     def start_first_lesson(self) -> None:
+        self.open_lesson(course()[0].path)
+
+    def open_lesson(self, path: Path) -> None:
         self.show_tab("Lessons")
-        self.lessons.open_listed(course()[0].path)
+        self.lessons.open_listed(path)
+
+    def explain(self, part: QWidget | None = None) -> None:
+        """Open the glossary: all of it, or the terms that a part of the window uses."""
+        Glossary(self, terms_on(part) if part else (), self.open_lesson).open()
 
     def finish(self) -> None:
         """Wait until what is on show is complete."""
@@ -202,13 +217,27 @@ class Window(QWidget):
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return move_focus(self, forwards)
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QWhatsThisClickedEvent) and self.workbench:  # a panel's "?"
+            self.explain(self.workbench.stage.views.get(event.href()))
+            return True
+        return super().event(event)
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        entries: list[commands.Command | commands.Submenu] = []
+        part = self.childAt(event.pos())
+        while part and part.property("role") != "card":
+            part = part.parentWidget()
         for panel in self.panels():
             if panel.rect().contains(panel.mapFrom(self, event.pos())):
-                menu = QMenu(self)
-                menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-                commands.fill(menu, self.exporter.commands_for(panel))
-                menu.popup(event.globalPos())
+                entries += self.exporter.commands_for(panel)
+        if part:
+            entries.append(commands.Command("Explain the terms here", partial(self.explain, part)))
+        if entries:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            commands.fill(menu, entries)
+            menu.popup(event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

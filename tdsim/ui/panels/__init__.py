@@ -82,6 +82,7 @@ _LISTED = (
             drawn_as(Cues): CuesView,
             drawn_as(Trip): RoadView,
         },
+        terms="state, reward, episode, V, δ, E(s), γ",
     ),
     Panel(
         "worlds",
@@ -91,12 +92,19 @@ _LISTED = (
             drawn_as(Cards, SignedCards): CardWorldsView,
         },
         in_control,
+        terms="Q, greedy, ε, optimal, cut off",
     ),
-    Panel("update", UpdateView, {in_control: ControlUpdateView}, always),
-    Panel("episode-return", EpisodeReturnView, applies=in_control),
-    Panel("steps", StepsView, applies=in_control),
-    Panel("optimal-actions", OptimalActionsView, applies=in_control),
-    Panel("algorithm", AlgorithmView),
+    Panel(
+        "update",
+        UpdateView,
+        {in_control: ControlUpdateView},
+        always,
+        terms="V, S, R, target, α, γ, δ, G, λ, E(s)",
+    ),
+    Panel("episode-return", EpisodeReturnView, applies=in_control, terms="return, runs, optimal"),
+    Panel("steps", StepsView, applies=in_control, terms="episode, cut off"),
+    Panel("optimal-actions", OptimalActionsView, applies=in_control, terms="greedy, optimal"),
+    Panel("algorithm", AlgorithmView, terms="V, S, R, G, α, γ, δ, λ, E(s)"),
     Panel(
         "values",
         UnorderedValuesView,
@@ -109,8 +117,9 @@ _LISTED = (
             drawn_as(Trip): TripValuesView,
             any_has_features: UnorderedFittedValuesView,
         },
+        terms="V, truth",
     ),
-    Panel("error", ErrorView, applies=always),
+    Panel("error", ErrorView, applies=always, terms="RMS, truth, runs"),
     Panel(
         "policy",
         PolicyView,
@@ -121,8 +130,9 @@ _LISTED = (
             beside=lambda scene: ("values",),
             below=("experience", "error"),
         ),
+        terms="policy, Q, greedy",
     ),
-    Panel("behaviour", BehaviourView, applies=has_a_behaviour),
+    Panel("behaviour", BehaviourView, applies=has_a_behaviour, terms="behaviour, off-policy"),
     Panel(
         "ratios",
         RatiosView,
@@ -132,8 +142,11 @@ _LISTED = (
             "Each step’s π/b and their product, beside both policies’ values",
             beside=lambda scene: ("values",),
         ),
+        terms="ρ, behaviour, correction",
     ),
-    Panel("estimate", EstimateView, applies=is_off_policy),
+    Panel(
+        "estimate", EstimateView, applies=is_off_policy, terms="ordinary, weighted, per-decision"
+    ),
     Panel(
         "traces",
         TracesView,
@@ -143,6 +156,7 @@ _LISTED = (
             "The eligibility traces, step by step, and the error",
             beside=lambda scene: ("error" if scene.environment.process else "values",),
         ),
+        terms="E(s), δ, λ, γ, accumulating, replacing",
     ),
     Panel(
         "features",
@@ -153,14 +167,21 @@ _LISTED = (
             "The chosen learner’s features and weights",
             beside=lambda scene: ("values",),
         ),
+        terms="features, weights, best fit, fixed point",
     ),
-    Panel("weight-history", WeightHistoryView, applies=has_weights_to_follow),
+    Panel(
+        "weight-history",
+        WeightHistoryView,
+        applies=has_weights_to_follow,
+        terms="weights, diverged, deadly triad",
+    ),
     Panel(
         "cues",
         CueTracesView,
         only_for_tables(
             CueTracesView, "This follows each cue’s own trace, and features share them."
         ),
+        terms="E(s), accumulating, replacing",
     ),
     Panel(
         "weights",
@@ -169,6 +190,7 @@ _LISTED = (
             WeightsView,
             "With features, an estimate is not a mean of its own targets.",
         ),
+        terms="α, 1/N, target",
     ),
     Panel(
         "returns",
@@ -176,6 +198,7 @@ _LISTED = (
         button=LayoutButton(
             "Returns", "Every n-step return from one moment, and the λ-return that they make"
         ),
+        terms="G, n-step, λ-return, half-life",
     ),
     Panel(
         "equivalence",
@@ -186,11 +209,13 @@ _LISTED = (
         button=LayoutButton(
             "Forward, backward", "Each state's increment under the forward and the backward view"
         ),
+        terms="forward view, backward view, online, offline, true online",
     ),
     Panel(
         "targets",
         TargetsView,
         button=LayoutButton("Targets", "The bias and variance of each target"),
+        terms="target, bias, variance",
     ),
     Panel(
         "map",
@@ -200,8 +225,9 @@ _LISTED = (
             "Bootstrapping against sampling, and this update's backup diagram",
             beside=lambda scene: ("backup",),
         ),
+        terms="bootstrapping, DP, MC, TD",
     ),
-    Panel("backup", BackupView),
+    Panel("backup", BackupView, terms="backup, bootstrapping"),
     Panel(
         "inferred",
         InferredView,
@@ -211,12 +237,14 @@ _LISTED = (
             beside=lambda scene: ("values",),
             offered=lambda scene: scene.environment.end <= 25,
         ),
+        terms="Inferred, batch, Markov",
     ),
     Panel(
         "table",
         TableView,
         applies=always,
         button=LayoutButton("Table", "Each learner’s values after each episode or step"),
+        terms="V, Q",
     ),
 )
 

@@ -1,5 +1,7 @@
 """The Study tab: an experiment's controls beside its figure, which follows them."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -16,6 +18,7 @@ from tdsim.ui.study.runner import Runner
 from tdsim.ui.study.sidebar import StudySidebar
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.theme import theme
+from tdsim.ui.widgets.exercise import ExerciseCard
 from tdsim.ui.widgets.layout import column, row
 
 _STALE_MILLISECONDS = 150  # a quicker result replaces the figure without a flicker
@@ -33,7 +36,10 @@ class StudyPage(QWidget):
         self.figure = FigureCard()
         self._sidebar = StudySidebar(self._store)
         self._status = StatusBar(self._store, self.runner)
-        stage = column(None, FigureBar(self._store), (self.figure, 1), self._status, gap=8)
+        self._exercise = ExerciseCard(lambda: self.show_study(replace(self.study, exercise=None)))
+        stage = column(
+            None, self._exercise, FigureBar(self._store), (self.figure, 1), self._status, gap=8
+        )
         row(self, self._sidebar, (stage, 1), gap=theme.GAP, margin=theme.GAP)
 
         self._fade = QTimer(self, singleShot=True, interval=_STALE_MILLISECONDS)
@@ -83,6 +89,7 @@ class StudyPage(QWidget):
         self._follow()
 
     def _follow(self) -> None:
+        self._exercise.show_task(self.study.exercise)
         self.runner.follow(self.study)
 
     def _show_findings(self) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
 
+from tdsim.files.glossary import terms_named
 from tdsim.model.errors import InputError
 from tdsim.model.notation.direction import in_order_written
 from tdsim.model.parameters import Choice, Number, Parameter, Value
@@ -83,6 +84,15 @@ def tooltip(text: str) -> str:
     return f"<p>{escape(in_order_written(text))}</p>"
 
 
+def _explained(parameter: Parameter, *options: str) -> str:
+    """A tooltip with the glossary's words for a parameter and its options."""
+    entries = (
+        f"<p><b>{escape(term.title)}</b>: {escape(term.meaning)} (Lesson {term.lesson})</p>"
+        for term in terms_named(parameter.name, *options)
+    )
+    return tooltip(parameter.meaning.capitalize()) + "".join(entries)
+
+
 class Symbol(QWidget):
     """A letter as the formulas show it: in the text face, γ looks like y."""
 
@@ -121,10 +131,10 @@ class NumberControl(ParameterControl):
         name = f"{owner} {parameter.name}, {parameter.meaning}".strip()
         self.slider = Slider(name, learner)
         self.slider.setPageStep(5)
-        self.slider.setToolTip(parameter.meaning.capitalize())
+        self.slider.setToolTip(_explained(parameter))
         self.box = NumberBox(parameter, f"{name}, typed")
         symbol = Symbol(parameter.symbol) if len(parameter.symbol) < 3 else _name(parameter.symbol)
-        symbol.setToolTip(parameter.meaning.capitalize())
+        symbol.setToolTip(_explained(parameter))
         row(self, symbol, (self.slider, 1), self.box, gap=2)
 
         self.slider.valueChanged.connect(lambda stop: self.changed.emit(self._stops[stop]))
@@ -156,7 +166,7 @@ class ChoiceControl(ParameterControl):
         super().__init__()
         options = {option: parameter.word_for(option) for option in parameter.options}
         self.menu = Menu(f"{owner} {parameter.name}".strip(), options)
-        self.menu.setToolTip(parameter.meaning.capitalize())
+        self.setToolTip(_explained(parameter, *options.values()))
         self.menu.chosen.connect(self.changed)
         self.menu.chosen.connect(self.finished)
         row(self, _name(parameter.name.capitalize()), (self.menu, 1), gap=2)

@@ -45,6 +45,7 @@ class Panel:
     special_views: Mapping[Condition, type[View]] = field(default_factory=dict)
     applies: Condition = in_prediction  # elsewhere it is neither offered nor shown
     button: LayoutButton | None = None
+    terms: str = ""  # the glossary's entries that it draws
 
     @property
     def title(self) -> str:

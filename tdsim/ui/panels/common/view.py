@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QPointF, QRectF, QTimer
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QWhatsThisClickedEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
+    QApplication,
     QComboBox,
     QFrame,
     QLineEdit,
@@ -70,11 +71,18 @@ class View(QFrame):
             "enlarge"
         )
         self._enlarge.setToolTip("Let this panel fill the window, or put it back (Z)")
+        self._explain = Button(
+            "?",
+            self._ask_for_terms,
+            "quiet",
+            name=f"Explain {panel}",
+            tip="What the symbols and terms here mean",
+        )
         self.surface = self.make_surface()
         self.surface.setAccessibleName(self.title)
         self.body = column(
             with_role(self, "card"),
-            row(None, (self.header, 1), self._enlarge, gap=2),
+            row(None, (self.header, 1), self._explain, self._enlarge, gap=0),
             (self.surface, 1),
             gap=3,
             margin=(theme.PADDING, 8),
@@ -203,6 +211,9 @@ class View(QFrame):
         """Fill the stage, or stop doing so."""
         scene = self.store.scene
         self.store.edit(replace(scene, enlarged=None if scene.enlarged else self.panel))
+
+    def _ask_for_terms(self) -> None:
+        QApplication.sendEvent(self.window(), QWhatsThisClickedEvent(self.panel))
 
     def _describe(self) -> None:
         self.surface.setAccessibleDescription(self.describe())

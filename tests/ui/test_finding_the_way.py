@@ -1,0 +1,68 @@
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QLabel
+
+from tdsim.files.glossary import glossary, terms_in, terms_named
+from tdsim.files.places import resource
+from tdsim.files.saved.documents import open_document, save_document
+from tdsim.model.documents.scene import Scene
+from tdsim.model.environments import built_in
+from tdsim.model.learners import ALL_ALGORITHMS
+from tdsim.model.learning.learner import Learner
+from tdsim.ui.app.reference import Glossary, Manual
+from tdsim.ui.panels import PANELS
+
+
+def test_the_first_screen_says_its_task_and_explains_its_terms(app):
+    assert "worth" in app.window.explore.task.text()
+    assert "adds 1" in terms_named("accumulating")[0].meaning
+    assert terms_named("λ")[0].meaning in "".join(
+        each.toolTip().replace("&#x27;", "'")
+        for each in app.window.explore.findChildren(object)
+        if hasattr(each, "toolTip")
+    )
+    app.click("Explain traces")
+    sheet = app.window.findChild(Glossary)
+    assert "E(s)" in sheet.text.toPlainText() and "Sarsa" not in sheet.text.toPlainText()
+    sheet.search.setText("rms")
+    assert "Lesson 5, The random-walk race" in sheet.text.toPlainText()
+    sheet.text.anchorClicked.emit(QUrl("5"))
+    app.rest()
+    assert app.window.reader.lesson.title == "The random-walk race"
+    app.window.show_document(Scene.of(built_in("maximisation-bias")))
+    assert "action" in app.window.explore.task.text()
+
+
+def test_every_method_setting_and_panel_is_in_the_glossary():
+    for algorithm in ALL_ALGORITHMS:
+        learner = Learner.from_options({"algorithm": algorithm})
+        assert terms_in(learner.title), algorithm
+        assert [
+            name for name in learner.parameters if name != "updates" and not terms_in(name)
+        ] == []
+    for panel in PANELS.values():
+        assert all(map(terms_named, panel.terms.split(", "))), panel.name
+    names = [name for term in glossary() for name in term.names]
+    assert len(names) == len(set(names))
+
+
+def test_help_opens_the_manual_and_follows_its_links(app):
+    app.use_menu("Help", "Manual")
+    manual = app.window.findChild(Manual)
+    assert manual.text.toPlainText().startswith("Using tdsim")
+    manual.follow(QUrl("#presenting"))
+    assert manual.text.textCursor().block().text() == "Presenting"
+    manual.follow(QUrl("model.md#control"))
+    assert manual.text.textCursor().block().text() == "Control"
+    manual.text.backward()
+    assert manual.text.toPlainText().startswith("Using tdsim")
+
+
+def test_an_exercise_shows_its_task_and_keeps_it_when_saved(app, tmp_path):
+    for path in resource("exercises").iterdir():
+        save_document(document := open_document(path), tmp_path / "a.tdsim")
+        assert open_document(tmp_path / "a.tdsim").exercise == document.exercise
+        assert document.exercise.startswith(f"Exercise {path.stem}. ")
+    app.use_menu("File", "exercise", "6.3")
+    assert "V(A)" in app.find("Exercise").findChild(QLabel).text()
+    app.click("Close the exercise")
+    assert not app.all("Exercise")
