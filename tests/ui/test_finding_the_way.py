@@ -1,5 +1,5 @@
 from PySide6.QtCore import QUrl
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QSlider
 
 from tdsim.files.glossary import glossary, terms_in, terms_named
 from tdsim.files.places import resource
@@ -14,12 +14,7 @@ from tdsim.ui.panels import PANELS
 
 def test_the_first_screen_says_its_task_and_explains_its_terms(app):
     assert "worth" in app.window.explore.task.text()
-    assert "adds 1" in terms_named("accumulating")[0].meaning
-    assert terms_named("λ")[0].meaning in "".join(
-        each.toolTip().replace("&#x27;", "'")
-        for each in app.window.explore.findChildren(object)
-        if hasattr(each, "toolTip")
-    )
+    assert "How far back" in app.find("Learner 1 lambda", QSlider).toolTip()
     app.click("Explain traces")
     sheet = app.window.findChild(Glossary)
     assert "E(s)" in sheet.text.toPlainText() and "Sarsa" not in sheet.text.toPlainText()

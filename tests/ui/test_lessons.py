@@ -209,7 +209,8 @@ def test_going_back_finds_the_page_as_it_was_left(app):
     app.window.show_tab("Lessons")
     reader = app.window.lessons.read(open_lesson(find_lesson("5")), 0)
     app.rest()
-    app.press("1", "PgDown", "PgDown")
+    right = solve(reader.prepared, Simulation()).right_choice
+    app.press(str(right + 1), "PgDown", "PgDown")
     app.type("Learner 2 alpha, step size, typed", "0.2")
     left, why = app.scene, reader.pane.why.text
     app.press("PgDown", "PgUp")

@@ -114,7 +114,7 @@ class Glossary(_Sheet):
 
 def terms_on(widget: QWidget) -> list[Term]:
     """Those that a widget, or anything on show inside it, uses. A panel's own come first."""
-    words = []
+    words: list[str] = []
     for each in (widget, *widget.findChildren(QWidget)):
         if each.isVisible():
             words += each.accessibleName(), each.accessibleDescription()

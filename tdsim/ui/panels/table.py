@@ -92,7 +92,8 @@ class _Values(QAbstractTableModel):
 
 class _Grid(QTableView):
     def __init__(self, view: "TableView") -> None:
-        super().__init__(tabKeyNavigation=False, wordWrap=False, cornerButtonEnabled=False)
+        super().__init__(wordWrap=False, cornerButtonEnabled=False)
+        self.setTabKeyNavigation(False)
         self._view = view
         self.setSelectionMode(self.SelectionMode.ContiguousSelection)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight)

@@ -116,6 +116,10 @@ def _sheet() -> str:
     QPushButton[role="link"]:hover, QPushButton[role="quiet"]:hover {{ background: {hover}; }}
     QPushButton[role="quiet"]:checked {{
         background: {theme.faint(c.accent, 0.15)}; color: {c.accent}; }}
+    QPushButton[role="round"] {{
+        border-color: {c.axis}; border-radius: {px(7)}px; padding: 0; color: {c.muted};
+        min-width: {px(14)}px; max-width: {px(14)}px; min-height: {px(14)}px;
+        max-height: {px(14)}px; font-size: {px(theme.SMALL - 1)}px; }}
     QPushButton[role="pill"] {{
         background: transparent; border-color: transparent; padding: {px(3)}px {px(8)}px;
         font-size: {px(theme.BODY - 1)}px; color: {c.muted}; }}

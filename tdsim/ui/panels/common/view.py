@@ -74,7 +74,7 @@ class View(QFrame):
         self._explain = Button(
             "?",
             self._ask_for_terms,
-            "quiet",
+            "round",
             name=f"Explain {panel}",
             tip="What the symbols and terms here mean",
         )
@@ -82,7 +82,7 @@ class View(QFrame):
         self.surface.setAccessibleName(self.title)
         self.body = column(
             with_role(self, "card"),
-            row(None, (self.header, 1), self._explain, self._enlarge, gap=0),
+            row(None, (self.header, 1), self._explain, self._enlarge, gap=3),
             (self.surface, 1),
             gap=3,
             margin=(theme.PADDING, 8),
