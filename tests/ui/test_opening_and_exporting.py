@@ -77,7 +77,8 @@ def test_an_edited_copy_reopens_on_the_overview(open_window, tmp_path, name):
     assert not app.scene.environment.name
     save_document(app.scene, path := tmp_path / "copy.tdsim")
     later = open_window(open_document(path))
-    assert later.scene.panels == built_in(name).panels
+    with_table = (("experience", "update"), ("table", "values"))
+    assert later.scene.panels == (with_table if name == "ab" else built_in(name).panels)
     assert later.find("Overview").isChecked()
     later.click("Returns")
     assert not later.find("Overview").isChecked()

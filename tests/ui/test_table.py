@@ -65,6 +65,29 @@ def test_a_long_run_lists_its_latest_moments_as_the_window_showed_them(name, eac
         np.testing.assert_array_equal(row.values, getattr(track, "action_values", track.values))
 
 
+@pytest.mark.parametrize("each_step", [False, True])
+def test_the_last_row_is_the_present_for_every_kind_of_learner(each_step):
+    kinds = {
+        "random-walk": [
+            "dp",
+            "td0 updates=batch",
+            "td-lambda updates=offline",
+            "td0 features=groups:2",
+        ],
+        "maximisation-bias": ["double-q", "value-iteration", "mc-control", "expected-sarsa"],
+    }
+    for name, written in kinds.items():
+        options = [dict(o.split("=") for o in f"algorithm={w}".split()) for w in written]
+        learners = dict(enumerate(map(Learner.from_options, options), start=1))
+        scene = replace(Scene.of(built_in(name)), learners=learners, each_step=each_step)
+        frame = Simulation().frame(scene.at(3, 1))
+        latest = {row.learner: row.values for row in value_table(frame).rows}
+        for number, track in frame.tracks.items():
+            np.testing.assert_array_equal(
+                latest[number], getattr(track, "action_values", track.values)
+            )
+
+
 def test_a_file_that_names_no_panels_keeps_those_of_the_release():
     scene = parse_document('format = 1\n[scene.environment]\nepisodes = "A, 1"')
     assert scene.panels == (("experience", "update"), ("values", "inferred"), ("traces",))

@@ -231,7 +231,7 @@ class Editor(QFrame, Generic[Draft]):
                 return Verdict(problem=str(error))
             if made := verdict.environment:
                 made = with_behaviour_kept(with_policy_kept(made, base), base)
-                panels = (base or made).panels if made.data is None else made.panels
+                panels = made.panels if _takes_table(base, made) else (base or made).panels
                 if base and isinstance(base.drawing, Arranged) and type(made.drawing) is Drawing:
                     made = replace(made, drawing=base.drawing)
                 made = replace(made, description=authors_description() or made.description)
@@ -264,9 +264,16 @@ class Editor(QFrame, Generic[Draft]):
         self.mark(verdict)
 
 
+def _takes_table(original: Environment | None, copy: Environment) -> bool:
+    """Episodes typed over a built-in example get the table in place of its batch answers."""
+    if not (original and original.name) or copy.data is None:
+        return False
+    return any("inferred" in row for row in original.panels)
+
+
 def _with_edited(scene: Scene, environment: Environment) -> Scene:
-    """The same learners and γ. Given episodes are shown learned to their end, in the table."""
-    was_built_in = bool(scene.environment.name)
+    """The same learners and γ. Given episodes are shown learned to their end."""
+    takes_table = _takes_table(scene.environment, environment)
     if editor_for(scene.environment) == editor_for(environment):
         scene = scene.with_environment(environment)
     else:
@@ -275,6 +282,6 @@ def _with_edited(scene: Scene, environment: Environment) -> Scene:
         scene = replace(fresh, learners=scene.learners, chosen=scene.chosen) if kept else fresh
     if environment.data is None:
         return scene
-    if was_built_in:
+    if takes_table:
         scene = replace(scene, panels=scene.overview)
     return replace(scene, horizon=environment.episodes).at(environment.episodes)

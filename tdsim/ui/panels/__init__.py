@@ -243,7 +243,11 @@ _LISTED = (
         "table",
         TableView,
         applies=always,
-        button=LayoutButton("Table", "Each learner’s values after each episode or step"),
+        button=LayoutButton(
+            "Table",
+            "Each learner’s values after each episode or step",
+            offered=lambda scene: scene.environment.data is not None,
+        ),
         terms="V, Q",
     ),
 )
