@@ -20,7 +20,8 @@ def charts_of(name, **changes):
 
 
 def test_example_5_4():
-    ordinary, weighted = (curve.y for curve in charts_of("example-5.4", runs=1_000)[0].curves)
+    curves = charts_of("example-5.4", runs=1_000, episodes=100)[0].curves
+    ordinary, weighted = (np.interp(range(101), curve.x, curve.y) for curve in curves)
     assert ordinary[[20, 100]] == pytest.approx([10.156 / 20, 10.156 / 100], rel=0.25)
     assert weighted[1] == pytest.approx(0.1923, abs=0.03)  # exact, over all the hands
     assert weighted.max() == pytest.approx(0.51, abs=0.05)  # by dealing 400,000 hands directly
@@ -28,9 +29,14 @@ def test_example_5_4():
 
 
 def test_example_5_5():
-    ordinary, weighted = (curve.y for curve in charts_of("example-5.5")[0].curves)
-    assert ordinary[1:].min() > 0.001
-    assert weighted[1:].max() < 1e-25
+    charts = charts_of("example-5.5")
+    late = charts[0].curves[0].x >= 500
+    ordinary, weighted = (
+        np.mean([(run.y[late] - 1) ** 2 for run in chart.curves if run.series], axis=0)
+        for chart in charts
+    )
+    assert ordinary.min() > 0.001
+    assert weighted.max() < 1e-25
 
 
 def test_figure_9_1():

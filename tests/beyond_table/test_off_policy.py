@@ -119,5 +119,5 @@ def test_the_explanation_has_the_ratio_and_adds_up(learner):
             scene.at(0, 2 if learner.reach > 1 and learner.algorithm != "td-lambda" else 1)
         )
     )
-    assert "π/b" in shown.note and " 2" in shown.note
-    assert "≈" not in shown.working[1]
+    assert "ρ_{0}" in shown.working[0] and "= 2" in shown.working[0]
+    assert "≈" not in "".join(shown.working)

@@ -175,4 +175,4 @@ def test_what_the_first_release_left_goes_into_mine_once(launch):
     assert draft(later) == FAULTY
     later.click("Done")
     later.choose("Environment", "My process")
-    assert draft(later).rows == (tuple(rows[0]),)
+    assert draft(later).rows == ((*rows[0], ""),)  # the release had no Action column
