@@ -12,7 +12,6 @@ from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTableView, QWidget
 
 from tdsim.engine.analysis.value_table import Row, ValueTable, value_table
-from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Position
 from tdsim.model.notation.direction import in_order_written
@@ -200,8 +199,7 @@ class TableView(View):
             return ["The latest rows: go back in time for earlier ones", "The latest rows"]
         if len(rows) <= len(tracks):
             return [self.hint("Step or Play adds rows")]
-        kind = "Action values" if isinstance(self.frame.track, ControlTrack) else "Values"
-        return [f"{kind} after each; what changed is bold", "What changed is bold"]
+        return ["What changed is bold"]
 
     def _list(self, each_step: bool) -> None:
         self.store.edit(replace(self.store.scene, each_step=each_step))

@@ -82,7 +82,7 @@ class View(QFrame):
         self.surface.setAccessibleName(self.title)
         self.body = column(
             with_role(self, "card"),
-            row(None, (self.header, 1), self._explain, self._enlarge, gap=3),
+            row(None, (self.header, 1), self._explain, self._enlarge, gap=5),
             (self.surface, 1),
             gap=3,
             margin=(theme.PADDING, 8),
