@@ -234,3 +234,8 @@ def test_tables_round_trip(saved, drawn, delimiter, order, encoding, interleaved
 def test_a_comment_that_describes_the_notation_is_no_header(saved):
     read = read_episodes(saved("# state, reward, next state, reward\nA,0,B,1\nB,2,A,3\n"))
     assert spelled(read) == [(["A", "B"], [0, 1]), (["B", "A"], [2, 3])]
+
+
+def test_brackets_join_cells_only_in_rows_that_are_too_wide(saved):
+    read = read_episodes(saved("state,next_state,reward,done\n(a,b),1,0\nb),end,2,1\n"))
+    assert spelled(read) == [(["(a", "b)"], [1, 2])]

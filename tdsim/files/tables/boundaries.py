@@ -26,7 +26,8 @@ class Episodes(NamedTuple):
 
 def cut_into_episodes(steps: Steps, choices: Choices) -> Episodes:
     notes: list[str] = []
-    _refuse_misspelled_ends(steps)
+    if choices.get("lookalikes") != "different":
+        _refuse_misspelled_ends(steps)
     steps = _with_closing_rows(steps, choices)
     steps = _gathered(_with_repeats_apart(steps, choices), notes)
     steps, is_last = without_final_rows(steps, _last_rows(steps, notes), choices)

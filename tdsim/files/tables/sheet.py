@@ -127,7 +127,8 @@ class Sheet:
         top = self.text[:_TOP]
         if self.delimiter == "|" and _RULE.search(top):
             return ("#" if _RULE.match(line) else _EMPHASIS.sub("", line) for line in lines)
-        if self.delimiter == "," and ("(" in top or "[" in top):
+        too_wide = (line for line in top.splitlines() if line.count(",") >= len(self.names))
+        if self.delimiter == "," and any('"' not in x and _BRACKETED.search(x) for x in too_wide):
             return (line if '"' in line else _BRACKETED.sub(r'\1"\2"', line) for line in lines)
         return lines
 
