@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections import namedtuple
+from dataclasses import replace
 
 import gymnasium
 import numpy as np
@@ -14,6 +15,7 @@ from tdsim.files.environments import read_either
 from tdsim.files.saved.documents import open_document, parse_document, save_document
 from tdsim.files.saved.embedding import restore
 from tdsim.files.tables.readings import Ambiguous
+from tdsim.model.documents.panels import OVERVIEW
 from tdsim.model.documents.scene import Scene
 
 
@@ -327,7 +329,8 @@ def test_an_implausible_state_is_questioned_until_it_is_vouched_for(given, name,
 
 def test_the_books_notation_is_saved_as_format_1(tmp_path):
     for given in ("A, 0, B, 1  # mine / B,1", "ep,s,r,sp,truncated / 1,A,1,end,1"):
-        save_document(Scene.of(environment := read(given)), path := tmp_path / "scene.tdsim")
+        scene = replace(Scene.of(environment := read(given)), panels=OVERVIEW)  # the table is new
+        save_document(scene, path := tmp_path / "scene.tdsim")
         assert tomllib.loads(path.read_text())["format"] == 1
         assert written(open_document(path).environment) == written(environment)
 

@@ -7,7 +7,14 @@ from PySide6.QtWidgets import QApplication
 
 from tdsim.ui.app.launch import application, first_scene
 from tdsim.ui.app.window import Window
+from tdsim.ui.theme import theme
 from tests.driver import Driver
+
+
+@pytest.fixture(autouse=True)
+def usual_theme():
+    """The theme is global, and the test before may have left it dark or enlarged."""
+    theme.use(theme.Theme())
 
 
 @pytest.fixture

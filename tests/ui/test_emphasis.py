@@ -41,6 +41,7 @@ def picture_of(app, scene):
 
 def test_hiding_any_part_changes_its_panel(app):
     homes = {"visits": "blackjack", "blame": "bell-light", "other-trips": "driving-home"}
+    homes["fits"] = "baird"
     for name, panel in PANELS.items():
         for part in panel.parts:
             usual = "cliff" if panel.applies is in_control else "random-walk"

@@ -39,8 +39,8 @@ def test_every_shortcut_has_a_form_for_a_mac_laptop_and_for_azerty(app):
     forms = {name: [key.toString() for key in its] for name, its in forms.items() if its}
     forms |= keys.IN_CONTROLS
     lacking = {name for name, its in forms.items() if not any(map(works_everywhere, its))}
-    # AZERTY types digits with Shift. A clicker's full stop only repeats B and the right arrow.
-    assert lacking == {*DIGITS, "."}
+    # AZERTY types digits with Shift.
+    assert lacking == {*DIGITS}
     assert not MACOS_TAKES & {key for its in forms.values() for key in its}
 
 

@@ -16,7 +16,8 @@ from tdsim.model.errors import InputError
 
 RIGHT, WRONG, BLANK, UNREADABLE = "right", "wrong", "blank", "not a number"
 _QUESTION = re.compile(r"(?:q|question|answer|response|problem) ?(\d{1,4})\b|(\d{1,4})\b")
-_FULL_WIDTH = str.maketrans("．，－／＝", ".,-/=")  # as East Asian keyboards type them
+# As East Asian keyboards type them. Unicode keeps each a fixed way above its usual form.
+_FULL_WIDTH = {ord(sign) + 0xFEE0: sign for sign in ".,-/="}
 _KEY_COLUMNS = {"question", "calculation", "answer"}
 
 
