@@ -36,6 +36,8 @@ def walk(length, episodes, **more):
 
 @contextmanager
 def probe(folder, python):
+    # Byte-compiled, as when it is installed.
+    subprocess.run([python, "-m", "compileall", "-q", "tdsim"], cwd=folder, check=True)
     command = [python, Path(__file__).with_name("probe.py")]
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": folder}
     environment = os.environ | {"PYTHONPATH": str(folder), "PYTHONSAFEPATH": "1"}

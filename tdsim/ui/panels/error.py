@@ -22,6 +22,7 @@ from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.scales import round_up, value_range
 from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.pins import pins_for
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -87,6 +88,16 @@ class ErrorView(PlotView):
     def _means_alone(self) -> bool:
         """The means take this run's place, unless a learner turns out to have none."""
         return self.hides("run") and all(self.picture.averages.values())
+
+    def looks_the_same_in(self, picture: Picture) -> bool:
+        """Errors are measured between episodes, so a step within one changes nothing."""
+        old, new = self.scene, picture.scene
+        return (
+            old.position != new.position
+            and old.at(old.position.episodes) == new.at(new.position.episodes)
+            and picture.averages == self.picture.averages
+            and not (picture.ghosts or self.picture.ghosts)
+        )
 
     def redraw(self) -> None:
         scene = self.scene

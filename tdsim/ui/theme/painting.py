@@ -137,6 +137,7 @@ def draw_arrow_along(
     painter: QPainter, path: QPainterPath, colour: str, width: float, share: float = 1
 ) -> None:
     """An arrow over the first `share` of a path."""
+    path.setCachingEnabled(True)  # or it is measured anew for every point
     pen, length = theme.pen(colour, width), path.length() * share
     head = min(px(5) + 2.2 * pen.widthF(), length * 0.7)
     if head <= 0:

@@ -131,11 +131,17 @@ class View(QFrame):
     def show_picture(self, picture: Picture) -> None:
         if not self.has_picture:
             self.setEnabled(True)
+        changed = not (self.has_picture and self.looks_the_same_in(picture))
         self.picture, self.frame, self.scene = picture, picture.frame, picture.scene
         self.prepared, self.has_picture = picture.prepared[self.panel], True
         self._enlarge.with_icon("shrink" if picture.scene.enlarged else "enlarge")
-        self.redraw()
+        if changed:
+            self.redraw()
         self._describer.start()
+
+    def looks_the_same_in(self, picture: Picture) -> bool:
+        """Whether what it has drawn serves for this next picture too."""
+        return False
 
     def put_away(self) -> None:
         """Hide, and let go of the picture: it holds a whole tape."""
