@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -325,7 +324,6 @@ class ErrorView(PlotView):
         ]
 
 
-@lru_cache(maxsize=1)
 def _span(
     firsts: tuple[float, ...], averages: tuple[Average, ...], wild: float, stray: float
 ) -> tuple[float, float]:

@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError
@@ -14,7 +12,7 @@ from tdsim.model.notation.lists import read_list, write_list
 from tdsim.model.parameters import Number, Parameter, Value
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.widgets.layout import row
-from tdsim.ui.widgets.parameter import Symbol, complain, control_for
+from tdsim.ui.widgets.parameter import Symbol, ValueBox, complain, control_for
 
 
 class StudyControl(QWidget):
@@ -49,14 +47,11 @@ def field_control(store: StudyStore, parameter: Number) -> StudyControl:
     )
 
 
-class ListBox(QLineEdit):
+class ListBox(ValueBox):
     """Takes a list of a parameter's values, and says what is wrong with anything else."""
-
-    entered = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self._shown = ""
         self.editingFinished.connect(self._enter)
 
     def show_values(self, parameter: Number, values: Sequence[Value]) -> None:
@@ -66,17 +61,6 @@ class ListBox(QLineEdit):
             "Three dots continue a pattern: 0, 0.1, ..., 1 or 1, 2, 4, ..., 64"
         )
         self._restore()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
-            self._restore()
-        else:
-            super().keyPressEvent(event)
-
-    def _restore(self) -> None:
-        if self.text() != self._shown:
-            self.setText(self._shown)
-            self.setCursorPosition(0)
 
     def _enter(self) -> None:
         self.setProperty("refused", False)

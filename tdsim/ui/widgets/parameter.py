@@ -23,15 +23,30 @@ def _written(value: Value) -> str:
     return value if isinstance(value, str) else f"{value:.12g}".replace("-", "−")
 
 
-class NumberBox(QLineEdit):
-    """Takes a point or a comma, whatever the locale, and says what is wrong with anything else."""
+class ValueBox(QLineEdit):
+    """Shows a value that can be typed over. Escape goes back to it."""
 
     entered = Signal(object)
+    _shown = ""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
+            self._restore()
+        else:
+            super().keyPressEvent(event)
+
+    def _restore(self) -> None:
+        if self.text() != self._shown:
+            self.setText(self._shown)
+            self.setCursorPosition(0)
+
+
+class NumberBox(ValueBox):
+    """Takes a point or a comma, whatever the locale, and says what is wrong with anything else."""
 
     def __init__(self, parameter: Number, name: str, width: float = 66) -> None:
         super().__init__()
-        self._parameter = parameter
-        self._shown, self._width = "", width
+        self._parameter, self._width = parameter, width
         self.setAccessibleName(name)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setToolTip(f"{parameter.meaning.capitalize()}: {parameter.allowed}")
@@ -48,21 +63,14 @@ class NumberBox(QLineEdit):
         text = _written(value)
         if text != self._shown:  # or playback would wipe out what is being typed
             self._shown = text
-            self.setText(text)
-            self.setCursorPosition(0)
+            self._restore()
             self._fit()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
-            self.setText(self._shown)
-        else:
-            super().keyPressEvent(event)
 
     def _enter(self) -> None:
         typed = self.text()
         if typed == self._shown:
             return
-        self.setText(self._shown)
+        self._restore()
         try:
             # In a whole number a comma may separate thousands, so there it is refused.
             value = self._parameter.check(
