@@ -5,6 +5,7 @@ import tempfile
 import threading
 import time
 from contextlib import contextmanager
+from functools import partial
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -60,10 +61,9 @@ def drag_times(app, name, stops):
     slider = app.find(name, QSlider)
     places = [slider.place_of(stop).toPoint() for stop in stops]
     QTest.mousePress(slider, LEFT_BUTTON, pos=slider.place_of(slider.value()).toPoint())
-    times = [
-        until_painted(app, lambda p=place: QTest.mouseMove(slider, p), app.bench.finish)
-        for place in places
-    ]
+    # Control's means have fewer runs during a drag, and `finish` would go on to the full ones.
+    wait = partial(app.bench.pictures._wait, None, for_averages=True)
+    times = [until_painted(app, partial(QTest.mouseMove, slider, place), wait) for place in places]
     QTest.mouseRelease(slider, LEFT_BUTTON, pos=places[-1])
     return times
 

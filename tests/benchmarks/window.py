@@ -24,10 +24,10 @@ ALPHA = "Learner 1 alpha"
 SPEED = "60 steps / s"
 
 
-def scene(name, episodes=0, length=None, **more):
+def scene(name, episodes=0, length=None, version=1, **more):
     environment = {"name": name} | ({"settings": {"length": length}} if length else {})
     table = {"environment": environment, "episodes": episodes, **more}
-    return tomli_w.dumps({"format": 1, "scene": table})
+    return tomli_w.dumps({"format": version, "scene": table})
 
 
 def walk(length, episodes, **more):
@@ -58,6 +58,11 @@ class Builds:
     def compare(self, what, budget=2, turns=TURNS, **request):
         self._in_turns(what, budget, turns, (self._ours, request), (self._release, request))
 
+    def compare_with_gamma(self, what, **request):
+        """Against this build's own γ slider on 19 states, since the release has no such scene."""
+        gamma = {"scene": scene("random-walk-19", 100), "slider": "gamma", "moves": 20}
+        self._in_turns(what, 2, TURNS, (self._ours, request), (self._ours, gamma))
+
     def _in_turns(self, what, budget, turns, *sides):
         rounds = [[median(ask(request)) for ask, request in sides] for _ in range(turns)]
         ours, theirs = map(median, zip(*rounds, strict=True))
@@ -80,6 +85,17 @@ def sliders(builds):
     for slider in (ALPHA, "gamma"):
         what = f"2,000 states, {slider}"
         builds.compare(what, budget=1 / 5, scene=walk(2_000, 2), slider=slider, moves=4)
+
+
+def new_sliders(builds):
+    cliff = scene("cliff", 500, horizon=500, version=2)
+    for slider in ("Learner 1 epsilon", "gamma"):
+        builds.compare_with_gamma(f"cliff, {slider}", scene=cliff, slider=slider, moves=10)
+    for features in ("groups:10", "fourier:5"):
+        learners = [{"algorithm": "td-lambda", "alpha": 0.01, "features": features}]
+        shown = scene("random-walk-1000", 100, horizon=100, learners=learners, version=2)
+        what = f"1,000 states, {features}, λ"
+        builds.compare_with_gamma(what, scene=shown, slider="Learner 1 lambda", moves=10)
 
 
 def playback(builds):
@@ -109,6 +125,6 @@ if __name__ == "__main__":
         subprocess.run(["uv", "sync", "--quiet", "--frozen"], cwd=released, check=True)
         ours = probes.enter_context(probe(ROOT, sys.executable))
         theirs = probes.enter_context(probe(released, Path(released, ".venv", "bin", "python")))
-        for part in chosen_parts(sliders, playback, launch):
+        for part in chosen_parts(sliders, new_sliders, playback, launch):
             part(Builds(results, ours, theirs))
     results.finish()
