@@ -1,16 +1,17 @@
-"""The row of views to choose from, with the switches for steering and for the truth."""
+"""The row of views to choose from, with the task and the switches for steering and the truth."""
 
 from functools import partial
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.documents.scene import Scene
+from tdsim.model.learning.algorithm import CONTROL
 from tdsim.ui.explore.layouts import LAYOUTS, Layout
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.widgets.basics import Button, Menu
-from tdsim.ui.widgets.layout import STRETCH, row
+from tdsim.ui.widgets.basics import Button, Caption, Menu
+from tdsim.ui.widgets.layout import row
 
 
 class LayoutStrip(QWidget):
@@ -28,7 +29,9 @@ class LayoutStrip(QWidget):
         self._steer = self._switch("Steer", "steering", "Choose what happens next yourself (S)")
         self._menu = Menu("View").fitted()  # stands in for the buttons where they do not fit
         self._menu.chosen.connect(self._use)
-        row(self, *self._layouts.values(), self._menu, STRETCH, self._truth, self._steer, gap=2)
+        self.task = Caption(Qt.AlignmentFlag.AlignCenter)
+        views = *self._layouts.values(), self._menu
+        row(self, *views, (self.task, 1), self._truth, self._steer, gap=2)
         self.setMinimumWidth(1)
         store.changed.connect(self._show_scene)
         self._show_scene()
@@ -48,6 +51,7 @@ class LayoutStrip(QWidget):
         if (state := (scene.environment, scene.panels)) != self._arranged:
             self._arranged = state
             self._arrange(scene)
+        self.task.set_text(*(() if scene.exercise else _task_of(scene)), "")
         for layout, button in self._layouts.items():
             button.setChecked(layout.is_on(scene))
         for button, on in ((self._truth, scene.truth_hidden), (self._steer, scene.steering)):
@@ -69,3 +73,22 @@ class LayoutStrip(QWidget):
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._arrange(self._store.scene)
         return super().event(event)
+
+
+def _task_of(scene: Scene) -> tuple[str, ...]:
+    """In ever fewer words."""
+    if scene.task == CONTROL:
+        return (
+            "The task: learn which action in each state leads to the most reward.",
+            "The task: learn the best actions.",
+        )
+    if scene.environment.is_off_policy:
+        return (
+            "The task: learn what each state is worth under one policy, from another’s episodes.",
+            "The task: learn one policy’s values from another.",
+        )
+    return (
+        "The task: learn from episodes what each state is worth, in reward still to come.",
+        "The task: learn what each state is worth.",
+        "Learn each state’s worth",
+    )

@@ -5,15 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 
 from tdsim.model.documents.scene import Scene
-from tdsim.model.learning.algorithm import CONTROL
 from tdsim.ui.explore.layout_strip import LayoutStrip
 from tdsim.ui.explore.sidebar import Sidebar
 from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
-from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import LEFT
-from tdsim.ui.theme.style import follow_theme
-from tdsim.ui.widgets.basics import Caption
 from tdsim.ui.widgets.exercise import ExerciseCard
 from tdsim.ui.workbench.workbench import Workbench
 
@@ -27,10 +22,8 @@ class ExplorePage(Workbench):
         super().__init__(store, self.sidebar)
         self._strip = LayoutStrip(store)
         self.around_stage.insertWidget(0, self._strip)
-        self.task = Caption(LEFT, theme.BODY)
-        follow_theme(self.task, lambda: self.task.setFixedHeight(theme.px(18)))
+        self.task = self._strip.task
         self._exercise = ExerciseCard(lambda: store.edit(replace(store.scene, exercise=None)))
-        self.around_stage.insertWidget(0, self.task)
         self.around_stage.insertWidget(0, self._exercise)
         self.controls_hidden = False
         self._show_controls()
@@ -66,18 +59,8 @@ class ExplorePage(Workbench):
         shown = not (self.controls_hidden or self.store.scene.enlarged)
         exercise = self.store.scene.exercise
         self._exercise.show_task(exercise if shown else None)
-        self.task.set_text(_task_of(self.store.scene))
-        self.task.setVisible(shown and not exercise)
         if shown == self.sidebar.isHidden():
             self.sidebar.setVisible(shown)
             self._strip.setVisible(shown)
             self._show_legend()
             self.controls_changed.emit()
-
-
-def _task_of(scene: Scene) -> str:
-    if scene.task == CONTROL:
-        return "The task: learn which action in each state leads to the most reward."
-    if scene.environment.is_off_policy:
-        return "The task: learn what each state is worth under one policy, from another’s episodes."
-    return "The task: learn from episodes what each state is worth, in reward still to come."
