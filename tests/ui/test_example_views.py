@@ -111,7 +111,7 @@ def test_a_long_list_follows_the_present_step_and_marks_what_was_cut_off(open_wi
 
 
 def test_the_inferred_process_explains_when_td_has_no_answer(open_window):
-    app = open_window(Scene.of(data("A,1,B,1,A")).at(1))
+    app = open_window(replace(Scene.of(data("A,1,B,1,A")).at(1), panels=(("inferred",),)))
     assert "closed loop that never ends" in app.view("inferred").describe()
 
 
