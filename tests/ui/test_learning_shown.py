@@ -16,6 +16,8 @@ from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.learning.learner import Learner
 from tdsim.model.notation.formula import plain
 from tdsim.model.notation.terms import Term
+from tdsim.ui.app.launch import first_scene
+from tdsim.ui.panels.common import learning
 from tdsim.ui.theme import theme
 
 TRACES = Learner("td-lambda", 0.5, lam=0.5)
@@ -96,6 +98,16 @@ def test_every_drawing_shows_the_error_in_a_still_picture(app):
         scene = replace(Scene.of(built_in(name)), learners=learners, panels=(("experience",),))
         app.show(scene.at(1))
         assert pixels_in(app.view("experience").surface, theme.palette().error) > 20, name
+
+
+@pytest.mark.parametrize(("size", "written"), [((1090, 550), False), ((1280, 720), True)])
+def test_changes_are_written_on_the_walk_only_where_its_states_are_large(
+    open_window, monkeypatch, size, written
+):
+    view, texts = open_window(first_scene().at(1), size).view("experience"), []
+    monkeypatch.setattr(learning, "draw_text", lambda _, box, text, *rest: texts.append(text))
+    view.grab()
+    assert "δ = −0.50" in texts and ("−0.07" in texts) == written
 
 
 def test_a_step_is_animated_unless_steps_race_or_that_is_turned_off(app):

@@ -46,6 +46,8 @@ class Geometry:
         self.font = theme.font(name_size, bold=large)
         value_size = theme.TITLE if self.pitch > px(64) and not self.is_poster else theme.SMALL + 1
         self.value_font = theme.font(value_size * self.zoom, bold=True)
+        # Between a small disc and its values, a change's badge would cover the state's name.
+        self.shows_changes = self.holds("00") and (large or not self.shows_values)
         self.rim = theme.THIN if large else theme.HAIRLINE
         self.centres = [self.centre(state) for state in range(count)]
 

@@ -91,7 +91,7 @@ class ChainView(ExperienceView):
         if bars and value:
             amount_at = bars.label_at(state, self.flow.changes.get(state, 0))
             value |= bars.box(self.scene.chosen, state, 0, self.frame.track.values[state])
-        return Spot(box, amount_at if geometry.holds("00") else None, value)
+        return Spot(box, amount_at if geometry.shows_changes else None, value)
 
     def _paint_ground(self, painter: QPainter, geometry: Geometry) -> None:
         colours, environment = theme.palette(), self.scene.environment
