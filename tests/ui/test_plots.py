@@ -142,6 +142,35 @@ def test_every_curve_is_named_at_its_end_and_no_names_overlap(open_window, size)
                 assert (end.y() - other_end.y()) * (box.y() - other.y()) >= 0
 
 
+def test_the_lambda_return_is_named_at_its_lines_end_and_the_columns_hold_still(app):
+    scene = replace(FOUR, panels=(("returns",),))
+    app.show(scene.at(0, 22))  # one step before the end
+    view = app.view("returns")
+    before = view.plot.area
+    assert not view.plot.placed_labels()
+    app.show(scene.at(1))
+    [(label, end, box, _)] = view.plot.placed_labels()
+    level = sum(value * weight for _, value, weight in view.table()[1:])
+    assert (label.names, label.notes) == (("λ-return",), (f"{level:.3f}",))
+    assert end.toTuple() == pytest.approx((before.right(), view.plot.y_of(level)))
+    assert view.plot.area == before and view.weight_plot.area.right() == before.right() < box.left()
+
+
+def test_a_low_window_leaves_the_returns_weights_room_for_their_bars(open_window):
+    scene = replace(FOUR, panels=(("experience", "update"), ("returns",)))
+    view = open_window(scene.at(1), (1090, 550)).view("returns")
+    assert min(view.plot.area.height(), view.weight_plot.area.height()) > 30
+
+
+def test_of_many_weights_the_ten_largest_are_named(app):
+    learners = {1: Learner("td0", 0.01, features="fourier:15")}
+    scene = replace(Scene.of(built_in("random-walk-19")), learners=learners)
+    app.show(replace(scene, panels=(("weight-history",),)).at(3))
+    largest = np.argsort(-abs(app.picture.frame.track.weights))[:10]
+    named = {label.names[0] for label in app.view("weight-history").plot.labels}
+    assert named == {f"w{place + 1}" for place in largest}
+
+
 def test_equal_markers_stand_at_their_true_place_and_all_show(app):
     app.show(replace(app.scene.at(20), learners=dict.fromkeys((1, 2, 3, 4), Learner("td0"))))
     plot, error = app.view("error").plot, app.picture.frame.track.errors[-1]

@@ -170,10 +170,9 @@ class ProgressView(PlotView):
             pending = len(self.picture.averages) < len(self.scene.learners)
             return ("computing the mean of many…" if pending else "too long to average", "")
         means = "means of {} runs".format("–".join(map(str, dict.fromkeys((runs[0], runs[-1])))))
-        if self.hides("run"):
+        if self.hides("run") or not self.is_noisy:
             return f"{means} ± 2 s.e.", means, ""
-        run = "dots" if self.is_noisy else "pale"
-        return f"{means} ± 2 s.e.; {run}: this run", f"{means} ± 2 s.e.", means, ""
+        return f"{means} ± 2 s.e.; dots: this run", f"{means} ± 2 s.e.", means, ""
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         plot, now = self.plot, self.scene.position.episodes
@@ -181,8 +180,8 @@ class ProgressView(PlotView):
             painter.fillRect(box, theme.palette().card)
             draw_message(painter, box, why)
         elif plot.across.shows(now) and not self.hides("run"):
-            at = QPointF(max(plot.x_of(now), plot.area.left() + px(14)), plot.area.top() - px(11))
-            write(painter, at, "now", theme.palette().muted, bold=True)
+            at = QPointF(max(plot.x_of(now), plot.area.left() + px(24)), plot.area.top() - px(11))
+            write(painter, at, "this run", theme.palette().muted, bold=True)
 
     def _lines_at(self, episode: int) -> list[Line]:
         """Each curve's point that takes in that episode."""

@@ -26,7 +26,7 @@ from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import ColourScale, Line, draw_message
 
-_MOST_CURVES, _MOST_NAMED = 21, 6
+_MOST_CURVES, _MOST_READ_OUT = 21, 6
 _MOST_DESCRIBED = 25
 
 
@@ -81,11 +81,7 @@ class FeaturesView(PlotView):
             scale = ColourScale((colours.heat[-1], colours.learners[0], colours.learners[2]), 0, 1)
             for i, name in enumerate(basis.names):
                 pen = theme.pen(scale.colour(i / count), theme.THIN)
-                plot.curve(np.arange(environment.end), basis.matrix[:, i], pen)
-                if count <= _MOST_NAMED:
-                    plot.name(
-                        np.arange(environment.end), basis.matrix[:, i], pen.color().name(), name
-                    )
+                plot.curve(np.arange(environment.end), basis.matrix[:, i], pen, name)
         else:
             plot.begin(across, named_axis("feature", basis.names), basis)
             plot.cells(_pixels(basis, colours), QRectF(-0.5, -0.5, environment.end, count))
@@ -123,7 +119,7 @@ class FeaturesView(PlotView):
             return ()
         state = min(max(round(self.plot.from_pixels(at)[0]), 0), len(states) - 1)
         used = np.flatnonzero(basis.matrix[state])
-        said = (f"{basis.names[i]}: {brief(basis.matrix[state, i])}" for i in used[:_MOST_NAMED])
+        said = (f"{basis.names[i]}: {brief(basis.matrix[state, i])}" for i in used[:_MOST_READ_OUT])
         return [Line(f"{states[state]} has {counted(len(used), 'feature')}"), *map(Line, said)]
 
     def _read_weight(self, at: QPointF) -> Sequence[Line]:

@@ -1,6 +1,7 @@
 """The chosen learner's weights against episodes."""
 
 from collections.abc import Sequence
+from heapq import nlargest
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -54,8 +55,8 @@ class WeightHistoryView(AnalysisChart):
         plot.horizontal(0, theme.pen(theme.palette().axis))
         for i in drawn:
             plot.curve(episodes, weights[:, i], theme.pen(self.colour, theme.MEDIUM))
-            if len(drawn) <= _MOST_NAMED:
-                plot.name(episodes, weights[:, i], self.colour, names[i])
+        for i in sorted(nlargest(_MOST_NAMED, drawn, key=abs(weights[-1]).item)):
+            plot.name(episodes, weights[:, i], self.colour, names[i])
         plot.dots(np.full(len(drawn), episodes[-1]), weights[-1, drawn], theme.INK + 2, self.colour)
         if diverged_at := self.frame.track.diverged_at:
             plot.warnings = [Line(f"diverged at episode {diverged_at:,}", self.scene.chosen)]

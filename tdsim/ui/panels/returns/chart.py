@@ -23,6 +23,7 @@ from tdsim.ui.theme.painting import LEFT, RIGHT, ink_on
 from tdsim.ui.theme.theme import px
 
 AXIS_WIDTH = 70
+_NAME_WIDTH = 92  # for the λ-return's, kept while that is unknown, so that the columns hold still
 _COLUMN = 54  # the narrowest that holds a number
 _BETWEEN_BARS = 0.28  # of a column's width
 _FEWEST_SLOTS, _MOST_SLOTS = 5, 12
@@ -66,7 +67,7 @@ class ReturnsChart:
         while slots < len(shown.returns) + (not shown.complete):
             slots *= 2
         named = label_width(max(view.scene.environment.states, key=len)) + px(8)
-        fitting = int((width - px(AXIS_WIDTH + 20)) / max(px(_COLUMN), named))
+        fitting = int((width - px(AXIS_WIDTH + _NAME_WIDTH)) / max(px(_COLUMN), named))
         self._slots = max(_FEWEST_SLOTS, min(slots, _MOST_SLOTS, fitting))
         self._columns = self._laid_out(self._slots)
 
@@ -109,9 +110,12 @@ class ReturnsChart:
         view, shown = self._view, self._shown
         stops = [(c.middle, self._stop(c.ns[0])) for c in self._columns if len(c.ns) == 1]
         name = "n-step return" if plot.height() - top > px(120) else "return"
-        self._begin(plot, stops, Axis(name, *span), QMargins(px(AXIS_WIDTH), top, 0, 0))
-        if shown.complete:
-            plot.horizontal(shown.known_part, theme.pen(theme.faint(view.colour, 0.45), 4))
+        margins = QMargins(px(AXIS_WIDTH), top, px(_NAME_WIDTH), 0)
+        self._begin(plot, stops, Axis(name, *span), margins)
+        if (level := shown.lambda_return) is not None:
+            plot.horizontal(level, theme.pen(theme.faint(view.colour, 0.45), 4))
+            notes = (view.value_text(level),)
+            plot.name((0, self._slots), (level, level), view.colour, "λ-return", notes=notes)
         singles = [each for each in self._columns if len(each.ns) == 1]
         for colour, alike in groupby(singles, self._colour):
             x, y = np.transpose([(each.middle, self._returns_in(each)[0]) for each in alike])
@@ -130,12 +134,7 @@ class ReturnsChart:
         source = first_fitting(area.width() - px(190), "with V as the episode began")
         write(painter, area.topLeft() + above, source, colours.muted, LEFT)
         _name_axis(painter, plot, "stops at")
-        if shown.complete:
-            at, text = area.topRight() + above, f"λ-return {view.value_text(shown.known_part)}"
-            left = at.x() - label_width(text, bold=True) - px(32)
-            fill(painter, [QRectF(left, at.y() - 2, px(26), px(4))], theme.faint(view.colour, 0.45))
-            write(painter, at, text, view.colour, RIGHT, bold=True)
-        else:
+        if not shown.complete:
             note = "The rest of the episode is still unknown, and so is the λ-return."
             note = first_fitting(area.width() - px(200), note, "The rest is still unknown.")
             write(painter, area.topRight() + above, note, colours.muted, RIGHT)
@@ -157,14 +156,14 @@ class ReturnsChart:
         placed = ((each, plot.x_of(each.middle), each.width * pitch) for each in self._columns)
         return [each for each in placed if plot.area.left() <= each[1] <= plot.area.right()]
 
-    def add_weights(self, plot: Plot, left: int, bottom: int) -> None:
-        """The axis suits a usual episode."""
-        lam, room = self._shown.lam, (plot.width() - left) / self._slots - px(10)
+    def add_weights(self, plot: Plot, left: int, right: int, bottom: int) -> None:
+        """Within these margins. The axis suits a usual episode."""
+        lam, room = self._shown.lam, (plot.width() - left - right) / self._slots - px(10)
         usual_remainder = lam ** max(0.0, self._usual - 1)
         top = min(1.0, round_up(1.2 * max(1 - lam, usual_remainder), (1, 1.5, 2, 3, 4, 5, 6, 8)))
         ticks = [(each.middle, self._heading(each, room)) for each in self._columns]
         above = px(20 if self._view.hides("half-life") else 36)
-        self._begin(plot, ticks, Axis("weight", 0, top), QMargins(left, above, 0, bottom))
+        self._begin(plot, ticks, Axis("weight", 0, top), QMargins(left, above, right, bottom))
         for colour, alike in groupby(self._columns, self._colour):
             x, tips, widths = np.transpose([(c.middle, c.weight, c.width) for c in alike])
             plot.capped_bars(x, tips, widths - _BETWEEN_BARS, colour)

@@ -32,6 +32,7 @@ from tdsim.ui.widgets.basics import Button, Caption
 from tdsim.ui.widgets.slider import Slider
 
 _MOST_TERMS = 6
+_LOWEST_IN_FULL = 430  # the height below which all the parts together would flatten the plots
 
 
 class Shown(NamedTuple):
@@ -83,6 +84,12 @@ class ReturnsView(AnalysisChart):
         shown: Shown = self.prepared
         return shown.returns
 
+    def hides(self, part: str) -> bool:
+        """A low panel keeps only its plots, unless the scene has chosen which parts to hide."""
+        if any(map(super().hides, self.parts)):
+            return super().hides(part)
+        return part != "returns" and self.height() < px(_LOWEST_IN_FULL)
+
     def settings_used(self) -> str:
         return f"λ = {brief(self.scene.learner.lam)}"
 
@@ -108,8 +115,11 @@ class ReturnsView(AnalysisChart):
         self._chart = ReturnsChart(self, width, shown.returns, shown.usual_steps)
         self._chart.add_returns(plot, shown.span, top=px(30 if self.hides("episode") else 68))
         plot.end()  # so that the weights can line up with it
-        left = px(AXIS_WIDTH) if self.hides("returns") else round(plot.area.left())
-        self._chart.add_weights(self.weight_plot, left, px(36 if self.hides("total") else 62))
+        left, right = round(plot.area.left()), round(plot.width() - plot.area.right())
+        if self.hides("returns"):
+            left, right = px(AXIS_WIDTH), 0
+        bottom = px(36 if self.hides("total") else 62)
+        self._chart.add_weights(self.weight_plot, left, right, bottom)
         self.weight_plot.end()
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
