@@ -32,7 +32,6 @@ from tdsim.ui.widgets.basics import Button, Caption
 from tdsim.ui.widgets.slider import Slider
 
 _MOST_TERMS = 6
-_LOWEST_IN_FULL = 430  # the height below which all the parts together would flatten the plots
 
 
 class Shown(NamedTuple):
@@ -83,12 +82,6 @@ class ReturnsView(AnalysisChart):
     def returns(self) -> Returns:
         shown: Shown = self.prepared
         return shown.returns
-
-    def hides(self, part: str) -> bool:
-        """A low panel keeps only its plots, unless the scene has chosen which parts to hide."""
-        if any(map(super().hides, self.parts)):
-            return super().hides(part)
-        return part != "returns" and self.height() < px(_LOWEST_IN_FULL)
 
     def settings_used(self) -> str:
         return f"λ = {brief(self.scene.learner.lam)}"
