@@ -36,6 +36,7 @@ class Curve:
     standard_error: Floats
     learners: Sequence[Learner]
     diverged_runs: Ints
+    labelled_by: Sequence[str] = ()  # the parameters whose values make up `label`
 
 
 class Point(NamedTuple):

@@ -127,22 +127,18 @@ class _Maker:
         for number, series, grid in self._grids():
             curves = []
             for row, rank in zip(grid, _ranks(len(grid)), strict=True):
-                label = _row_label(series, self._learner(row[0]))
                 alphas = np.array([_alpha(self._learner(setting)) for setting in row], float)
                 if (constant := ~np.isnan(alphas)).any():
-                    curves.append(self._curve(number, label, rank, alphas[constant], row[constant]))
+                    x, at = alphas[constant], row[constant]
+                    curves.append(self._curve(number, _row_parameters(series), rank, x, at))
                 for setting in row[~constant]:
-                    label = setting_of(self._learner(setting))
-                    curves.append(self._curve(number, label, rank, span, np.full(2, setting)))
+                    curves.append(self._curve(number, GRID[::-1], rank, span, np.full(2, setting)))
             yield self._chart(self._study.name_of(series), "step size α", curves)
 
     def heat_maps(self) -> Iterator[Chart]:
         for number, series, grid in self._grids():
             x = np.arange(grid.shape[1], dtype=float)
-            labels = (_row_label(series, self._learner(row[0])) for row in grid)
-            curves = [
-                self._curve(number, label, None, x, grid[i]) for i, label in enumerate(labels)
-            ]
+            curves = [self._curve(number, _row_parameters(series), None, x, row) for row in grid]
             names = [name_of(self._learner(setting).alpha) for setting in grid[0]]
             across, names = ("step size α", names) if series.alpha else ("", [""])
             yield self._chart(self._study.name_of(series), across, curves, names)
@@ -158,13 +154,13 @@ class _Maker:
             curves = []
             for number, series, grid in self._grids_by_epsilon():
                 settings = self._best_in_rows(grid)
-                label = setting_of(self._learner(grid[0, 0]), ["epsilon"] * bool(series.epsilons))
+                by = ["epsilon"] * bool(series.epsilons)
                 if series.lookahead is None:
                     x = np.arange(max(len(values), 2), dtype=float)
-                    curves.append(self._curve(number, label, None, x, np.repeat(settings, len(x))))
+                    curves.append(self._curve(number, by, None, x, np.repeat(settings, len(x))))
                 elif series.lookahead == kind:
                     places = np.searchsorted(values, [self._learner(s).get(name) for s in settings])
-                    curves.append(self._curve(number, label, None, places.astype(float), settings))
+                    curves.append(self._curve(number, by, None, places.astype(float), settings))
             across = f"{kind.symbol}, not to scale" if kind else "these methods have no λ or n"
             yield self._chart("", across, curves, [name_of(value) for value in values] or ["", ""])
 
@@ -219,8 +215,8 @@ class _Maker:
         x = np.arange(1, self._study.environment.end + 1, dtype=np.float64)
         for number, _, grid in self._grids():
             for setting, rank in zip(drawn := self._drawn(grid), _ranks(len(drawn)), strict=True):
-                label = setting_of(self._learner(setting)) if len(drawn) > 1 else ""
-                curve = self._curve(number, label, rank, x, np.full(len(x), setting))
+                by = GRID[::-1] if len(drawn) > 1 else ()
+                curve = self._curve(number, by, rank, x, np.full(len(x), setting))
                 spreads = values.standard_error[setting, -1]
                 curves.append(replace(curve, y=values.mean[setting, -1], standard_error=spreads))
         if (truth := self._experiment.truth()) is not None:
@@ -236,10 +232,11 @@ class _Maker:
         for number, series, grid in self._grids():
             [setting], curves = self._best_in_rows(grid.reshape(1, -1)), []
             for i, rank in enumerate(_ranks(weights.mean.shape[2])):
-                curve = self._curve(number, f"w{i + 1}", rank, x, np.full(len(x), setting))
+                curve = self._curve(number, (), rank, x, np.full(len(x), setting))
                 y, spreads = weights.mean[setting, :, i], weights.standard_error[setting, :, i]
                 lost = curve.diverged_runs * np.isnan(y)
-                curves.append(replace(curve, y=y, standard_error=spreads, diverged_runs=lost))
+                curve = replace(curve, y=y, standard_error=spreads, diverged_runs=lost)
+                curves.append(replace(curve, label=f"w{i + 1}"))
             yield Chart(self._study.name_of(series), "episode", "weight", curves)
 
     def _over_episodes(self, title: str, measure: str, y: Floats, spreads: Floats) -> Chart:
@@ -263,6 +260,7 @@ class _Maker:
                         spreads[setting, kept],
                         [learner] * len(kept),
                         np.isnan(heights) * self._scores.diverged_runs[setting],
+                        differing,
                     )
                 )
         return Chart(title, "episode", measure, curves, (), self._measure.higher_is_better)
@@ -304,13 +302,17 @@ class _Maker:
     def _learner(self, setting: int) -> Learner:
         return self._study.learners[setting]
 
-    def _curve(self, number: int, label: str, rank: float | None, x: Floats, at: Ints) -> Curve:
+    def _curve(
+        self, number: int, labelled_by: Sequence[str], rank: float | None, x: Floats, at: Ints
+    ) -> Curve:
         learners, lost = list(map(self._learner, at.tolist())), self._scores.diverged_runs[at]
-        return Curve(number, label, rank, x, self._errors[at], self._spreads[at], learners, lost)
+        used = [name for name in labelled_by if name in learners[0].parameters]
+        label, y, spreads = setting_of(learners[0], used), self._errors[at], self._spreads[at]
+        return Curve(number, label, rank, x, y, spreads, learners, lost, used)
 
 
-def _row_label(series: Series, learner: Learner) -> str:
-    return setting_of(learner, ROWS if series.epsilons else ROWS[1:])
+def _row_parameters(series: Series) -> Sequence[str]:
+    return ROWS if series.epsilons else ROWS[1:]
 
 
 def _alpha(learner: Learner) -> float | None:
