@@ -74,9 +74,11 @@ def test_a_study_comes_back_equal(tmp_path):
     assert reopened(study, tmp_path) == study
 
 
-def test_a_scene_keeps_the_name_of_a_students_file_and_not_its_code(tmp_path):
-    mine = Learner(code=OwnCode(Path("mine.py"), "raise SystemExit"))
-    assert reopened(WALK.with_learner(1, mine), tmp_path).learner.code == OwnCode(Path("mine.py"))
+@pytest.mark.parametrize(("name", "algorithm"), [("random-walk", "td0"), ("cliff", "sarsa")])
+def test_a_scene_keeps_the_name_of_a_students_file_and_not_its_code(tmp_path, name, algorithm):
+    mine = Learner(algorithm, code=OwnCode(Path("mine.py"), "raise SystemExit"))
+    scene = Scene.of(built_in(name)).with_learner(1, mine)
+    assert reopened(scene, tmp_path).learner.code == OwnCode(Path("mine.py"))
 
 
 def test_a_failed_save_says_so_and_leaves_the_old_file_whole(tmp_path, monkeypatch):

@@ -169,8 +169,7 @@ def _learners(tables: list[Table]) -> dict[int, Learner]:
                 raise InputError(f"there is already a learner number {number}")
             learners[number] = learner_from({k: v for k, v in table.items() if k != "number"})
     with about("learners"):
-        if task_of(learners.values()) == CONTROL and any(each.code for each in learners.values()):
-            raise InputError("code of your own can only evaluate a policy")
+        task_of(learners.values())  # refuses a mix of prediction and control
     return dict(sorted(learners.items()))
 
 
