@@ -23,6 +23,9 @@ def update(Q, s, a, r, s2, a2, done, alpha, gamma):
     return Q[s, a] + alpha * (r + (0 if done else gamma * Q[s2, a2]) - Q[s, a])
 """
 WITHOUT_NEXT_ACTION = RETURNING_SARSA.replace("Q[s2, a2]", "Q[s2].max()").replace(" a2,", "")
+EXPECTED_SARSA = WITHOUT_NEXT_ACTION.replace("gamma):", "gamma, epsilon):").replace(
+    "Q[s2].max()", "((1 - epsilon) * Q[s2].max() + epsilon * Q[s2].mean())"
+)
 NUMPY_TD_LAMBDA = """
 import numpy as np
 STATES = "numbers"
@@ -114,10 +117,13 @@ def test_code_as_courses_write_it_agrees(check, source, options):
         ),
         ("control_learn", "", "", "--algorithm sarsa", "max in place of the next action"),
         ("control_train", "", "", f"{LAKE} sarsa", "max in place of the next action"),
+        (SARSA_LAMBDA_LOOP, "", "", f"{LAKE} q-lambda", "next action in place of the max"),
+        (RETURNING_SARSA, "", "", "--algorithm expected-sarsa", "That is Sarsa."),
+        (EXPECTED_SARSA, "", "", "--algorithm q-learning", "That is Expected Sarsa."),
         (KEPT_TRACES, "", "", "--algorithm td-lambda", "kept across episodes"),
         (NUMPY_TD_LAMBDA, "p.gamma * p.lam", "p.lam", "--algorithm td-lambda", "fade by γλ"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_known_mistake_is_named(check, source, right, wrong, options, named):
     source = source if "\n" in source else template(source)

@@ -114,7 +114,9 @@ def check(
             problem += f" (on the episode {last.job.notation(number - 1)})"
         elif number > 1:
             problem += f" (in episode {number:,})"
-    played, done[0] = len(done[0].values), _before_any_ambiguous_cut_off(done[0])
+    played = len(done[0].values)
+    if needs_next_action(learner):
+        done[0] = _before_any_cut_off(done[0])
     partings, backwards = _partings(done)
     in_run, example = partings[0], next(filter(None, partings[1:]), None)
     if example and last.job.learner.alpha != learner.alpha:
@@ -171,11 +173,10 @@ def _first(learned: Learned, episodes: int) -> Learned:
     return learned._replace(job=job, values=learned.values[: episodes + 1])
 
 
-def _before_any_ambiguous_cut_off(learned: Learned) -> Learned:
+def _before_any_cut_off(learned: Learned) -> Learned:
     job, tape = learned.job, learned.job.tape
     cut_off = np.flatnonzero(tape.state_of_row[tape.rows[tape.bounds[1:] - 1]] != len(job.states))
-    ambiguous = len(cut_off) and needs_next_action(job.learner)
-    return _first(learned, int(cut_off[0])) if ambiguous else learned
+    return _first(learned, int(cut_off[0])) if len(cut_off) else learned
 
 
 def _partings(done: Sequence[Learned]) -> tuple[list[Parting | None], bool]:
@@ -191,6 +192,8 @@ def _partings(done: Sequence[Learned]) -> tuple[list[Parting | None], bool]:
 def _fits(done: Sequence[Learned], variant: Variant) -> bool:
     """Whether it gives all of the code's numbers, in either right order of updates."""
     learner = variant.change(done[0].job).learner
+    if needs_next_action(learner) and not needs_next_action(done[0].job.learner):
+        done = [*map(_before_any_cut_off, done)]
     return any(
         # The short examples go first, as they rule most variants out at little cost.
         not any(_parting(each, variant._replace(backwards=order)) for each in (*done[1:], done[0]))

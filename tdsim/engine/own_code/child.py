@@ -82,11 +82,9 @@ class Runner:
                 return f"{line}there is no parameters.{name}: {self._advice.get(name, known)}"
             case KeyError(args=(None,)):
                 return f"{line}KeyError: None; the end, where next_state is None, is worth 0"
-        said = f"{line}{type(error).__name__}: {error!s:.200}"
-        expects_numbers = isinstance(error, IndexError | TypeError) or "'dict'" in said
-        expects_numbers |= isinstance(error, KeyError) and "'" not in str(error)
         has_names = self._session and not self._session.table.numbered
-        return said + _TRY_NUMBERS * bool(expects_numbers and has_names)
+        hint = _TRY_NUMBERS if has_names and _expects_numbers(error) else ""
+        return f"{line}{type(error).__name__}: {error!s:.200}{hint}"
 
     def _watch(self) -> None:
         parent = os.getppid()
@@ -115,8 +113,18 @@ class Runner:
             self._replies.flush()
 
 
+def _expects_numbers(error: BaseException) -> bool:
+    """Whether this is what code for integer states and an array does to names and a dict."""
+    match error:
+        case IndexError() | TypeError() | AttributeError(obj=dict()):
+            return True
+        case KeyError(args=(key,)):
+            return not isinstance(key, str)
+    return False
+
+
 def _exit() -> None:
-    """With whatever threads and processes the student has started, even if tdsim is gone."""
+    """Ends the student's threads and processes too, even if tdsim itself is gone."""
     if sys.platform != "win32" and os.getpgrp() == os.getpid():
         os.killpg(0, signal.SIGKILL)
     os._exit(0)

@@ -7,23 +7,14 @@ from functools import partial
 from tdsim.engine.own_code.jobs import Job
 from tdsim.engine.own_code.reference import Variant, expected_values
 from tdsim.engine.own_code.runner import Learned
-from tdsim.model.learning.algorithm import SamplingAlgorithm
+from tdsim.model.learners import ALL_ALGORITHMS
+from tdsim.model.learning.algorithm import ControlAlgorithm, SamplingAlgorithm
 from tdsim.model.notation.formula import brief
 
-_MAX = "It takes the max in place of the next action: the target should use Q(S′, A′)."
-_NO_MAX = "It values the next action in place of the best: the target should use max Q(S′, a)."
-_OTHER_METHODS = {
-    "sarsa": {
-        "q-learning": f"{_MAX} That is Q-learning.",
-        "expected-sarsa": "It takes the mean in place of the next action. That is Expected Sarsa.",
-    },
-    "q-learning": {"sarsa": f"{_NO_MAX} That is Sarsa."},
-    "expected-sarsa": {
-        "q-learning": "It takes the max in place of the mean over actions. That is Q-learning.",
-        "sarsa": "It values the next action in place of the mean over actions. That is Sarsa.",
-    },
-    "sarsa-lambda": {"q-lambda": f"{_MAX} That is Watkins’s Q(λ)."},
-    "q-lambda": {"sarsa-lambda": f"{_NO_MAX} That is Sarsa(λ)."},
+_NEXT_VALUES = {
+    "chosen": "the next action",
+    "greatest": "the max",
+    "expected": "the mean over actions",
 }
 _VALUED = "The terminal state has a value: {}. It is always worth 0, so the last target is just R."
 
@@ -38,8 +29,8 @@ def known_mistakes(done: Sequence[Learned]) -> Iterator[tuple[str, Variant]]:
         yield "Its traces have no γ: they should fade by γλ, not by λ.", Variant(_fading_by_lambda)
         kept = "Its traces are kept across episodes: set them all to 0 as each episode begins."
         yield kept, Variant(keeps_traces=True)
-    for name, said in _OTHER_METHODS.get(method.name, {}).items():
-        yield said, Variant(partial(_using, name))
+    if isinstance(method, ControlAlgorithm):
+        yield from _other_next_values(method)
     if method.needs_returns:
         said = "It learns from an episode that was cut off, which has no return."
         yield said, Variant(ends_at_cut_off=True)
@@ -54,6 +45,18 @@ def known_mistakes(done: Sequence[Learned]) -> Iterator[tuple[str, Variant]]:
     if constant := _apparent_end_value(done):
         how = f"it counts as {brief(constant)}"
         yield _VALUED.format(how), Variant(end_worth=lambda job, _: constant)
+
+
+def _other_next_values(method: ControlAlgorithm) -> Iterator[tuple[str, Variant]]:
+    """The methods that differ from this one only in how they value the next state."""
+    for other in ALL_ALGORITHMS.values():
+        if not (isinstance(other, ControlAlgorithm) and other.next_value and method.next_value):
+            continue
+        alike = other.parameters == method.parameters and other.tables == method.tables
+        if alike and other.next_value != method.next_value:
+            used, meant = _NEXT_VALUES[other.next_value], _NEXT_VALUES[method.next_value]
+            said = f"Its target takes {used} in place of {meant}. That is {other.title}."
+            yield said, Variant(partial(_using, other.name))
 
 
 def _apparent_end_value(done: Sequence[Learned]) -> float:
