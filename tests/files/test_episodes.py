@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tdsim.files import text as text_files
@@ -205,6 +205,7 @@ def test_numbers_round_trip(number):
 
 
 @given(st.lists(episodes(), min_size=1, max_size=4))
+@example([(["A", "..."], [1.0])])
 def test_notation_round_trips(drawn):
     assert spelled(parse_notation(notation_of(of_data("", drawn)), "")) == drawn
 

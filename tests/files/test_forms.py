@@ -340,6 +340,7 @@ def test_the_books_notation_is_saved_as_format_1(tmp_path):
     [
         ({"episodes": "A,1,B\nB,2,C"}, "A 1 B / B 2 C"),
         ({"episodes": "(a,1,b,2\nb,3"}, "(a 1 b 2 / b 3"),
+        ({"episodes": "A,1,..."}, "A 1 ..."),
         ({"episodes": "A,1,end", "initial": [1, 2]}, "A 1 end"),
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from tdsim.files.tables.names import is_sure_end
 from tdsim.files.tables.numbers import quoted
-from tdsim.files.tables.readings import LITERAL, Ambiguous, Choices, Reading
+from tdsim.files.tables.readings import Ambiguous, Choices, Reading, takes_names_as_written
 from tdsim.model.processes.environment import Environment
 
 _BRACKETED = re.compile(r"[(\[{⟨<].*[)\]}⟩>]")
@@ -19,8 +19,7 @@ _SETTING = re.compile(r"gamma|γ|alpha|α|discount|homework|exercise|problem|que
 
 def without_doubt(environment: Environment, choices: Choices, typed: str = "") -> Environment:
     """Raises `Ambiguous` unless the names are plausible, or the user has vouched for them."""
-    vouched = "names" in choices or choices.get("closing") == "states"
-    if not vouched and choices.get("order") != LITERAL:
+    if not takes_names_as_written(choices) and choices.get("closing") != "states":
         for cause in doubts_about(environment, typed):
             raise Ambiguous(cause, [Reading("it is a state, as written", {"names": "states"})])
     return environment

@@ -38,12 +38,19 @@ from tdsim.files.tables.orders import (
     PLAIN,
     WITH_ACTIONS,
     Shape,
+    is_cut_off_mark,
     order_named,
-    says_cut_off,
     shape_of,
     without_last_word,
 )
-from tdsim.files.tables.readings import LITERAL, Choices, choices_in, either, with_choices
+from tdsim.files.tables.readings import (
+    LITERAL,
+    Choices,
+    choices_in,
+    either,
+    takes_names_as_written,
+    with_choices,
+)
 from tdsim.files.tables.sheet import Block
 from tdsim.files.text import Progress, lines_of, unwatched
 from tdsim.model.arrays import Flags, Index, Indices, Ints
@@ -109,7 +116,8 @@ def mistakes_in(text: str) -> Iterator[Mistake]:
         written = [*lines_of(text)]
         for line in lines:
             try:
-                _rewards(line, without_last_word(line.items, len(shape.order))[0], shape.order)
+                items = without_last_word(line.items, len(shape.order))[0]
+                _rewards(line, items, shape.order, choices)
             except _ItemError as error:
                 span = _span(written[line.number - 1], line.items, error.item)
                 yield Mistake(line.number, *span, str(error))
@@ -132,7 +140,7 @@ def _read_episodes(
         goes_on = under_heading and not line.after and not line.label
         under_heading = goes_on or line.after == "heading"
         try:
-            received = _rewards(line, items, order)
+            received = _rewards(line, items, order, choices)
             if goes_on and states[-1]:
                 raise InputError("the line before it stops on a state, so this cannot follow on")
         except InputError as error:
@@ -204,7 +212,7 @@ def _ends(
     return ends
 
 
-def _rewards(line: Line, items: Sequence[str], order: Order) -> list[float]:
+def _rewards(line: Line, items: Sequence[str], order: Order, choices: Choices) -> list[float]:
     """The rewards of a line that is an episode, if all is well with it."""
     period = len(order)
     if line.fault or line.width not in (0, period):
@@ -219,7 +227,7 @@ def _rewards(line: Line, items: Sequence[str], order: Order) -> list[float]:
         raise _ItemError(item, why_no_number(items[item], "reward"))
     if len(items) % period > 1:
         raise _ItemError(len(items) - 1, f"the action {quoted(items[-1])} has no reward after it")
-    if len(items) % period and not items[-1].strip()[:1].isalnum() and says_cut_off(items[-1]):
+    if len(items) % period and is_cut_off_mark(items[-1]) and not takes_names_as_written(choices):
         raise _ItemError(len(items) - 1, "to cut an episode off, stop on the state that it reached")
     return rewards
 

@@ -89,8 +89,9 @@ def without_last_word(items: Sequence[str], period: int) -> tuple[Sequence[str],
     return items, False
 
 
-def says_cut_off(item: str) -> bool:
-    return bool(_CUT_OFF.fullmatch(item.strip()))
+def is_cut_off_mark(item: str) -> bool:
+    """Such as `…` or `(cut off)`. A bare word such as `timeout` may be a state."""
+    return bool(_CUT_OFF.fullmatch(item := item.strip())) and not item[0].isalnum()
 
 
 def _shapes_of_lines(lines: Sequence[Line]) -> list[Shape]:

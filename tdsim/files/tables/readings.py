@@ -61,6 +61,11 @@ def either(cause: str, setting: str, *meanings: str) -> Ambiguous:
     return Ambiguous(cause, [Reading(meaning, {setting: value}) for meaning, value in values])
 
 
+def takes_names_as_written(choices: Choices) -> bool:
+    """Whether the user has said that odd names, such as `Total` or `…`, are states."""
+    return "names" in choices or choices.get("order") == LITERAL
+
+
 def setting_as_text(name: str, value: object) -> str:
     try:
         return str(value).strip()

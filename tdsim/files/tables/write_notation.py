@@ -9,7 +9,7 @@ from tdsim.files.tables.lines import LABEL, lines_in
 from tdsim.files.tables.names import lookalikes_among
 from tdsim.files.tables.notation import shaped
 from tdsim.files.tables.numbers import write_number
-from tdsim.files.tables.orders import PLAIN, WITH_ACTIONS, Shape
+from tdsim.files.tables.orders import PLAIN, WITH_ACTIONS, Shape, is_cut_off_mark
 from tdsim.files.tables.readings import Ambiguous, with_choices
 from tdsim.model.processes.environment import Environment
 
@@ -43,7 +43,7 @@ def notation_of(environment: Environment) -> str:
         choices["last"] = "cut-off"
     if any(lookalikes_among(environment.states)):
         choices["lookalikes"] = "different"
-    if any(doubts_about(environment, text)):
+    if any(doubts_about(environment, text)) or any(map(is_cut_off_mark, environment.states)):
         choices["names"] = "states"
     if choices and text[0].isdigit():
         choices["numbered"] = "no"
