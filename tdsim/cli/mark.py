@@ -7,12 +7,14 @@ from itertools import groupby
 from pathlib import Path
 
 from tdsim.cli.options import add_json
-from tdsim.cli.output import print_json, print_table
+from tdsim.cli.output import print_json
 from tdsim.cli.parser import Parser
 from tdsim.files.csv_export import save_csv
-from tdsim.files.homework.marking import BLANK, RIGHT, Key, Mark, mark_answers, read_key
+from tdsim.files.homework.marking import BLANK, RIGHT, WRONG, Key, Mark, mark_answers, read_key
 from tdsim.files.homework.sheets import FOR_PRACTICE
+from tdsim.files.tables.numbers import quoted
 from tdsim.model.errors import InputError
+from tdsim.model.notation.direction import in_order_written
 
 
 def configure(parser: Parser) -> None:
@@ -45,20 +47,29 @@ def execute(options: argparse.Namespace) -> None:
 
 
 def _print_students(marks: Sequence[Mark]) -> None:
-    rows = [("id", "right", "")]
     for student, group in groupby(marks, lambda mark: mark.id):
         own = list(group)
-        missed = [f"q{m.question}: {m.slip or m.result + '.'}" for m in own if m.result != RIGHT]
-        said = "No answers." if all(mark.result == BLANK for mark in own) else " ".join(missed)
-        rows.append((student, f"{len(own) - len(missed)} of {len(own)}", said))
-    print_table(rows, numbers_from=3)
+        missed = [mark for mark in own if mark.result != RIGHT]
+        if all(mark.result == BLANK for mark in own):
+            print(in_order_written(f"{student}: no answers"))
+            continue
+        print(in_order_written(f"{student}: {len(own) - len(missed)} of {len(own)} right"))
+        for mark in missed:
+            print(in_order_written(f"  q{mark.question}: {_what_is_wrong(mark)}"))
+
+
+def _what_is_wrong(mark: Mark) -> str:
+    if mark.result == WRONG:
+        return f"{mark.given:.40}, but it is {mark.answer:z.3f}. {mark.slip}".rstrip()
+    return "blank" if mark.result == BLANK else f"{quoted(mark.given)} is not a number"
 
 
 def _print_questions(marks: Sequence[Mark], key: Key) -> None:
+    print()
     for question, calculation in key.calculations.items():
         answered = [mark for mark in marks if mark.question == question and mark.result != BLANK]
         right = sum(mark.result == RIGHT for mark in answered)
-        print(f"\nq{question}, {calculation}: {right:,} right of {len(answered):,} answered")
+        print(f"q{question}, {calculation}: {right:,} right of {len(answered):,} answered")
         for slip, count in Counter(mark.slip for mark in answered if mark.slip).most_common():
             print(f"  {count:,} × {slip}")
     print()

@@ -63,6 +63,10 @@ def test_a_lessons_text_is_never_taken_for_html():
     assert as_plain(r"Use $\gamma^3 V(S_3)$, **once**.") == "Use γ^3V(S_3), once."
 
 
+def test_a_prime_is_not_raised_twice():
+    assert as_plain("$V(S')$") == "V(S′)" and "msup" not in as_html("$V(S')$")
+
+
 @pytest.mark.parametrize(
     "answers",
     [
@@ -79,11 +83,24 @@ def test_answers_are_marked_as_people_save_them_and_slips_are_named(tdsim, answe
     assert [mark["slip"] for mark in marks] == ["You left out γ.", "", "", ""]
 
 
+def test_the_report_gives_each_missed_question_a_line(tdsim):
+    Path("answers.csv").write_text("id,q1,q2\n007,0.784,-2\nAnn,,soon\n")
+    assert tdsim.text("mark", "answers.csv", "-o", "marks.csv").splitlines()[:6] == [
+        "007: 0 of 2 right",
+        "  q1: 0.784, but it is 0.584. You left out γ.",
+        "  q2: -2, but it is -1.250.",
+        "Ann: 0 of 2 right",
+        "  q1: blank",
+        "  q2: 'soon' is not a number",
+    ]
+    assert rows("marks.csv")[1]["given"] == "-2"
+
+
 def test_two_answers_and_unknown_ids_are_never_passed_over(tdsim):
     Path("answers.csv").write_text("id,q1,q2\nAnn,1,3\nAnn,0.5,3\nBob,1,1\n")
     assert "lines 2 and 3" in tdsim.complaint("mark", "answers.csv")
     said = tdsim.text("mark", "answers.csv", "--latest")
-    assert "2 of 2" in said and "no id 'Bob'" in said and "No answers." in said
+    assert "Ann: 2 of 2" in said and "no id 'Bob'" in said and "007: no answers" in said
     assert "overwrite" in tdsim.complaint("mark", "answers.csv", "--latest", "-o", "key.csv")
 
 

@@ -182,5 +182,7 @@ def test_a_damaged_file_opens_or_is_refused_but_never_crashes(tmp_path):
 
 
 def test_csv_text_is_never_a_formula_and_numbers_stay_numbers(tmp_path):
-    save_csv([("=1+1", " @a", "-x", "λ, too", -0.5, float("nan"), None)], tmp_path / "a.csv")
-    assert (tmp_path / "a.csv").read_text("utf-8-sig") == "'=1+1,' @a,'-x,\"λ, too\",-0.5,,\n"
+    save_csv(
+        [("=1+1", " @a", "-1+x", "λ, too", "-2", -0.5, float("nan"), None)], tmp_path / "a.csv"
+    )
+    assert (tmp_path / "a.csv").read_text("utf-8-sig") == "'=1+1,' @a,'-1+x,\"λ, too\",-2,-0.5,,\n"

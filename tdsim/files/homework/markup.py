@@ -13,6 +13,7 @@ from tdsim.model.errors import InputError
 _FORMULA = re.compile(r"\$\$(.+?)\$\$|\$([^$\n]+)\$", re.S)
 _STAND_IN = "\ue000"  # for a formula, while the Markdown around it is read
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link"])
+_PRIMES = ("′", "″")
 _SIGNS = {"msub": "_", "msup": "^", "mfrac": "/", "msubsup": "_^"}
 
 
@@ -39,6 +40,9 @@ def _formula(displayed: str, inline: str) -> Element:
     for element in formula.iter():
         element.text = html.unescape(element.text or "")  # it writes α as an entity
         element.attrib.pop("href", None)
+    for element in formula.iter("msup"):
+        if element[1].text in _PRIMES:  # raised already: as a superscript it is a speck
+            element.tag, element[1].tag = "mrow", "mi"
     return formula
 
 

@@ -13,10 +13,17 @@ from tdsim.model.errors import InputError
 
 FOR_PRACTICE = "This is for practice, not for assessment: tdsim itself can compute every answer."
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)  # no file may be so named on Windows
+# Text and formulas share lines, so each system's maths font is paired with its text font.
 _STYLE = """
-body { font: 12pt/1.45 system-ui, sans-serif; max-width: 44em; margin: 2em auto; padding: 0 1em }
-h1 { margin: 0 } h2 { font-size: 1.1em } math[display=block] { margin: .4em 0 }
+body { font: 11.5pt/1.4 Cambria, "STIX Two Text", "DejaVu Serif", serif }
+math { font-family: "Cambria Math", "STIX Two Math", "DejaVu Math TeX Gyre", math }
+math[display=block] { margin: .5em 0 }
+article { max-width: 44em; margin: auto; padding: 0 1em; overflow-wrap: anywhere }
 article + article { break-before: page }
+h1 { margin: 0 } h2 { font-size: 1.1em }
+h2 bdi { float: right; font-size: .7em; font-weight: normal }
+@media screen { article { margin-top: 3em } h2 bdi { display: none } }
+td, th { padding: 0 .6em }
 section { break-inside: avoid; border-top: 1px solid #999 }
 .answer { display: flex; gap: 1em; align-items: center; font-weight: 600; margin-bottom: 1.2em }
 .answer span { width: 9em; height: 2.2em; border: 1px solid; margin-left: auto; flex: none }
@@ -55,13 +62,15 @@ def _key(homework: Homework) -> Iterator[Sequence[object]]:
 
 
 def _sheet(student: str, problems: Sequence[Problem], title: str) -> str:
+    """In print each question carries the id too, so that a loose page finds its owner."""
+    owner = f"<bdi>{escape(student)}</bdi>"
     sections = (
-        f"<section><h2>{number}. {escape(problem.title)}</h2>\n{as_html(problem.text)}"
+        f"<section><h2>{owner}{number}. {escape(problem.title)}</h2>\n{as_html(problem.text)}"
         f'<div class="answer">{as_html(problem.prompt)}<span></span></div></section>\n'
         for number, problem in enumerate(problems, start=1)
     )
     return (
-        f"<article><h1>{escape(title)}</h1>\n<p>For <b><bdi>{escape(student)}</bdi></b>. "
+        f"<article><h1>{escape(title)}</h1>\n<p>For <b>{owner}</b>. "
         f"Give each answer to three decimals.<br>{FOR_PRACTICE}</p>\n{''.join(sections)}</article>"
     )
 

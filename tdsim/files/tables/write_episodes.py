@@ -1,7 +1,6 @@
 """Writes a tape as a table with a row for each step."""
 
 import csv
-import re
 from collections.abc import Iterable
 from io import StringIO
 from pathlib import Path
@@ -65,5 +64,4 @@ def write_episodes(
 
 
 def _cells(names: Iterable[str]) -> NDArray[Any]:
-    """A name such as −1 is no formula to a spreadsheet, and so can stay as it is."""
-    return np.array([n if re.fullmatch(r"[-+]?[\d.]+", n) else as_cell(n) for n in names], object)
+    return np.array([*map(as_cell, names)], object)
