@@ -10,6 +10,7 @@ from tdsim.model.arrays import Floats
 from tdsim.model.exact import fits as exact_fits
 from tdsim.model.exact import truth
 from tdsim.model.exact.optimal import optimum, true_action_values
+from tdsim.model.exact.visits import visit_shares
 from tdsim.model.features.basis import basis_for
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import (
@@ -64,7 +65,7 @@ def fits(
         gamma_for(env, gamma),
         checked(Learner().set("features", features_in(features))),
     )
-    values, shares = truth.true_values(env, gamma)[0], exact_fits.visit_shares(env)
+    values, shares = truth.true_values(env, gamma)[0], visit_shares(env)
     best = exact_fits.best_fit(env, gamma, learner)
     settled = exact_fits.td_fixed_point(env, gamma, learner, LAMBDA.check(lam))
     errors = (float(np.nansum(shares * np.square(v - values)) ** 0.5) for v in (best, settled))

@@ -8,7 +8,7 @@ import numpy as np
 
 from tdsim.engine.replay.recorder import SAMPLE
 from tdsim.model.arrays import Floats, Index, Indices, Ints, totals
-from tdsim.model.exact.target_moments import Origin, hidden_shares
+from tdsim.model.exact.target_spread import Origin, hidden_shares
 from tdsim.model.processes.sampling import NO_HORIZON, restarted, uniform_draws
 from tdsim.model.processes.tape import Tape
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from tdsim.engine.analysis.continuations import WHOLE, continuations
 from tdsim.model.arrays import Floats, Indices, Ints, totals
-from tdsim.model.exact.corrected_moments import CorrectedSum, n_step_moments, whole_moments
-from tdsim.model.exact.target_moments import Origin, Spread
+from tdsim.model.exact.corrected_spread import CorrectedSum, all_terms_spread, n_terms_spread
+from tdsim.model.exact.target_spread import Origin, Spread
 
 _ROUNDING = 1e-12
 
@@ -54,10 +54,10 @@ def corrected_spread(origin: Origin, gamma: float, values: Floats, kind: Correct
     gains = _gains(origin, gamma, values, kind, slice(None))
     terms = CorrectedSum(gains, kind.decay, kind.per_decision)
     if kind.n == WHOLE:
-        mean, variance = whole_moments(origin, terms)
+        mean, variance = all_terms_spread(origin, terms)
     else:
         last = values[origin.environment.observed] * (not kind.of_errors)
-        mean, variance = n_step_moments(origin, terms, kind.n, last)
+        mean, variance = n_terms_spread(origin, terms, kind.n, last)
     return Spread(mean + float(values[origin.state]) * kind.of_errors, variance)
 
 

@@ -8,7 +8,8 @@ from tdsim.engine.replay.history import Track
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.exact.fits import best_fit, td_fixed_point, visit_shares
+from tdsim.model.exact.fits import best_fit, td_fixed_point
+from tdsim.model.exact.visits import visit_shares
 from tdsim.model.features.basis import Basis, has_features
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner

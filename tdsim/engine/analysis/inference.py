@@ -10,7 +10,7 @@ from tdsim.engine.analysis.links import Network, observed_links
 from tdsim.engine.analysis.past import Experience, estimates_after, experience_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
-from tdsim.model.exact.batch import NO_ANSWER, Moves, batch_td_values
+from tdsim.model.exact.batch import NO_ANSWER, Transitions, batch_td_values
 from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import BATCH
@@ -97,5 +97,7 @@ def infer(frame: Frame) -> Inference:
 def _solved(environment: Environment, gamma: float, network: Network) -> Floats:
     links, counts = network.links, network.amounts
     seen = (counts > 0) & (links.source != links.end)
-    moves = Moves(links.source[seen], links.target[seen], counts[seen], network.reward_sums[seen])
-    return batch_td_values(moves, gamma, environment.initial_values())
+    steps = Transitions(
+        links.source[seen], links.target[seen], counts[seen], network.reward_sums[seen]
+    )
+    return batch_td_values(steps, gamma, environment.initial_values())

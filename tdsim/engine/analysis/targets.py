@@ -10,7 +10,7 @@ from tdsim.engine.analysis.corrected_targets import Correcting, corrected_sample
 from tdsim.engine.analysis.estimates import present_values
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
-from tdsim.model.exact.target_moments import (
+from tdsim.model.exact.target_spread import (
     Origin,
     Spread,
     lambda_spread,

@@ -6,8 +6,8 @@ import numpy as np
 
 from tdsim.engine.replay.kernels import ErrorCriteria
 from tdsim.model.arrays import Floats, Index, Ints, totals
-from tdsim.model.exact.fits import visit_shares
 from tdsim.model.exact.truth import divergence_bound, true_values_if_any
+from tdsim.model.exact.visits import visit_shares
 from tdsim.model.features.basis import Basis
 from tdsim.model.features.sparse import of_matrix
 from tdsim.model.processes.environment import Environment

@@ -22,7 +22,7 @@ class LSTD(BatchTD):
         "choose γ below 1, or add episodes"
     )
 
-    def _solved(self, moves: batch.Moves) -> Floats:
+    def _solved(self, moves: batch.Transitions) -> Floats:
         assert self.basis
         return batch.lstd_weights(moves, self.gamma, self.basis.matrix, self.start.values)
 

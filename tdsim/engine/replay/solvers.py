@@ -12,7 +12,7 @@ from tdsim.engine.replay.replayer import Replayer, new_outcomes
 from tdsim.model.arrays import Flags, Floats, Index, Ints
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact import batch
-from tdsim.model.exact.truth import as_observed
+from tdsim.model.exact.visits import as_observed
 from tdsim.model.learners.dp import Dynamics, sweep
 from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
@@ -113,7 +113,7 @@ class BatchTD(Solver):
 
         return solve
 
-    def _solved(self, moves: batch.Moves) -> Floats:
+    def _solved(self, moves: batch.Transitions) -> Floats:
         return batch.batch_td_values(moves, self.gamma, self.start.values)
 
     def of_runs(self, tape: Tape, runs: int, milestones: Ints) -> Iterator[Floats]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tdsim.model.arrays import Floats
+from tdsim.model.exact.linear import entries_of, fixed_point
 from tdsim.model.features.choice import FeatureTable
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
@@ -77,8 +78,7 @@ def _dealer_finishes() -> Floats:
     for total in range(1, DEALER_STICKS):
         for card, chance in DECK.items():
             steps[total - 1, total + card - 1 if total + card in SUMS else -1] += chance
-    finishes = np.linalg.solve(np.eye(drawing) - steps[:, :drawing], steps[:, drawing:])
-    return finishes.astype(np.float64)
+    return fixed_point(steps[:, drawing:], *entries_of(steps[:, :drawing]))
 
 
 def _hit(total: int, shown: int) -> Iterator[Move]:

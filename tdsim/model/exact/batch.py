@@ -9,7 +9,7 @@ import numpy as np
 
 from tdsim.model.arrays import Floats, Indices, Ints, totals
 from tdsim.model.exact.fits import spanned
-from tdsim.model.exact.linear import fixed_point, stacked_totals
+from tdsim.model.exact.linear import entries_of, fixed_point, stacked_totals
 from tdsim.model.learning.importance import NONE, ORDINARY
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import may_never_end
@@ -21,7 +21,7 @@ NO_ANSWER = (
 )
 
 
-class Moves(NamedTuple):
+class Transitions(NamedTuple):
     """The steps seen, by where they led. A pair of states may be listed more than once."""
 
     sources: Indices | Ints
@@ -37,7 +37,7 @@ def row_counts(tape: Tape, first: int, last: int) -> Ints:
     return np.bincount(rows, minlength=len(tape.state_of_row))
 
 
-def tally(environment: Environment, counts: Ints, correction: str = NONE) -> Moves:
+def tally(environment: Environment, counts: Ints, correction: str = NONE) -> Transitions:
     """From the count of each outcome. A correction counts each as ρ times."""
     sources, given = environment.source_of_row, environment.given
     plain = counts.astype(np.float64)
@@ -46,10 +46,10 @@ def tally(environment: Environment, counts: Ints, correction: str = NONE) -> Mov
     seen = np.flatnonzero((visits > 0) & (sources != environment.end))
     targets = np.where(times[seen], given.state_of_row[seen], environment.end)
     rewards = times[seen] * given.reward_of_row[seen]
-    return Moves(sources[seen], targets, times[seen], rewards, visits[seen])
+    return Transitions(sources[seen], targets, times[seen], rewards, visits[seen])
 
 
-def tally_runs(environment: Environment, tape: Tape, runs: int, milestones: Ints) -> Moves:
+def tally_runs(environment: Environment, tape: Tape, runs: int, milestones: Ints) -> Transitions:
     """For equally long runs on one tape, with [milestone, run] as leading axes."""
     end = environment.end
     pair_of_row = environment.source_of_row.astype(np.int64) * (end + 1) + tape.state_of_row
@@ -67,28 +67,26 @@ def tally_runs(environment: Environment, tape: Tape, runs: int, milestones: Ints
         return sums.reshape(len(milestones) + 1, runs, len(sources))[:-1, :, :steps].cumsum(axis=0)
 
     counts, rewards = so_far(np.ones(len(cells))), so_far(tape.reward_of_row[tape.rows])
-    return Moves(sources[:steps], targets[:steps], counts, rewards)
+    return Transitions(sources[:steps], targets[:steps], counts, rewards)
 
 
-def batch_td_values(moves: Moves, gamma: float, initial: Floats) -> Floats:
+def batch_td_values(seen: Transitions, gamma: float, initial: Floats) -> Floats:
     """Solves N(s) V(s) = Σ r + γ Σ N(s, s′) V(s′). All NaN where that has no one solution.
 
     A state that was never left keeps its initial value, and so stops a loop as the end does.
     """
-    left = np.flatnonzero(np.bincount(moves.sources))
+    left = np.flatnonzero(np.bincount(seen.sources))
     unknowns, settled = len(left), np.append(initial, 0.0)
     place = np.full(len(settled), unknowns)
     place[left], settled[left] = np.arange(unknowns), 0
-    sources, targets, counts = place[moves.sources], place[moves.targets], moves.counts
+    sources, targets, counts = place[seen.sources], place[seen.targets], seen.counts
     values = np.broadcast_to(initial, (*counts.shape[:-1], len(initial))).copy()
     if gamma == 1 and counts.ndim == 1 and may_never_end(unknowns, sources, targets).any():
         return values * np.nan
 
-    visits = stacked_totals(sources, counts if moves.visits is None else moves.visits, unknowns)
+    visits = stacked_totals(sources, counts if seen.visits is None else seen.visits, unknowns)
     divisors = np.where(visits > 0, visits, 1)
-    sums = stacked_totals(
-        sources, moves.rewards + gamma * counts * settled[moves.targets], unknowns
-    )
+    sums = stacked_totals(sources, seen.rewards + gamma * counts * settled[seen.targets], unknowns)
     known = np.where(visits > 0, sums / divisors, initial[left])
     onward = targets != unknowns
     chances = counts[..., onward] / divisors[..., sources[onward]]
@@ -99,20 +97,21 @@ def batch_td_values(moves: Moves, gamma: float, initial: Floats) -> Floats:
     return values
 
 
-def lstd_weights(moves: Moves, gamma: float, matrix: Floats, start: Floats) -> Floats:
+def lstd_weights(seen: Transitions, gamma: float, matrix: Floats, start: Floats) -> Floats:
     """LSTD (section 9.8): the weights nearest to `start` at which Σ δ x is 0. NaN if none are."""
-    assert moves.visits is not None
+    assert seen.visits is not None
     states, X = len(matrix), np.vstack((matrix, np.zeros(len(start))))
-    visits = totals(moves.sources, moves.visits, states)
+    visits = totals(seen.sources, seen.visits, states)
     left = np.flatnonzero(visits)
-    cells = np.searchsorted(left, moves.sources) * (states + 1) + moves.targets
-    counts = totals(cells, moves.counts, len(left) * (states + 1)).reshape(-1, states + 1)
+    cells = np.searchsorted(left, seen.sources) * (states + 1) + seen.targets
+    counts = totals(cells, seen.counts, len(left) * (states + 1)).reshape(-1, states + 1)
     slopes = visits[left, None] * X[left] - gamma * counts @ X
-    errors = totals(moves.sources, moves.rewards, states)[left] - slopes @ start
+    errors = totals(seen.sources, seen.rewards, states)[left] - slopes @ start
     directions = spanned(X[left], visits[left])
     B = X[left] @ directions
     A = B.T @ slopes @ directions
     if len(A) and np.linalg.matrix_rank(A, tol=1e-11) < len(A):
         return start * np.nan
-    weights: Floats = start + directions @ np.linalg.solve(A, B.T @ errors)
+    steps = fixed_point(B.T @ errors, *entries_of(np.eye(len(A)) - A))
+    weights: Floats = start + directions @ steps
     return weights

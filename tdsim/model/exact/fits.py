@@ -5,33 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.model.arrays import Floats, Ints, totals
+from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.exact.linear import fixed_point, fixed_points
+from tdsim.model.exact.linear import entries_of, fixed_point
 from tdsim.model.exact.truth import sampled_values, true_values
+from tdsim.model.exact.visits import expected_visits, visit_shares
 from tdsim.model.features.basis import Basis, basis_for, initial_weights
 from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
-from tdsim.model.processes.sampling import CUT_OFF_STEPS
-from tdsim.model.stopping import check_stop
 
 _ROUNDING = 1e-11  # a direction this much weaker than the strongest is taken to be none
-_MOST_STRETCHES = 1_000  # of CUT_OFF_STEPS steps, over which visits are followed
-
-
-@lru_cache(maxsize=16)
-def visit_shares(environment: Environment) -> Floats:
-    """μ: each state's share of the episodes' steps. Phases count equally; data is counted."""
-    if (process := environment.process) is None:
-        visits = np.bincount(environment.source_of_row, minlength=environment.end + 1)[:-1] * 1.0
-    else:
-        hidden = sum(_visits(process, phase) for phase in range(len(process.probability)))
-        visits = totals(environment.observed[:-1], np.asarray(hidden), environment.end)
-    shares: Floats = visits / visits.sum()
-    return shares
 
 
 def best_fit(environment: Environment, gamma: float, learner: Learner, phase: int = 0) -> Floats:
@@ -57,16 +43,15 @@ def _equations(environment: Environment, gamma: float, learner: Learner, phase: 
     sampled_values(valued, gamma)  # says why, if there are none
     assert valued.process and environment.process
     matrix, start = _basis(environment, learner).matrix, initial_weights(environment, learner)
-    visits = _visits(environment.process, phase)
+    visits = expected_visits(environment.process, phase)
     seen = np.flatnonzero(visits)
     X, P = matrix[environment.observed[seen]], _transitions(valued.process, phase)
     P = P if len(seen) == len(P) else P[np.ix_(seen, seen)]
     directions = spanned(X, visits[seen])
     B = X @ directions
     errors = valued.process.expected_rewards(phase)[seen] + gamma * P @ (X @ start) - X @ start
-    sources, targets = np.nonzero(P != 0)
-    links = sources, targets, P[sources, targets]
-    return _Equations(directions, visits[seen, None] * B, B - gamma * (P @ B), errors, links)
+    differences = B - gamma * (P @ B)
+    return _Equations(directions, visits[seen, None] * B, differences, errors, entries_of(P))
 
 
 @lru_cache(maxsize=16)
@@ -77,8 +62,10 @@ def _settled(
     sources, targets, chances = links
     try:
         if gamma * lam:  # the expected trace in each state, times its visits: Z = D B + γλ Pᵀ Z
-            Z = fixed_points(Z, targets, sources, gamma * lam * chances)
-        steps = np.linalg.solve(Z.T @ differences, Z.T @ errors)
+            Z = fixed_point(Z, targets, sources, gamma * lam * chances)
+        # At the fixed point, one more expected update leaves the weights where they are.
+        W = np.eye(Z.shape[1]) - Z.T @ differences
+        steps = fixed_point(Z.T @ errors, *entries_of(W))
     except np.linalg.LinAlgError:
         raise NoAnswerError("with these features TD has no single fixed point") from None
     weights = initial_weights(environment, learner) + directions @ steps
@@ -122,25 +109,3 @@ def _basis(environment: Environment, learner: Learner) -> Basis:
 @lru_cache(maxsize=2)
 def _transitions(process: Process, phase: int) -> Floats:
     return process.transitions(phase)[:-1, :-1]
-
-
-@lru_cache(maxsize=16)
-def _visits(process: Process, phase: int) -> Floats:
-    """Expected in an episode, to each of the process's states."""
-    end, chances = process.end, process.probability[phase]
-    here = totals(process.target, chances * (process.source == end), end + 1)[:end]
-    inside = np.append(process.reachable, False)
-    rows = inside[process.source] & inside[process.target]
-    sources, targets = process.source[rows].astype(np.int64), process.target[rows].astype(np.int64)
-    if not process.trapped[process.reachable].any():
-        solved = fixed_point(here, targets, sources, chances[rows])
-        return np.where(process.reachable, solved.clip(min=0), 0)
-    visits, chances = np.zeros(end), chances[rows]
-    for step in range(1, CUT_OFF_STEPS * _MOST_STRETCHES):
-        visits += here
-        if step % CUT_OFF_STEPS == 0:
-            check_stop()
-            if (here := here * ~process.trapped).sum() < 1e-15:
-                break
-        here = totals(targets, here[sources] * chances, end)
-    return visits

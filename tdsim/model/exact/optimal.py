@@ -10,6 +10,7 @@ from tdsim.model.arrays import Flags, Floats, totals
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact.linear import fixed_point
 from tdsim.model.exact.policies import evaluate, optimal_action_values
+from tdsim.model.exact.visits import shares_of_observed
 from tdsim.model.processes.actions import TIE
 from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.environment import Environment
@@ -75,7 +76,5 @@ def as_observed_pairs(environment: Environment, hidden: Floats, policy: Floats) 
     flow = process.chance * np.append(policy, 0.0)[process.rows.pair]
     inner = (flow > 0) & (process.target != process.end)
     visits = fixed_point(process.starts, process.target[inner], process.source[inner], flow[inner])
-    observed = environment.observed[:-1]
-    visits[totals(observed, visits)[observed] <= 0] = 1  # with no visits to weigh by, weigh equally
-    shares = (visits / totals(observed, visits)[observed])[process.actions.state_of_pair]
+    shares = shares_of_observed(environment, visits)[process.actions.state_of_pair]
     return totals(environment.observed_pair, shares * hidden)

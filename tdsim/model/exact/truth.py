@@ -1,4 +1,4 @@
-"""Exact true values, and what an estimate is judged by."""
+"""Exact true values and episode lengths, and the bound past which estimates have diverged."""
 
 from functools import lru_cache
 from threading import Condition
@@ -9,6 +9,7 @@ from cachetools import LRUCache, cached
 from tdsim.model.arrays import Flags, Floats, totals
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact.linear import fixed_point
+from tdsim.model.exact.visits import as_observed
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
 from tdsim.model.processes.sampling import CUT_OFF_STEPS
@@ -29,7 +30,7 @@ def true_values(environment: Environment, gamma: float, /) -> Floats:
 # With a condition, threads that ask at the same moment share one computation.
 @cached(LRUCache(64), condition=Condition())
 def sampled_values(environment: Environment, gamma: float, /) -> Floats:
-    """Those of the policy that episodes follow: where an uncorrected learner goes."""
+    """The values of the policy that episodes follow, to which an uncorrected learner tends."""
     process = environment.process
     if process is None:
         raise NoAnswerError("these episodes come without a process, so there are no true values")
@@ -47,7 +48,7 @@ def sampled_values(environment: Environment, gamma: float, /) -> Floats:
     hidden = np.full((len(process.probability), process.end), np.nan)
     for phase, values in enumerate(hidden):
         rewards = process.expected_rewards(phase)
-        values[solvable] = _sums_to_go(process, solvable, rewards, gamma, phase)
+        values[solvable] = sums_to_go(process, solvable, rewards, gamma, phase)
     truth = np.array([as_observed(environment, v, phase) for phase, v in enumerate(hidden)]) + 0.0
     truth.flags.writeable = False  # the cache hands the same array to everyone
     return truth
@@ -75,24 +76,6 @@ def why_no_truth(environment: Environment, gamma: float) -> str:
     except NoAnswerError as error:
         return str(error)
     return ""
-
-
-def as_observed(environment: Environment, hidden_values: Floats, phase: int) -> Floats:
-    """Each observed state's mean over its hidden states, weighted by their expected visits."""
-    observed = environment.observed[:-1]
-    weights = _visit_shares(environment, phase) if environment.seen_as else 1.0
-    return totals(observed, weights * hidden_values, environment.end)
-
-
-@lru_cache(maxsize=16)
-def _visit_shares(environment: Environment, phase: int) -> Floats:
-    assert environment.process
-    transitions = environment.process.transitions(phase)
-    P, start = transitions[:-1, :-1], transitions[-1, :-1]
-    visits = np.linalg.solve((np.eye(len(P)) - P).T, start).astype(np.float64)
-    observed = environment.observed[:-1]
-    visits[~environment.reachable[observed]] = 1  # with no visits to weigh by, weigh equally
-    return visits / totals(observed, visits)[observed]
 
 
 def divergence_bound(environment: Environment, gamma: float, initial: Floats) -> float:
@@ -136,15 +119,15 @@ def _steps_to_go(environment: Environment) -> Floats:
     into_trap = process.probability[0] * np.append(process.trapped, False)[process.target]
     gains = 1 + CUT_OFF_STEPS * totals(process.source, into_trap)[: process.end]
     try:
-        solved = _sums_to_go(process, ending, gains, 1.0, 0)
+        solved = sums_to_go(process, ending, gains, 1.0, 0)
     except np.linalg.LinAlgError:
         solved = np.full(ending.sum(), np.inf)
     steps[ending] = np.where(solved > 0, np.minimum(solved, _LONGEST_SOLVED), _LONGEST_SOLVED)
     return steps
 
 
-def _sums_to_go(process: Process, among: Flags, gains: Floats, gamma: float, phase: int) -> Floats:
-    """x = gains + γPx for some of the states, with x = 0 in all others."""
+def sums_to_go(process: Process, among: Flags, gains: Floats, gamma: float, phase: int) -> Floats:
+    """x = gains + γPx for the states `among`, taking x to be 0 in all others."""
     check_stop()
     inside = np.append(among, False)
     place, rows = np.cumsum(inside) - 1, inside[process.source] & inside[process.target]

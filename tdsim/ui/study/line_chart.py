@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from tdsim.engine.study.charts import Curve, Point
 from tdsim.model.arrays import Floats
 from tdsim.model.documents.study import LOGARITHMIC
-from tdsim.model.exact.fits import visit_shares
+from tdsim.model.exact.visits import visit_shares
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.study.captions import names_of
 from tdsim.ui.study.chart_view import ChartView

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.model.arrays import Floats, totals
-from tdsim.model.exact.target_moments import Origin, Spread, hidden_shares
+from tdsim.model.exact.target_spread import Origin, Spread, hidden_shares
 from tdsim.model.processes.environment import Environment
 from tdsim.model.stopping import check_stop
 
@@ -26,7 +26,7 @@ class CorrectedSum(NamedTuple):
     per_decision: bool
 
 
-def n_step_moments(origin: Origin, terms: CorrectedSum, n: int, last: Floats) -> Spread:
+def n_terms_spread(origin: Origin, terms: CorrectedSum, n: int, last: Floats) -> Spread:
     """Of n terms, and then `last` of the state that they reach."""
     process = origin.process
     later, (gains, decay, per_decision) = process.target, terms
@@ -50,7 +50,7 @@ def n_step_moments(origin: Origin, terms: CorrectedSum, n: int, last: Floats) ->
     return _spread(origin, mean, square)
 
 
-def whole_moments(origin: Origin, terms: CorrectedSum) -> Spread:
+def all_terms_spread(origin: Origin, terms: CorrectedSum) -> Spread:
     """Of all the terms until the episode ends."""
     environment, process = origin.environment, origin.process
     later, (gains, decay, per_decision) = process.target, terms

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.model.arrays import Floats, totals
-from tdsim.model.exact.truth import as_observed
+from tdsim.model.exact.truth import sums_to_go
+from tdsim.model.exact.visits import hidden_weights
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
 from tdsim.model.stopping import check_stop
@@ -45,11 +46,8 @@ class Spread(NamedTuple):
 def hidden_shares(origin: Origin) -> Floats:
     """The chance of being in each of the process's states on a visit to the observed one."""
     environment, state, phase = origin
-    shares = np.zeros(len(environment.observed))
-    for hidden in np.flatnonzero(environment.observed == state):
-        alone = (np.arange(origin.process.end) == hidden).astype(np.float64)
-        shares[hidden] = as_observed(environment, alone, phase)[state]
-    return shares
+    weights = np.append(hidden_weights(environment, phase), 0.0)
+    return np.where(environment.observed == state, weights, 0.0)
 
 
 def n_step_spread(origin: Origin, values: Floats, gamma: float, n: int) -> Spread:
@@ -92,7 +90,9 @@ def lambda_spread(origin: Origin, values: Floats, gamma: float, lam: float) -> S
     def summed(by_row: Floats, factor: float) -> Floats:
         """From each state, the expected sum of `by_row` along the way, discounted by `factor`."""
         expected = totals(process.source, process.probability[origin.phase] * by_row)
-        return np.append(_visits(process, origin.phase, factor) @ expected[:-1], 0.0)
+        solvable, sums = ~process.endless | (factor < 1), np.zeros(process.end + 1)
+        sums[:-1][solvable] = sums_to_go(process, solvable, expected[:-1], factor, origin.phase)
+        return sums
 
     first_step = process.reward + gamma * (1 - lam) * values[process.target]
     means = summed(first_step, decay)
@@ -107,12 +107,3 @@ def lambda_spread(origin: Origin, values: Floats, gamma: float, lam: float) -> S
 def return_spread(origin: Origin, gamma: float) -> Spread:
     """Of the full return, in which V plays no part."""
     return lambda_spread(origin, np.zeros(origin.process.end + 1), gamma, 1.0)
-
-
-@lru_cache(maxsize=2)
-def _visits(process: Process, phase: int, factor: float) -> Floats:
-    """(I − factor × P)⁻¹: discounted visits. Undiscounted, endless states are left out."""
-    P = process.transitions(phase)[:-1, :-1]
-    if factor == 1:
-        P[process.endless] = 0
-    return np.linalg.inv(np.eye(len(P)) - factor * P).astype(np.float64, copy=False)
