@@ -19,6 +19,7 @@ from tdsim.model.documents.triad import Triad, triad_of, with_triad
 from tdsim.model.environments import built_in
 from tdsim.model.learners import CONTROL_ALGORITHMS
 from tdsim.model.learning.algorithm import ControlAlgorithm
+from tdsim.model.notation.formula import plain
 from tests.support import data, reference
 
 REFERENCE = reference("features.json")
@@ -158,3 +159,13 @@ def test_one_update_lifts_the_whole_group():
     assert dict(explain(frame).increments) == pytest.approx({"1": 0.4, "2": 0.4, "3": 0.4})
     assert strip_of(frame).cells[:, 0].tolist() == [1, 0]
     assert present_traces(frame).tolist() == [1, 0, 1, 1, 0]  # the states of the first group
+
+
+def test_offline_the_step_size_is_shown_once_when_the_sum_is_applied():
+    learner = Learner("td0", 0.5, updates="offline", features="groups:2")
+    scene = replace(Scene.of(WALK), learners={1: learner})
+    summing, applying = (
+        plain(explain(Simulation().frame(each)).result[0])
+        for each in (scene.at(0, 1), replace(scene.at(1), inspected=1))
+    )
+    assert (summing, applying) == ("Σ ← Σ + δ x(S)", "w ← w + α Σ")

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.analysis.flow import flow_of
-from tdsim.engine.analysis.running import listing_of, pseudocode_of
+from tdsim.engine.analysis.running import listing_of
 from tdsim.engine.simulation import Simulation
 from tdsim.files.tables.notation import parse_notation
 from tdsim.model.documents.scene import Scene
@@ -83,7 +83,9 @@ def test_the_running_lines_follow_the_log():
 
 @pytest.mark.parametrize("algorithm", ALL_ALGORITHMS)
 def test_every_method_has_pseudocode_that_updates(algorithm):
-    assert any("←" in line.text and line.runs for line in pseudocode_of(Learner(algorithm)))
+    scene = Scene.of(built_in("gridworld"), task=ALL_ALGORITHMS[algorithm].task)
+    frame = Simulation().frame(replace(scene, learners={1: Learner(algorithm)}))
+    assert any("←" in line.text for line in listing_of(frame).lines)
 
 
 def pixels_in(widget, colour):

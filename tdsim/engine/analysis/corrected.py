@@ -23,10 +23,10 @@ def ratios_in_target(frame: Frame, time: int) -> list[float]:
 
 def corrected_target(frame: Frame, time: int, working: Working) -> Working:
     """`working` is the target as it would be on-policy."""
-    correction, (symbols, numbers, state) = frame.track.correction, working
+    correction, (symbols, numbers, subscript) = frame.track.correction, working
     if correction == ORDINARY:
         W = _product(ratios_in_target(frame, time))
-        return Working(f"W [{symbols}]", as_brief(W).times_sum(numbers), state)
+        return Working(f"W [{symbols}]", as_brief(W).times_sum(numbers), subscript)
     if correction != PER_DECISION or not frame.scene.learner.method.needs_returns:
         return working
     ratios, R, gamma, later = frame.ratios, frame.episode.rewards, frame.scene.gamma, 0.0
@@ -34,7 +34,7 @@ def corrected_target(frame: Frame, time: int, working: Working) -> Working:
         later = ratios[t - 1] * (R[t] + gamma * later)
     rest = as_brief(gamma) * as_figure(later, frame.scene.environment.decimals())
     numbers = as_brief(ratios[time]).times_sum(as_reward(R[time + 1]) + rest)
-    return Working(f"ρ_{{{time}}} [R_{{{time + 1}}} + γ G_{{{time + 1}}}]", numbers, state)
+    return Working(f"ρ_{{{time}}} [R_{{{time + 1}}} + γ G_{{{time + 1}}}]", numbers, subscript)
 
 
 def ratio_lines(frame: Frame, time: int) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """Spells out a step's update from the log: the rule, with that step's numbers in it."""
 
 import math
-import re
 from dataclasses import replace
 from functools import reduce
 from operator import add, mul
@@ -16,6 +15,7 @@ from tdsim.engine.analysis.corrected import (
 )
 from tdsim.engine.analysis.flow import state_in_rule, update_starts
 from tdsim.engine.analysis.lift import around
+from tdsim.engine.analysis.running import box_of
 from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.own_code.check import verdict_on
@@ -38,6 +38,7 @@ from tdsim.model.notation.formula import (
     signed,
     upright,
 )
+from tdsim.model.notation.pseudocode import Box
 from tdsim.model.notation.terms import Term, as_term, with_terms
 
 MOST_INCREMENTS = 12  # that are shown
@@ -105,10 +106,10 @@ def _explain_error(
     target, estimate = comparison["target"], comparison["estimate"]
     decimals = scene.environment.decimals()
     shown = Update(frame.episode, settings, values, time, target, comparison["bootstrap"], decimals)
-    symbols, numbers, own_state = corrected_target(frame, time, method.show_target(shown))
-    letter, where, state = "V", "s", frame.episode.states[time]
+    symbols, numbers, subscript = corrected_target(frame, time, method.show_target(shown))
+    box, state = box_of(frame), frame.episode.states[time]
+    letter, visited = box.letter, box.place_at(subscript)
     if isinstance(track := frame.track, ControlTrack):
-        letter, where, own_state = "Q", "s, a", f"{own_state}, A{own_state.removeprefix('S')}"
         state = track.pairs[time] if method.has_traces or track.basis else changes[0]["state"]
     elif method.has_traces:
         state = state_in_rule(frame, state, changes)
@@ -116,7 +117,7 @@ def _explain_error(
         numbers = replace(numbers, value=float(target))
     error = numbers - as_figure(estimate, decimals).standing_for(Term.ESTIMATE)
     delta, error_name = target - estimate, as_term(method.error_symbol, Term.ERROR)
-    own_estimate = as_term(f"{letter}({own_state})", Term.ESTIMATE)
+    own_estimate = as_term(f"{letter}({visited})", Term.ESTIMATE)
     found = as_term(signed(delta, decimals), Term.ERROR)
     working = (
         *ratio_lines(frame, time),
@@ -124,20 +125,16 @@ def _explain_error(
         f"= {error.text} {error.sign_before(delta, decimals)}{found}",
     )
 
-    ratios, rule = about_ratios(frame, time), method.increment
-    if track.correction == WEIGHTED:
-        rule = rule.replace("α", "α W", 1)
+    ratios, increment = about_ratios(frame, time), _increment(method, box, visited)
     if track.basis:
-        result, moved = _change_of_weights(frame, method, rule, own_state, state, changes)
+        result, moved = _change_of_weights(frame, letter, increment, state, changes)
         note = f"{ratios} {method.remark}" + f" The change in each {letter}:" * bool(moved)
         return Explanation(working, result, " ".join(note.split()), moved)
     own = changes[changes["state"] == state]
     name = upright(name_of_place(frame, state))
     outcome = _addition(own, settings.power, decimals)
-    where = where if method.has_traces else own_state
-    increment = with_terms(rule).replace("δ", method.error_symbol)
+    where = box.any_place if method.has_traces else visited
     if settings.offline:
-        increment = increment.removeprefix("α ")
         result = (f"Σ({where}) ← Σ({where}) + {increment}", f"Σ({name}) ← {outcome}")
         note = f"{_mode(frame)}: V is frozen; errors add up in Σ."
     else:
@@ -150,23 +147,29 @@ def _explain_error(
     return Explanation(working, result, f"{ratios} {note}".strip(), increments)
 
 
+def _increment(method: SamplingAlgorithm, box: Box, visited: str) -> str:
+    """What an update adds, in symbols. Offline, α comes in only when the sum is applied."""
+    gradient = f"x({visited})" if box.features else "[s = S]"
+    share = f" {gradient}" if box.features else ""
+    return with_terms(method.increment).format(
+        rate=("" if box.offline else "α ") + ("W " if box.correction == WEIGHTED else ""),
+        error=as_term(method.error_symbol, Term.ERROR),
+        share=f" {with_terms(box.trace)}" if method.has_traces else share,
+        gradient=gradient,
+    )
+
+
 def _change_of_weights(
-    frame: Frame, method: SamplingAlgorithm, rule: str, symbol: str, state: int, changes: Records
+    frame: Frame, letter: str, increment: str, state: int, changes: Records
 ) -> tuple[tuple[str, str], tuple[tuple[str, float], ...]]:
     """The rule for the weights with what it did to the state, and the estimates that moved most."""
     track, decimals = frame.track, frame.scene.environment.decimals()
     assert track.log
     first = int(np.argmax(track.log.changes["cause"] == changes[0]["cause"]))
     before, after = around(track, first, first + len(changes))
-    if method.has_traces:
-        rule = re.sub(r"E\(s(, a)?\)", "z", rule).replace("[s = S]", "x(S)")
-    elif not method.needs_features:
-        rule += f" x({symbol})"
-    rule = with_terms(rule).replace("δ", method.error_symbol)
-    letter = "Q" if isinstance(track, ControlTrack) else "V"
     named = as_term(f"{letter}({upright(name_of_place(frame, state))})", Term.ESTIMATE)
     if np.isnan(changes[0]["step_size"]):
-        return (f"Σ ← Σ + {rule}", f"{named} = {figure(before[state], decimals)}"), ()
+        return (f"Σ ← Σ + {increment}", f"{named} = {figure(before[state], decimals)}"), ()
     outcome = f"{named}: {figure(before[state], decimals)} → {figure(after[state], decimals)}"
     with np.errstate(invalid="ignore"):
         lift = after - before
@@ -175,7 +178,7 @@ def _change_of_weights(
     distances = np.abs(np.arange(len(lift)) - int(state))
     listed = np.lexsort((distances, -np.abs(lift)))[: MOST_INCREMENTS + 1]
     moved = tuple((name_of_place(frame, s), float(lift[s])) for s in listed if lift[s])
-    return (f"w ← w + {rule}", outcome), moved
+    return (f"w ← w + {increment}", outcome), moved
 
 
 def _mode(frame: Frame) -> str:

@@ -3,28 +3,32 @@
 from typing import NamedTuple
 
 from tdsim.engine.simulation import Frame
-from tdsim.model.learning.learner import Learner
-from tdsim.model.notation.corrected_pseudocode import off_policy
-from tdsim.model.notation.pseudocode import Pseudocode, When
-from tdsim.model.notation.with_features import for_weights
+from tdsim.model.learning.algorithm import CONTROL
+from tdsim.model.notation.pseudocode import Box, Line, When
 
 
 class Listing(NamedTuple):
-    lines: Pseudocode
+    lines: tuple[Line, ...]
     running: tuple[bool, ...]
 
 
-def pseudocode_of(learner: Learner) -> Pseudocode:
-    method = learner.method
-    lines = method.batch_pseudocode if learner.is_batch else method.pseudocode
-    return tuple(line for line in lines if line.applies(learner.options))
+def box_of(frame: Frame) -> Box:
+    scene, settings = frame.scene, frame.scene.learner.settings(frame.scene.gamma)
+    return Box(
+        control=scene.task == CONTROL,
+        features=frame.track.basis is not None,
+        off_policy=scene.environment.is_off_policy,
+        correction=frame.track.correction,
+        batch=scene.learner.is_batch,
+        offline=settings.offline,
+        first_visit=settings.first_visit,
+        replacing=settings.replacing,
+    )
 
 
 def listing_of(frame: Frame) -> Listing:
-    lines, now = pseudocode_of(frame.scene.learner), _what_ran(frame)
-    if frame.scene.environment.is_off_policy:
-        lines = off_policy(lines, frame.track.correction)
-    lines = for_weights(lines) if frame.track.basis else lines
+    box, now = box_of(frame), _what_ran(frame)
+    lines = tuple(filter(None, box.opening() + frame.scene.learner.method.pseudocode(box)))
     return Listing(lines, tuple(line.runs in now for line in lines))
 
 

@@ -5,7 +5,12 @@ from typing import NamedTuple
 from tdsim.model.arrays import Floats, Indices, Ints
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import Algorithm
-from tdsim.model.notation.pseudocode import Line, When, opening
+from tdsim.model.notation.pseudocode import (
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.parameters import INITIAL
 
 
@@ -30,18 +35,19 @@ def sweep(process: Dynamics, gamma: float, V: Floats, swept: Floats) -> None:
         swept[s] = expected
 
 
-PSEUDOCODE = (
-    *opening(),
-    Line("  Ignore the experience, and wait for its end", When.STEP),
-    Line("  For all $s$ at once:", When.END),
-    Line("    $V(s) ← Σ p(s′, r | s) [r + γ V(s′)]$", When.END),
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        Line("  Ignore the experience, and wait for its end", When.STEP),
+        Line("  For all $s$ at once:", When.END),
+        Line("    $V(s) ← Σ p(s′, r | s) [r + γ V(s′)]$", When.END),
+    )
+
 
 ALGORITHM = Algorithm(
     name="dp",
     title="Dynamic programming",
     description="Knows the process: once an episode, backs up every state from all its outcomes.",
     parameters=(INITIAL,),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     needs_process=True,
 )

@@ -16,7 +16,12 @@ from tdsim.model.notation.formula import (
     as_reward,
     one_step_target,
 )
-from tdsim.model.notation.pseudocode import APPLY_SUMS, PLAY_OUT, Line, When, opening, updating
+from tdsim.model.notation.pseudocode import (
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.notation.terms import Term
 from tdsim.model.parameters import ALPHA, FINAL_UPDATES, INITIAL, LAMBDA
 from tdsim.model.processes.tape import Episode
@@ -49,25 +54,26 @@ def show_target(shown: Update) -> Working:
     later = as_figure(shown.bootstrap, shown.decimals).standing_for(Term.REWARD)
     blend = as_brief(1 - lam) * estimate + as_brief(lam) * later
     numbers = as_reward(R[t + 1]) + as_brief(gamma).times_sum(blend)
-    return Working(f"R + γ [(1 − λ) V(S′) + λ G^{{λ}}_{{{t + 1}}}]", numbers, "S")
+    return Working(f"R + γ [(1 − λ) V(S′) + λ G^{{λ}}_{{{t + 1}}}]", numbers)
 
 
-PSEUDOCODE = (
-    *opening(),
-    PLAY_OUT,
-    Line("  For each time $t$, backwards from $T − 1$:", When.ERROR),
-    Line("    $G^{λ}_{t} ← R_{t+1} + γ [(1 − λ) V(S_{t+1}) + λ G^{λ}_{t+1}]$", When.ERROR),
-    Line("  For each time $t$ before $T$:", When.ERROR),
-    *updating("S_{t}", "[G^{λ}_{t} − V(S_{t})]"),
-    APPLY_SUMS,
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        box.play_out(),
+        Line("  For each time $t$, backwards from $T − 1$:", When.ERROR),
+        Line("    $G^{λ}_{t} ← R_{t+1} + γ [(1 − λ) V(S_{t+1}) + λ G^{λ}_{t+1}]$", When.ERROR),
+        box.each_visit(),
+        box.update("[G^{λ}_{t} − V(S_{t})]", "_{t}"),
+        box.apply_sums(),
+    )
+
 
 ALGORITHM = SamplingAlgorithm(
     name="lambda-return",
     title="λ-return",
     description="Moves a state towards a blend of all its n-step returns: the forward view.",
     parameters=(ALPHA, LAMBDA, INITIAL, FINAL_UPDATES),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     learn=lambda_return,
     show_target=show_target,
     forward_view=True,

@@ -11,7 +11,12 @@ from tdsim.model.learning.importance import (
 )
 from tdsim.model.learning.memory import Memory, compare, terminated, update
 from tdsim.model.notation.formula import Update, Working, reward_sum
-from tdsim.model.notation.pseudocode import APPLY_SUMS, PLAY_OUT, Line, When, opening, updating
+from tdsim.model.notation.pseudocode import (
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.parameters import ALPHA, FINAL_UPDATES_OR_BATCH, INITIAL, VISITS
 from tdsim.model.processes.tape import Episode
 
@@ -40,33 +45,48 @@ def monte_carlo(episode: Episode, memory: Memory) -> None:
 
 def show_target(shown: Update) -> Working:
     t = shown.time
-    return Working(f"G_{{{t}}}", reward_sum(shown, shown.episode.steps - t), f"S_{{{t}}}")
+    return Working(f"G_{{{t}}}", reward_sum(shown, shown.episode.steps - t), f"_{{{t}}}")
 
 
-PSEUDOCODE = (
-    *opening(),
-    PLAY_OUT,
-    Line("  For each time $t$ before $T$:", When.ERROR, ("visits", "every")),
-    Line("  For each time $t$ of a first visit:", When.ERROR, ("visits", "first")),
-    Line("    $G_{t} ← R_{t+1} + γ R_{t+2} + … + γ^{T−t−1} R_{T}$", When.ERROR),
-    *updating("S_{t}", "[G_{t} − V(S_{t})]"),
-    APPLY_SUMS,
-)
-BATCH_PSEUDOCODE = (
-    *opening(),
-    PLAY_OUT,
-    Line("  Keep the return $G$ that followed each visit", When.END, ("visits", "every")),
-    Line("  Keep the return $G$ that followed each first visit", When.END, ("visits", "first")),
-    Line("  For all $s$: $V(s) ←$ the mean of its returns", When.END),
-)
+def pseudocode(box: Box) -> Pseudocode:
+    if box.batch:
+        return batch_pseudocode(box)
+    finding_return: Pseudocode = (
+        box.if_corrected("    $W ← ρ_{t} … ρ_{T−1}$, each $π / b$"),
+        Line("    $G_{t} ← R_{t+1} + γ R_{t+2} + … + γ^{T−t−1} R_{T}$", When.ERROR),
+    )
+    if box.correction == PER_DECISION:
+        recursion = "    $G_{t} ← ρ_{t} [R_{t+1} + γ G_{t+1}]$, with $ρ = π / b$"
+        finding_return = (Line(recursion, When.ERROR),)
+    G = box.scaled("G_{t}")
+    return (
+        box.play_out(),
+        box.each_visit(),
+        *finding_return,
+        box.update(f"[{G} − V(S_{{t}})]", "_{t}"),
+        box.apply_sums(),
+    )
+
+
+def batch_pseudocode(box: Box) -> Pseudocode:
+    visit = "first visit" if box.first_visit else "visit"
+    fitting = "For all $s$: $V(s) ←$ the mean of its returns"
+    if box.features:
+        fitting = "$w ←$ the least-squares fit to the returns"
+    return (
+        box.play_out(),
+        Line(f"  Keep the return $G$ that followed each {visit}", When.END),
+        Line(f"  {fitting}", When.END),
+        box.batch_correction(),
+    )
+
 
 ALGORITHM = SamplingAlgorithm(
     name="mc",
     title="Monte-Carlo",
     description="Moves each visited state towards the return that followed it.",
     parameters=(ALPHA, INITIAL, VISITS, FINAL_UPDATES_OR_BATCH),
-    pseudocode=PSEUDOCODE,
-    batch_pseudocode=BATCH_PSEUDOCODE,
+    pseudocode=pseudocode,
     needs_returns=True,
     corrections=(WEIGHTED, ORDINARY, PER_DECISION),
     learn=monte_carlo,

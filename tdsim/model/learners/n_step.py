@@ -6,7 +6,12 @@ from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.importance import ORDINARY, WEIGHTED, correction
 from tdsim.model.learning.memory import Memory, compare, update, value
 from tdsim.model.notation.formula import Update, Working, as_next, discounted, reward_sum
-from tdsim.model.notation.pseudocode import APPLY_SUMS, Line, When, opening, updating
+from tdsim.model.notation.pseudocode import (
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES, N
 from tdsim.model.processes.tape import Episode
 
@@ -74,24 +79,27 @@ def show_target(shown: Update, later: str = "V(S_{{{0}}})") -> Working:
     power = f"^{{{n}}}" if n > 1 else ""
     bootstrap = discounted(as_next(shown.bootstrap, shown.decimals), shown.settings.gamma, n)
     symbols = f"{' + '.join(rewards)} + γ{power} {later.format(t + n)}"
-    return Working(symbols, reward_sum(shown, n) + bootstrap, f"S_{{{t}}}")
+    return Working(symbols, reward_sum(shown, n) + bootstrap, f"_{{{t}}}")
 
 
-PSEUDOCODE = (
-    *opening(),
-    Line("  Follow the policy, a step at a time", When.STEP),
-    Line("  For each time $t$, at step $t + n$ or the end if sooner:", When.ERROR),
-    Line("    $G ← R_{t+1} + … + γ^{n−1} R_{t+n} + γ^{n} V(S_{t+n})$", When.ERROR),
-    *updating("S_{t}", "[G − V(S_{t})]"),
-    APPLY_SUMS,
-)
+def pseudocode(box: Box) -> Pseudocode:
+    G = box.scaled("G")
+    return (
+        Line(f"  Follow {box.followed}, a step at a time", When.STEP),
+        Line("  For each time $t$, at step $t + n$ or the end if sooner:", When.ERROR),
+        box.if_corrected("    $W ← ρ_{t} … ρ_{t+n−1}$, each $π / b$"),
+        Line("    $G ← R_{t+1} + … + γ^{n−1} R_{t+n} + γ^{n} V(S_{t+n})$", When.ERROR),
+        box.update(f"[{G} − V(S_{{t}})]", "_{t}"),
+        box.apply_sums(),
+    )
+
 
 ALGORITHM = SamplingAlgorithm(
     name="n-step",
     title="n-step TD",
     description="Moves a state towards n rewards plus the estimate n steps on.",
     parameters=(ALPHA, N, INITIAL, UPDATES),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     corrections=(WEIGHTED, ORDINARY),
     learn=n_step_td,
     show_target=show_target,

@@ -6,13 +6,13 @@ from tdsim.model.learning.importance import ORDINARY, WEIGHTED, correction
 from tdsim.model.learning.memory import Memory, compare, update, value
 from tdsim.model.notation.formula import one_step_target
 from tdsim.model.notation.pseudocode import (
-    APPLY_SUMS,
     EACH_STEP,
+    RATIO,
     TD_ERROR,
+    Box,
     Line,
+    Pseudocode,
     When,
-    opening,
-    updating,
 )
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES_OR_BATCH
 from tdsim.model.processes.tape import Episode
@@ -32,28 +32,40 @@ def td0(episode: Episode, memory: Memory) -> None:
         update(memory, S[t], delta, weight)
 
 
-PSEUDOCODE = (
-    *opening(),
-    EACH_STEP,
-    TD_ERROR,
-    *updating("S", "δ"),
-    APPLY_SUMS,
-)
-BATCH_PSEUDOCODE = (
-    *opening(),
-    Line("  Follow the policy, and keep every step", When.STEP),
-    Line("  Until $V$ stops changing:", When.END),
-    Line("    Sum $δ = R + γ V(S′) − V(S)$ over all steps kept, by state", When.END),
-    Line("    Move each $V(s)$ a little by its sum", When.END),
-)
+def pseudocode(box: Box) -> Pseudocode:
+    if box.batch:
+        return batch_pseudocode(box)
+    scaled_error = Line("    $δ ← W [R + γ V(S′)] − V(S)$", When.ERROR)
+    return (
+        EACH_STEP,
+        box.if_corrected(f"    $W ← {RATIO}$"),
+        scaled_error if box.correction == ORDINARY else TD_ERROR,
+        box.update("δ"),
+        box.apply_sums(),
+    )
+
+
+def batch_pseudocode(box: Box) -> Pseudocode:
+    summing = "$δ = R + γ V(S′) − V(S)$ over all steps kept, by state"
+    moving = "each $V(s)$ a little by its sum"
+    if box.features:
+        summing = "$[R + γ V(S′) − V(S)] x(S)$ over all steps kept"
+        moving = "$w$ a little by that sum"
+    return (
+        Line(f"  Follow {box.followed}, and keep every step", When.STEP),
+        Line("  Until $V$ stops changing:", When.END),
+        Line(f"    Sum {summing}", When.END),
+        Line(f"    Move {moving}", When.END),
+        box.batch_correction(),
+    )
+
 
 ALGORITHM = SamplingAlgorithm(
     name="td0",
     title="TD(0)",
     description="Moves a state towards one reward plus the next state's estimate.",
     parameters=(ALPHA, INITIAL, UPDATES_OR_BATCH),
-    pseudocode=PSEUDOCODE,
-    batch_pseudocode=BATCH_PSEUDOCODE,
+    pseudocode=pseudocode,
     corrections=(WEIGHTED, ORDINARY),
     learn=td0,
     show_target=one_step_target,

@@ -7,14 +7,11 @@ from tdsim.model.learning.memory import Memory, adjust, compare, value
 from tdsim.model.learning.traces import eligible, mark
 from tdsim.model.notation.formula import one_step_target
 from tdsim.model.notation.pseudocode import (
-    APPLY_SUMS,
     EACH_STEP,
+    RATIO,
     TD_ERROR,
-    Line,
-    When,
-    marking,
-    opening,
-    updating,
+    Box,
+    Pseudocode,
 )
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA, TRACE, UPDATES
 from tdsim.model.processes.tape import Episode
@@ -45,26 +42,27 @@ def spread_error(memory: Memory, state: int, delta: float, t: int) -> None:
         E[s] = gamma * lam * trace
 
 
-PSEUDOCODE = (
-    *opening(),
-    Line("  For all $s$: $E(s) ← 0$", When.EPISODE),
-    EACH_STEP,
-    TD_ERROR,
-    *marking("S"),
-    *updating("s", "δ E(s)", lead="For all $s$: "),
-    Line("    For all $s$: $E(s) ← γ λ E(s)$", When.ERROR),
-    APPLY_SUMS,
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        box.clear_traces(),
+        EACH_STEP,
+        TD_ERROR,
+        box.mark_trace(),
+        box.if_corrected("    " + box.for_all(f"${box.trace} ← {box.trace} {RATIO}$")),
+        box.update_by_traces(),
+        box.decay_traces(),
+        box.apply_sums(),
+    )
+
 
 ALGORITHM = SamplingAlgorithm(
     name="td-lambda",
     title="TD(λ)",
     description="Spreads each step's error over recently visited states: the backward view.",
     parameters=(ALPHA, LAMBDA, INITIAL, TRACE, UPDATES),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     corrections=(PER_DECISION,),
     learn=td_lambda,
     show_target=one_step_target,
-    increment="α δ E(s)",
     has_traces=True,
 )

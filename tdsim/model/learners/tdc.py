@@ -8,7 +8,15 @@ from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.importance import WEIGHTED, correction
 from tdsim.model.learning.memory import Memory, compare, update, value
 from tdsim.model.notation.formula import one_step_target
-from tdsim.model.notation.pseudocode import EACH_STEP, TD_ERROR, Line, When, opening
+from tdsim.model.notation.pseudocode import (
+    EACH_STEP,
+    RATIO,
+    TD_ERROR,
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.parameters import ALPHA, BETA, INITIAL
 from tdsim.model.processes.tape import Episode
 
@@ -37,25 +45,27 @@ def tdc(episode: Episode, memory: Memory) -> None:
             v[x.feature[entry]] += beta * rho * (delta - expected) * x.amount[entry]
 
 
-PSEUDOCODE = (
-    *opening(),
-    EACH_STEP,
-    TD_ERROR,
-    Line("    $w ← w + α ρ [δ x(S) − γ (x(S)·v) x(S′)]$", When.STEP),
-    Line("    $v ← v + β ρ (δ − x(S)·v) x(S)$", When.STEP),
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        EACH_STEP,
+        box.if_corrected(f"    $ρ ← {RATIO}$"),
+        TD_ERROR,
+        Line("    $w ← w + α ρ [δ x(S) − γ (x(S)·v) x(S′)]$", When.STEP),
+        Line("    $v ← v + β ρ (δ − x(S)·v) x(S)$", When.STEP),
+    )
+
 
 ALGORITHM = SamplingAlgorithm(
     name="tdc",
     title="TDC",
     description="Corrects TD(0)'s step into a true gradient, and so stays stable off-policy.",
     parameters=(replace(ALPHA, word=None), BETA, INITIAL),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     needs_features=True,
     corrections=(WEIGHTED,),
     learn=tdc,
     show_target=one_step_target,
-    increment="α [δ x(S) − γ (x(S)·v) x(S′)]",
+    increment="{rate}[δ x(S) − γ (x(S)·v) x(S′)]",
     tables=2,
     remark="x(S)·v is a second estimate, of the δ to expect in S.",
 )

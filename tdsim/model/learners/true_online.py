@@ -7,7 +7,14 @@ from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, adjust, compare, update, value
 from tdsim.model.learning.traces import eligible, mark_dutch
 from tdsim.model.notation.formula import one_step_target
-from tdsim.model.notation.pseudocode import EACH_STEP, TD_ERROR, Line, When, opening
+from tdsim.model.notation.pseudocode import (
+    EACH_STEP,
+    TD_ERROR,
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA
 from tdsim.model.processes.tape import Episode
 
@@ -34,27 +41,29 @@ def true_online_td(episode: Episode, memory: Memory) -> None:
         update(memory, S[t], -moved, 1.0)
 
 
-PSEUDOCODE = (
-    *opening(),
-    Line("  For all $s$: $E(s) ← 0$", When.EPISODE),
-    EACH_STEP,
-    Line("    $Δ ←$ how far the previous step moved $V(S)$", When.ERROR),
-    TD_ERROR,
-    Line("    $E(S) ← (1 − α) E(S) + 1$", When.ERROR),
-    Line("    For all $s$: $V(s) ← V(s) + α (δ + Δ) E(s)$", When.ERROR),
-    Line("    For all $s$: $E(s) ← γ λ E(s)$", When.ERROR),
-    Line("    $V(S) ← V(S) − α Δ$", When.ERROR),
-)
+def pseudocode(box: Box) -> Pseudocode:
+    dutch = "z ← z + (1 − α z·x(S)) x(S)" if box.features else "E(S) ← (1 − α) E(S) + 1"
+    return (
+        box.clear_traces(),
+        EACH_STEP,
+        Line("    $Δ ←$ how far the previous step moved $V(S)$", When.ERROR),
+        TD_ERROR,
+        Line(f"    ${dutch}$", When.ERROR),
+        box.update_by_traces("(δ + Δ)"),
+        box.decay_traces(),
+        box.update("Δ", sign="−"),
+    )
+
 
 ALGORITHM = SamplingAlgorithm(
     name="true-online",
     title="True online TD(λ)",
     description="Uses Dutch traces, and equals the online λ-return algorithm at every step.",
     parameters=(replace(ALPHA, word=None), LAMBDA, INITIAL),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     learn=true_online_td,
     show_target=one_step_target,
-    increment="α (δ + Δ) E(s) − α Δ [s = S]",
+    increment="{rate}(δ + Δ){share} − α Δ {gradient}",
     has_traces=True,
     dutch_traces=True,
     remark="Δ is how far the previous step moved V(S).",

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from tdsim.model.arrays import Floats
 from tdsim.model.learning.importance import NONE
 from tdsim.model.notation.formula import Update, Working, upright
-from tdsim.model.notation.pseudocode import Pseudocode
+from tdsim.model.notation.pseudocode import Box, Pseudocode
 from tdsim.model.parameters import Choice, Parameter
 from tdsim.model.processes.decisions import DecisionProcess
 
@@ -23,8 +23,7 @@ class Algorithm:
     description: str
     parameters: tuple[Parameter, ...]
     _: KW_ONLY
-    pseudocode: Pseudocode
-    batch_pseudocode: Pseudocode = ()  # if it offers batch updates
+    pseudocode: Callable[[Box], Pseudocode]  # the lines that run in each episode
     needs_returns: bool = False  # it never bootstraps, so it can use only episodes that end
     needs_process: bool = False  # it computes from the process, and uses no episodes
     needs_features: bool = False  # its table is a feature for each state
@@ -43,7 +42,9 @@ class SamplingAlgorithm(Algorithm):
 
     learn: Callable[..., None]  # takes an `Episode`, or in control a `Trial`, and a `Memory`
     show_target: Callable[[Update], Working]
-    increment: str = "α δ"  # what is added to V, in symbols; δ stands for `error_symbol`
+    # What is added to V, in symbols. The blanks stand for α, for `error_symbol`, for the trace or
+    # the features that share the error out, and for the gradient of V(S).
+    increment: str = "{rate}{error}{share}"
     has_traces: bool = False
     waits_for: str = ""  # empty if every step brings an update; {n} stands for the learner's n
     tables: int = 1  # of values in its memory; the first holds its estimates

@@ -72,7 +72,7 @@ LEFT_OUT = Printed("…", math.nan)
 class Working(NamedTuple):
     symbols: str
     numbers: Printed
-    state: str  # the symbol for the state that is updated
+    subscript: str = ""  # of the state that is updated, such as "_{3}"
 
 
 def upright(name: str) -> str:
@@ -166,7 +166,7 @@ def reward_sum(update: Update, count: int) -> Printed:
 def one_step_target(update: Update) -> Working:
     reward, gamma = update.episode.rewards[update.time + 1], update.settings.gamma
     numbers = as_reward(reward) + as_brief(gamma) * as_next(update.bootstrap, update.decimals)
-    return Working("R + γ V(S′)", numbers, "S")
+    return Working("R + γ V(S′)", numbers)
 
 
 def one_step_target_as(later: str) -> Callable[[Update], Working]:

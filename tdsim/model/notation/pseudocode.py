@@ -1,9 +1,10 @@
 """An algorithm's box in the book. A learner declares its lines, and when each of them runs."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from tdsim.model.learning.importance import NONE, ORDINARY, WEIGHTED
 from tdsim.model.notation.formula import upright
 from tdsim.model.notation.terms import with_terms
 
@@ -20,8 +21,7 @@ class Line(NamedTuple):
     """Symbols stand between dollar signs, and two spaces indent."""
 
     text: str
-    runs: When | None = None
-    only: tuple[str, str] | None = None  # a setting, and the option under which the line is there
+    runs: When
 
     @property
     def depth(self) -> int:
@@ -32,46 +32,114 @@ class Line(NamedTuple):
         parts = enumerate(self.text.lstrip().split("$"))
         return "".join(with_terms(part) if i % 2 else upright(part) for i, part in parts if part)
 
-    def applies(self, options: Mapping[str, object]) -> bool:
-        return self.only is None or options.get(self.only[0]) == self.only[1]
 
+Pseudocode = tuple[Line | None, ...]  # None stands for a line that this learner has no need of
 
-Pseudocode = tuple[Line, ...]
-
-_AT_ONCE, _SUMMED = ("updates", "online"), ("updates", "offline")
-
-
-def opening(table: str = "V(s)") -> Pseudocode:
-    return (
-        Line(f"Set every ${table}$ to its initial value", When.START),
-        Line("For each episode:", When.EPISODE),
-    )
-
-
-def updating(state: str, error: str, depth: int = 2, lead: str = "") -> Pseudocode:
-    """The update and, for a learner that sums its updates, what stands in its place."""
-    start = "  " * depth + lead
-    return (
-        Line(f"{start}$V({state}) ← V({state}) + α {error}$", When.ERROR, _AT_ONCE),
-        Line(f"{start}$Σ({state}) ← Σ({state}) + {error}$", When.ERROR, _SUMMED),
-    )
-
-
-def marking(place: str) -> Pseudocode:
-    """What a visit does to the trace."""
-    return (
-        Line(f"    $E({place}) ← E({place}) + 1$", When.ERROR, ("trace", "accumulating")),
-        Line(f"    $E({place}) ← 1$", When.ERROR, ("trace", "replacing")),
-    )
-
+RATIO = "π(A | S) / b(A | S)"
 
 EACH_STEP = Line("  For each step, from $S$ to $S′$ with reward $R$:", When.STEP)
 TD_ERROR = Line("    $δ ← R + γ V(S′) − V(S)$", When.ERROR)
-PLAY_OUT = Line("  Follow the policy to the end, at time $T$", When.STEP)
-APPLY_SUMS = Line("  For all $s$: $V(s) ← V(s) + α Σ(s)$, then $Σ(s) ← 0$", When.END, _SUMMED)
-
 CHOOSE_FIRST = Line("  Choose $A$ in $S$, $ε$-greedily", When.EPISODE)
 ACT_THEN_CHOOSE = Line("  For each step: take $A$, see $R$ and $S′$, choose $A′$", When.STEP)
 CHOOSE_THEN_ACT = Line("  For each step: choose and take $A$, see $R$ and $S′$", When.STEP)
-UPDATE_PAIR = Line("    $Q(S, A) ← Q(S, A) + α δ$", When.ERROR)
-UPDATE_PAIRS = Line("    For all $s, a$: $Q(s, a) ← Q(s, a) + α δ E(s, a)$", When.ERROR)
+
+
+@dataclass(frozen=True)
+class Box:
+    """What decides the wording of one learner's box, and the lines that several boxes share."""
+
+    control: bool
+    features: bool
+    off_policy: bool
+    correction: str
+    batch: bool
+    offline: bool
+    first_visit: bool
+    replacing: bool
+
+    @property
+    def letter(self) -> str:
+        return "Q" if self.control else "V"
+
+    @property
+    def any_place(self) -> str:
+        return "s, a" if self.control else "s"
+
+    @property
+    def trace(self) -> str:
+        return "z" if self.features else f"E({self.any_place})"
+
+    @property
+    def followed(self) -> str:
+        return "the behaviour" if self.off_policy else "the policy"
+
+    def place_at(self, subscript: str = "") -> str:
+        """The state, or the state and action, of the time that `subscript` names."""
+        return f"S{subscript}, A{subscript}" if self.control else f"S{subscript}"
+
+    def scaled(self, target: str) -> str:
+        """Ordinary importance sampling multiplies a target by W."""
+        return f"W {target}" if self.correction == ORDINARY else target
+
+    def for_all(self, formula: str) -> str:
+        """A table needs a loop where a vector of weights does not."""
+        return formula if self.features else f"For all ${self.any_place}$: {formula}"
+
+    def opening(self) -> Pseudocode:
+        estimate = f"{self.letter}({self.any_place})"
+        start = f"Set every ${estimate}$ to its initial value"
+        if self.features:
+            start = f"Set the weights $w$, so that ${estimate} = w·x({self.any_place})$"
+        return Line(start, When.START), Line("For each episode:", When.EPISODE)
+
+    def play_out(self) -> Line:
+        return Line(f"  Follow {self.followed} to the end, at time $T$", When.STEP)
+
+    def each_visit(self) -> Line:
+        which = "of a first visit" if self.first_visit else "before $T$"
+        return Line(f"  For each time $t$ {which}:", When.ERROR)
+
+    def if_corrected(self, text: str, runs: When = When.ERROR) -> Line | None:
+        return None if self.correction == NONE else Line(text, runs)
+
+    def batch_correction(self) -> Line | None:
+        text = f"  …with {self.correction} correction by $ρ = {RATIO}$"
+        return self.if_corrected(text, When.END)
+
+    def update(self, error: str, subscript: str = "", sign: str = "+") -> Line:
+        """Of the place that was visited."""
+        place, weight = self.place_at(subscript), "W " if self.correction == WEIGHTED else ""
+        along = f" x({place})" if self.features else ""
+        return Line(f"    {self._adding(place, weight + error + along, sign)}", When.ERROR)
+
+    def update_by_traces(self, error: str = "δ") -> Line:
+        adding = self._adding(self.any_place, f"{error} {self.trace}")
+        return Line(f"    {self.for_all(adding)}", When.ERROR)
+
+    def apply_sums(self) -> Line | None:
+        values, sums = ("w", "Σ") if self.features else ("V(s)", "Σ(s)")
+        applying = f"${values} ← {values} + α {sums}$, then ${sums} ← 0$"
+        return Line(f"  {self.for_all(applying)}", When.END) if self.offline else None
+
+    def clear_traces(self) -> Line:
+        return Line("  " + self.for_all(f"${self.trace} ← 0$"), When.EPISODE)
+
+    def mark_trace(self) -> Line:
+        E, x = f"E({self.place_at()})", f"x({self.place_at()})"
+        if self.features:
+            marking = f"$z ← 1$ wherever ${x}$ is 1" if self.replacing else f"$z ← z + {x}$"
+        else:
+            marking = f"${E} ← 1$" if self.replacing else f"${E} ← {E} + 1$"
+        return Line(f"    {marking}", When.ERROR)
+
+    def decay_traces(self, proviso: str = "") -> Line:
+        decaying = self.for_all(f"${self.trace} ← γ λ {self.trace}$")
+        return Line(f"    {decaying}{proviso}", When.ERROR)
+
+    def _adding(self, place: str, amount: str, sign: str = "+") -> str:
+        """Offline, amounts add up in Σ, and α comes in only when the sums are applied."""
+        if self.offline:
+            total = "Σ" if self.features else f"Σ({place})"
+        else:
+            total, amount = "w" if self.features else f"{self.letter}({place})", f"α {amount}"
+        return f"${total} ← {total} {sign} {amount}$"

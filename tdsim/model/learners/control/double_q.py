@@ -13,11 +13,15 @@ from tdsim.model.learning.acting import (
 )
 from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory, assign, compare, evaluate, update, value
-from tdsim.model.learning.next_values import (
-    note_valued,
-)
+from tdsim.model.learning.next_values import note_valued
 from tdsim.model.notation.formula import one_step_target_as
-from tdsim.model.notation.pseudocode import CHOOSE_THEN_ACT, UPDATE_PAIR, Line, When, opening
+from tdsim.model.notation.pseudocode import (
+    CHOOSE_THEN_ACT,
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS
 from tdsim.model.processes.luck import COIN, TIE_IN_TARGET, draw
 
@@ -52,21 +56,22 @@ def double_q(trial: Trial, memory: Memory) -> None:
         t += 1
 
 
-PSEUDOCODE = (
-    *opening("Q(s, a)"),
-    CHOOSE_THEN_ACT,
-    Line("    Toss a coin: one table is $Q$, and the other $Q′$", When.ERROR),
-    Line("    $A* ←$ the best action in $S′$ by $Q$", When.ERROR),
-    Line("    $δ ← R + γ Q′(S′, A*) − Q(S, A)$", When.ERROR),
-    UPDATE_PAIR,
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        CHOOSE_THEN_ACT,
+        Line("    Toss a coin: one table is $Q$, and the other $Q′$", When.ERROR),
+        Line("    $A* ←$ the best action in $S′$ by $Q$", When.ERROR),
+        Line("    $δ ← R + γ Q′(S′, A*) − Q(S, A)$", When.ERROR),
+        box.update("δ"),
+    )
+
 
 ALGORITHM = ControlAlgorithm(
     name="double-q",
     title="Double Q-learning",
     description="Keeps two tables: one picks the best next action, and the other values it.",
     parameters=(ALPHA, EPSILON, INITIAL_Q, STARTS),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     learn=double_q,
     show_target=one_step_target_as("Q′(S′, A*)"),
     next_value="chosen",

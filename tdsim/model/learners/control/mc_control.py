@@ -5,7 +5,12 @@ from tdsim.model.learners import mc
 from tdsim.model.learning.acting import Trial, act_out, on_pairs
 from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory
-from tdsim.model.notation.pseudocode import Line, When, opening
+from tdsim.model.notation.pseudocode import (
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS, VISITS
 
 
@@ -16,21 +21,21 @@ def mc_control(trial: Trial, memory: Memory) -> None:
     mc.monte_carlo(on_pairs(trial), memory)
 
 
-PSEUDOCODE = (
-    *opening("Q(s, a)"),
-    Line("  Act $ε$-greedily to the end, at time $T$", When.STEP),
-    Line("  For each time $t$ before $T$:", When.ERROR, ("visits", "every")),
-    Line("  For each time $t$ of a first visit:", When.ERROR, ("visits", "first")),
-    Line("    $G ← R_{t+1} + γ R_{t+2} + … + γ^{T−t−1} R_{T}$", When.ERROR),
-    Line("    $Q(S_{t}, A_{t}) ← Q(S_{t}, A_{t}) + α [G − Q(S_{t}, A_{t})]$", When.ERROR),
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        Line("  Act $ε$-greedily to the end, at time $T$", When.STEP),
+        box.each_visit(),
+        Line("    $G ← R_{t+1} + γ R_{t+2} + … + γ^{T−t−1} R_{T}$", When.ERROR),
+        box.update("[G − Q(S_{t}, A_{t})]", "_{t}"),
+    )
+
 
 ALGORITHM = ControlAlgorithm(
     name="mc-control",
     title="Monte-Carlo control",
     description="Moves each action that was taken towards the return that followed it.",
     parameters=(ALPHA, EPSILON, INITIAL_Q, VISITS, STARTS),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     needs_returns=True,
     learn=mc_control,
     show_target=mc.show_target,

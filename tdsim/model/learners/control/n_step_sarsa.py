@@ -5,11 +5,14 @@ from tdsim.model.learners import n_step
 from tdsim.model.learning.acting import Trial, choose, on_pairs, over, step
 from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
-from tdsim.model.learning.next_values import (
-    chosen_value,
-)
+from tdsim.model.learning.next_values import chosen_value
 from tdsim.model.notation.formula import Update, Working
-from tdsim.model.notation.pseudocode import Line, When, opening
+from tdsim.model.notation.pseudocode import (
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS, N
 
 
@@ -43,20 +46,21 @@ def show_target(shown: Update) -> Working:
     return n_step.show_target(shown, "Q(S_{{{0}}}, A_{{{0}}})")
 
 
-PSEUDOCODE = (
-    *opening("Q(s, a)"),
-    Line("  Act $ε$-greedily, a step at a time", When.STEP),
-    Line("  For each time $t$, at step $t + n$ or the end if sooner:", When.ERROR),
-    Line("    $G ← R_{t+1} + … + γ^{n−1} R_{t+n} + γ^{n} Q(S_{t+n}, A_{t+n})$", When.ERROR),
-    Line("    $Q(S_{t}, A_{t}) ← Q(S_{t}, A_{t}) + α [G − Q(S_{t}, A_{t})]$", When.ERROR),
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        Line("  Act $ε$-greedily, a step at a time", When.STEP),
+        Line("  For each time $t$, at step $t + n$ or the end if sooner:", When.ERROR),
+        Line("    $G ← R_{t+1} + … + γ^{n−1} R_{t+n} + γ^{n} Q(S_{t+n}, A_{t+n})$", When.ERROR),
+        box.update("[G − Q(S_{t}, A_{t})]", "_{t}"),
+    )
+
 
 ALGORITHM = ControlAlgorithm(
     name="n-step-sarsa",
     title="n-step Sarsa",
     description="Moves an action towards n rewards plus the value of the action n steps on.",
     parameters=(ALPHA, EPSILON, N, INITIAL_Q, STARTS),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     learn=n_step_sarsa,
     show_target=show_target,
     next_value="chosen",

@@ -6,7 +6,12 @@ from tdsim.model.arrays import Floats
 from tdsim.model.exact.policies import action_values_of, safe_pairs
 from tdsim.model.learning.algorithm import PlanningAlgorithm
 from tdsim.model.notation.formula import upright
-from tdsim.model.notation.pseudocode import Line, When, opening
+from tdsim.model.notation.pseudocode import (
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.processes.actions import TIE
 from tdsim.model.processes.decisions import DecisionProcess
 
@@ -20,19 +25,20 @@ def policy_iteration(process: DecisionProcess, gamma: float, Q: Floats) -> Float
     return action_values_of(process, policy, gamma)
 
 
-PSEUDOCODE = (
-    *opening("Q(s, a)"),
-    Line("  Act greedily to the end", When.STEP),
-    Line("  $π ←$ the greedy policy of $Q$", When.END),
-    Line("  $Q ← q_{π}$, solved exactly", When.END),
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        Line("  Act greedily to the end", When.STEP),
+        Line("  $π ←$ the greedy policy of $Q$", When.END),
+        Line("  $Q ← q_{π}$, solved exactly", When.END),
+    )
+
 
 ALGORITHM = PlanningAlgorithm(
     name="policy-iteration",
     title="Policy iteration",
     description="Knows the process: once an episode, evaluates its policy exactly and improves it.",
     parameters=(),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     needs_process=True,
     plan=policy_iteration,
     rule=f"π ← {upright('greedy')}(Q), Q ← q_{{π}}",

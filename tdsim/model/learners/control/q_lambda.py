@@ -5,20 +5,16 @@ from tdsim.model.learners.td_lambda import spread_error
 from tdsim.model.learning.acting import Trial, choose, on_pairs, over, step
 from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory, compare
-from tdsim.model.learning.next_values import (
-    greatest_value,
-    note_cut,
-)
+from tdsim.model.learning.next_values import greatest_value, note_cut
 from tdsim.model.learning.traces import clear
 from tdsim.model.notation.formula import MAX, one_step_target_as
 from tdsim.model.notation.pseudocode import (
     ACT_THEN_CHOOSE,
     CHOOSE_FIRST,
-    UPDATE_PAIRS,
+    Box,
     Line,
+    Pseudocode,
     When,
-    marking,
-    opening,
 )
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, LAMBDA, STARTS, TRACE
 
@@ -43,26 +39,26 @@ def q_lambda(trial: Trial, memory: Memory) -> None:
         t += 1
 
 
-PSEUDOCODE = (
-    *opening("Q(s, a)"),
-    Line("  For all $s, a$: $E(s, a) ← 0$", When.EPISODE),
-    CHOOSE_FIRST,
-    ACT_THEN_CHOOSE,
-    Line("    $δ ← R + γ$ max$_{a} Q(S′, a) − Q(S, A)$", When.ERROR),
-    *marking("S, A"),
-    UPDATE_PAIRS,
-    Line("    For all $s, a$: $E(s, a) ← γ λ E(s, a)$, or 0 if $A′$ is not greedy", When.ERROR),
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        box.clear_traces(),
+        CHOOSE_FIRST,
+        ACT_THEN_CHOOSE,
+        Line("    $δ ← R + γ$ max$_{a} Q(S′, a) − Q(S, A)$", When.ERROR),
+        box.mark_trace(),
+        box.update_by_traces(),
+        box.decay_traces(", or 0 if $A′$ is not greedy"),
+    )
+
 
 ALGORITHM = ControlAlgorithm(
     name="q-lambda",
     title="Watkins’s Q(λ)",
     description="Spreads Q-learning's errors back, as far as the last action that was not greedy.",
     parameters=(ALPHA, EPSILON, LAMBDA, INITIAL_Q, TRACE, STARTS),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     learn=q_lambda,
     show_target=one_step_target_as(f"{MAX}_{{a}} Q(S′, a)"),
     next_value="greatest",
-    increment="α δ E(s, a)",
     has_traces=True,
 )

@@ -4,11 +4,15 @@ from tdsim.model.compilable import compilable
 from tdsim.model.learning.acting import Trial, choose, on_pairs, over, step
 from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
-from tdsim.model.learning.next_values import (
-    greatest_value,
-)
+from tdsim.model.learning.next_values import greatest_value
 from tdsim.model.notation.formula import MAX, one_step_target_as
-from tdsim.model.notation.pseudocode import CHOOSE_THEN_ACT, UPDATE_PAIR, Line, When, opening
+from tdsim.model.notation.pseudocode import (
+    CHOOSE_THEN_ACT,
+    Box,
+    Line,
+    Pseudocode,
+    When,
+)
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS
 
 
@@ -27,19 +31,20 @@ def q_learning(trial: Trial, memory: Memory) -> None:
         t += 1
 
 
-PSEUDOCODE = (
-    *opening("Q(s, a)"),
-    CHOOSE_THEN_ACT,
-    Line("    $δ ← R + γ$ max$_{a} Q(S′, a) − Q(S, A)$", When.ERROR),
-    UPDATE_PAIR,
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        CHOOSE_THEN_ACT,
+        Line("    $δ ← R + γ$ max$_{a} Q(S′, a) − Q(S, A)$", When.ERROR),
+        box.update("δ"),
+    )
+
 
 ALGORITHM = ControlAlgorithm(
     name="q-learning",
     title="Q-learning",
     description="Moves an action towards one reward plus the value of the best next action.",
     parameters=(ALPHA, EPSILON, INITIAL_Q, STARTS),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     learn=q_learning,
     show_target=one_step_target_as(f"{MAX}_{{a}} Q(S′, a)"),
     next_value="greatest",

@@ -4,17 +4,15 @@ from tdsim.model.compilable import compilable
 from tdsim.model.learning.acting import Trial, choose, on_pairs, over, step
 from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
-from tdsim.model.learning.next_values import (
-    chosen_value,
-)
+from tdsim.model.learning.next_values import chosen_value
 from tdsim.model.notation.formula import one_step_target_as
 from tdsim.model.notation.pseudocode import (
     ACT_THEN_CHOOSE,
     CHOOSE_FIRST,
-    UPDATE_PAIR,
+    Box,
     Line,
+    Pseudocode,
     When,
-    opening,
 )
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS
 
@@ -35,20 +33,21 @@ def sarsa(trial: Trial, memory: Memory) -> None:
         t += 1
 
 
-PSEUDOCODE = (
-    *opening("Q(s, a)"),
-    CHOOSE_FIRST,
-    ACT_THEN_CHOOSE,
-    Line("    $δ ← R + γ Q(S′, A′) − Q(S, A)$", When.ERROR),
-    UPDATE_PAIR,
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        CHOOSE_FIRST,
+        ACT_THEN_CHOOSE,
+        Line("    $δ ← R + γ Q(S′, A′) − Q(S, A)$", When.ERROR),
+        box.update("δ"),
+    )
+
 
 ALGORITHM = ControlAlgorithm(
     name="sarsa",
     title="Sarsa",
     description="Moves an action towards one reward plus the value of the action taken next.",
     parameters=(ALPHA, EPSILON, INITIAL_Q, STARTS),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     learn=sarsa,
     show_target=one_step_target_as("Q(S′, A′)"),
     next_value="chosen",

@@ -5,18 +5,15 @@ from tdsim.model.learners.td_lambda import spread_error
 from tdsim.model.learning.acting import Trial, choose, on_pairs, over, step
 from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory, compare
-from tdsim.model.learning.next_values import (
-    chosen_value,
-)
+from tdsim.model.learning.next_values import chosen_value
 from tdsim.model.notation.formula import one_step_target_as
 from tdsim.model.notation.pseudocode import (
     ACT_THEN_CHOOSE,
     CHOOSE_FIRST,
-    UPDATE_PAIRS,
+    Box,
     Line,
+    Pseudocode,
     When,
-    marking,
-    opening,
 )
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, LAMBDA, STARTS, TRACE
 
@@ -37,26 +34,26 @@ def sarsa_lambda(trial: Trial, memory: Memory) -> None:
         t += 1
 
 
-PSEUDOCODE = (
-    *opening("Q(s, a)"),
-    Line("  For all $s, a$: $E(s, a) ← 0$", When.EPISODE),
-    CHOOSE_FIRST,
-    ACT_THEN_CHOOSE,
-    Line("    $δ ← R + γ Q(S′, A′) − Q(S, A)$", When.ERROR),
-    *marking("S, A"),
-    UPDATE_PAIRS,
-    Line("    For all $s, a$: $E(s, a) ← γ λ E(s, a)$", When.ERROR),
-)
+def pseudocode(box: Box) -> Pseudocode:
+    return (
+        box.clear_traces(),
+        CHOOSE_FIRST,
+        ACT_THEN_CHOOSE,
+        Line("    $δ ← R + γ Q(S′, A′) − Q(S, A)$", When.ERROR),
+        box.mark_trace(),
+        box.update_by_traces(),
+        box.decay_traces(),
+    )
+
 
 ALGORITHM = ControlAlgorithm(
     name="sarsa-lambda",
     title="Sarsa(λ)",
     description="Spreads each of Sarsa's errors over the actions that were taken recently.",
     parameters=(ALPHA, EPSILON, LAMBDA, INITIAL_Q, TRACE, STARTS),
-    pseudocode=PSEUDOCODE,
+    pseudocode=pseudocode,
     learn=sarsa_lambda,
     show_target=one_step_target_as("Q(S′, A′)"),
     next_value="chosen",
-    increment="α δ E(s, a)",
     has_traces=True,
 )
