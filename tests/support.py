@@ -6,8 +6,8 @@ from pathlib import Path
 from tdsim import api
 from tdsim.files.tables.notation import parse_notation
 from tdsim.model.learning.learner import Learner
-from tdsim.model.processes.decisions import Move
 from tdsim.model.processes.listed import of_moves
+from tdsim.model.processes.moves import Move
 from tdsim.model.processes.process import Outcome
 
 ROOT = Path(__file__).parent.parent

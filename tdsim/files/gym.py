@@ -18,11 +18,11 @@ from tdsim.model.errors import InputError
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import check_state_count
 from tdsim.model.parameters import SEED
-from tdsim.model.processes.decisions import Move
 from tdsim.model.processes.drawings import Drawing, NumberedCells
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.grid import Cell, Grid
 from tdsim.model.processes.listed import name_for_end
+from tdsim.model.processes.moves import Move
 from tdsim.model.processes.process import Outcome
 
 ABSENT = "Gymnasium is not installed; it is tdsim's gym extra: pip install gymnasium"

@@ -17,7 +17,8 @@ from tdsim.files.saved.embedding import embed, restore
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.exact.truth import mean_length
-from tdsim.model.processes.listed import of_table
+from tdsim.model.processes.listed import of_moves
+from tdsim.model.processes.moves import Move
 from tdsim.model.processes.process import Outcome, start_in
 from tests.support import ROOT
 
@@ -191,7 +192,7 @@ def processes(draw):
         for weight in weights:
             reward, label = draw(st.floats(-1e6, 1e6)), draw(names | st.just(""))
             rows.append(Outcome(state, weight / sum(weights), reward + 0.0, draw(names), label))
-    return of_table("drawn", rows)
+    return of_moves("drawn", [Move("", row) for row in rows])
 
 
 @given(processes())

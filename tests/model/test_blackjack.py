@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 from tdsim import api
+from tdsim.engine.analysis.hand import play_so_far
 from tdsim.engine.replay.recorder import record
+from tdsim.engine.simulation import Simulation
+from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.learner import Learner
 from tests.gym_blackjack import gymnasium_hands
 
@@ -51,10 +54,10 @@ def test_visits_and_returns_agree_with_gymnasium(threshold):
 def test_the_cards_of_every_deal_add_up_to_its_state(threshold):
     environment = api.environment("blackjack", threshold=threshold)
     process = environment.process
-    deals = [process.outcomes[row] for row in process.rows_from(process.end)]
+    rows = process.rows_from(process.end)
+    deals = [process.outcomes[row] for row in rows]
     assert sum(deal.probability for deal in deals) == pytest.approx(1)
-    for deal in deals:
-        cards = environment.drawing.cards[deal.label]
+    for deal, (cards, *_) in zip(deals, process.events[rows], strict=True):
         total, soft = worth(cards)
         seen = environment.seen_as.get(deal.next_state, deal.next_state)
         assert seen.startswith(f"{'soft' if soft else 'hard'} {total} v ")
@@ -68,7 +71,7 @@ def test_drawn_cards_lead_from_state_to_state():
     for hand in range(tape.episodes):
         (states, rewards), cards = tape.episode(hand), []
         for row, state in zip(tape.rows_of(hand), states, strict=True):
-            drawn = environment.drawing.cards.get(environment.process.outcomes[row].label, ())
+            drawn = environment.process.events[row].cards
             cards += drawn
             total, soft = worth(cards)
             if state != environment.end:
@@ -96,3 +99,9 @@ def test_figure_5_1_is_rough_after_10_000_hands_and_smooth_after_500_000():
     (hard_early, soft_early), (hard_late, soft_late) = errors(10_000), errors(500_000)
     assert soft_early > 2 * hard_early  # hands with a usable ace are rarer
     assert soft_early > 0.15 and soft_late < 0.05 and hard_late < 0.02
+
+
+def test_easy21_can_be_shown_from_a_start_that_no_deal_gives():
+    scene = Scene.of(api.environment("easy21", start="15 v 3"), task="prediction")
+    play = play_so_far(Simulation().frame(scene))
+    assert (play.hand.total, play.shown, play.stuck) == (15, 3, False)

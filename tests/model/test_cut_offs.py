@@ -17,7 +17,8 @@ from tdsim.model.exact.truth import mean_length
 from tdsim.model.learning.learner import Learner
 from tdsim.model.processes.environment import of_grid
 from tdsim.model.processes.grid import Grid
-from tdsim.model.processes.listed import of_table
+from tdsim.model.processes.listed import of_moves
+from tdsim.model.processes.moves import Move
 from tdsim.model.processes.process import Outcome
 from tests.support import data
 
@@ -25,7 +26,7 @@ AVERAGING, BATCH = Learner("mc", "1/N"), Learner("mc", updates="batch")
 
 
 def process(*rows):
-    return of_table("test", [Outcome(*row) for row in rows])
+    return of_moves("test", [Move("", Outcome(*row)) for row in rows])
 
 
 # From the fork, half of the episodes fall into a pit for ever. The others spend 200 steps on

@@ -9,6 +9,7 @@ from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.exact.truth import true_values
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner
+from tdsim.model.processes.environment import of_grid
 from tdsim.model.processes.grid import Grid
 
 SAMPLED = [name for name in RECIPES if built_in(name).process]
@@ -105,9 +106,16 @@ def test_a_grid_with_an_arrow_slip_a_wall_and_a_reward():
         2, 2, 0, -2, slip=0.2, walls=frozenset({(1, 0)}), terminals=frozenset({(0, 1)}),
         rewards={(0, 1): 10}, arrows={(0, 0): "right"}, start=(0, 0),
     )  # fmt: skip
-    outcomes = [row[1:] for row in grid.process().outcomes if row.state == "r0c0"]
+    outcomes = [row[1:] for row in of_grid("", grid).process.outcomes if row.state == "r0c0"]
     assert outcomes == [
         (0.1, -2, "r0c0", "up"),
         (0.8, 10, None, "right"),
         (0.1, -2, "r0c0", "down"),
     ]
+
+
+def test_a_grid_step_tells_its_move_and_where_the_wind_took_it():
+    process = built_in("windy-gridworld", {"wind": "gusty"}).process
+    rows = process.rows_from(process.states.index("r5c6"))  # where the wind is 2
+    landings = [step.landing for step in process.events[rows] if step.move == "right"]
+    assert landings == [(4, 7), (3, 7), (2, 7)]

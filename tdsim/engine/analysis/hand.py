@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from functools import reduce
 
-import numpy as np
-
 from tdsim.engine.simulation import Frame
-from tdsim.model.environments.blackjack import DECK, Hand
-from tdsim.model.processes.drawings import Cards, SignedCards
+from tdsim.model.environments.blackjack import Hand
+from tdsim.model.processes.drawings import CardEvent, Cards, SignedCards
 
 
 @dataclass(frozen=True)
@@ -15,10 +13,13 @@ class Play:
     cards: tuple[int, ...]  # the player's; in Easy21, a red one is negative
     shown: int  # the dealer's card
     state: int  # see `present_state`
-    event: str  # the label of the latest outcome
-    stuck: bool
+    latest: CardEvent
     reward: float | None  # None until the hand is over
     has_aces: bool  # Easy21 has none
+
+    @property
+    def stuck(self) -> bool:
+        return not self.latest.cards
 
     @property
     def hand(self) -> Hand:
@@ -26,22 +27,23 @@ class Play:
 
 
 def present_state(frame: Frame) -> int:
-    """Once the hand is over, its last."""
+    """The player's state now, or once the hand is over, the last that it was in."""
     return int(frame.episode.states[frame.step - frame.at_end])
 
 
 def play_so_far(frame: Frame) -> Play:
     environment = frame.scene.environment
     process, drawing = environment.process, environment.drawing
-    assert process and isinstance(drawing, Cards | SignedCards)
-    labels = [process.outcomes[row].label for row in frame.rows[: frame.step + 1]]
-    state = present_state(frame)
+    assert process and process.events is not None and isinstance(drawing, Cards | SignedCards)
+    events: list[CardEvent] = process.events[frame.rows[: frame.step + 1]].tolist()
+    first = drawing.situations[frame.episode.states[0]]
+    # A chosen start that no deal gives has no event. Its sum is then shown as one card.
+    events[0] = events[0] or CardEvent((first.total,), (f"starts on {first.total}", "starts"))
     return Play(
-        cards=tuple(np.hstack([drawing.cards[x] for x in labels if x in drawing.cards]).tolist()),
-        shown=state % len(DECK) + 1,
-        state=state,
-        event=labels[-1],
-        stuck=labels[-1] not in drawing.cards,
+        cards=tuple(card for event in events for card in event.cards),
+        shown=first.shown,
+        state=present_state(frame),
+        latest=events[-1],
         reward=float(frame.episode.rewards[frame.step]) if frame.at_end else None,
         has_aces=isinstance(drawing, Cards),
     )

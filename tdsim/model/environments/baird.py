@@ -15,8 +15,9 @@ from tdsim.model.features.choice import FeatureTable
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import Choice
 from tdsim.model.processes.behaviour import with_behaviour
-from tdsim.model.processes.decisions import DecisionProcess, Move
+from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.environment import Environment, Recipe, of_decisions
+from tdsim.model.processes.moves import Move
 from tdsim.model.processes.process import Outcome, start_in
 
 STATES, GAMMA = tuple("1234567"), 0.99

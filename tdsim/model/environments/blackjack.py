@@ -15,15 +15,18 @@ import numpy as np
 
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ONE_OVER_N, Number
-from tdsim.model.processes.decisions import DecisionProcess, Move
-from tdsim.model.processes.drawings import Cards
+from tdsim.model.processes.decisions import DecisionProcess
+from tdsim.model.processes.drawings import CardEvent, Cards, Situation
 from tdsim.model.processes.environment import Environment, Recipe, of_decisions
+from tdsim.model.processes.moves import Move
 from tdsim.model.processes.process import Outcome, start_in
 
 ACE, BUST = 1, 22
 DECK = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}
 TOTALS = range(12, 22)
 THRESHOLD = Number("threshold", "Stick at", "lowest sum to stick on", 20, 12, 21, (*TOTALS,), True)
+
+CardRow = tuple[Move, CardEvent]
 
 
 class Hand(NamedTuple):
@@ -49,8 +52,6 @@ def state_name(hand: Hand, shown: int) -> str:
 
 
 def blackjack(threshold: int) -> Environment:
-    cards: dict[str, tuple[int, ...]] = {_draw_label(card): (card,) for card in DECK}
-    cards |= {_deal_label(dealt): dealt for dealt, _ in _deals()}
     sticks = np.array([hand.total >= threshold for hand, _ in SITUATIONS] + [True] * len(DECK))
     return of_decisions(
         "Blackjack",
@@ -65,27 +66,27 @@ def blackjack(threshold: int) -> Environment:
             Learner("mc-control", ONE_OVER_N, epsilon=0.0, starts="exploring"),
             Learner("q-learning", alpha=0.02),
         ),
-        drawing=Cards(threshold, cards),
+        drawing=Cards(threshold, [Situation(h.total, shown, h.soft) for h, shown in SITUATIONS]),
         panels=(("experience", "update"), ("values",)),
     )
 
 
 @cache
 def _decisions() -> DecisionProcess:
-    moves = []
+    rows: list[CardRow] = []
     for hand, shown in SITUATIONS:
-        moves += [Move("hit", row) for row in _hit(state_name(hand, shown), hand, shown)]
-        moves += [Move("stick", row) for row in _stick(hand, shown)]
+        rows += [*_hit(state_name(hand, shown), hand, shown), *_stick(hand, shown)]
     for shown in DECK:
-        moves += [Move("hit", row) for row in _hit(_natural(shown), Hand(21, True), shown)]
-        moves += [Move("stick", row) for row in _natural_outcomes(shown)]
+        rows += [*_hit(_natural(shown), Hand(21, True), shown), *_stick_on_natural(shown)]
     for (dealt, hand), chance in _deals().items():
-        is_natural, label = len(dealt) == 2 and hand.total == 21, _deal_label(dealt)
+        is_natural = len(dealt) == 2 and hand.total == 21
+        label = "is dealt " + ", ".join(map(card_name, dealt))
+        event = CardEvent(dealt, (label, "is dealt"))
         for shown, its_chance in DECK.items():
             state = _natural(shown) if is_natural else state_name(hand, shown)
-            moves.append(Move("", start_in(state, chance * its_chance, label)))
+            rows.append((Move("", start_in(state, chance * its_chance, label)), event))
     states = [*(state_name(*situation) for situation in SITUATIONS), *map(_natural, DECK)]
-    return DecisionProcess.of_moves(states, moves)
+    return DecisionProcess.of_moves(states, *zip(*rows, strict=True))
 
 
 @cache
@@ -115,37 +116,41 @@ def _dealer_finishes(hand: Hand) -> dict[int, float]:
     return dict(sorted(finishes.items()))
 
 
-def _hit(state: str, hand: Hand, shown: int) -> Iterator[Outcome]:
+def _hit(state: str, hand: Hand, shown: int) -> Iterator[CardRow]:
     for card, chance in DECK.items():
         bust = (bigger := hand.plus(card)).total > 21
         next_state = None if bust else state_name(bigger, shown)
-        yield Outcome(state, chance, -int(bust), next_state, _draw_label(card))
+        label = {ACE: "draws an ace", 8: "draws an 8"}.get(card, f"draws a {card}")
+        outcome = Outcome(state, chance, -int(bust), next_state, label)
+        yield Move("hit", outcome), CardEvent((card,), (label, "draws"))
 
 
-def _stick(hand: Hand, shown: int) -> Iterator[Outcome]:
+def _stick(hand: Hand, shown: int) -> Iterator[CardRow]:
     for total, chance in _dealer_finishes(Hand().plus(shown)).items():
-        reward = 1 if total == BUST else (hand.total > total) - (hand.total < total)
-        label = "dealer busts" if total == BUST else f"dealer makes {total}"
-        yield Outcome(state_name(hand, shown), chance, reward, None, label)
+        yield showdown(state_name(hand, shown), chance, hand.total, total)
 
 
-def _natural_outcomes(shown: int) -> Iterator[Outcome]:
+def _stick_on_natural(shown: int) -> Iterator[CardRow]:
     matched = {ACE: DECK[10], 10: DECK[ACE]}.get(shown, 0)
-    yield Outcome(_natural(shown), 1 - matched, 1, None, "dealer has no natural")
+    yield _sticking(_natural(shown), 1 - matched, 1, "has no natural", "no natural")
     if matched:
-        yield Outcome(_natural(shown), matched, 0, None, "dealer has a natural too")
+        yield _sticking(_natural(shown), matched, 0, "has a natural too", "natural too")
+
+
+def showdown(state: str, chance: float, player: int, dealer: int) -> CardRow:
+    """The player sticks, and the dealer finishes on this total."""
+    if dealer == BUST:
+        return _sticking(state, chance, 1, "busts")
+    return _sticking(state, chance, (player > dealer) - (player < dealer), f"makes {dealer}")
+
+
+def _sticking(state: str, chance: float, reward: int, *dealer: str) -> CardRow:
+    outcome = Outcome(state, chance, reward, None, f"dealer {dealer[0]}")
+    return Move("stick", outcome), CardEvent((), ("sticks",), dealer)
 
 
 def _natural(shown: int) -> str:
     return f"natural v {card_name(shown)}"
-
-
-def _deal_label(dealt: tuple[int, ...]) -> str:
-    return "is dealt " + ", ".join(map(card_name, dealt))
-
-
-def _draw_label(card: int) -> str:
-    return {ACE: "draws an ace", 8: "draws an 8"}.get(card, f"draws a {card}")
 
 
 RECIPE = Recipe("blackjack", "Blackjack", blackjack, (THRESHOLD,))

@@ -9,14 +9,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from tdsim.model.arrays import Floats
+from tdsim.model.environments.blackjack import CardRow, showdown
 from tdsim.model.exact.linear import entries_of, fixed_point
 from tdsim.model.features.choice import FeatureTable
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ONE_OVER_N
-from tdsim.model.processes.decisions import DecisionProcess, Move
-from tdsim.model.processes.drawings import SignedCards
+from tdsim.model.processes.decisions import DecisionProcess
+from tdsim.model.processes.drawings import CardEvent, SignedCards, Situation
 from tdsim.model.processes.environment import Environment, Recipe, of_decisions
+from tdsim.model.processes.moves import Move
 from tdsim.model.processes.process import Outcome, start_in
 
 CARDS, SUMS, DEALER_STICKS = range(1, 11), range(1, 22), 17
@@ -36,14 +38,17 @@ def state_name(total: int, shown: int) -> str:
 
 def easy21() -> Environment:
     finishes = _dealer_finishes()
-    moves = [
-        Move("", start_in(state_name(card, shown), 1 / len(CARDS) ** 2, _draw_label(card)))
+    rows = [
+        _drawing("", start_in(state_name(card, shown), 1 / len(CARDS) ** 2), card)
         for card in CARDS
         for shown in CARDS
     ]
     for total, shown in SITUATIONS:
-        moves += [*_hit(total, shown), *_stick(total, shown, finishes[shown - 1])]
-    process = DecisionProcess.of_moves([state_name(*each) for each in SITUATIONS], moves)
+        rows += _hit(total, shown)
+        for dealer, chance in enumerate(finishes[shown - 1].tolist(), start=DEALER_STICKS):
+            rows.append(showdown(state_name(total, shown), chance, total, dealer))
+    states = [state_name(*each) for each in SITUATIONS]
+    process = DecisionProcess.of_moves(states, *zip(*rows, strict=True))
     sticks = np.array([total >= DEALER_STICKS for total, _ in SITUATIONS])
     settings = {"alpha": ONE_OVER_N, "epsilon": "100/(100+N)"}
     return of_decisions(
@@ -58,7 +63,7 @@ def easy21() -> Environment:
             for name in ("mc-control", "sarsa-lambda")
         ),
         own_features=_boxes(),
-        drawing=SignedCards({_draw_label(card): card for card in DECK}),
+        drawing=SignedCards([Situation(*each) for each in SITUATIONS]),
     )
 
 
@@ -81,23 +86,15 @@ def _dealer_finishes() -> Floats:
     return fixed_point(steps[:, drawing:], *entries_of(steps[:, :drawing]))
 
 
-def _hit(total: int, shown: int) -> Iterator[Move]:
+def _hit(total: int, shown: int) -> Iterator[CardRow]:
     for card, chance in DECK.items():
         to = state_name(total + card, shown) if total + card in SUMS else None
-        yield Move(
-            "hit", Outcome(state_name(total, shown), chance, -(not to), to, _draw_label(card))
-        )
+        yield _drawing("hit", Outcome(state_name(total, shown), chance, -(not to), to), card)
 
 
-def _stick(total: int, shown: int, finishes: Floats) -> Iterator[Move]:
-    for dealer, chance in enumerate(finishes.tolist(), start=DEALER_STICKS):
-        reward = (total > dealer) - (total < dealer) if dealer in SUMS else 1
-        label = f"dealer makes {dealer}" if dealer in SUMS else "dealer busts"
-        yield Move("stick", Outcome(state_name(total, shown), chance, reward, None, label))
-
-
-def _draw_label(card: int) -> str:
-    return f"draws a {'black' if card > 0 else 'red'} {abs(card)}"
+def _drawing(action: str, outcome: Outcome, card: int) -> CardRow:
+    label = f"draws a {'black' if card > 0 else 'red'} {abs(card)}"
+    return Move(action, outcome._replace(label=label)), CardEvent((card,), (label, "draws"))
 
 
 RECIPE = Recipe("easy21", "Easy21", easy21)

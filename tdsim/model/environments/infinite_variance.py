@@ -11,8 +11,9 @@ from tdsim.model.learning.importance import ORDINARY, WEIGHTED
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import ONE_OVER_N
 from tdsim.model.processes.behaviour import UNIFORM, with_behaviour
-from tdsim.model.processes.decisions import DecisionProcess, Move
+from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.environment import Environment, Recipe, of_decisions
+from tdsim.model.processes.moves import Move
 from tdsim.model.processes.process import Outcome, start_in
 
 AVERAGERS = tuple(

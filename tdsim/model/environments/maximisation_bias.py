@@ -8,9 +8,10 @@ from statistics import NormalDist, pstdev
 
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
-from tdsim.model.processes.decisions import DecisionProcess, Move
+from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.drawings import Graph
 from tdsim.model.processes.environment import Environment, Recipe, of_decisions
+from tdsim.model.processes.moves import Move
 from tdsim.model.processes.process import Outcome, start_in
 
 _MEAN, _ACTIONS, _QUANTILES = -0.1, 10, 200

@@ -167,8 +167,8 @@ def _places(environment: Environment) -> tuple[Ints, Ints]:
     elif isinstance(drawing, NumberedCells):
         places = np.array([divmod(int(state), drawing.grid.columns) for state in states])
     elif isinstance(drawing, Cards | SignedCards):
-        places = np.array([re.findall(r"\d+", s.replace("A", "1")) for s in states], np.int64)
-        sheets = np.array([state.startswith("soft") for state in states], np.int64)
+        situations = np.array(drawing.situations, np.int64)
+        places, sheets = situations[:, :2], situations[:, 2]
     elif all(re.fullmatch(r"-?[0-9]{1,9}", state) for state in states):
         places = np.array(states, np.int64)[:, None]
     else:

@@ -2,21 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tdsim.model.arrays import Flags, Floats, Indices, Ints, kinds_of, totals
 from tdsim.model.errors import InputError
 from tdsim.model.processes.actions import Actions
-from tdsim.model.processes.moves import Move as Move
-from tdsim.model.processes.moves import Moves, in_order_met, places_of
-from tdsim.model.processes.process import (
-    SUM_TOLERANCE,
-    Outcome,
-    Process,
-    spread,
-)
+from tdsim.model.processes.moves import Move, Moves, in_order_met, places_of
+from tdsim.model.processes.process import SUM_TOLERANCE, Outcome, Process, spread
 
 
 class Rows(NamedTuple):
@@ -42,9 +37,10 @@ class DecisionProcess:
         rows: Rows,
         labels: Sequence[str] = ("",),
         ends: Sequence[str | None] = (None,),
+        events: NDArray[Any] | None = None,  # by row, as in `Process`
     ) -> None:
         self.states, self.actions, self.rows = tuple(states), actions, rows
-        self.labels, self.ends = tuple(labels), tuple(ends)
+        self.labels, self.ends, self.events = tuple(labels), tuple(ends), events
         self.end = len(self.states)
         self.source = np.append(actions.state_of_pair, self.end)[rows.pair]
         self.target = np.minimum(rows.destination, self.end)
@@ -53,10 +49,12 @@ class DecisionProcess:
             raise InputError(
                 f"the probabilities {self._where(pair)} sum to {sums[pair]:.7g}, not 1"
             )
-        self.chance = rows.probability / sums[rows.pair]  # a pair's sum to 1 without the tolerance
+        self.chance = rows.probability / sums[rows.pair]  # so that each pair's sum to exactly 1
 
     @classmethod
-    def of_moves(cls, states: Sequence[str], moves: Iterable[Move]) -> "DecisionProcess":
+    def of_moves(
+        cls, states: Sequence[str], moves: Iterable[Move], events: Sequence[object] = ()
+    ) -> "DecisionProcess":
         """A next state that is not among `states` is an end. Ways to start have no action."""
         listed = Moves.of(moves)
         number = {name: i for i, name in enumerate(listed.names)}
@@ -77,7 +75,9 @@ class DecisionProcess:
             places_of(labels, len(listed.words))[listed.label],
         )
         ends = [listed.names[end] for end in places[len(states) :].tolist()]
-        return cls(states, Actions(of_state[:-1]), rows, listed.worded(labels).tolist(), ends)
+        words = listed.worded(labels).tolist()
+        by_row = np.fromiter(events, object) if events else None
+        return cls(states, Actions(of_state[:-1]), rows, words, ends, by_row)
 
     def moves(self) -> Iterator[Move]:
         """What `of_moves` takes."""
@@ -97,22 +97,28 @@ class DecisionProcess:
         kept, chances = self._rows_apart(policy) if apart else self._rows_under(policy)
         labels = np.array(self.labels, object)[self.rows.label[kept]]
         source, reward, target = self.source[kept], self.rows.reward[kept], self.target[kept]
-        return Process.of_arrays(self.states, source, chances, reward, target, labels)
+        process = Process.of_arrays(self.states, source, chances, reward, target, labels)
+        process.events = None if self.events is None else self.events[kept]
+        return process
 
     def pairs_apart(self, policy: Floats) -> Ints:
         """The pair of each row of `under(policy, apart=True)`."""
         return self.rows.pair[self._rows_apart(policy)[0]]
 
     def starting_in(self, states: Flags) -> "DecisionProcess":
-        """Its own ways to start in the marked states, or if it has none, a new way."""
+        """Keeps the ways to start in the marked states. If there are none, adds one, unlabelled."""
         starts, rows = self.source == self.end, self.rows
         kept = starts & np.append(states, False)[self.target] & (self.chance > 0)
         chances = np.where(starts, self.chance / (self.chance[kept].sum() or 1), rows.probability)
         rows = Rows._make(each[kept | ~starts] for each in rows._replace(probability=chances))
+        events = None if self.events is None else self.events[kept | ~starts]
         if not kept.any():
+            events = None if events is None else np.append(events, np.array([None]))
             way = [self.actions.pairs, 1, 0, int(states.argmax()), len(self.labels)]
             rows = Rows._make(np.append(rows[i], each) for i, each in enumerate(way))
-        return DecisionProcess(self.states, self.actions, rows, (*self.labels, ""), self.ends)
+        return DecisionProcess(
+            self.states, self.actions, rows, (*self.labels, ""), self.ends, events
+        )
 
     def pairs_behind(self, policy: Floats, rows: Indices, draws: Floats) -> Ints:
         """For these rows of `under(policy)`, the pairs that led to them.
@@ -159,7 +165,7 @@ class DecisionProcess:
 
     @cached_property
     def likeliest_destination(self) -> Ints:
-        """For each pair, its likeliest row's. Among equals, the middle one's."""
+        """For each pair, where its likeliest outcome leads; in a tie, the middle one."""
         pair, pairs = self.rows.pair, np.arange(self.actions.pairs)
         order = np.lexsort((self.chance, pair))
         top = self.chance[

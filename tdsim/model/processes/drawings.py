@@ -1,7 +1,8 @@
 """Hints for drawing an environment. They say what kind of picture fits, not how to paint it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tdsim.model.processes.grid import Grid
 
@@ -59,19 +60,35 @@ class Cells(Drawing):
     grid: Grid
 
 
+class CardEvent(NamedTuple):
+    """The event of an outcome in a card game. Each side's wordings come longest first."""
+
+    cards: tuple[int, ...]  # that the player gets; 1 is Blackjack's ace, and a red card is negative
+    player: tuple[str, ...]
+    dealer: tuple[str, ...] = ()  # none until the player sticks
+
+
+class Situation(NamedTuple):
+    """A state of a card game."""
+
+    total: int  # the player's
+    shown: int  # the dealer's card
+    soft: bool = False
+
+
 @dataclass(frozen=True)
 class Cards(Drawing):
     """Blackjack."""
 
     threshold: int
-    cards: Mapping[str, tuple[int, ...]]  # the player's, by an outcome's label; 1 is an ace
+    situations: Sequence[Situation]  # by state
 
 
 @dataclass(frozen=True)
 class SignedCards(Drawing):
     """Easy21."""
 
-    cards: Mapping[str, int]  # the player's, by an outcome's label; a red one is negative
+    situations: Sequence[Situation]  # by state
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +12,21 @@ from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count
 from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.moves import Move, Moves
-from tdsim.model.processes.process import Outcome, Process, start_in
+from tdsim.model.processes.process import Outcome, start_in
 
 Cell = tuple[int, int]  # row and column, from 0 at the top left
 
 MOVES = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
 DIAGONALS = {"up-right": (-1, 1), "down-right": (1, 1), "down-left": (1, -1), "up-left": (-1, -1)}
 ALL_MOVES = {**MOVES, **DIAGONALS, "stay": (0, 0)}
-GUSTS = {", weaker wind": -1, "": 0, ", stronger wind": 1}  # how an outcome's label ends
+_GUST_WORDS = {-1: ", weaker wind", 0: "", 1: ", stronger wind"}
+
+
+class GridStep(NamedTuple):
+    """The event of an outcome in a grid."""
+
+    move: str  # the direction really taken, or "jump"
+    landing: Cell  # after a fall, the cliff's cell and not the start
 
 
 def cell_name(cell: Cell) -> str:
@@ -35,7 +44,7 @@ class Grid:
     terminals: frozenset[Cell] = frozenset()
     rewards: Mapping[Cell, float] = field(default_factory=dict)  # for entering, not `step_reward`
     jumps: Mapping[Cell, tuple[Cell, float]] = field(default_factory=dict)  # where to, and the pay
-    arrows: Mapping[Cell, str] = field(default_factory=dict)  # elsewhere, all moves are as likely
+    arrows: Mapping[Cell, str] = field(default_factory=dict)  # the policy's move, where it has one
     start: Cell | None = None  # None: any state, equally
     cliffs: frozenset[Cell] = frozenset()  # a fall leads back to the start, and the episode goes on
     cliff_reward: float = -100.0
@@ -45,7 +54,7 @@ class Grid:
 
     @property
     def cells(self) -> list[Cell]:
-        """Those that are states, in the states' order."""
+        """The cells that are states, in the states' order."""
         every = ((row, column) for row in range(self.rows) for column in range(self.columns))
         closed = self.walls | self.terminals | self.cliffs
         return [cell for cell in every if cell not in closed]
@@ -54,14 +63,13 @@ class Grid:
     def actions(self) -> list[str]:
         return list(ALL_MOVES)[: self.moves]
 
-    def destination(self, cell: Cell, label: str) -> Cell:
-        """Where the outcome with this label leads from `cell`, before any fall from a cliff."""
+    def destination(self, cell: Cell, move: str, gust: int = 0) -> Cell:
+        """Where this move leads from `cell`, before any fall from a cliff."""
         if cell in self.jumps:
             return self.jumps[cell][0]
-        move = label.partition(",")[0]
         to = cell[0] + ALL_MOVES[move][0], cell[1] + ALL_MOVES[move][1]
         row, column = cell if self._clipped(*to) in self.walls else to
-        push = self.wind.get(cell[1], 0) + GUSTS[label.removeprefix(move)]
+        push = self.wind.get(cell[1], 0) + gust
         while push > 0 and self._clipped(row - 1, column) not in self.walls:
             row, push = row - 1, push - 1
         return self._clipped(row, column)
@@ -79,11 +87,8 @@ class Grid:
             start=self.start if self.start and kept(self.start) else None,
         )
 
-    def process(self) -> Process:
-        return self.decisions().under(self.policy())
-
     def policy(self) -> Floats:
-        """By pair."""
+        """Each pair's chance: the arrow's move, or without an arrow all moves equally."""
         for cell, move in self.arrows.items():
             if move not in self.actions:
                 raise InputError(f"the arrow in {cell_name(cell)}, {move}, is not one of the moves")
@@ -93,7 +98,7 @@ class Grid:
         return policy
 
     def decisions(self) -> DecisionProcess:
-        """An outcome's label is the direction really taken, and its end's name is the cell's."""
+        """Each step's event is a `GridStep`, and each end is named after its cell."""
         cells = self.cells
         check_state_count(len(cells))
         if not cells:
@@ -103,32 +108,34 @@ class Grid:
         if self.cliffs and self.start is None:
             raise InputError("a fall from a cliff leads back to the start, so the grid needs one")
         starts = [self.start] if self.start else cells
-        moves = [Move("", start_in(cell_name(cell), 1 / len(starts))) for cell in starts]
-        moves += [move for cell in cells for move in self._moves_from(cell)]
+        rows: list[tuple[Move, GridStep | None]] = [
+            (Move("", start_in(cell_name(cell), 1 / len(starts))), None) for cell in starts
+        ]
+        rows += [row for cell in cells for row in self._moves_from(cell)]
+        moves, events = zip(*rows, strict=True)
         states = [cell_name(cell) for cell in cells]
         listed = Moves.of(moves)
-        return DecisionProcess.of_moves(states, listed.ending_at(listed.absorbing()))
+        return DecisionProcess.of_moves(states, listed.ending_at(listed.absorbing()), events)
 
-    def _moves_from(self, cell: Cell) -> Iterator[Move]:
-        name = cell_name(cell)
-        gusts = list(GUSTS) if self.gusty and self.wind.get(cell[1]) else [""]
+    def _moves_from(self, cell: Cell) -> Iterator[tuple[Move, GridStep]]:
+        name, jumps = cell_name(cell), cell in self.jumps
+        gusts = list(_GUST_WORDS) if self.gusty and self.wind.get(cell[1]) and not jumps else [0]
         for action in self.actions:
-            chances = {"jump": 1.0}
-            if cell not in self.jumps:
-                veers = self._veers(action).items()
-                chances = {to + gust: chance / len(gusts) for to, chance in veers for gust in gusts}
-            for label, chance in chances.items():
-                reward, to = self._arrival(cell, label)
-                yield Move(action, Outcome(name, chance, reward, cell_name(to), label))
+            veers = {"jump": 1.0} if jumps else self._veers(action)
+            for (move, chance), gust in product(veers.items(), gusts):
+                step = GridStep(move, self.destination(cell, move, gust))
+                (reward, to), label = self._arrival(cell, step), move + _GUST_WORDS[gust]
+                outcome = Outcome(name, chance / len(gusts), reward, cell_name(to), label)
+                yield Move(action, outcome), step
 
-    def _arrival(self, cell: Cell, label: str) -> tuple[float, Cell]:
-        to = self.destination(cell, label)
+    def _arrival(self, cell: Cell, step: GridStep) -> tuple[float, Cell]:
+        move, to = step
         if to in self.cliffs and self.start:
             return self.cliff_reward, self.start
         if cell in self.jumps:
             return self.jumps[cell][1], to
         if to == cell:
-            return self.step_reward if label.startswith("stay") else self.bump_reward, to
+            return self.step_reward if move == "stay" else self.bump_reward, to
         return self.rewards.get(to, self.step_reward), to
 
     def _veers(self, action: str) -> dict[str, float]:

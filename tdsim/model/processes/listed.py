@@ -25,10 +25,6 @@ from tdsim.model.processes.process import (
 )
 
 
-def of_table(title: str, rows: Sequence[Outcome]) -> Environment:
-    return of_moves(title, (Move("", row) for row in rows))
-
-
 def of_moves(title: str, moves: Iterable[Move]) -> Environment:
     """Unless some rows are ways to start, the first state listed is.
 

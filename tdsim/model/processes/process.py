@@ -57,6 +57,8 @@ class Process:
     its rows are the ways to start.
     """
 
+    events: NDArray[Any] | None = None  # by row: what its label says, as data for a drawing
+
     def __init__(self, states: Sequence[str], outcomes: Iterable[Outcome]) -> None:
         number = {name: i for i, name in enumerate((*states, None))}
         rows = sorted(outcomes, key=lambda outcome: number[outcome.state])

@@ -19,10 +19,9 @@ from tdsim.files.tables.process_table import (
 from tdsim.files.tables.sheet import sheet_in
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
-from tdsim.model.processes.decisions import Move
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.listed import moves_of, of_moves
-from tdsim.model.processes.moves import chance_of, usual_label
+from tdsim.model.processes.moves import Move, chance_of, usual_label
 from tdsim.model.processes.process import Outcome, start_in
 from tdsim.ui.editors.bellman import BellmanList
 from tdsim.ui.editors.editor import Editor, Verdict

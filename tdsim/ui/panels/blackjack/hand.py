@@ -62,11 +62,6 @@ def _rank(play: Play, card: int) -> str:
     return card_name(card) if play.has_aces else reward_text(card)
 
 
-def _actions(play: Play) -> tuple[str, str]:
-    """What the player and the dealer do at this step."""
-    return ("sticks", play.event.removeprefix("dealer ")) if play.stuck else (play.event, "")
-
-
 def _verdict(reward: float) -> str:
     return f"{'Win' if reward > 0 else 'Lose' if reward < 0 else 'Draw'} {reward_text(reward)}"
 
@@ -135,15 +130,11 @@ class HandView(ExperienceView):
                 place.translate((room.right() - place.right()) * (1 - self.progress), 0)
             note = "" if card != ACE or not play.has_aces else "as 11" if i == usable else "as 1"
             visible = place.width() - covered * (i < len(places) - 1)
-            self._paint_card(painter, place, _rank(play, card), note, visible, new=i == drawn)
+            rank = _rank(play, card)
+            self._paint_card(painter, place, rank, note, visible, new=i == drawn, red=card < 0)
         if play.reward is not None:
             line.setRight(self._paint_verdict(painter, line, play.reward) - px(6))
-        action = _actions(play)[0]
-        self._write(
-            painter,
-            line,
-            (action, " ".join(action.split()[:2]).removesuffix(" a").removesuffix(" an")),
-        )
+        self._write(painter, line, play.latest.player)
 
     def _paint_verdict(self, painter: QPainter, line: QRectF, reward: float) -> float:
         """Win, lose or draw, on a badge. Returns the badge's left edge."""
@@ -160,15 +151,17 @@ class HandView(ExperienceView):
     def _paint_dealer(self, painter: QPainter, zone: QRectF, card_width: float) -> None:
         """The tape holds what the dealer's other cards come to, but not which they are."""
         play: Play = self.prepared
-        colours, shown = theme.palette(), _rank(play, play.shown).lstrip("+")
+        colours, shown = (
+            theme.palette(),
+            card_name(play.shown) if play.has_aces else str(play.shown),
+        )
         heading, room, line = self._rows(zone)
         self._write(painter, heading, (f"Dealer shows {shown}", "Dealer"), bold=True)
         (first, second), covered = _places(room, 2, card_width)
         self._paint_card(painter, first, shown, "", first.width() - covered)
         if play.stuck:
             self._paint_card(painter, second, "…", "rest", second.width(), new=True)
-            action = _actions(play)[1]
-            self._write(painter, line, (action, action.removeprefix("has ").removeprefix("a ")))
+            self._write(painter, line, play.latest.dealer)
         else:
             self._paint_card(painter, second, "", "", second.width())
             inset = second.width() * 0.1
@@ -184,6 +177,7 @@ class HandView(ExperienceView):
         visible: float,
         *,
         new: bool = False,
+        red: bool = False,
     ) -> None:
         """Only the `visible` width of it is clear of the next card."""
         colours, corner = theme.palette(), card.width() * 0.12
@@ -197,8 +191,7 @@ class HandView(ExperienceView):
             under = QPointF(middle.x(), card.bottom() - small.pixelSize() * 0.95)
             draw_text(painter, under, note, small, colours.muted)
             middle -= QPointF(0, card.height() * 0.08)
-        ink = colours.warning if rank.startswith("−") else colours.ink  # Easy21's red cards
-        draw_text(painter, middle, rank, font, ink, CENTRE)
+        draw_text(painter, middle, rank, font, colours.warning if red else colours.ink, CENTRE)
 
     def _paint_estimates(self, painter: QPainter, zone: QRectF) -> None:
         frame, state, colours = self.frame, self.prepared.state, theme.palette()
@@ -234,13 +227,13 @@ class HandView(ExperienceView):
 
     def describe(self) -> str:
         play: Play = self.prepared
-        player, dealer = _actions(play)
+        _, player, dealer = play.latest
         held = ", ".join(_rank(play, card) for card in play.cards)
         sentences = [
             super().describe(),
             f"{_sum_wordings(play)[0]}, holding {held}",
             f"The dealer shows {_rank(play, play.shown)}",
-            f"The player {player}" + f" and the dealer {dealer}" * bool(dealer),
+            f"The player {player[0]}" + (f" and the dealer {dealer[0]}" if dealer else ""),
             *([] if play.reward is None else [_verdict(play.reward)]),
             "; ".join(line.text for line in state_readout(self.frame, play.state)),
         ]

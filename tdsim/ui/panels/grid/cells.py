@@ -1,21 +1,15 @@
 """Where a grid environment's states, actions and steps lie, whether it is ours or Gymnasium's."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from tdsim.model.arrays import Floats
 from tdsim.model.processes.drawings import Cells, NumberedCells
 from tdsim.model.processes.environment import Environment
-from tdsim.model.processes.grid import MOVES, Cell, Grid
+from tdsim.model.processes.grid import MOVES, Cell, Grid, GridStep
 
 Arrows = dict[Cell, list[str]]  # the directions taken from each cell
-
-
-class GridStep(NamedTuple):
-    move: str  # a direction, or "jump"
-    landing: Cell  # after a fall, the cliff's cell and not the start
 
 
 def grid_of(environment: Environment) -> Grid:
@@ -56,8 +50,9 @@ def grid_step(environment: Environment, state: int, row: int) -> GridStep:
     process, decisions = environment.process, environment.decisions
     assert process and decisions
     grid, cell, outcome = grid_of(environment), cells_of(environment)[state], process.outcomes[row]
-    if isinstance(environment.drawing, Cells):
-        return GridStep(outcome.label.partition(",")[0], grid.destination(cell, outcome.label))
+    if process.events is not None:
+        step: GridStep = process.events[row]
+        return step
     rows = decisions.rows
     same = (decisions.source == state) & (rows.label == decisions.labels.index(outcome.label))
     move = move_names(environment)[rows.pair[same.argmax()]]

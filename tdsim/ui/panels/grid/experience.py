@@ -13,11 +13,11 @@ from tdsim.engine.analysis.strip import has_traces
 from tdsim.engine.replay.history import RECENT_STEPS
 from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import brief, figure
-from tdsim.model.processes.grid import ALL_MOVES, MOVES, Cell, Grid, cell_name
+from tdsim.model.processes.grid import ALL_MOVES, MOVES, Cell, Grid, GridStep, cell_name
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
 from tdsim.ui.panels.common.learning import Drawn, Spot
 from tdsim.ui.panels.grid.board import Board, within_names
-from tdsim.ui.panels.grid.cells import GridStep, grid_of, grid_step
+from tdsim.ui.panels.grid.cells import grid_of, grid_step
 from tdsim.ui.panels.values.ordered import state_readout
 from tdsim.ui.plotting.cell_maps import (
     KEY_WIDTH,
