@@ -65,12 +65,47 @@ def test_transition_matrices_give_the_same_values():
     assert_has_the_lakes_values(tdsim.environment(P[chosen], rewards=R[chosen], start=0))
 
 
+def test_labels_and_not_their_order_say_which_state_a_number_belongs_to():
+    P = pd.DataFrame([[0, 0.5, 0.5], [0.5, 0.5, 0], [0, 0, 0]], [*"bac"], [*"abc"])
+    for rewards in {"c": 0, "b": 2, "a": 1}, pd.Series([2, 0, 1], [*"bca"]), [[1], [2], [0]]:
+        env = tdsim.environment(P, rewards=rewards, start={"b": 1, "a": 0, "c": 0})
+        assert tdsim.by_name(env, tdsim.true_values(env)) == pytest.approx({"a": 6, "b": 4})
+        assert tdsim.sample_episodes(env, 1)[0][0].state == "b"
+
+
+def test_a_bare_table_of_transitions_keeps_the_states_that_state_0_cannot_reach():
+    taxi = tdsim.environment("gym:Taxi")
+    bare = tdsim.environment(gymnasium.make(taxi.title).unwrapped.P)
+    values = tdsim.by_name(bare, tdsim.true_values(bare, 0.9))
+    assert [values[state] for state in taxi.states] == pytest.approx(tdsim.true_values(taxi, 0.9))
+
+
+def test_a_bare_table_starts_in_its_first_state_that_is_not_terminal():
+    env = tdsim.environment({0: {0: [(1.0, 0, 0.0, True)]}, 1: {0: [(1.0, 0, -1.0, True)]}})
+    assert tdsim.sample_episodes(env, 1) == [[(1, 0, -1, None, True)]]
+
+
+def test_action_values_serve_by_name_and_by_number():
+    Q = tdsim.action_values(env := lake(), 0.9, optimal=True)
+    assert tdsim.by_name(env, Q) == Q
+    greedy = tdsim.make_greedy(env, tdsim.by_number(env, Q))
+    assert tdsim.true_values(greedy, 0.9) == pytest.approx(
+        tdsim.true_values(env, 0.9, optimal=True)
+    )
+
+
+def test_the_word_uniform_is_a_policy():
+    uniform = tdsim.environment("blackjack", policy="uniform")
+    assert {*uniform.policy} == {0.5}
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
         (lambda: lake(policy=[0] * 5), "16 × 4"),
         (lambda: lake(policy=[7] * 16), "no action 7"),
         (lambda: lake(policy=lambda _, luck=random.Random(0): luck.randrange(4)), "chance"),  # noqa: B008
+        (lambda: tdsim.by_number(lake(), tdsim.optimal_policy(lake())), "a value for each"),
         (lambda: tdsim.environment(np.eye(2)), "rewards="),
         (lambda: tdsim.environment([[0.5, 0.4], [0, 1]], rewards=[1, 0]), "sum to 0.9"),
         (lambda: tdsim.environment(np.full((2, 2, 2), 0.5), rewards=[1, 0]), "axes="),

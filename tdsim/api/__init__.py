@@ -1,6 +1,6 @@
 """The Python interface. It needs no Qt, and the command line is a thin layer over it."""
 
-from tdsim.api.arguments import checked
+from tdsim.api.episodes import sample_episodes, save_episodes
 from tdsim.api.exact import (
     action_values,
     fits,
@@ -9,8 +9,10 @@ from tdsim.api.exact import (
     suggested_alpha,
     true_values,
 )
-from tdsim.api.learning import curves, first_episodes, run, save_episodes, sweep
+from tdsim.api.indexing import by_name, by_number
+from tdsim.api.learning import curves, run, sweep
 from tdsim.api.sources import environment, from_episodes, read_episodes, with_behaviour, with_policy
+from tdsim.api.window import show
 from tdsim.engine.study.results import Curves, Run, Sweep
 from tdsim.model.errors import InputError
 from tdsim.model.learning.learner import Learner
@@ -24,17 +26,19 @@ __all__ = [
     "Run",
     "Sweep",
     "action_values",
-    "checked",
+    "by_name",
+    "by_number",
     "curves",
     "environment",
-    "first_episodes",
     "fits",
     "from_episodes",
     "make_greedy",
     "optimal_policy",
     "read_episodes",
     "run",
+    "sample_episodes",
     "save_episodes",
+    "show",
     "suggested_alpha",
     "sweep",
     "true_values",

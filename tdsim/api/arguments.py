@@ -13,10 +13,7 @@ from tdsim.model.learners import ALGORITHM
 from tdsim.model.learning import learner as learning
 from tdsim.model.learning.learner import Learner
 from tdsim.model.notation.lists import read_list
-from tdsim.model.parameters import (
-    GAMMA,
-    Number,
-)
+from tdsim.model.parameters import GAMMA, Number
 from tdsim.model.processes.environment import Environment
 
 Values = float | str | Iterable[float | str]  # text is read as on the command line

@@ -1,5 +1,7 @@
 """Answers that are solved for, with no learning."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from tdsim.api.arguments import check_environment, checked, gamma_for
@@ -7,18 +9,17 @@ from tdsim.engine.study import control_results as control
 from tdsim.engine.study.results import ActionValues, Fits
 from tdsim.files.tables.features import features_in
 from tdsim.model.arrays import Floats
+from tdsim.model.errors import InputError
 from tdsim.model.exact import fits as exact_fits
 from tdsim.model.exact import truth
 from tdsim.model.exact.optimal import optimum, true_action_values
 from tdsim.model.exact.visits import visit_shares
 from tdsim.model.features.basis import basis_for
 from tdsim.model.learning.learner import Learner
-from tdsim.model.parameters import (
-    ALPHA,
-    LAMBDA,
-)
+from tdsim.model.parameters import ALPHA, LAMBDA
 from tdsim.model.processes import policies
 from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.numbering import action_numbering, state_numbering
 
 
 def true_values(env: Environment, gamma: float | None = None, *, optimal: bool = False) -> Floats:
@@ -46,25 +47,29 @@ def optimal_policy(env: Environment, gamma: float | None = None) -> dict[str, li
     return control.named_actions(env, optimum(env, gamma).best)
 
 
-def make_greedy(env: Environment, values: ActionValues | None = None) -> Environment:
-    """The policy that is greedy on these action values; by default, on the present policy's."""
+def make_greedy(env: Environment, values: ActionValues | Floats | None = None) -> Environment:
+    """The policy that is greedy on these action values; by default, on the present policy's.
+
+    They are by state and action name, or an array Q[state, action] as `by_number` gives.
+    """
     given = action_values(env) if values is None else values
     actions = env.require_actions("a policy")
-    states = (env.states[state] for state in actions.state_of_pair)
-    pairs = zip(states, actions.names, strict=True)
-    return policies.made_greedy(
-        env, np.array([given.get(s, {}).get(a, np.nan) for s, a in pairs], float)
-    )
+    if isinstance(given, Mapping):
+        pairs = zip(actions.state_of_pair, actions.names, strict=True)
+        by_pair = [given.get(env.states[state], {}).get(name, np.nan) for state, name in pairs]
+        return policies.made_greedy(env, np.array(by_pair, float))
+    rows, columns = state_numbering(env), action_numbering(env)
+    if np.shape(given) != (rows.size, columns.size):
+        raise InputError(f"action values must be a dict, or a {rows.size:,} × {columns.size} array")
+    row_of_pair = np.take(rows.numbers, actions.state_of_pair)
+    return policies.made_greedy(env, np.asarray(given, float)[row_of_pair, columns.numbers])
 
 
 def fits(
     env: Environment, features: object = None, *, gamma: float | None = None, lam: float = 0.0
 ) -> Fits:
     """The best that these features can do, and where TD(λ) settles with them; both exact."""
-    gamma, learner = (
-        gamma_for(env, gamma),
-        checked(Learner().set("features", features_in(features))),
-    )
+    gamma, learner = gamma_for(env, gamma), Learner().set("features", features_in(features))
     values, shares = truth.true_values(env, gamma)[0], visit_shares(env)
     best = exact_fits.best_fit(env, gamma, learner)
     settled = exact_fits.td_fixed_point(env, gamma, learner, LAMBDA.check(lam))

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 from operator import add
-from pathlib import Path
 
 import numpy as np
 
@@ -21,7 +20,6 @@ from tdsim.api.arguments import (
     milestones_for,
 )
 from tdsim.engine.compiling.compiler import Kernel
-from tdsim.engine.first_run import first_run
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.replay.runs import (
     check_work,
@@ -35,8 +33,6 @@ from tdsim.engine.study import control_results as control
 from tdsim.engine.study.experiment import Experiment, Report
 from tdsim.engine.study.results import ControlCurves, Curves, Run, Sweep
 from tdsim.engine.study.scores import Measures
-from tdsim.files.tables.write_episodes import write_episodes
-from tdsim.model.arrays import Indices, Ints
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import STUDY_EPISODES, Series, check_setting_count
 from tdsim.model.errors import InputError, LeftOutWarning, NoAnswerError
@@ -46,14 +42,8 @@ from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner, task_of
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.limits import MAX_LEARNERS
-from tdsim.model.parameters import (
-    EPISODES,
-    RUNS,
-    SEED,
-    WEIGHTED_ERROR,
-)
+from tdsim.model.parameters import EPISODES, RUNS, SEED, WEIGHTED_ERROR
 from tdsim.model.processes.environment import Environment
-from tdsim.model.processes.tape import Tape
 
 
 def run(
@@ -72,7 +62,7 @@ def run(
     """
     gamma, seed, runs = gamma_for(env, gamma), SEED.check(seed), RUNS.check(runs)
     episodes = episodes_for(env, episodes, EPISODES)
-    weighted = _weighs(env, [learner := checked(learner)], error)
+    weighted = _is_weighted(env, [learner := checked(learner)], error)
     scene = _scene(env, gamma, [learner], episodes, seed, error)
     if learner.method.task == CONTROL:
         result = control.control_run(env, gamma, learner, episodes, runs, seed)
@@ -128,7 +118,7 @@ def curves(
         raise InputError("curves need at least one learner")
     check_setting_count(len(chosen))
     gamma, episodes = gamma_for(env, gamma), episodes_for(env, episodes, STUDY_EPISODES)
-    _weighs(env, chosen, error)
+    _is_weighted(env, chosen, error)
     seeks_best = task_of(chosen) == CONTROL
     measures = Measures(episodes, milestones_for(at, episodes), 0 if seeks_best else env.end)
     experiment = Experiment(
@@ -179,7 +169,7 @@ def sweep(
     In control there is a row for every ε too, and the mean return is measured as well.
     """
     learner = checked(learner)
-    _weighs(env, [learner], error)
+    _is_weighted(env, [learner], error)
     lookaheads = listed_values(learner, "lambda", lam) + listed_values(learner, "n", n)
     series = Series(
         learner,
@@ -213,28 +203,6 @@ def sweep(
     return replace(result, scene=_scene(env, gamma, [learner], episodes, experiment.seed, error))
 
 
-def save_episodes(
-    path: str | Path,
-    env: Environment,
-    learner: Learner | None = None,
-    *,
-    gamma: float | None = None,
-    episodes: int | None = None,
-    seed: int = 0,
-) -> None:
-    """The first run's episodes, which in control are the learner's, for `read_episodes`."""
-    tape, pairs = first_episodes(env, learner, gamma, episodes, seed)
-    acts = learner is not None and learner.method.task == CONTROL
-    write_episodes(Path(path), env, tape, pairs, own_actions=acts)
-
-
-def first_episodes(
-    env: Environment, learner: Learner | None, gamma: float | None, episodes: int | None, seed: int
-) -> tuple[Tape, Indices | Ints | None]:
-    gamma, episodes = gamma_for(env, gamma), episodes_for(env, episodes, STUDY_EPISODES)
-    return first_run(env, gamma, checked(learner or Learner()), episodes, SEED.check(seed))
-
-
 def _scene(
     env: Environment,
     gamma: float,
@@ -249,7 +217,8 @@ def _scene(
     return replace(scene, gamma=gamma, learners=shown, horizon=max(episodes, 1), error=error)
 
 
-def _weighs(env: Environment, learners: Sequence[Learner], error: str | None) -> bool:
+def _is_weighted(env: Environment, learners: Sequence[Learner], error: str | None) -> bool:
+    """Whether the error is weighted by visits. Refuses a weighting that cannot be had."""
     check_environment(env)
     weighted = weighs_error(env, learners, error)
     if error == WEIGHTED_ERROR and not weighted:

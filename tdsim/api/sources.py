@@ -1,20 +1,16 @@
 """Environments, episodes and policies, from names, files or Python objects."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tdsim.api.arguments import (
-    check_environment,
-)
+from tdsim.api.arguments import check_environment
 from tdsim.files import episodes as episode_files
 from tdsim.files import off_policy
 from tdsim.files.environments import load_environment
 from tdsim.files.python_data import as_csv, columns_of, parse_data
-from tdsim.files.python_policies import choices_from, is_python_policy
-from tdsim.files.python_processes import from_object
+from tdsim.files.python_policies import choices_from
 from tdsim.model.errors import InputError
 from tdsim.model.processes import policies
 from tdsim.model.processes.environment import Environment
@@ -27,15 +23,7 @@ def environment(source: Any, /, **settings: object) -> Environment:
     """
     if isinstance(source, Environment):
         raise InputError("this is an environment already; change its policy with with_policy")
-    named = {key.replace("_", "-"): value for key, value in settings.items()}
-    is_named = isinstance(source, str | os.PathLike)
-    behaviour = off_policy.pop_behaviour(named)
-    takes_files = is_named and not is_python_policy(named.get("policy"))
-    policy = None if takes_files else named.pop("policy", None)
-    env = load_environment(str(source), named) if is_named else from_object(source, named)
-    if env.data is not None:
-        return off_policy.evaluating(env, policy, behaviour)
-    return off_policy.behaving(off_policy.following(env, policy), behaviour)
+    return load_environment(source, {key.replace("_", "-"): v for key, v in settings.items()})
 
 
 def from_episodes(

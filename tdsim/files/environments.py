@@ -1,23 +1,19 @@
-"""An environment from what a user calls it: a built-in's name, a file, or `gym:ID`."""
+"""An environment from what a user gives: a built-in's name, a file, `gym:ID` or an object."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from tdsim.files.episodes import lists_a_process
-from tdsim.files.gym import from_gym
-from tdsim.files.off_policy import behaving, policy_in, pop_behaviour
+from tdsim.files.gym import TABULAR, from_gym
+from tdsim.files.off_policy import POLICY, behaving, evaluating, following, pop_behaviour
+from tdsim.files.python_processes import from_object
 from tdsim.files.tables.columns import PROCESS, Kind, Placement, candidates
 from tdsim.files.tables.episode_table import parse_episode_table
 from tdsim.files.tables.matrix import matrix_in, read_matrix
 from tdsim.files.tables.names import name_in
 from tdsim.files.tables.notation import parse_notation
-from tdsim.files.tables.policy import read_policy
-from tdsim.files.tables.process_table import (
-    actions_of,
-    read_moves,
-    require_sheet,
-    under_policy,
-)
+from tdsim.files.tables.process_table import process_of, read_moves, require_sheet
 from tdsim.files.tables.readings import Choices, check_choices, choices_in, setting_as_text
 from tdsim.files.tables.sheet import sheet_in
 from tdsim.files.tables.sources import read_table_text
@@ -26,38 +22,50 @@ from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.moves import Moves
-from tdsim.model.processes.policies import policy_of, with_policy, with_start
+from tdsim.model.processes.policies import with_start
 
 GYM = "gym:"
 
 
-def load_environment(source: str | Path, settings: Mapping[str, object]) -> Environment:
+def load_environment(source: object, settings: Mapping[str, object]) -> Environment:
     """Besides its own settings, one with actions takes `start`, `policy` and `behaviour`."""
-    behaviour = pop_behaviour(others := dict(settings))
-    return behaving(_loaded(source, others), behaviour)
-
-
-def _loaded(source: str | Path, settings: Mapping[str, object]) -> Environment:
-    spec, path = str(source), Path(source)
-    is_file = spec not in ALL_RECIPES and (path.suffix or len(path.parts) > 1 or _exists(path))
-    if not is_file and not spec.startswith(GYM):
-        return _built_in(spec, dict(settings))
     others = dict(settings)
-    start = name_in(setting_as_text("start", others.pop("start"))) if "start" in others else None
-    policy = Path(str(others.pop("policy"))) if "policy" in others else None
-    with about(spec):
-        if spec.startswith(GYM):
-            options = {name.replace("-", "_"): value for name, value in others.items()}
-            return from_gym(spec.removeprefix(GYM), start, policy, options)
-        for name in others.keys() - {"sheet", "mark", "others", *PROCESS.roles, "next-state"}:
-            raise InputError(f"there is no parameter {name!r}; use start, policy or behaviour")
-        choices = check_choices(others, PROCESS.roles)
-        moves = _moves_in(read_table_text(path, choices), choices)
-        if policy and not moves.action.any():
-            raise InputError("a policy is given, but the table has no action column")
-        chosen = read_policy(policy, actions_of(moves)) if policy else None
-        starts = {} if start is None else {start: 1.0}
-        return under_policy(path.name, moves, starts, chosen)
+    policy, behaviour = others.pop(POLICY, None), pop_behaviour(others)
+    if isinstance(source, str | os.PathLike):
+        environment = _from_name(str(source), others)
+    else:
+        environment = from_object(source, others)
+    if environment.data is not None:
+        return evaluating(environment, policy, behaviour)
+    return behaving(following(environment, policy), behaviour)
+
+
+def _from_name(name: str, settings: dict[str, object]) -> Environment:
+    given = settings.pop("start", None)
+    start = None if given is None else name_in(setting_as_text("start", given))
+    if name.startswith(GYM):
+        options = {key.replace("-", "_"): value for key, value in settings.items()}
+        with about(name):
+            return from_gym(name.removeprefix(GYM), start, options)
+    path = Path(name)
+    # Unlike `Path.is_file`, this does not raise for a name that is too long to be a file's.
+    if name not in ALL_RECIPES and (path.suffix or path.parts[1:] or os.path.isfile(path)):  # noqa: PTH113
+        with about(name):
+            return _from_file(path, start, settings)
+    if name.partition("-v")[0] in TABULAR:
+        raise InputError(f"for Gymnasium's {name}, write {GYM}{name}")
+    environment = built_in(name, settings)
+    if start is None:
+        return environment
+    environment.require_actions("another start")
+    return with_start(environment, start)
+
+
+def _from_file(path: Path, start: str | None, settings: Mapping[str, object]) -> Environment:
+    for name in settings.keys() - {"sheet", "mark", "others", *PROCESS.roles, "next-state"}:
+        raise InputError(f"there is no parameter {name!r}; use start, policy or behaviour")
+    choices = check_choices(settings, PROCESS.roles)
+    return process_of(path.name, _moves_in(read_table_text(path, choices), choices), start)
 
 
 def read_either(
@@ -70,25 +78,13 @@ def read_either(
     with about(path.name):
         text = read_table_text(path, choices := choices or {})
         if matrix := matrix_in(text):
-            return under_policy(path.name, read_matrix(matrix, choices), {})
+            return process_of(path.name, read_matrix(matrix, choices))
         if "order" in choices_in(text) or (sheet := sheet_in(text)) is None:
             return parse_notation(text, path.name, progress, choices)
         kind, placed = chosen or (None, None)
         if kind == PROCESS or (kind is None and lists_a_process(sheet)):
-            return under_policy(path.name, read_moves(sheet, placed, progress, choices), {})
+            return process_of(path.name, read_moves(sheet, placed, progress, choices))
         return parse_episode_table(sheet, path.name, placed, progress, choices)
-
-
-def _built_in(name: str, settings: dict[str, object]) -> Environment:
-    """One with actions takes `start`, and `policy`, a file that changes the states it lists."""
-    path, start = settings.pop("policy", None), settings.pop("start", None)
-    environment = built_in(name, settings)
-    if start is not None:
-        environment.require_actions("another start")
-        environment = with_start(environment, name_in(setting_as_text("start", start)))
-    if path is None:
-        return environment
-    return with_policy(environment, policy_in(Path(str(path)), environment, policy_of(environment)))
 
 
 def _moves_in(text: str, choices: Choices) -> Moves:
@@ -104,15 +100,6 @@ def _moves_in(text: str, choices: Choices) -> Moves:
                 "state that is spelled the same in the header, and each chance be from 0 to 1"
             ) from error
         if text.strip() and not (sheet and "probability" in candidates(sheet.names)):
-            error.args = (
-                f"{error.args[0]}; if these are episodes, give them as data",
-                *error.args[1:],
-            )
+            hint = "if these are episodes, give them as data (--data, or read_episodes)"
+            error.args = (f"{error.args[0]}; {hint}", *error.args[1:])
         raise
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # such as a name that is too long to be one
-        return False

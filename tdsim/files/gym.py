@@ -5,13 +5,11 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tdsim.files.tables.policy import read_policy
-from tdsim.files.tables.process_table import under_policy
+from tdsim.files.tables.process_table import process_of
 from tdsim.model.documents.panels import FOR_GRIDS
 from tdsim.model.environments import cliff
 from tdsim.model.errors import InputError
@@ -48,16 +46,14 @@ def has_random_map(name: str, options: Mapping[str, object]) -> bool:
     return "FrozenLake" in name and given.get("map_name", "") is None and given.get("desc") is None
 
 
-def from_gym(
-    name: str, start: str | None, policy: Path | None, options: Mapping[str, object]
-) -> Environment:
+def from_gym(name: str, start: str | None, options: Mapping[str, object]) -> Environment:
     """`options` go to the environment's own constructor. Its time limit is ignored."""
     options, variant = dict(options), ""
     if has_random_map(name, options):
         seed = SEED.check(options.pop("seed", SEED.default))
         options["desc"], variant = _random_map(seed), f", random map {seed}"
     made = _make(name, options)
-    return _from_made(made, made.spec.id + variant, start, policy)
+    return _from_made(made, made.spec.id + variant, start)
 
 
 def from_gym_object(made: Any, start: str | None) -> Environment:
@@ -71,27 +67,34 @@ def from_gym_object(made: Any, start: str | None) -> Environment:
         made = made.env
     _require_table(made)
     spec = getattr(made, "spec", None)
-    return _from_made(made, spec.id if spec else type(made).__name__, start, None)
+    return _from_made(made, spec.id if spec else type(made).__name__, start)
 
 
-def _from_made(made: Any, title: str, start: str | None, policy: Path | None) -> Environment:
+def _from_made(made: Any, title: str, start: str | None) -> Environment:
     chances = getattr(made, "initial_state_distrib", getattr(made, "isd", None))
     if chances is None and start is None:
         raise InputError("it has no initial_state_distrib; give start")
     starts = {s: float(p) for s, p in enumerate(() if chances is None else chances) if p}
-    environment, drawing = from_transitions(title, made.P, starts, start, policy), _drawing(made)
+    environment, drawing = _from_transitions(title, made.P, starts, start), _drawing(made)
     panels = FOR_GRIDS if isinstance(drawing, NumberedCells) else environment.panels
     return replace(environment, drawing=drawing, panels=panels)
 
 
-def from_transitions(
-    title: str, table: Any, starts: Mapping[int, float], start: str | None, policy: Path | None
+def from_gym_table(title: str, table: Any, start: str | None) -> Environment:
+    """A bare `P` does not say where episodes start. All states are kept, and the first starts."""
+    states = [state for state in table if not _is_terminal(state, table)]
+    first = str(min(states, default=0))
+    return _from_transitions(title, table, dict.fromkeys(states, 1.0), start or first)
+
+
+def _from_transitions(
+    title: str, table: Any, starts: Mapping[int, float], start: str | None
 ) -> Environment:
     """`table[state][action]` lists (probability, next state, reward, terminated)."""
     if start is not None:
         if not start.isdecimal() or len(start) > 9 or int(start) not in table:
             raise InputError(f"start must be a state from 0 to {len(table) - 1}, not {start!r:.40}")
-        if all(_stays_ended(int(start), each) for each in table[int(start)].values()):
+        if _is_terminal(int(start), table):
             raise InputError(f"the start, {start}, is a terminal state")
     live = _occupied(table, {*starts, *([] if start is None else [int(start)])})
     check_state_count(len(live))
@@ -104,13 +107,8 @@ def from_transitions(
         for p, to, r, ends in transitions
         if p
     ]
-    actions = {str(s): [*map(str, table[s])] if s in live else [] for s in table}
-    environment = under_policy(
-        title,
-        moves,
-        {str(s): p for s, p in starts.items()} if start is None else {str(int(start)): 1.0},
-        read_policy(policy, actions) if policy else None,
-    )
+    chances = {str(s): p for s, p in starts.items()}
+    environment = process_of(title, moves, chances if start is None else str(int(start)))
     learners = Learner("td0", alpha=0.1), Learner("mc", alpha=0.01)
     return replace(environment, learners=learners)
 
@@ -176,8 +174,8 @@ def _typed(value: object) -> Any:
         return value
 
 
-def _stays_ended(state: int, transitions: list[tuple[float, int, float, bool]]) -> bool:
-    return all(ends and to == state for _, to, _, ends in transitions)
+def _is_terminal(state: int, table: Any) -> bool:
+    return all(ends and to == state for each in table[state].values() for _, to, _, ends in each)
 
 
 def _occupied(table: Any, starts: set[int]) -> set[int]:

@@ -1,14 +1,14 @@
 """An environment from a Python object: Gymnasium's, a transition matrix or a table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from tdsim.files.episodes import lists_a_process, parse_episodes
-from tdsim.files.gym import from_gym_object, from_transitions
+from tdsim.files.gym import from_gym_object, from_gym_table
 from tdsim.files.python_data import as_csv, columns_of
-from tdsim.files.tables.process_table import read_moves, require_sheet, under_policy
+from tdsim.files.tables.process_table import process_of, read_moves, require_sheet
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count
@@ -28,13 +28,13 @@ def from_object(source: Any, settings: Mapping[str, Any]) -> Environment:
     if columns and not lists_a_process(require_sheet(text := as_csv(columns))):
         return parse_episodes(text, "Episodes", others)
     start = str(others.pop("start")) if "start" in others else None
-    _refuse_any(others, "start, policy or behaviour")
+    _refuse_any(others, "start, policy or behaviour, or with a matrix rewards")
     if columns:
-        return under_policy(_TITLE, read_moves(require_sheet(text)), {start: 1.0} if start else {})
+        return process_of(_TITLE, read_moves(require_sheet(text)), start)
     if hasattr(source, "unwrapped") or hasattr(source, "P"):
         return from_gym_object(source, start)
     if isinstance(source, Mapping) and 0 in source:
-        return from_transitions(_TITLE, source, {0: 1.0}, start, None)
+        return from_gym_table(_TITLE, source, start)
     raise InputError(
         "an environment must be a name, a file, a Gymnasium object, a table, or a transition "
         f"matrix with rewards=…, not this {type(source).__name__} alone"
@@ -43,14 +43,16 @@ def from_object(source: Any, settings: Mapping[str, Any]) -> Environment:
 
 def _from_matrix(source: Any, settings: dict[str, Any]) -> Environment:
     """A row of zeros is an end. Unless told otherwise, episodes start anywhere else."""
-    chances, rewards = _array(source, "the matrix"), _array(settings.pop("rewards"), "rewards")
-    names = settings.pop("states", getattr(source, "columns", None))
+    columns = [*map(str, getattr(source, "columns", ()))]
+    chances = _array(source, "the matrix", columns)
+    check_state_count(count := chances.shape[-1] if chances.ndim else 0)
+    names = _names(settings.pop("states", columns or None), count, "states")
     start, actions = settings.pop("start", None), settings.pop("actions", None)
+    labels = names, columns, [*map(str, () if actions is None else actions)]
+    rewards = _array(settings.pop("rewards"), "rewards", *labels)
     has_actions, axes = chances.ndim == 3, settings.pop("axes", None)
     _refuse_any(settings, "rewards, states, actions, axes, start, policy or behaviour")
     chances, rewards = _by_state_action_and_next(chances, rewards, axes)
-    check_state_count(count := len(chances))
-    names = _names(names, count, "states")
     actions = _names(actions, chances.shape[1], "actions") if has_actions else []
 
     sums = chances.sum(axis=-1)
@@ -67,15 +69,14 @@ def _from_matrix(source: Any, settings: dict[str, Any]) -> Environment:
     )
     if not (live := sums.any(axis=1) & ~moves.absorbing()[1:]).any():
         raise InputError("every state of the matrix is an end")
-    if start is not None and np.ndim(start) == 0:
+    if start is not None and np.ndim(start) == 0 and not isinstance(start, Mapping):
         is_place = isinstance(start, int | np.integer) and str(start) not in names
-        return under_policy(
-            _TITLE, moves, {names[start] if is_place and 0 <= start < count else str(start): 1.0}
-        )
-    starts = live / live.sum() if start is None else _array(start, "start")
+        first = names[start] if is_place and 0 <= start < count else str(start)
+        return process_of(_TITLE, moves, first)
+    starts = live / live.sum() if start is None else _array(start, "start", names, columns)
     if starts.shape != (count,) or (starts < 0).any():
         raise InputError(f"start must be a state, or a chance for each of the {count:,}")
-    return under_policy(
+    return process_of(
         _TITLE, moves, {n: p for n, p in zip(names, starts.tolist(), strict=True) if p}
     )
 
@@ -85,7 +86,9 @@ def _by_state_action_and_next(
 ) -> tuple[Floats, Floats]:
     shape = chances.shape
     if chances.ndim == 2 and shape[0] == shape[1]:
-        chances, rewards = chances[:, None], rewards[:, None] if rewards.ndim == 2 else rewards
+        chances = chances[:, None]
+        if rewards.shape == shape:  # and not a column, which is R[s, a] for the one action
+            rewards = rewards[:, None]
     else:
         fitting = [x for i, x in enumerate(_AXES) if chances.ndim == 3 and shape[i] == shape[2]]
         if not fitting:
@@ -103,13 +106,23 @@ def _by_state_action_and_next(
     return chances, np.broadcast_to(padded, chances.shape)
 
 
-def _array(given: Any, what: str) -> Floats:
+def _array(given: Any, what: str, *orders: Sequence[str]) -> Floats:
+    """A dict's keys, or pandas' labels, are put in whichever of `orders` has the same names."""
+    axes = getattr(given, "axes", ())
+    if isinstance(given, Mapping):
+        axes, given = [given.keys()], [*given.values()]
+        if {*map(str, axes[0])} not in map(set, orders):
+            raise InputError(f"{what} must be an array, or a dict with a key for each state")
     try:
         array = np.array(given.toarray() if hasattr(given, "toarray") else given, np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"{what} must be an array of numbers") from error
     if not np.isfinite(array).all():
         raise InputError(f"{what} must hold only finite numbers")
+    for axis, labels in enumerate(axes):
+        place = {str(label): i for i, label in enumerate(labels)}
+        if order := next((o for o in orders if sorted(o) == sorted(map(str, labels))), None):
+            array = array.take([place[name] for name in order], axis)
     return array
 
 

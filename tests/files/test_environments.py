@@ -52,6 +52,16 @@ def test_repeated_rows_add_up_and_the_start_can_be_chosen(load):
     assert (mean_length(load(rows)), mean_length(load(rows, start="A"))) == (2, 1)
 
 
+def test_the_ends_are_named_and_one_that_is_close_to_a_state_is_queried(load):
+    ends = " / ".join(f"worn,{end},1/4,0" for end in ("wron", "sold", "lost", "scrapped"))
+    slipped = load(f"{HEADER} / new,worn,1,1 / {ends}")
+    assert "finish at wron, sold, lost or scrapped" in repr(slipped)
+    assert slipped.description.endswith(
+        "'wron' has no rows, and so is an end: should it be 'worn'?"
+    )
+    assert "should" not in load(f"{HEADER} / room1,room2,1,0 / room2,room3,1,1").description
+
+
 ACTIONS = "s,a,sp,p,r / A,x,B,1,0 / A,y,T,1,6 / B,x,T,1,1 / B,y,T,1,3"
 
 
@@ -78,9 +88,10 @@ def test_a_policy_is_uniform_where_it_is_silent(load):
         (ACTIONS, {"start": "T"}, "the start, 'T', is not a state that has rows"),
         (ACTIONS, {"length": 3}, "no parameter 'length'"),
         (ACTIONS, {"policy": "s,a / A,z"}, "policy.csv: line 2: 'A' has no action 'z'"),
+        ("s,a,sp,p,r / 1,x,2,1,0", {"policy": "s,a / 0,x"}, "there is no state '0'"),
         (ACTIONS, {"policy": "s,a / C,x"}, "line 2: there is no state 'C'"),
         (ACTIONS, {"policy": "s,a,p / A,x,0.5"}, "line 2: .* sum to 0.5"),
-        (f"{HEADER} / A,T,1,0", {"policy": "s,a / A,x"}, "no action column"),
+        (f"{HEADER} / A,T,1,0", {"policy": "s,a / A,x"}, "a policy needs actions"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_line_and_cause(load, rows, more, cause):
@@ -122,9 +133,17 @@ def test_gymnasium_under_a_given_policy_and_start(tmp_path):
     assert (values(cliff)["36"], mean_length(cliff)) == pytest.approx((-13, 6))
 
 
+def test_a_behaviour_may_list_all_of_gymnasiums_states(tmp_path):
+    rows = (f"{s},{a},{(a + 1) / 10}\n" for s in range(48) for a in range(4))
+    (path := tmp_path / "b.csv").write_text("state,action,p\n" + "".join(rows))
+    cliff = load_environment("gym:CliffWalking", {"behaviour": path})
+    assert cliff.behaviour.tolist() == [0.1, 0.2, 0.3, 0.4] * 37
+
+
 @pytest.mark.parametrize(
     ("spec", "settings", "cause"),
     [
+        ("FrozenLake-v1", {}, "write gym:FrozenLake-v1"),
         ("gym:Nowhere-v0", {}, "could not make it"),
         ("gym:CartPole-v1", {}, "no table of transitions"),
         ("gym:json:Taxi", {}, "not the name of a registered"),

@@ -15,7 +15,7 @@ from pydantic import Field, field_validator
 from tdsim.files.off_policy import AT_RANDOM, ON_POLICY, behaving
 from tdsim.files.saved.fields import Fields
 from tdsim.files.tables.notation import parse_notation
-from tdsim.files.tables.process_table import read_moves, require_sheet, under_policy
+from tdsim.files.tables.process_table import process_of, read_moves, require_sheet
 from tdsim.files.tables.readings import LITERAL
 from tdsim.files.text import about
 from tdsim.model.documents.panels import FOR_GRIDS
@@ -220,7 +220,7 @@ class EnvironmentFields(Fields):
         with about("process"):
             moves = read_moves(require_sheet(self.process or ""), choices={"others": "ignored"})
         with about("start"):
-            return under_policy(self.title, moves, self.start)
+            return process_of(self.title, moves, self.start)
 
 
 def _logged(environment: Environment, chances: list[Any]) -> Environment:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,8 @@ _END_WORD = re.compile(
     r"[(\[<]?((?i:terminal([ _]state)?|terminated?|termination|term|(the )?end(ed)?|done|stop"
     r"|end of episode|exit|goal|finish(ed)?|game[ _]?over|none|null)|T|S_?T|[⊥∎■□])[)\]>]?\.?"
 )
+_DIGITS = re.compile(r"\d+")
+_MOST_COMPARED = 20  # ends, each with every state
 _SURE_END = re.compile(r"\W?(termina|(the )?end|done|game)", re.I)
 
 
@@ -103,6 +107,16 @@ def misspelled_ends(states: Iterable[str], next_states: Sequence[str]) -> Iterat
     for index, name in enumerate(next_states):
         if name and name not in left and (meant := by_looks.get(_looks(name))):
             yield index, f"{name!r} is nearly {meant!r}; spell it the same, or clearly apart"
+
+
+def near_misses(next_states: Iterable[str], states: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each end whose name is close to a state's, with that state. `s4` beside `s3` is not."""
+    by_letters = {_DIGITS.sub("", state): state for state in states}
+    ends = (name for name in next_states if not is_end_word(name))
+    unlike = (end for end in ends if _DIGITS.sub("", end) not in by_letters)
+    for end in islice(unlike, _MOST_COMPARED):
+        for close in get_close_matches(_DIGITS.sub("", end), by_letters, 1, cutoff=0.75):
+            yield end, by_letters[close]
 
 
 def lookalikes_among(states: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tdsim.files.tables.columns import POLICY
 from tdsim.files.tables.names import name_in, without_spaces
 from tdsim.files.tables.numbers import quoted, read_probability
-from tdsim.files.tables.process_table import Policy, require_sheet
+from tdsim.files.tables.process_table import require_sheet
 from tdsim.files.tables.sources import read_table_text
 from tdsim.files.text import about
 from tdsim.model.errors import InputError
@@ -15,8 +15,8 @@ from tdsim.model.processes.listed import wrong_sums
 
 def read_policy(
     path: Path, actions: Mapping[str, Collection[str]], among_others: bool = False
-) -> Policy:
-    """`actions` are those of every state. What a policy says about one with none is ignored.
+) -> dict[str, dict[str, float]]:
+    """Each action's chance, by state. `actions` are every state's; one with none is skipped.
 
     With `among_others` it may cover more states, as long as it then omits none of these.
     """

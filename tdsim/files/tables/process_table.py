@@ -19,7 +19,14 @@ from tdsim.files.tables.episode_table import (
     looked_up,
     numbers_in,
 )
-from tdsim.files.tables.names import Names, misspelled_ends, name_in, tidy, too_many_states
+from tdsim.files.tables.names import (
+    Names,
+    misspelled_ends,
+    name_in,
+    near_misses,
+    tidy,
+    too_many_states,
+)
 from tdsim.files.tables.numbers import (
     DecimalMarks,
     quoted,
@@ -34,15 +41,12 @@ from tdsim.model.arrays import Flags, kinds_of, totals
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
 from tdsim.model.processes.decisions import DecisionProcess
-from tdsim.model.processes.environment import Environment, counted
+from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.listed import name_for_end, of_moves, wrong_sums
 from tdsim.model.processes.moves import Move, Moves, chance_of, in_order_met, usual_label
-from tdsim.model.processes.policies import with_choices
 from tdsim.model.processes.process import Outcome, start_in
 
 COLUMNS = (*PROCESS.required, "label")
-
-Policy = Mapping[str, Mapping[str, float]]  # the chance of each action, by state
 
 
 class CellError(InputError):
@@ -168,35 +172,27 @@ def faults_among(listed: Iterable[Move]) -> Iterator[tuple[int, CellError]]:
         yield int(firsts[group]), CellError(COLUMNS.index("probability"), cause)
 
 
-def actions_of(moves: Moves) -> dict[str, dict[str, None]]:
-    """Each state's actions, in order. An end has none."""
-    actions: dict[str, dict[str, None]] = {}
-    for action, row in moves.where(kinds_of(moves.action, moves.state)[1]):
-        actions.setdefault(str(row.state), {})[action] = None
-    return {name: {} for name in moves.named(in_order_met(moves.next_state))} | actions
-
-
-def under_policy(
-    title: str, moves: Iterable[Move], starts: Mapping[str, float], policy: Policy | None = None
+def process_of(
+    title: str, moves: Iterable[Move], start: str | Mapping[str, float] | None = None
 ) -> Environment:
-    """The process, with the policy to evaluate. Where it is silent, all actions are as likely."""
-    environment = of_moves(
-        title, Moves.of(moves).after(Move("", start_in(*start)) for start in starts.items())
+    """`start` is a state or each one's chance, by default the first listed. Actions are uniform."""
+    listed, starts = Moves.of(moves), {start: 1.0} if isinstance(start, str) else start or {}
+    environment = of_moves(title, listed.after(Move("", start_in(*s)) for s in starts.items()))
+    description = " ".join([environment.description, *_possible_slips(listed)])
+    has_choices = bool(environment.actions and environment.actions.pairs > environment.end)
+    return replace(
+        environment,
+        description=description + " Actions are chosen uniformly." * has_choices,
+        control_description=description if environment.actions else "",
+        lacks_a_policy=has_choices,
     )
-    if environment.actions is None:
-        return environment
-    given = {state: policy[state] for state in environment.states if policy and state in policy}
-    of_states = zip(environment.states, environment.actions.of_state, strict=True)
-    uniform = sum(len(each) > 1 and state not in given for state, each in of_states)
-    if policy is None:
-        note = " Actions are chosen uniformly." if uniform else ""
-    else:
-        note = " Actions follow the given policy"
-        note += f", or are uniform in the {counted(uniform, 'state')} it omits." if uniform else "."
-    description, lacking = environment.description + note, policy is None and uniform > 0
-    chosen = with_choices(environment, given)
-    chosen = replace(chosen, control_description=environment.description)
-    return replace(chosen, description=description, lacks_a_policy=lacking, original=None)
+
+
+def _possible_slips(moves: Moves) -> Iterator[str]:
+    """A next state without rows is an end, and so a mistyped one cannot be refused."""
+    states = moves.named(in_order_met(moves.state))
+    for end, state in near_misses(moves.named(in_order_met(moves.next_state)), states):
+        yield f"{end!r} has no rows, and so is an end: should it be {state!r}?"
 
 
 def write_table(rows: Sequence[Outcome]) -> str:

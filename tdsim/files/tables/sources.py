@@ -26,7 +26,10 @@ _JSON = re.compile(r"""\s*(\[\s*)*\{\s*["'][^"'\n]*["']\s*:""")
 def read_table_text(path: Path, choices: Choices | None = None) -> str:
     suffix = path.suffix.lower()
     if suffix == ".tdsim":  # it may embed a table, and would be misread as one with faults
-        raise InputError("this is a scene, study or lesson; open it in the window, or render it")
+        raise InputError(
+            "this is a scene, study or lesson; open it in the window, "
+            "or give it without an option, as in tdsim run FILE.tdsim"
+        )
     for name, suffixes in _NOT_READ.items():
         if suffix in suffixes.split():
             raise _not_read(f"{name} ({suffix})")

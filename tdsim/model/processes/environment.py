@@ -70,7 +70,7 @@ class Environment:
         check_state_count(len(self.states))
 
     def __repr__(self) -> str:
-        return f"<Environment {self.title!r}>"
+        return f"<Environment {self.title!r}: {self.description}>"
 
     @property
     def end(self) -> int:

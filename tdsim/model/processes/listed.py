@@ -178,4 +178,7 @@ def wrong_sums(groups: Sequence[str], chances: Sequence[float]) -> Iterator[tupl
 
 
 def _some(names: list[str]) -> str:
-    return " or ".join(names) if len(names) <= 3 else f"one of {len(names):,} terminal states"
+    """Few enough to read are named, so that a mistyped state stands out among the ends."""
+    if len(names) > 8:
+        return f"one of {len(names):,} terminal states"
+    return f"{', '.join(names[:-1])} or {names[-1]}" if names[1:] else names[0]

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from tdsim.files.off_policy import AT_RANDOM, ON_POLICY, behaving, policy_in
+from tdsim.files.off_policy import AT_RANDOM, ON_POLICY, behaving, chances_of
 from tdsim.model.documents.panels import FOR_PAINTING_BEHAVIOUR, FOR_RATIOS
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
@@ -58,7 +58,7 @@ def _with_kind(environment: Environment, kind: str) -> Environment:
 
 def _evaluating(data: Environment, path: Path) -> Environment:
     """Until it is told otherwise, the behaviour is the logged one, or else uniform."""
-    policy = policy_in(path, data, data.require_actions("a policy").uniform())
+    policy = chances_of(path, data)
     if data.behaviour is None and data.logged_chances is not None:
         return with_logged_behaviour(data, policy)
     kept = data.behaviour if data.blend is None else data.blend
