@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 from PySide6.QtWidgets import QPlainTextEdit, QTableView
@@ -13,13 +14,16 @@ from tdsim.files.saved.documents import open_document, save_document
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.learning.learner import Learner
+from tdsim.ui.app.saving import autosave as autosave_module
 from tdsim.ui.app.saving.autosave import Autosave, last_scene_path
 from tests.support import ROOT
 from tests.ui.test_mine import FAULTY, draft, names, type_episodes
 
 
 @pytest.fixture
-def launch(open_window):
+def launch(open_window, monkeypatch):
+    monkeypatch.setattr(autosave_module, "_MILLISECONDS", 50)
+
     def launch_one(*keys):
         """`keys` are pressed before the last scene has been read."""
         app = open_window()
@@ -33,7 +37,7 @@ def launch(open_window):
     return launch_one
 
 
-def test_the_scene_is_kept_without_closing_as_a_crash_needs(launch, qtbot):
+def test_the_scene_is_kept_while_the_window_is_open_and_again_on_closing(launch, qtbot):
     app = launch()
     app.press("H")
     qtbot.waitUntil(last_scene_path().exists, timeout=20_000)
@@ -45,11 +49,9 @@ def test_the_scene_is_kept_without_closing_as_a_crash_needs(launch, qtbot):
 
 def test_a_scene_that_could_not_be_kept_is_tried_again_on_closing(launch, qtbot):
     app = launch()
-    last_scene_path().mkdir(parents=True)
-    app.press("H")
-    qtbot.waitUntil((state_directory() / "preferences.ini").exists, timeout=20_000)
-    qtbot.wait(100)
-    last_scene_path().rmdir()
+    with patch.object(autosave_module, "write_document", side_effect=OSError) as write:
+        app.press("H")
+        qtbot.waitUntil(lambda: write.called, timeout=20_000)
     app.window.close()
     assert open_document(last_scene_path()) == app.scene
 

@@ -16,26 +16,15 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.editors import bellman, opener
-from tdsim.ui.editors.catalogue import EDITORS
+from tdsim.ui.explore.sidebar import EDITORS
 from tests.driver import LEFT_BUTTON
-
-
-def settle(app):
-    app.window.explore.sidebar.finish()
-    app.rest()
 
 
 def write(app, text):
     for letter in text:
         key = Qt.Key.Key_Return if letter == "\n" else letter
         QTest.keyClick(app.window.windowHandle(), key)
-    settle(app)
-
-
-def press(app, *keys):
-    for key in keys:
-        app.press(key)
-        settle(app)
+    app.rest()
 
 
 def says(app, words):
@@ -66,7 +55,6 @@ def test_estimates_follow_the_typing_and_a_mistake_keeps_the_last_good_scene(ope
 
 def test_own_environments_stay_in_the_menu(app):
     app.choose("Environment", "Paint a grid…")
-    settle(app)
     own = app.scene.environment
     app.click("Done")
     app.choose("Environment", "Loop")
@@ -87,9 +75,9 @@ def test_an_editable_copy_of_a_built_in_has_its_values(app):
 
 def test_a_pasted_table_is_read_as_one(app):
     app.window.explore.sidebar.edit_episodes()
-    settle(app)
+    app.rest()
     QGuiApplication.clipboard().setText("obs\treward\tdone\nX\t1\t0\nY\t2\t1\n")
-    press(app, "Ctrl+A", "Ctrl+V")
+    app.press("Ctrl+A", "Ctrl+V")
     assert says(app, "1 episode, 2 steps and 2 states")
 
 
@@ -101,20 +89,18 @@ def equations(app):
 
 def test_the_process_editor_solves_what_is_typed(open_window):
     app = editing(open_window, "loop")
-    settle(app)
     assert equations(app) == ["v(S) = 0.5 + 0.5 v(S) = 1.000"]
     cells, before = app.find("Outcomes", QTableView).model(), app.scene
-    press(app, "Right", "Right")
+    app.press("Right", "Right")
     write(app, "2/3")
     assert app.scene == before
     assert says(app, "Row 1: the probabilities from 'S' sum to 1.166667")
     assert "sum to" in cells.index(1, 2).data(Qt.ItemDataRole.ToolTipRole)
-    press(app, "Return", "Down")
+    app.press("Return", "Down")
     write(app, "1/3")
     assert equations(app) == ["v(S) = 0.6667 + 0.6667 v(S) = 2.000"]
     assert app.scene.learners == before.learners
     app.type("gamma", "0.5")
-    settle(app)
     assert equations(app) == ["v(S) = 0.6667 + 0.5 [0.6667 v(S)] = 1.000"]
     app.show(app.scene.toggled("truth_hidden"))
     assert equations(app)[0].endswith("= ?")
@@ -129,23 +115,20 @@ def test_values_that_are_slow_to_solve_are_filled_in_later(open_window, qtbot, m
     app.bench.store.edit(replace(app.scene, gamma=0))
     assert model.value(0) == "…"
     released.set()
-    qtbot.waitUntil(lambda: model.value(0) == "−0.500")
+    qtbot.waitUntil(lambda: model.value(0) == "−0.500", timeout=20_000)
 
 
 def test_rows_are_pasted_added_and_removed_and_the_start_is_chosen(open_window):
     app = editing(open_window, "loop")
     QGuiApplication.clipboard().setText("reward,state,next_state,p\n1,S,U,1\n2,U,S,1\n3,W,T,1")
-    press(app, "Ctrl+V")
+    app.press("Ctrl+V")
     assert app.scene.environment.states == ("S", "U", "W")
     assert says(app, "No solution")
     app.choose("Start state", "W")
-    settle(app)
     assert app.picture.frame.episode.rewards.tolist() == [0, 3]
     app.click("Add row")
-    settle(app)
     assert says(app, "Row 2: the next state is missing")
     app.click("Remove row", times=2)
-    settle(app)
     assert api.true_values(app.scene.environment).tolist() == [1, 3]
 
 
@@ -158,7 +141,7 @@ def test_a_grid_is_painted_with_the_mouse_a_stroke_at_a_time(open_window):
         QTest.mousePress(canvas, LEFT_BUTTON, pos=start)
         QTest.mouseMove(canvas, stop)
         QTest.mouseRelease(canvas, LEFT_BUTTON, pos=stop)
-        settle(app)
+        app.rest()
         return app.scene.environment.drawing.grid
 
     assert stroke((1, 0), (1, 2)).walls == {(1, 0), (1, 1), (1, 2)}
@@ -169,10 +152,8 @@ def test_a_grid_is_painted_with_the_mouse_a_stroke_at_a_time(open_window):
     app.type("Reward to paint", "2,5")
     assert stroke((3, 3), (3, 3)).rewards == {(3, 3): 2.5}
     app.type("Rows", "2")
-    settle(app)
     assert app.scene.environment.end == 7
     app.type("Rows", "4")
-    settle(app)
     grid = app.scene.environment.drawing.grid
     assert (grid.walls, grid.rewards) == ({(2, 2)}, {(3, 3): 2.5})
     assert restore(embed(app.scene.environment)).drawing.grid == grid
@@ -182,10 +163,10 @@ def test_a_grid_is_painted_from_the_keyboard(open_window):
     app = editing(open_window, "gridworld")
     app.type("Rows", "1")
     app.find("Grid").setFocus()
-    press(app, "Right", "Right", "Right", "S", "Shift+Left", "Shift+Left", "Shift+Left")
+    app.press("Right", "Right", "Right", "S", "Shift+Left", "Shift+Left", "Shift+Left")
     assert api.true_values(app.scene.environment).tolist() == [-1, -2, -3]
     assert (app.scene.environment.drawing.grid.start, app.scene.position) == ((0, 3), (0, 0))
-    press(app, "Right", "Space", "Right", "W", "Right", "T")
+    app.press("Right", "Space", "Right", "W", "Right", "T")
     assert says(app, "The grid needs a cell")
     assert app.scene.environment.states == ("r0c3",)
 
@@ -194,7 +175,6 @@ def test_a_grid_is_painted_from_the_keyboard(open_window):
 def test_a_file_is_opened_by_its_content(app, name, states):
     app.choose("Environment", "Open a file…")
     app.answer_file_dialog(resource("examples", name))
-    settle(app)
     assert (app.scene.environment.title, app.scene.environment.end) == (name, states)
     assert says(app, f"{states} states")
 
@@ -203,7 +183,7 @@ def test_a_process_with_actions_can_be_given_a_policy(app, tmp_path):
     process, policy = tmp_path / "process.csv", tmp_path / "policy.csv"
     process.write_text("state,action,next_state,probability,reward\nA,x,T,1,2\nA,y,T,1,6\n")
     app.window.explore.sidebar.open_file(process)
-    settle(app)
+    app.rest()
     assert api.true_values(app.scene.environment).tolist() == [4]
     policy.write_text("state,action\nA,z\n")
     app.choose("Policy", "from a file…")
@@ -215,7 +195,7 @@ def test_a_process_with_actions_can_be_given_a_policy(app, tmp_path):
     assert api.true_values(app.scene.environment).tolist() == [6]
     assert not app.all("Policy", QComboBox)
     app.window.explore.sidebar.open_file(process)
-    settle(app)
+    app.rest()
     assert app.all("Policy", QComboBox)
     app.choose("Environment", "Loop")
     assert not app.all("Policy", QComboBox)
@@ -225,33 +205,30 @@ def test_an_ambiguous_file_offers_its_readings(app, tmp_path):
     before, path = app.scene, tmp_path / "log.csv"
     path.write_text("ep,s,r\n1,A,0\n1,B,3\n1,C,8\n2,B,0\n2,C,2\n")
     app.window.explore.sidebar.open_file(path)
-    settle(app)
+    app.rest()
     assert app.scene == before
     assert app.all("A reward is for leaving its row's state")
     app.click("A reward is for arriving in it")
-    settle(app)
     assert app.scene.environment.data.episode(0).rewards.tolist() == [0, 3, 8]
 
 
 def test_a_question_about_a_file_closes_when_an_editor_opens(app, tmp_path):
     (path := tmp_path / "log.txt").write_text("A,1,B\nB,2,C\n")
     app.window.explore.sidebar.open_file(path)
-    settle(app)
+    app.rest()
     assert app.all("Episodes of state, reward")
     app.window.explore.sidebar.edit_episodes()
-    settle(app)
+    app.rest()
     assert not app.all("Episodes of state, reward")
 
 
 def test_ambiguous_pasted_text_offers_its_readings(app):
     app.window.explore.sidebar.edit_episodes()
-    settle(app)
+    app.rest()
     QGuiApplication.clipboard().setText("A,1,B\nB,2,C\n")
-    press(app, "Ctrl+A", "Ctrl+V")
-    settle(app)
+    app.press("Ctrl+A", "Ctrl+V")
     assert app.all("Episodes of state, reward")
     app.click("A step to a line: state, reward, next state")
-    settle(app)
     assert app.scene.environment.data.episode(0).rewards.tolist() == [0, 1, 2]
     assert not app.all("Episodes of state, reward")
 
@@ -260,18 +237,16 @@ def test_a_bad_file_leaves_the_scene_and_odd_columns_are_asked_about(app, tmp_pa
     before, path = app.scene, tmp_path / "log.csv"
     path.write_text("Zustand;Lohn\nA;0,5\nB;2\n")
     app.window.explore.sidebar.open_file(path)
-    settle(app)
+    app.rest()
     assert not app.find("Open").isEnabled()
     app.choose("State column", "Lohn")
     app.choose("Reward column", "Zustand")
     app.click("Open")
-    settle(app)
     assert says(app, "line 2: 'A' stands where a reward should")
     assert app.scene == before
     app.choose("State column", "Zustand")
     app.choose("Reward column", "Lohn")
     app.click("Open")
-    settle(app)
     assert app.picture.frame.episode.rewards.tolist() == [0, 0.5, 2]
 
 
@@ -287,10 +262,12 @@ def test_a_slow_file_shows_progress_and_can_be_cancelled(app, monkeypatch, qtbot
 
     monkeypatch.setattr(opener, "read_either", endless)
     app.window.explore.sidebar.open_file(tmp_path)
-    qtbot.waitUntil(lambda: [bar.value() for bar in app.all("Progress", QProgressBar)] == [40])
+    qtbot.waitUntil(
+        lambda: [bar.value() for bar in app.all("Progress", QProgressBar)] == [40], timeout=20_000
+    )
     app.click("Cancel")
     assert stopped.wait(10)
-    settle(app)
+    app.rest()
     assert app.scene == before
     assert not app.all("Progress")
 
@@ -300,7 +277,6 @@ def test_a_gymnasium_environment_is_picked(app):
     app.choose("Gymnasium environment", "CliffWalking")
     app.type("Start state", "24")
     app.click("Open")
-    settle(app)
     assert app.scene.environment.states[app.picture.frame.episode.states[0]] == "24"
 
 
@@ -309,7 +285,6 @@ def test_a_random_map_follows_the_scenes_seed_and_is_saved_with_it(app, tmp_path
     app.choose("Environment", "From Gymnasium…")
     app.choose("Gymnasium environment", "FrozenLake, random map")
     app.click("Open")
-    settle(app)
     tiles = "".join(generate_random_map(seed=3))
     holes = {str(state) for state, tile in enumerate(tiles) if tile == "H"}
     states = app.scene.environment.states

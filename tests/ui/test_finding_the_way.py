@@ -10,10 +10,29 @@ from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.learning.learner import Learner
 from tdsim.ui.app.reference import Glossary, Manual
 from tdsim.ui.panels import PANELS
+from tdsim.ui.widgets.basics import Caption
+
+
+def captions(widget):
+    return [each for each in widget.findChildren(Caption) if each.isVisible()]
+
+
+def test_a_newcomer_is_told_the_task_even_in_a_narrow_window(open_window):
+    app = open_window(size=(1000, 550))
+    app.window.welcome_if_new()
+    app.rest()
+    [task] = app.window.explore.strip.findChildren(QLabel)
+    assert task.isVisible() and "what each state is worth" in task.text()
+    app.use_menu("File", "exercise", "6.3")
+    assert not task.isVisible()
 
 
 def test_the_first_screen_says_its_task_and_explains_its_terms(app):
-    assert "worth" in app.window.explore.task.text()
+    [task] = captions(app.window.explore.strip)
+    assert "worth" in task.text()
+    assert "counting the steps" in app.find("Inferred").toolTip()
+    summaries = {each.text(): each.toolTip() for each in captions(app.window.explore.sidebar)}
+    assert "adds 1 to the state" in summaries["accumulating, online"]
     assert "How far back" in app.find("Learner 1 lambda", QSlider).toolTip()
     app.click("Explain traces")
     sheet = app.window.findChild(Glossary)
@@ -24,7 +43,7 @@ def test_the_first_screen_says_its_task_and_explains_its_terms(app):
     app.rest()
     assert app.window.reader.lesson.title == "The random-walk race"
     app.window.show_document(Scene.of(built_in("maximisation-bias")))
-    assert "action" in app.window.explore.task.text()
+    assert "action" in task.text()
 
 
 def test_every_method_setting_and_panel_is_in_the_glossary():

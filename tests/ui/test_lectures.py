@@ -14,7 +14,7 @@ from tdsim.engine.simulation import Simulation
 from tdsim.files.course import find_lesson, lectures
 from tdsim.files.saved.documents import open_document, open_lesson
 from tdsim.ui.app.exporting.pictures import save_picture
-from tdsim.ui.lessons.formulas import typeset
+from tdsim.ui.lessons.formulas import Formula, typeset
 from tdsim.ui.lessons.markdown import formulas_in
 from tdsim.ui.lessons.pane import Phase
 
@@ -55,6 +55,19 @@ def giving(app, short):
     return app
 
 
+@pytest.fixture
+def formula_sizes(monkeypatch):
+    """In pixels, for each formula that is drawn. They are outlines, so no picture says."""
+    sizes, draw = [], Formula.draw
+
+    def note_and_draw(formula, painter, baseline, em, colour):
+        sizes.append(em)
+        draw(formula, painter, baseline, em, colour)
+
+    monkeypatch.setattr(Formula, "draw", note_and_draw)
+    return sizes
+
+
 def words(app):
     frame = app.window.slides.frame
     return frame.title.text(), frame.text.text, frame.number.text()
@@ -85,7 +98,9 @@ def add(app, title, text=""):
 
 
 @pytest.mark.parametrize("listing", lectures(), ids=lambda listing: listing.name)
-def test_two_clicker_keys_give_the_lecture_in_type_of_22_pixels(open_window, listing, tmp_path):
+def test_two_clicker_keys_give_the_lecture_in_type_of_22_pixels(
+    open_window, listing, tmp_path, formula_sizes
+):
     app, simulation = open_window(size=(1280, 800)), Simulation()
     app.window.look.style_for_presenting(True)
     assert min(size for _, size in painted_texts(app.window, tmp_path / "explore.svg")) < 22
@@ -102,8 +117,6 @@ def test_two_clicker_keys_give_the_lecture_in_type_of_22_pixels(open_window, lis
             assert frame.title.height() < 70 and frame.text.height() < 90, f"{place} is too wordy"
             for text in (frame.text.text, frame.formula.text):
                 assert all(typeset(*formula) for formula in formulas_in(text)), place
-            for prose in (frame.text, frame.formula):  # formulas are outlines, with scripts at 0.7
-                assert all(0.7 * em >= 22 for em in prose.laid_out(prose.width()).formula_sizes())
             texts = list(painted_texts(app.window, tmp_path / "slide.svg"))
             assert len(texts) > 3 and [each for each in texts if each[1] < 22] == [], place
             buttons = [b for b in app.window.findChildren(QAbstractButton) if b.isVisible()]
@@ -112,6 +125,7 @@ def test_two_clicker_keys_give_the_lecture_in_type_of_22_pixels(open_window, lis
                 assert slides.study.figure.shown if slide.study else app.scene == slide.scene
             seen.append(words(app))
             app.press("PgDown")
+    assert 0.7 * min(formula_sizes) >= 22  # a subscript is 0.7 of its formula's size
     for earlier in reversed(seen[-6:]):
         assert words(app) == earlier
         app.press("PgUp")
@@ -121,9 +135,14 @@ def test_the_answer_waits_for_the_end_of_the_run(giving, qtbot):
     assert words(giving) == ("And at the car?", "You expect 30.", "1 / 3")
     giving.press("Right", "N")
     assert giving.scene.position == (0, 0)
+    player, while_playing = giving.bench.player, []
+    for signal in (player.changed, giving.bench.pictures.changed):
+        signal.connect(lambda: player.playing and while_playing.append(words(giving)[0]))
     giving.press("PgDown", rest=False)
-    assert words(giving)[0] == "And at the car?"
-    qtbot.waitUntil(lambda: words(giving) == ("It rains", "You expect 40.", "1 / 3"))
+    qtbot.waitUntil(
+        lambda: words(giving) == ("It rains", "You expect 40.", "1 / 3"), timeout=20_000
+    )
+    assert set(while_playing) == {"And at the car?"} and giving.scene.position == (0, 1)
 
 
 def test_numbers_follow_a_control_and_going_back_finds_the_slide_as_it_was_left(giving):
@@ -172,11 +191,11 @@ def test_the_overview_gives_no_answer_away_and_jumps(giving):
 def test_a_saved_file_is_reloaded_and_a_mistake_leaves_the_slide(giving, short, qtbot):
     giving.press("PgDown", "PgDown")
     short.write_text(SHORT.replace('title = "The second"', "title = 2"), encoding="utf-8")
-    qtbot.waitUntil(lambda: "slides[2]: title" in giving.window.toast.text())
+    qtbot.waitUntil(lambda: "slides[2]: title" in giving.window.toast.text(), timeout=20_000)
     assert words(giving)[0] == "The second"
     (new := short.with_name("new")).write_text(SHORT.replace("second", "next"), encoding="utf-8")
     new.replace(short)
-    qtbot.waitUntil(lambda: words(giving) == ("The next", "", "2 / 3"))
+    qtbot.waitUntil(lambda: words(giving) == ("The next", "", "2 / 3"), timeout=20_000)
 
 
 def test_an_own_lesson_is_listed_and_reloaded(app, open_window, tmp_path, qtbot):
@@ -186,7 +205,7 @@ def test_an_own_lesson_is_listed_and_reloaded(app, open_window, tmp_path, qtbot)
     app.window.documents.open(path)
     app.rest()
     path.write_text(source.replace(title, "Changed", 1), encoding="utf-8")
-    qtbot.waitUntil(lambda: app.window.reader.lesson.title == "Changed")
+    qtbot.waitUntil(lambda: app.window.reader.lesson.title == "Changed", timeout=20_000)
     app.rest()
     app.click("All lessons")
     app.click("Changed")

@@ -163,13 +163,13 @@ def test_progress_is_remembered(app, open_window):
 
 
 def test_the_first_launch_points_to_lesson_1_once(app, open_window):
-    app.window.header.point_to_lessons_if_new()
+    app.window.welcome_if_new()
     app.press("Right")
     assert app.scene.position == (0, 1)
     app.click("Start lesson 1")
     assert app.window.reader.lesson.title == course()[0].title
     later = open_window()
-    later.window.header.point_to_lessons_if_new()
+    later.window.welcome_if_new()
     assert not later.all("Start lesson 1")
 
 

@@ -80,7 +80,8 @@ def test_episodes_processes_grids_studies_and_drafts_survive_a_quit(app, open_wi
 
 
 KILLED = """
-from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
+from tdsim.files.mine import MineFolder
 from tdsim.ui.app.launch import application, first_scene
 from tdsim.ui.app.window import Window
 from tests.driver import Driver
@@ -92,7 +93,9 @@ window.show()
 window.activateWindow()
 qt.processEvents()
 make_one_of_each(Driver(window))
-QTimer.singleShot(1000, lambda: print("made", flush=True))
+while {e.revision for e in MineFolder().entries()} != {e.revision for e in window.mine.entries()}:
+    QTest.qWait(20)  # nothing is flushed: the window writes by itself
+print("made", flush=True)
 qt.exec()
 """
 

@@ -2,6 +2,7 @@
 
 import csv
 import sys
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -160,9 +161,10 @@ def test_the_update_log_replays_to_the_values_on_screen(app, tmp_path):
 
 def test_playback_is_recorded_as_a_gif(app, qtbot, tmp_path):
     app.choose("Speed", "15 steps / s")
-    app.use_menu("File", "Record playback")
-    app.answer_file_dialog(tmp_path / "a.gif")
-    qtbot.waitUntil(lambda: app.scene.position > (0, 8), timeout=20_000)
+    with patch("tdsim.ui.app.exporting.gif.image_of", wraps=image_of) as take_frame:
+        app.use_menu("File", "Record playback")
+        app.answer_file_dialog(tmp_path / "a.gif")
+        qtbot.waitUntil(lambda: take_frame.call_count >= 5, timeout=20_000)
     app.click("Pause")
     gif = Image.open(tmp_path / "a.gif")
     assert gif.n_frames >= 3 and gif.width == 1280

@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QLabel
+
 from tdsim.engine.lessons.pages import false_claims, prepare, solve
 from tdsim.engine.lessons.review import varied
 from tdsim.engine.simulation import Simulation
@@ -41,6 +43,7 @@ def test_review_asks_a_missed_calculation_with_new_numbers_until_it_is_right(app
     assert reader.phase is Phase.EXPLAIN and "It is" in reader.pane.feedback.text
     app.click("All lessons")
     app.click("Review")
+    assert any(each.text().startswith("4.4") for each in reader.pane.findChildren(QLabel))
     assert len(reader.lesson.pages) == 1 and reader.prepared.scene.seed != asked
     app.type("Your answer", f"{solve(reader.prepared, Simulation()).answer:.3f}")
     app.press("PgDown")

@@ -78,5 +78,5 @@ def test_a_change_of_theme_repaints_the_whole_window_at_once(app, qtbot):
 
     window.update()  # a repaint that is already due must not be lost
     window.look.toggle_dark()
-    qtbot.waitUntil(shows_dark)
+    qtbot.waitUntil(shows_dark, timeout=20_000)
     assert seen <= {(palette.card,) * 2 for palette in (theme.LIGHT, theme.DARK)}

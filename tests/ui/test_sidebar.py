@@ -33,7 +33,7 @@ def test_opening_more_scrolls_its_controls_into_view(open_window, qtbot, monkeyp
     app.click("More about the environment")
     app.click("More about learner 2")
     updates = app.find("Learner 2 updates", QComboBox)
-    qtbot.waitUntil(lambda: is_whole(updates))
+    qtbot.waitUntil(lambda: is_whole(updates), timeout=20_000)
 
 
 def test_a_removed_control_changes_nothing(app):

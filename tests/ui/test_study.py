@@ -27,8 +27,7 @@ def page(app):
 
 def shown(app, study=None):
     if study:
-        app.window.study.show_study(study)
-    app.window.study.finish()
+        app.window.show_document(study)
     app.rest()
     return app.window.study.figure
 
@@ -171,7 +170,7 @@ def test_a_drag_is_undone_as_one_step(app, page):
     assert page.study.episodes == 5 and column(shown(app), "value") != before
     page.undo()
     assert page.study == SMALL and column(shown(app), "value") == before
-    assert page.can_redo()
+    assert page.store.can_redo()
 
 
 def test_presenting_keeps_the_presets_and_gives_the_figure_room(app, page):

@@ -12,21 +12,17 @@ from PySide6.QtWidgets import QApplication, QLabel
 import tdsim
 from tdsim import Learner
 from tdsim.engine.study.charts import Point
+from tdsim.model.documents.all_presets import all_presets
 from tdsim.model.documents.presets import PRESETS
 from tdsim.model.documents.study import Series, Study
 from tdsim.ui.plotting.end_labels import spread_out
+from tdsim.ui.plotting.wording import fitting_text
+from tdsim.ui.theme import theme
 from tdsim.ui.widgets.basics import Caption
+from tests.ui.test_study import shown
 
 WALK = tdsim.environment("random-walk")
 TWENTIETHS = tuple(i / 20 for i in range(21))
-
-
-def shown(app, study):
-    app.window.show_tab("Study")
-    app.window.study.show_study(study)
-    app.window.study.finish()
-    app.rest()
-    return app.window.study.figure
 
 
 def walk(figure, alphas, lambdas, **changes):
@@ -100,6 +96,28 @@ def test_figure_12_6_names_steep_curves_where_they_leave_the_chart(open_window, 
     headings = " ".join(each.text().replace("&nbsp;", " ") for each in card.findChildren(QLabel))
     assert "× λ 1<" in headings and "× λ 0<" not in headings
     assert card.charts[0].plot.area.height() == card.charts[1].plot.area.height()
+
+
+def test_every_curve_of_every_preset_has_a_whole_name_of_its_own(open_window):
+    app = open_window(size=(1024, 700))
+    studies = [each.study for each in all_presets().values()]
+    for study in (*studies, replace(PRESETS["best-lambda"].study, figure="curves")):
+        for view in shown(app, replace(study, runs=2, episodes=min(study.episodes, 10))).charts:
+            font = theme.font(theme.SMALL + 1, bold=True)
+            placed = view.plot.placed_labels()
+            written = {fitting_text(font, each.box.width(), *each.label.names) for each in placed}
+            assert len(written - {"Visits μ"}) == len(view.chart.curves), (study, written)
+            assert not any(name.endswith("…") for name in written)
+
+
+def test_a_short_name_still_tells_a_curve_from_the_others(app):
+    study = walk("curves", (0.1, 0.2), (0, 0.5), every_alpha=True)
+    (view,) = shown(app, study).charts
+    shortest = {label.names[-1] for label in view.plot.labels}
+    assert shortest == {"0, 0.1", "0, 0.2", "0.5, 0.1", "0.5, 0.2"}
+    twins = tuple(Series(Learner("td0"), (alpha,)) for alpha in (0.1, 0.2))
+    (view,) = shown(app, replace(study, series=twins)).charts
+    assert list(names(view)) == ["TD(0), α 0.1", "TD(0), α 0.2"]
 
 
 def test_methods_with_one_curve_each_are_named_after_the_method(app):

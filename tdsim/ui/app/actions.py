@@ -10,7 +10,7 @@ from tdsim.engine.lessons.slides import slide_of_page
 from tdsim.files.code import TEMPLATE_LEARNERS, write_template
 from tdsim.model.documents.lecture import Slide, Words, as_slide_scene
 from tdsim.model.limits import MAX_LEARNERS
-from tdsim.ui.app.help_sheet import HelpSheet
+from tdsim.ui.app.header import Tab
 from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
 from tdsim.ui.lessons.lectures.editing import AddSlideDialog
 from tdsim.ui.panels.update import UpdateView
@@ -30,7 +30,7 @@ def unlocked(window: "Window") -> Workbench | None:
 
 
 def document(window: "Window") -> object:
-    if window.tab == "Study":
+    if window.tab == Tab.STUDY:
         return window.study.study
     if window.slides:
         return replace(window.slides.lecture, origin=None)  # or Save would rewrite its source
@@ -41,7 +41,7 @@ def save(window: "Window", write: Callable[[Any], None]) -> None:
     """A file holds only what is valid, so saving now would quietly drop the rest of a draft."""
     if not finish_typing(window):
         tell(window, "Nothing was saved", "First put right the list that you are typing.")
-    elif window.tab == "Explore" and (mistake := window.explore.sidebar.mistake):
+    elif window.tab == Tab.EXPLORE and (mistake := window.explore.sidebar.mistake):
         tell(window, "Nothing was saved", f"First put the editor's draft right: {mistake}.")
     else:
         write(document(window))
@@ -86,9 +86,9 @@ def press_clicker(window: "Window", forwards: bool) -> None:
     elif pages := window.pages:
         window.toast.hide()
         (pages.advance if forwards else pages.go_back)()
-    elif window.tab == "Explore":
+    elif window.tab == Tab.EXPLORE:
         (window.explore.player.step if forwards else window.explore.player.back)()
-    elif window.tab == "Lessons" and forwards:
+    elif window.tab == Tab.LESSONS and forwards:
         window.start_first_lesson()
 
 
@@ -123,7 +123,6 @@ def _slide_on_show(window: "Window") -> Slide:
 
 
 def ask_code(window: "Window") -> None:
-
     def use(path: Path) -> None:
         with telling(window, "The file could not be used"):
             add_own_learner(window.explore.store, path)
@@ -132,7 +131,6 @@ def ask_code(window: "Window") -> None:
 
 
 def ask_template(window: "Window", shape: str) -> None:
-
     def start(path: Path) -> None:
         with telling(window, "The template was not saved"):
             task = window.explore.store.scene.task
@@ -141,8 +139,3 @@ def ask_template(window: "Window", shape: str) -> None:
             window.toast.say(f"Open {path} in your editor. Each time you save, it is run again.")
 
     ask_destination(window, "Save the template", "my_algorithm.py", start)
-
-
-def show_help(window: "Window") -> None:
-
-    HelpSheet(window.menus, window).open()

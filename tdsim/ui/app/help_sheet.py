@@ -3,26 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button
 from tdsim.ui.widgets.commands import Command, Entry, KeyRow, Menus
+from tdsim.ui.widgets.dialogs import Dialog
 from tdsim.ui.widgets.keys import IN_CONTROLS, key_name, usable
 from tdsim.ui.widgets.layout import STRETCH, column, row
 
 Row = tuple[str, Sequence[str]]  # what is done, and the keys that do it
 
-_WIDTH, _HEIGHT = 1160, 790
 
-
-class HelpSheet(QDialog):
+class HelpSheet(Dialog):
     def __init__(self, menus: Menus, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Keyboard shortcuts")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Keyboard shortcuts", 1160, 790)
         sections = {title: list(_rows(entries)) for title, entries in menus.items()}
         sections["Controls"] = [(text, _names(keys)) for text, keys in IN_CONTROLS.items()]
         tables = [_table(title, rows) for title, rows in sections.items() if rows]
@@ -36,7 +32,6 @@ class HelpSheet(QDialog):
         sheet.setHtml(f'<table width="100%" cellspacing="{px(6)}"><tr>{"".join(halves)}</table>')
         close = row(None, STRETCH, Button("Close", self.reject))
         column(self, sheet, close, margin=theme.PADDING)
-        self.resize(QSize(px(_WIDTH), px(_HEIGHT)).boundedTo(parent.size()))
 
 
 def _rows(entries: Iterable[Entry]) -> Iterator[Row]:

@@ -62,7 +62,7 @@ def open_window(path: Path | None = None, page: int | None = None, *, present: b
     window = Window(first_scene(), opening_size(room.size()))
     spare = (room.size() - _FRAME - window.size()) / 2
     window.move(room.x() + spare.width(), room.y() + spare.height())  # Windows would cascade it
-    window.header.point_to_lessons_if_new()
+    window.welcome_if_new()
     autosave = Autosave(window)
     window.closing.connect(autosave.close)
     if isinstance(app, Application):
@@ -102,7 +102,7 @@ def running(window: Window) -> Iterator[None]:
     collect_garbage_on_gui_thread(window)
     _after_first_paint(window, start_loading)
     with compiling_elsewhere() as child:
-        CompilingNotice(window, lambda: child.holds_up_work)
+        CompilingNotice(window.header.free_space, lambda: child.holds_up_work)
         window.closing.connect(child.close)  # frees the workers that are waiting for it
         yield
     if loader.is_alive():

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QGuiApplication
 
 from tdsim.ui.app import actions
-from tdsim.ui.app.header import TABS
+from tdsim.ui.app.header import Tab
+from tdsim.ui.app.help_sheet import HelpSheet
 from tdsim.ui.app.reference import Manual
 from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.learner_cards import add_learner
@@ -23,7 +24,7 @@ from tdsim.ui.workbench.workbench import Workbench
 if TYPE_CHECKING:
     from tdsim.ui.app.window import Window
 
-_TAB_KEYS = {"Explore": "Ctrl+R", "Study": "Ctrl+T", "Lessons": "Ctrl+L"}
+_TAB_KEYS = {Tab.EXPLORE: "Ctrl+R", Tab.STUDY: "Ctrl+T", Tab.LESSONS: "Ctrl+L"}
 
 
 def menus_of(window: "Window") -> Menus:
@@ -37,7 +38,7 @@ def menus_of(window: "Window") -> Menus:
         "&Help": [
             Command("&Manual", lambda: Manual(window).open()),
             Command("&Glossary", window.explain),
-            Command("&Keyboard shortcuts", partial(actions.show_help, window), HELP),
+            Command("&Keyboard shortcuts", lambda: HelpSheet(window.menus, window).open(), HELP),
         ],
     }
 
@@ -48,10 +49,7 @@ class _MenuBuilder:
 
     def file(self) -> list[Entry]:
         window = self._window
-        documents = window.documents
-
-        def ask_picture(suffix: str) -> None:
-            window.exporter.ask_picture(window, suffix)
+        documents, exporter = window.documents, window.exporter
 
         def on_document(text: str, run: Callable[[Any], None], key: str) -> Command:
             save = partial(actions.save, window, run)
@@ -59,7 +57,7 @@ class _MenuBuilder:
 
         def panel_menus() -> Iterator[Submenu]:
             for panel in window.panels():
-                yield Submenu(panel.title, partial(window.exporter.commands_for, panel))
+                yield Submenu(panel.title, partial(exporter.commands_for, panel))
 
         return [
             Command("&Open…", documents.ask_open, ("Ctrl+O",)),
@@ -69,16 +67,12 @@ class _MenuBuilder:
             on_document("&Save", documents.save, "Ctrl+S"),
             on_document("Save &as…", documents.ask_save, "Ctrl+Shift+S"),
             None,
-            Command("&Copy the window", lambda: window.exporter.copy(window), ("Ctrl+Shift+C",)),
-            Command("Window as P&NG…", partial(ask_picture, ".png"), ("Ctrl+E",)),
-            Command("Window as P&DF…", partial(ask_picture, ".pdf")),
+            Command("&Copy the window", partial(exporter.copy, window), ("Ctrl+Shift+C",)),
+            Command("Window as P&NG…", partial(exporter.ask_picture, window, ".png"), ("Ctrl+E",)),
+            Command("Window as P&DF…", partial(exporter.ask_picture, window, ".pdf")),
             Submenu("Export a &panel", panel_menus),
-            self._for_workbench(
-                "Update &log as CSV…", lambda bench: window.exporter.ask_log(bench)
-            ),
-            self._for_workbench(
-                "Record playback as &GIF…", lambda bench: window.exporter.ask_gif(bench)
-            ),
+            self._for_workbench("Update &log as CSV…", exporter.ask_log),
+            self._for_workbench("Record playback as &GIF…", exporter.ask_gif),
             None,
             Command("&Quit", window.close, ("Ctrl+Q",)),
         ]
@@ -87,13 +81,13 @@ class _MenuBuilder:
         window = self._window
 
         def undoable() -> Any:
-            return window.study if window.tab == "Study" else actions.unlocked(window)
+            return window.study if window.tab == Tab.STUDY else actions.unlocked(window)
 
         def in_explore(
             text: str, run: Callable[[], object], enabled: Callable[[], bool] = lambda: True
         ) -> Command:
             def show_and_run() -> None:
-                window.show_tab("Explore")
+                window.show_tab(Tab.EXPLORE)
                 run()
 
             return Command(text, show_and_run, enabled=enabled)
@@ -108,14 +102,14 @@ class _MenuBuilder:
                 "&Undo",
                 lambda page: page.undo(),
                 ("Ctrl+Z",),
-                lambda page: page.can_undo(),
+                lambda page: page.store.can_undo(),
             ),
             _command_for(
                 undoable,
                 "&Redo",
                 lambda page: page.redo(),
                 ("Ctrl+Shift+Z", "Ctrl+Y"),
-                lambda page: page.can_redo(),
+                lambda page: page.store.can_redo(),
             ),
             None,
             self._for_workbench(
@@ -153,10 +147,7 @@ class _MenuBuilder:
             return self._for_workbench(text, lambda b: move(b.player), keys, lambda b: b.can_play)
 
         return [
-            *(
-                moving(move.name.replace("Play", "Play or pause"), move.run, move.keys)
-                for move in MOVES
-            ),
+            *(moving(move.in_menu or move.name, move.run, move.keys) for move in MOVES),
             moving("Back one episode", lambda player: player.episode_back(), ("Shift+Left",)),
             None,
             moving("Faster", lambda player: player.change_speed(1), ("+", "=")),
@@ -186,13 +177,13 @@ class _MenuBuilder:
                         toggle = partial(store.edit, layouts.with_panel_toggled(scene, name))
                         yield Command(panel.title, toggle, checked=partial(scene.shows, name))
 
-        def tab(number: int, name: str) -> Command:
+        def tab(number: int, name: Tab) -> Command:
             return Command(
                 name, partial(window.show_tab, name), (f"Ctrl+{number}", _TAB_KEYS[name])
             )
 
         return [
-            *(tab(number, name) for number, name in enumerate(TABS, start=1)),
+            *(tab(number, name) for number, name in enumerate(Tab, start=1)),
             None,
             self._for_workbench(
                 "Next &view", lambda b: b.store.edit(layouts.next_layout(b.store.scene)), ("V",)
@@ -243,7 +234,7 @@ class _MenuBuilder:
                 "Hide or show the &controls",
                 window.explore.toggle_controls,
                 ("C",),
-                lambda: window.tab == "Explore",
+                lambda: window.tab == Tab.EXPLORE,
             ),
             Command(
                 "Close a message, shrink the panel, or stop presenting",
@@ -277,7 +268,7 @@ class _MenuBuilder:
                 "&Add to my lecture…",
                 partial(actions.add_to_lecture, window),
                 ("Ctrl+U",),
-                lambda: window.tab == "Study" or window.workbench is not None,
+                lambda: window.tab == Tab.STUDY or window.workbench is not None,
             ),
         ]
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QTextCursor, QTextDocument, QTextTable
-from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QLineEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QTextBrowser, QWidget
 
 from tdsim.files.course import course
 from tdsim.files.glossary import Term, glossary, terms_in
@@ -16,16 +16,15 @@ from tdsim.ui.panels.common.view import View
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button
+from tdsim.ui.widgets.dialogs import Dialog
 from tdsim.ui.widgets.layout import column, row
 
 
-class _Sheet(QDialog):
+class _Sheet(Dialog):
     """A text with links, under a box to search it."""
 
     def __init__(self, title: str, parent: QWidget, width: int) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title, width, 760)
         self.text = QTextBrowser(openLinks=False)
         self.text.setAccessibleName(title)
         self.text.document().setDocumentMargin(px(theme.PADDING))
@@ -33,7 +32,6 @@ class _Sheet(QDialog):
         self.search.setAccessibleName(f"Search the {title.lower()}")
         self.bar = row(None, (self.search, 1), Button("Close", self.reject))
         column(self, self.bar, self.text, margin=theme.PADDING)
-        self.resize(QSize(px(width), px(760)).boundedTo(parent.size()))
 
 
 class Manual(_Sheet):
@@ -56,20 +54,26 @@ class Manual(_Sheet):
             self.text.setSource(target, QTextDocument.ResourceType.MarkdownResource)
 
     def _arrive(self, url: QUrl) -> None:
-        """Qt's Markdown gives headings no anchors, and tables no padding."""
-        document = self.text.document()
+        """Qt's Markdown has no anchors, padding or gaps between paragraphs, and wraps no code."""
+        document, sought = self.text.document(), None
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 form = frame.format()
                 form.setCellPadding(px(5))
                 frame.setFormat(form)
         for block in map(document.findBlockByNumber, range(document.blockCount())):
-            if (form_of_block := block.blockFormat()).headingLevel():
-                form_of_block.setTopMargin(px(16))
-                (cursor := QTextCursor(block)).setBlockFormat(form_of_block)
-                if _anchor(block.text()) == url.fragment():
-                    self.text.moveCursor(QTextCursor.MoveOperation.End)  # so that it comes on top
-                    self.text.setTextCursor(cursor)
+            cursor, look = QTextCursor(block), block.blockFormat()
+            if look.headingLevel():
+                look.setTopMargin(px(16))
+            elif not (look.nonBreakableLines() or cursor.currentTable()):
+                look.setBottomMargin(px(7))
+            look.setNonBreakableLines(False)
+            cursor.setBlockFormat(look)
+            if look.headingLevel() and _anchor(block.text()) == url.fragment():
+                sought = cursor
+        if sought:
+            self.text.moveCursor(QTextCursor.MoveOperation.End)  # so that it comes on top
+            self.text.setTextCursor(sought)
 
     def _find_next(self) -> None:
         if not self.text.find(self.search.text()):

@@ -16,6 +16,7 @@ from tdsim.model.documents.lesson import Lesson
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import Choice
 from tdsim.ui.app.exporting.pictures import save_pages, save_picture
+from tdsim.ui.app.header import Tab
 from tdsim.ui.app.launch import application, first_scene
 from tdsim.ui.app.saving.documents import read_document
 from tdsim.ui.app.window import Window
@@ -86,7 +87,7 @@ def _lone_panel(window: Window, name: str, size: tuple[int, int]) -> QWidget:
 def _show_page(window: Window, lesson: Lesson, page: int, revealed: bool) -> None:
     if not 1 <= page <= len(lesson.pages):
         raise InputError(f"--page must be from 1 to {len(lesson.pages)}, not {page}")
-    window.show_tab("Lessons")
+    window.show_tab(Tab.LESSONS)
     reader = window.lessons.read(lesson, page - 1, for_a_picture=True)
     reader.finish()
     if reader.problem:
@@ -100,7 +101,7 @@ def _show_page(window: Window, lesson: Lesson, page: int, revealed: bool) -> Non
 def _show_slide(window: Window, lecture: Lecture, number: int, revealed: bool) -> None:
     if not 1 <= number <= len(lecture.slides):
         raise InputError(f"--page must be from 1 to {len(lecture.slides)}, not {number}")
-    window.show_tab("Lessons")
+    window.show_tab(Tab.LESSONS)
     slides = window.lessons.give(lecture, number - 1, revealed=revealed, for_a_picture=True)
     with about(f"slide {number}"):
         _settle(window)

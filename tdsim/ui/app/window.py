@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -17,13 +17,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from tdsim.files.course import course
-from tdsim.files.saved.documents import Document
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
 from tdsim.ui.app.exporting.exporter import Exporter, Panel
 from tdsim.ui.app.focus import move_focus
-from tdsim.ui.app.header import Header
+from tdsim.ui.app.header import Header, Tab
 from tdsim.ui.app.look import Look
 from tdsim.ui.app.menus import menus_of
 from tdsim.ui.app.pointer_tools import PointerTools
@@ -43,6 +42,9 @@ from tdsim.ui.widgets.blank import Blank
 from tdsim.ui.widgets.layout import column
 from tdsim.ui.widgets.toast import Toast
 from tdsim.ui.workbench.workbench import Workbench
+
+if TYPE_CHECKING:
+    from tdsim.files.saved.documents import Document
 
 Page = TypeVar("Page", ExplorePage, StudyPage, LessonsPage)
 
@@ -66,7 +68,7 @@ class Window(QWidget):
         follow_theme(self, colour_application)
         apply_style(self)
 
-        self.tab = "Explore"
+        self.tab = Tab.EXPLORE
         self.toast, self.blank = Toast(self), Blank(self)
         self.header = Header(self.show_tab, self.start_first_lesson, self.look.toggle_presenting)
         self._stack, self._pages = QStackedWidget(), list[Any]()
@@ -87,18 +89,16 @@ class Window(QWidget):
         self.explore.store.changed.connect(self._show_title)
         self.look.changed.connect(self._follow_presenting)
         self.explore.controls_changed.connect(self._show_header)
-        self.show_tab("Explore")
+        self.show_tab(Tab.EXPLORE)
 
     @cached_property
     def study(self) -> StudyPage:
-
         page = StudyPage(self.mine)
         page.explore.connect(self.show_document)
         return self._add_page(page)
 
     @cached_property
     def lessons(self) -> LessonsPage:
-
         page = LessonsPage(self.mine, read_document)
         page.save_asked.connect(self.documents.ask_save)
         page.explore.connect(self.show_document)
@@ -110,12 +110,12 @@ class Window(QWidget):
     @property
     def reader(self) -> Reader | None:
         """The lesson on show, if any."""
-        return self.lessons.reader if self.tab == "Lessons" else None
+        return self.lessons.reader if self.tab == Tab.LESSONS else None
 
     @property
     def slides(self) -> SlideShow | None:
         """The lecture on show, if any."""
-        return self.lessons.slides if self.tab == "Lessons" else None
+        return self.lessons.slides if self.tab == Tab.LESSONS else None
 
     @property
     def pages(self) -> Reader | SlideShow | None:
@@ -125,48 +125,57 @@ class Window(QWidget):
     @property
     def workbench(self) -> Workbench | None:
         """The live scene on show, if any."""
-        return self.explore if self.tab == "Explore" else self.pages
+        return self.explore if self.tab == Tab.EXPLORE else self.pages
+
+    @property
+    def _page(self) -> ExplorePage | StudyPage | LessonsPage:
+        if self.tab == Tab.EXPLORE:
+            return self.explore
+        return self.study if self.tab == Tab.STUDY else self.lessons
 
     def panels(self) -> list[Panel]:
-        if self.tab == "Study":
+        if self.tab == Tab.STUDY:
             return [self.study.figure]
         if self.slides and self.slides.shows_figure:
             return [self.slides.study.figure]
         return self.workbench.panels() if self.workbench else []
 
-    def show_tab(self, name: str) -> None:
+    def show_tab(self, name: Tab) -> None:
         self.tab = name
         self.pointer_tools.erase()
-        if name == "Study":
+        if name == Tab.STUDY:
             self.study.offer_environment(self.explore.store.scene.environment)
-        elif name == "Lessons":
+        elif name == Tab.LESSONS:
             self.header.drop_pointer()
-        self._stack.setCurrentWidget(getattr(self, name.lower()))
+        self._stack.setCurrentWidget(self._page)
         self.header.show_tab(name)
         self._show_header()
         self._show_title()
         self.setFocus()
 
-    def show_document(self, document: Document) -> None:
-
+    def show_document(self, document: "Document") -> None:
         if isinstance(document, Scene):
             self.explore.show_scene(document)
-            self.show_tab("Explore")
+            self.show_tab(Tab.EXPLORE)
         elif isinstance(document, Study):
             self.study.show_study(document)
-            self.show_tab("Study")
+            self.show_tab(Tab.STUDY)
         elif isinstance(document, Lecture):
-            self.show_tab("Lessons")
+            self.show_tab(Tab.LESSONS)
             self.lessons.give(document)
         else:
-            self.show_tab("Lessons")
+            self.show_tab(Tab.LESSONS)
             self.lessons.read(document)
+
+    def welcome_if_new(self) -> None:
+        if self.header.point_to_lessons_if_new():
+            self.explore.strip.give_task_a_line()
 
     def start_first_lesson(self) -> None:
         self.open_lesson(course()[0].path)
 
     def open_lesson(self, path: Path) -> None:
-        self.show_tab("Lessons")
+        self.show_tab(Tab.LESSONS)
         self.lessons.open_listed(path)
 
     def explain(self, part: QWidget | None = None) -> None:
@@ -177,7 +186,7 @@ class Window(QWidget):
         """Wait until what is on show is complete."""
         self.documents.worker.wait(None)
         self.mine.reader.wait(None)
-        getattr(self, self.tab.lower()).finish()
+        self._page.finish()
 
     def _add_page(self, page: Page) -> Page:
         self._pages.append(page)
@@ -187,17 +196,17 @@ class Window(QWidget):
         return page
 
     def _name_document(self, path: Path) -> None:
-        if self.tab == "Explore":
+        if self.tab == Tab.EXPLORE:
             self.explore.store.adopt(replace(self.explore.store.scene, origin=path))
-        elif self.tab == "Study":
+        elif self.tab == Tab.STUDY:
             self.study.show_study(replace(self.study.study, origin=path))
 
     def _show_title(self) -> None:
-        origin = self.explore.store.scene.origin if self.tab == "Explore" else None
+        origin = self.explore.store.scene.origin if self.tab == Tab.EXPLORE else None
         self.setWindowTitle(f"{origin.name} – tdsim" if origin else "tdsim")
 
     def _open_table(self, path: Path) -> None:
-        self.show_tab("Explore")
+        self.show_tab(Tab.EXPLORE)
         self.explore.sidebar.open_file(path)
 
     def _follow_presenting(self) -> None:
@@ -210,7 +219,7 @@ class Window(QWidget):
 
     def _show_header(self) -> None:
         """While presenting, a lesson or a bare stage gets the whole screen; a slide always does."""
-        bare = self.reader or (self.tab == "Explore" and self.explore.sidebar.isHidden())
+        bare = self.reader or (self.tab == Tab.EXPLORE and self.explore.sidebar.isHidden())
         self.header.setVisible(not (self.slides or (self.look.presenting and bare)))
         self.look.style_for_slides(self.slides is not None)
 

@@ -1,4 +1,4 @@
-"""What the sidebar and the editors both need. Light enough for the launch, unlike the editors."""
+"""Which editor an environment belongs in."""
 
 from tdsim.model.processes.drawings import Cells
 from tdsim.model.processes.environment import Environment

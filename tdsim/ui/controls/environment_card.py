@@ -11,18 +11,16 @@ from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.environments.blackjack import THRESHOLD
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.parameters import SEED
-from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.environment import Environment, counted
 from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.controls.mine_menu import MineMenu
 from tdsim.ui.controls.off_policy import behaviour_control, can_be_off_policy
 from tdsim.ui.controls.scene_controls import SceneControl, environment_control, gamma_control
 from tdsim.ui.state.mine import LECTURE, STUDY, Mine
 from tdsim.ui.state.store import Store
-from tdsim.ui.theme import theme
-from tdsim.ui.theme.style import with_role
 from tdsim.ui.widgets.basics import Button, label
 from tdsim.ui.widgets.disclosure import Disclosure
-from tdsim.ui.widgets.layout import STRETCH, clear, column, row
+from tdsim.ui.widgets.layout import STRETCH, card, clear, row
 from tdsim.ui.widgets.parameter import NumberBox
 
 _WAYS_TO_BRING_ONE = {
@@ -93,8 +91,8 @@ class EnvironmentCard(QFrame):
         self._more = Disclosure("More about the environment")
         self._more.toggled.connect(lambda: self._show_behaviour(store.scene))
         self._behaviour = behaviour_control(store)
-        column(
-            with_role(self, "card"),
+        card(
+            self,
             row(None, label("Environment", "title"), STRETCH, self._edit),
             self._menu,
             self._description,
@@ -103,8 +101,6 @@ class EnvironmentCard(QFrame):
             self._seed_row,
             self._more,
             self._behaviour,
-            gap=6,
-            margin=(theme.PADDING, 9),
         )
 
     def show_scene(self, scene: Scene) -> None:
@@ -153,7 +149,7 @@ class EnvironmentCard(QFrame):
         self._show_menu()
         self._edit.setVisible(editor_for(environment) is not None)
         self._edit.setToolTip("Edit a copy" if recipe else "")
-        self._more.summary.set_text(f"{environment.end:,} state{'s' * (environment.end > 1)}")
+        self._more.sum_up(counted(environment.end, "state"))
         self._seed_row.setVisible(environment.process is not None)
 
     def _show_menu(self) -> None:

@@ -30,7 +30,8 @@ from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.basics import Button, Menu, label
 from tdsim.ui.widgets.dialogs import ask_file, telling
 from tdsim.ui.widgets.layout import STRETCH, clear, column, row
-from tdsim.ui.widgets.parameter import NumberControl, complain
+from tdsim.ui.widgets.parameter import NumberControl
+from tdsim.ui.widgets.tooltips import complain
 
 _OPEN = "open"
 _KINDS = {
@@ -156,9 +157,7 @@ class LearnerFeatures(FeatureControls):
     """Those of one of a scene's learners."""
 
     def __init__(self, store: Store, number: int) -> None:
-        def edit(learner: Learner, gesture: Hashable) -> None:
-            store.edit(store.scene.with_learner(number, learner), gesture, ghost=True)
-
+        edit = partial(store.edit_learner, number)
         super().__init__(f"Learner {number}", number, edit, store.end_gesture)
 
     def show_scene(self, scene: Scene) -> None:

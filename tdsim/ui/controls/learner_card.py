@@ -36,11 +36,14 @@ from tdsim.ui.controls.scene_controls import LearnerControl, SceneControl
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_marker, draw_text, painter_for
-from tdsim.ui.theme.style import with_role
 from tdsim.ui.theme.theme import px
-from tdsim.ui.widgets.basics import Button, CheckBox, Menu, label
+from tdsim.ui.widgets.basics import Button, CheckBox, Menu, label, show_text
 from tdsim.ui.widgets.disclosure import Disclosure
-from tdsim.ui.widgets.layout import column, row
+from tdsim.ui.widgets.layout import card, column, row
+
+
+def algorithm_titles(task: str) -> dict[str, str]:
+    return {name: each.title for name, each in ALL_ALGORITHMS.items() if each.task == task}
 
 
 def _caveat(environment: Environment, learner: Learner) -> str:
@@ -115,7 +118,7 @@ class LearnerCard(QFrame):
         header = row(None, (LearnerName(number, name), 1), self._remove)
         self._left_out = label(role="note", wrap=True)
         items = (header, self._algorithm, self._left_out, self._sliders, self._more)
-        self._rows = column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
+        self._rows = card(self, *items)
         self._correction = correction_menu(store, number)
         self._rows.insertWidget(2, self._correction)
 
@@ -125,13 +128,10 @@ class LearnerCard(QFrame):
 
     def show_scene(self, scene: Scene) -> None:
         learner = scene.learners[self._number]
-        self._algorithm.set_options(
-            {name: each.title for name, each in ALL_ALGORITHMS.items() if each.task == scene.task}
-        )
+        self._algorithm.set_options(algorithm_titles(scene.task))
         self._algorithm.show_choice(learner.algorithm)
         self._algorithm.setToolTip(learner.method.description)
-        self._left_out.setText(why := _caveat(scene.environment, learner))
-        self._left_out.setVisible(bool(why))
+        show_text(self._left_out, _caveat(scene.environment, learner))
         self._correction.show_learner(scene.environment, learner)
         self._show_code(learner.code)
         self._remove.setEnabled(len(scene.learners) > 1)
@@ -144,11 +144,8 @@ class LearnerCard(QFrame):
         self._averaging.setChecked(isinstance(learner.alpha, str))
         self._show_power(scene, can_average and isinstance(learner.alpha, str))
         choices = [p for p in learner.parameters.values() if isinstance(p, Choice)]
-        said = [
-            features_phrase(scene.environment, learner),
-            *(learner.phrase(c.name) for c in choices),
-        ]
-        self._more.summary.set_text(", ".join(filter(None, said)))
+        phrases = (learner.phrase(choice.name) for choice in choices)
+        self._more.sum_up(features_phrase(scene.environment, learner), *phrases)
         self._more.setVisible(can_average or bool(choices) or learner.takes_features)
         if self._chosen != (chosen := scene.chosen == self._number and len(scene.learners) > 1):
             self._chosen = chosen
@@ -221,7 +218,7 @@ class LearnerCard(QFrame):
             self._schedule.show_choice(learner.epsilon)
 
     def _edit(self, learner: Learner) -> None:
-        self._store.edit(self._store.scene.with_learner(self._number, learner), ghost=True)
+        self._store.edit_learner(self._number, learner)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._store.edit(replace(self._store.scene, chosen=self._number), "choose")

@@ -138,7 +138,7 @@ class BehaviourControl(QWidget):
 
 
 def with_behaviour_shown(scene: Scene, environment: Environment) -> Scene:
-    """The overview gives way to the ratios while there are any."""
+    """While episodes are off-policy, the panels about ratios replace the overview."""
     changed = scene.with_environment(environment)
     if environment.is_off_policy == scene.environment.is_off_policy:
         return changed
@@ -191,8 +191,7 @@ class CorrectionMenu(Menu):
 
 def correction_menu(store: Store, number: int) -> CorrectionMenu:
     def correct(correction: str) -> None:
-        learner = replace(store.scene.learners[number], correction=correction)
-        store.edit(store.scene.with_learner(number, learner), ghost=True)
+        store.edit_learner(number, replace(store.scene.learners[number], correction=correction))
 
     made = CorrectionMenu(f"Learner {number}")
     made.chosen.connect(correct)

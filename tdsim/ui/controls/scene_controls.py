@@ -9,6 +9,7 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.parameters import GAMMA, INITIAL, Number, Parameter, Value, spaced
 from tdsim.model.processes.behaviour import with_behaviour_kept
+from tdsim.model.processes.environment import Environment
 from tdsim.ui.plotting.scales import round_range, round_up, task_range
 from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.layout import row
@@ -50,11 +51,15 @@ def gamma_control(store: Store) -> SceneControl:
     )
 
 
+def with_setting(environment: Environment, parameter: Parameter, value: Value) -> Environment:
+    """A built-in environment, made again with one of its own parameters changed."""
+    made = built_in(environment.name, {**environment.settings, parameter.name: value})
+    return with_behaviour_kept(made, environment)
+
+
 def environment_control(store: Store, parameter: Parameter) -> SceneControl:
     def write(scene: Scene, value: Value) -> Scene:
-        name, settings = scene.environment.name, scene.environment.settings
-        made = built_in(name, {**settings, parameter.name: value})
-        return scene.with_environment(with_behaviour_kept(made, scene.environment))
+        return scene.with_environment(with_setting(scene.environment, parameter, value))
 
     def read(scene: Scene) -> Value:
         return scene.environment.settings[parameter.name]

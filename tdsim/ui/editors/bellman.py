@@ -30,14 +30,14 @@ from tdsim.ui.theme.painting import RIGHT, draw_text
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.theme.typesetting import draw_formula, formula_width
-from tdsim.ui.widgets.basics import label
+from tdsim.ui.widgets.basics import label, show_text
 from tdsim.ui.widgets.layout import STRETCH, column, row
-from tdsim.ui.widgets.parameter import tooltip
+from tdsim.ui.widgets.tooltips import tooltip
 
 _TOP = QModelIndex()
 _MOST_TERMS, _MOST_TERMS_ON_HOVER = 5, 40
 _VALUE_WIDTH = 68
-_PATIENCE = 0.003  # so that a small solution does not flicker
+_WAIT_SECONDS = 0.003  # so that a small solution does not flicker
 
 
 class BellmanList(QWidget):
@@ -67,7 +67,7 @@ class BellmanList(QWidget):
         self._worker.abandon()
         if not scene.truth_hidden:
             self._worker.submit(lambda: true_values(environment, gamma)[0])
-            self._worker.wait(_PATIENCE)
+            self._worker.wait(_WAIT_SECONDS)
 
     def finish(self) -> None:
         self._worker.wait(None)
@@ -80,8 +80,7 @@ class BellmanList(QWidget):
             self._equations.values, why = outcome.result(), ""
         except NoAnswerError as error:
             self._equations.no_value, why = "–", f"No solution: {error}."
-        self._why_none.setText(why)
-        self._why_none.setVisible(bool(why))
+        show_text(self._why_none, why)
         self._list.viewport().update()
 
 

@@ -23,14 +23,14 @@ from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.style import follow_theme, with_role
-from tdsim.ui.widgets.basics import Button, label
-from tdsim.ui.widgets.layout import Item, column, row
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.widgets.basics import Button, label, show_text
+from tdsim.ui.widgets.layout import Item, card, column, row
 
 Draft = TypeVar("Draft")
 
 _REPORT_HEIGHT = theme.SMALL * 3.8  # three lines, so that the usual complaint moves nothing
-_PATIENCE = 0.008  # a small draft is judged within its own keystroke
+_WAIT_SECONDS = 0.008  # a small draft is judged within its own keystroke
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Editor(QFrame, Generic[Draft]):
     done = Signal()
     kind: ClassVar[str]
     heading: ClassVar[str]
+    column_width: ClassVar[int]
     starts_blank: ClassVar[bool] = False  # its first draft is not an example
 
     def __init__(self, store: Store, mine: Mine, first_draft: Draft) -> None:
@@ -58,6 +59,7 @@ class Editor(QFrame, Generic[Draft]):
         self.worker = Worker(self._take_verdict, self)
         self._base: Environment | None = None  # the last one that was opened or made here
         self._drafted_on: Environment | None = None  # the base when the draft was last changed
+        self._example: Environment | None = None  # made from the first draft, before any edit
         self.key = ""  # of its entry in Mine
         self._authors_description: Callable[[], str] = str
         self._gesture: Hashable = None
@@ -113,7 +115,7 @@ class Editor(QFrame, Generic[Draft]):
         done = Button("Done", self.done.emit, "primary")
         top = row(None, (self._title, 1), self._new, self._list, done)
         items = top, *above, report, *below, self._gamma
-        column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
+        card(self, *items)
 
     def open(self, key: str = "", *, afresh: bool = False) -> None:
         """Edit the entry with this key; by default the scene's environment, or else a new one.
@@ -132,7 +134,7 @@ class Editor(QFrame, Generic[Draft]):
             self._begin(present, self.key)
         self.show_scene(self._store.scene)
 
-    def let_go(self) -> None:
+    def drop_stale_edit(self) -> None:
         """An edit that is still being judged must not overwrite a later choice of environment."""
         if self._store.scene.environment is not self._base:
             self.worker.abandon()
@@ -140,7 +142,7 @@ class Editor(QFrame, Generic[Draft]):
     def follow(self) -> bool:
         """The scene's environment has changed. Whether this editor can show it."""
         present = self._store.scene.environment
-        self.let_go()
+        self.drop_stale_edit()
         if editor_for(present) != self.kind:
             return False
         if present is not self._base:
@@ -193,7 +195,10 @@ class Editor(QFrame, Generic[Draft]):
         return None
 
     def _description_by_author(self, base: Environment | None) -> str:
-        """One that was written into a file outlives editing. Counts and notes are made anew."""
+        """An author's description outlives editing, while a generated one is generated again.
+
+        A file holds either kind and does not say which, so a generated one is known by its opening.
+        """
         if base is None or base.name:
             return ""
         openings = tuple(usual.partition(".")[0] for usual in self.usual_descriptions(base))
@@ -202,14 +207,11 @@ class Editor(QFrame, Generic[Draft]):
     def _name(self) -> str:
         if entry := self._mine.entry(self.key):
             return entry.name
-        base, example = self._base, f"Example {self.kind}"
-        if base is None or base.title == example:
-            return (
-                self._mine.unused_name(f"My {self.kind}")
-                if self.key or self.starts_blank
-                else example
-            )
-        return self._mine.unused_name(f"{base.title}, edited") if base.name else base.title
+        if (base := self._base) and base is not self._example:
+            return self._mine.unused_name(f"{base.title}, edited") if base.name else base.title
+        if self.key or self.starts_blank:
+            return self._mine.unused_name(f"My {self.kind}")
+        return f"Example {self.kind}"
 
     def _keep_draft(self, packed: object) -> None:
         self._mine.keep_draft(self.key, self.kind, self._name(), packed)
@@ -239,7 +241,7 @@ class Editor(QFrame, Generic[Draft]):
             return verdict
 
         self.worker.submit(job)
-        self.worker.wait(_PATIENCE)
+        self.worker.wait(_WAIT_SECONDS)
 
     def _take_verdict(self, outcome: Future[Verdict]) -> None:
         verdict = outcome.result()
@@ -248,6 +250,7 @@ class Editor(QFrame, Generic[Draft]):
             scene = replace(_with_edited(self._store.scene, made), mine_key=self.key)
             if self._base is None:  # a new one must not be saved over the last one's file
                 scene = replace(scene, origin=None)
+                self._example = None if self.key else made
             self._base = made
             self._store.edit(scene, self._gesture)
             if self.key:
@@ -255,12 +258,9 @@ class Editor(QFrame, Generic[Draft]):
 
     def _report(self, verdict: Verdict) -> None:
         self._mistake = problem = verdict.problem
-        self._problem.setText(
-            problem and f"{sentence(problem)} The panels show the last valid version."
-        )
-        self._status.setText(verdict.environment.description if verdict.environment else "")
-        self._problem.setVisible(bool(problem))
-        self._status.setVisible(not problem)
+        complaint = f"{sentence(problem)} The panels show the last valid version."
+        show_text(self._problem, complaint if problem else "")
+        show_text(self._status, verdict.environment.description if verdict.environment else "")
         self.mark(verdict)
 
 

@@ -39,7 +39,7 @@ from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import label
 from tdsim.ui.widgets.layout import Item, clear, column
-from tdsim.ui.widgets.parameter import complain, tooltip
+from tdsim.ui.widgets.tooltips import complain, tooltip
 
 _FIRST_DRAFT = "# Replace these with your own.\nA,0,B,1\nB,1\nA,0,C,0\n"
 _HINT = "One episode a line: state, reward, state, reward… Stop on a state to cut it off there."
@@ -49,7 +49,7 @@ _GUTTER = 46
 
 
 class EpisodeEditor(Editor[str]):
-    kind, heading = "episodes", "Episodes"
+    kind, heading, column_width = "episodes", "Episodes", 370
 
     def __init__(self, store: Store, mine: Mine) -> None:
         super().__init__(store, mine, _FIRST_DRAFT)
@@ -77,18 +77,18 @@ class EpisodeEditor(Editor[str]):
             if sheet and sheet.has_usual_names and "order" not in choices_in(draft):
                 return Verdict(parse_episode_table(sheet, title))
         except InputError as error:
-            return _on_its_line(draft, error)
+            return _verdict_for(draft, error)
         try:
             return Verdict(parse_notation(draft, title))
         except InputError as error:
             if mistakes := list(islice(mistakes_in(draft), _MOST_MARKS)):
                 return Verdict(problem=str(error), mistakes=mistakes)
-            return _on_its_line(draft, error)
+            return _verdict_for(draft, error)
 
     def mark(self, verdict: Verdict) -> None:
         self._box.mark(verdict.mistakes)
         clear(self._readings)
-        if isinstance(verdict, _Doubt):
+        if isinstance(verdict, _AmbiguousVerdict):
             self._readings.addWidget(questions := ReadingQuestions(verdict.readings))
             questions.answered.connect(self._read_as)
 
@@ -101,13 +101,13 @@ class EpisodeEditor(Editor[str]):
 
 
 @dataclass(frozen=True)
-class _Doubt(Verdict):
+class _AmbiguousVerdict(Verdict):
     readings: Sequence[Reading] = ()
 
 
-def _on_its_line(text: str, error: InputError) -> Verdict:
+def _verdict_for(text: str, error: InputError) -> Verdict:
     if isinstance(error, Ambiguous):
-        return _Doubt(problem=error.cause, readings=error.readings)
+        return _AmbiguousVerdict(problem=error.cause, readings=error.readings)
     if isinstance(error, UnplacedColumns):
         error = InputError(error.cause)  # without its advice for the command line
     named = re.match(r"line (\d+): (.*)", str(error))

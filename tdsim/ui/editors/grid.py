@@ -71,7 +71,7 @@ _SLIP = Number("slip", "Slip", "chance of veering to either side", 0, 0, 1, spac
 
 
 class GridEditor(Editor[Grid]):
-    kind, heading = "grid", "Gridworld"
+    kind, heading, column_width = "grid", "Gridworld", 450
 
     def __init__(self, store: Store, mine: Mine) -> None:
         super().__init__(store, mine, _FIRST_DRAFT)
@@ -149,7 +149,7 @@ class GridEditor(Editor[Grid]):
         return Verdict(replace(made, description=description))
 
     def mark(self, verdict: Verdict) -> None:
-        """Settings appear with the marks that they are about."""
+        """Gusts apply only once there is wind, and a fall's reward once there is a cliff."""
         self._gusty.setEnabled(bool(self.draft.wind))
         for each in self._fall:
             each.setVisible(bool(self.draft.cliffs))
@@ -172,17 +172,10 @@ class GridEditor(Editor[Grid]):
         self._wind.entered.connect(lambda wind: self._pick("wind", wind=wind))
         self._pick(self._brush.tool)
         wall, terminal, cliff, wind, start, reward, erase, *arrows = self._tools.values()
+        with_amounts = (reward, 2), self._painted, (wind, 2), self._wind
         return (
             row(None, wall, terminal, cliff, start, erase, gap=5),
-            row(
-                None,
-                (reward, 2),
-                self._painted,
-                (wind, 2),
-                self._wind,
-                *((arrow, 1) for arrow in arrows),
-                gap=5,
-            ),
+            row(None, *with_amounts, *((arrow, 1) for arrow in arrows), gap=5),
         )
 
     def _restyle(self) -> None:

@@ -22,10 +22,8 @@ from tdsim.ui.editors.questions import (
     ReadingQuestions,
 )
 from tdsim.ui.state.jobs import Worker
-from tdsim.ui.theme import theme
-from tdsim.ui.theme.style import with_role
-from tdsim.ui.widgets.basics import Button, label
-from tdsim.ui.widgets.layout import clear, column, row
+from tdsim.ui.widgets.basics import Button, label, show_text
+from tdsim.ui.widgets.layout import card, clear, column, row
 
 _TICK_MILLISECONDS = 100  # a small file opens before the first, and this card never shows
 
@@ -65,7 +63,7 @@ class Opener(QFrame):
         self._cancel = Button("Cancel", self.cancel, "link")
         top = row(None, (self._title, 1), self._cancel)
         items = top, self._bar, self._problem, self._questions
-        column(with_role(self, "card"), *items, gap=6, margin=(theme.PADDING, 9))
+        card(self, *items)
 
     def open_file(self, path: Path) -> None:
         self._begin("Open a file")
@@ -109,8 +107,7 @@ class Opener(QFrame):
         self.show()
 
     def _complain(self, problem: str) -> None:
-        self._problem.setText(problem)
-        self._problem.setVisible(bool(problem))
+        show_text(self._problem, problem)
         over = self._offering or (problem and not self._questions.count())
         self._cancel.setText("Close" if over else "Cancel")
 

@@ -48,7 +48,7 @@ _FIRST_DRAFT = Listing((("A", "end", "1", "0", "", ""),))  # the least that make
 
 
 class ProcessEditor(Editor[Listing]):
-    kind, heading = "process", "Reward process"
+    kind, heading, column_width = "process", "Reward process", 500
     starts_blank = True
 
     def __init__(self, store: Store, mine: Mine) -> None:

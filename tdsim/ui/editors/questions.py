@@ -15,7 +15,7 @@ from tdsim.files.tables.readings import Reading
 from tdsim.ui.controls.editor_kinds import TABLES
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme
-from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.widgets.basics import Button, Menu, label, show_text
 from tdsim.ui.widgets.dialogs import ask_file
 from tdsim.ui.widgets.layout import column, row
 
@@ -26,9 +26,6 @@ def _question(text: str, control: QWidget, owner: QWidget | None = None) -> QLay
     name = label(text, "note")
     follow_theme(name, lambda: name.setFixedWidth(theme.px(84)))
     return row(owner, name, (control, 1))
-
-
-_RANDOM_LAKE = "FrozenLake, random map"
 
 
 class ColumnQuestions(QWidget):
@@ -60,8 +57,8 @@ class ColumnQuestions(QWidget):
 
     @property
     def _placed(self) -> dict[str, int]:
-        chosen = {role: self._menus[role].currentIndex() - 1 for role in self._kind.roles}
-        return {role: number for role, number in chosen.items() if number >= 0}
+        chosen = {role: self._menus[role].choice for role in self._kind.roles}
+        return {role: number for role, number in chosen.items() if number is not None}
 
     def _show_kind(self, kind: Kind) -> None:
         self._kind = kind
@@ -75,8 +72,7 @@ class ColumnQuestions(QWidget):
             lacking = f"Choose the column for the {missing[0].replace('_', ' ')}."
         elif max(Counter(placed.values()).values()) > 1:
             lacking = "A column can serve only once."
-        self._lacking.setText(lacking)
-        self._lacking.setVisible(bool(lacking))
+        show_text(self._lacking, lacking)
         self._open.setEnabled(not lacking)
 
 
@@ -140,13 +136,14 @@ class GymQuestions(QWidget):
         if not gym_installed():
             column(self, label(f"{ABSENT}.", "warning", wrap=True))
             return
-        names = {name: name for name in (*TABULAR, _RANDOM_LAKE)}
+        names: dict[str | None, str] = {name: name for name in TABULAR}
+        names[None] = "FrozenLake, random map"
         self._name = Menu("Gymnasium environment", names)
         rest = PolicyQuestions("as in Gymnasium", "Open")
         rest.answered.connect(self._answer)
         column(self, self._name, rest, gap=5)
 
     def _answer(self, settings: dict[str, object]) -> None:
-        if (name := self._name.currentText()) == _RANDOM_LAKE:
+        if (name := self._name.choice) is None:
             name, settings = "FrozenLake", {**settings, "map_name": None, "seed": self._seed}
         self.answered.emit(GYM + name, settings)

@@ -26,7 +26,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme, table_sheet
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.keys import DELETE, HELP, PRESENT, is_one_of
-from tdsim.ui.widgets.parameter import tooltip
+from tdsim.ui.widgets.tooltips import tooltip
 
 Rows = tuple[tuple[str, ...], ...]
 Place = tuple[int, int]

@@ -5,13 +5,15 @@ from functools import partial
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
+from tdsim.files.glossary import terms_named
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.ui.explore.layouts import LAYOUTS, Layout
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.widgets.basics import Button, Caption, Menu
-from tdsim.ui.widgets.layout import row
+from tdsim.ui.widgets.basics import Button, Caption, Menu, label, show_text
+from tdsim.ui.widgets.layout import column, row
+from tdsim.ui.widgets.tooltips import explained
 
 
 class LayoutStrip(QWidget):
@@ -21,7 +23,10 @@ class LayoutStrip(QWidget):
         self._arranged: object = None
         self._layouts = {
             layout: Button(
-                layout.title, partial(self._use, layout), "pill", tip=layout.tip
+                layout.title,
+                partial(self._use, layout),
+                "pill",
+                tip=explained(layout.tip, terms_named(layout.title, layout.title.lower())),
             ).checkable()
             for layout in LAYOUTS
         }
@@ -29,11 +34,18 @@ class LayoutStrip(QWidget):
         self._steer = self._switch("Steer", "steering", "Choose what happens next yourself (S)")
         self._menu = Menu("View").fitted()  # stands in for the buttons where they do not fit
         self._menu.chosen.connect(self._use)
-        self.task = Caption(Qt.AlignmentFlag.AlignCenter)
+        self._task = Caption(Qt.AlignmentFlag.AlignCenter)
+        self._task_line, self._task_has_a_line = label(wrap=True), False
         views = *self._layouts.values(), self._menu
-        row(self, *views, (self.task, 1), self._truth, self._steer, gap=2)
+        buttons = row(None, *views, (self._task, 1), self._truth, self._steer, gap=2)
+        column(self, self._task_line, buttons, gap=4)
         self.setMinimumWidth(1)
         store.changed.connect(self._show_scene)
+        self._show_scene()
+
+    def give_task_a_line(self) -> None:
+        """For a newcomer. Beside the views it takes no height, but a narrow window has no room."""
+        self._task_has_a_line = True
         self._show_scene()
 
     def _switch(self, text: str, field: str, tip: str) -> Button:
@@ -51,7 +63,9 @@ class LayoutStrip(QWidget):
         if (state := (scene.environment, scene.panels)) != self._arranged:
             self._arranged = state
             self._arrange(scene)
-        self.task.set_text(*(() if scene.exercise else _task_of(scene)), "")
+        wordings = ("",) if scene.exercise else _task_of(scene)
+        show_text(self._task_line, wordings[0] if self._task_has_a_line else "")
+        self._task.set_text(*(() if self._task_has_a_line else wordings), "")
         for layout, button in self._layouts.items():
             button.setChecked(layout.is_on(scene))
         for button, on in ((self._truth, scene.truth_hidden), (self._steer, scene.steering)):
@@ -76,7 +90,7 @@ class LayoutStrip(QWidget):
 
 
 def _task_of(scene: Scene) -> tuple[str, ...]:
-    """In ever fewer words."""
+    """Its wordings, from long to short."""
     if scene.task == CONTROL:
         return (
             "The task: learn which action in each state leads to the most reward.",

@@ -20,9 +20,8 @@ class ExplorePage(Workbench):
         store = Store(scene)
         self.sidebar = Sidebar(store, mine)
         super().__init__(store, self.sidebar)
-        self._strip = LayoutStrip(store)
-        self.around_stage.insertWidget(0, self._strip)
-        self.task = self._strip.task
+        self.strip = LayoutStrip(store)
+        self.around_stage.insertWidget(0, self.strip)
         self._exercise = ExerciseCard(lambda: store.edit(replace(store.scene, exercise=None)))
         self.around_stage.insertWidget(0, self._exercise)
         self.controls_hidden = False
@@ -61,6 +60,6 @@ class ExplorePage(Workbench):
         self._exercise.show_task(exercise if shown else None)
         if shown == self.sidebar.isHidden():
             self.sidebar.setVisible(shown)
-            self._strip.setVisible(shown)
+            self.strip.setVisible(shown)
             self._show_legend()
             self.controls_changed.emit()

@@ -1,5 +1,6 @@
 """Explore's column of cards, or the editor that stands in for them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,11 @@ from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import TABLES, editor_for
 from tdsim.ui.controls.environment_card import EnvironmentCard, move_to
 from tdsim.ui.controls.learner_cards import LearnerCards, add_learner
-from tdsim.ui.editors.catalogue import EDITORS
 from tdsim.ui.editors.editor import Editor
+from tdsim.ui.editors.episodes import EpisodeEditor
+from tdsim.ui.editors.grid import GridEditor
 from tdsim.ui.editors.opener import Opener
+from tdsim.ui.editors.process import ProcessEditor
 from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -24,7 +27,9 @@ from tdsim.ui.widgets.dialogs import ask_file
 from tdsim.ui.widgets.layout import STRETCH, column
 from tdsim.ui.widgets.side_column import SideColumn
 
-_EDITOR_WIDTHS = {"episodes": 370, "process": 500, "grid": 450}
+EDITORS: dict[str, Callable[[Store, Mine], Editor[Any]]] = {
+    editor.kind: editor for editor in (EpisodeEditor, ProcessEditor, GridEditor)
+}
 
 
 class Sidebar(SideColumn):
@@ -133,7 +138,7 @@ class Sidebar(SideColumn):
         for each in self._editors.values():
             each.setVisible(each is editor)
         self._cards.setVisible(editor is None)
-        self.set_width(_EDITOR_WIDTHS[editor.kind] if editor else theme.SIDEBAR)
+        self.set_width(editor.column_width if editor else theme.SIDEBAR)
         self._show_add_button()
 
     def _show_add_button(self) -> None:
@@ -148,7 +153,7 @@ class Sidebar(SideColumn):
         self._opener.withdraw_offer()
         for editor in self._editors.values():
             if editor is not self._editor:
-                editor.let_go()
+                editor.drop_stale_edit()
             elif not editor.follow():
                 self._show_editor(None)
 

@@ -30,12 +30,11 @@ class ChoiceButton(Button):
         """`right` is None until the answer is out."""
         self._words = words
         if right:
-            self._mark, self._tone = "✓", "success"
+            self._mark, self._tone, verdict = "✓", "success", ", right"
         elif chosen and right is False:
-            self._mark, self._tone = "✗", "warning"
+            self._mark, self._tone, verdict = "✗", "warning", ", wrong"
         else:
-            self._mark, self._tone = f"key {self._number}", "accent" * chosen
-        verdict = {"success": ", right", "warning": ", wrong"}.get(self._tone, "")
+            self._mark, self._tone, verdict = f"key {self._number}", "accent" * chosen, ""
         self.setAccessibleDescription(words + ", your choice" * chosen + verdict)
         self.updateGeometry()
         self.update()

@@ -25,6 +25,7 @@ from tdsim.ui.widgets.basics import Button, Caption, label
 from tdsim.ui.widgets.layout import Item, clear, column, row
 
 _COLUMNS, _LOWEST_CARD = 3, 102
+_ADVICE = "On each page: predict what will happen, run it, then read why."
 _WIDE_CARD = 365  # a summary then takes two lines
 
 
@@ -120,7 +121,7 @@ class Contents(QScrollArea):
         self._open_lesson, self._shelf = open_lesson, _grid()
         self._continue = Button("Continue", self._go_on, "primary")
         self._review = Button("Review", review, tip="The questions that you missed, asked afresh")
-        top = _heading("Lessons", "On each page: predict what will happen, run it, then read why.")
+        top = _heading("Lessons", _ADVICE, "Predict, run, then read why.")
         top.addWidget(self._review)
         top.addWidget(self._continue)
         topics: list[Item] = []
@@ -162,9 +163,9 @@ class Contents(QScrollArea):
             self._open_lesson(lesson.path)
 
 
-def _heading(title: str, advice: str) -> QBoxLayout:
+def _heading(title: str, *advice: str) -> QBoxLayout:
     note = Caption(LEFT, theme.BODY)
-    note.set_text(advice)
+    note.set_text(*advice)
     return row(None, label(title, "headline"), (note, 1), gap=16)
 
 

@@ -87,10 +87,6 @@ class LessonText(QTextDocument):
             baseline = block.layout().position() + QPointF(x, line.y() + line.ascent())
             formula.draw(painter, baseline, em, colour)
 
-    def formula_sizes(self) -> list[float]:
-        """In pixels. A formula that is too wide has been shrunk."""
-        return [em for _, _, em in self._formulas]
-
     def _for_qt(self, token: re.Match[str]) -> str:
         match token.lastgroup:
             case "markdown":

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button, label
+from tdsim.ui.widgets.dialogs import Dialog
 from tdsim.ui.widgets.layout import column, row
 
 
@@ -23,7 +24,7 @@ def plain_list(name: str) -> QListWidget:
     return made
 
 
-class Overview(QDialog):
+class Overview(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -33,9 +34,7 @@ class Overview(QDialog):
         turn_to: Callable[[int], object],
         leave: Callable[[], object],
     ) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle("Overview")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent.window(), "Overview", parent.window().width(), 120 + 26 * len(rows))
         listed = plain_list("Overview")
         listed.setStyleSheet(listed.styleSheet() + f"* {{ font-size: {px(theme.SMALL)}px; }}")
         listed.setWrapping(True)
@@ -49,6 +48,5 @@ class Overview(QDialog):
         back.clicked.connect(lambda: leave())
         heading = row(None, (label(title, "heading", wrap=True), 1), back)
         column(self, heading, (listed, 1), margin=theme.GAP)
-        room = parent.window().size()
-        self.resize(room.width() - px(20), min(room.height() - px(20), px(120 + 26 * len(rows))))
+        self.resize(self.size().boundedTo(parent.window().size() - QSize(px(20), px(20))))
         listed.setFocus()

@@ -5,13 +5,13 @@ from concurrent.futures import Future
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from tdsim.files.course import course, lectures
-from tdsim.files.saved.documents import Document, open_lesson
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.errors import InputError
@@ -26,6 +26,9 @@ from tdsim.ui.state.mine import LECTURE, Mine
 from tdsim.ui.widgets.dialogs import telling
 from tdsim.ui.widgets.preferences import preferences
 
+if TYPE_CHECKING:
+    from tdsim.files.saved.documents import Document
+
 
 class LessonsPage(QStackedWidget):
     explore = Signal(object)  # a scene or a study
@@ -33,7 +36,7 @@ class LessonsPage(QStackedWidget):
     said = Signal(str)
     turned = Signal()  # to another page or slide
 
-    def __init__(self, mine: Mine, read_document: Callable[[Path], Document]) -> None:
+    def __init__(self, mine: Mine, read_document: "Callable[[Path], Document]") -> None:
         super().__init__()
         self._mine, self._read_document = mine, read_document
         self._contents = Contents(self.open_listed, self.review)
@@ -48,8 +51,8 @@ class LessonsPage(QStackedWidget):
         self._watcher.saved.connect(self._reload)
         self.addWidget(self._contents)
         self._contents.show_progress()
-        self._stock_shelf()
-        mine.changed.connect(self._restock_if_on_show)
+        self._refresh_shelf()
+        mine.changed.connect(self._refresh_shelf_if_visible)
 
     @property
     def reader(self) -> Reader | None:
@@ -65,7 +68,7 @@ class LessonsPage(QStackedWidget):
         self, lesson: Lesson, page: int | None = None, *, for_a_picture: bool = False
     ) -> Reader:
         """At `page`; by default where the student left off, or for a class at the start."""
-        reader = self.make_reader()
+        reader = self._made_reader()
         if page is None:
             page = 0 if self._presenting else page_to_resume(lesson.title, len(lesson.pages))
         reader.presenting = self._presenting
@@ -105,10 +108,10 @@ class LessonsPage(QStackedWidget):
         self._reloading.abandon()
         self._note_place()
         self._contents.show_progress()
-        self._stock_shelf()
+        self._refresh_shelf()
         self._show_current()
 
-    def make_reader(self) -> Reader:
+    def _made_reader(self) -> Reader:
         if self._reader is None:
             self._reader = Reader()
             self._reader.explore.connect(self.explore)
@@ -145,6 +148,8 @@ class LessonsPage(QStackedWidget):
         missed = pages_to_review()
 
         def gather() -> Callable[[], None]:
+            from tdsim.files.saved.documents import open_lesson  # too slow to import at launch
+
             read = {path: open_lesson(path) for path in {each.path for each, _ in missed}}
             pages = tuple(read[each.path].pages[page] for each, page in missed)
             places = tuple((each.title, page) for each, page in missed)
@@ -155,7 +160,7 @@ class LessonsPage(QStackedWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         """The first time, go back to the page that was open when tdsim was last used."""
-        self._restock_if_on_show()
+        self._refresh_shelf_if_visible()
         first, self._shown_before = not self._shown_before, True
         page, _, file = str(preferences().value("last/lesson", "")).partition(" ")
         if first and page.isdecimal() and not (self._open or self._loading.busy):
@@ -187,7 +192,7 @@ class LessonsPage(QStackedWidget):
         with telling(self.window(), "The file could not be opened"):
             outcome.result()()
 
-    def _show_file(self, document: Document, page: int | None, *, revealed: bool = False) -> None:
+    def _show_file(self, document: "Document", page: int | None, *, revealed: bool = False) -> None:
         if isinstance(document, Lecture):
             self.give(document, min(page or 0, len(document.slides) - 1), revealed=revealed)
         elif isinstance(document, Lesson):
@@ -198,7 +203,7 @@ class LessonsPage(QStackedWidget):
     def _reload(self, path: Path) -> None:
         self._reloading.submit(partial(self._read_document, path))
 
-    def _take_saved(self, outcome: Future[Document]) -> None:
+    def _take_saved(self, outcome: "Future[Document]") -> None:
         """A mistake in the file leaves the last good version on show."""
         try:
             if slides := self.slides:
@@ -208,11 +213,11 @@ class LessonsPage(QStackedWidget):
         except InputError as error:
             self.said.emit(f"Not reloaded: {error}.")
 
-    def _restock_if_on_show(self) -> None:
+    def _refresh_shelf_if_visible(self) -> None:
         if self._contents.isVisible():
-            self._stock_shelf()
+            self._refresh_shelf()
 
-    def _stock_shelf(self) -> None:
+    def _refresh_shelf(self) -> None:
         self._contents.show_shelf(list(self._shelf_items()))
 
     def _shelf_items(self) -> Iterator[ShelfItem]:
@@ -221,7 +226,7 @@ class LessonsPage(QStackedWidget):
             yield ShelfItem(each.title, note, partial(self.open_listed, each.path), {"Adapt": copy})
         for entry in self._mine.entries():
             if entry.kind == LECTURE:
-                note, edit = f"My lecture, {entry.summary[:-1]}", partial(self._edit, entry.id)
+                note, edit = f"My lecture, {entry.summary}", partial(self._edit, entry.id)
                 yield ShelfItem(
                     entry.name, note, partial(self._mine.open, entry.id), {"Edit": edit}
                 )
@@ -235,7 +240,7 @@ class LessonsPage(QStackedWidget):
 
     def _forget(self, path: Path) -> None:
         forget(path)
-        self._stock_shelf()
+        self._refresh_shelf()
 
     def _edit(self, entry_id: str) -> None:
         with telling(self.window(), "The lecture could not be opened"):
@@ -244,7 +249,7 @@ class LessonsPage(QStackedWidget):
     def _edit_copy(self, path: Path) -> None:
         self._loading.submit(lambda: partial(self._open_editor, self._read_document(path)))
 
-    def _open_editor(self, document: Document) -> None:
+    def _open_editor(self, document: "Document") -> None:
         if not isinstance(document, Lecture):
             raise InputError("it no longer holds a lecture")
         LectureEditor(document, self._mine, self.window(), self.save_asked.emit).open()
@@ -255,7 +260,8 @@ class LessonsPage(QStackedWidget):
     def _leave(self, finished: bool) -> None:
         """A clicker goes straight on to the course's next lesson."""
         assert self._reader
-        following = {a.title: b for a, b in pairwise(course())}.get(self._reader.lesson.title)
+        origin = self._reader.lesson.origin
+        following = next((b for a, b in pairwise(course()) if a.path == origin), None)
         if finished and self._presenting and following:
             self.open_listed(following.path)
         else:

@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from tdsim.model.documents.lesson import Control
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES
-from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.feature_controls import LearnerFeatures
-from tdsim.ui.controls.learner_card import LearnerName
+from tdsim.ui.controls.learner_card import LearnerName, algorithm_titles
 from tdsim.ui.controls.off_policy import blend_control, correction_menu
 from tdsim.ui.controls.scene_controls import LearnerControl, environment_control, gamma_control
 from tdsim.ui.state.store import Store
@@ -64,8 +63,7 @@ class PageControls(QWidget):
     def _for_learner(self, number: int, name: str) -> QWidget:
         store, line = self._store, QWidget()
         if name == "algorithm":
-            titles = {n: a.title for n, a in ALL_ALGORITHMS.items() if a.task == store.scene.task}
-            menu = Menu(f"Learner {number} algorithm", titles)
+            menu = Menu(f"Learner {number} algorithm", algorithm_titles(store.scene.task))
             menu.chosen.connect(lambda chosen: self._use_algorithm(number, chosen))
             self._followers.append(lambda scene: menu.show_choice(scene.learners[number].algorithm))
             made: QWidget = menu
@@ -87,10 +85,7 @@ class PageControls(QWidget):
         return line
 
     def _use_algorithm(self, number: int, algorithm: str) -> None:
-        scene = self._store.scene
-        self._store.edit(
-            scene.with_learner(number, scene.learners[number].using(algorithm)), ghost=True
-        )
+        self._store.edit_learner(number, self._store.scene.learners[number].using(algorithm))
 
     def _show_scene(self) -> None:
         for follow in self._followers:

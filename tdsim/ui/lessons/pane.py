@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QWidget
 
 from tdsim.engine.lessons.pages import Prepared, Solution
+from tdsim.ui.lessons.answer import Answer
 from tdsim.ui.lessons.choice import ChoiceButton
 from tdsim.ui.lessons.page_controls import PageControls
 from tdsim.ui.lessons.prose import Prose
@@ -81,21 +82,21 @@ class LessonPane(QFrame):
     def fit(self) -> None:
         roomy = self.window().width() > theme.px(1250)
         self.setFixedWidth(theme.px(_WIDTH if roomy else _NARROW_WIDTH))
-        self._fill_with_words()
+        self._fit_text()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fill_with_words()
+        self._fit_text()
 
     def say(self, feedback: str, tone: str) -> None:
         self.feedback.set_text(feedback, tone)
-        self._fill_with_words()
+        self._fit_text()
 
     def point_to_hint(self) -> None:
         self.answer.selectAll()
         # On a low window it lies below the fold, once it has been laid out.
         QTimer.singleShot(0, self, partial(self.scroller.ensureWidgetVisible, self.feedback))
 
-    def _fill_with_words(self) -> None:
+    def _fit_text(self) -> None:
         """Set them as large as they fit without scrolling."""
         room = self.scroller.maximumViewportSize()
         parts: tuple[Prose | ChoiceButton, ...] = (*self._texts, *self._choices)
@@ -121,11 +122,11 @@ class LessonPane(QFrame):
         self._last = page + 1 == pages
         self.scroller.verticalScrollBar().setValue(0)
 
-    def promise_more(self) -> None:
+    def offer_to_go_on(self) -> None:
         self._next.setText("Go on")
 
     def show_problem(self, message: str) -> None:
-        """In place of the page, which may also be only on its way."""
+        """In place of the page. With no message, the pane is blank while the page is prepared."""
         for part in (self.text, self.prompt, self.why):
             part.set_text("")
         for widget in (*self._choices, self.answer, self._renew):
@@ -134,16 +135,11 @@ class LessonPane(QFrame):
         self._next.setText("Next")
 
     def show_page(
-        self,
-        prepared: Prepared,
-        phase: Phase,
-        choice: int | None,
-        solution: Solution | None,
-        ruled_out: int | None,
+        self, prepared: Prepared, phase: Phase, answer: Answer, solution: Solution | None
     ) -> None:
         """Once a prediction is settled, the reason takes the place of the introduction."""
         explained = solution if phase is Phase.EXPLAIN else None
-        question = prepared.page.question
+        question, choice = prepared.page.question, answer.choice
         calculation = bool(question and question.answer)
         self.text.set_text("" if explained and not calculation else prepared.text)
         self.prompt.set_text(prepared.prompt, "muted" if explained else "accent")
@@ -153,7 +149,7 @@ class LessonPane(QFrame):
             button.setVisible(i < len(prepared.choices) and (right is not False or i == choice))
             button.setEnabled(phase is Phase.PREDICT)
             if i < len(prepared.choices):
-                if not explained and i == ruled_out:
+                if not explained and i == answer.ruled_out:
                     button.show_choice(prepared.choices[i], chosen=True, right=False)
                 else:
                     button.show_choice(prepared.choices[i], chosen=i == choice, right=right)
@@ -163,3 +159,8 @@ class LessonPane(QFrame):
         onwards = "Finish" if self._last else "Next"
         words = {Phase.PREDICT: "Check" if calculation else "Run it", Phase.WATCH: "Why?"}
         self._next.setText(words.get(phase, onwards))
+        if explained:
+            is_right, said = answer.verdict(explained)
+            self.say(said, "success" if is_right else "warning")
+        else:
+            self.say(answer.hint if phase is Phase.PREDICT else "", "warning")

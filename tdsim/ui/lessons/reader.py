@@ -10,7 +10,6 @@ from typing import NamedTuple
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 
-from tdsim.engine.lessons.expressions import show
 from tdsim.engine.lessons.pages import Prepared, Solution, prepare, retold, solve
 from tdsim.engine.lessons.review import varied
 from tdsim.engine.simulation import Simulation
@@ -19,7 +18,7 @@ from tdsim.model.documents.lesson import Control, Lesson, Page
 from tdsim.model.documents.scene import Position, Scene
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
-from tdsim.model.parameters import Number
+from tdsim.ui.lessons.answer import Answer
 from tdsim.ui.lessons.markdown import typeset_all
 from tdsim.ui.lessons.overview import Overview
 from tdsim.ui.lessons.pane import LessonPane, Phase
@@ -28,18 +27,16 @@ from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.store import Store
 from tdsim.ui.workbench.workbench import Workbench
 
-_PATIENCE = 0.01
+_WAIT_SECONDS = 0.01  # a page that is ready by then follows the last without a blank
 _PAINTING_MILLISECONDS = 250  # typesetting holds the GIL, so it lets a new page be painted first
-_ANSWER = Number("your answer", "", "", 0, -1e9, 1e9, ())
 
 
-class _Left(NamedTuple):
+class _Explained(NamedTuple):
     """A page that was explained, as it was left."""
 
     prepared: Prepared
     solution: Solution | None
-    choice: int | None
-    typed: float | None
+    answer: Answer
     scene: Scene
 
 
@@ -58,25 +55,22 @@ class Reader(Workbench):
         self.presenting = False
         self.problem = ""  # why the page cannot be shown
         self._attempt, self._for_a_picture = 0, False
-        self._done_with = ""  # the text that new numbers were last asked for in place of
+        self._last_text = ""  # which a calculation with new numbers should differ from
         self._prepared: Prepared | None = None
         self._solution: Solution | None = None
         self._ready: dict[tuple[Page, int], Prepared] = {}  # by page and attempt
-        self._left: dict[int, _Left] = {}  # by page
+        self._explained: dict[int, _Explained] = {}  # by page
         self._seed = 0  # that the words on show are about, or are being worked out for
         self._retold: tuple[str, str] | None = None  # the text and the reason, for a new seed
-        self._choice: int | None = None
-        self._typed: float | None = None
-        self._hint = ""  # after a wrong first try
-        self._ruled_out: int | None = None  # the choice made in it
+        self._answer = Answer()
         self._awaiting_solution = False  # to mark a first try
-        self._tried: set[tuple[int, int]] = set()  # pages and seeds whose first try is spent
+        self._tried: set[tuple[int, int]] = set()  # pages and seeds that have had their first try
         # Each simulation is used by one worker alone.
         self._preparing, self._preparer = Worker(self._take_page, self), Simulation()
         self._solving, self._solver = Worker(self._take_solution, self), Simulation()
         self._retelling, self._reteller = Worker(self._take_words, self), Simulation()
         self._painting = QTimer(self, singleShot=True, interval=_PAINTING_MILLISECONDS)
-        self._painting.timeout.connect(self._think_ahead)
+        self._painting.timeout.connect(self._work_ahead)
 
         store.changed.connect(self._follow_seed)
         pane.chosen.connect(self.choose)
@@ -98,32 +92,31 @@ class Reader(Workbench):
 
     @property
     def _still_to_come(self) -> Position | None:
+        """Where the page goes on to after its explanation, unless it is there already."""
         then = self._prepared.page.then if self._prepared and not self.locked else None
         return then if then and self.store.scene.position < then else None
 
-    @property
-    def _place(self) -> tuple[str, int]:
+    def _place_of(self, page: int) -> tuple[str, int]:
         """The lesson's title and the page that progress is noted under."""
         reviews = self.lesson.reviews
-        return reviews[self.page] if reviews else (self.lesson.title, self.page)
+        return reviews[page] if reviews else (self.lesson.title, page)
 
     def open(self, lesson: Lesson, page: int, *, for_a_picture: bool = False) -> None:
         """In a picture, a calculation always has the same numbers, and no progress is made."""
         self.lesson, self._for_a_picture = lesson, for_a_picture
-        self._prepared, self._left, self._tried = None, {}, set()
+        self._prepared, self._explained, self._tried = None, {}, set()
         self.pane.find_pictures_in(lesson.origin.parent if lesson.origin else None)
         self._attempt = -1 if for_a_picture else secrets.randbelow(10**6)
-        self.turn_to(page, patience=0)
+        self.turn_to(page, wait_seconds=0)
 
-    def turn_to(self, number: int, patience: float = _PATIENCE) -> None:
-        """A page that is ready within `patience` seconds follows the last without a blank."""
+    def turn_to(self, number: int, wait_seconds: float = _WAIT_SECONDS) -> None:
         self._clear_for(number)
         self._attempt += 1
         page, attempt = self.lesson.pages[number], self._attempt
-        ready, unlike = self._ready.get((page, attempt)), self._done_with
+        ready, unlike = self._ready.get((page, attempt)), self._last_text
         work = partial(_prepare, page, self._preparer, attempt, bool(self.lesson.reviews), unlike)
         self._preparing.submit(lambda: ready or work())
-        self._preparing.wait(patience)
+        self._preparing.wait(wait_seconds)
         if self._preparing.busy:
             self.pane.show_problem("")
 
@@ -134,7 +127,7 @@ class Reader(Workbench):
 
     def choose(self, index: int) -> None:
         if self.phase is Phase.PREDICT and self._prepared and index < len(self._prepared.choices):
-            self._choice = index
+            self._answer.choice = index
             self._show()
 
     def advance(self) -> None:
@@ -178,7 +171,7 @@ class Reader(Workbench):
         self.store.reset(self._prepared.result)
         self.pane.controls.set_controls(self._prepared.page.controls)
         if not self._for_a_picture:
-            note_finished(*self._place)
+            note_finished(*self._place_of(self.page))
         self._show()
 
     def open_in_explore(self) -> None:
@@ -187,7 +180,7 @@ class Reader(Workbench):
     def finish(self) -> None:
         self._preparing.wait(None)
         if self._painting.isActive():
-            self._think_ahead()
+            self._work_ahead()
         self._solving.wait(None)
         self._retelling.wait(None)
         super().finish()
@@ -206,20 +199,21 @@ class Reader(Workbench):
         self.pane.fit()
 
     def _numbered_title(self, page: int) -> str:
-        """The course's pages go by numbers such as 5.4."""
-        numbers = {each.path: f"{each.number}." for each in course()}
-        lesson = numbers.get(self.lesson.origin, "") if self.lesson.origin else ""
-        return f"{lesson}{page + 1}\u2002{self.lesson.pages[page].title}"
+        """The course's pages go by numbers such as 5.4, in a review too."""
+        title, number = self._place_of(page)
+        of_course = (e for e in course() if self.lesson.reviews or e.path == self.lesson.origin)
+        lesson = next((f"{each.number}." for each in of_course if each.title == title), "")
+        return f"{lesson}{number + 1}\u2002{self.lesson.pages[page].title}"
 
     def _clear_for(self, number: int) -> None:
         self.player.pause()
-        self._left.pop(self.page, None)
+        self._explained.pop(self.page, None)
         if self._prepared and not self.locked:
-            answered = self._solution, self._choice, self._typed
-            self._left[self.page] = _Left(self._prepared, *answered, self.store.scene)
+            answered = self._solution, self._answer
+            self._explained[self.page] = _Explained(self._prepared, *answered, self.store.scene)
         self.page, self.problem, self.store.pins = number, "", ()
-        self._prepared = self._solution = self._choice = self._typed = self._retold = None
-        self._hint, self._ruled_out, self._awaiting_solution = "", None, False
+        self._prepared = self._solution = self._retold = None
+        self._answer, self._awaiting_solution = Answer(), False
         self._painting.stop()
         for worker in (self._preparing, self._solving, self._retelling):
             worker.abandon()
@@ -231,14 +225,14 @@ class Reader(Workbench):
         """As the page was left, if it had been explained."""
         if number == self.page:
             return
-        if not (left := self._left.get(number)):
+        if not (left := self._explained.get(number)):
             self.turn_to(number)
             return
         self._clear_for(number)
-        self._prepared, self._solution, self._choice, self._typed, scene = left
+        self._prepared, self._solution, self._answer, scene = left
         self.phase, self._seed = Phase.EXPLAIN, left.prepared.scene.seed
         self.transport.setVisible(Control("transport") in left.prepared.page.controls)
-        self.pane.answer.setText("" if left.typed is None else f"{left.typed:g}")
+        self.pane.answer.setText("" if left.answer.typed is None else f"{left.answer.typed:g}")
         self.store.reset(scene)
         self.pane.controls.set_controls(left.prepared.page.controls)
         self._show()
@@ -247,7 +241,7 @@ class Reader(Workbench):
 
     def _renew(self) -> None:
         if self._prepared:
-            self._done_with = self._prepared.text
+            self._last_text = self._prepared.text
         self.turn_to(self.page)
 
     def _follow_seed(self) -> None:
@@ -269,11 +263,11 @@ class Reader(Workbench):
         try:
             self._retold = outcome.result()
         except InputError as error:
-            self._give_up(error)
+            self._show_problem(error)
         else:
             self._show()
 
-    def _think_ahead(self) -> None:
+    def _work_ahead(self) -> None:
         """While the student reads: this page's answer, and the next page."""
         self._painting.stop()
         prepared = self._prepared
@@ -281,7 +275,7 @@ class Reader(Workbench):
         following, attempt = self.lesson.pages[self.page + 1 : self.page + 2], self._attempt + 1
         review = bool(self.lesson.reviews)
 
-        def think() -> Solution | None:
+        def work() -> Solution | None:
             solution = solve(prepared, self._solver) if prepared.page.question else None
             if solution:
                 typeset_all(solution.why, *solution.feedback, *(said for _, said in solution.slips))
@@ -291,13 +285,13 @@ class Reader(Workbench):
                 }
             return solution
 
-        self._solving.submit(think)
+        self._solving.submit(work)
 
     def _take_page(self, outcome: Future[Prepared]) -> None:
         try:
             prepared = outcome.result()
         except InputError as error:
-            self._give_up(error)
+            self._show_problem(error)
         else:
             self._begin(prepared)
             self._painting.start()
@@ -322,13 +316,13 @@ class Reader(Workbench):
         try:
             self._solution = outcome.result()
         except InputError as error:
-            self._give_up(error)
+            self._show_problem(error)
         else:
             self._show()
             if awaited:
                 self._commit()
 
-    def _give_up(self, error: InputError) -> None:
+    def _show_problem(self, error: InputError) -> None:
         self.phase, self._prepared, self.problem = Phase.EXPLAIN, None, str(error)
         self.store.locked = False
         self.pane.show_problem(f"This page cannot be shown: {error}")
@@ -336,17 +330,17 @@ class Reader(Workbench):
     def _commit(self) -> None:
         """A class answers aloud, so while presenting no answer has to be entered."""
         assert self._prepared
-        prepared, typed = self._prepared, self.pane.answer.text().strip()
+        prepared, answer = self._prepared, self._answer
         try:
-            self._typed = _ANSWER.check(typed.replace(",", ".")) if typed else None
+            answer.enter(self.pane.answer.text())
         except InputError:
             self.pane.say("Type a number, such as 0.125.", "warning")
             return
-        if self._choice is None and self._typed is None and not self.presenting:
+        if not (answer.is_given or self.presenting):
             how = "Choose a prediction" if prepared.choices else "Type your answer"
             self.pane.say(f"{how} first. A guess will do.", "warning")
             return
-        if not (self.presenting or self._hint or self._passes_first_try()):
+        if not (self.presenting or answer.hint or self._passes_first_try()):
             return
         self.window().setFocus()
         self.phase = Phase.WATCH
@@ -357,7 +351,7 @@ class Reader(Workbench):
             self.player.run_for(steps)
         else:
             self.store.reset(prepared.result)
-        if not prepared.choices and self._typed is not None:
+        if not prepared.choices and answer.is_given:
             self.explain()  # a calculation is marked at once
 
     def _passes_first_try(self) -> bool:
@@ -366,17 +360,16 @@ class Reader(Workbench):
             self._awaiting_solution = True
             self.pane.say("Checking…", "muted")
             if self._painting.isActive():
-                self._think_ahead()
+                self._work_ahead()
             return False
-        hint = self._solution.hint_for(self._choice, self._typed)
+        right = self._answer.judge_first_try(self._solution)
         if not self._for_a_picture and (self.page, self._seed) not in self._tried:
             self._tried.add((self.page, self._seed))
-            note_first_try(*self._place, right=hint is None)
-        if hint:
-            self._hint, self._ruled_out = f"**Try once more.** {hint}", self._choice
+            note_first_try(*self._place_of(self.page), right=right)
+        if not right:
             self._show()
             self.pane.point_to_hint()
-        return hint is None
+        return right
 
     def _show(self) -> None:
         assert self._prepared
@@ -386,18 +379,9 @@ class Reader(Workbench):
         if self._retold:
             prepared = replace(prepared, text=self._retold[0])
             solution = solution and replace(solution, why=self._retold[1])
-        self.pane.show_page(prepared, self.phase, self._choice, solution, self._ruled_out)
+        self.pane.show_page(prepared, self.phase, self._answer, solution)
         if self._still_to_come:
-            self.pane.promise_more()
-        right, said = (False, self._hint) if self.phase is Phase.PREDICT else (True, "")
-        if solution and self.phase is Phase.EXPLAIN:
-            if self._typed is not None:
-                right, said = solution.judge(self._typed)
-            elif self._choice is not None:
-                right, said = self._choice == solution.right_choice, solution.feedback[self._choice]
-            elif solution.answer is not None:
-                said = f"It is {show(solution.answer, '3')}."
-        self.pane.say(said, "success" if right else "warning")
+            self.pane.offer_to_go_on()
 
 
 def _prepare(

@@ -18,14 +18,14 @@ from tdsim.files.mine import Entry, MineFolder, new_id, unused_name
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError
 from tdsim.ui.state.jobs import Worker
 
 if TYPE_CHECKING:
     from tdsim.files.saved.documents import Document
-    from tdsim.model.documents.study import Study
 
-    Kept = Scene | Study | Lecture
+Kept = Scene | Study | Lecture
 
 STUDY, LECTURE = "study", "lecture"  # the kinds of entry that no editor makes
 
@@ -37,7 +37,7 @@ class Work:
     """An entry as this window has it."""
 
     entry: Entry
-    document: "Kept | None" = None
+    document: Kept | None = None
     grew_from: str | None = None  # the revision that was last read or written
 
     @property
@@ -77,7 +77,7 @@ class Mine(QObject):
         work = self._works.get(key)
         return work.entry if work and (work.unwritten or work.entry.id in self._stored) else None
 
-    def document(self, key: str) -> "Kept | None":
+    def document(self, key: str) -> Kept | None:
         return self._works[key].document
 
     def unused_name(self, name: str) -> str:
@@ -88,7 +88,7 @@ class Mine(QObject):
         self._stored = {entry.id: entry for entry in self._folder.entries()}
         self.changed.emit()
 
-    def keep(self, document: "Kept", kind: str, name: str, summary: str) -> None:
+    def keep(self, document: Kept, kind: str, name: str, summary: str) -> None:
         """The latest state of a document that has a key. `name` holds until the user gives one."""
         key = document.mine_key
         work = self._works.get(key) or Work(Entry(new_id()))
@@ -254,7 +254,7 @@ class Mine(QObject):
             lock.unlock()
 
 
-def _made_part(document: "Kept") -> object:
+def _made_part(document: Kept) -> object:
     """What counts as an edit when it changes, unlike the moment or the figure on show."""
     if isinstance(document, Scene):
         return document.environment
@@ -263,7 +263,7 @@ def _made_part(document: "Kept") -> object:
     return document.experiment
 
 
-def _titled(document: "Kept | None", name: str) -> "Kept | None":
+def _titled(document: Kept | None, name: str) -> Kept | None:
     if isinstance(document, Scene) and document.environment.title != name:
         return replace(document, environment=replace(document.environment, title=name))
     if isinstance(document, Lecture):

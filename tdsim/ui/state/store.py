@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from tdsim.model.documents.scene import Scene
+from tdsim.model.learning.learner import Learner
 from tdsim.ui.state.pins import Pin
 from tdsim.ui.state.undo import Undoable
 
@@ -24,6 +25,9 @@ class Store(Undoable[Scene]):
         if not self._continues(gesture):
             self.ghost = self.scene if ghost else None
         super().edit(scene, gesture)
+
+    def edit_learner(self, number: int, learner: Learner, gesture: Hashable = None) -> None:
+        self.edit(self.scene.with_learner(number, learner), gesture, ghost=True)
 
     def settle(self, scene: Scene) -> None:
         """Take the same scene with its position carried over into episodes, without a signal."""

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QPainter
 from tdsim.engine.study.charts import Chart, Figure, Point
 from tdsim.ui.plotting.axes import Axis, Span
 from tdsim.ui.plotting.plot import Plot
-from tdsim.ui.study.captions import without_aside
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_disc, draw_readout
 from tdsim.ui.theme.theme import px
@@ -84,5 +83,5 @@ class ChartView:
             self._open(point)
 
     def _lines(self, point: Point, action: str) -> list[Line]:
-        method, *rest = self.figure.reading(self.chart, point)
-        return list(map(Line, (without_aside(method), *rest, f"{action} opens its first run")))
+        reading = self.figure.reading(self.chart, point)
+        return list(map(Line, (*reading, f"{action} opens its first run")))

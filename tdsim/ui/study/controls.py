@@ -12,7 +12,8 @@ from tdsim.model.notation.lists import read_list, write_list
 from tdsim.model.parameters import Number, Parameter, Value
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.widgets.layout import row
-from tdsim.ui.widgets.parameter import Symbol, ValueBox, complain, control_for
+from tdsim.ui.widgets.parameter import Symbol, ValueBox, control_for
+from tdsim.ui.widgets.tooltips import complain
 
 
 class StudyControl(QWidget):
@@ -83,4 +84,4 @@ class ListControl(QWidget):
         super().__init__()
         self.box = ListBox()
         self.box.setAccessibleName(f"{owner} {parameter.name} values")
-        row(self, Symbol(parameter.symbol), (self.box, 1), gap=2)
+        row(self, Symbol(parameter), (self.box, 1), gap=2)

@@ -13,6 +13,7 @@ from tdsim.ui.panels.common.view import Table
 from tdsim.ui.plotting.figure import footnoted, hidden, without_readouts
 from tdsim.ui.study.captions import captions_of, heading_of, methods_of, notes_of, settings_of
 from tdsim.ui.study.chart_view import ChartView
+from tdsim.ui.study.crowding import uncrowded
 from tdsim.ui.study.heat_map import HeatMap
 from tdsim.ui.study.line_chart import LineChart
 from tdsim.ui.study.spans import span_of
@@ -21,7 +22,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_message
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.theme.theme import px
-from tdsim.ui.widgets.basics import Caption, claims_key, label
+from tdsim.ui.widgets.basics import Caption, claims_key, label, show_text
 from tdsim.ui.widgets.keys import TO_FIRST, TO_LAST, is_one_of
 from tdsim.ui.widgets.layout import clear, column, row
 
@@ -82,7 +83,7 @@ class FigureCard(QFrame):
             self._choose(cursor)
 
     def show_figure(self, figure: Figure) -> None:
-        self.shown, self.message = figure, ""
+        self.shown, self.message = uncrowded(figure), ""
         self._redraw()
 
     def fade(self) -> None:
@@ -108,18 +109,13 @@ class FigureCard(QFrame):
         if (figure := self.shown) is None:
             self.update()
             return
-        kind = (
-            HeatMap
-            if figure.study.figure == HEAT_MAP
-            else StepsChart
-            if figure.by_steps
-            else LineChart
-        )
+        lines = StepsChart if figure.by_steps else LineChart
+        kind = HeatMap if figure.study.figure == HEAT_MAP else lines
         if [type(view) for view in self.charts] != [kind] * len(figure.charts):
             self._make_charts(kind, len(figure.charts))
         self._heading.setText(figure.title)
         self._caption.set_text(*captions_of(figure))
-        _show_text(self._methods, methods_of(figure))
+        show_text(self._methods, methods_of(figure))
         notes = [f"{note}." for note in (*notes_of(figure), "Click a point to explore it")]
         self._note.set_text(*("   ".join(notes[:count]) for count in range(len(notes), 0, -1)))
         self._note.setFixedHeight(px(20))
@@ -127,7 +123,7 @@ class FigureCard(QFrame):
         self._grid.setVerticalSpacing(px(2))
         span, parts = span_of(figure), (self.charts, self._chart_headings, figure.charts)
         for view, heading, chart in zip(*parts, strict=True):
-            _show_text(heading, heading_of(figure, chart))
+            show_text(heading, heading_of(figure, chart))
             view.show_chart(figure, chart, span)
         self._body.activate()
         self._choose(self._cursor)
@@ -214,8 +210,3 @@ def _rich_label() -> QLabel:
     made.setAlignment(Qt.AlignmentFlag.AlignTop)
     made.setMinimumWidth(1)  # a long name must not widen its chart
     return made
-
-
-def _show_text(rich_label: QLabel, text: str) -> None:
-    rich_label.setText(text)
-    rich_label.setVisible(bool(text))

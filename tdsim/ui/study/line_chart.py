@@ -14,7 +14,8 @@ from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.study.captions import names_of
 from tdsim.ui.study.chart_view import ChartView
 from tdsim.ui.study.colours import MOST_NAMED, colour_of, text_colour
-from tdsim.ui.study.spans import band_of, has_bands
+from tdsim.ui.study.crowding import is_crowded
+from tdsim.ui.study.spans import band_of
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 
@@ -39,7 +40,7 @@ class LineChart(ChartView):
         self._crosses = list(filter(None, map(_first_divergence, self.chart.curves)))
         if self.figure.by_state:
             self._add_visits()
-        if has_bands(self.chart):
+        if not is_crowded(self.chart):
             self.add_bands()
         self._add_lines()
         self._add_markers()
@@ -75,7 +76,7 @@ class LineChart(ChartView):
         for curve in curves:
             by_colour[colour_of(self.chart, curve)].append(curve)
         width = theme.THICK if len(curves) <= 4 else theme.MEDIUM
-        width = width if has_bands(self.chart) else theme.HAIRLINE
+        width = theme.HAIRLINE if is_crowded(self.chart) else width
         for colour, alike in by_colour.items():
             x, y = np.hstack([np.c_[np.array(self.coordinates(c)), (0, np.nan)] for c in alike])
             self.plot.curve(x, y, theme.pen(colour, width, dashed=not alike[0].series))

@@ -9,27 +9,22 @@ from PySide6.QtWidgets import QFrame
 
 from tdsim.model.documents.presets import carried_over
 from tdsim.model.documents.study import Study
-from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.learning.learner import CORRECTION, Learner
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.parameters import ALPHA, BETA, EPSILON, LAMBDA, Choice, N, Number, Parameter
 from tdsim.ui.controls.feature_controls import FeatureControls, features_phrase
-from tdsim.ui.controls.learner_card import LearnerName
+from tdsim.ui.controls.learner_card import LearnerName, algorithm_titles
 from tdsim.ui.controls.off_policy import CorrectionMenu
 from tdsim.ui.study.controls import ListControl, StudyControl
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.style import follow_theme, with_role
-from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.theme.style import follow_theme
+from tdsim.ui.widgets.basics import Button, Menu, label, show_text
 from tdsim.ui.widgets.disclosure import Disclosure
-from tdsim.ui.widgets.layout import clear, column, row
+from tdsim.ui.widgets.layout import card, clear, column, row
 
-_LISTS = {
-    ALPHA: "alphas",
-    LAMBDA: "lookaheads",
-    N: "lookaheads",
-    EPSILON: "epsilons",
-}  # in a series
+# The field of a series that lists each parameter's values.
+_LISTS = {ALPHA: "alphas", LAMBDA: "lookaheads", N: "lookaheads", EPSILON: "epsilons"}
 _LAMBDA_RETURN = {
     "online": "Waits for the end, then updates in order: the book calls this “off-line”.",
     "offline": "Sums its updates, as the lecture’s “offline” does. Not the book’s “off-line”.",
@@ -69,17 +64,15 @@ class MethodCard(QFrame):
         self._correction = CorrectionMenu(self._name)
         self._correction.chosen.connect(self._correct)
         rows = (self._correction, self._left_out, *self._lists.values(), self._more)
-        column(with_role(self, "card"), header, *rows, gap=5, margin=(theme.PADDING, 9))
+        card(self, header, *rows, gap=5)
 
     def show_study(self, study: Study) -> None:
         series = study.series[self._place]
         learner = series.learner
-        titles = {name: a.title for name, a in ALL_ALGORITHMS.items() if a.task == study.task}
-        self._algorithm.set_options(titles)
+        self._algorithm.set_options(algorithm_titles(study.task))
         self._algorithm.show_choice(learner.algorithm)
         self._algorithm.setToolTip(learner.method.description)
-        self._left_out.setText(why := why_left_out(study.environment, learner))
-        self._left_out.setVisible(bool(why))
+        show_text(self._left_out, why_left_out(study.environment, learner))
         self._correction.show_learner(study.environment, learner)
         self._remove.setEnabled(len(study.series) > 1)
         for listed, control in self._lists.items():
@@ -99,8 +92,7 @@ class MethodCard(QFrame):
             self._remark.setText(_LAMBDA_RETURN[learner.updates])
             summary = "summed" if learner.updates == "offline" else "in order, as in the book"
         self._remark.setVisible(forward)
-        said = features_phrase(study.environment, learner), summary
-        self._more.summary.set_text(", ".join(filter(None, said)))
+        self._more.sum_up(features_phrase(study.environment, learner), summary)
         self._more.setVisible(bool(choices) or learner.takes_features)
         self._features.setVisible(learner.takes_features)
         self._features.show_learner(study.environment, learner)
@@ -117,7 +109,7 @@ class MethodCard(QFrame):
             self._store,
             choice,
             lambda study: study.series[self._place].learner.get(choice.name),
-            lambda study, value: self._relearned(study, lambda old: old.set(choice.name, value)),
+            lambda study, value: self._with_learner(study, lambda old: old.set(choice.name, value)),
             self._name,
         )
         self._options.addWidget(control)
@@ -125,13 +117,15 @@ class MethodCard(QFrame):
 
     def _correct(self, correction: str) -> None:
         self._store.change(
-            lambda s: self._relearned(s, lambda old: old.set(CORRECTION, correction))
+            lambda s: self._with_learner(s, lambda old: old.set(CORRECTION, correction))
         )
 
     def _switch(self, algorithm: str) -> None:
-        self._store.change(lambda study: self._relearned(study, lambda old: old.using(algorithm)))
+        self._store.change(
+            lambda study: self._with_learner(study, lambda old: old.using(algorithm))
+        )
 
-    def _relearned(self, study: Study, change: Callable[[Learner], Learner]) -> Study:
+    def _with_learner(self, study: Study, change: Callable[[Learner], Learner]) -> Study:
         series = study.series[self._place]
         return study.with_series(self._place, carried_over(series, change(series.learner), study))
 

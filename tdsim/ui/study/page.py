@@ -30,32 +30,32 @@ class StudyPage(QWidget):
 
     def __init__(self, mine: Mine) -> None:
         super().__init__()
-        self._store = StudyStore(PRESETS[FIRST_PRESET].study, mine, self)
+        self.store = StudyStore(PRESETS[FIRST_PRESET].study, mine, self)
         self.runner = Runner(self)
         self._drawn: object = None
         self.figure = FigureCard()
-        self._sidebar = StudySidebar(self._store)
-        self._status = StatusBar(self._store, self.runner)
+        self._sidebar = StudySidebar(self.store)
+        self._status = StatusBar(self.store, self.runner)
         self._exercise = ExerciseCard(lambda: self.show_study(replace(self.study, exercise=None)))
         stage = column(
-            None, self._exercise, FigureBar(self._store), (self.figure, 1), self._status, gap=8
+            None, self._exercise, FigureBar(self.store), (self.figure, 1), self._status, gap=8
         )
         row(self, self._sidebar, (stage, 1), gap=theme.GAP, margin=theme.GAP)
 
         self._fade = QTimer(self, singleShot=True, interval=_STALE_MILLISECONDS)
         self._fade.timeout.connect(self.figure.fade)
         self.figure.opened.connect(self.explore)
-        self._store.refused.connect(self.said)
-        self._store.changed.connect(self._follow)
+        self.store.refused.connect(self.said)
+        self.store.changed.connect(self._follow)
         self.runner.changed.connect(self._show_findings)
 
     @property
     def study(self) -> Study:
-        return self._store.study
+        return self.store.study
 
     def show_study(self, study: Study) -> None:
         """Replace the study, as a step that can be undone."""
-        self._store.adopt(study)
+        self.store.adopt(study)
 
     def offer_environment(self, environment: Environment) -> None:
         """Add Explore's environment to the menu, in place of the one offered before."""
@@ -65,16 +65,10 @@ class StudyPage(QWidget):
         self._sidebar.set_presenting(on)
 
     def undo(self) -> None:
-        self._store.undo()
+        self.store.undo()
 
     def redo(self) -> None:
-        self._store.redo()
-
-    def can_undo(self) -> bool:
-        return self._store.can_undo()
-
-    def can_redo(self) -> bool:
-        return self._store.can_redo()
+        self.store.redo()
 
     def finish(self) -> None:
         """Wait until the figure is complete."""

@@ -11,18 +11,15 @@ from tdsim.model.documents.study import STUDY_EPISODES, STUDY_RUNS, Study
 from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.parameters import GAMMA, INITIAL, INITIAL_Q, SEED, Parameter, Value
-from tdsim.model.processes.behaviour import with_behaviour_kept
 from tdsim.model.processes.environment import Environment, counted
 from tdsim.ui.controls.environment_card import next_seed, seed_row
 from tdsim.ui.controls.off_policy import BehaviourControl, can_be_off_policy
-from tdsim.ui.controls.scene_controls import initial_stops
+from tdsim.ui.controls.scene_controls import initial_stops, with_setting
 from tdsim.ui.study.controls import StudyControl, field_control
 from tdsim.ui.study.store import StudyStore
-from tdsim.ui.theme import theme
-from tdsim.ui.theme.style import with_role
 from tdsim.ui.widgets.basics import Menu, label
 from tdsim.ui.widgets.disclosure import Disclosure
-from tdsim.ui.widgets.layout import clear, column, row
+from tdsim.ui.widgets.layout import card, clear, column, row
 from tdsim.ui.widgets.parameter import NumberBox, NumberControl
 
 
@@ -65,7 +62,7 @@ class SetupCard(QFrame):
         self._more.controls.addWidget(seeds)
         menus = self._menu, self._task, self._measure_row
         items = (label("Environment", "title"), *menus, *self._controls, self._more)
-        column(with_role(self, "card"), *items, gap=5, margin=(theme.PADDING, 9))
+        card(self, *items, gap=5)
 
     def offer(self, environment: Environment) -> None:
         self._offered = environment
@@ -76,7 +73,7 @@ class SetupCard(QFrame):
         self._show_choices(self._store.study)
 
     def _show_choices(self, study: Study) -> None:
-        """Rare ones come and go with the menu of environments."""
+        """Presenting hides the menu of environments, and the rarely used controls with it."""
         rare = not self._menu.isHidden()
         self._task.setVisible(rare and study.environment.actions is not None)
         self._task.show_choice(study.task)
@@ -94,7 +91,7 @@ class SetupCard(QFrame):
             clear(self._own_column)
             self._own = {each: self._own_control(each) for each in parameters}
         off_policy = study.task == PREDICTION and environment.is_off_policy
-        self._more.summary.set_text(counted(environment.end, "state") + ", off-policy" * off_policy)
+        self._more.sum_up(counted(environment.end, "state"), "off-policy" * off_policy)
         self._behaviour.setVisible(study.task == PREDICTION and can_be_off_policy(environment))
         self._behaviour.show_environment(environment)
         self._seed.show_value(study.seed)
@@ -129,9 +126,7 @@ class SetupCard(QFrame):
 
     def _own_control(self, parameter: Parameter) -> StudyControl:
         def write(study: Study, value: Value) -> Study:
-            name, settings = study.environment.name, study.environment.settings
-            made = built_in(name, {**settings, parameter.name: value})
-            return study.with_environment(with_behaviour_kept(made, study.environment))
+            return study.with_environment(with_setting(study.environment, parameter, value))
 
         control = StudyControl(
             self._store, parameter, lambda study: study.environment.settings[parameter.name], write

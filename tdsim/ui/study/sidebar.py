@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from tdsim.model.documents.all_presets import all_presets, preset_of
 from tdsim.model.documents.presets import with_another_method
@@ -13,8 +13,8 @@ from tdsim.ui.study.method_card import MethodCard
 from tdsim.ui.study.setup_card import SetupCard
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.theme import theme
-from tdsim.ui.widgets.basics import Button, card, label
-from tdsim.ui.widgets.layout import STRETCH, column
+from tdsim.ui.widgets.basics import Button, label
+from tdsim.ui.widgets.layout import STRETCH, card, column
 from tdsim.ui.widgets.side_column import SideColumn
 
 _WIDTH = theme.SIDEBAR + 74  # the book's eight λ fit in their box
@@ -32,9 +32,7 @@ class StudySidebar(SideColumn):
         self._presets.setPlaceholderText("Changed")
         self._presets.picked.connect(self._choose)
         self._description = label(role="note", wrap=True)
-        presets = card()
-        items = (label("Experiment", "title"), self._presets, self._description)
-        column(presets, *items, gap=6, margin=(theme.PADDING, 9))
+        card(presets := QFrame(), label("Experiment", "title"), self._presets, self._description)
         self.setup = SetupCard(store)
         self._cards: list[MethodCard] = []
         self._methods = QWidget()

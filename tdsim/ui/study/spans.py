@@ -7,19 +7,22 @@ import numpy as np
 
 from tdsim.engine.study.charts import Chart, Curve, Figure
 from tdsim.model.arrays import Floats
-from tdsim.model.documents.study import HEAT_MAP, SINGLE_RUNS, SQUARED_ERROR, VALUES, WEIGHTS
+from tdsim.model.documents.study import (
+    BIAS_VARIANCE,
+    HEAT_MAP,
+    SINGLE_RUNS,
+    SQUARED_ERROR,
+    VALUES,
+    WEIGHTS,
+)
 from tdsim.ui.plotting.axes import Span
 from tdsim.ui.plotting.scales import round_range, round_up
+from tdsim.ui.study.crowding import is_crowded
 
-_MOST_BANDS = 20
 _STRETCHES = 30  # an axis grows for a band by about this part of itself at a time
 _WILD_SHARE = 0.01  # of single runs' points, which may lie beyond either end
 _WILD_FACTOR = 8  # the calmest curve of squared errors fills at least this part of the axis
 _WORST_SHARE = 0.05  # of a curve of returns, which may lie below the axes
-
-
-def has_bands(chart: Chart) -> bool:
-    return len(chart.curves) <= _MOST_BANDS
 
 
 def band_of(curve: Curve) -> tuple[Floats, Floats]:
@@ -31,7 +34,7 @@ def band_of(curve: Curve) -> tuple[Floats, Floats]:
 def span_of(figure: Figure) -> Span:
     """The means on show, with the whole band of every curve that stays among them."""
     low, high = _span_of_means(figure)
-    curves = [curve for chart in filter(has_bands, figure.charts) for curve in chart.curves]
+    curves = [curve for chart in figure.charts if not is_crowded(chart) for curve in chart.curves]
     if figure.study.figure == HEAT_MAP or not curves:
         return low, high
     gap = round_up((high - low) / _STRETCHES)
@@ -61,7 +64,9 @@ def _span_of_means(figure: Figure) -> Span:
     if least < 0 or figure.study.figure in (VALUES, WEIGHTS):
         return round_range(least, most)
     if figure.by_episode:
-        peaks = sorted(float(y.max()) for y in _known_means(figure.charts[:1]) or curves)
+        # Bias and variance are parts of the first chart's error, which alone sets the scale.
+        leading = figure.charts[:1] if figure.study.figure == BIAS_VARIANCE else figure.charts
+        peaks = sorted(float(y.max()) for y in _known_means(leading) or curves)
         usual = max(peaks[(len(peaks) - 1) // 4], *(float(y[0]) for y in curves))
         ceiling = 3 * usual if usual and peaks[-1] > 10 * usual else peaks[-1]
         return round_range(0, ceiling or 1)

@@ -8,7 +8,6 @@ from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QFrame,
     QLabel,
     QPushButton,
     QSizePolicy,
@@ -43,10 +42,6 @@ def claims_key(event: QEvent, keys: tuple[str | Qt.Key, ...]) -> bool:
     return event.isAccepted()
 
 
-def card() -> QFrame:
-    return with_role(QFrame(), "card")
-
-
 class _Label(QLabel):
     def setText(self, text: str) -> None:
         super().setText(in_order_written(text))
@@ -60,6 +55,12 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     if wrap:
         made.setMinimumWidth(1)  # one long word must not widen its column
     return made
+
+
+def show_text(line: QLabel, text: str) -> None:
+    """Without a text it takes no room."""
+    line.setText(text)
+    line.setVisible(bool(text))
 
 
 class Button(QPushButton):
@@ -160,7 +161,7 @@ class Menu(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(24)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.currentIndexChanged.connect(lambda i: self.chosen.emit(list(self._options)[i]))
+        self.currentIndexChanged.connect(lambda: self.chosen.emit(self.choice))
         self.set_options(options or {})
 
     def set_options(self, options: Mapping[Any, str]) -> None:
@@ -176,6 +177,10 @@ class Menu(QComboBox):
         self.blockSignals(True)
         self.setCurrentIndex(keys.index(key) if key in keys else -1)
         self.blockSignals(False)
+
+    @property
+    def choice(self) -> Any:
+        return list(self._options)[self.currentIndex()]
 
     def fitted(self) -> "Menu":
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)

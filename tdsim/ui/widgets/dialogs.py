@@ -1,15 +1,16 @@
-"""Questions and complaints. None of them stops the event loop."""
+"""Dialogs, questions and complaints. None of them stops the event loop."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QToolButton, QWidget
 
 from tdsim.model.errors import InputError
+from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.preferences import preferences
 
 # Qt's own file dialog draws these in black, even in the dark theme.
@@ -19,6 +20,16 @@ _ARROWS = {
     "toParentButton": Qt.ArrowType.UpArrow,
 }
 _PICTURES = {".png", ".pdf", ".svg"}  # typing one of these chooses the format
+
+
+class Dialog(QDialog):
+    """One of tdsim's own. It is deleted when it closes, and never outgrows its window."""
+
+    def __init__(self, window: QWidget, title: str, width: float, height: float) -> None:
+        super().__init__(window)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(QSize(px(width), px(height)).boundedTo(window.size()))
 
 
 def tell(parent: QWidget, headline: str, message: str, details: str = "") -> None:

@@ -3,8 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from tdsim.files.glossary import terms_in
 from tdsim.ui.widgets.basics import Button, Caption
 from tdsim.ui.widgets.layout import column, row
+from tdsim.ui.widgets.tooltips import explained
 
 
 class Disclosure(QWidget):
@@ -15,14 +17,19 @@ class Disclosure(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.button = Button("More", self._toggle, "quiet", name=name).with_icon("right")
-        self.summary = Caption()
+        self._summary = Caption()
         self._body = QWidget(visible=False)
         self.controls = column(self._body, gap=5)
-        column(self, row(None, self.button, self.summary), self._body, gap=5)
+        column(self, row(None, self.button, self._summary), self._body, gap=5)
 
     @property
     def is_open(self) -> bool:
         return not self._body.isHidden()
+
+    def sum_up(self, *phrases: str) -> None:
+        if (text := ", ".join(filter(None, phrases))) != self._summary.text():
+            self._summary.set_text(text)
+            self._summary.setToolTip(text and explained(text, terms_in(text)))
 
     def _toggle(self) -> None:
         self._body.setVisible(not self.is_open)

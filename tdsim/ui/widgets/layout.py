@@ -1,9 +1,9 @@
 """Rows and columns whose gaps follow the theme's scale."""
 
-from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
 
-from tdsim.ui.theme.style import follow_theme
-from tdsim.ui.theme.theme import px
+from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.theme.theme import PADDING, px
 
 STRETCH = None
 
@@ -17,6 +17,11 @@ def row(owner: QWidget | None, *items: Item, gap: float = 8, margin: Margin = 0)
 
 def column(owner: QWidget | None, *items: Item, gap: float = 8, margin: Margin = 0) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, owner, items, gap, margin)
+
+
+def card(frame: QFrame, *items: Item, gap: float = 6) -> QBoxLayout:
+    """Make `frame` a card of the side column."""
+    return column(with_role(frame, "card"), *items, gap=gap, margin=(PADDING, 9))
 
 
 def clear(layout: QLayout) -> None:

@@ -1,14 +1,11 @@
 """The control for any declared parameter."""
 
-from html import escape
-
-from PySide6.QtCore import QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tdsim.files.glossary import terms_named
 from tdsim.model.errors import InputError
-from tdsim.model.notation.direction import in_order_written
 from tdsim.model.parameters import Choice, Number, Parameter, Value
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import width_of
@@ -17,6 +14,7 @@ from tdsim.ui.theme.typesetting import draw_formula
 from tdsim.ui.widgets.basics import Menu, label
 from tdsim.ui.widgets.layout import row
 from tdsim.ui.widgets.slider import Slider
+from tdsim.ui.widgets.tooltips import complain, explained
 
 
 def _written(value: Value) -> str:
@@ -82,31 +80,17 @@ class NumberBox(ValueBox):
             self.entered.emit(value)
 
 
-def complain(widget: QWidget, message: str) -> None:
-    """Say beside a control why it refused something."""
-    QToolTip.showText(widget.mapToGlobal(QPoint(0, widget.height())), tooltip(message), widget)
-
-
-def tooltip(text: str) -> str:
-    """Plain text, escaped: Qt would otherwise guess whether a tooltip is markup."""
-    return f"<p>{escape(in_order_written(text))}</p>"
-
-
 def _explained(parameter: Parameter, *options: str) -> str:
-    """A tooltip with the glossary's words for a parameter and its options."""
-    entries = (
-        f"<p><b>{escape(term.title)}</b>: {escape(term.meaning)} (Lesson {term.lesson})</p>"
-        for term in terms_named(parameter.name, *options)
-    )
-    return tooltip(parameter.meaning.capitalize()) + "".join(entries)
+    return explained(parameter.meaning.capitalize(), terms_named(parameter.name, *options))
 
 
 class Symbol(QWidget):
     """A letter as the formulas show it: in the text face, γ looks like y."""
 
-    def __init__(self, symbol: str) -> None:
+    def __init__(self, parameter: Number) -> None:
         super().__init__()
-        self._formula = symbol.replace("₀", "_{0}")
+        self._formula = parameter.symbol.replace("₀", "_{0}")
+        self.setToolTip(_explained(parameter))
         follow_theme(self, lambda: self.setFixedWidth(theme.px(25)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -140,9 +124,9 @@ class NumberControl(ParameterControl):
         self.slider = Slider(name, learner)
         self.slider.setPageStep(5)
         self.slider.setToolTip(_explained(parameter))
+        self.setToolTip(self.slider.toolTip())
         self.box = NumberBox(parameter, f"{name}, typed")
-        symbol = Symbol(parameter.symbol) if len(parameter.symbol) < 3 else _name(parameter.symbol)
-        symbol.setToolTip(_explained(parameter))
+        symbol = Symbol(parameter) if len(parameter.symbol) < 3 else _name(parameter.symbol)
         row(self, symbol, (self.slider, 1), self.box, gap=2)
 
         self.slider.valueChanged.connect(lambda stop: self.changed.emit(self._stops[stop]))

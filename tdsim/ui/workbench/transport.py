@@ -29,12 +29,14 @@ class Move(NamedTuple):
     keys: tuple[str, ...]
     icon: str
     tip: str
+    in_menu: str = ""  # if not its name
 
 
+_PLAY = Move("Play", Player.toggle, ("Space", "P"), "play", "Play or pause", "Play or pause")
 MOVES = (
     Move("Reset", Player.reset, ("Home", "R"), "reset", "Go back to before the first episode"),
     Move("Back", Player.back, ("Left", ","), "back", "Go back one step"),
-    Move("Play", Player.toggle, ("Space", "P"), "play", "Play or pause"),
+    _PLAY,
     Move("Step", Player.step, ("Right",), "step", "Take one step"),
     Move("Episode", Player.episode, ("Shift+Right", "E"), "episode", "Finish this episode"),
     Move("+100", Player.hundred, ("H",), "", "Learn from 100 more episodes"),
@@ -47,10 +49,10 @@ class TransportBar(QFrame):
         self._store, self._pictures, self._player = store, pictures, player
         self._compact = False
         self.buttons = {
-            move.name: Button(
+            move: Button(
                 move.name,
                 partial(move.run, player),
-                "primary" if move.name == "Play" else "",
+                "primary" if move is _PLAY else "",
                 tip=f"{move.tip} ({key_names(move.keys)})",
             ).with_icon(move.icon)
             for move in MOVES
@@ -76,9 +78,9 @@ class TransportBar(QFrame):
     def _restyle(self) -> None:
         """Where words would crowd out the timeline, buttons keep only their icons."""
         self._compact = self.width() < theme.px(_WIDTH_FOR_LABELS)
-        for move in MOVES:
-            self.buttons[move.name].setText("" if self._compact and move.icon else move.name)
-        self.buttons["Play"].setFixedWidth(theme.px(56 if self._compact else 104))
+        for move, button in self.buttons.items():
+            button.setText("" if self._compact and move.icon else move.name)
+        self.buttons[_PLAY].setFixedWidth(theme.px(56 if self._compact else 104))
         self._episode_caption.setFixedWidth(theme.px(158))
         self._show_player()
 
@@ -112,8 +114,8 @@ class TransportBar(QFrame):
         self._episode_caption.set_text(f"episode {count}", count, f"{episodes + (steps > 0):,}")
 
     def _show_player(self) -> None:
-        name = "Pause" if self._player.playing else "Play"
-        button = self.buttons["Play"].with_icon(name.lower())
+        name, icon = ("Pause", "pause") if self._player.playing else (_PLAY.name, _PLAY.icon)
+        button = self.buttons[_PLAY].with_icon(icon)
         button.setText("" if self._compact else name)
         button.setAccessibleName(name)
         self._speed.show_choice(SPEEDS.index(self._player.speed))

@@ -50,12 +50,6 @@ class Workbench(QWidget):
     def can_play(self) -> bool:
         return self.transport.isVisible()
 
-    def can_undo(self) -> bool:
-        return self.store.can_undo()
-
-    def can_redo(self) -> bool:
-        return self.store.can_redo()
-
     def panels(self) -> list[View]:
         return list(self.stage.views.values())
 

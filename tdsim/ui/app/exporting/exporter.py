@@ -69,9 +69,8 @@ class Exporter(QObject):
         ask_destination(self._window, "Save the update log", "updates.csv", save)
 
     def ask_gif(self, bench: Workbench) -> None:
-
         def record(path: Path) -> None:
-            recorder = GifRecorder(bench, bench, path)
+            recorder = GifRecorder(bench, path)
             recorder.finished.connect(lambda write: self._save(write, path))
             recorder.finished.connect(self._toast.hide)
             recorder.start()

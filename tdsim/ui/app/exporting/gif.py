@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QWidget
 
 from tdsim.files.writing import write_atomically
 from tdsim.ui.app.exporting.pictures import image_of
@@ -31,9 +30,9 @@ class GifRecorder(QObject):
 
     finished = Signal(object)  # a function that writes the file; it is slow
 
-    def __init__(self, bench: Workbench, subject: QWidget, path: Path) -> None:
+    def __init__(self, bench: Workbench, path: Path) -> None:
         super().__init__(bench)
-        self._bench, self._subject, self._path = bench, subject, path
+        self._bench, self._path = bench, path
         self._frames: list[tuple[float, Future[Image]]] = []
         self._taken: object = None
         self._reducer = ThreadPoolExecutor(1)
@@ -52,9 +51,8 @@ class GifRecorder(QObject):
         pictures = self._bench.pictures
         if pictures.current and pictures.picture is not self._taken:
             self._taken = pictures.picture
-            for view in self._bench.panels():
-                view.come_to_rest()
-            image = image_of(self._subject, min(1, _WIDEST / self._subject.width()))
+            self._bench.stage.finish()
+            image = image_of(self._bench, min(1, _WIDEST / self._bench.width()))
             self._frames.append((time.perf_counter(), self._reducer.submit(_with_palette, image)))
             if len(self._frames) == _MOST_FRAMES:
                 self._bench.player.pause()

@@ -16,8 +16,9 @@ from tdsim.files.places import state_directory
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError
-from tdsim.ui.app.header import TABS
+from tdsim.ui.app.header import Tab
 from tdsim.ui.app.saving.documents import read_document
 from tdsim.ui.controls.editor_kinds import kind_of
 from tdsim.ui.state.jobs import Worker
@@ -26,7 +27,6 @@ from tdsim.ui.widgets.dialogs import telling
 from tdsim.ui.widgets.preferences import preferences
 
 if TYPE_CHECKING:
-    from tdsim.model.documents.study import Study
     from tdsim.ui.app.window import Window
 
 _MILLISECONDS = 1_000
@@ -61,9 +61,9 @@ class Autosave(QObject):
         scene, study = self._restoring
         scene.submit(self._scene.read)
         last_tab = str(preferences().value("last/tab", ""))
-        if tab and last_tab in TABS and last_tab != self._window.tab == self._tab:
-            self._window.show_tab(last_tab)
-            if last_tab == "Study":
+        if tab and last_tab in tuple(Tab) and last_tab != self._window.tab == self._tab:
+            self._window.show_tab(Tab(last_tab))
+            if last_tab == Tab.STUDY:
                 self._study.kept = self._window.study.study
                 study.submit(self._study.read)
         for worker in self._restoring:
@@ -86,11 +86,11 @@ class Autosave(QObject):
         window = self._window
         if window.tab != self._tab:
             self._tab = window.tab
-            preferences().setValue("last/tab", window.tab)
+            preferences().setValue("last/tab", window.tab.value)
         if not any(worker.busy for worker in self._restoring):
             self._scene.keep(window.explore.store.scene)
             self._note_draft()
-            if window.tab == "Study":
+            if window.tab == Tab.STUDY:
                 self._study.keep(window.study.study)
 
     def _note_draft(self) -> None:
@@ -110,7 +110,7 @@ class Autosave(QObject):
                 key = mine.take(mine.read(entry.id))
             explore.sidebar.edit_draft(entry.kind, key)
 
-    def _take_scene(self, outcome: "Future[Work | Scene | Study | None]") -> None:
+    def _take_scene(self, outcome: Future[Work | Scene | Study | None]) -> None:
         store, mine = self._window.explore.store, self._window.mine
         with telling(self._window, "The last scene could not be brought back"):
             if not isinstance(last := self._scene.take(outcome.result()), Scene):
@@ -129,7 +129,7 @@ class Autosave(QObject):
             else:
                 store.put_behind(last)
 
-    def _take_study(self, outcome: "Future[Work | Scene | Study | None]") -> None:
+    def _take_study(self, outcome: Future[Work | Scene | Study | None]) -> None:
         with telling(self._window, "The last study could not be brought back"):
             last, page = self._study.take(outcome.result()), self._window.study
             if last and not isinstance(last, Scene) and page.study == self._study.kept:
@@ -157,7 +157,7 @@ class _LastDocument:
         self._writable = self._written = True
         self._writer = Worker(lambda outcome: outcome.result(), window)
 
-    def read(self) -> "Work | Scene | Study | None":
+    def read(self) -> Work | Scene | Study | None:
         """Runs on a worker thread. A file that cannot be read is moved out of harm's way."""
         if self._entry_id:
             return self._mine.read(self._entry_id) if MineFolder().entry(self._entry_id) else None
@@ -174,11 +174,11 @@ class _LastDocument:
             raise InputError(f"{error}\n\nThe file is kept as {aside}") from error
         return None if isinstance(document, Lesson | Lecture) else document
 
-    def take(self, read: "Work | Scene | Study | None") -> "Scene | Study | None":
+    def take(self, read: Work | Scene | Study | None) -> Scene | Study | None:
         document = self._mine.document(self._mine.take(read)) if isinstance(read, Work) else read
         return None if isinstance(document, Lecture) else document
 
-    def keep(self, document: "Scene | Study") -> None:
+    def keep(self, document: Scene | Study) -> None:
         entry = self._mine.entry(document.mine_key)
         entry_id = entry.id if entry else ""
         moved = document.mine_key and entry_id != self._entry_id
@@ -189,7 +189,7 @@ class _LastDocument:
                 self._written = False
                 self._writer.submit(lambda: self._write(document))
 
-    def note_entry(self, document: "Scene | Study") -> None:
+    def note_entry(self, document: Scene | Study) -> None:
         entry = self._mine.entry(document.mine_key)
         self._entry_id = entry.id if entry else ""
         preferences().setValue(self._setting, self._entry_id)
@@ -204,7 +204,7 @@ class _LastDocument:
         self._writer.wait(None)
         self._writer.close()
 
-    def _write(self, document: "Scene | Study") -> None:
+    def _write(self, document: Scene | Study) -> None:
         with suppress(OSError, InputError):  # a read-only home must not stop a lecture
             self._path.parent.mkdir(parents=True, exist_ok=True)
             write_document(document, self._path)

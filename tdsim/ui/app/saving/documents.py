@@ -15,6 +15,7 @@ from tdsim.files.places import resource
 from tdsim.files.text import about
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.study import Study
 from tdsim.ui.app.saving.writer import Saver
 from tdsim.ui.panels import check_panels
 from tdsim.ui.state.jobs import Worker
@@ -24,7 +25,6 @@ from tdsim.ui.widgets.preferences import preferences
 
 if TYPE_CHECKING:
     from tdsim.files.saved.documents import Document
-    from tdsim.model.documents.study import Study
 
 _KINDS = "tdsim files and tables (*.tdsim *.csv *.tsv *.txt);;All files (*)"
 _MOST_RECENT = 8
@@ -49,7 +49,7 @@ class Documents(QObject):
         else:
             self._open_table(path)
 
-    def save(self, document: "Scene | Study | Lecture") -> None:
+    def save(self, document: Scene | Study | Lecture) -> None:
         """Only work that grew out of a file goes back to it unasked, if the file is as it was."""
         if (path := document.origin) is None:
             self.ask_save(document)
@@ -63,7 +63,7 @@ class Documents(QObject):
             message = "Replacing it would lose what was changed there."
             ask(self._window, f"{path.name} has been changed outside this window", message, answers)
 
-    def ask_save(self, document: "Scene | Study | Lecture") -> None:
+    def ask_save(self, document: Scene | Study | Lecture) -> None:
         def write(path: Path) -> None:
             self._write(document, path)
             self.named.emit(path)
@@ -91,7 +91,7 @@ class Documents(QObject):
             document = replace(document, origin=path.absolute())
         self.opened.emit(document)
 
-    def _write(self, document: "Scene | Study | Lecture", path: Path) -> None:
+    def _write(self, document: Scene | Study | Lecture, path: Path) -> None:
         def write() -> None:
             write_document(document, path)
             self._stamps[path.resolve()] = stamp_of(path)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from tdsim.model.documents.scene import Scene
+from tdsim.ui.app.header import Tab
 from tdsim.ui.app.saving.mine_dialog import MineDialog
 from tdsim.ui.controls.editor_kinds import kind_of
 from tdsim.ui.widgets.dialogs import ask, tell
@@ -40,7 +41,7 @@ class MineActions(QObject):
         if document:
             self._window.show_document(document)
         if (entry := self._mine.entry(key)) and entry.draft is not None:
-            self._window.show_tab("Explore")
+            self._window.show_tab(Tab.EXPLORE)
             self._window.explore.sidebar.edit_draft(entry.kind, key)
 
     def may_close(self) -> bool:

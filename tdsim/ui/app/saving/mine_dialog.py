@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QDateTime, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from tdsim.files.mine import Entry
 from tdsim.ui.state.mine import Mine
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button, label
-from tdsim.ui.widgets.dialogs import ask, telling
+from tdsim.ui.widgets.dialogs import Dialog, ask, telling
 from tdsim.ui.widgets.keys import DELETE
 from tdsim.ui.widgets.layout import STRETCH, column, row
 
@@ -19,11 +19,9 @@ _NAME, _HOLDS = 0, 2
 _LONGEST_NAME = 80
 
 
-class MineDialog(QDialog):
+class MineDialog(Dialog):
     def __init__(self, mine: Mine, window: QWidget) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Mine")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "Mine", 900, 440)
         self._mine = mine
         self._entries: list[Entry] = []
         self._list = self._make_list()
@@ -38,7 +36,6 @@ class MineDialog(QDialog):
         column(self, *heading, (self._list, 1), buttons, margin=theme.PADDING)
         for key in DELETE:
             QShortcut(QKeySequence(key), self).activated.connect(self._ask_to_delete)
-        self.resize(min(px(900), window.width()), min(px(440), window.height()))
         mine.flush()
         mine.refresh()
         self._fill()

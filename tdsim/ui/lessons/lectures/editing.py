@@ -5,10 +5,9 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QWidget
 
 from tdsim.files.mine import new_id
-from tdsim.files.saved.lectures import checked_words
 from tdsim.model.documents.lecture import Lecture, Slide, Words
 from tdsim.model.errors import InputError, sentence
 from tdsim.model.processes.environment import counted
@@ -16,15 +15,13 @@ from tdsim.ui.lessons.overview import plain_list
 from tdsim.ui.state.mine import LECTURE, Mine
 from tdsim.ui.state.undo import Undoable
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.widgets.dialogs import Dialog
 from tdsim.ui.widgets.layout import STRETCH, column, row
-
-_NEW = ""  # in place of an entry's id
 
 
 def keep(lecture: Lecture, mine: Mine) -> None:
-    mine.keep(lecture, LECTURE, lecture.title, f"{counted(len(lecture.slides), 'slide')}.")
+    mine.keep(lecture, LECTURE, lecture.title, counted(len(lecture.slides), "slide"))
 
 
 def lecture_of(entry_id: str, mine: Mine) -> Lecture:
@@ -52,6 +49,8 @@ class _WordsForm(QWidget):
 
     def applied_to(self, slide: Slide) -> Slide | None:
         """None, with the cause on show, if a file could not hold these words."""
+        from tdsim.files.saved.lectures import checked_words  # too slow to import at launch
+
         typed = slide.words._replace(title=self.title.text(), text=self.text.text())
         try:
             words = checked_words(typed)
@@ -62,25 +61,21 @@ class _WordsForm(QWidget):
         return slide if words == slide.words else replace(slide, words=words)
 
 
-class AddSlideDialog(QDialog):
+class AddSlideDialog(Dialog):
     said = Signal(str)
 
     def __init__(self, slide: Slide, mine: Mine, window: QWidget) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Add to my lecture")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "Add to my lecture", 600, 0)
         self._slide, self._mine, self._form = slide, mine, _WordsForm()
         mine.refresh()
-        self._lectures = {e.id: e.name for e in mine.entries() if e.kind == LECTURE}
-        self._lectures[_NEW] = "A new lecture"
-        self._menu = Menu("Lecture", self._lectures)
+        lectures = {each.id: each.name for each in mine.entries() if each.kind == LECTURE}
+        self._menu = Menu("Lecture", {**lectures, None: "A new lecture"})
         add = Button("Add", self._add, "primary")
         add.setDefault(True)
         buttons = row(None, STRETCH, Button("Cancel", self.reject), add)
         where = row(None, label("At the end of", "note"), (self._menu, 1))
         heading = label("Add to my lecture", "heading")
         column(self, heading, self._form, where, buttons, margin=theme.PADDING)
-        self.setMinimumWidth(px(600))
         self._form.show_words(slide.words)
         self._form.title.selectAll()
 
@@ -88,7 +83,7 @@ class AddSlideDialog(QDialog):
         if not (slide := self._form.applied_to(self._slide)):
             return
         lecture = Lecture(self._mine.unused_name("My lecture"), "", (), mine_key=new_id())
-        if entry_id := list(self._lectures)[self._menu.currentIndex()]:
+        if entry_id := self._menu.choice:
             try:
                 lecture = lecture_of(entry_id, self._mine)
             except InputError as error:
@@ -101,15 +96,13 @@ class AddSlideDialog(QDialog):
         self.accept()
 
 
-class LectureEditor(QDialog):
+class LectureEditor(Dialog):
     """Every change is kept in Mine at once. A lecture that came from a file is kept as a copy."""
 
     def __init__(
         self, lecture: Lecture, mine: Mine, window: QWidget, save: Callable[[Lecture], object]
     ) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Edit a lecture")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "Edit a lecture", 820, 640)
         self._mine, self._form, self._save = mine, _WordsForm(), save
         self._lecture = replace(lecture, origin=None, mine_key=lecture.mine_key or new_id())
         self._history = Undoable(lecture.slides, self)
@@ -127,7 +120,6 @@ class LectureEditor(QDialog):
         name = row(None, label("Lecture", "note"), (self._name, 1))
         slides = row(None, (self._list, 1), beside)
         column(self, name, (slides, 1), self._form, buttons, margin=theme.PADDING)
-        self.resize(min(px(820), window.width()), min(px(640), window.height()))
 
         self._fill(0)
         self._list.currentRowChanged.connect(self._show_slide)

@@ -13,8 +13,8 @@ from tdsim.ui.widgets.basics import Caption
 from tdsim.ui.widgets.layout import column
 
 
-def strip(view: View) -> None:
-    """For good. The header moves into a hidden widget, since views show its parts as they go."""
+def remove_card(view: View) -> None:
+    """Leave only its drawing. The header gets a hidden parent, or the view would show it again."""
     if view.property("role") != "card":
         return
     _remove_frame(view)

@@ -19,7 +19,7 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.ui.lessons.lectures.frame import SlideFrame
-from tdsim.ui.lessons.lectures.pictures import StudyPicture, strip
+from tdsim.ui.lessons.lectures.pictures import StudyPicture, remove_card
 from tdsim.ui.lessons.markdown import typeset_all
 from tdsim.ui.lessons.overview import Overview
 from tdsim.ui.lessons.pane import Phase
@@ -29,11 +29,11 @@ from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.workbench.workbench import Workbench
 
-_PATIENCE = 0.05  # seconds; words that are ready by then appear with their picture
+_WAIT_SECONDS = 0.05  # words that are ready by then appear with their picture
 _MARGINS = (24, 6, 24, 0)
 
 
-class _Worked(NamedTuple):
+class _Prepared(NamedTuple):
     """A slide's words with their numbers, as its author set it."""
 
     question: Words | None
@@ -41,7 +41,9 @@ class _Worked(NamedTuple):
     steps: int  # that its reveal plays
 
 
-class _Left(NamedTuple):
+class _Revealed(NamedTuple):
+    """A revealed slide as the lecturer left it."""
+
     scene: Scene
     words: Words | None
 
@@ -59,11 +61,11 @@ class SlideShow(Workbench):
         self.number, self.phase = 0, Phase.EXPLAIN
         self.problem = ""  # why the slide's words cannot be shown
         self.frame, self.study = SlideFrame(store, self.show_overview), StudyPicture()
-        self._worked: dict[Slide, _Worked] = {}
-        self._left: dict[int, _Left] = {}  # the revealed slides, by number
+        self._prepared: dict[Slide, _Prepared] = {}
+        self._revealed: dict[int, _Revealed] = {}  # by slide number
         self._retold: Words | None = None  # for a scene that has been changed since
         # Each simulation is used by one worker alone.
-        self._working, self._worker = Worker(self._take_worked, self), Simulation()
+        self._preparing, self._preparer = Worker(self._take_prepared, self), Simulation()
         self._retelling, self._reteller = Worker(self._take_retold, self), Simulation()
 
         around = self.around_stage
@@ -71,7 +73,7 @@ class SlideShow(Workbench):
         around.addWidget(self.study, 1)
         around.addWidget(self.frame.below)
         follow_theme(self, lambda: around.setContentsMargins(*map(px, _MARGINS)))
-        self.pictures.changed.connect(self._strip_views)
+        self.pictures.changed.connect(self._remove_cards)
         self.player.changed.connect(self._answer_after_the_run)
         store.changed.connect(self._retell)
 
@@ -97,7 +99,7 @@ class SlideShow(Workbench):
 
     def open(self, lecture: Lecture, number: int = 0, *, revealed: bool = False) -> None:
         self.phase = Phase.PREDICT  # nothing of the last lecture is remembered
-        self.lecture, self._worked, self._left = lecture, {}, {}
+        self.lecture, self._prepared, self._revealed = lecture, {}, {}
         self.frame.find_pictures_in(lecture.origin.parent if lecture.origin else None)
         self.pictures.start_averaging()
         self.turn_to(number, revealed=revealed)
@@ -106,16 +108,16 @@ class SlideShow(Workbench):
         """A slide that has been revealed is as it was left."""
         self._end_run()
         if self.phase is Phase.EXPLAIN:
-            self._left[self.number] = _Left(self.store.scene, self._retold)
+            self._revealed[self.number] = _Revealed(self.store.scene, self._retold)
         self.number, self.problem, self.store.pins = number, "", ()
         self.turned.emit()
         slide = self.slide
         self.frame.number.setText(f"{number + 1} / {len(self.lecture.slides)}")
-        self._work_ahead()
-        if slide.opening and not revealed and number not in self._left:
+        self._prepare_ahead()
+        if slide.opening and not revealed and number not in self._revealed:
             self._enter(Phase.PREDICT, slide.opening.scene)
         else:
-            self._enter(Phase.EXPLAIN, *self._left.get(number, (slide.scene, None)))
+            self._enter(Phase.EXPLAIN, *self._revealed.get(number, (slide.scene, None)))
 
     def advance(self) -> None:
         if self.phase is Phase.PREDICT:
@@ -133,14 +135,16 @@ class SlideShow(Workbench):
     def go_back(self) -> None:
         """To this slide's question if it has been revealed, and otherwise to the one before."""
         if self.slide.opening and self.phase is not Phase.PREDICT:
-            self._left.pop(self.number, None)
+            self._revealed.pop(self.number, None)
             self._enter(Phase.PREDICT, self.slide.opening.scene)
         elif self.number:
             self.turn_to(self.number - 1, revealed=True)
 
     def show_overview(self) -> None:
         """A slide that is yet to be revealed is listed by its question."""
-        revealed = {*self._left, self.number} if self.phase is Phase.EXPLAIN else {*self._left}
+        revealed = (
+            {*self._revealed, self.number} if self.phase is Phase.EXPLAIN else {*self._revealed}
+        )
         rows = [
             f"{i + 1}   {(s.opening.words if s.opening and i not in revealed else s.words).title}"
             for i, s in enumerate(self.lecture.slides)
@@ -158,8 +162,8 @@ class SlideShow(Workbench):
         return replace(slide, scene=scene, controls=(), claims=())
 
     def finish(self) -> None:
-        while self._working.busy:
-            self._working.wait(None)
+        while self._preparing.busy:
+            self._preparing.wait(None)
         self._end_run()
         self._retelling.wait(None)
         if self.shows_figure:
@@ -169,7 +173,7 @@ class SlideShow(Workbench):
 
     def shut_down(self) -> None:
         self.phase = Phase.PREDICT  # so that pausing reveals nothing
-        self._working.close()
+        self._preparing.close()
         self._retelling.close()
         self.study.runner.close()
         super().shut_down()
@@ -201,11 +205,11 @@ class SlideShow(Workbench):
     def _run(self) -> None:
         slide = self.slide
         assert slide.opening
-        worked = self._worked.get(slide)
-        if worked and worked.steps > 0:
+        prepared = self._prepared.get(slide)
+        if prepared and prepared.steps > 0:
             self._enter(Phase.WATCH, slide.scene.at(*slide.opening.scene.position))
             self.pictures.settle()
-            self.player.run_for(worked.steps)
+            self.player.run_for(prepared.steps)
         else:
             self._enter(Phase.EXPLAIN, slide.scene)
 
@@ -218,32 +222,32 @@ class SlideShow(Workbench):
             self._end_run()
 
     def _show_words(self) -> None:
-        slide, worked = self.slide, self._worked.get(self.slide)
+        slide, prepared = self.slide, self._prepared.get(self.slide)
         title = (slide.opening.words if slide.opening and self.locked else slide.words).title
         if self.problem:
             self.frame.show_problem(title, f"This slide cannot be shown: {self.problem}")
-        elif worked is None:
+        elif prepared is None:
             self.frame.show_words(Words(title))
-        elif self.locked and worked.question:
-            self.frame.show_words(worked.question)
+        elif self.locked and prepared.question:
+            self.frame.show_words(prepared.question)
         else:
-            self.frame.show_words(self._retold or worked.answer)
+            self.frame.show_words(self._retold or prepared.answer)
 
-    def _work_ahead(self) -> None:
+    def _prepare_ahead(self) -> None:
         """This slide's words, and then the next one's while the lecturer talks."""
         coming = self.lecture.slides[self.number : self.number + 2]
-        if slide := next((each for each in coming if each not in self._worked), None):
-            self._working.submit(partial(_work_out, slide, self._worker))
+        if slide := next((each for each in coming if each not in self._prepared), None):
+            self._preparing.submit(partial(_prepare, slide, self._preparer))
             if slide is self.slide:
-                self._working.wait(_PATIENCE)
+                self._preparing.wait(_WAIT_SECONDS)
 
-    def _take_worked(self, outcome: Future[tuple[Slide, _Worked | InputError]]) -> None:
-        slide, worked = outcome.result()
-        if isinstance(worked, _Worked):
-            self._worked[slide] = worked
-            self._work_ahead()
+    def _take_prepared(self, outcome: Future[tuple[Slide, _Prepared | InputError]]) -> None:
+        slide, prepared = outcome.result()
+        if isinstance(prepared, _Prepared):
+            self._prepared[slide] = prepared
+            self._prepare_ahead()
         elif slide is self.slide:
-            self.problem = str(worked)
+            self.problem = str(prepared)
         if slide is self.slide:
             self._show_words()
 
@@ -259,17 +263,17 @@ class SlideShow(Workbench):
             self._retold = outcome.result()
         self._show_words()
 
-    def _strip_views(self) -> None:
+    def _remove_cards(self) -> None:
         for view in self.panels():
-            strip(view)
+            remove_card(view)
             view.may_write_rule = not self.slide.words.formula
 
 
-def _work_out(slide: Slide, simulation: Simulation) -> tuple[Slide, _Worked | InputError]:
+def _prepare(slide: Slide, simulation: Simulation) -> tuple[Slide, _Prepared | InputError]:
     try:
         question = slide.opening and _words_for(*slide.opening, slide.scene, simulation)
         answer = _words_for(slide.words, slide.scene, slide.scene, simulation)
-        return slide, _Worked(question, answer, steps_of_reveal(slide, simulation))
+        return slide, _Prepared(question, answer, steps_of_reveal(slide, simulation))
     except InputError as error:
         return slide, error
 

@@ -28,7 +28,7 @@ from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 from tdsim.ui.widgets.layout import row
-from tdsim.ui.widgets.parameter import complain
+from tdsim.ui.widgets.tooltips import complain
 
 _MOST_READ_OUT = 12  # actions
 

@@ -30,7 +30,7 @@ from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Menu
 from tdsim.ui.widgets.layout import STRETCH, row
-from tdsim.ui.widgets.parameter import complain
+from tdsim.ui.widgets.tooltips import complain
 
 _EXHAUSTIVE = "exhaustive"
 _CORNERS = {**CORNERS, _EXHAUSTIVE: Place(1, 1)}
