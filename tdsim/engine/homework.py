@@ -27,7 +27,7 @@ def calculations_in(lesson: Lesson) -> list[Page]:
 def problems_for(
     student: str, calculations: Sequence[tuple[str, Page]], assignment: str
 ) -> Iterator[Problem]:
-    """They do not depend on who else is in the class. One that is set twice gets other numbers."""
+    """A student's numbers ignore the rest of the class, and differ if a page is set twice."""
     simulation = Simulation()
     earlier: dict[Page, list[str]] = {}
     for name, page in calculations:

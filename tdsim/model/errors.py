@@ -18,6 +18,6 @@ class LeftOutWarning(UserWarning):
 
 
 def sentence(message: object) -> str:
-    """An error's message, standing on its own."""
+    """An error's message as a sentence, with a capital and a full stop."""
     text = str(message)
     return f"{text[:1].upper()}{text[1:]}."

@@ -1,4 +1,4 @@
-"""The stated limits. Past one comes a quick refusal, never a slow death."""
+"""The stated limits. Input that exceeds one is refused at once."""
 
 from tdsim.model.errors import LimitError
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tdsim.engine.analysis.explanation import explain
-from tdsim.engine.analysis.running import listing_of
+from tdsim.engine.analysis.listing import listing_of
 from tdsim.engine.analysis.targets import targets_of
 from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.scene import Scene

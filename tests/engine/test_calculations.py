@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tdsim.engine.analysis.strip import present_traces
-from tdsim.engine.lessons.context import PageContext
+from tdsim.engine.compiling.compiler import interpreter_limit
 from tdsim.engine.lessons.expressions import PLACEHOLDER, evaluate, show
 from tdsim.engine.lessons.pages import Solution, false_claims, prepare, retold, solve
 from tdsim.engine.simulation import Simulation
@@ -15,6 +15,13 @@ from tdsim.files.saved.documents import open_lesson
 from tdsim.model.documents.lesson import Control
 
 ATTEMPTS = range(0, 1_000_000, 40_000)  # the window begins anywhere among these
+
+
+@pytest.fixture(autouse=True)
+def compiled():
+    """Finding seeds for so many attempts takes seconds in the interpreter."""
+    with interpreter_limit(-1):
+        yield
 
 
 def printed(prepared):
@@ -125,7 +132,7 @@ def luck_passed_back(n, page):
 
 def inexact(prepared, simulation):
     """The expressions in a page's words whose numbers are rounded when printed."""
-    page, context = prepared.page, PageContext(prepared.scene, prepared.result, simulation)
+    page, context = prepared.page, prepared.context(simulation)
     found = PLACEHOLDER.findall(page.text + page.question.prompt + page.question.why)
     values = ((each, evaluate(each, context), style or None) for each, style in found)
     return [

@@ -9,7 +9,7 @@ from tdsim.model.errors import InputError
 from tdsim.model.learning.learner import Learner
 
 TRIP = Scene.of(built_in("driving-home"))
-MOMENT = PageContext(TRIP, TRIP.at(1), Simulation())
+CONTEXT = PageContext(TRIP, TRIP.at(1), Simulation())
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ MOMENT = PageContext(TRIP, TRIP.at(1), Simulation())
     ],
 )
 def test_values(expression, expected):
-    assert evaluate(expression, MOMENT) == expected
+    assert evaluate(expression, CONTEXT) == expected
 
 
 def test_a_learner_that_diverges_is_behind_and_without_truth_nobody_is():
@@ -47,7 +47,7 @@ def test_a_learner_that_diverges_is_behind_and_without_truth_nobody_is():
 
 def test_numbers_are_filled_in_as_asked():
     text = r"\frac{1}{ {{ 1/3 }} } {{ 0.125 }} {{ -1/3 | 3 }} {{ 0.256 | % }} {{ 1e4 }}"
-    assert fill(text, MOMENT) == r"\frac{1}{ 0.33 } 0.125 −0.333 26% 10,000"
+    assert fill(text, CONTEXT) == r"\frac{1}{ 0.33 } 0.125 −0.333 26% 10,000"
 
 
 @pytest.mark.parametrize(
@@ -70,4 +70,4 @@ def test_numbers_are_filled_in_as_asked():
 )
 def test_anything_else_is_refused(expression):
     with pytest.raises(InputError):
-        evaluate(expression, MOMENT)
+        evaluate(expression, CONTEXT)

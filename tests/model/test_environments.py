@@ -61,7 +61,8 @@ def test_sampled_returns_agree_with_the_solved_values(name):
 @pytest.mark.parametrize("name", SAMPLED)
 def test_every_algorithm_learns_in_it(name, algorithm):
     environment = built_in(name)
-    episodes = {"blackjack": 20_000}.get(name, 100)
+    many_needed = name == "blackjack" and not ALGORITHMS[algorithm].needs_process
+    episodes = 20_000 if many_needed else 100
     result = api.run(environment, Learner(algorithm, alpha=0.02), episodes=episodes, runs=2)
     if algorithm == "mc" and environment.process.end not in environment.process.target:
         assert not result.values.any()

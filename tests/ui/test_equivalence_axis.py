@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tdsim.engine.analysis.equivalence import Trial
+from tdsim.engine.analysis.equivalence import Setup
 from tdsim.engine.analysis.peaks import highest_peak
 from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.scene import Scene
@@ -52,7 +52,7 @@ def test_the_axis_does_not_shrink_after_a_spike_in_a_short_or_a_long_episode(nam
 def test_the_highest_peak_is_the_tallest_bar_of_any_step(learner):
     scene = replace(GRID, learners={1: learner})
     _, bars = reaches_and_bars(scene.at(0, step) for step in range(1, 101))
-    assert highest_peak(Trial.of(Simulation().frame(scene))) == pytest.approx(max(bars))
+    assert highest_peak(Setup.of(Simulation().frame(scene))) == pytest.approx(max(bars))
 
 
 def test_bars_are_readable_a_few_steps_into_a_long_episode():

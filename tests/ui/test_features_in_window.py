@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from tdsim.engine.analysis.choices import next_state_of
 from tdsim.engine.analysis.flow import flow_of
-from tdsim.engine.analysis.running import listing_of
+from tdsim.engine.analysis.listing import listing_of
 from tdsim.engine.analysis.strip import present_traces
 from tdsim.engine.simulation import Simulation
 from tdsim.files.saved.documents import save_document

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.analysis.flow import flow_of
-from tdsim.engine.analysis.running import listing_of
+from tdsim.engine.analysis.listing import listing_of
 from tdsim.engine.simulation import Simulation
 from tdsim.files.tables.notation import parse_notation
 from tdsim.model.documents.scene import Scene

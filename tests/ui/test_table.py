@@ -59,9 +59,9 @@ def test_control_lists_action_values(tmp_path):
 def test_a_long_run_lists_its_latest_moments_as_the_window_showed_them(name, each_step):
     scene, simulation = replace(Scene.of(built_in(name)), each_step=each_step), Simulation()
     rows = value_table(simulation.frame(scene.at(301, 1))).rows
-    assert rows[0].moment > (100, 0)
+    assert rows[0].position > (100, 0)
     for row in rows[::-37]:
-        track = simulation.frame(scene.at(*row.moment)).tracks[row.learner]
+        track = simulation.frame(scene.at(*row.position)).tracks[row.learner]
         np.testing.assert_array_equal(row.values, getattr(track, "action_values", track.values))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.engine.analysis.explanation import explain
-from tdsim.engine.analysis.outcomes import (
+from tdsim.engine.analysis.forks import (
     Fork,
     fork_at,
     fork_of_counts,
@@ -23,8 +23,9 @@ from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.log import SUMMED, Log
 from tdsim.model.notation.formula import Explanation
+from tdsim.model.processes.environment import counted
 
-MOST_LEVELS = 6  # of a deeper backup, the first few and the last are kept
+MOST_LEVELS = 6  # a deeper backup keeps its first few levels and its last
 _TRACED_LEVELS = 4
 
 
@@ -98,7 +99,7 @@ def _of_target(frame: Frame, time: int, depth: int, bootstrap: float = math.nan)
     if "lambda" in learner.parameters:
         note = "Blends the sampled returns of every depth, by these weights."
         return _weighted(_along(frame, time, depth, note), learner.lam, blended=True)
-    steps = f"{depth:,} sampled step{'s' * (depth > 1)}"
+    steps = counted(depth, "sampled step")
     ended = frame.episode.states[time + depth] == frame.scene.environment.end
     note = f"{steps} to the end, and no estimate." if ended else f"{steps}, then an estimate."
     return _weighted(_along(frame, time, depth, note, bootstrap), 1.0, blended=False)

@@ -125,7 +125,7 @@ def greedy_path(environment: Environment, action_values: Floats) -> GreedyPath |
 
 
 def chances_ahead(scene: Scene, track: ControlTrack) -> Ahead | None:
-    """None while the learner waits for another, or can go no further."""
+    """The next decision; None while the learner waits for another, or can go no further."""
     environment, (episode, steps) = scene.environment, scene.position
     if track.log is None or episode >= track.tape.episodes:
         return None

@@ -16,7 +16,7 @@ SAMPLES = 1_000
 WHOLE = NO_HORIZON
 _MOST_STEPS = 1_000_000  # in all the continuations together
 _NEGLIGIBLE = 1e-12
-_STREAM = (0, 0)  # a run's stream has one number and a steered episode's three
+_STREAM = (0, 0)  # two numbers, unlike the stream of any run (one) or steered episode (three)
 
 
 class Continuations(NamedTuple):
@@ -66,7 +66,7 @@ def sampled_targets(origin: Origin, seed: int, gamma: float, lam: float, n: int)
 
 
 def continuations(origin: Origin, seed: int, horizon: int) -> Continuations:
-    """The same ones for every horizon, unless whole ones are too long to draw enough of."""
+    """Every horizon cuts the same episodes short, unless too few whole ones can be drawn."""
     if origin.environment.process is None:
         tape, starts, lengths = _visits_in_data(origin)
     else:

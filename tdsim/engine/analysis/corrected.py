@@ -12,7 +12,7 @@ _MOST_FACTORS = 5
 
 
 def ratios_in_target(frame: Frame, time: int) -> list[float]:
-    """Those of the steps whose rewards are in the target of the chosen learner's visit."""
+    """The ratios of the steps whose rewards are in the chosen learner's target for this time."""
     learner, steps = frame.scene.learner, frame.episode.steps
     traced = frame.track.correction == PER_DECISION
     ratios: list[float] = frame.ratios[
@@ -53,7 +53,7 @@ def ratio_lines(frame: Frame, time: int) -> tuple[str, ...]:
 
 
 def why_unchanged(frame: Frame, time: int) -> str:
-    """For a visit whose update has no weight."""
+    """Says which ratio is 0, if one is why the update for this time changed nothing."""
     ratios = ratios_in_target(frame, time)
     if all(ratios):
         return ""
@@ -64,7 +64,7 @@ def why_unchanged(frame: Frame, time: int) -> str:
 
 
 def about_ratios(frame: Frame, time: int) -> str:
-    """A sentence on how they are used; empty on-policy."""
+    """A sentence on how the ratios are used; empty on-policy."""
     if frame.track.correction == PER_DECISION:
         if frame.scene.learner.method.needs_returns:
             return "The later ratios are already in the later return."
@@ -77,7 +77,7 @@ def about_ratios(frame: Frame, time: int) -> str:
 
 
 def refuse_if_corrected(frame: Frame, subject: str) -> None:
-    """For an analysis that knows nothing of ratios."""
+    """Raises NoAnswerError, for an analysis that ignores ratios, if the learner uses them."""
     if frame.track.correction != NONE:
         raise NoAnswerError(
             f"This panel shows {subject} without ratios, and this learner corrects them. "

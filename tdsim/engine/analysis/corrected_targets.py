@@ -27,7 +27,7 @@ class Correcting(NamedTuple):
 
 
 class _Terms(NamedTuple):
-    """Those whose factor is not 0."""
+    """The terms of the sampled targets, without those whose factor is 0."""
 
     sample: Ints
     rows: Indices
@@ -64,12 +64,12 @@ def corrected_spread(origin: Origin, gamma: float, values: Floats, kind: Correct
 def _gains(
     origin: Origin, gamma: float, values: Floats, kind: Correcting, rows: Indices | slice
 ) -> Floats:
-    outcomes = origin.environment.given
-    rewards = outcomes.reward_of_row[rows]
+    given = origin.environment.given
+    rewards = given.reward_of_row[rows]
     if not kind.of_errors:
         return rewards
     before = values[origin.environment.source_of_row[rows]]
-    errors = rewards + gamma * values[outcomes.state_of_row[rows]] - before
+    errors = rewards + gamma * values[given.state_of_row[rows]] - before
     # An error of rounding alone, under an infinite sum of ratios, would make a variance infinite.
     return np.where(abs(errors) < _ROUNDING * abs(before), 0.0, errors)
 

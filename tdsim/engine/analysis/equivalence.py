@@ -51,7 +51,7 @@ class Equivalence:
     online λ-return algorithm looks no further than the present step.
     """
 
-    trial: "Trial"
+    setup: "Setup"
     forward: Floats | None  # None: too long an episode for the online λ-return algorithm
     backward: Floats
     largest: float  # the largest size of those totals
@@ -60,7 +60,7 @@ class Equivalence:
     @property
     def learner(self) -> Learner:
         """The backward view's; the forward view shares its α and λ."""
-        return self.trial.learner
+        return self.setup.learner
 
     @property
     def case(self) -> Case:
@@ -81,7 +81,7 @@ class Equivalence:
 
 
 @dataclass(frozen=True)
-class Trial:
+class Setup:
     """One episode from one start, as a key: `content` stands for the arrays."""
 
     environment: Environment
@@ -92,7 +92,7 @@ class Trial:
     start: Checkpoint = field(compare=False)
 
     @classmethod
-    def of(cls, frame: Frame) -> "Trial":
+    def of(cls, frame: Frame) -> "Setup":
         """With the chosen learner's α, λ and starting values, whatever its own method is."""
         scene, case = frame.scene, Case.of(frame.scene.learner)
         learner = scene.learner
@@ -110,53 +110,53 @@ class Trial:
 
 def equivalence_of(frame: Frame) -> Equivalence:
     refuse_if_corrected(frame, "increments")
-    trial = Trial.of(frame)
-    views = both_views(trial)
+    setup = Setup.of(frame)
+    views = both_views(setup)
     forward, backward = views.forward(frame.step), views.backward(frame.step)
     both = np.abs(backward if forward is None else np.append(forward, backward))
     if not np.isfinite(both).all():
         raise NoAnswerError("The increments grow without bound in this episode. Lower α or λ.")
     largest = float(both.max())
-    return Equivalence(trial, forward, backward, largest, _ROUNDING * max(largest, views.scale))
+    return Equivalence(setup, forward, backward, largest, _ROUNDING * max(largest, views.scale))
 
 
 class BothViews:
     """Does once what is the same at every step of the episode."""
 
-    def __init__(self, trial: Trial) -> None:
-        self._trial, self._episode = trial, trial.tape.episode(0)
-        self._backward = replayer_for(trial.environment, trial.gamma, trial.learner)
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._episode = setup, setup.tape.episode(0)
+        self._backward = replayer_for(setup.environment, setup.gamma, setup.learner)
         self.by_visit: Floats | None = None  # what each adds in the forward view
         self._by_horizon: Floats | None = None
         steps = self._episode.steps
         with np.errstate(all="ignore"):
-            if Case.of(trial.learner) is not Case.TRUE_ONLINE:
+            if Case.of(setup.learner) is not Case.TRUE_ONLINE:
                 self.by_visit = self._lambda_return_increments()
             elif steps <= LONGEST_EPISODE:
                 self._by_horizon = self._online_lambda_return_totals()
-        summed = (trial.start.values, self.by_visit, self._by_horizon)
+        summed = (setup.start.values, self.by_visit, self._by_horizon)
         sizes = (float(np.nanmax(abs(each), initial=0)) for each in summed if each is not None)
         self.scale = max(filter(np.isfinite, sizes), default=0.0)  # of what is added up
 
     def forward(self, step: int) -> Floats | None:
         if self.by_visit is not None:
-            end = self._trial.environment.end
+            end = self._setup.environment.end
             return totals(self._episode.states[:step], self.by_visit[:step], end)
         return None if self._by_horizon is None else self._by_horizon[step]
 
     def backward(self, step: int) -> Floats:
         """Cutting the episode off makes an offline learner apply what it has summed so far."""
-        cut, start = self._trial.cut_at(step), self._trial.start
+        cut, start = self._setup.cut_at(step), self._setup.start
         after = self._backward.replay(cut, np.array([1]), start=start).values[0, 0]
         increments: Floats = after - start.values
         return increments
 
     def _lambda_return_increments(self) -> Floats:
-        trial, steps = self._trial, self._episode.steps
+        setup, steps = self._setup, self._episode.steps
         replayer = replayer_for(
-            trial.environment, trial.gamma, trial.learner.using("lambda-return")
+            setup.environment, setup.gamma, setup.learner.using("lambda-return")
         )
-        changes = replayer.log(trial.tape, trial.start, steps, steps).until(steps).changes
+        changes = replayer.log(setup.tape, setup.start, steps, steps).until(steps).changes
         visits, sums = changes[:steps], changes[changes["cause"] == SUMMED]
         step_sizes = visits["step_size"]
         if len(sums):  # offline, a state's step size is settled when its sum is applied
@@ -165,8 +165,8 @@ class BothViews:
         return increments
 
     def _online_lambda_return_totals(self) -> Floats:
-        start = np.append(self._trial.start.values, 0.0)
-        settings = self._trial.learner.settings(self._trial.gamma)
+        start = np.append(self._setup.start.values, 0.0)
+        settings = self._setup.learner.settings(self._setup.gamma)
         after = online_lambda_return(
             self._episode, start, settings.gamma, settings.alpha, settings.lam
         )
@@ -175,5 +175,5 @@ class BothViews:
 
 
 @lru_cache(maxsize=2)
-def both_views(trial: Trial) -> BothViews:
-    return BothViews(trial)
+def both_views(setup: Setup) -> BothViews:
+    return BothViews(setup)

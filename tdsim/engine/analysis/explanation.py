@@ -14,8 +14,8 @@ from tdsim.engine.analysis.corrected import (
     why_unchanged,
 )
 from tdsim.engine.analysis.flow import state_in_rule, update_starts
-from tdsim.engine.analysis.lift import around
-from tdsim.engine.analysis.running import box_of
+from tdsim.engine.analysis.lift import estimates_around
+from tdsim.engine.analysis.listing import box_of
 from tdsim.engine.analysis.solver_explanation import explain_backup, explain_batch
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.own_code.check import verdict_on
@@ -166,7 +166,7 @@ def _change_of_weights(
     track, decimals = frame.track, frame.scene.environment.decimals()
     assert track.log
     first = int(np.argmax(track.log.changes["cause"] == changes[0]["cause"]))
-    before, after = around(track, first, first + len(changes))
+    before, after = estimates_around(track, first, first + len(changes))
     named = as_term(f"{letter}({upright(name_of_place(frame, state))})", Term.ESTIMATE)
     if np.isnan(changes[0]["step_size"]):
         return (f"Σ ← Σ + {increment}", f"{named} = {figure(before[state], decimals)}"), ()
@@ -186,7 +186,7 @@ def _mode(frame: Frame) -> str:
 
 
 def name_of_place(frame: Frame, place: int) -> str:
-    """Of a place in the chosen learner's log: a state, or in control a state and an action."""
+    """A place in the chosen learner's log is a state, or in control a state and an action."""
     environment = frame.scene.environment
     if not isinstance(frame.track, ControlTrack) or not (actions := environment.actions):
         return environment.states[place]
@@ -228,7 +228,7 @@ def _explain_sum(frame: Frame, changes: Records) -> Explanation:
 
 
 def _addition(changes: Records, power: float, decimals: int) -> str:
-    """Where a far smaller step would seem to move the last digit, two more digits show why."""
+    """Old value + increments = new value; with more digits if a tiny step tips the rounding."""
     before, after = changes[0]["before"], changes[-1]["after"]
     moves = math.isfinite(before + after) and figure(before, decimals) != figure(after, decimals)
     if moves and abs(after - before) < last_digit(after, decimals) / 2:

@@ -33,7 +33,7 @@ def lambda_of(learner: Learner) -> float | None:
 
 
 def fits_of(frame: Frame, *, even_if_hidden: bool = False) -> Fits:
-    """They would give the truth away, and so are hidden with it."""
+    """While the truth is hidden, so are the fits, which would give it away."""
     scene, environment = frame.scene, frame.scene.environment
     phase, best, points = environment.phase_of(frame.number), None, {}
     truth = frame.truth if even_if_hidden else frame.shown_truth

@@ -78,7 +78,7 @@ def flow_of(frame: Frame) -> Flow:
 
 
 def state_in_rule(frame: Frame, left: int, changes: Records) -> int:
-    """The state just left. A rule without its working can be about the chosen state instead."""
+    """The state just left; or the scene's chosen state, if "This update" is not on show."""
     scene = frame.scene
     free = scene.state and not scene.shows("update")
     return scene.state_number if free and scene.state_number in changes["state"] else left

@@ -38,7 +38,7 @@ class Inference:
 
 
 class _Tally:
-    """Counts of links, moved along from wherever they last were."""
+    """Counts of links, kept up by adding or removing the episodes since the last call."""
 
     def __init__(self, environment: Environment) -> None:
         links = observed_links(environment)

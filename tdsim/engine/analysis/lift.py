@@ -6,12 +6,11 @@ from tdsim.engine.replay.history import Track
 from tdsim.model.arrays import Floats, Records
 
 
-def around(track: Track, first: int, stop: int) -> tuple[Floats, Floats]:
+def estimates_around(track: Track, first: int, stop: int) -> tuple[Floats, Floats]:
     """The estimates before and after these entries of its log's changes; in control, by pair."""
     assert track.log
-    return _estimates_after(track, track.log.changes[:first]), _estimates_after(
-        track, track.log.changes[:stop]
-    )
+    changes = track.log.changes
+    return _estimates_after(track, changes[:first]), _estimates_after(track, changes[:stop])
 
 
 def lift_of(track: Track) -> Floats:
@@ -19,7 +18,9 @@ def lift_of(track: Track) -> Floats:
     if track.log is None:
         return np.zeros(len(track.starting_values))
     changes = track.log.changes
-    before, after = around(track, int(changes["step"].searchsorted(track.step)), len(changes))
+    before, after = estimates_around(
+        track, int(changes["step"].searchsorted(track.step)), len(changes)
+    )
     with np.errstate(invalid="ignore"):
         return after - before
 

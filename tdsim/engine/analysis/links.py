@@ -9,7 +9,7 @@ from tdsim.model.arrays import Flags, Floats, Indices, Ints, totals
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.listed import ends_of
 
-# Each reward has its own link, as long as that makes no more than so many.
+# Each reward has its own link, unless that makes too many between two states, or in all.
 _MOST_SIDE_BY_SIDE, _MOST_IN_ALL = 3, 24
 _MOST_ENDS = 12
 
@@ -79,7 +79,7 @@ def merge(end: int, sources: Indices, targets: Indices, rewards: Floats) -> Link
 
 @lru_cache(maxsize=4)
 def observed_links(environment: Environment) -> Links:
-    """Between states as learners see them."""
+    """The links between states as learners see them."""
     given = environment.given
     return merge(
         environment.end, environment.source_of_row, given.state_of_row, given.reward_of_row
@@ -87,7 +87,7 @@ def observed_links(environment: Environment) -> Links:
 
 
 def end_names(environment: Environment) -> tuple[str, ...]:
-    """Of the ends in its true network. Too many to draw apart are drawn as one."""
+    """The names of the ends in the true network. If there are too many, they count as one."""
     names = tuple(dict.fromkeys(ends_of(environment).values()))
     return names if 0 < len(names) <= _MOST_ENDS else (environment.drawing.end_name,)
 

@@ -1,4 +1,4 @@
-"""What an episode comes to under the optimal policy, for learners' curves to be held against."""
+"""An episode's return and length under the optimal policy, to compare learners with."""
 
 from dataclasses import replace
 from functools import lru_cache

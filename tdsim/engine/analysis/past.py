@@ -37,7 +37,7 @@ class _Past:
         self._lock = threading.Lock()
         self._latest = start = self._replayer.start
         self._values, self._counts = np.empty((2, span // self._stride + 1, len(start.values)))
-        self._values[0], self._counts[0], self._last_mark = start.values, start.counts, 0
+        self._values[0], self._counts[0], self._last_milestone = start.values, start.counts, 0
 
     def course_of(self, tape: Tape, episodes: int, state: int) -> tuple[Ints, Floats]:
         """The milestones up to so many episodes, and V(state) at each."""
@@ -66,12 +66,12 @@ class _Past:
     def _learn_until(self, tape: Tape, episodes: int) -> int:
         """Returns the number of the last milestone by then."""
         with self._lock:
-            new = np.arange(self._last_mark, milestone := episodes // self._stride) + 1
+            new = np.arange(self._last_milestone, milestone := episodes // self._stride) + 1
             if len(new):
-                start = self._checkpoint(self._last_mark)
+                start = self._checkpoint(self._last_milestone)
                 found = self._replayer.replay(tape, new * self._stride, start=start, kept=len(new))
                 self._values[new], self._counts[new] = found.values[0], found.counts[0]
-                self._last_mark = milestone
+                self._last_milestone = milestone
             return milestone
 
     def _checkpoint(self, milestone: int) -> Checkpoint:

@@ -52,7 +52,7 @@ def _chained(count: int) -> tuple[Places, ...]:
 
 
 def _hinted(environment: Environment, graph: Graph, hidden: bool) -> Places:
-    """States that are seen as one meet in the middle."""
+    """The places that the drawing gives. States that are seen as one get their mean place."""
     assert environment.process
     gathered: dict[int, list[complex]] = {}
     for state, name in enumerate((*environment.process.states, None)):
@@ -84,7 +84,7 @@ def _relaxed(distances: Floats) -> Points:
     spreads, axes = np.linalg.eigh(-centring @ distances**2 @ centring / 2)
     widest = (axes * np.sqrt(spreads.clip(0)))[:, ::-1][:, :2].round(4)
     points: Points = widest @ np.array([1, 1j])[: widest.shape[1]]
-    points += 0.01j * np.sin(2.4 * np.arange(len(points)))  # parts states that coincide
+    points += 0.01j * np.sin(2.4 * np.arange(len(points)))  # separates states that coincide
     stiffness = np.divide(1, distances**2, out=np.zeros_like(distances), where=distances > 0)
     solver = np.linalg.pinv(np.diag(stiffness.sum(axis=1)) - stiffness)
     for _ in range(_ROUNDS):

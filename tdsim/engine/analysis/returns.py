@@ -1,4 +1,4 @@
-"""One moment's λ-return, taken apart into its n-step returns (Sutton and Barto, section 12.1)."""
+"""A λ-return, taken apart into its n-step returns (Sutton and Barto, section 12.1)."""
 
 import math
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from tdsim.model.processes.tape import Episode
 
 @dataclass(frozen=True, eq=False)
 class Returns:
-    """As far as the episode has got, under V as it began."""
+    """The returns that are known so far in the episode, under V as the episode began."""
 
     moment: int  # the time t
     lam: float

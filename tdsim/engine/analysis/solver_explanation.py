@@ -24,6 +24,7 @@ from tdsim.model.notation.formula import (
     upright,
 )
 from tdsim.model.notation.terms import Term, as_term, with_terms
+from tdsim.model.processes.environment import counted
 
 _MOST_TERMS = 2
 
@@ -83,7 +84,7 @@ def explain_batch(frame: Frame) -> Explanation:
     if of_returns:
         rule, total = "V(s) = Σ G / N(s)", as_figure(value * count, decimals)
         numbers = Printed(f"{term(total.text)} / {count}", total.value / count)
-        note = f"The mean of its {count:,} return{'s' * (count > 1)} so far."
+        note = f"The mean of its {counted(count, 'return')} so far."
     else:
         rule, numbers = "V(s) = Σ N(s′, r) / N(s) [r + γ V(s′)]", _counted_sum(frame, state, count)
         note = "Bellman's equation, with counts for chances."
@@ -107,7 +108,7 @@ def _explain_fit(frame: Frame) -> Explanation:
 
 
 def states_of_batch(frame: Frame) -> list[int]:
-    """Those that can be inspected: the episode's own, then the others that have been counted."""
+    """The states that can be inspected: the episode's own, then any others that were counted."""
     counts = _times_counted(frame)
     own = frame.episode.states[:-1]
     return list(dict.fromkeys([*own[counts[own] > 0].tolist(), *np.flatnonzero(counts).tolist()]))

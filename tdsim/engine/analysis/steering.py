@@ -54,7 +54,7 @@ def crossroads(frame: Frame) -> Crossroads:
 
 
 def _actions_ahead(scene: Scene, track: ControlTrack) -> Crossroads:
-    """Those of the chosen learner's next decision. Every learner then follows its path so far."""
+    """The chosen learner's next actions. Taking one puts every learner on that learner's path."""
     environment = scene.environment
     actions = environment.require_actions("steering")
     ahead = chances_ahead(scene, track) if environment.decisions else None

@@ -27,7 +27,7 @@ class Strip:
 
     of_traces: bool  # otherwise a cell counts the updates that reached the state
     first_step: int
-    states: Ints  # of the rows, from the top; in control, pairs; with features, those
+    states: Ints  # of the rows, from the top; in control, pairs; with features, features
     cells: Floats  # [row, column]
     visits: Ints  # [column taken]: the row of the state that the step left
     comparisons: Records
@@ -43,7 +43,7 @@ def has_traces(frame: Frame) -> bool:
 
 
 def strip_of(frame: Frame) -> Strip | None:
-    """For the chosen learner; None if it has no log."""
+    """The chosen learner's strip; None if it has no log."""
     log = frame.track.log
     if log is None:
         return None

@@ -17,7 +17,9 @@ from tdsim.model.exact.target_spread import (
     n_step_spread,
     return_spread,
 )
-from tdsim.model.learners import ALL_ALGORITHMS
+from tdsim.model.learners import mc, td0, td_lambda
+from tdsim.model.learners import n_step as n_step_td
+from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.importance import NONE, PER_DECISION, WEIGHTED
 from tdsim.model.processes.sampling import CUT_OFF_STEPS
 
@@ -30,7 +32,7 @@ _NO_RETURN = "No return: no episode ends after this state."
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """Its numbers are NaN where there are none."""
+    """One kind of target. A number that is not known is NaN."""
 
     samples: Floats = field(default_factory=lambda: np.empty(0))
     mean: float = math.nan
@@ -93,15 +95,15 @@ def targets_of(frame: Frame) -> Targets:
     def n_step(n: int) -> Target:
         if endless and origin.cannot_end:
             n = min(n, CUT_OFF_STEPS)
-        solved = known and not (endless and n > CUT_OFF_STEPS)  # the equations know of no cut
+        solved = known and not (endless and n > CUT_OFF_STEPS)  # the equations ignore cut-offs
         return bootstrapped(
             1.0, n, n_step_spread(origin, hidden_values, gamma, n) if solved else None
         )
 
     def lambda_return(lam: float) -> Target:
-        # The equations know of no cut-off, so they serve only where it makes no difference.
-        felt = endless and (gamma * lam) ** CUT_OFF_STEPS > _ROUNDING
-        solved = known and origin.process.end <= _MOST_SOLVED_STATES and not felt
+        # The equations ignore cut-offs, so they serve only where those make no difference.
+        cut_matters = endless and (gamma * lam) ** CUT_OFF_STEPS > _ROUNDING
+        solved = known and origin.process.end <= _MOST_SOLVED_STATES and not cut_matters
         exact = lambda_spread(origin, hidden_values, gamma, lam) if solved else None
         return bootstrapped(lam, WHOLE, exact)
 
@@ -112,18 +114,20 @@ def targets_of(frame: Frame) -> Targets:
         exact = return_spread(origin, gamma) if known else None
         return target(full.rewards[full.ended], exact, _NO_RETURN)
 
-    def corrected(algorithm: str, n: int, lam: float = 1.0) -> Target:
-        method, correction = ALL_ALGORITHMS[algorithm], frame.track.correction
+    def corrected(method: SamplingAlgorithm, n: int, lam: float = 1.0) -> Target:
+        correction = frame.track.correction
         correction = correction if correction in method.corrections else method.corrections[0]
         unending = known and (
             endless or origin._replace(environment=environment.on_policy).may_never_end
         )
         if unending and method.needs_returns:
             return Target(why_no_samples=_ENDLESS, correction=correction)
-        of_errors = correction == WEIGHTED or algorithm == "td-lambda"
+        of_errors = correction == WEIGHTED or method.has_traces
         kind = Correcting(n, gamma * lam, correction == PER_DECISION, of_errors)
-        felt = unending and n > CUT_OFF_STEPS and kind.decay**CUT_OFF_STEPS > _ROUNDING
-        solved = known and not felt and (n < WHOLE or origin.process.end <= _MOST_SOLVED_STATES)
+        cut_matters = unending and n > CUT_OFF_STEPS and kind.decay**CUT_OFF_STEPS > _ROUNDING
+        solved = (
+            known and not cut_matters and (n < WHOLE or origin.process.end <= _MOST_SOLVED_STATES)
+        )
         found = target(
             corrected_samples(origin, scene.seed, gamma, values, kind, ended=method.needs_returns),
             corrected_spread(origin, gamma, values, kind) if solved else None,
@@ -136,9 +140,9 @@ def targets_of(frame: Frame) -> Targets:
         targets = n_step(1), n_step(n), lambda_return(lam), monte_carlo()
     else:
         targets = (
-            corrected("td0", 1),
-            corrected("n-step", n),
-            corrected("td-lambda", WHOLE, lam),
-            corrected("mc", WHOLE),
+            corrected(td0.ALGORITHM, 1),
+            corrected(n_step_td.ALGORITHM, n),
+            corrected(td_lambda.ALGORITHM, WHOLE, lam),
+            corrected(mc.ALGORITHM, WHOLE),
         )
     return Targets(state, float(values[state]), None if math.isnan(truth) else truth, *targets)

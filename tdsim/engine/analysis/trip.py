@@ -20,7 +20,7 @@ class Predictions:
 
 
 def elapsed(frame: Frame) -> Floats:
-    """On reaching each stop so far."""
+    """The minutes that had passed on reaching each stop so far."""
     return np.append(0.0, np.cumsum(frame.episode.rewards[1 : frame.step + 1]))
 
 

@@ -22,12 +22,8 @@ _MOST_ROWS = 500_000  # for each learner, however its traces spread
 _MOST_STEPS = 20_000
 
 
-def first_logged_step(frame: Frame) -> int:
+def first_logged_step(track: Track) -> int:
     """The log covers the whole run if that is short, and otherwise its latest stretch."""
-    return _first_step(frame.track)
-
-
-def _first_step(track: Track) -> int:
     most = min(_MOST_STEPS, _MOST_ROWS // len(track.start.values))
     return max(1, track.tape.steps_before(track.number) + track.step - most + 1)
 
@@ -49,14 +45,14 @@ def _changes(frame: Frame, learner: int, replayer: Replayer) -> Iterator[tuple[o
     track, name = frame.tracks[learner], cache(partial(name_of_place, frame))
     if replayer.basis:
         name = cache(lambda feature: f"weight {feature + 1}")
-    tape, since = track.tape, _first_step(track)
+    tape, since = track.tape, first_logged_step(track)
     opening = bisect_left(range(track.number + 1), since, key=tape.steps_before) - 1
     start = replayer.start
     for episode in range(opening, track.number + 1):
-        outcomes = replayer.replay(tape, np.array([episode]), start=start)
-        if outcomes.diverged_at[0]:
+        results = replayer.replay(tape, np.array([episode]), start=start)
+        if results.diverged_at[0]:
             return
-        start = Checkpoint(episode, outcomes.values[0, 0], outcomes.counts[0, 0])
+        start = Checkpoint(episode, results.values[0, 0], results.counts[0, 0])
         first = max(1, since - tape.steps_before(episode))
         last = track.step if episode == track.number else len(tape.rows_of(episode)) - 1
         for step, _, state, *numbers in (

@@ -11,11 +11,11 @@ from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Position
 from tdsim.model.learning.algorithm import CONTROL
 
-_MOST_MOMENTS, _FEWEST_MOMENTS, _MOST_NUMBERS = 200, 10, 20_000  # for each learner
+_MOST_POSITIONS, _FEWEST_POSITIONS, _MOST_NUMBERS = 200, 10, 20_000  # for each learner
 
 
 class Row(NamedTuple):
-    moment: Position  # an episode's last step counts as one of its steps
+    position: Position  # an episode's last step counts as one of its steps
     learner: int
     values: Floats  # by column
     before: Floats  # in that learner's row before
@@ -33,15 +33,15 @@ def value_table(frame: Frame) -> ValueTable:
         columns = [f"Q({environment.states[state]}, {action})" for state, action in pairs]
     else:
         columns = [f"V({state})" for state in environment.states]
-    most = min(_MOST_MOMENTS, max(_FEWEST_MOMENTS, _MOST_NUMBERS // len(columns)))
+    most = min(_MOST_POSITIONS, max(_FEWEST_POSITIONS, _MOST_NUMBERS // len(columns)))
     rows = []
     for number, track in frame.tracks.items():
         before = None
-        for moment, values in (_by_step if scene.each_step else _by_episode)(track, most):
+        for position, values in (_by_step if scene.each_step else _by_episode)(track, most):
             values = values[: len(columns)]  # Double Q's two tables follow their mean
-            rows.append(Row(moment, number, values, values if before is None else before))
+            rows.append(Row(position, number, values, values if before is None else before))
             before = values
-    return ValueTable(columns, sorted(rows, key=lambda row: (row.moment, row.learner)))
+    return ValueTable(columns, sorted(rows, key=lambda row: (row.position, row.learner)))
 
 
 def _by_episode(track: Track, most: int) -> Iterator[tuple[Position, Floats]]:

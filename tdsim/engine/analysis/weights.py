@@ -25,7 +25,7 @@ MOST_WEIGHED = 250_000  # episodes; each takes several numbers' memory
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """They sum to 1. An episode that is not listed has none."""
+    """The weights of the episodes and of the initial value sum to 1. Unlisted episodes have 0."""
 
     episodes: Ints  # from 0, in order
     counted: Ints  # the visits of each that the learner counts
@@ -34,7 +34,7 @@ class Weights:
 
     @cached_property
     def of_episodes(self) -> Floats:
-        """Left until it is asked for: a long run is drawn from `binned` alone."""
+        """Computed only when asked for, since a long run is drawn from `binned` alone."""
         return _shares(self.counted, np.arange(len(self.counted)), self.settings)[0]
 
     def binned(self, width: int, complete: int) -> Floats:
@@ -62,7 +62,7 @@ def usual_weight(scene: Scene, number: int) -> float:
 
 
 def weigh(episodes: Ints, visits: Ints, settings: Settings) -> Weights:
-    """From how often each of these episodes visited the state."""
+    """`visits` is how often each of these episodes visited the state."""
     counted = np.minimum(visits, 1) if settings.first_visit else visits
     return Weights(episodes, counted, settings, _shares(counted, np.zeros(1, int), settings)[1])
 
@@ -79,7 +79,7 @@ def _shares(counted: Ints, starts: Ints, settings: Settings) -> tuple[Floats, fl
     if settings.power == 1:
         visits = by_run(counted)
         return visits / max(visits.sum(), 1), float(len(counted) == 0)
-    with np.errstate(all="ignore"):  # logarithms: a product of many would crawl as it vanishes
+    with np.errstate(all="ignore"):  # with logarithms, as a product that underflows is slow
         if settings.power:
             each = _kept_while_shrinking(counted, settings)
             kept = (1 - 2 * (by_run((each < 0).astype(int)) % 2)) * np.exp(
@@ -144,7 +144,7 @@ def _visits(experience: Experience, state: int) -> _Visits:
 
 
 def weights_of(frame: Frame, state: int) -> dict[int, Weights]:
-    """For each learner that they apply to, unless it has diverged."""
+    """The weights of each Monte-Carlo learner that has not diverged."""
     scene = frame.scene
     if scene.position.episodes > MOST_WEIGHED:
         return {}

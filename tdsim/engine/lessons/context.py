@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from tdsim.engine.simulation import Frame, Simulation
+from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import EPISODES, GAMMA, SEED
@@ -25,7 +28,7 @@ class PageContext:
         return replace(self, scene=self.result)
 
     def given(self, changes: Mapping[str, Any]) -> "PageContext":
-        """With another learner chosen, another moment, or other settings."""
+        """With another learner chosen, another position, or other settings."""
         if not changes:
             return self
         rest, scene = dict(changes), self.scene
@@ -51,3 +54,7 @@ class PageContext:
         if state not in names:
             raise InputError(f"there is no state {state!r}")
         return names.index(state)
+
+    def value_in(self, values: Floats, state: object) -> float:
+        """The named state's entry; 0 for the end."""
+        return float(np.append(values, 0)[self.number_of(state)])

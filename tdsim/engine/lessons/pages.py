@@ -13,7 +13,7 @@ from tdsim.model.errors import InputError
 from tdsim.model.parameters import SEED
 from tdsim.model.stopping import check_stop
 
-_SEEDS_TRIED = 200  # or ten times as many, until one is passable
+_SEEDS_TRIED = 200  # for an ideal one; if none is even usable, up to ten times as many
 _ROUNDING = 0.0021  # what working from numbers shown to three decimals can cost
 _TWO_DECIMALS = 0.006  # the same for an answer that is itself rounded to two
 
@@ -29,6 +29,9 @@ class Prepared:
     text: str
     prompt: str
     choices: tuple[str, ...]
+
+    def context(self, simulation: Simulation) -> PageContext:
+        return PageContext(self.scene, self.result, simulation)
 
 
 @dataclass(frozen=True)
@@ -82,10 +85,7 @@ def prepare(page: Page, simulation: Simulation, attempt: int = 0, unlike: str = 
 
 
 def solve(prepared: Prepared, simulation: Simulation) -> Solution:
-    context, question = (
-        PageContext(prepared.scene, prepared.result, simulation),
-        prepared.page.question,
-    )
+    context, question = prepared.context(simulation), prepared.page.question
     assert question
     right = [i for i, choice in enumerate(question.choices) if evaluate(choice.when, context)]
     if question.choices and len(right) != 1:
@@ -115,13 +115,13 @@ def retold(prepared: Prepared, seed: int, simulation: Simulation) -> tuple[str, 
         context = PageContext(scene, result, simulation)
         if Control("seed") in page.controls or all(evaluate(c, context) for c in page.claims):
             return fill(texts[0], context), fill(texts[1], context)
-    context = PageContext(prepared.scene, prepared.result, simulation)
+    context = prepared.context(simulation)
     text, why = (f"*Before New experience:*\n\n{fill(each, context)}" for each in texts)
     return text, why
 
 
 def false_claims(prepared: Prepared, simulation: Simulation) -> list[str]:
-    context = PageContext(prepared.scene, prepared.result, simulation)
+    context = prepared.context(simulation)
     return [claim for claim in prepared.page.claims if not evaluate(claim, context)]
 
 

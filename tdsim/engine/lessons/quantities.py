@@ -110,13 +110,13 @@ def moves(context: PageContext, source: str, target: str) -> int:
 @quantity
 def value(context: PageContext, name: str) -> float:
     """The chosen learner's estimate."""
-    return float(np.append(context.frame.track.values, 0)[context.number_of(name)])
+    return context.value_in(context.frame.track.values, name)
 
 
 @quantity
 def truth(context: PageContext, name: str) -> float:
     """The true value."""
-    return float(np.append(_truth(context), 0)[context.number_of(name)])
+    return context.value_in(_truth(context), name)
 
 
 @quantity
@@ -124,7 +124,7 @@ def behaviour_truth(context: PageContext, name: str) -> float:
     """The true value under the policy that off-policy episodes follow."""
     if (values := context.frame.behaviour_truth) is None:
         raise NoAnswerError("there is no behaviour here that has true values")
-    return float(np.append(values, 0)[context.number_of(name)])
+    return context.value_in(values, name)
 
 
 @quantity
@@ -135,7 +135,7 @@ def ratio(context: PageContext, t: float) -> float:
 
 @quantity
 def ratio_product(context: PageContext) -> float:
-    """Of the steps taken in the episode on show."""
+    """The product of the ratios of the steps taken in the episode on show."""
     return float(np.append(1, context.frame.running_ratios)[context.frame.step])
 
 
@@ -164,30 +164,30 @@ def error(context: PageContext) -> float:
 
 @quantity
 def mean_error(context: PageContext, runs: float = 100) -> float:
-    """The same, as a mean over runs."""
+    """The chosen learner's RMS error, as a mean over runs."""
     _truth(context)
-    return float(_outcomes(context, runs).errors.mean())
+    return float(_many_runs(context, runs).errors.mean())
 
 
 @quantity
 def mean_value(context: PageContext, name: str, runs: float = 100) -> float:
     """The chosen learner's estimate, as a mean over runs."""
-    return float(_outcomes(context, runs).values[:, 0, context.number_of(name)].mean())
+    return float(_many_runs(context, runs).values[:, 0, context.number_of(name)].mean())
 
 
 @quantity
 def spread(context: PageContext, name: str, runs: float = 100) -> float:
-    """The standard deviation of that estimate across runs."""
-    return float(_outcomes(context, runs).values[:, 0, context.number_of(name)].std())
+    """The standard deviation of the chosen learner's estimate across runs."""
+    return float(_many_runs(context, runs).values[:, 0, context.number_of(name)].std())
 
 
 @quantity
 def ahead(context: PageContext, other: float, runs: float = 100) -> float:
     """The share of runs in which the chosen learner's error is below learner `other`'s."""
     _truth(context)
-    theirs = _outcomes(context.given({"learner": other}), runs).errors
+    theirs = _many_runs(context.given({"learner": other}), runs).errors
     behind = np.nan_to_num(theirs, nan=np.inf)  # a run that diverged has lost
-    return float((_outcomes(context, runs).errors < behind).mean())
+    return float((_many_runs(context, runs).errors < behind).mean())
 
 
 def _time(context: PageContext, t: float | None) -> int:
@@ -207,7 +207,7 @@ def _truth(context: PageContext) -> Floats:
     return context.frame.truth
 
 
-def _outcomes(context: PageContext, runs: float) -> RunResults:
+def _many_runs(context: PageContext, runs: float) -> RunResults:
     _require_prediction(context)
     scene = context.scene
     return _runs(

@@ -115,13 +115,13 @@ def mean_return(context: PageContext, runs: float = 100) -> float:
 
 @quantity
 def mean_steps(context: PageContext, runs: float = 100) -> float:
-    """An episode's steps, averaged in the same way."""
+    """An episode's steps, averaged as in `mean_return`."""
     return _lately(_summary(context, runs).curves[STEPS].mean)
 
 
 @quantity
 def false_starts(context: PageContext, runs: float = 100) -> float:
-    """The share of first actions that are not optimal, averaged in the same way."""
+    """The share of first actions that are not optimal, averaged as in `mean_return`."""
     return _lately(_summary(context, runs).curves[FALSE_STARTS].mean)
 
 

@@ -31,7 +31,7 @@ def target_variance(context: PageContext, kind: str) -> float:
 
 @quantity
 def target_bias(context: PageContext, kind: str) -> float:
-    """That mean, less the true value."""
+    """The target's mean, less the true value."""
     if math.isnan(bias := _target(context, kind).bias):
         raise NoAnswerError(context.frame.why_no_truth or "This state has no true value.")
     return bias
@@ -39,13 +39,13 @@ def target_bias(context: PageContext, kind: str) -> float:
 
 @quantity
 def n_step_return(context: PageContext, t: float, n: float) -> float:
-    """From time t of the episode on show, under V as it began. Past the end, the last one."""
+    """The n-step return from time t, under V as the episode began; at most the full return."""
     return float(_returns(context, t)[: N.check(n)][-1])
 
 
 @quantity
 def return_weight(context: PageContext, t: float, n: float) -> float:
-    """That return's share of the λ-return. The last one takes all that remains."""
+    """The n-step return's share of the λ-return. The last one takes all that remains."""
     weights, n = _weights(context, t), N.check(n)
     return float(weights[n - 1]) if n <= len(weights) else 0.0
 
@@ -71,13 +71,13 @@ def forward_total(context: PageContext, name: str) -> float:
 
 @quantity
 def backward_total(context: PageContext, name: str) -> float:
-    """What the backward view has."""
+    """What the backward view has added to the state so far in this episode."""
     return float(equivalence_of(context.frame).backward[context.number_of(name)])
 
 
 @quantity
 def gap(context: PageContext) -> float:
-    """The largest difference between the two in any state."""
+    """The largest difference between the two views in any state."""
     if (largest := equivalence_of(context.frame).gap) is None:
         raise NoAnswerError(_TOO_LONG)
     return largest
@@ -88,7 +88,7 @@ def best_fit(context: PageContext, name: str) -> float:
     """The value in the best fit that the chosen learner's features allow."""
     if (best := fits_of(context.frame, even_if_hidden=True).best) is None:
         raise NoAnswerError("a best fit needs features and true values")
-    return float([*best, 0][context.number_of(name)])
+    return context.value_in(best, name)
 
 
 @quantity
@@ -97,7 +97,7 @@ def fixed_point(context: PageContext, name: str) -> float:
     points = fits_of(context.frame, even_if_hidden=True).fixed_points
     if context.scene.chosen not in points:
         raise NoAnswerError("this learner has no TD fixed point")
-    return float([*points[context.scene.chosen], 0][context.number_of(name)])
+    return context.value_in(points[context.scene.chosen], name)
 
 
 @quantity

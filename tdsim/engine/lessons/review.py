@@ -1,4 +1,4 @@
-"""Asks a prediction again. A calculation needs none of this: it has new numbers every time."""
+"""Varies a prediction question for Review. A calculation gets new numbers anyway."""
 
 import random
 from contextlib import suppress

@@ -26,7 +26,7 @@ def false_slide_claims(slide: Slide, simulation: Simulation) -> list[str]:
 
 
 def slide_of_page(prepared: Prepared, as_left: Scene | None) -> Slide:
-    """A prediction stays a question. The page's prose is too long for a slide, and is left out."""
+    """Keeps a prediction's question, but not the page's prose, which is too long for a slide."""
     page, scene = prepared.page, as_slide_scene(as_left or prepared.result)
     asked = Words(page.title, prepared.prompt)
     opening = Opening(asked, as_slide_scene(prepared.scene)) if prepared.choices else None

@@ -28,7 +28,7 @@ ROWS = ("epsilon", "lambda", "n")  # what tells a grid's rows apart
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    series: int  # from 1, like a learner's number
+    series: int  # from 1, like a learner's number; 0 for the truth
     label: str  # what tells it from the others of its series
     rank: float | None  # its place among those, from 0 to 1; None if it is alone
     x: Floats
@@ -129,9 +129,9 @@ class Figure:
             number = "no answer"
         else:
             spread = 2 * curve.standard_error[place]
-            number = f"{chart.measure} {rounded(point.y)}" + f" ± {rounded(spread, 2)}" * bool(
-                spread > 0
-            )
+            number = f"{chart.measure} {rounded(point.y)}"
+            if spread > 0:
+                number += f" ± {rounded(spread, 2)}"
         return list(filter(None, (self.method(curve.series), where, number)))
 
     def describe(self) -> str:
@@ -175,7 +175,7 @@ def setting_of(learner: Learner, names: Sequence[str] = GRID[::-1]) -> str:
 
 
 def rounded(number: float, digits: int = 3) -> str:
-    """Counts of steps are written out, and not with an exponent."""
+    """To so many digits, but a large number such as a count of steps is written out in full."""
     text = f"{number:,.0f}" if 10**digits - 1 <= abs(number) < 1e9 else f"{number:.{digits}g}"
     return "−" + text[1:] if number < 0 else text
 

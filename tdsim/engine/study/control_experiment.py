@@ -1,9 +1,8 @@
 """Many settings of control learners over many runs, all with the same luck."""
 
 from collections.abc import Generator
-from contextlib import closing
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
 
 import numpy as np
 
@@ -11,14 +10,12 @@ from tdsim.engine.compiling.compiler import Kernel
 from tdsim.engine.control.planner import player_for
 from tdsim.engine.control.player import Player
 from tdsim.engine.control.runs import blocks_of, curves_of
-from tdsim.engine.parallel import in_order
 from tdsim.engine.replay.runs import check_work
 from tdsim.engine.statistics import RunStatistics
-from tdsim.engine.study.experiment import Experiment, Progress
-from tdsim.engine.study.scores import Scores, side_by_side
+from tdsim.engine.study.experiment import Experiment, Progress, gather
+from tdsim.engine.study.scores import Scores
 from tdsim.model.documents.measures import ERROR, FINAL_ERROR, MEASURES, OPTIMAL
 from tdsim.model.exact.optimal import why_no_optimum
-from tdsim.model.stopping import check_stop
 
 
 @dataclass(frozen=True)
@@ -35,24 +32,16 @@ class ControlExperiment(Experiment):
             for player in players:
                 player.load()
         blocks = blocks_of(players[0], self.runs, episodes)
-        scores: Scores | None = None
-        parts: list[Scores] = []
-        with closing(in_order(self._score, product(blocks, players), threads)) as results:
-            for done, part in enumerate(results, start=1):
-                check_stop()
-                parts.append(part)
-                if len(parts) == len(players):
-                    scores = scores + side_by_side(parts) if scores else side_by_side(parts)
-                    parts = []
-                yield Progress(done / (len(blocks) * len(players)), scores)
+        tasks = (partial(self._score, runs, player) for runs in blocks for player in players)
+        yield from gather(tasks, len(blocks), len(players), threads)
 
     @property
     def why_no_error(self) -> str:
         needs_truth = any(MEASURES[name].needs_truth for name in self.names)
         return why_no_optimum(self.environment, self.gamma) if needs_truth else ""
 
-    def _score(self, task: tuple[range, Player]) -> Scores:
-        (runs, player), (episodes, milestones, _) = task, self.measures
+    def _score(self, runs: range, player: Player) -> Scores:
+        episodes, milestones, _ = self.measures
         every, errors = np.arange(episodes + 1), ERROR in self.names or FINAL_ERROR in self.names
         played = player.play(runs, every, errors=errors, shares=OPTIMAL in self.names)
         overall, kept = [], []

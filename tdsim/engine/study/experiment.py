@@ -1,6 +1,6 @@
 """Many settings over many runs, all on the same episodes, streamed a block of runs at a time."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import KW_ONLY, dataclass, fields
 from functools import lru_cache, partial
@@ -63,7 +63,7 @@ class Experiment:
     runs: int
     seed: int
     _: KW_ONLY
-    error: str | None = None  # as a scene's
+    error: str | None = None  # weighted or unweighted, as in a scene
     of_weights: bool = False  # the scores' values are weights
 
     def __post_init__(self) -> None:
@@ -99,16 +99,7 @@ class Experiment:
             for scorer in scorers
             if block
         )
-        scores: Scores | None = None
-        parts: list[Scores] = []
-        with closing(in_order(lambda task: task(), tasks, threads)) as results:
-            for done, part in enumerate(results, start=1):
-                check_stop()
-                parts.append(part)
-                if len(parts) == len(scorers):
-                    scores = scores + side_by_side(parts) if scores else side_by_side(parts)
-                    parts = []
-                yield Progress(done / (len(blocks) * len(scorers)), scores)
+        yield from gather(tasks, len(blocks), len(scorers), threads)
 
     def finish(self, threads: int | None = None, report: Report | None = None) -> Scores:
         """Do all the work. `report` is told the share that is done."""
@@ -178,6 +169,22 @@ class Experiment:
                     SamplingScorer(single, measures, (), self.of_weights) for single in singles
                 ]
         return scorers
+
+
+def gather(
+    tasks: Iterable[Callable[[], Scores]], blocks: int, per_block: int, threads: int | None
+) -> Generator[Progress, None, None]:
+    """Runs the tasks, `per_block` of them for each block of runs, and adds their scores up."""
+    scores: Scores | None = None
+    parts: list[Scores] = []
+    with closing(in_order(lambda task: task(), tasks, threads)) as results:
+        for done, part in enumerate(results, start=1):
+            check_stop()
+            parts.append(part)
+            if len(parts) == per_block:
+                scores = scores + side_by_side(parts) if scores else side_by_side(parts)
+                parts = []
+            yield Progress(done / (blocks * per_block), scores)
 
 
 def spread_milestones(episodes: int, most: int) -> Ints:

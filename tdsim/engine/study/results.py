@@ -15,7 +15,7 @@ ActionValues = dict[str, dict[str, float]]  # by state, then action
 
 @dataclass(frozen=True, repr=False)
 class Run(Result):
-    """What a learner came to."""
+    """One learner's final values, and its error along the way."""
 
     states: tuple[str, ...]
     values: Floats  # [state], after the last episode
@@ -157,7 +157,10 @@ class Sweep(Result):
         """The setting with the least error."""
         if np.isnan(self.rms_error).all():
             raise NoAnswerError(self.why_no_error or "no setting has an error to compare")
-        row, column = divmod(int(np.nanargmin(self.rms_error)), len(self.learners[0]))
+        return self._least(self.rms_error)
+
+    def _least(self, by_setting: Floats) -> Learner:
+        row, column = divmod(int(np.nanargmin(by_setting)), len(self.learners[0]))
         return self.learners[row][column]
 
 
@@ -180,13 +183,12 @@ class ControlSweep(Sweep):
         """The setting with the greatest return."""
         if np.isnan(self.returns).all():
             raise NoAnswerError("no setting has a return to compare")
-        row, column = divmod(int(np.nanargmax(self.returns)), len(self.learners[0]))
-        return self.learners[row][column]
+        return self._least(-self.returns)
 
 
 @dataclass(frozen=True)
 class Fits:
-    """What some features can make of the true values. Arrays are by state."""
+    """How closely some features can fit the true values. Arrays are by state."""
 
     best_fit: Floats
     td_fixed_point: Floats

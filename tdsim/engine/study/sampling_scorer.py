@@ -104,14 +104,14 @@ class SamplingScorer:
         earliest = survived.min(axis=1)
         lost = milestones > earliest[:, None]
 
-        def moments(sums: Sums, unknown: Flags, *shape: int) -> RunStatistics:
+        def statistics(sums: Sums, unknown: Flags, *shape: int) -> RunStatistics:
             arrays = (lanes.by_lane(each)[:settings].reshape(settings, *shape) for each in sums)
             return RunStatistics(block.runs, *(np.where(unknown, np.nan, each) for each in arrays))
 
         return Scores(
-            moments(tally.overall, earliest < episodes),
-            moments(tally.errors, lost, len(milestones)),
-            moments(tally.values, lost[..., None], len(milestones), states),
+            statistics(tally.overall, earliest < episodes),
+            statistics(tally.errors, lost, len(milestones)),
+            statistics(tally.values, lost[..., None], len(milestones), states),
             (survived < episodes).sum(axis=1),
         )
 

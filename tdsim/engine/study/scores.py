@@ -1,4 +1,4 @@
-"""What settings come to over some runs, and how more runs and more settings are added."""
+"""Settings' errors and values over some runs, and how to add more runs or more settings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,10 +48,10 @@ class Scorer(Protocol):
 def side_by_side(parts: Sequence[Scores]) -> Scores:
     """The scores of different settings on the same runs, as one."""
 
-    def joined(moments: list[RunStatistics]) -> RunStatistics:
-        means = [each.mean for each in moments]
-        squares = np.concatenate([each.squares for each in moments])
-        return RunStatistics(moments[0].runs, np.concatenate(means), squares)
+    def joined(statistics: list[RunStatistics]) -> RunStatistics:
+        means = [each.mean for each in statistics]
+        squares = np.concatenate([each.squares for each in statistics])
+        return RunStatistics(statistics[0].runs, np.concatenate(means), squares)
 
     return Scores(
         joined([part.overall for part in parts]),

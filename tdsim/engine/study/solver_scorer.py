@@ -29,8 +29,8 @@ class SolverScorer:
                 errors[:, 0, place] = error
                 if states:
                     kept = values if self._of_weights else self._solver.values_of(values)
-                    moments = RunStatistics.of(kept)
-                    means[0, place], squares[0, place] = moments.mean, moments.squares
+                    statistics = RunStatistics.of(kept)
+                    means[0, place], squares[0, place] = statistics.mean, statistics.squares
         return Scores(
             RunStatistics.of(total / episodes),
             RunStatistics.of(errors),

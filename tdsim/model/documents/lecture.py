@@ -20,7 +20,7 @@ class Words(NamedTuple):
 
     @property
     def displayed_formula(self) -> str:
-        """As lesson text."""
+        """The formula as a displayed equation in a lesson's Markdown."""
         return self.formula and f"$${' '.join(self.formula.split())}$$"
 
 

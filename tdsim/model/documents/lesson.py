@@ -30,7 +30,7 @@ class Question:
     choices: tuple[Prediction, ...]
     answer: str
     slips: tuple[Slip, ...]
-    requires: str  # of a calculation's fresh numbers
+    requires: str  # what a calculation's fresh numbers must satisfy
     shows_step: bool = False  # it is about the next step, which is drawn before it is learned from
 
 

@@ -1,4 +1,4 @@
-"""What can be measured of a run. Prediction has only the first."""
+"""What can be measured of a run. In prediction, only the error can."""
 
 from typing import NamedTuple
 

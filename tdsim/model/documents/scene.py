@@ -177,11 +177,11 @@ class Scene:
         return replace(self, learners=dict(sorted(learners.items())), chosen=chosen)
 
     def with_seed(self, seed: int) -> "Scene":
-        """Other episodes, and as many of them."""
+        """The same number of episodes, drawn from another seed."""
         return replace(self.at(self.position.episodes), seed=seed, steered=())
 
     def with_environment(self, environment: Environment) -> "Scene":
-        """The same learners and moment, in a variant of the environment."""
+        """The same learners and number of episodes, in a variant of the environment."""
         return replace(self.at(self.position.episodes), environment=environment, steered=())
 
     def with_steered(self, steered: Steered) -> "Scene":

@@ -146,10 +146,8 @@ class Study:
             self.environment.require_actions(self.series[0].learner.title)
             if self.figure == BIAS_VARIANCE:
                 raise InputError("bias and variance are drawn for prediction only")
-            if self.figure in LOGARITHMIC:
+            if self.figure not in FIGURE.options:
                 raise InputError(f"the figure {self.figure} is drawn for prediction only")
-            if self.figure in (VALUES, WEIGHTS):
-                raise InputError(f"{self.figure} are drawn for prediction only")
         elif self.measure != ERROR:
             raise InputError(f"only control can measure {self.measure}")
 
@@ -230,6 +228,6 @@ def _unusual(learner: Learner) -> list[str]:
 
 
 def _put(value: object, **fields: Any) -> None:
-    """Store what was checked: it may have come as text or as a list."""
+    """Sets a frozen value's fields to their checked forms; they may have come as text or lists."""
     for name, content in fields.items():
         object.__setattr__(value, name, content)

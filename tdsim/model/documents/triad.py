@@ -17,14 +17,14 @@ class Triad(NamedTuple):
 
 
 def triad_of(scene: Scene) -> Triad:
-    """As the chosen learner has it."""
+    """Which of the three the chosen learner has."""
     environment, learner = scene.environment, scene.learner
     bootstraps = not learner.method.needs_returns
     return Triad(bootstraps, has_features(environment, learner), environment.is_off_policy)
 
 
 def with_triad(scene: Scene, triad: Triad) -> Scene:
-    """Not to bootstrap is Monte-Carlo, on episodes that end by chance in place of the discount."""
+    """Without bootstrapping it is Monte-Carlo, and chance ends episodes in place of γ."""
     environment, learner = scene.environment, scene.learner
     if triad.bootstrapping != triad_of(scene).bootstrapping:
         learner = learner.using("td0" if triad.bootstrapping else "mc")

@@ -38,7 +38,7 @@ def row_counts(tape: Tape, first: int, last: int) -> Ints:
 
 
 def tally(environment: Environment, counts: Ints, correction: str = NONE) -> Transitions:
-    """From the count of each outcome. A correction counts each as ρ times."""
+    """From the count of each outcome. With a correction, each counts ρ times."""
     sources, given = environment.source_of_row, environment.given
     plain = counts.astype(np.float64)
     times = plain if correction == NONE else plain * environment.ratio_of_row

@@ -27,7 +27,7 @@ class CorrectedSum(NamedTuple):
 
 
 def n_terms_spread(origin: Origin, terms: CorrectedSum, n: int, last: Floats) -> Spread:
-    """Of n terms, and then `last` of the state that they reach."""
+    """The spread of n terms plus the value, in `last`, of the state that they reach."""
     process = origin.process
     later, (gains, decay, per_decision) = process.target, terms
     once, twice = (_chances(origin.environment, power) for power in (1, 2))
@@ -51,7 +51,7 @@ def n_terms_spread(origin: Origin, terms: CorrectedSum, n: int, last: Floats) ->
 
 
 def all_terms_spread(origin: Origin, terms: CorrectedSum) -> Spread:
-    """Of all the terms until the episode ends."""
+    """The spread of all the terms until the episode ends."""
     environment, process = origin.environment, origin.process
     later, (gains, decay, per_decision) = process.target, terms
 

@@ -40,7 +40,7 @@ class _Equations(NamedTuple):
 @lru_cache(maxsize=MAX_LEARNERS)
 def _equations(environment: Environment, gamma: float, learner: Learner, phase: int) -> _Equations:
     valued = environment if learner.correction == NONE else environment.on_policy
-    sampled_values(valued, gamma)  # says why, if there are none
+    sampled_values(valued, gamma)  # raises, with the reason, if there are no values
     assert valued.process and environment.process
     matrix, start = _basis(environment, learner).matrix, initial_weights(environment, learner)
     visits = expected_visits(environment.process, phase)

@@ -17,7 +17,7 @@ from tdsim.model.processes.environment import Environment
 
 
 class Optimum(NamedTuple):
-    """At γ = 1, an action that risks paying for ever is worth −∞."""
+    """The optimal values. At γ = 1, an action that risks paying for ever is worth −∞."""
 
     values: Floats  # v*, by state
     action_values: Floats  # q*, by pair

@@ -1,4 +1,4 @@
-"""Evaluates and improves policies of a known process. Those that never end do no harm."""
+"""Evaluates and improves policies of a known process. A policy may never end."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact.linear import fixed_point
 from tdsim.model.processes.actions import TIE
 from tdsim.model.processes.decisions import DecisionProcess
-from tdsim.model.processes.process import may_never_end, spread
+from tdsim.model.processes.process import may_never_end, reached_from
 from tdsim.model.stopping import check_stop
 
 _NEVER_ENDS = (
@@ -46,12 +46,12 @@ def action_values_of(process: DecisionProcess, policy: Floats, gamma: float) -> 
 
 
 def safe_pairs(process: DecisionProcess, gamma: float) -> Flags:
-    """Those that keep the return finite: at γ = 1, after which some policy is sure to end."""
+    """The pairs with a finite return: at γ = 1, those after which some policy surely ends."""
     safe = np.ones(process.actions.pairs, np.bool_)
     while gamma == 1:
         rows = process.possible & np.append(safe, False)[process.rows.pair]
         end = np.arange(process.end + 1) == process.end
-        can_end = spread(end, process.target[rows], process.source[rows])
+        can_end = reached_from(end, process.target[rows], process.source[rows])
         if not (risky := safe & process.may_lead_to(~can_end)).any():
             break
         safe &= ~risky

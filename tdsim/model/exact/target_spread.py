@@ -105,5 +105,5 @@ def lambda_spread(origin: Origin, values: Floats, gamma: float, lam: float) -> S
 
 @lru_cache(maxsize=16)
 def return_spread(origin: Origin, gamma: float) -> Spread:
-    """Of the full return, in which V plays no part."""
+    """The spread of the full return, in which V plays no part."""
     return lambda_spread(origin, np.zeros(origin.process.end + 1), gamma, 1.0)

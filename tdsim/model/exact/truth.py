@@ -112,7 +112,7 @@ def mean_length(environment: Environment) -> float:
 
 @cached(LRUCache(16), condition=Condition())
 def _steps_to_go(environment: Environment) -> Floats:
-    """Expected from each of the process's states, until the end or the cut; up to a limit."""
+    """Expected steps from each hidden state to the end or cut-off, up to `_LONGEST_SOLVED`."""
     process = environment.process
     assert process
     ending, steps = ~process.trapped, np.full(process.end, float(CUT_OFF_STEPS))

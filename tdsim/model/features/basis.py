@@ -110,7 +110,7 @@ def basis_of(environment: Environment, choice: FeatureChoice) -> Basis:
 
 
 def usual_kind(environment: Environment, name: str) -> Kind:
-    """That kind at a resolution which suits the environment's size: on 1,000 states, the book's."""
+    """The named kind, at a resolution that suits the environment; on 1,000 states, the book's."""
     places, _ = _places(environment)
     side, axes = int(places.max()) + 1, places.shape[1]
     if name == GROUPS:

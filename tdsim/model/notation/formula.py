@@ -1,7 +1,7 @@
 """Formulas with live numbers, as text that is cheap enough to typeset on every frame.
 
 Letters are variables; `_{…}` and `^{…}` are lowered and raised; `upright` protects a name.
-`terms` marks what is to be coloured.
+The module `terms` says which parts are coloured.
 """
 
 import math

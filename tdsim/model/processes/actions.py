@@ -51,7 +51,7 @@ class Actions:
         return np.logical_or.reduceat(marked, self.first_pair[:-1])
 
     def among(self, allowed: Flags) -> Floats:
-        """The policy that takes the allowed actions equally often; all, where none is allowed."""
+        """The policy that takes the allowed actions equally often, or all where none is allowed."""
         states = self.state_of_pair
         taken = allowed | ~self.any(allowed)[states]
         policy: Floats = taken / np.bincount(states[taken])[states]

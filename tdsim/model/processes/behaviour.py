@@ -16,7 +16,7 @@ NO_POLICY = "these episodes need the policy to evaluate too; give it with --set 
 
 
 def with_behaviour(environment: Environment, behaviour: Floats | float | None) -> Environment:
-    """Each pair's chance, or how far to blend the policy towards uniform. None is on-policy."""
+    """`behaviour` is each pair's chance, a blend towards uniform, or None for on-policy."""
     if behaviour is None:
         return environment.on_policy
     actions, policy = environment.require_actions("a behaviour policy"), environment.policy
@@ -55,7 +55,7 @@ def with_behaviour_kept(made: Environment, old: Environment | None) -> Environme
 
 
 def covering(environment: Environment, behaviour: Floats) -> Floats:
-    """Mixed with the policy in each state where it would never take an action that is needed."""
+    """The behaviour, mixed with the policy in each state where it lacks a needed action."""
     actions, policy = environment.require_actions("a behaviour policy"), environment.policy
     assert policy is not None
     lacking = actions.any((policy > 0) & (behaviour == 0))[actions.state_of_pair]

@@ -11,7 +11,7 @@ from tdsim.model.arrays import Flags, Floats, Indices, Ints, kinds_of, totals
 from tdsim.model.errors import InputError
 from tdsim.model.processes.actions import Actions
 from tdsim.model.processes.moves import Move, Moves, in_order_met, places_of
-from tdsim.model.processes.process import SUM_TOLERANCE, Outcome, Process, spread
+from tdsim.model.processes.process import SUM_TOLERANCE, Outcome, Process, reached_from
 
 
 class Rows(NamedTuple):
@@ -161,7 +161,7 @@ class DecisionProcess:
     def reachable(self) -> Flags:
         """For each state, and last for the end, whether some policy can get there."""
         starts = np.append(self.starts > 0, False)
-        return spread(starts, self.source[self.possible], self.target[self.possible])
+        return reached_from(starts, self.source[self.possible], self.target[self.possible])
 
     @cached_property
     def likeliest_destination(self) -> Ints:

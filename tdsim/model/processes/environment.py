@@ -62,7 +62,7 @@ class Environment:
     start: str | None = None  # a built-in's first state, if it was changed
     own_features: FeatureTable | None = None
     initial_weights: tuple[float, ...] = ()  # for `own_features`, which are then the default
-    task: str = PREDICTION  # what it opens on
+    task: str = PREDICTION  # the one that a new scene has
     control_description: str = ""  # if `description` speaks of the policy
     control_learners: tuple[Learner, ...] = (Learner("sarsa"), Learner("q-learning"))
 
@@ -135,7 +135,7 @@ class Environment:
 
     @cached_property
     def actions(self) -> Actions | None:
-        """Those of the observed states, if there are any that can be learned about."""
+        """The observed states' actions; None if there are none, or some steps lack theirs."""
         try:
             return self.require_actions("")
         except InputError:
@@ -214,7 +214,7 @@ class Environment:
 
     @cached_property
     def sure_to_end(self) -> Flags:
-        """For each observed state, whether every episode ends from it. Data is taken to."""
+        """For each observed state, whether every episode ends from it. For data, always."""
         if not self.process:
             return np.ones(self.end, np.bool_)
         return ~np.isin(np.arange(self.end), self.observed[:-1][self.process.endless])

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from tdsim.model.arrays import Flags, Floats, Ints, kinds_of
 from tdsim.model.processes.process import Outcome, OutcomeColumns
 
-_NAMED, _WORDED = ("state", "next_state"), ("action", "label")
-_COLUMNS = (*_NAMED, *_WORDED, "probability", "reward")
+_COLUMNS = ("state", "next_state", "action", "label", "probability", "reward")
 
 
 class Move(NamedTuple):
@@ -23,8 +22,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Moves:
-    """States are numbers into `names`, whose first is None. So are actions and labels into `words`,
-    whose first is empty."""
+    """States are places in `names`, and actions and labels in `words`. Place 0 is None, or ""."""
 
     names: tuple[str | None, ...]
     words: tuple[str, ...]
@@ -43,7 +41,7 @@ class Moves:
         return cls((None,), ("",), none, none, none, none, np.zeros(0), np.zeros(0)).after(moves)
 
     def after(self, moves: Iterable[Move]) -> "Moves":
-        """These moves, and then its own."""
+        """A table with these moves first, and then its own."""
         if not (listed := list(moves)):
             return self
         names = {name: i for i, name in enumerate(self.names)}
@@ -119,7 +117,7 @@ def usual_label(action: str, row: Outcome) -> str:
 
 
 def in_order_met(numbers: Ints) -> Ints:
-    """Each of them once."""
+    """The distinct numbers, in the order in which they first appear."""
     first = np.full(numbers.max(initial=0) + 1, len(numbers))
     np.minimum.at(first, numbers, np.arange(len(numbers)))
     met: Ints = numbers[np.sort(first[first < len(numbers)])]
@@ -127,7 +125,7 @@ def in_order_met(numbers: Ints) -> Ints:
 
 
 def places_of(numbers: Ints, count: int) -> Ints:
-    """For each of so many numbers, its place among these; one past the last if it is not there."""
+    """For each number below `count`, its place in `numbers`, or `len(numbers)` if absent."""
     places = np.full(count, len(numbers))
     places[numbers] = np.arange(len(numbers))
     return places

@@ -9,7 +9,7 @@ from tdsim.model.arrays import Floats
 from tdsim.model.processes.drawings import NumberedCells
 from tdsim.model.processes.environment import Environment
 
-_MOST_UNUSED = 1_000  # beyond ten times their count, numbers such as postcodes are only names
+_MOST_UNUSED = 1_000  # places beyond ten for each name; sparser numbers are only names
 
 
 class Numbering(NamedTuple):
@@ -58,7 +58,7 @@ def by_name(environment: Environment, values: Floats) -> dict[str, Any]:
 
 
 def by_number(environment: Environment, values: Floats) -> Floats:
-    """Along the last axis. A state that is never left is worth 0."""
+    """Values by state number, along the last axis. A state that is never left is worth 0."""
     numbers, size = state_numbering(environment)
     table = np.zeros((*values.shape[:-1], size))
     table[..., list(numbers)] = values
@@ -68,7 +68,7 @@ def by_number(environment: Environment, values: Floats) -> Floats:
 def actions_by_number(
     environment: Environment, values: Mapping[str, Mapping[str, float]]
 ) -> Floats:
-    """Likewise Q[state, action]. An action that a state lacks is worth −∞."""
+    """Q[state, action], by number. An action that a state lacks is worth −∞."""
     actions, columns = environment.require_actions("an action value"), action_numbering(environment)
     table = np.full((environment.end, columns.size), -np.inf)
     pairs = zip(actions.state_of_pair, actions.names, strict=True)

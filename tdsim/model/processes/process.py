@@ -122,7 +122,7 @@ class Process:
         """For each state, whether some episode can get there."""
         possible = self.probability.any(axis=0)
         starts = np.arange(self.end + 1) == self.end
-        return spread(starts, self.source[possible], self.target[possible])[: self.end]
+        return reached_from(starts, self.source[possible], self.target[possible])[: self.end]
 
     @cached_property
     def endless(self) -> Flags:
@@ -148,7 +148,7 @@ class Process:
             probability /= sums[self.source]
 
 
-def spread(marked: Flags, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
+def reached_from(marked: Flags, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
     """The marked states, and all that the links from `sources` to `targets` lead to from them."""
     # A set of states is a number with a bit for each. Arrays would take a pass for each step along.
     links = np.zeros((len(marked) + 1, len(marked)), np.bool_)
@@ -165,12 +165,12 @@ def spread(marked: Flags, sources: Indices | Ints, targets: Indices | Ints) -> F
 
 def cannot_end(end: int, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
     """The states from which these links offer no way to the end."""
-    return ~spread(np.arange(end + 1) == end, targets, sources)[:end]
+    return ~reached_from(np.arange(end + 1) == end, targets, sources)[:end]
 
 
 def may_never_end(end: int, sources: Indices | Ints, targets: Indices | Ints) -> Flags:
     """The states from which these links lead to one that has no way to the end."""
-    return spread(np.append(cannot_end(end, sources, targets), False), targets, sources)[:end]
+    return reached_from(np.append(cannot_end(end, sources, targets), False), targets, sources)[:end]
 
 
 def _by_phase(probabilities: list[float | tuple[float, ...]]) -> Floats:

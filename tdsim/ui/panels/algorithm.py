@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.analysis.running import Listing, listing_of
+from tdsim.engine.analysis.listing import Listing, listing_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import plain

@@ -48,7 +48,7 @@ class _Values(QAbstractTableModel):
         self.decimals = _DECIMALS
 
     def heading(self, row: Row) -> str:
-        return f"{_when(row.moment)} · {self.names[row.learner]}"
+        return f"{_when(row.position)} · {self.names[row.learner]}"
 
     def rowCount(self, parent: _Index = _TOP) -> int:
         return len(self.shown.rows)
@@ -188,14 +188,14 @@ class TableView(View):
         lines: list[list[object]] = [["after", "learner", *(table.columns[i] for i in columns)]]
         for row in map(table.rows.__getitem__, rows):
             values = (float(f"{x:.12g}") if np.isfinite(x) else "" for x in row.values[columns])
-            lines.append([_when(row.moment), self._values.names[row.learner], *values])
+            lines.append([_when(row.position), self._values.names[row.learner], *values])
         return lines
 
     def _captions(self) -> list[str]:
         tracks, rows = self.frame.tracks.values(), self.prepared.rows
         if why := next((each.why_no_values for each in tracks if each.history is None), ""):
             return [why, "A learner has no values"]
-        if rows and rows[0].moment != Position():
+        if rows and rows[0].position != Position():
             return ["The latest rows: go back in time for earlier ones", "The latest rows"]
         if len(rows) <= len(tracks):
             return [self.hint("Step or Play adds rows")]

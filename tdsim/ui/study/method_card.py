@@ -7,8 +7,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame
 
-from tdsim.model.documents.presets import carried_over
 from tdsim.model.documents.study import Study
+from tdsim.model.documents.study_edits import carried_over
 from tdsim.model.learning.learner import CORRECTION, Learner
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.parameters import ALPHA, BETA, EPSILON, LAMBDA, Choice, N, Number, Parameter

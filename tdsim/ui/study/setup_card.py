@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tdsim.model.documents.measures import MEASURES
-from tdsim.model.documents.presets import in_environment, with_task
 from tdsim.model.documents.study import STUDY_EPISODES, STUDY_RUNS, Study
+from tdsim.model.documents.study_edits import in_environment, with_task
 from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.parameters import GAMMA, INITIAL, INITIAL_Q, SEED, Parameter, Value

@@ -62,7 +62,7 @@ class Exporter(QObject):
         def save(path: Path) -> None:
             self._get_ready()
             if picture := bench.pictures.picture:
-                since = first_logged_step(picture.frame)
+                since = first_logged_step(picture.frame.track)
                 extent = f", from step {since:,} of this long run" * (since > 1)
                 self._save(partial(save_csv, update_log(picture.frame), path), path, extent)
 

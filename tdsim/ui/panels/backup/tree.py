@@ -11,7 +11,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from tdsim.engine.analysis.backup import Level
-from tdsim.engine.analysis.outcomes import Branch, Fork
+from tdsim.engine.analysis.forks import Branch, Fork
 from tdsim.model.notation.formula import brief, figure
 from tdsim.ui.plotting.charting import label_width
 from tdsim.ui.theme.theme import px

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
 from tdsim.engine.analysis.backup import Backup, Level, backup_of
-from tdsim.engine.analysis.outcomes import Branch
+from tdsim.engine.analysis.forks import Branch
 from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import brief, figure
 from tdsim.ui.panels.backup.tree import NODE, Node, Tree, pill_width

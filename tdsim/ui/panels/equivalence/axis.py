@@ -19,7 +19,7 @@ _FEW_EPISODES = 20
 
 def reach_of(frame: Frame, shown: Equivalence) -> float:
     """A long episode starts on a shorter axis, which grows in at most two jumps."""
-    whole, early = _whole_reach(frame, shown), early_peaks(frame, shown.trial)
+    whole, early = _whole_reach(frame, shown), early_peaks(frame, shown.setup)
     return _early_reach(early, whole) if early else whole
 
 
@@ -28,7 +28,7 @@ def _whole_reach(frame: Frame, shown: Equivalence) -> float:
 
     In a run of few episodes, the axis fits each episode's own tallest bar instead.
     """
-    usual, peak = 0.0, max(shown.largest, highest_peak(shown.trial))
+    usual, peak = 0.0, max(shown.largest, highest_peak(shown.setup))
     if frame.scene.horizon > _FEW_EPISODES or not peak:
         low, high = value_range(frame.scene)
         reward = float(np.abs(frame.tape.reward_of_row[:_SOME_REWARDS]).max())

@@ -41,5 +41,5 @@ def _what_ran(frame: Frame) -> set[When]:
     changed = bool((log.changes["step"] == frame.step).any())
     compared = bool((log.comparisons["step"] == frame.step).any())
     ran = {When.ERROR: compared, When.END: frame.at_end and changed}
-    # The step itself leads to any update; the light goes on to where the learner has got to.
+    # The line that takes a step is lit only if no update followed it.
     return {when for when, did in ran.items() if did} or {When.STEP}
