@@ -1,5 +1,7 @@
 """The chosen learner's pseudocode, with the lines that this step ran lit."""
 
+from itertools import compress
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
@@ -68,7 +70,7 @@ class AlgorithmView(View):
         return max(_TINIEST, min(int(fits), px(theme.FORMULA) * 2))
 
     def describe(self) -> str:
-        running = (str(text).strip() for text, runs in self.table()[1:] if runs)
+        running = map(plain, (line.formula for line in compress(*self.prepared)))
         return f"{self.scene.learner.title}. Running: {'; '.join(running) or 'nothing'}"
 
     def table(self) -> Table:

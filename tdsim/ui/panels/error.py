@@ -6,16 +6,20 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QMargins, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.averages import Average
 from tdsim.engine.replay.history import Track
-from tdsim.model.arrays import Floats, Ints
+from tdsim.model.arrays import Floats
 from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.model.parameters import UNWEIGHTED_ERROR, WEIGHTED_ERROR
-from tdsim.ui.panels.common.view import PlotView, Table
+from tdsim.ui.panels.common.averaged import AveragedView
+from tdsim.ui.panels.common.buttons import scene_switch
+from tdsim.ui.panels.common.curves import chosen_last
+from tdsim.ui.panels.common.readouts import divergence_warning, spoken
+from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.features.conditions import any_has_features, on_baird
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.legend import learner_names
@@ -25,8 +29,7 @@ from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.pins import pins_for
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, draw_message, draw_text
-from tdsim.ui.theme.theme import px
+from tdsim.ui.theme.painting import Line, cover_with_message, draw_message
 from tdsim.ui.widgets.basics import Button
 
 _ALIKE_DECIMALS = 9
@@ -34,22 +37,19 @@ _STRAY = 3  # standard deviations: the room left for a single run to stray from 
 _ROUND_TOPS = (1, 1.5, 2, 3, 4, 6, 8)
 
 
-class ErrorView(PlotView):
+class ErrorView(AveragedView):
     title = "RMS error"
-    shows_averages = True
     usual_room = 1.0, 1.6
-    parts = ("run",)
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._heights: tuple[object, float, float] = (None, 0.0, 0.0)
         tip = "Weight each state’s error by μ, its share of the visits"
         self._weighting = Button("μ", self._reweigh, "quiet", name="Weighted error", tip=tip)
-        self.header.addWidget(self._weighting.checkable())
-        self._switches = {
-            "log_episodes": self._switch("log x", "log_episodes", "Logarithmic episode axis"),
-            "log_error": self._switch("log y", "log_error", "Logarithmic error axis"),
-        }
+        self._log_x = scene_switch(store, "log_episodes", "log x", "Logarithmic episode axis")
+        self._log_y = scene_switch(store, "log_error", "log y", "Logarithmic error axis")
+        for button in (self._weighting.checkable(), self._log_x, self._log_y):
+            self.header.addWidget(button)
 
     def _reweigh(self) -> None:
         scene = self.store.scene
@@ -59,28 +59,17 @@ class ErrorView(PlotView):
         self.store.edit(usual if is_usual else replace(scene, error=other))
 
     def _show_weighting(self) -> None:
-        """It is a question only with features."""
+        """The choice is offered only with features, or if the scene has made it."""
         scene, weighted = self.scene, self.scene.weighted_error
-        asked = scene.task == PREDICTION and (any_has_features(scene) or scene.error is not None)
-        self._weighting.setVisible(asked)
+        offered = scene.task == PREDICTION and (any_has_features(scene) or scene.error is not None)
+        self._weighting.setVisible(offered)
         self._weighting.setChecked(weighted)
         which = "μ-weighted" if weighted else "Unweighted"
-        self.heading.setText(f"{which} {self.title}" if asked else self.title)
-
-    def _switch(self, text: str, field: str, name: str) -> Button:
-        button = Button(
-            text,
-            lambda: self.store.edit(self.store.scene.toggled(field)),
-            "quiet",
-            name=name,
-            tip=name,
-        )
-        self.header.addWidget(button.checkable())
-        return button
+        self.heading.setText(f"{which} {self.title}" if offered else self.title)
 
     @property
     def _means(self) -> Mapping[int, Average | None]:
-        """Those to draw. Hidden ones still set the axis, so that revealing them moves nothing."""
+        """None while hidden. They still set the axis, so that revealing them moves nothing."""
         return {} if self.scene.means_hidden else self.picture.averages
 
     @property
@@ -100,17 +89,11 @@ class ErrorView(PlotView):
 
     def redraw(self) -> None:
         scene = self.scene
-        for field, button in self._switches.items():
-            button.setChecked(getattr(scene, field))
+        self._log_x.setChecked(scene.log_episodes)
+        self._log_y.setChecked(scene.log_error)
         self._show_weighting()
-        last = max(scene.horizon, 2)
-        across = Axis("episode", int(scene.log_episodes), last, scene.log_episodes, whole=True)
-        up = Axis(
-            "mean RMS error" if self._means_alone else "RMS error",
-            *self._error_range(),
-            scene.log_error,
-        )
-        self.plot.begin(across, up, scene.environment, QMargins(0, px(20), 0, 0))
+        name = "mean RMS error" if self._means_alone else "RMS error"
+        self.begin_plot(Axis(name, *self._error_range(), scene.log_error))
         if self.frame.truth is not None:
             self._draw_pins()
             if self._means_alone:
@@ -124,17 +107,17 @@ class ErrorView(PlotView):
         self.caption.set_text(*self._about_means())
 
     def _draw_pins(self) -> None:
-        """Each is its mean, or where there was none, its run."""
+        """A pin is drawn as its mean or, if it has none, as its run."""
         for pin in pins_for(self.scene, self.store.pins, by_episode=True):
             mean = None if self.scene.means_hidden else pin.average
             curve = (mean.milestones, mean.mean) if mean else (pin.milestones, pin.errors)
-            x, y = self._on_axis(*curve)
+            x, y = self.on_axis(*curve)
             pen = theme.pen(theme.pinned_colour(pin.scene.chosen), theme.MEDIUM)
             notes = ("pinned mean" if mean else "pinned run", "pinned")
             self.plot.curve(x, y, pen, *pin.names(self.scene), notes=notes)
 
     def _draw_means_so_far(self) -> None:
-        """They grow as a run would, so they give nothing away before a reveal."""
+        """They stop at the present episode, to give nothing away before a reveal."""
         plot, scene = self.plot, self.scene
         for number, before in self.picture.ghost_averages.items():
             if before and number in self.ghosts:
@@ -154,7 +137,7 @@ class ErrorView(PlotView):
     def _so_far(self, average: Average) -> list[Any]:
         past = average.milestones <= self.scene.position.episodes
         columns = average.mean[past], average.standard_error[past]
-        return self._on_axis(average.milestones[past], *columns)
+        return self.on_axis(average.milestones[past], *columns)
 
     def _draw_ghosts(self) -> None:
         means = {} if self.scene.means_hidden else self.picture.ghost_averages
@@ -163,7 +146,7 @@ class ErrorView(PlotView):
             x, y = self._run_of(track)
             self.plot.curve(x, y, theme.pen(colour, theme.THICK))
             if average := means.get(number):
-                x, y = self._on_axis(average.milestones, average.mean)
+                x, y = self.on_axis(average.milestones, average.mean)
                 self.plot.curve(x, y, theme.pen(colour, theme.THIN))
             self.plot.name(x, y, theme.faint(theme.learner_colour(number), 0.7), "before")
 
@@ -173,7 +156,7 @@ class ErrorView(PlotView):
         for number in scene.learners:
             colour, names = theme.learner_colour(number), learner_wordings(scene, number)
             if average := self._means.get(number):
-                x, mean, error = self._on_axis(
+                x, mean, error = self.on_axis(
                     average.milestones, average.mean, average.standard_error
                 )
                 notes = f"mean of {average.runs} runs", f"mean of {average.runs}", "mean"
@@ -181,7 +164,7 @@ class ErrorView(PlotView):
                 plot.curve(x, mean, theme.pen(colour, theme.THIN), *names, notes=notes)
             else:
                 plot.name(*self._run_of(self.frame.tracks[number]), colour, *names)
-        for number in sorted(scene.learners, key=lambda number: number == scene.chosen):
+        for number in chosen_last(scene):
             pen = theme.pen(theme.learner_colour(number), theme.THICK)
             plot.curve(*self._run_of(self.frame.tracks[number]), pen)
 
@@ -198,12 +181,8 @@ class ErrorView(PlotView):
             before = milestones < track.diverged_at
             milestones = np.append(milestones[before], track.diverged_at)
             errors = np.append(errors[before], np.inf)
-        x, y = self._on_axis(milestones, errors)
+        x, y = self.on_axis(milestones, errors)
         return x, y
-
-    def _on_axis(self, milestones: Ints, *columns: Floats) -> list[Any]:
-        """A logarithmic axis has no episode 0."""
-        return [each[int(self.scene.log_episodes) :] for each in (milestones, *columns)]
 
     def _error_range(self) -> tuple[float, float]:
         """From the first errors and the averages, which do not change during play."""
@@ -216,8 +195,7 @@ class ErrorView(PlotView):
             peaks = (float(np.fmax.reduce(each.mean, initial=0)) for each in means)
             wild = max([wild, *(10 * peak for peak in peaks if math.isfinite(100 * peak))])
         bottom, top = _span(firsts, means, wild, 0 if self._means_alone else _STRAY)
-        pending = len(averages) < len(scene.learners)
-        if pending and self._heights[0] is scene.environment:
+        if self.averages_pending and self._heights[0] is scene.environment:
             bottom, top = self._heights[1], max(top, self._heights[2])  # until they all arrive
         self._heights = (scene.environment, bottom, top)
         return (bottom, round_up(top)) if scene.log_error else (0, top)
@@ -225,27 +203,18 @@ class ErrorView(PlotView):
     def _about_means(self) -> tuple[str, ...]:
         if self.frame.truth is None or (self.scene.means_hidden and not self._means_alone):
             return ("",)
-        averages = self.picture.averages
         own_code = [bool(learner.code) for learner in self.scene.learners.values()]
         if all(own_code):
             return ("own code is not averaged",)
-        if not (runs := sorted({average.runs for average in averages.values() if average})):
-            pending = len(averages) < len(self.scene.learners)
-            return ("computing the mean of many…" if pending else "too long to average",)
-        count = "–".join(map(str, dict.fromkeys((runs[0], runs[-1]))))
-        means = f"means of {count} runs ± 2 s.e."
-        return means + ", except own code" * any(own_code), means, "means ± 2 s.e.", ""
+        return self.means_caption(", except own code" * any(own_code))
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        plot, colours, now = self.plot, theme.palette(), self.scene.position.episodes
         if self.frame.truth is None:
-            painter.fillRect(box, colours.card)
-            draw_message(painter, box, self.describe())
+            cover_with_message(painter, box, self.describe())
         elif why := self._why_empty():
-            draw_message(painter, plot.area, why)
-        elif plot.across.shows(now) and not self._means_alone:
-            at = QPointF(max(plot.x_of(now), plot.area.left() + px(24)), plot.area.top() - px(11))
-            draw_text(painter, at, "this run", theme.font(theme.SMALL, bold=True), colours.muted)
+            draw_message(painter, self.plot.area, why)
+        elif not self._means_alone:
+            self.label_run(painter)
 
     def _why_empty(self) -> str:
         if self.scene.position.episodes >= self.plot.axes[0].low or any(self._means.values()):
@@ -256,7 +225,7 @@ class ErrorView(PlotView):
         lines = []
         for number, track in self.frame.tracks.items():
             if track.diverged_at:
-                lines.append(Line(f"diverged at episode {track.diverged_at:,}", number))
+                lines.append(divergence_warning(track, number))
             elif track.errors[-1] > self.plot.axes[1].high:
                 lines.append(Line(f"off the scale: {self.value_text(track.errors[-1], 2)}", number))
             elif twin := self._twin_of(number):
@@ -305,23 +274,11 @@ class ErrorView(PlotView):
         if self.frame.truth is None:
             return f"No error can be measured: {self.frame.why_no_truth}."
         lines = self._lines_at(self.scene.position.episodes) + list(self.plot.warnings)
-        return f"{'; '.join(line.text for line in lines)}. {self._why_empty()}".strip()
+        return f"{spoken(lines)}. {self._why_empty()}".strip()
 
     def table(self) -> Table:
-        columns: dict[str, tuple[Ints, Floats]] = {}
-        for number, name in learner_names(self.scene).items():
-            track = self.frame.tracks[number]
-            columns[f"{number}: {name}, this run"] = (track.milestones, track.errors)
-            if average := self._means.get(number):
-                of_runs = f"{number}: {name}, mean of {average.runs} runs"
-                columns[of_runs] = (average.milestones, average.mean)
-                columns[f"{of_runs}, standard error"] = (average.milestones, average.standard_error)
-        found = [dict(zip(x.tolist(), y.tolist(), strict=True)) for x, y in columns.values()]
-        milestones = sorted({mark for column in found for mark in column})
-        return [
-            ("episodes", *columns),
-            *((m, *(each.get(m) for each in found)) for m in milestones),
-        ]
+        runs = {n: (track.milestones, track.errors) for n, track in self.frame.tracks.items()}
+        return self.curves_table("episodes", runs, self._means)
 
 
 def _span(

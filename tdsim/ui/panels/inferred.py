@@ -14,20 +14,22 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
 from tdsim.model.processes.drawings import Chain
+from tdsim.model.processes.environment import counted
 from tdsim.ui.panels.common.choosing import choose_state
+from tdsim.ui.panels.common.readouts import MOST_DESCRIBED, spoken
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.panels.graph.labels import Wording, link_readout, sample_labels
 from tdsim.ui.panels.graph.layout import Layout, Room, whole_graph
 from tdsim.ui.panels.graph.neighbourhood import neighbourhood
 from tdsim.ui.panels.graph.painting import (
-    KEY_HEIGHT,
+    FOOTNOTE_HEIGHT,
     Arrow,
     Number,
     arrow_at,
     arrows_of,
     draw_card,
     draw_end,
-    draw_key,
+    draw_footnote,
     draw_links,
     widest_value,
 )
@@ -36,7 +38,6 @@ from tdsim.ui.theme.painting import Line, draw_message
 from tdsim.ui.theme.theme import px
 
 _NOTHING_YET = "No episode is complete yet. Each one adds its steps to the counts here."
-_MOST_DESCRIBED = 25
 
 
 class InferredView(View):
@@ -54,12 +55,11 @@ class InferredView(View):
 
     def redraw(self) -> None:
         inference: Inference = self.prepared
-        count = f"from {inference.episodes:,} episode{'s' * (inference.episodes != 1)}"
+        count = f"from {counted(inference.episodes, 'episode')}"
         wordings = [f"batch answers, {count}", "batch answers"]
         if self.scene.environment.is_off_policy:
-            wordings = [f"the behaviour’s, uncorrected: {each}" for each in wordings] + [
-                "uncorrected"
-            ]
+            wordings = [f"the behaviour’s, uncorrected: {each}" for each in wordings]
+            wordings.append("uncorrected")
         if cut := inference.cut_off:
             wordings[:0] = [f"{each}; MC cannot use the {cut:,} cut off" for each in wordings]
         elif inference.mc.learner is None:
@@ -76,15 +76,15 @@ class InferredView(View):
     def _drawing(self) -> tuple[Layout, Wording]:
         """Counts go without their totals where those would leave arrows unlabelled."""
         scene, network = self.scene, self.prepared.network
-        size = complex(self.surface.width(), self.surface.height() - px(KEY_HEIGHT))
+        size = complex(self.surface.width(), self.surface.height() - px(FOOTNOTE_HEIGHT))
         names, end_name = scene.environment.states, scene.environment.drawing.end_name
         sample = f"MC {widest_value(scene)}"
         room = Room(size, names, 2, sample, theme.current(), (end_name,))
-        room = room._replace(stacked=True, or_bare=False, ringed=False)
+        room = room._replace(stacked=True, may_drop_numbers=False, ringed=False)
         # Room for the counts that the run will come to, so that the layout holds still.
         most = re.sub(r"\d", "0", f"{max(2 * scene.horizon, network.amounts.max()):,.0f}")
         for wording, widest in ((_share_label, f"{most}/{most}"), (_count_label, most)):
-            labelled = room._replace(labels=sample_labels(network, _always(widest)))
+            labelled = room._replace(labels=sample_labels(network, _sample_wording(widest)))
             whole = whole_graph(scene.environment, network.links, labelled, hidden=False)
             if whole and (wording is _count_label or not whole.unlabelled):
                 return whole, wording
@@ -126,10 +126,7 @@ class InferredView(View):
                 draw_end(painter, layout.card, layout.nodes[node])
                 continue
             decimals = self.scene.environment.decimals(2)
-            numbers = [
-                _number("TD", inference.td, node, decimals),
-                _number("MC", mc, node, decimals),
-            ]
+            numbers = _number("TD", inference.td, node, decimals), _number("MC", mc, node, decimals)
             chosen, place = names[node] == self.scene.state, layout.nodes[node]
             draw_card(
                 painter, layout.card, place, names[node], numbers, colours.grid, chosen=chosen
@@ -144,13 +141,13 @@ class InferredView(View):
                 + self.hint(" Choose γ below 1."),
                 "No TD answer: the data loops for ever, and γ = 1",
             )
-            draw_key(painter, box, *wordings, colour=theme.palette().warning)
+            draw_footnote(painter, box, *wordings, colour=theme.palette().warning)
         elif layout.left_out is None:
-            draw_key(painter, box, f"{key}    {answers}", key)
+            draw_footnote(painter, box, f"{key}    {answers}", key)
         else:
             part = "one state's neighbours" + f" ({layout.left_out:,} more)" * bool(layout.left_out)
             moving = part + self.hint(": click one to go there")
-            draw_key(painter, box, f"{moving}    {key}", f"{part}    {key}", moving, part)
+            draw_footnote(painter, box, f"{moving}    {key}", f"{part}    {key}", moving, part)
 
     def _state_at(self, at: QPointF) -> int | None:
         if not self.prepared.episodes:
@@ -171,9 +168,7 @@ class InferredView(View):
         if (state := self._state_at(at)) is not None:
             return self._about(state)
         network = self.prepared.network
-        if not self.prepared.episodes:
-            return ()
-        if (link := arrow_at(self.arrows(self.graph()), at)) is None:
+        if not self.prepared.episodes or (link := arrow_at(self.arrows(self.graph()), at)) is None:
             return ()
         return self._about_link(link, f"Taken: {_share(network, link)}")
 
@@ -190,10 +185,10 @@ class InferredView(View):
         if not inference.episodes:
             return _NOTHING_YET
         network, names = inference.network, self.scene.environment.states
-        links = np.flatnonzero(network.amounts)[:_MOST_DESCRIBED].tolist()
+        links = np.flatnonzero(network.amounts)[:MOST_DESCRIBED].tolist()
         said = [self._about_link(k, _share(network, k)) for k in links]
-        said += map(self._about, range(min(len(names), _MOST_DESCRIBED)))
-        sentences = ["; ".join(line.text for line in lines) for lines in said]
+        said += map(self._about, range(min(len(names), MOST_DESCRIBED)))
+        sentences = map(spoken, said)
         return ". ".join(filter(None, [self.caption.text(), inference.why_no_td, *sentences])) + "."
 
     def table(self) -> Table:
@@ -230,7 +225,7 @@ def _count_label(network: Network, link: int) -> str:
 
 
 @cache
-def _always(amount: str) -> Wording:
+def _sample_wording(amount: str) -> Wording:
     return partial(_label, amount=amount)
 
 

@@ -11,9 +11,9 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.model.notation.formula import brief
-from tdsim.ui.panels.common.analysis import AnalysisChart, Spot
+from tdsim.ui.panels.common.actions import move_names
+from tdsim.ui.panels.common.analysis import AnalysisChart, Hotspot
 from tdsim.ui.panels.common.view import Table
-from tdsim.ui.panels.grid.cells import move_names
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.charting import label_width, write
 from tdsim.ui.plotting.plot import Plot
@@ -128,7 +128,7 @@ class RatiosView(AnalysisChart):
             ink = colours.ink if step.product else colours.warning
             draw_text(painter, tip, _product_text(step), bold, ink)
             column = QRectF(x - width / 2, 0, width, box.height())
-            self.spots.append(Spot(column, lambda at, step=step: _read(step)))  # type: ignore[misc]
+            self.spots.append(Hotspot(column, lambda at, step=step: _read(step)))  # type: ignore[misc]
 
     def summary(self) -> str:
         return " ".join("; ".join(_read(step)) + "." for step in self.prepared[-8:]) or self.title

@@ -172,7 +172,7 @@ class TableView(View):
         return self._part(range(len(self.prepared.rows)), range(len(self.prepared.columns)))
 
     def copy_selection(self) -> None:
-        """With its headings. Without a selection, everything."""
+        """Copies the selected cells with their headings; without a selection, the whole table."""
         if not (selection := self._grid.selectionModel().selection()):
             self._copy_all()
             return
@@ -193,7 +193,7 @@ class TableView(View):
 
     def _captions(self) -> list[str]:
         tracks, rows = self.frame.tracks.values(), self.prepared.rows
-        if why := next((each.why_no_values for each in tracks if each.history is None), ""):
+        if why := next(filter(None, (each.why_no_values for each in tracks)), ""):
             return [why, "A learner has no values"]
         if rows and rows[0].position != Position():
             return ["The latest rows: go back in time for earlier ones", "The latest rows"]

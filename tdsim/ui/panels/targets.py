@@ -15,7 +15,8 @@ from tdsim.model.arrays import Floats
 from tdsim.model.learning.importance import NONE
 from tdsim.model.notation.formula import brief, signed
 from tdsim.model.parameters import LAMBDA, N
-from tdsim.ui.panels.common.analysis import AnalysisChart, Spot
+from tdsim.model.processes.environment import counted
+from tdsim.ui.panels.common.analysis import AnalysisChart, Hotspot
 from tdsim.ui.panels.common.choosing import StateMenu
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.plotting.axes import Axis
@@ -30,6 +31,7 @@ from tdsim.ui.theme.theme import px
 _BINS = 51  # centred on the axis's ends and on round numbers between them
 _TAIL = 0.01  # the share of returns that may lie beyond either end
 _USUAL_COLOURS = {"td": 1, "mc": 2, "n-step": 3, "lambda": 3}
+_ADJUSTABLE = {N: "n-step", LAMBDA: "lambda"}  # the target that each parameter sets
 _NAMES, _NUMBER = 120, 90  # widths of columns
 
 
@@ -58,8 +60,8 @@ class TargetsView(AnalysisChart):
         super().__init__(store, panel, parent)
         self._menu = StateMenu(self, "State whose targets are shown")
         self.header.insertWidget(1, self._menu)
-        self.add_spare(N)
-        self.add_spare(LAMBDA)
+        self.add_header_slider(N)
+        self.add_header_slider(LAMBDA)
 
     @staticmethod
     def analyse(frame: Frame) -> Shown:
@@ -75,7 +77,7 @@ class TargetsView(AnalysisChart):
         def histogram(method: str, name: str, setting: str, target: Target) -> Histogram:
             if frame.scene.environment.is_off_policy:
                 word = "uncorrected" if target.correction == NONE else target.correction
-                setting = f"{setting}, {word}" if "=" in setting else word
+                setting = f"{setting}, {word}" if method in _ADJUSTABLE.values() else word
             if frame.scene.truth_hidden:  # Monte-Carlo's exact mean would give it away
                 target = target.by_samples_alone()
             bins = np.floor((target.samples - low) / (high - low) * (_BINS - 1) + 0.5)
@@ -107,9 +109,9 @@ class TargetsView(AnalysisChart):
     def redraw(self) -> None:
         self._menu.redraw()
         super().redraw()
-        for dial in self._spares:
-            if self.hides("n-step" if dial.parameter is N else "lambda"):
-                dial.hide()
+        for slider in self._header_sliders:
+            if self.hides(_ADJUSTABLE[slider.parameter]):
+                slider.hide()
 
     def _columns(self) -> tuple[int, int]:
         """How many columns of figures fit beside the plot, and the width of each."""
@@ -196,7 +198,7 @@ class TargetsView(AnalysisChart):
             if side * (self.plot.x_of(target.mean + side * math.sqrt(target.variance)) - edge) > 0:
                 tip = QPointF(edge + side * px(10), lane.bottom() - px(17) / 2)
                 draw_arrow(painter, tip - QPointF(side * px(16), 0), tip, colours.ink, theme.THIN)
-        self.spots.append(Spot(lane, partial(self._read, histogram)))
+        self.spots.append(Hotspot(lane, partial(self._read, histogram)))
 
     def _headings(self) -> tuple[str, ...]:
         if self.prepared.truth is None:
@@ -214,17 +216,14 @@ class TargetsView(AnalysisChart):
         return [f"≈{text}" if estimated else text for text in figures]
 
     def _squared(self, number: float) -> str:
-        return (
-            "∞"
-            if math.isinf(number)
-            else self.value_text(number, self.scene.environment.decimals())
-        )
+        decimals = self.scene.environment.decimals()
+        return "∞" if math.isinf(number) else self.value_text(number, decimals)
 
     def _keys(self) -> tuple[str, ...]:
         count = max(len(each.target.samples) for each in self.prepared.histograms)
         source = f"{count:,} sampled continuations"
         if not self.scene.environment.process:
-            source = f"{count:,} visit{'s' * (count != 1)} in the data, which has no true values"
+            source = f"{counted(count, 'visit')} in the data, which has no true values"
         bias = "   red: bias" * (self.prepared.truth is not None)
         ring = f"ring: mean ± standard deviation (arrow: it runs on){bias}"
         brief_ring = f"ring: mean ± s.d. (arrow: runs on){bias}"

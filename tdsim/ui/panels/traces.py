@@ -18,8 +18,8 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.algorithm import CONTROL, SamplingAlgorithm
 from tdsim.model.notation.formula import brief, figure, plain, signed
 from tdsim.model.processes.environment import Environment
+from tdsim.ui.panels.common.actions import move_names, pair_states
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.panels.grid.cells import move_names
 from tdsim.ui.plotting.axes import Axis, tick_font
 from tdsim.ui.plotting.cell_maps import draw_key, draw_numbers
 from tdsim.ui.plotting.charting import stroke, write_tag, write_upwards
@@ -28,7 +28,15 @@ from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import LEFT, ColourScale, Line, draw_message, draw_text, width_of
+from tdsim.ui.theme.painting import (
+    LEFT,
+    ColourScale,
+    Line,
+    cover_with_message,
+    draw_message,
+    draw_text,
+    width_of,
+)
 from tdsim.ui.theme.theme import px
 
 _MOST_BARS_IN_A_STEP = 60
@@ -54,9 +62,8 @@ def _colour_scale(strip: Strip) -> ColourScale:
 def _row_names_in(environment: Environment, by_pair: bool) -> Sequence[str]:
     if not by_pair:
         return environment.states
-    states = environment.require_actions("").state_of_pair.tolist()
-    moves = move_names(environment)
-    return [f"{environment.states[s]}, {move}" for s, move in zip(states, moves, strict=True)]
+    pairs = zip(pair_states(environment), move_names(environment), strict=True)
+    return [f"{state}, {move}" for state, move in pairs]
 
 
 class TracesView(View):
@@ -161,14 +168,13 @@ class TracesView(View):
         shown = nth % -(-sharing // _MOST_BARS_IN_A_STEP) == 0
         widths = 0.7 / sharing
         x, tips = steps - 0.35 + (nth + 0.5) * widths, errors / self._reach * _BARS_REACH
-        colour = theme.learner_colour(self.scene.chosen)
+        colour = self.colour
         self.plot.bars(x[shown], _BARS_LINE + tips[shown], widths[shown] * 0.85, colour, _BARS_LINE)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         strip: Strip | None = self.prepared
         if strip is None:
-            painter.fillRect(box, theme.palette().card)
-            draw_message(painter, box, self.describe())
+            cover_with_message(painter, box, self.describe())
             return
         cells = QRectF(self.plot.area)
         cells.setBottom(self.plot.y_of(0))

@@ -16,6 +16,7 @@ from tdsim.engine.analysis.features import weight_names
 from tdsim.engine.replay.history import RECENT_STEPS
 from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import Explanation, plain, signed
+from tdsim.ui.panels.common.buttons import arrow_buttons
 from tdsim.ui.panels.common.pointing import TermPlaces
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.wording import fitting_text, learner_wordings
@@ -25,7 +26,7 @@ from tdsim.ui.theme.painting import CENTRE, LEFT, Line, draw_message, draw_text,
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.theme.typesetting import formula_width, wrap
-from tdsim.ui.widgets.basics import Button, Caption
+from tdsim.ui.widgets.basics import Caption
 from tdsim.ui.widgets.layout import row
 
 _LINES = 4
@@ -48,13 +49,9 @@ class UpdateView(View):
         self.terms = TermPlaces(self.surface)
         self._count = Caption(CENTRE)
         follow_theme(self._count, lambda: self._count.setFixedWidth(px(76)))
-        earlier = Button("", lambda: self.inspect(-1), "quiet", name="Previous update")
-        later = Button("", lambda: self.inspect(1), "quiet", name="Next update")
+        earlier, later = arrow_buttons(self.inspect, "Previous update", "Next update")
         self._pager = QWidget()
-        row(self._pager, earlier.with_icon("left"), self._count, later.with_icon("right"), gap=0)
-        for button in (earlier, later):
-            button.setAutoRepeat(True)
-            button.setToolTip(button.accessibleName())
+        row(self._pager, earlier, self._count, later, gap=0)
         self.header.insertWidget(1, self._pager)
 
     @staticmethod
@@ -98,7 +95,7 @@ class UpdateView(View):
         font, colours = theme.font(theme.SMALL), theme.palette()
         for place, phrases in enumerate(footer):
             at = QPointF(0, top + px(_ROW) * (place + 0.5))
-            for text in _as_many_as_fit(phrases, box.width()):
+            for text in as_many_as_fit(phrases, box.width()):
                 colour = colours.muted if text in (shown.note, _SHORT_NOTE) else colours.ink
                 draw_text(painter, at, fitting_text(font, box.width(), text), font, colour, LEFT)
                 at += QPointF(width_of(text, font) + px(_BETWEEN_PHRASES), 0)
@@ -162,7 +159,7 @@ class UpdateView(View):
         return [header, *rows]
 
 
-def _as_many_as_fit(phrases: list[str], room: float) -> list[str]:
+def as_many_as_fit(phrases: list[str], room: float) -> list[str]:
     """At least one, and a sign if any are left out."""
     font, gap = theme.font(theme.SMALL), px(_BETWEEN_PHRASES)
     starts = list(accumulate(width_of(text, font) + gap for text in phrases))  # of what follows

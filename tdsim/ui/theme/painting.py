@@ -42,6 +42,10 @@ def painter_for(widget: QWidget) -> QPainter:
     return painter
 
 
+def box_around(centre: QPointF, width: float, height: float) -> QRectF:
+    return QRectF(centre.x() - width / 2, centre.y() - height / 2, width, height)
+
+
 @lru_cache(maxsize=2_000)
 def width_of(text: str, font: QFont) -> float:
     return _metrics(font).horizontalAdvance(text)
@@ -87,6 +91,12 @@ def draw_message(painter: QPainter, box: QRectF, text: str, colour: str | None =
         inset = box
     painter.setPen(theme.pen(colour or theme.palette().muted))
     painter.drawText(inset, flags, in_order_written(text))
+
+
+def cover_with_message(painter: QPainter, box: QRectF, text: str) -> None:
+    """In place of whatever is there, such as a plot's axes."""
+    painter.fillRect(box, theme.palette().card)
+    draw_message(painter, box, text)
 
 
 def draw_marker(

@@ -13,10 +13,10 @@ from tdsim.files.places import resource
 # Sizes are in pixels of a 1600×900 window, and scale with the real one.
 DESIGN_SIZE = (1600, 900)
 SMALLEST_SCALE = 0.85
-# A short window is on a scaled screen, whose pixels are few but large. So there the scale goes on
-# falling, to keep the height that three rows of panels need.
+# A window lower than `_NEEDED_HEIGHT` is on a scaled screen, whose pixels are large. There the
+# scale may fall below `SMALLEST_SCALE`, so that three rows of panels still fit.
 _SCALE_WHEN_SHORTEST, _NEEDED_HEIGHT = 0.76, 720
-_HEIGHT_WHEN_ZOOMED = 540  # what Larger always leaves
+_HEIGHT_WHEN_ZOOMED = 540  # in scaled pixels: the least that zooming in leaves
 SMALL, BODY, TITLE, FORMULA, HEADLINE = 14, 16, 18, 23, 26
 SLIDE_SIZE = (800, 500)  # a slide is laid out as if the window were this small
 SLIDE_TEXT, SLIDE_FORMULA, SLIDE_TITLE = 18, 21, 28

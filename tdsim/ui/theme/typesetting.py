@@ -115,7 +115,7 @@ def _marked_pieces(formula: str) -> Iterator[tuple[list[str], str, Term | None]]
 
 
 def _pieces(formula: str) -> list[tuple[list[str], str]]:
-    """Each stretch at one level, as text that is upright and italic in turn."""
+    """Each stretch of plain text, subscript or superscript, split into upright and italic parts."""
     pieces, done = [], 0
     for piece in _PIECE.finditer(formula):
         name, level, script = piece.groups()

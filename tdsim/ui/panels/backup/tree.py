@@ -13,7 +13,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from tdsim.engine.analysis.backup import Level
 from tdsim.engine.analysis.forks import Branch, Fork
 from tdsim.model.notation.formula import brief, figure
+from tdsim.model.processes.environment import counted
 from tdsim.ui.plotting.charting import label_width
+from tdsim.ui.theme.painting import box_around
 from tdsim.ui.theme.theme import px
 
 NODE, _DOT = 28, 12  # heights of a state with its name, and without
@@ -76,7 +78,7 @@ class Tree:
         """A row that stands for so many steps, which lead to `state`."""
         node = self._on_path(state, self.y + self._pitch)
         self.skipped.append(QLineF(self._tip.center(), node.box.center()))
-        wordings = (f"{steps:,} more step{'s' * (steps > 1)}", f"{steps:,} more")
+        wordings = (counted(steps, "more step"), f"{steps:,} more")
         room = self._area.right() - self._x - px(_OFF_PATH)
         self._label_step(wordings[label_width(wordings[0]) > room], side=1)
         self.nodes.append(node)
@@ -166,7 +168,7 @@ class Tree:
             self.steps.append(Label(text, _box(x, self.y + self._pitch / 2, width, px(_LINE))))
 
     def _hint_beneath(self, row: Sequence[Node], outermost: QLineF | None, floor: float) -> None:
-        """What an end or a namesake would have paid, and how the others would have gone on.
+        """Beneath outcomes not taken: stubs, or the reward of an end or of a state listed twice.
 
         Only where that is clear: `outermost` is the branch to the next row that passes nearest
         beneath this one, and `floor` is where that row begins.
@@ -200,7 +202,7 @@ def pill_width(name: str) -> float:
 
 
 def _box(x: float, y: float, width: float, height: float) -> QRectF:
-    return QRectF(x - width / 2, y - height / 2, width, height)
+    return box_around(QPointF(x, y), width, height)
 
 
 def _under(node: Node, width: float, height: float) -> QRectF:

@@ -10,8 +10,9 @@ from tdsim.engine.analysis.backup import Backup, Level, backup_of
 from tdsim.engine.analysis.forks import Branch
 from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import brief, figure
+from tdsim.model.processes.environment import counted
 from tdsim.ui.panels.backup.tree import NODE, Node, Tree, pill_width
-from tdsim.ui.panels.common.analysis import AnalysisView, Spot
+from tdsim.ui.panels.common.analysis import AnalysisView, Hotspot
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.plotting.charting import draw_pill, fill, first_fitting, stroke, write, write_note
 from tdsim.ui.theme import theme
@@ -166,7 +167,7 @@ class BackupView(AnalysisView):
             inside = rim = theme.faint(colours.axis, 0.7)
         name = self.state_name(branch.state) * node.named
         draw_pill(painter, node.box, name, inside, rim, ink, square=ended)
-        self.spots.append(Spot(node.box.adjusted(-2, -4, 2, 4), partial(self._read, branch)))
+        self.spots.append(Hotspot(node.box.adjusted(-2, -4, 2, 4), partial(self._read, branch)))
 
     def _read(self, branch: Branch, _: QPointF) -> list[str]:
         lines = [self.state_name(branch.state), branch.label]
@@ -179,7 +180,7 @@ class BackupView(AnalysisView):
     def summary(self) -> str:
         backup: Backup = self.prepared
         first, root = backup.levels[0].fork, self.state_name(backup.state)
-        branching = f"Backup of {root}, which has {first.total} outcome{'s' * (first.total != 1)}"
+        branching = f"Backup of {root}, which has {counted(first.total, 'outcome')}"
         return f"{branching}, {backup.depth:,} deep. {backup.note}"
 
     def numbers(self) -> Table:

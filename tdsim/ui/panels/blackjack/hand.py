@@ -12,7 +12,7 @@ from tdsim.model.environments.blackjack import ACE, card_name
 from tdsim.model.notation.formula import brief, signed
 from tdsim.ui.panels.blackjack.trail import TRAIL_HEIGHT, paint_trail
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
-from tdsim.ui.panels.values.ordered import BEHAVIOURS, state_readout
+from tdsim.ui.panels.common.readouts import BEHAVIOURS, state_readout
 from tdsim.ui.plotting.wording import fitting_text, learner_wordings
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (

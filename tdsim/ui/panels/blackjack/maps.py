@@ -30,16 +30,33 @@ class Hands(NamedTuple):
     def states(self) -> range:
         return range(self.first_state, self.first_state + len(self.sums) * CARDS)
 
+    def rect_of(self, state: int, area: QRectF) -> QRectF:
+        """Its cell, when the map fills `area`."""
+        row, column = divmod(state - self.first_state, CARDS)
+        width, height = area.width() / CARDS, area.height() / len(self.sums)
+        x, y = area.left() + column * width, area.bottom() - (row + 1) * height
+        return QRectF(x, y, width, height)
 
-_BLACKJACK = (
-    Hands(("no usable ace", "hard"), 0, blackjack.TOTALS, "A"),
-    Hands(("usable ace", "soft"), len(blackjack.TOTALS) * CARDS, blackjack.TOTALS, "A"),
-)
-_EASY21 = (Hands(("player’s sum against dealer’s card", "sum v dealer"), 0, easy21.SUMS, "1"),)
+    def state_at(self, at: QPointF, area: QRectF) -> int | None:
+        row = (area.bottom() - at.y()) / area.height() * len(self.sums)
+        column = (at.x() - area.left()) / area.width() * CARDS
+        inside = 0 <= row < len(self.sums) and 0 <= column < CARDS
+        return self.first_state + int(row) * CARDS + int(column) if inside else None
+
+
+HARD = Hands(("no usable ace", "hard"), 0, blackjack.TOTALS, "A")
+SOFT = Hands(("usable ace", "soft"), HARD.states.stop, blackjack.TOTALS, "A")
+_EASY21 = Hands(("player’s sum against dealer’s card", "sum v dealer"), 0, easy21.SUMS, "1")
 
 
 def hands_of(environment: Environment) -> tuple[Hands, ...]:
-    return _BLACKJACK if isinstance(environment.drawing, Cards) else _EASY21
+    return (HARD, SOFT) if isinstance(environment.drawing, Cards) else (_EASY21,)
+
+
+def neighbour_on_maps(environment: Environment, state: int, right: int, down: int) -> int:
+    """Upwards, the map of hard hands leads on to that of soft ones."""
+    (row, column), rows = divmod(state, CARDS), environment.end // CARDS
+    return min(max(row - down, 0), rows - 1) * CARDS + min(max(column + right, 0), CARDS - 1)
 
 
 class CardMaps:
@@ -56,24 +73,11 @@ class CardMaps:
 
     def rect_of(self, state: int) -> QRectF:
         hands, area = next(each for each in self.areas.items() if state in each[0].states)
-        row, column = divmod(state - hands.first_state, CARDS)
-        width, height = area.width() / CARDS, area.height() / len(hands.sums)
-        x, y = area.left() + column * width, area.bottom() - (row + 1) * height
-        return QRectF(x, y, width, height)
+        return hands.rect_of(state, area)
 
     def state_at(self, at: QPointF) -> int | None:
-        for hands, area in self.areas.items():
-            row = (area.bottom() - at.y()) / area.height() * len(hands.sums)
-            column = (at.x() - area.left()) / area.width() * CARDS
-            if 0 <= row < len(hands.sums) and 0 <= column < CARDS:
-                return hands.first_state + int(row) * CARDS + int(column)
-        return None
-
-    def neighbour(self, state: int, right: int, down: int) -> int:
-        """Upwards, one map leads on to the next."""
-        row, column = divmod(state, CARDS)
-        rows = sum(len(hands.sums) for hands in self.areas)
-        return min(max(row - down, 0), rows - 1) * CARDS + min(max(column + right, 0), CARDS - 1)
+        found = (hands.state_at(at, area) for hands, area in self.areas.items())
+        return next((state for state in found if state is not None), None)
 
     def paint(self, painter: QPainter, fills: Pixels) -> None:
         """`fills` has a colour for each state."""

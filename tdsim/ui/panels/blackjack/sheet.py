@@ -11,14 +11,10 @@ from PySide6.QtGui import QPainter
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments.blackjack import DECK, TOTALS, card_name
 from tdsim.model.notation.formula import signed
+from tdsim.ui.panels.blackjack.maps import HARD, SOFT, Hands
 from tdsim.ui.panels.blackjack.surface import Camera, Side, SurfacePlot
-from tdsim.ui.panels.values.ordered import BEHAVIOURS
-from tdsim.ui.plotting.cell_maps import (
-    TITLE_HEIGHT,
-    draw_key,
-    draw_title,
-    signed_scale,
-)
+from tdsim.ui.panels.common.readouts import BEHAVIOURS
+from tdsim.ui.plotting.cell_maps import TITLE_HEIGHT, draw_key, draw_title, signed_scale
 from tdsim.ui.plotting.charting import first_fitting, write, write_upwards
 from tdsim.ui.plotting.scales import Ticks
 from tdsim.ui.plotting.wording import learner_wordings
@@ -54,20 +50,12 @@ class Tile(NamedTuple):
     box: QRectF
     surface_plot: SurfacePlot | None  # None for a flat map
 
-    def rect_of(self, state: int) -> QRectF:
-        row, column = divmod(state % SIDE**2, SIDE)
-        width, height = self.box.width() / SIDE, self.box.height() / SIDE
-        x, y = self.box.left() + column * width, self.box.bottom() - (row + 1) * height
-        return QRectF(x, y, width, height)
-
-    def state_at(self, at: QPointF) -> int:
-        column = int((at.x() - self.box.left()) / self.box.width() * SIDE)
-        row = int((self.box.bottom() - at.y()) / self.box.height() * SIDE)
-        return self.first_state + min(row, SIDE - 1) * SIDE + min(column, SIDE - 1)
-
     @property
-    def first_state(self) -> int:
-        return self.soft * SIDE**2
+    def hands(self) -> Hands:
+        return SOFT if self.soft else HARD
+
+    def rect_of(self, state: int) -> QRectF:
+        return self.hands.rect_of(state, self.box)
 
 
 def scale_of(kind: Kind, decades: int) -> ColourScale:
@@ -88,23 +76,25 @@ def _columns(scene: Scene, width: float, *, truth: bool) -> list[Column]:
     everyone, chosen = list(scene.learners), [scene.chosen]
     with_visits = scene.surfaces or not scene.hides("values", "visits")  # surfaces need its axes
 
-    def of(valued: list[int], judged: list[int]) -> list[Column]:
-        values = [Column(Kind.VALUES, number) for number in valued]
+    def columns_for(with_values: list[int], with_errors: list[int]) -> list[Column]:
+        values = [Column(Kind.VALUES, number) for number in with_values]
         if scene.environment.is_off_policy and truth:
-            return [
-                *values,
-                Column(Kind.VALUES),
-                Column(Kind.VALUES, of_behaviour=True),
-                Column(Kind.VISITS),
-            ]
-        judging = [Column(Kind.VALUES), *(Column(Kind.ERROR, number) for number in judged)]
-        return [*values, *judging * truth, *[Column(Kind.VISITS)] * with_visits]
+            truths = Column(Kind.VALUES), Column(Kind.VALUES, of_behaviour=True)
+            return [*values, *truths, Column(Kind.VISITS)]
+        against_truth = [
+            Column(Kind.VALUES),
+            *(Column(Kind.ERROR, number) for number in with_errors),
+        ]
+        return [*values, *against_truth * truth, *[Column(Kind.VISITS)] * with_visits]
 
-    if not scene.surfaces and len(every := of(everyone, everyone)) * px(_COMFORTABLE) <= width:
+    if (
+        not scene.surfaces
+        and len(every := columns_for(everyone, everyone)) * px(_COMFORTABLE) <= width
+    ):
         return every
-    usual = of(everyone, chosen)
+    usual = columns_for(everyone, chosen)
     fits = sum(_share(scene, column) for column in usual) * px(_NARROWEST) <= width
-    return usual if fits else of(chosen, chosen)
+    return usual if fits else columns_for(chosen, chosen)
 
 
 def _share(scene: Scene, column: Column) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -13,9 +14,12 @@ from tdsim.engine.analysis.visits import visits_so_far
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Flags, Floats, Ints
 from tdsim.model.notation.formula import figure, signed
+from tdsim.ui.panels.blackjack.maps import neighbour_on_maps
 from tdsim.ui.panels.blackjack.sheet import SIDE, Column, Kind, Sheet, Tile, count_text, scale_of
 from tdsim.ui.panels.blackjack.surface import Camera
+from tdsim.ui.panels.common.buttons import scene_switch
 from tdsim.ui.panels.common.state_maps import StateMapsView
+from tdsim.ui.panels.common.tables import learner_headings, with_columns
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.plotting.cell_maps import (
     Pixels,
@@ -27,7 +31,6 @@ from tdsim.ui.plotting.cell_maps import (
     is_deep,
     why_blank,
 )
-from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_disc, draw_pixels, width_of
@@ -47,13 +50,8 @@ class BlackjackValuesView(StateMapsView):
         super().__init__(store, panel, parent)
         self.camera = Camera()
         self._jumps = {hands: self._jump_button(hands) for hands in _MILESTONES}
-        self._switch = Button(
-            "surfaces",
-            lambda: self.store.edit(self.store.scene.toggled("surfaces")),
-            "quiet",
-            name="Show as surfaces",
-            tip="Show values as surfaces. Drag them, or use the arrow keys, to turn them.",
-        ).checkable()
+        tip = "Show values as surfaces. Drag them, or use the arrow keys, to turn them."
+        self._switch = scene_switch(store, "surfaces", "surfaces", "Show as surfaces", tip)
         for button in (*self._jumps.values(), self._switch):
             self.header.addWidget(button)
         self._key_line = Caption()
@@ -127,7 +125,7 @@ class BlackjackValuesView(StateMapsView):
             assert numbers is not None and frame.shown_truth is not None
             numbers = numbers - frame.shown_truth
         assert numbers is not None
-        return numbers[tile.first_state :][: SIDE**2].reshape(SIDE, SIDE)
+        return numbers[tile.hands.states].reshape(SIDE, SIDE)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         sheet = self.sheet
@@ -163,19 +161,20 @@ class BlackjackValuesView(StateMapsView):
             known = np.flatnonzero(~unknown & (counted | (abs(numbers) < 10))).tolist()
             text = count_text if counted else partial(figure, decimals=2)
             cells = (
-                (tile.rect_of(i).center(), text(numbers.flat[i]), fills.item(i)) for i in known
+                (tile.rect_of(tile.hands.states[i]).center(), text(numbers.flat[i]), fills.item(i))
+                for i in known
             )
             draw_numbers(painter, font, cells)
 
     def _highlight_states(self, painter: QPainter, tile: Tile, numbers: Floats) -> None:
-        colours = theme.palette()
-        states = ((self.chosen_state, colours.accent), (present_state(self.frame), colours.ink))
-        for state, colour in states:
-            if state is None or state // SIDE**2 != tile.soft:
+        for state, colour in self.highlights(present_state(self.frame)):
+            if state not in tile.hands.states:
                 continue
             if tile.surface_plot:
-                at = tile.surface_plot.place_of(numbers, *divmod(state - tile.first_state, SIDE))
-                draw_disc(painter, at, px(5), colour, colours.card, theme.THIN)
+                at = tile.surface_plot.place_of(
+                    numbers, *divmod(tile.hands.states.index(state), SIDE)
+                )
+                draw_disc(painter, at, px(5), colour, theme.palette().card, theme.THIN)
             else:
                 draw_outline(painter, tile.rect_of(state), colour)
 
@@ -184,14 +183,12 @@ class BlackjackValuesView(StateMapsView):
         if tile is None or self._why_empty(tile.column):
             return None
         if not tile.surface_plot:
-            return tile.state_at(at)
+            return tile.hands.state_at(at, tile.box)
         nearest = tile.surface_plot.nearest(self.numbers_of(tile), at)
-        return None if nearest is None else tile.first_state + nearest
+        return None if nearest is None else tile.hands.states[nearest]
 
     def neighbour(self, state: int, right: int, down: int) -> int:
-        """The two maps of a column are one above the other, as the states are numbered."""
-        row, column = divmod(state, SIDE)
-        return min(max(row - down, 0), 2 * SIDE - 1) * SIDE + min(max(column + right, 0), SIDE - 1)
+        return neighbour_on_maps(self.scene.environment, state, right, down)
 
     def nudge(self, right: int, down: int) -> None:
         if self.scene.surfaces:
@@ -222,13 +219,12 @@ class BlackjackValuesView(StateMapsView):
         return f"{visited} of {len(self.prepared)} states visited. {super().describe()}"
 
     def table(self) -> Table:
-        frame, names = self.frame, learner_names(self.scene)
+        frame, headings = self.frame, learner_headings(self.scene)
         more = {"visits": self.prepared}
         if frame.shown_truth is not None:
             for number, track in frame.tracks.items():
-                more[f"{number}: {names[number]} error"] = track.values - frame.shown_truth
-        extra = [tuple(more), *zip(*(column.tolist() for column in more.values()), strict=True)]
-        return [(*row, *rest) for row, rest in zip(super().table(), extra, strict=True)]
+                more[f"{headings[number]} error"] = track.values - frame.shown_truth
+        return with_columns(super().table(), more)
 
 
 def _hatch(painter: QPainter, tile: Tile, unknown: Flags, fills: Pixels) -> None:
@@ -237,5 +233,5 @@ def _hatch(painter: QPainter, tile: Tile, unknown: Flags, fills: Pixels) -> None
     strong = tile.box.height() >= px(16) * SIDE or tile.column.kind is Kind.ERROR
     for cells, colour in ((~deep, colours.muted if strong else colours.axis), (deep, colours.card)):
         painter.setPen(theme.pen(colour))
-        boxes = map(tile.rect_of, np.flatnonzero(unknown & cells).tolist())
+        boxes = map(tile.rect_of, compress(tile.hands.states, (unknown & cells).flat))
         painter.drawLines([QLineF(box.bottomLeft(), box.topRight()) for box in boxes])

@@ -5,13 +5,13 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF, QSize
 
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import width_of
+from tdsim.ui.theme.painting import box_around, width_of
 from tdsim.ui.theme.theme import px
 
 _LARGEST_RADIUS, _SMALLEST_RADIUS = 40, 6
 _VALUE_ROW, _ARC_ROOM, _FORMULA_ROW = 21, 30, 44
-_POSTER = 95, 280  # the pitch and the height from which there are bars
-_ZOOMED = 105, 370  # and from which type grows
+_LEAST_FOR_BARS = 95, 280  # pitch and height
+_LEAST_FOR_ZOOM = 105, 370
 _LOWEST_WITH_RULE = 325
 _LARGEST_ZOOM = 2.4
 
@@ -26,8 +26,8 @@ class Geometry:
         """
         width, height, self.count = size.width(), size.height(), count
         pitch = width / (count + 2)
-        self.is_poster = pitch >= px(_POSTER[0]) and height >= px(_POSTER[1])
-        room = min(pitch / px(_ZOOMED[0]), height / px(_ZOOMED[1]))
+        self.has_bars = pitch >= px(_LEAST_FOR_BARS[0]) and height >= px(_LEAST_FOR_BARS[1])
+        room = min(pitch / px(_LEAST_FOR_ZOOM[0]), height / px(_LEAST_FOR_ZOOM[1]))
         self.zoom = round(min(max(room, 1), _LARGEST_ZOOM), 1)
         self._spread_across(width)
         self.row = px(_VALUE_ROW * self.zoom)
@@ -44,7 +44,7 @@ class Geometry:
         self.shows_states, large = self.radius >= px(_SMALLEST_RADIUS) / 2, self.radius >= px(17)
         name_size = (theme.TITLE + 2) * self.zoom if large else theme.SMALL
         self.font = theme.font(name_size, bold=large)
-        value_size = theme.TITLE if self.pitch > px(64) and not self.is_poster else theme.SMALL + 1
+        value_size = theme.TITLE if self.pitch > px(64) and not self.has_bars else theme.SMALL + 1
         self.value_font = theme.font(value_size * self.zoom, bold=True)
         # Between a small disc and its values, a change's badge would cover the state's name.
         self.shows_changes = self.holds("00") and (large or not self.shows_values)
@@ -65,9 +65,9 @@ class Geometry:
     def _spread_down(self, width: float, height: float, values: float) -> None:
         gap = px(13 * self.zoom)  # a change's label fits in it
         free = height - values - gap
-        bars = free * 0.36 * self.is_poster
+        bars = free * 0.36 * self.has_bars
         arcs = max(px(_ARC_ROOM), free * 0.3)
-        share = 0.29 if self.is_poster else 0.33 if self.pitch >= px(48) else 0.45
+        share = 0.29 if self.has_bars else 0.33 if self.pitch >= px(48) else 0.45
         largest = min(px(_LARGEST_RADIUS * self.zoom), self.pitch * share)
         self.radius = max(0.5, min(largest, (free - bars - arcs) / 2))
         self.exit_size = min(self.exit_size, max(self.radius * 0.9, px(14)))
@@ -90,8 +90,7 @@ class Geometry:
         return self._middle + QPointF(self._exit_reach * (1 if place > 0 else -1), 0)
 
     def box(self, place: int) -> QRectF:
-        reach = self.reach(place)
-        return QRectF(-reach, -reach, 2 * reach, 2 * reach).translated(self.centre(place))
+        return box_around(self.centre(place), 2 * self.reach(place), 2 * self.reach(place))
 
     def value_at(self, place: int, row: int) -> QPointF:
         return QPointF(self.centre(place).x(), self.bars.bottom() + self.row * (row + 0.55))

@@ -15,14 +15,16 @@ from tdsim.ui.panels.chain.bars import Bars
 from tdsim.ui.panels.chain.geometry import Geometry, geometry_for
 from tdsim.ui.panels.chain.path import paint_path
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
-from tdsim.ui.panels.common.learning import Drawn, Spot, lit_share
-from tdsim.ui.panels.values.ordered import state_readout
+from tdsim.ui.panels.common.learning import Landmarks, StatePlace, lit_share
+from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
     Line,
+    box_around,
     draw_arrow,
     draw_disc,
     draw_marker,
+    draw_rounded,
     draw_text,
     ink_on,
     width_of,
@@ -64,7 +66,7 @@ class ChainView(ExperienceView):
             paint_path(painter, geometry, places, self.frame.episode.rewards)
             self._paint_step(painter, geometry)
             return
-        bars = Bars(self.frame, geometry) if geometry.is_poster else None
+        bars = Bars(self.frame, geometry) if geometry.has_bars else None
         if bars:
             flow, progress = self.flow, self.motion.learning
             changes = {s: (each, lit_share(flow, s, progress)) for s, each in flow.changes.items()}
@@ -75,23 +77,25 @@ class ChainView(ExperienceView):
         if self.prepared and geometry.formula.height():
             self._paint_formula(painter, geometry.formula)
         agent = geometry.box(self._place(self.frame.step))
-        spot_of, size = partial(self._spot, geometry, bars), (theme.SMALL + 1) * geometry.zoom
+        place_of, size = (
+            partial(self._state_place, geometry, bars),
+            (theme.SMALL + 1) * geometry.zoom,
+        )
         label_at = QPointF(agent.center().x(), agent.top() - px(size * 4.2))  # clear of the arcs
-        self.paint_learning(painter, Drawn(spot_of, agent, reward, label_at, size, ceiling=0))
+        self.paint_learning(painter, Landmarks(place_of, agent, reward, label_at, size, ceiling=0))
 
-    def _spot(self, geometry: Geometry, bars: Bars | None, state: int) -> Spot | None:
+    def _state_place(self, geometry: Geometry, bars: Bars | None, state: int) -> StatePlace | None:
         if state == geometry.count:
             return None
         box = geometry.box(state)
         amount_at, value = QPointF(box.center().x(), box.bottom() + px(3)), None
         if geometry.shows_values:
-            value = QRectF(0, 0, width_of("−0.00", geometry.value_font), geometry.row)
-            row = list(self.frame.tracks).index(self.scene.chosen)
-            value.moveCenter(geometry.value_at(state, row))
+            at = geometry.value_at(state, list(self.frame.tracks).index(self.scene.chosen))
+            value = box_around(at, width_of("−0.00", geometry.value_font), geometry.row)
         if bars and value:
             amount_at = bars.label_at(state, self.flow.changes.get(state, 0))
             value |= bars.box(self.scene.chosen, state, 0, self.frame.track.values[state])
-        return Spot(box, amount_at if geometry.shows_changes else None, value)
+        return StatePlace(box, amount_at if geometry.shows_changes else None, value)
 
     def _paint_ground(self, painter: QPainter, geometry: Geometry) -> None:
         colours, environment = theme.palette(), self.scene.environment
@@ -109,9 +113,9 @@ class ChainView(ExperienceView):
 
     def _paint_exit(self, painter: QPainter, geometry: Geometry, place: int, reward: float) -> None:
         colours, half = theme.palette(), geometry.exit_size
-        painter.setPen(theme.pen(colours.reward if reward else colours.muted, theme.THIN))
-        painter.setBrush(theme.brush(theme.faint(colours.reward, 0.12) if reward else colours.grid))
-        painter.drawRoundedRect(geometry.box(place), half / 5, half / 5)
+        rim = theme.pen(colours.reward if reward else colours.muted, theme.THIN)
+        fill = theme.faint(colours.reward, 0.12) if reward else colours.grid
+        draw_rounded(painter, geometry.box(place), half / 5, fill, rim)
         font = theme.font(theme.TITLE * geometry.zoom if half > px(20) else theme.SMALL, bold=True)
         draw_text(painter, geometry.box(place), reward_text(reward), font, colours.reward)
 
@@ -123,7 +127,7 @@ class ChainView(ExperienceView):
         for at, name, level in zip(geometry.centres, names, levels.tolist(), strict=True):
             fill = scale.colour(level)
             draw_disc(painter, at, geometry.radius, fill, theme.palette().muted, geometry.rim)
-            lift = QPointF(0, geometry.radius * 0.3 * (geometry.is_poster and level >= 0.005))
+            lift = QPointF(0, geometry.radius * 0.3 * (geometry.has_bars and level >= 0.005))
             if named:
                 draw_text(painter, at - lift, name, geometry.font, ink_on(fill))
             if lift.y():
@@ -158,8 +162,8 @@ class ChainView(ExperienceView):
         if ended or before == here or not roomy:
             return geometry.box(here) if ended else None
         text = reward_text(self.frame.episode.rewards[step])
-        reward = QRectF(0, 0, width_of(text, geometry.value_font) + px(4), geometry.row)
-        reward.moveCenter((tail + tip) / 2 + QPointF(0, geometry.row * 0.85))
+        beneath = (tail + tip) / 2 + QPointF(0, geometry.row * 0.85)
+        reward = box_around(beneath, width_of(text, geometry.value_font) + px(4), geometry.row)
         draw_text(painter, reward, text, geometry.value_font, colours.reward)
         return reward
 
@@ -171,10 +175,10 @@ class ChainView(ExperienceView):
         self.terms.draw_formula(painter, baseline, self.prepared, size, self.scene.chosen)
 
     def _place(self, step: int) -> int:
-        state, count = int(self.frame.episode.states[step]), self.scene.environment.end
-        process = self.scene.environment.process
+        state, process = int(self.frame.episode.states[step]), self.scene.environment.process
         assert process
-        fell_left = state == count and process.outcomes[self.frame.rows[step]].label == "left"
+        # The only way out on the left is the first outcome of the first state.
+        fell_left = state == process.end and self.frame.rows[step] == process.rows_from(0)[0]
         return -1 if fell_left else state
 
     def readout(self, at: QPointF) -> Sequence[Line]:

@@ -13,16 +13,17 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.parameters import N, Number, Value
 from tdsim.ui.controls.scene_controls import SceneControl
+from tdsim.ui.panels.common.tables import note_table
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, draw_message
+from tdsim.ui.theme.painting import Line, cover_with_message
 from tdsim.ui.theme.style import follow_theme
 
 
-class Spot(NamedTuple):
+class Hotspot(NamedTuple):
     """A part of the surface that answers the pointer."""
 
     area: QRectF
@@ -30,7 +31,7 @@ class Spot(NamedTuple):
     press: Callable[[QPointF], object] | None = None
 
 
-class Dial(SceneControl):
+class ParameterSlider(SceneControl):
     """The chosen learner's n or λ, which it carries even if its method has no use for it."""
 
     def __init__(self, store: Store, parameter: Number) -> None:
@@ -52,8 +53,8 @@ class AnalysisView(View):
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
-        self.spots: list[Spot] = []  # as last painted; earlier ones lie on top
-        self._spares: list[Dial] = []
+        self.spots: list[Hotspot] = []  # as last painted; earlier ones lie on top
+        self._header_sliders: list[ParameterSlider] = []
 
     @staticmethod
     def analyse(frame: Frame) -> Any:
@@ -70,32 +71,28 @@ class AnalysisView(View):
     def why_empty(self) -> str:
         return self.prepared if isinstance(self.prepared, str) else ""
 
-    @property
-    def colour(self) -> str:
-        return theme.learner_colour(self.scene.chosen)
-
     def state_name(self, state: int) -> str:
         environment = self.scene.environment
         ended = state == environment.end
         return environment.drawing.end_name if ended else environment.states[state]
 
-    def add_spare(self, parameter: Number) -> None:
+    def add_header_slider(self, parameter: Number) -> None:
         """A slider in the header, shown when the learner's card has none for this parameter."""
-        self._spares.append(Dial(self.store, parameter))
-        self.header.insertWidget(self.header.count() - 1, self._spares[-1], 2)
+        self._header_sliders.append(ParameterSlider(self.store, parameter))
+        self.header.insertWidget(self.header.count() - 1, self._header_sliders[-1], 2)
 
     def settings_used(self) -> str:
         """For the caption."""
         return ""
 
     def controls(self) -> list[QWidget]:
-        return [*self.findChildren(Dial), *super().controls()]
+        return [*self.findChildren(ParameterSlider), *super().controls()]
 
     def redraw(self) -> None:
         scene, used = self.scene, self.settings_used()
-        for dial in self._spares:
-            dial.setVisible(dial.parameter.name not in scene.learner.parameters)
-            dial.show_scene(scene)
+        for slider in self._header_sliders:
+            slider.setVisible(slider.parameter.name not in scene.learner.parameters)
+            slider.show_scene(scene)
         name = learner_names(scene)[scene.chosen]
         wordings = (f"Learner {scene.chosen}, {name}   {used}", f"{name}   {used}", used or name)
         self.caption.set_text(*map(str.strip, wordings), f"{scene.chosen}", learner=scene.chosen)
@@ -104,8 +101,7 @@ class AnalysisView(View):
     def paint(self, painter: QPainter, box: QRectF) -> None:
         self.spots = []
         if self.why_empty:
-            painter.fillRect(box, theme.palette().card)  # over any axes
-            draw_message(painter, box, self.why_empty)
+            cover_with_message(painter, box, self.why_empty)
         else:
             self.draw(painter, box)
 
@@ -121,7 +117,7 @@ class AnalysisView(View):
         return self.why_empty or self.summary()
 
     def table(self) -> Table:
-        return [("note",), (self.why_empty,)] if self.why_empty else self.numbers()
+        return note_table(self.why_empty) if self.why_empty else self.numbers()
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         raise NotImplementedError
@@ -132,7 +128,7 @@ class AnalysisView(View):
     def numbers(self) -> Table:
         raise NotImplementedError
 
-    def _spot_at(self, at: QPointF) -> Spot | None:
+    def _spot_at(self, at: QPointF) -> Hotspot | None:
         return next((spot for spot in self.spots if spot.area.contains(at)), None)
 
 

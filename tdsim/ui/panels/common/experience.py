@@ -12,7 +12,7 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import brief
 from tdsim.model.processes.listed import ends_of
-from tdsim.ui.panels.common.learning import Drawn, LearningPainter
+from tdsim.ui.panels.common.learning import Landmarks, LearningPainter
 from tdsim.ui.panels.common.motion import StepMotion
 from tdsim.ui.panels.common.pointing import TermPlaces
 from tdsim.ui.panels.common.trace_key import TraceKey
@@ -21,7 +21,7 @@ from tdsim.ui.plotting.legend import Legend, learner_names
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import ColourScale
+from tdsim.ui.theme.painting import ColourScale, box_around
 
 
 def reward_text(reward: float) -> str:
@@ -47,7 +47,7 @@ class ExperienceView(View):
         self._flow: Flow | None = None
         self.terms = TermPlaces(self.surface)
         self.motion = StepMotion(self)
-        self.motion.changed.connect(self._repaint)
+        self.motion.changed.connect(self.surface.update)
 
     @property
     def progress(self) -> float:
@@ -71,12 +71,12 @@ class ExperienceView(View):
     def come_to_rest(self) -> None:
         self.motion.finish()
 
-    def paint_learning(self, painter: QPainter, drawn: Drawn) -> None:
+    def paint_learning(self, painter: QPainter, landmarks: Landmarks) -> None:
         """A drawing ends its painting with this."""
         if (progress := self.motion.learning) >= 0:
             bounds = QRectF(self.surface.rect())
             LearningPainter(
-                painter, bounds, self.frame, self.flow, drawn, self.terms, progress
+                painter, bounds, self.frame, self.flow, landmarks, self.terms, progress
             ).paint()
         self.terms.paint_lit(painter, self.scene.chosen)
 
@@ -84,9 +84,9 @@ class ExperienceView(View):
         self.caption.set_text(*self._narration())
         self._legend.set_names(learner_names(self.scene))
         self._legend.setVisible(self.is_figure and self.shows_estimates)
-        beside_a_scale = self.scene.shows("traces")
+        strip_has_key = self.scene.shows("traces")
         self._trace_key.setVisible(
-            self.needs_trace_key and has_traces(self.frame) and not beside_a_scale
+            self.needs_trace_key and has_traces(self.frame) and not strip_has_key
         )
         self.surface.update()
 
@@ -102,8 +102,7 @@ class ExperienceView(View):
         painter.setPen(theme.pen(theme.palette().ink, theme.THICK + 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         corner = radius / 4 if square else radius
-        outline = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(at)
-        painter.drawRoundedRect(outline, corner, corner)
+        painter.drawRoundedRect(box_around(at, 2 * radius, 2 * radius), corner, corner)
 
     def _narration(self) -> tuple[str, ...]:
         frame = self.frame
@@ -118,13 +117,8 @@ class ExperienceView(View):
         event += ", cut off" * (frame.at_end and frame.cut_off)
         if frame.steered:
             return (f"{where}, step {step:,}: {event}", where, "steered, not sampled")
-        return (
-            f"{where}, step {step:,}: {event}",
-            f"step {step:,}: {event}",
-            event,
-            f"step {step:,}",
-            "",
-        )
+        when = f"step {step:,}"
+        return f"{where}, {when}: {event}", f"{when}: {event}", event, when, ""
 
     def describe(self) -> str:
         return self._narration()[0]
@@ -136,6 +130,3 @@ class ExperienceView(View):
         steps = zip(states, rewards[1:], states[1:], strict=False)
         rows = ((frame.number + 1, names[s], reward, names[to]) for s, reward, to in steps)
         return [("episode", "state", "reward", "next_state"), *rows]
-
-    def _repaint(self) -> None:
-        self.surface.update()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath
 
 from tdsim.engine.analysis.flow import Flow
@@ -12,7 +12,14 @@ from tdsim.model.notation.formula import signed
 from tdsim.model.notation.terms import Term
 from tdsim.ui.panels.common.pointing import TermPlaces
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import draw_arrow_along, draw_text, elided, width_of
+from tdsim.ui.theme.painting import (
+    box_around,
+    draw_arrow_along,
+    draw_rounded,
+    draw_text,
+    elided,
+    width_of,
+)
 from tdsim.ui.theme.theme import px
 from tdsim.ui.theme.typesetting import term_colour
 
@@ -21,7 +28,7 @@ _THINNEST, _THICKEST = 1.0, 5.5
 _GLOW, _GLOW_ALPHA = 9, 0.3
 
 
-class Spot(NamedTuple):
+class StatePlace(NamedTuple):
     """Where a drawing shows a state."""
 
     box: QRectF
@@ -30,10 +37,10 @@ class Spot(NamedTuple):
     roundness: float = 1.0  # 1 for a disc
 
 
-class Drawn(NamedTuple):
-    """What a drawing tells of itself, so that learning can be painted on it."""
+class Landmarks(NamedTuple):
+    """Where a drawing has put the things that learning is painted on."""
 
-    spot_of: Callable[[int], Spot | None]  # by state; None if it is not in view
+    place_of: Callable[[int], StatePlace | None]  # by state; None if it is not in view
     agent: QRectF  # the place that the latest step led to
     reward: QRectF | None  # where that step's reward is written
     label_at: QPointF  # for the error or the return
@@ -46,7 +53,7 @@ class LearningPainter(NamedTuple):
     bounds: QRectF
     frame: Frame
     flow: Flow
-    drawn: Drawn
+    landmarks: Landmarks
     terms: TermPlaces
     progress: float  # of the animation, from 0 to 1
 
@@ -60,67 +67,67 @@ class LearningPainter(NamedTuple):
 
     @property
     def _zoom(self) -> float:
-        return self.drawn.type_size / theme.SMALL
+        return self.landmarks.type_size / theme.SMALL
 
     @property
     def _font(self) -> QFont:
-        return theme.font(self.drawn.type_size, bold=True)
+        return theme.font(self.landmarks.type_size, bold=True)
 
     @property
     def _term(self) -> Term:
         return Term.REWARD if self.flow.trail else Term.ERROR
 
-    def _changed(self) -> list[tuple[Spot, float, float]]:
-        """Each state that has been reached: its spot, its change, and how far it has lit up."""
+    def _changed(self) -> list[tuple[StatePlace, float, float]]:
+        """Each state that has been reached: its place, its change, and how far it has lit up."""
         found = []
         for state, change in self.flow.changes.items():
             lit = lit_share(self.flow, state, self.progress)
-            if lit > 0 and (spot := self.drawn.spot_of(state)):
-                found.append((spot, change, lit))
+            if lit > 0 and (place := self.landmarks.place_of(state)):
+                found.append((place, change, lit))
         return found
 
     def _place_terms(self) -> None:
-        flow, drawn, frame = self.flow, self.drawn, self.frame
+        flow, landmarks, frame = self.flow, self.landmarks, self.frame
         if flow.subject is None:
             return
         if not frame.at_end or frame.cut_off:
-            following = drawn.spot_of(int(frame.episode.states[frame.step]))
-            self.terms.add(Term.NEXT_ESTIMATE, _estimate_in(following) or drawn.agent)
+            following = landmarks.place_of(int(frame.episode.states[frame.step]))
+            self.terms.add(Term.NEXT_ESTIMATE, _estimate_in(following) or landmarks.agent)
         else:
-            self.terms.add(Term.NEXT_ESTIMATE, drawn.agent)
+            self.terms.add(Term.NEXT_ESTIMATE, landmarks.agent)
         for state in flow.shares:
-            if spot := drawn.spot_of(state):
-                self.terms.add(Term.TRACE, spot.box)
-        if own := _estimate_in(drawn.spot_of(flow.subject)):
+            if place := landmarks.place_of(state):
+                self.terms.add(Term.TRACE, place.box)
+        if own := _estimate_in(landmarks.place_of(flow.subject)):
             self.terms.add(Term.ESTIMATE, own)
-        if drawn.reward:
-            self.terms.add(Term.REWARD, drawn.reward)
+        if landmarks.reward:
+            self.terms.add(Term.REWARD, landmarks.reward)
 
     def _paint_glows(self) -> None:
         largest = max(map(abs, self.flow.changes.values()), default=0)
         glow = QColor(theme.learner_colour(self.frame.scene.chosen))
-        for spot, change, lit in self._changed():
-            width = min(px(_GLOW * self._zoom), spot.box.height() / 3)
+        for place, change, lit in self._changed():
+            width = min(px(_GLOW * self._zoom), place.box.height() / 3)
             width *= 0.3 + 0.7 * abs(change) / largest
             ring = QPainterPath()
             for reach in (0, width):
-                box = spot.box.adjusted(-reach, -reach, reach, reach)
-                corner = min(box.width(), box.height()) / 2 * spot.roundness
+                box = place.box.adjusted(-reach, -reach, reach, reach)
+                corner = min(box.width(), box.height()) / 2 * place.roundness
                 ring.addRoundedRect(box, corner, corner)
             glow.setAlphaF(_GLOW_ALPHA * lit)
             self.painter.fillPath(ring, glow)
 
     def _paint_arcs(self) -> None:
         for state, share in reversed(list(self.flow.shares.items())):
-            if spot := self.drawn.spot_of(state):
+            if place := self.landmarks.place_of(state):
                 width = max(_THINNEST, _THICKEST * share)
-                self._paint_arc(self.drawn.agent, spot.box, width, self.progress / _TRAVEL)
+                self._paint_arc(self.landmarks.agent, place.box, width, self.progress / _TRAVEL)
 
     def _paint_trail(self) -> None:
         trail = self.flow.trail
         for i, (later, earlier) in enumerate(trail):
-            start, end = self.drawn.spot_of(later), self.drawn.spot_of(earlier)
-            source = start.box if start else self.drawn.agent if i == 0 else None
+            start, end = self.landmarks.place_of(later), self.landmarks.place_of(earlier)
+            source = start.box if start else self.landmarks.agent if i == 0 else None
             if source and end:
                 done = self.progress / _TRAVEL * len(trail) - i
                 self._paint_arc(source, end.box, theme.MEDIUM, done)
@@ -135,13 +142,13 @@ class LearningPainter(NamedTuple):
     def _arc(self, source: QRectF, target: QRectF) -> QPainterPath:
         across = target.center().x() - source.center().x()
         if source.center() == target.center():
-            return _loop(source, self.drawn.ceiling or 0)
-        if self.drawn.ceiling is None:
+            return _loop(source, self.landmarks.ceiling or 0)
+        if self.landmarks.ceiling is None:
             return _bowed(source, target)
         lean = 0.18 if across > 0 else -0.18
         start = QPointF(source.center().x() + source.width() * lean, source.top() - px(5))
         end = QPointF(target.center().x() - target.width() * lean, target.top() - px(4))
-        room = max(px(6), min(start.y(), end.y()) - self.drawn.ceiling - px(4))
+        room = max(px(6), min(start.y(), end.y()) - self.landmarks.ceiling - px(4))
         # Longer arcs rise higher, so that they nest. A return that turns round takes a lower one.
         rise = room * abs(across) / (abs(across) + 3 * room)
         rise *= 0.45 if self.flow.trail and across > 0 else 1
@@ -152,9 +159,9 @@ class LearningPainter(NamedTuple):
     def _paint_amounts(self) -> None:
         """A change too small to show in three decimals only glows."""
         colour, taken = theme.learner_colour(self.frame.scene.chosen), list[QRectF]()
-        for spot, change, _ in self._changed():
-            if spot.amount_at is not None and (text := amount_text(self.frame, change)):
-                box = self._box_for(text, spot.amount_at)
+        for place, change, _ in self._changed():
+            if place.amount_at is not None and (text := amount_text(self.frame, change)):
+                box = self._box_for(text, place.amount_at)
                 if not any(box.intersects(other) for other in taken):
                     taken.append(box)
                     self._paint_badge(box, text, theme.palette().card, colour)
@@ -163,24 +170,21 @@ class LearningPainter(NamedTuple):
         if not self.flow.label:
             return
         text = elided(self.flow.label, self._font, self.bounds.width() * 0.7)
-        at = self.drawn.label_at
-        box, colour = self._box_for(text, at), term_colour(self._term, self.frame.scene.chosen)
+        box = self._box_for(text, self.landmarks.label_at)
+        colour = term_colour(self._term, self.frame.scene.chosen)
         self._paint_badge(box, text, colour, theme.palette().card)
         self.terms.add(self._term, box)
 
     def _box_for(self, text: str, centre: QPointF) -> QRectF:
         """Moved, if need be, to lie within the drawing."""
         size, bounds = self._font.pixelSize(), self.bounds
-        box = QRectF(0, 0, width_of(text, self._font) + size * 0.6, size * 1.25)
-        box.moveCenter(centre)
+        box = box_around(centre, width_of(text, self._font) + size * 0.6, size * 1.25)
         box.moveLeft(max(bounds.left(), min(box.left(), bounds.right() - box.width())))
         box.moveTop(max(bounds.top(), min(box.top(), bounds.bottom() - box.height())))
         return box
 
     def _paint_badge(self, box: QRectF, text: str, ink: str, fill: str) -> None:
-        self.painter.setPen(Qt.PenStyle.NoPen)
-        self.painter.setBrush(theme.brush(fill))
-        self.painter.drawRoundedRect(box, box.height() / 3, box.height() / 3)
+        draw_rounded(self.painter, box, box.height() / 3, fill)
         draw_text(self.painter, box, text, self._font, ink)
 
 
@@ -196,8 +200,8 @@ def amount_text(frame: Frame, change: float) -> str:
     return signed(change, decimals) if abs(change) >= 0.5 * 10.0**-decimals else ""
 
 
-def _estimate_in(spot: Spot | None) -> QRectF | None:
-    return spot and (spot.estimate or spot.box)
+def _estimate_in(place: StatePlace | None) -> QRectF | None:
+    return place and (place.estimate or place.box)
 
 
 def _loop(box: QRectF, ceiling: float) -> QPainterPath:

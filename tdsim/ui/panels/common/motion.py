@@ -1,4 +1,4 @@
-"""The clock of a step's animation. It only ever follows the pictures, so it delays none."""
+"""Times a step's animation. It starts once a picture has arrived, so it never delays one."""
 
 from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Signal
 
@@ -6,7 +6,7 @@ from tdsim.ui.widgets.preferences import preferences
 
 _MILLISECONDS = 460  # it fits between steps at the usual speed
 _GLIDE = 0.35  # the agent's part; learning takes the rest
-_RACING_MILLISECONDS = 130  # of pictures that come faster, nobody can read the marks
+_RACING_MILLISECONDS = 130  # if steps come faster, their arrows and labels cannot be read
 _EASING = QEasingCurve(QEasingCurve.Type.InOutQuad)
 
 

@@ -26,9 +26,8 @@ class TermPlaces(QObject):
     def __init__(self, surface: QWidget) -> None:
         super().__init__(surface)
         self.places: list[tuple[Term, QRectF]] = []
-        self._surface = surface
         surface.installEventFilter(self)
-        _pointer.changed.connect(self._repaint)
+        _pointer.changed.connect(surface.update)
 
     @property
     def lit(self) -> list[QRectF]:
@@ -62,9 +61,6 @@ class TermPlaces(QObject):
         elif event.type() in (QEvent.Type.Leave, QEvent.Type.Hide):
             _point_at(None)
         return False
-
-    def _repaint(self) -> None:
-        self._surface.update()
 
 
 def _point_at(term: Term | None) -> None:

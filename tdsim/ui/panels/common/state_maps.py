@@ -1,18 +1,30 @@
 """What the views that map values onto cells share: reading a state out, and choosing one."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.arrays import Floats
 from tdsim.ui.panels.common.choosing import choose_state
+from tdsim.ui.panels.common.readouts import BEHAVIOURS, describe_values, spoken, state_readout
+from tdsim.ui.panels.common.tables import state_values_table
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.panels.values.ordered import BEHAVIOURS, describe_values, state_readout, value_table
-from tdsim.ui.plotting.cell_maps import why_no_truth
+from tdsim.ui.plotting.cell_maps import why_blank, why_no_truth
 from tdsim.ui.plotting.handled_canvas import HandledCanvas
 from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
+
+_ENDLESS_BEHAVIOUR = "Its episodes may never end; choose γ below 1", "None"
+
+
+class ValueMap(NamedTuple):
+    learner: int | None  # None for true values
+    names: tuple[str, ...]  # from long to short
+    values: Floats | None
+    why_blank: tuple[str, ...]  # likewise, if there are no values to show
 
 
 class StateMapsView(View):
@@ -31,21 +43,24 @@ class StateMapsView(View):
         """The next state in that direction on the maps; at their edge, the same one."""
         raise NotImplementedError
 
-    def truths(self) -> list[tuple[tuple[str, ...], Floats | None]]:
-        """The policy's and, off-policy, the behaviour's: each one's names, and values to show."""
-        own = ("True values", "True"), self.frame.shown_truth
-        behaviours = BEHAVIOURS, self.frame.shown_behaviour_truth
-        return [own, behaviours] if self.scene.environment.is_off_policy else [own]
+    def value_maps(self) -> list[ValueMap]:
+        """Each learner's, then the policy's true values and, off-policy, the behaviour's."""
+        frame, maps = self.frame, []
+        for number, track in frame.tracks.items():
+            names, why = learner_wordings(self.scene, number), why_blank(track)
+            maps.append(ValueMap(number, names, None if why else track.values, why))
+        why = why_no_truth(frame)
+        maps.append(ValueMap(None, ("True values", "True"), frame.shown_truth, why))
+        if self.scene.environment.is_off_policy:
+            why = why if frame.shown_truth is None else _ENDLESS_BEHAVIOUR
+            maps.append(ValueMap(None, BEHAVIOURS, frame.shown_behaviour_truth, why))
+        return maps
 
-    def titles(self) -> list[tuple[int | None, tuple[str, ...]]]:
-        """Of each learner's map, with its number, and then of the truths'."""
-        learners = [(n, learner_wordings(self.scene, n)) for n in self.scene.learners]
-        return [*learners, *((None, names) for names, _ in self.truths())]
-
-    def why_no_truth(self) -> tuple[str, ...]:
-        if self.frame.shown_truth is not None:  # so it is the behaviour that lacks one
-            return "Its episodes may never end; choose γ below 1", "None"
-        return why_no_truth(self.frame)
+    def highlights(self, present: int) -> list[tuple[int, str]]:
+        """The chosen state and the agent's, each with the colour that marks it."""
+        colours, end = theme.palette(), self.scene.environment.end
+        marked = (self.chosen_state, colours.accent), (present, colours.ink)
+        return [(state, colour) for state, colour in marked if state is not None and state < end]
 
     def lines_for(self, state: int) -> list[Line]:
         return state_readout(self.frame, state)
@@ -67,11 +82,11 @@ class StateMapsView(View):
     def describe(self) -> str:
         if (state := self.chosen_state) is None:
             return describe_values(self.frame)
-        chosen = "; ".join(line.text for line in self.lines_for(state))
+        chosen = spoken(self.lines_for(state))
         return f"Chosen: {chosen}. {describe_values(self.frame)}"
 
     def table(self) -> Table:
-        return value_table(self.frame)
+        return state_values_table(self.frame)
 
     @property
     def _is_current(self) -> bool:

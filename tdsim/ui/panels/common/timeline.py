@@ -9,10 +9,10 @@ from PySide6.QtGui import QPainter
 from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.choosing import choose_state
 from tdsim.ui.panels.common.experience import ExperienceView
-from tdsim.ui.panels.common.learning import Drawn, Spot
-from tdsim.ui.panels.values.ordered import state_readout
+from tdsim.ui.panels.common.learning import Landmarks, StatePlace
+from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, draw_text, width_of
+from tdsim.ui.theme.painting import Line, box_around, draw_text, width_of
 from tdsim.ui.theme.theme import px
 
 
@@ -57,7 +57,7 @@ class TimelineView(ExperienceView):
                 text = symbol + figure(track.values[state], decimals)
                 draw_text(painter, at, text, font, theme.learner_colour(number))
 
-    def learning_along(self, y: float, radius: float, estimates: float) -> Drawn:
+    def learning_along(self, y: float, radius: float, estimates: float) -> Landmarks:
         """For events that are discs at height `y`, above rows of `estimates`."""
         frame, line = self.frame, self.line_height
         times = {
@@ -66,20 +66,20 @@ class TimelineView(ExperienceView):
         row = estimates + line * list(frame.tracks).index(self.scene.chosen)
 
         def disc(time: int) -> QRectF:
-            return QRectF(self.x_of(time) - radius, y - radius, 2 * radius, 2 * radius)
+            return box_around(QPointF(self.x_of(time), y), 2 * radius, 2 * radius)
 
-        def spot_of(state: int) -> Spot | None:
+        def place_of(state: int) -> StatePlace | None:
             if state not in times or state == self.scene.environment.end:
                 return None
             box, width = disc(times[state]), min(self.pitch - px(8), line * 5)
             value = QRectF(box.center().x() - width / 2, row, width, line)
             beside = QPointF(box.right() + line * 1.6, y + line * 0.3)
             beneath = QPointF(box.center().x(), box.bottom() - line * 0.2)
-            return Spot(box, beneath if radius > line else beside, value)
+            return StatePlace(box, beneath if radius > line else beside, value)
 
         reward = QRectF(self.x_of(frame.step - 0.5) - line, y - line * 1.35, 2 * line, line)
         label_at = QPointF(self.x_of(frame.step), line * 0.6)
-        return Drawn(spot_of, disc(frame.step), reward, label_at, self.type_size, ceiling=0)
+        return Landmarks(place_of, disc(frame.step), reward, label_at, self.type_size, ceiling=0)
 
     def _state_at(self, at: QPointF) -> int | None:
         time, episode = int(at.x() // self.pitch), self.frame.episode

@@ -1,9 +1,9 @@
 """What every panel has in common: a titled card around a surface that draws a picture."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar, cast
 
 from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtGui import QPainter, QWhatsThisClickedEvent
@@ -40,6 +40,7 @@ from tdsim.ui.widgets.basics import Button, Caption, label
 from tdsim.ui.widgets.layout import column, row
 
 Table = Sequence[Sequence[object]]  # the first row is the header
+_Layout = TypeVar("_Layout")
 
 _QUIET_MILLISECONDS = 300
 
@@ -52,7 +53,7 @@ class View(QFrame):
     shows_averages: ClassVar[bool] = False
     parts: ClassVar[tuple[str, ...]] = ()  # those that a scene may hide
 
-    # These exist while it `has_picture`. They are read too often in a frame to be properties.
+    # These exist only while it `has_picture`.
     picture: Picture
     frame: Frame
     scene: Scene
@@ -64,25 +65,19 @@ class View(QFrame):
         self.has_picture = False
         self.may_write_rule = True  # beneath a drawing; not on a slide with a formula of its own
         self.is_figure = False  # while so, `redraw` and `paint` leave out hints
+        self._kept: tuple[object, object] | None = None
         self.heading = label(self.title, "title")
         self.caption = Caption()
         self.header = row(None, self.heading, (self.caption, 1), gap=6)
-        self._enlarge = Button("", self.enlarge, "quiet", name=f"Enlarge {panel}").with_icon(
-            "enlarge"
-        )
-        self._enlarge.setToolTip("Let this panel fill the window, or put it back (Z)")
-        self._explain = Button(
-            "?",
-            self._ask_for_terms,
-            "round",
-            name=f"Explain {panel}",
-            tip="What the symbols and terms here mean",
-        )
+        tip = "Let this panel fill the window, or put it back (Z)"
+        self._enlarge = Button("", self.enlarge, "quiet", name=f"Enlarge {panel}", tip=tip)
+        tip = "What the symbols and terms here mean"
+        explain = Button("?", self._ask_for_terms, "round", name=f"Explain {panel}", tip=tip)
         self.surface = self.make_surface()
         self.surface.setAccessibleName(self.title)
         self.body = column(
             with_role(self, "card"),
-            row(None, (self.header, 1), self._explain, self._enlarge, gap=5),
+            row(None, (self.header, 1), explain, self._enlarge.with_icon("enlarge"), gap=5),
             (self.surface, 1),
             gap=3,
             margin=(theme.PADDING, 8),
@@ -113,8 +108,20 @@ class View(QFrame):
         """The curves from before a slider moved. Pinned ones take their place."""
         return {} if any(pins_for(self.scene, self.store.pins)) else self.picture.ghosts
 
+    @property
+    def colour(self) -> str:
+        """The chosen learner's."""
+        return theme.learner_colour(self.scene.chosen)
+
     def hides(self, part: str) -> bool:
         return self.scene.hides(self.panel, part)
+
+    def kept_layout(self, subject: object, make: Callable[[], _Layout]) -> _Layout:
+        """What `make` gave, until the subject, the surface's size or the theme changes."""
+        key = subject, self.surface.size(), theme.current()
+        if self._kept is None or self._kept[0] != key:
+            self._kept = key, make()
+        return cast(_Layout, self._kept[1])
 
     def value_text(self, value: float, decimals: int = 3) -> str:
         """With more decimals where the environment's values are tiny."""
@@ -140,7 +147,7 @@ class View(QFrame):
         self._describer.start()
 
     def looks_the_same_in(self, picture: Picture) -> bool:
-        """Whether what it has drawn serves for this next picture too."""
+        """Whether the next picture needs no redrawing."""
         return False
 
     def put_away(self) -> None:

@@ -12,8 +12,8 @@ from tdsim.model.notation.formula import figure
 from tdsim.model.processes.drawings import Cells
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.grid import ALL_MOVES, Cell, cell_name
+from tdsim.ui.panels.common.actions import move_names, preferred
 from tdsim.ui.panels.grid.board import Board
-from tdsim.ui.panels.grid.cells import move_names
 from tdsim.ui.plotting.cell_maps import draw_numbers, fills_for
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import ColourScale, ink_on, width_of
@@ -33,13 +33,10 @@ class ActionMap:
         every = [(row, column) for row in range(grid.rows) for column in range(grid.columns)]
         names = map(cell_name, every) if isinstance(drawing, Cells) else map(str, range(len(every)))
         self.cell_named: dict[str | None, Cell] = dict(zip(names, every, strict=True))
-        self.cells, self._pairs = self.board.cells, range(self.actions.pairs)
-
-    def state_at(self, at: QPointF) -> int | None:
-        return self.board.state_at(at)
+        self._pairs = range(self.actions.pairs)
 
     def cell_of(self, pair: int) -> Cell:
-        return self.cells[int(self.actions.state_of_pair[pair])]
+        return self.board.cells[int(self.actions.state_of_pair[pair])]
 
     def paint_values(self, painter: QPainter, values: Floats, scale: ColourScale) -> None:
         """`values` are by pair. A cell too small to split takes its best action's colour."""
@@ -61,9 +58,7 @@ class ActionMap:
             decimals = 2 if scale.high < 10 else 1
             texts = (_number(value, decimals) for value in values.tolist())
             places = (self._towards(pair, 0.66) for pair in self._pairs)
-            draw_numbers(
-                painter, font, zip(places, texts, (fills[p] for p in self._pairs), strict=True)
-            )
+            draw_numbers(painter, font, zip(places, texts, fills, strict=True))
 
     def paint_arrows(
         self, painter: QPainter, taken: Flags, inks: Iterable[str] = (), *, bold: bool = False
@@ -88,10 +83,9 @@ class ActionMap:
 
     def paint_greedy(self, painter: QPainter, values: Floats, scale: ColourScale) -> None:
         """Over `paint_values`. A state has no arrow if all its actions tie, or too many to draw."""
-        best = self.actions.best(values)
-        ties = np.bincount(self.actions.state_of_pair, best)
-        decided = (self.actions.any(~best) & (ties <= _MOST_ARROWS))[self.actions.state_of_pair]
-        self.paint_arrows(painter, best & decided, map(ink_on, fills_for(values, scale).tolist()))
+        best, states = preferred(self.actions, values), self.actions.state_of_pair
+        few = np.bincount(states, best)[states] <= _MOST_ARROWS
+        self.paint_arrows(painter, best & few, map(ink_on, fills_for(values, scale).tolist()))
 
     @cached_property
     def wedges(self) -> dict[int, QPolygonF]:

@@ -27,11 +27,11 @@ class CardWorldsView(WorldsView):
     title = "Greedy policies"
     usual_room = 1.7, 1.15
 
-    def shape(self) -> float:
+    def aspect_ratio(self) -> float:
         return 0.7 * len(hands_of(self.scene.environment))
 
-    def numbers(self) -> list[int]:
-        return [*super().numbers(), OPTIMAL]
+    def tile_numbers(self) -> list[int]:
+        return [*super().tile_numbers(), OPTIMAL]
 
     def state_at(self, at: QPointF, box: QRectF, number: int) -> int | None:
         return CardMaps(self.scene.environment, box).state_at(at)

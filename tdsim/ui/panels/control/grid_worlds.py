@@ -1,6 +1,5 @@
 """Each learner's grid: its action values, greedy arrows and path, and its agent."""
 
-from cachetools import LRUCache
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
@@ -9,14 +8,13 @@ from tdsim.engine.analysis.choices import GreedyPath
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.control.worlds import outcomes_of
 from tdsim.model.documents.scene import Scene
-from tdsim.model.limits import MAX_LEARNERS
-from tdsim.model.processes.drawings import Cells, NumberedCells
 from tdsim.model.processes.environment import counted
 from tdsim.model.processes.grid import Cell, Grid
 from tdsim.ui.panels.common.motion import StepMotion
 from tdsim.ui.panels.control.action_map import ActionMap
 from tdsim.ui.panels.control.worlds import WorldsView
-from tdsim.ui.panels.grid.board import WIND_HEIGHT, Board
+from tdsim.ui.panels.grid.board import Board, wind_room
+from tdsim.ui.panels.grid.cells import grid_of
 from tdsim.ui.plotting.charting import first_fitting, write
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.store import Store
@@ -27,19 +25,12 @@ from tdsim.ui.theme.theme import px
 _TRAIL = 6  # steps
 
 
-def _grid_of(scene: Scene) -> Grid:
-    drawing = scene.environment.drawing
-    assert isinstance(drawing, Cells | NumberedCells)
-    return drawing.grid
-
-
 class GridWorldsView(WorldsView):
     keeps_shape = True
     parts = ("agent", "arrows", "path")
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
-        self._maps: LRUCache[object, ActionMap] = LRUCache(MAX_LEARNERS)
         self._motion = StepMotion(self)
         self._motion.changed.connect(self.surface.update)
         self._steps: dict[int, int] = {}  # that each learner has taken in its run
@@ -59,23 +50,29 @@ class GridWorldsView(WorldsView):
 
     @classmethod
     def room(cls, scene: Scene) -> tuple[float, float]:
-        grid = _grid_of(scene)
+        grid = grid_of(scene.environment)
         return 1.7, 0.92 if grid.columns >= 3 * grid.rows and len(scene.learners) == 2 else 1.25
 
-    def shape(self) -> float:
-        return _grid_of(self.scene).columns / _grid_of(self.scene).rows
+    @property
+    def _grid(self) -> Grid:
+        return grid_of(self.scene.environment)
 
-    def _map_in(self, box: QRectF) -> ActionMap:
-        environment = self.scene.environment
-        if (key := (environment, box.getRect(), theme.current())) not in self._maps:
-            wind_room = px(WIND_HEIGHT) * bool(_grid_of(self.scene).wind)
-            self._maps[key] = ActionMap(environment, box.adjusted(0, 0, 0, -wind_room))
-        return self._maps[key]
+    def aspect_ratio(self) -> float:
+        return self._grid.columns / self._grid.rows
+
+    def _map_of(self, number: int) -> ActionMap:
+        environment, boxes = self.scene.environment, self.worlds()
+
+        def make() -> dict[int, ActionMap]:
+            rooms = {n: box.adjusted(0, 0, 0, -wind_room(self._grid)) for n, box in boxes.items()}
+            return {n: ActionMap(environment, room) for n, room in rooms.items()}
+
+        return self.kept_layout((environment, boxes), make)[number]
 
     def _path_of(self, number: int) -> GreedyPath | None:
-        """None without a start to go from, and while all of its actions tie."""
+        """The greedy path. None if the grid has no start, or while the start's actions tie."""
         path, actions = self.prepared.paths[number], self.scene.environment.require_actions("")
-        if path is None or _grid_of(self.scene).start is None:
+        if path is None or self._grid.start is None:
             return None
         own = actions.pairs_of(actions.state_of_pair[path.pairs[0]])
         values = self.prepared.tracks[number].action_values[own]
@@ -85,9 +82,7 @@ class GridWorldsView(WorldsView):
         if self.hides("path"):
             return ()
         if not (path := self._path_of(number)):
-            return (
-                ("no greedy path yet",) if _grid_of(self.scene).start else super().verdict(number)
-            )
+            return ("no greedy path yet",) if self._grid.start else super().verdict(number)
         process = self.scene.environment.decisions
         assert process
         luck = "likeliest " * bool((process.chance[process.possible] < 1).any())
@@ -96,10 +91,10 @@ class GridWorldsView(WorldsView):
         return f"{luck}greedy {said}", f"{luck}{said}", length
 
     def state_at(self, at: QPointF, box: QRectF, number: int) -> int | None:
-        return self._map_in(box).state_at(at)
+        return self._map_of(number).board.state_at(at)
 
     def paint_world(self, painter: QPainter, box: QRectF, number: int) -> None:
-        shown, track = self._map_in(box), self.prepared.tracks[number]
+        shown, track = self._map_of(number), self.prepared.tracks[number]
         shown.paint_values(painter, track.action_values, self.scale)
         if not self.hides("arrows"):
             shown.paint_greedy(painter, track.action_values, self.scale)
@@ -116,7 +111,7 @@ class GridWorldsView(WorldsView):
     def _paint_path(
         self, painter: QPainter, shown: ActionMap, path: GreedyPath, colour: str
     ) -> None:
-        """One that loops is dashed, and has a ring where it meets itself."""
+        """A path that loops is dashed, and has a ring where it meets itself."""
         board, last = shown.board, _arrival(shown, path.pairs[-1], path.last)
         points = [board.centre(cell) for cell in (*map(shown.cell_of, path.pairs), last)]
         width = min(max(board.side / px(10), theme.THIN), 1.4 * theme.THICK)
@@ -141,11 +136,8 @@ class GridWorldsView(WorldsView):
         places = [name for _, name in outcomes_of(self.scene.environment, rows)]
         here = left = to = shown.cell_named[places[0]]
         for t, place in enumerate(places[1:], start=first):
-            pair, fell = (
-                int(track.pairs[t]),
-                track.episode.rewards[t + 1] == board.grid.cliff_reward,
-            )
-            to = _arrival(shown, pair, place, may_fall=fell)
+            fell = track.episode.rewards[t + 1] == board.grid.cliff_reward
+            to = _arrival(shown, int(track.pairs[t]), place, may_fall=fell)
             size = radius * 0.55 * (1 - (step - t - 1) / (_TRAIL + 2))
             draw_disc(painter, board.centre(here), size, colours.ink, colours.card, 1)
             if to in board.grid.cliffs:
@@ -161,7 +153,7 @@ class GridWorldsView(WorldsView):
 
 
 def _name_ends(painter: QPainter, board: Board) -> None:
-    """Those that have no reward to show."""
+    """Writes "end" in the terminal cells that have no reward to show."""
     text = first_fitting(board.cell_width * 0.8, "end", bold=True)
     for cell in board.grid.terminals - board.grid.walls - board.grid.rewards.keys():
         write(painter, board.centre(cell), text, theme.palette().ink, bold=True)

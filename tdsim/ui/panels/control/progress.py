@@ -1,32 +1,34 @@
 """How well each learner does as the episodes pass: this run, and the mean of many."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QMargins, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from tdsim.engine.analysis.optimal_play import best_return, optimal_steps
-from tdsim.engine.averages import ControlAverage
+from tdsim.engine.averages import Average, ControlAverage
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.simulation import Frame
 from tdsim.engine.statistics import RunStatistics
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import sentence
 from tdsim.model.notation.formula import brief
-from tdsim.ui.panels.common.view import PlotView, Table
+from tdsim.ui.panels.common.averaged import AveragedView
+from tdsim.ui.panels.common.curves import draw_ghost
+from tdsim.ui.panels.common.readouts import divergence_warning, spoken
+from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.control.worlds import control_tracks
 from tdsim.ui.plotting.axes import Axis
-from tdsim.ui.plotting.charting import write
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.scales import round_range
 from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.state.pins import pins_for
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, draw_message
-from tdsim.ui.theme.theme import px
+from tdsim.ui.theme.painting import Line, cover_with_message
 
 _DOT = 4
 _MOST_POINTS = 500  # of a run; beyond that, each is the mean of several episodes
@@ -37,14 +39,12 @@ class Curve(NamedTuple):
     values: Floats
 
 
-class ProgressView(PlotView):
+class ProgressView(AveragedView):
     """`prepared` is the level to aim for, if that is known."""
 
-    shows_averages = True
-    parts = ("run",)
     usual_room = 1.2, 1.15
     axis_name: ClassVar[str]
-    aim_name: ClassVar[str] = ""
+    aim_names: ClassVar[tuple[str, ...]] = ()  # from long to short
     is_noisy: ClassVar[bool] = True  # from one episode to the next
     _held: tuple[object, tuple[float, float]] = None, (0, 1)  # an environment, and its range
 
@@ -58,7 +58,7 @@ class ProgressView(PlotView):
         """Given the range in which the curves mostly lie."""
         raise NotImplementedError
 
-    def short(self, value: float) -> str:
+    def level_text(self, value: float) -> str:
         return brief(float(f"{value:.2g}") if abs(value) < 10 else round(value))
 
     def why_empty(self) -> str:
@@ -70,81 +70,89 @@ class ProgressView(PlotView):
         means = by_episode[: blocks * size].reshape(blocks, size).mean(axis=1)
         return Curve(np.arange(1, blocks + 1) * size, means)
 
-    def _averages(self) -> dict[int, ControlAverage]:
-        return {n: a for n, a in self.picture.averages.items() if isinstance(a, ControlAverage)}
+    def _measured(self, averages: Mapping[int, Average | None]) -> dict[int, ControlAverage]:
+        """With the mean and standard error of what this chart measures, not of the error."""
+        measured = {}
+        for number, average in averages.items():
+            if isinstance(average, ControlAverage):
+                own = self.statistics_of(average)
+                measured[number] = replace(
+                    average, mean=own.mean, standard_error=own.standard_error
+                )
+        return measured
 
-    def _mean_of(self, average: ControlAverage) -> Curve:
-        return Curve(average.milestones, self.statistics_of(average).mean)
+    def _shown(self, averages: Mapping[int, Average | None]) -> dict[int, ControlAverage]:
+        return {} if self.scene.means_hidden else self._measured(averages)
 
     def redraw(self) -> None:
-        scene, plot, colours = self.scene, self.plot, theme.palette()
+        scene, plot = self.scene, self.plot
         self._runs = {n: self.run_of(track) for n, track in control_tracks(self.frame).items()}
-        self._means = {} if scene.means_hidden else self._averages()
-        first, last = int(scene.log_episodes), max(scene.horizon, 2)
-        across = Axis("episode", first, last, scene.log_episodes, whole=True)
-        up = Axis(self.axis_name, *self._range())
-        plot.begin(across, up, scene.environment, QMargins(0, px(20), 0, 0))
+        self._means = self._shown(self.picture.averages)
+        self.begin_plot(Axis(self.axis_name, *self._range()))
         if not self.why_empty():
-            self._draw_curves()
+            if not self.hides("run"):
+                self._draw_runs()
+            self._draw_pins_and_ghosts()
+            self._draw_means()
             if self.prepared is not None and not scene.truth_hidden:
-                level, name = self.short(self.prepared), self.aim_name
-                names = f"{name} {level}", f"{name.split()[0]} {level}", level
-                plot.horizontal(
-                    self.prepared, theme.pen(colours.ink, theme.THIN, dashed=True), *names
-                )
-            if scene.position.episodes >= first and not self.hides("run"):
-                plot.vertical(scene.position.episodes, theme.pen(colours.muted))
+                self._draw_aim(self.prepared)
+            if scene.position.episodes >= plot.axes[0].low and not self.hides("run"):
+                plot.vertical(scene.position.episodes, theme.pen(theme.palette().muted))
             plot.warnings = self._warnings()
         plot.end()
         self.caption.set_text(*self._about_means())
 
-    def _draw_curves(self) -> None:
+    def _draw_runs(self) -> None:
         """Where there is a mean, the single run lies behind it."""
-        plot, skip = self.plot, int(self.scene.log_episodes)
-
-        def draw(curve: Curve, colour: str, width: float) -> None:
-            shown = curve.episodes >= skip
-            plot.curve(curve.episodes[shown], curve.values[shown], theme.pen(colour, width))
-
-        for number, run in ({} if self.hides("run") else self._runs).items():
-            colour = theme.learner_colour(number)
-            if number in self._means and not self.is_noisy:
-                draw(run, theme.faint(colour, 0.55), theme.THIN)
-            elif number in self._means:
-                seen = (run.values >= plot.axes[1].low) & (run.values <= plot.axes[1].high)
-                seen &= run.episodes >= skip
-                plot.dots(run.episodes[seen], run.values[seen], _DOT, theme.faint(colour, 0.5))
+        plot, up = self.plot, self.plot.axes[1]
+        for number, run in self._runs.items():
+            colour, (x, y) = theme.learner_colour(number), self.on_axis(*run)
+            if number not in self._means:
+                plot.curve(
+                    x, y, theme.pen(colour, theme.THIN), *learner_wordings(self.scene, number)
+                )
+            elif self.is_noisy:
+                seen = (y >= up.low) & (y <= up.high)
+                plot.dots(x[seen], y[seen], _DOT, theme.faint(colour, 0.5))
             else:
-                draw(run, colour, theme.THIN)
-                plot.name(*run, colour, *learner_wordings(self.scene, number))
+                plot.curve(x, y, theme.pen(theme.faint(colour, 0.55), theme.THIN))
+
+    def _draw_pins_and_ghosts(self) -> None:
         for pin in pins_for(self.scene, self.store.pins, by_episode=True):
-            if isinstance(pin.average, ControlAverage) and not self.scene.means_hidden:
-                colour, pinned = theme.pinned_colour(pin.scene.chosen), self._mean_of(pin.average)
-                draw(pinned, colour, theme.MEDIUM)
-                plot.name(*pinned, colour, *pin.names(self.scene), notes=("pinned",))
-        for number in self.ghosts:
-            ghost = self.picture.ghost_averages.get(number)
-            if isinstance(ghost, ControlAverage) and not self.scene.means_hidden:
-                colour = theme.learner_colour(number)
-                draw(self._mean_of(ghost), theme.faint(colour), theme.MEDIUM)
-                plot.name(*self._mean_of(ghost), theme.faint(colour, 0.7), "before")
+            for number, average in self._shown({pin.scene.chosen: pin.average}).items():
+                x, y = self.on_axis(average.milestones, average.mean)
+                pen = theme.pen(theme.pinned_colour(number), theme.MEDIUM)
+                self.plot.curve(x, y, pen, *pin.names(self.scene), notes=("pinned",))
+        for number, average in self._shown(self.picture.ghost_averages).items():
+            if number in self.ghosts:
+                x, y = self.on_axis(average.milestones, average.mean)
+                draw_ghost(self.plot, x, y, number, theme.MEDIUM)
+
+    def _draw_means(self) -> None:
+        """Each is named with its level over the last tenth of the episodes."""
+        width = theme.THICK if self.hides("run") else theme.MEDIUM
         for number, average in self._means.items():
-            colour, (x, mean) = theme.learner_colour(number), self._mean_of(average)
-            error = 2 * self.statistics_of(average).standard_error
-            plot.band(x[1:], (mean - error)[1:], (mean + error)[1:], colour)
-            draw(Curve(x, mean), colour, theme.THICK if self.hides("run") else theme.MEDIUM)
-            late = mean[x >= 0.9 * x[-1]].mean()
-            level = f" {self.short(late)}" if math.isfinite(late) else ""
-            plot.name(x, mean, colour, *(n + level for n in learner_wordings(self.scene, number)))
+            x, mean, error = average.milestones, average.mean, 2 * average.standard_error
+            colour, late = theme.learner_colour(number), mean[x >= 0.9 * x[-1]].mean()
+            level = f" {self.level_text(late)}" if math.isfinite(late) else ""
+            names = (name + level for name in learner_wordings(self.scene, number))
+            self.plot.band(x[1:], (mean - error)[1:], (mean + error)[1:], colour)
+            x, mean = self.on_axis(x, mean)
+            self.plot.curve(x, mean, theme.pen(colour, width), *names)
+
+    def _draw_aim(self, aim: float) -> None:
+        level, pen = self.level_text(aim), theme.pen(theme.palette().ink, theme.THIN, dashed=True)
+        self.plot.horizontal(aim, pen, *(f"{name} {level}" for name in self.aim_names), level)
 
     def _range(self) -> tuple[float, float]:
         """From the means, which hold still during play, without their first, wild episodes."""
-        environment, averages = self.scene.environment, self._averages()
-        if len(self.picture.averages) < len(self.scene.learners) and self._held[0] is environment:
+        environment, averages = self.scene.environment, self._measured(self.picture.averages)
+        if self.averages_pending and self._held[0] is environment:
             return self._held[1]
         levels = [] if self.prepared is None else [self.prepared]
         for number, run in self._runs.items():
-            episodes, values = self._mean_of(averages[number]) if number in averages else run
+            average = averages.get(number)
+            episodes, values = (average.milestones, average.mean) if average else run
             values = values[np.isfinite(values) & (episodes >= 0.1 * episodes.max(initial=0))]
             levels += [values.min(), values.max()] if len(values) else []
         self._held = environment, self.range_for(min(levels, default=0), max(levels, default=0))
@@ -155,7 +163,7 @@ class ProgressView(PlotView):
         for number, track in control_tracks(self.frame).items():
             average = self._means.get(number)
             if track.diverged_at:
-                lines.append(Line(f"diverged at episode {track.diverged_at:,}", number))
+                lines.append(divergence_warning(track, number))
             elif track.cut_offs:
                 count = f"{track.cut_offs:,} of {len(track.returns):,}"
                 lines.append(Line(f"{count} episodes cut off in this run", number))
@@ -166,22 +174,13 @@ class ProgressView(PlotView):
     def _about_means(self) -> tuple[str, ...]:
         if self.why_empty() or self.scene.means_hidden or self.scene.environment.data:
             return ("",)
-        if not (runs := sorted({average.runs for average in self._means.values()})):
-            pending = len(self.picture.averages) < len(self.scene.learners)
-            return ("computing the mean of many…" if pending else "too long to average", "")
-        means = "means of {} runs".format("–".join(map(str, dict.fromkeys((runs[0], runs[-1])))))
-        if self.hides("run") or not self.is_noisy:
-            return f"{means} ± 2 s.e.", means, ""
-        return f"{means} ± 2 s.e.; dots: this run", f"{means} ± 2 s.e.", means, ""
+        return self.means_caption("; dots: this run" * (self.is_noisy and not self.hides("run")))
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        plot, now = self.plot, self.scene.position.episodes
         if why := self.why_empty():
-            painter.fillRect(box, theme.palette().card)
-            draw_message(painter, box, why)
-        elif plot.across.shows(now) and not self.hides("run"):
-            at = QPointF(max(plot.x_of(now), plot.area.left() + px(24)), plot.area.top() - px(11))
-            write(painter, at, "this run", theme.palette().muted, bold=True)
+            cover_with_message(painter, box, why)
+        elif not self.hides("run"):
+            self.label_run(painter)
 
     def _lines_at(self, episode: int) -> list[Line]:
         """Each curve's point that takes in that episode."""
@@ -189,7 +188,7 @@ class ProgressView(PlotView):
         for number, name in learner_names(self.scene).items():
             curves = {"": self._runs[number]}
             if average := self._means.get(number):
-                curves["mean "] = self._mean_of(average)
+                curves["mean "] = Curve(average.milestones, average.mean)
             said = [
                 kind + self.value_text(values[place], 2)
                 for kind, (episodes, values) in curves.items()
@@ -208,25 +207,16 @@ class ProgressView(PlotView):
         if why := self.why_empty():
             return why
         lines = [*self._lines_at(self.scene.position.episodes), *self.plot.warnings]
-        return "; ".join(line.text for line in lines) + "."
+        return f"{spoken(lines)}."
 
     def table(self) -> Table:
-        columns, names = {}, learner_names(self.scene)
-        for number, run in self._runs.items():
-            columns[f"{number}: {names[number]}, this run"] = run
-            if average := self._means.get(number):
-                of_runs = f"{number}: {names[number]}, mean of {average.runs} runs"
-                columns[of_runs] = self._mean_of(average)
-                errors = self.statistics_of(average).standard_error
-                columns[f"{of_runs}, standard error"] = Curve(average.milestones, errors)
-        found = [dict(zip(x.tolist(), y.tolist(), strict=True)) for x, y in columns.values()]
-        episodes = sorted({episode for column in found for episode in column})
-        return [("episode", *columns), *((k, *(each.get(k) for each in found)) for k in episodes)]
+        return self.curves_table("episode", self._runs, self._means)
 
 
 class EpisodeReturnView(ProgressView):
     title = "Return of each episode"
-    axis_name, aim_name = "sum of rewards", "best possible"
+    axis_name = "sum of rewards"
+    aim_names = "best possible", "best"
 
     @staticmethod
     def prepare(frame: Frame) -> float | None:
@@ -245,7 +235,8 @@ class EpisodeReturnView(ProgressView):
 class StepsView(ProgressView):
     title = "Steps in each episode"
     usual_room = 1.2, 1.6
-    axis_name, aim_name = "steps", "optimal policy"
+    axis_name = "steps"
+    aim_names = "optimal policy", "optimal"
 
     @staticmethod
     def prepare(frame: Frame) -> float | None:
@@ -276,7 +267,7 @@ class OptimalActionsView(ProgressView):
     def range_for(self, low: float, high: float) -> tuple[float, float]:
         return 0, 100
 
-    def short(self, value: float) -> str:
+    def level_text(self, value: float) -> str:
         return f"{value:.0f}%"
 
     def why_empty(self) -> str:

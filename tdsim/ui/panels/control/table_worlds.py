@@ -8,10 +8,11 @@ from PySide6.QtGui import QPainter
 
 from tdsim.engine.control.history import ControlTrack
 from tdsim.model.processes.actions import Actions
+from tdsim.ui.panels.common.actions import preferred
 from tdsim.ui.panels.control.worlds import WorldsView
 from tdsim.ui.plotting.charting import draw_pill, fill, first_fitting, label_width, stroke, write
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import RIGHT, ink_on
+from tdsim.ui.theme.painting import RIGHT, box_around, ink_on
 from tdsim.ui.theme.theme import px
 
 _LINE, _LOWEST_ROW, _HIGHEST_CELL, _LOWEST_BARS, _HIGHEST_BARS = 19, 22, 44, 66, 520
@@ -62,7 +63,7 @@ class TableWorldsView(WorldsView):
         ]
 
     def _latest(self, track: ControlTrack, most: int) -> list[int]:
-        """The present one comes last."""
+        """The states visited last, ending with the present one."""
         tape, end = track.tape, self.scene.environment.end
         stop = int(tape.bounds[track.number]) + track.step + 1
         met = tape.state_of_row[tape.rows[max(0, stop - _LOOK_BACK) : stop]]
@@ -75,13 +76,13 @@ class TableWorldsView(WorldsView):
     def paint_world(self, painter: QPainter, box: QRectF, number: int) -> None:
         track, colours, actions = self.prepared.tracks[number], theme.palette(), self._actions
         rows, bars = self._rows(box, track), self._has_bars(box)
-        best = actions.best(track.action_values)
-        greedy = best & actions.any(~best)[actions.state_of_pair]
+        greedy = preferred(actions, track.action_values)
         step, has_agent = self.step_of(track), not self.hides("agent")
         for row in rows:
             here = has_agent and row.state == track.episode.states[step]
-            pill = QRectF(0, 0, row.name.width(), min(row.name.height() - 2, px(28)))
-            pill.moveCenter(row.name.center())
+            pill = box_around(
+                row.name.center(), row.name.width(), min(row.name.height() - 2, px(28))
+            )
             inside, ink = (colours.ink, colours.card) if here else (colours.card, colours.ink)
             name = self.scene.environment.states[row.state]
             draw_pill(painter, pill, name, inside, colours.axis, ink, square=False)
@@ -91,11 +92,8 @@ class TableWorldsView(WorldsView):
                 cell = QRectF(row.actions)
                 cell.setRect(cell.left() + i * width + 1, cell.top(), width - 2, cell.height())
                 if has_agent and step and pair == track.pairs[step - 1]:
-                    fill(
-                        painter,
-                        [cell.adjusted(-1, -1, 1, 1)],
-                        colours.grid if bars else colours.ink,
-                    )
+                    behind = colours.grid if bars else colours.ink
+                    fill(painter, [cell.adjusted(-1, -1, 1, 1)], behind)
                 paint = self._paint_bar if bars else self._paint_cell
                 paint(painter, cell, pair, number, bool(greedy[pair]))
                 if self._has_header and not bars and row is rows[0]:

@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter
 from tdsim.engine.analysis.choices import NextState, decision_at, next_state_of
 from tdsim.engine.control.history import ControlTrack
 from tdsim.model.learning.algorithm import ControlAlgorithm
-from tdsim.ui.panels.control.worlds import manner_of
-from tdsim.ui.panels.grid.cells import move_names
+from tdsim.ui.panels.common.actions import move_names
+from tdsim.ui.panels.control.manner import Manner, manner_of
 from tdsim.ui.panels.update import UpdateView
 from tdsim.ui.plotting.charting import fill, first_fitting, label_width, stroke, write
 from tdsim.ui.plotting.wording import fitting_text
@@ -19,13 +19,19 @@ from tdsim.ui.theme.theme import px
 _LINE, _LOWEST_ROW, _HIGHEST_ROW, _LOWEST_FORMULAS = 22, 18, 30, 112
 _FEWEST_ROWS = 5  # a heading and a grid's four moves
 _NO_NEXT = "The target is all rewards: no action follows the end.", "No action follows the end."
+_WEIGHT_HEADINGS = "weight in the mean", "weight"
+_CHANCE_HEADINGS = "chance of being taken", "chance"
 _USES = {"chosen": "taken next", "greatest": "the max", "expected": ""}
 
 
 class ControlUpdateView(UpdateView):
     def redraw(self) -> None:
-        track = self.frame.track
-        self._next = next_state_of(self.scene, track) if isinstance(track, ControlTrack) else None
+        self._next: NextState | None = None
+        self._manner: Manner | None = None  # of the latest action
+        if isinstance(track := self.frame.track, ControlTrack):
+            self._next = next_state_of(self.scene, track)
+            if track.log is not None and track.step > 0:
+                self._manner = manner_of(self.scene, track, track.step - 1)
         super().redraw()
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
@@ -33,7 +39,7 @@ class ControlUpdateView(UpdateView):
         colours, font, rest = theme.palette(), theme.font(theme.SMALL), QRectF(box)
         if choice := self._choice():
             rest.setBottom(box.bottom() - px(_LINE))
-            explored = choice[-1].endswith(("explored", "exploring start"))
+            explored = self._manner in (Manner.EXPLORED, Manner.EXPLORING_START)
             at = QPointF(0, rest.bottom() + px(_LINE) / 2)
             text = fitting_text(font, box.width(), *choice)
             write(painter, at, text, colours.warning if explored else colours.muted, LEFT)
@@ -68,24 +74,22 @@ class ControlUpdateView(UpdateView):
         return [names[pair] for pair in environment.require_actions("").pairs_of(state)]
 
     def _paint_next(self, painter: QPainter, box: QRectF, shown: NextState, most: int) -> None:
-        """If only some actions fit, the one used and then the most valuable."""
+        """A row for each of at most `most` actions: the one used, and then the most valuable."""
         colours, names = theme.palette(), self._names(shown.state)
         listed = np.sort(np.lexsort((-shown.values, ~shown.used))[:most]).tolist()
-        height, own = box.height() / (len(listed) + 1), theme.learner_colour(self.scene.chosen)
+        height, own = box.height() / (len(listed) + 1), self.colour
         some = f", {len(listed)} of {len(names)} actions" * (len(listed) < len(names))
         state, y = self.scene.environment.states[shown.state], box.top() + height / 2
-        odds = "weight in the mean" if shown.kind == "expected" else "chance of being taken"
-        odds = first_fitting(box.width() * 0.42, odds, odds.split()[0])
-        room = box.width() - label_width(odds) - px(10)
+        wordings = _WEIGHT_HEADINGS if shown.kind == "expected" else _CHANCE_HEADINGS
+        chances_heading = first_fitting(box.width() * 0.42, *wordings)
+        room = box.width() - label_width(chances_heading) - px(10)
         heading = first_fitting(
             room, f"In the next state, {state}{some}", f"In {state}{some}", state
         )
         write(painter, QPointF(0, y), heading, colours.muted, LEFT)
-        write(painter, QPointF(box.right(), y), odds, colours.muted, RIGHT)
+        write(painter, QPointF(box.right(), y), chances_heading, colours.muted, RIGHT)
 
-        use = _USES[shown.kind]
-        if self._is_double:
-            use = "the best"
+        use = "the best" if self._is_double else _USES[shown.kind]
         name_width = min(max(label_width(n, bold=True) for n in names), box.width() / 4)
         numbers_end = name_width + px(14) + label_width(self.value_text(-888.0), bold=True)
         left = numbers_end + px(16) + label_width(use, bold=True)
@@ -124,17 +128,16 @@ class ControlUpdateView(UpdateView):
     def _choice(self) -> tuple[str, ...]:
         """Wordings of how the latest action was chosen."""
         track, environment = self.frame.track, self.scene.environment
-        if not isinstance(track, ControlTrack) or track.log is None or track.step == 0:
+        if self._manner is None or not isinstance(track, ControlTrack):
             return ()
         t = track.step - 1
         state, action = track.episode.states[t], move_names(environment)[track.pairs[t]]
-        manner, decision = manner_of(self.scene, track, t), decision_at(self.scene, track, t)
-        short = f"{action}: {manner}"
-        if decision and manner == "explored":
-            manner += ", and drew a greedy action" * bool(decision.greedy[decision.action])
-        elif decision and manner == "greedy":
-            manner += ", in a tie" * bool(decision.greedy.sum() > 1)
-        said = f"In {environment.states[state]} it took {action}: {manner}"
+        short, decision = f"{action}: {self._manner}", decision_at(self.scene, track, t)
+        said = f"In {environment.states[state]} it took {short}"
+        if decision and self._manner is Manner.EXPLORED and decision.greedy[decision.action]:
+            said += ", and drew a greedy action"
+        elif decision and self._manner is Manner.GREEDY and decision.greedy.sum() > 1:
+            said += ", in a tie"
         if decision and not decision.given:
             return f"{said} (ε {decision.epsilon:.3g}).", f"{said}.", short
         return f"{said}.", short

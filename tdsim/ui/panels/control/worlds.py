@@ -9,20 +9,22 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.analysis.choices import GreedyPath, decision_at, greedy_path
+from tdsim.engine.analysis.choices import GreedyPath, greedy_path
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.control.worlds import outcomes_of
 from tdsim.engine.simulation import Frame
-from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import sentence
 from tdsim.model.exact.optimal import Optimum, optimum_if_any
 from tdsim.model.notation.formula import brief
 from tdsim.model.processes.drawings import Cards, Cells, SignedCards
 from tdsim.model.processes.environment import counted
+from tdsim.ui.panels.common.actions import move_names, pair_states
 from tdsim.ui.panels.common.experience import reward_text
 from tdsim.ui.panels.common.pane import Pane
+from tdsim.ui.panels.common.readouts import MOST_ACTIONS_READ_OUT
+from tdsim.ui.panels.common.tables import learner_headings, table_of
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.panels.grid.cells import move_names
+from tdsim.ui.panels.control.manner import manner_of
 from tdsim.ui.plotting.canvas import Canvas
 from tdsim.ui.plotting.cell_maps import draw_key, draw_note, signed_scale, why_blank
 from tdsim.ui.plotting.charting import first_fitting, label_width, write
@@ -43,8 +45,7 @@ from tdsim.ui.theme.painting import (
 from tdsim.ui.theme.theme import px
 
 OPTIMAL = 0  # the number of the tile that shows the optimum
-_TITLE, _STORY, _KEY_WIDTH, _NARROWEST = 25, 21, 110, 370
-_MOST_READ_OUT = 12  # actions
+_TITLE, _NARRATION, _KEY_WIDTH, _NARROWEST = 25, 21, 110, 370
 
 
 class Worlds(NamedTuple):
@@ -58,35 +59,19 @@ def control_tracks(frame: Frame) -> dict[int, ControlTrack]:
     return {n: track for n, track in frame.tracks.items() if isinstance(track, ControlTrack)}
 
 
-def manner_of(scene: Scene, track: ControlTrack, t: int) -> str:
-    """How A_t came to be taken, in a word."""
-    decision = decision_at(scene, track, t)
-    if scene.environment.data is not None:
-        return "given"
-    if decision is None:  # a planner
-        steered = any(each.episode == track.number and t < each.steps for each in scene.steered)
-        return "steered" if steered else "greedy"
-    if t == 0 and track.learner.exploration.exploring_starts and not decision.given:
-        return "exploring start"
-    return "steered" if decision.given else "explored" if decision.explored else "greedy"
-
-
 class WorldsView(View):
     """A subclass paints one learner's world in `paint_world`, and finds the state at a place."""
 
     title = "Action values"
     usual_room = 1.7, 1.3
-    keeps_shape = False
+    keeps_shape = False  # a world is never stretched to fill its tile
     parts: ClassVar[tuple[str, ...]] = ("agent",)
     prepared: Worlds
 
     @staticmethod
     def prepare(frame: Frame) -> Worlds:
-        environment, gamma, tracks = (
-            frame.scene.environment,
-            frame.scene.gamma,
-            control_tracks(frame),
-        )
+        environment, gamma = frame.scene.environment, frame.scene.gamma
+        tracks = control_tracks(frame)
         paths = {n: greedy_path(environment, each.action_values) for n, each in tracks.items()}
         optimum = None if frame.shown_truth is None else optimum_if_any(environment, gamma)
         return Worlds(tracks, paths, optimum, action_value_span(frame.scene))
@@ -96,15 +81,15 @@ class WorldsView(View):
         return signed_scale(*self.prepared.span)
 
     def step_of(self, track: ControlTrack) -> int:
-        """A calculation shows its step before anything is learned from it."""
+        """The step on show. A question may show the next one before it is learned from."""
         return min(track.step + self.scene.next_step_shown, track.episode.steps)
 
-    def shape(self) -> float:
-        """The width that a world would like, for a height of 1."""
+    def aspect_ratio(self) -> float:
+        """The ratio of width to height that suits a world."""
         return 1.6
 
-    def numbers(self) -> list[int]:
-        """Those of the tiles."""
+    def tile_numbers(self) -> list[int]:
+        """The learners' numbers, and OPTIMAL if the optimum has a tile."""
         return list(self.prepared.tracks)
 
     def paint_world(self, painter: QPainter, box: QRectF, number: int) -> None:
@@ -133,7 +118,7 @@ class WorldsView(View):
 
     def tiles(self) -> dict[int, QRectF]:
         """In as many columns as make the worlds largest."""
-        numbers, gap = self.numbers(), px(theme.PADDING + 4)
+        numbers, gap = self.tile_numbers(), px(theme.PADDING + 4)
         if not numbers:
             return {}
         box = QRectF(self.surface.rect())
@@ -144,13 +129,13 @@ class WorldsView(View):
 
         def world_height(columns: int) -> float:
             width, height = size(columns)
-            return min(width / self.shape(), height - px(_TITLE) - self._story_height)
+            return min(width / self.aspect_ratio(), height - px(_TITLE) - self._narration_height)
 
         columns = max(range(len(numbers), 0, -1), key=world_height)
         width, height = size(columns)
         spare = 0.0
         if self.keeps_shape:  # or its title would stand far from it
-            spare = max(0, width - max(world_height(columns) * self.shape(), px(_NARROWEST)))
+            spare = max(0, width - max(world_height(columns) * self.aspect_ratio(), px(_NARROWEST)))
         corners = (divmod(i, columns) for i in range(len(numbers)))
         return {
             number: QRectF(column * (width + gap) + spare / 2, row * height, width - spare, height)
@@ -162,11 +147,11 @@ class WorldsView(View):
         return {number: self._world_in(tile) for number, tile in self.tiles().items()}
 
     @property
-    def _story_height(self) -> float:
-        return px(4 if self.hides("agent") else _STORY)
+    def _narration_height(self) -> float:
+        return px(4 if self.hides("agent") else _NARRATION)
 
     def _world_in(self, tile: QRectF) -> QRectF:
-        return tile.adjusted(1, px(_TITLE), -1, -self._story_height)
+        return tile.adjusted(1, px(_TITLE), -1, -self._narration_height)
 
     def make_surface(self) -> QWidget:
         self._key = Canvas(Pane(self, self._paint_any_key, lambda at: ()))
@@ -194,7 +179,7 @@ class WorldsView(View):
                 continue
             self.paint_world(painter, self._world_in(tile), number)
             if track and not self.hides("agent"):
-                self._paint_story(painter, tile, track)
+                self._paint_narration(painter, tile, track)
 
     def _paint_title(self, painter: QPainter, tile: QRectF, number: int) -> None:
         font, at = theme.font(theme.BODY, bold=True), tile.topLeft() + QPointF(0, px(_TITLE) / 2)
@@ -211,16 +196,16 @@ class WorldsView(View):
         verdict = first_fitting(room, *self.verdict(number))
         write(painter, QPointF(tile.right(), at.y()), verdict, colour, RIGHT)
 
-    def _paint_story(self, painter: QPainter, tile: QRectF, track: ControlTrack) -> None:
-        colours, y, room = theme.palette(), tile.bottom() - px(_STORY) / 2, tile.width()
+    def _paint_narration(self, painter: QPainter, tile: QRectF, track: ControlTrack) -> None:
+        colours, y, room = theme.palette(), tile.bottom() - px(_NARRATION) / 2, tile.width()
         if track.cut_offs:
             count = f"{track.cut_offs:,} cut off"
             write(painter, QPointF(tile.right(), y), count, colours.warning, RIGHT)
             room -= label_width(count) + px(10)
-        text = fitting_text(theme.font(theme.SMALL), room, *self._story(track))
+        text = fitting_text(theme.font(theme.SMALL), room, *self._narration(track))
         write(painter, QPointF(tile.left(), y), text, colours.muted, LEFT)
 
-    def _story(self, track: ControlTrack) -> tuple[str, ...]:
+    def _narration(self, track: ControlTrack) -> tuple[str, ...]:
         """Wordings of what its agent has just done."""
         environment, (states, rewards) = self.scene.environment, track.episode
         step = self.step_of(track)
@@ -234,7 +219,7 @@ class WorldsView(View):
             ending = ()
         action = move_names(environment)[track.pairs[step - 1]]
         taken = f"{action} ({manner_of(self.scene, track, step - 1)})"
-        if isinstance(environment.drawing, Cards | SignedCards | Cells):  # luck has names here
+        if isinstance(environment.drawing, Cards | SignedCards | Cells):  # outcomes have labels
             [(label, _)] = outcomes_of(environment, track.tape.rows_of(track.number)[[step]])
             taken += f", {label.removeprefix(action + ', ')}" * (label != action)
         did = f"{environment.states[states[step - 1]]}: {taken}"
@@ -259,7 +244,7 @@ class WorldsView(View):
             return ()
         track, names = self.prepared.tracks.get(number), move_names(environment)
         lines = [Line(environment.states[state], number or None)]
-        for pair in environment.require_actions("").pairs_of(state)[:_MOST_READ_OUT]:
+        for pair in environment.require_actions("").pairs_of(state)[:MOST_ACTIONS_READ_OUT]:
             said = [self.value_text(track.action_values[pair])] if track else []
             said += [f"optimal {self.value_text(optimum.action_values[pair])}"] if optimum else []
             lines.append(Line(f"{names[pair]}: {', '.join(said)}"))
@@ -271,18 +256,16 @@ class WorldsView(View):
         said = []
         for number, name in learner_names(self.scene).items():
             track = self.prepared.tracks[number]
-            parts = [*self.verdict(number)[:1], *(why_blank(track) or self._story(track))[:1]]
+            parts = [*self.verdict(number)[:1], *(why_blank(track) or self._narration(track))[:1]]
             parts += [f"{counted(track.cut_offs, 'episode')} cut off"] * bool(track.cut_offs)
             said.append(f"{name}: {'; '.join(parts).rstrip('.')}.")
         return " ".join(said)
 
     def table(self) -> Table:
-        environment, names = self.scene.environment, learner_names(self.scene)
-        columns = {f"{n}: {names[n]}": t.action_values for n, t in self.prepared.tracks.items()}
-        if self.prepared.optimum:
-            columns["optimal"] = self.prepared.optimum.action_values
+        environment, headings = self.scene.environment, learner_headings(self.scene)
         if not (actions := environment.actions):
             return [("state", "action")]
-        states = [environment.states[state] for state in actions.state_of_pair]
-        values = (each.tolist() for each in columns.values())
-        return [("state", "action", *columns), *zip(states, actions.names, *values, strict=True)]
+        columns = {headings[n]: track.action_values for n, track in self.prepared.tracks.items()}
+        if self.prepared.optimum:
+            columns["optimal"] = self.prepared.optimum.action_values
+        return table_of({"state": pair_states(environment), "action": actions.names, **columns})

@@ -15,6 +15,7 @@ from tdsim.model.arrays import Floats, Ints
 from tdsim.model.notation.formula import figure
 from tdsim.model.processes.drawings import Cues
 from tdsim.ui.panels.common.pane import Pane, add_plot
+from tdsim.ui.panels.common.readouts import spoken
 from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.panels.cues.blame_chart import add_blame, paint_banners
 from tdsim.ui.plotting.axes import Axis
@@ -181,7 +182,7 @@ class CueTracesView(PlotView):
         said, names = self._why_empty(), self.scene.environment.states
         if traces.levels.size:
             lines = self._levels(f"Step {self.frame.step:,}", traces.levels[:, -1])
-            said = "; ".join(line.text for line in lines) + "."
+            said = spoken(lines) + "."
         if blame := traces.blame:
             said += f" The {names[blame.before]} takes the blame for the {self._event}"
             if blame.crossing is None:

@@ -16,7 +16,8 @@ from tdsim.model.arrays import Floats
 from tdsim.model.learning.online_lambda_return import LONGEST_EPISODE
 from tdsim.model.notation.formula import brief, figure, signed
 from tdsim.model.parameters import LAMBDA
-from tdsim.ui.panels.common.analysis import AnalysisChart, Spot
+from tdsim.ui.panels.common.analysis import AnalysisChart, Hotspot
+from tdsim.ui.panels.common.tables import table_of
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.equivalence.axis import FINE_REACH, reach_of
 from tdsim.ui.plotting.axes import Axis, named_axis
@@ -59,7 +60,7 @@ class EquivalenceView(AnalysisChart):
             for case in Case
         }
         self.body.insertLayout(1, row(None, *self._cases.values(), STRETCH, gap=4))
-        self.add_spare(LAMBDA)
+        self.add_header_slider(LAMBDA)
 
     @staticmethod
     def analyse(frame: Frame) -> _Scaled:
@@ -138,7 +139,7 @@ class EquivalenceView(AnalysisChart):
         self._draw_key(painter, QRectF(0, px(6), box.width(), px(22)))
         if not self.hides("verdict"):
             self._draw_verdict(painter, QRectF(0, box.bottom() - px(44), box.width(), px(44)))
-        self.spots.append(Spot(area, partial(self._read, states)))
+        self.spots.append(Hotspot(area, partial(self._read, states)))
 
     def _number_bars(self, painter: QPainter, views: list[tuple[Floats, float, str]]) -> None:
         """Beyond each bar's tip; or stacked over the pair, if they are too wide for that."""
@@ -241,6 +242,5 @@ class EquivalenceView(AnalysisChart):
     def numbers(self) -> Table:
         shown: Equivalence = self.prepared
         states = self.scene.environment.states
-        forward = [None] * len(states) if shown.forward is None else shown.forward.tolist()
-        rows = zip(states, forward, shown.backward.tolist(), strict=True)
-        return [("state", "forward", "backward"), *rows]
+        forward = [None] * len(states) if shown.forward is None else shown.forward
+        return table_of({"state": states, "forward": forward, "backward": shown.backward})

@@ -10,10 +10,19 @@ from PySide6.QtWidgets import QWidget
 from tdsim.model.documents.triad import Triad, triad_of, with_triad
 from tdsim.model.notation.formula import brief
 from tdsim.ui.panels.common.experience import ExperienceView
-from tdsim.ui.panels.values.ordered import state_readout
+from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import LEFT, RIGHT, Line, draw_arrow, draw_rounded, draw_text, width_of
+from tdsim.ui.theme.painting import (
+    LEFT,
+    RIGHT,
+    Line,
+    box_around,
+    draw_arrow,
+    draw_rounded,
+    draw_text,
+    width_of,
+)
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import CheckBox
 from tdsim.ui.widgets.layout import STRETCH, row
@@ -35,8 +44,10 @@ class BairdView(ExperienceView):
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self._switches = [CheckBox(text, f"{text} switch") for text in _SWITCHES]
-        for part, switch in zip(Triad._fields, self._switches, strict=True):
-            switch.setToolTip(_SWITCHES[switch.text()])
+        for part, switch, tip in zip(
+            Triad._fields, self._switches, _SWITCHES.values(), strict=True
+        ):
+            switch.setToolTip(tip)
             switch.clicked.connect(partial(self._switch, part))
         self.body.addLayout(row(None, STRETCH, *self._switches, STRETCH, gap=18))
 
@@ -59,11 +70,10 @@ class BairdView(ExperienceView):
 
     def _box(self, state: int) -> QRectF:
         width, height = self.surface.width(), self.surface.height()
-        box = QRectF(0, 0, width / _LOWER - px(8), min(height * 0.33, width / 8))
-        upper = QPointF(width * (state + 0.5) / _LOWER, box.height() / 2 + px(4))
-        lower = QPointF(width / 2, height - box.height() / 2 - px(4))
-        box.moveCenter(lower if state == _LOWER else upper)
-        return box
+        tall = min(height * 0.33, width / 8)
+        upper = QPointF(width * (state + 0.5) / _LOWER, tall / 2 + px(4))
+        lower = QPointF(width / 2, height - tall / 2 - px(4))
+        return box_around(lower if state == _LOWER else upper, width / _LOWER - px(8), tall)
 
     def _formula(self, state: int) -> str:
         basis = self.frame.track.basis
@@ -122,11 +132,7 @@ class BairdView(ExperienceView):
             draw_text(painter, at + half, policy, font, colour, side)
 
     def _paint_state(self, painter: QPainter, state: int, has_agent: bool) -> None:
-        colours, box, own = (
-            theme.palette(),
-            self._box(state),
-            theme.learner_colour(self.scene.chosen),
-        )
+        colours, box, own = theme.palette(), self._box(state), self.colour
         rim = theme.pen(colours.ink, theme.THICK) if has_agent else theme.pen(colours.muted)
         fill = theme.faint(own, 0.15) if state in self.flow.changes else colours.card
         draw_rounded(painter, box, box.height() / 4, fill, rim)

@@ -17,6 +17,8 @@ from tdsim.model.notation.formula import brief
 from tdsim.model.processes.drawings import Chain
 from tdsim.model.processes.environment import counted
 from tdsim.ui.panels.common.pane import Pane, add_plot
+from tdsim.ui.panels.common.readouts import MOST_DESCRIBED
+from tdsim.ui.panels.common.tables import note_table, table_of
 from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.plotting.cell_maps import Pixels
@@ -24,10 +26,9 @@ from tdsim.ui.plotting.scales import round_up
 from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import ColourScale, Line, draw_message
+from tdsim.ui.theme.painting import ColourScale, Line, cover_with_message, draw_message
 
 _MOST_CURVES, _MOST_READ_OUT = 21, 6
-_MOST_DESCRIBED = 25
 
 
 @lru_cache(maxsize=2)
@@ -49,7 +50,7 @@ class FeaturesView(PlotView):
 
     @property
     def _state(self) -> int:
-        """The one that the latest step left, or the start."""
+        """The state that the latest step left; before any step, the first."""
         return int(self.frame.episode.states[max(0, self.frame.step - 1)])
 
     def _active(self) -> Indices:
@@ -85,14 +86,10 @@ class FeaturesView(PlotView):
         else:
             plot.begin(across, named_axis("feature", basis.names), basis)
             plot.cells(_pixels(basis, colours), QRectF(-0.5, -0.5, environment.end, count))
-        plot.vertical(self._state, theme.pen(theme.learner_colour(self.scene.chosen), theme.MEDIUM))
+        plot.vertical(self._state, theme.pen(self.colour, theme.MEDIUM))
 
     def _draw_weights(self) -> None:
-        track, plot, colour = (
-            self.frame.track,
-            self.weights,
-            theme.learner_colour(self.scene.chosen),
-        )
+        track, plot, colour = self.frame.track, self.weights, self.colour
         assert track.weights is not None
         largest = float(np.abs(track.weights[np.isfinite(track.weights)]).max(initial=0))
         top = round_up(min(largest, 1e300) or 1)
@@ -106,8 +103,7 @@ class FeaturesView(PlotView):
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         if self.frame.track.basis is None:
-            painter.fillRect(box, theme.palette().card)
-            draw_message(painter, box, self.describe())
+            cover_with_message(painter, box, self.describe())
 
     def _paint_weights(self, painter: QPainter, box: QRectF) -> None:
         if (track := self.frame.track).diverged_at:
@@ -123,8 +119,8 @@ class FeaturesView(PlotView):
         return [Line(f"{states[state]} has {counted(len(used), 'feature')}"), *map(Line, said)]
 
     def _read_weight(self, at: QPointF) -> Sequence[Line]:
-        rows, place = self.table()[1:], round(self.weights.from_pixels(at)[0])
-        if not (self.weights.area.contains(at) and 0 <= place < len(rows)):
+        weights, place = self.frame.track.weights, round(self.weights.from_pixels(at)[0])
+        if weights is None or not (self.weights.area.contains(at) and 0 <= place < len(weights)):
             return ()
         return [Line(self._weight_text(place), self.scene.chosen)]
 
@@ -139,12 +135,12 @@ class FeaturesView(PlotView):
         if track.basis is None or track.weights is None:
             table = f"{track.learner.title} has a table. Features are under its card’s More."
             return sentence(track.why_no_values) if track.why_no_values else table
-        said = map(self._weight_text, range(min(len(track.weights), _MOST_DESCRIBED)))
+        said = map(self._weight_text, range(min(len(track.weights), MOST_DESCRIBED)))
         return f"{counted(len(track.weights), 'weight')}: {', '.join(said)}."
 
     def table(self) -> Table:
         track = self.frame.track
         if track.basis is None or track.weights is None:
-            return [("note",), (self.describe(),)]
+            return note_table(self.describe())
         names = weight_names(self.scene.environment, track)
-        return [("feature", "weight"), *zip(names, track.weights.tolist(), strict=True)]
+        return table_of({"feature": names, "weight": track.weights})

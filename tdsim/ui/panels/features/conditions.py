@@ -8,6 +8,7 @@ from tdsim.model.environments import baird, random_walk
 from tdsim.model.features.basis import has_features
 from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.ui.panels.common.panel import Condition
+from tdsim.ui.panels.common.tables import note_table
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.theme.painting import draw_message
 
@@ -49,6 +50,6 @@ def only_for_tables(view: type[View], why: str) -> dict[Condition, type[View]]:
             return f"{why} To see it, choose a table under the learner’s More."
 
         def table(self) -> Table:
-            return [("note",), (self.describe(),)]
+            return note_table(self.describe())
 
     return {chosen_has_features: OnlyForTables}

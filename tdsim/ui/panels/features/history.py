@@ -11,6 +11,8 @@ from tdsim.engine.analysis.past import weights_over_time
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.ui.panels.common.analysis import AnalysisChart
+from tdsim.ui.panels.common.curves import episode_axis
+from tdsim.ui.panels.common.readouts import divergence_warning
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.plot import Plot
@@ -19,6 +21,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 
 _MOST_CURVES, _MOST_NAMED = 40, 10
+_DOT = 7
 _LARGEST = 1e300
 
 
@@ -50,19 +53,18 @@ class WeightHistoryView(AnalysisChart):
         known = weights[np.isfinite(weights)].clip(-_LARGEST, _LARGEST)
         top = round_up(float(abs(known).max(initial=0)) * 1.05 or 1)
         low = -round_up(max(-known.min(), top / 10)) if known.min(initial=0) < 0 else -top / 50
-        across = Axis("episode", 0, max(self.scene.horizon, 1), whole=True)
-        plot.begin(across, Axis("weight", low, top), self.scene.environment)
+        plot.begin(episode_axis(self.scene), Axis("weight", low, top), self.scene.environment)
         plot.horizontal(0, theme.pen(theme.palette().axis))
         for i in drawn:
             plot.curve(episodes, weights[:, i], theme.pen(self.colour, theme.MEDIUM))
         for i in sorted(nlargest(_MOST_NAMED, drawn, key=abs(weights[-1]).item)):
             plot.name(episodes, weights[:, i], self.colour, names[i])
-        plot.dots(np.full(len(drawn), episodes[-1]), weights[-1, drawn], theme.INK + 2, self.colour)
-        if diverged_at := self.frame.track.diverged_at:
-            plot.warnings = [Line(f"diverged at episode {diverged_at:,}", self.scene.chosen)]
+        plot.dots(np.full(len(drawn), episodes[-1]), weights[-1, drawn], _DOT, self.colour)
+        if self.frame.track.diverged_at:
+            plot.warnings = [divergence_warning(self.frame.track, self.scene.chosen)]
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
-        """The plot says it all."""
+        """Nothing is painted over the plot."""
 
     def _said(self, moment: int) -> list[str]:
         pairs = zip(self._names(), self.prepared[1][moment, :_MOST_NAMED], strict=False)

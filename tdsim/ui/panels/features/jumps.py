@@ -13,9 +13,9 @@ from tdsim.model.notation.formula import signed
 from tdsim.model.processes.drawings import Chain
 from tdsim.model.processes.environment import counted
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
-from tdsim.ui.panels.values.ordered import state_readout
+from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, draw_arrow, draw_rounded, draw_text
+from tdsim.ui.theme.painting import Line, box_around, draw_arrow, draw_rounded, draw_text
 from tdsim.ui.theme.theme import px
 
 _EXIT, _ROW = 34, 22
@@ -58,17 +58,14 @@ class JumpsView(ExperienceView):
         self.draw_agent(painter, start + (end - start) * self.progress, radius, square=ended)
 
     def _paint_ground(self, painter: QPainter) -> None:
-        colours, environment, font = (
-            theme.palette(),
-            self.scene.environment,
-            theme.font(theme.SMALL),
-        )
+        colours, font = theme.palette(), theme.font(theme.SMALL)
+        environment = self.scene.environment
         drawing, count, side = environment.drawing, environment.end, px(_EXIT - 4)
         assert isinstance(drawing, Chain)
         painter.setPen(theme.pen(colours.axis, theme.MEDIUM))
         painter.drawLine(self._at(-1), self._at(count))
         for place, reward in ((-1, drawing.left_reward), (count, drawing.right_reward)):
-            exit_box = QRectF(-side / 2, -side / 2, side, side).translated(self._at(place))
+            exit_box = box_around(self._at(place), side, side)
             fill, rim = theme.faint(colours.reward, 0.12), theme.pen(colours.reward, theme.THIN)
             draw_rounded(painter, exit_box, side / 8, fill, rim)
             draw_text(painter, exit_box, reward_text(reward), font, colours.reward)
@@ -77,8 +74,8 @@ class JumpsView(ExperienceView):
             draw_text(painter, below, environment.states[state], font, colours.muted)
 
     def _paint_lift(self, painter: QPainter, box: QRectF) -> None:
-        """On a scale of its own, since among the values one update is too small to see."""
-        lift, colour = self.prepared, theme.learner_colour(self.scene.chosen)
+        """How far this step moved each estimate, on a scale that makes one update visible."""
+        lift, colour = self.prepared, self.colour
         caption = QRectF(0, box.bottom() - px(_ROW), box.width(), px(_ROW))
         draw_text(painter, caption, self._about_lift(), theme.font(theme.SMALL, bold=True), colour)
         if not lift.any():

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import brief
-from tdsim.ui.panels.graph.painting import KEY_HEIGHT, draw_key
+from tdsim.ui.panels.graph.painting import FOOTNOTE_HEIGHT, draw_footnote
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, RIGHT, draw_rounded, draw_text, width_of
 from tdsim.ui.theme.theme import px
@@ -20,9 +20,10 @@ _CUT_OFF = "  (cut off)"
 
 
 class Word(NamedTuple):
-    text: str  # with its comma
+    text: str  # with any comma
     place: int | None  # 2t for S_t, and 2t − 1 for R_t
     state: int | None = None
+    has_comma: bool = False
 
 
 class EpisodeList:
@@ -36,7 +37,7 @@ class EpisodeList:
         self._size, self._columns = self._choose_shape()
         self._font = theme.font(self._size)
         self._height = px(self._size * _LEADING)
-        fitting = max(1, int((box.height() - px(KEY_HEIGHT)) // self._height))
+        fitting = max(1, int((box.height() - px(FOOTNOTE_HEIGHT)) // self._height))
         self._rows = min(fitting, -(-count // self._columns))
         shown = min(count, self._rows * self._columns)
         first = min(max(0, self._present - shown // 2), count - shown)
@@ -51,7 +52,7 @@ class EpisodeList:
             for size in _TYPE_SIZES:
                 width = width_of(max(lines, key=len), theme.font(size)) + px(50)
                 for columns in (1, 2):
-                    height = -(-count // columns) * px(size * _LEADING) + px(KEY_HEIGHT)
+                    height = -(-count // columns) * px(size * _LEADING) + px(FOOTNOTE_HEIGHT)
                     if height <= box.height() and width * columns <= box.width():
                         return size, columns
         return theme.BODY if box.height() < px(400) else theme.TITLE + 2, 1
@@ -70,7 +71,7 @@ class EpisodeList:
             if state != environment.end:
                 name = environment.states[state]
                 words.append(Word(name if len(name) <= 24 else f"{name[:23]}…", 2 * t, state))
-        words[:-1] = [word._replace(text=f"{word.text}, ") for word in words[:-1]]
+        words[:-1] = [word._replace(text=f"{word.text}, ", has_comma=True) for word in words[:-1]]
         return [Word("…, ", None)] * (first > 0) + words + [self._ending(episode, first)]
 
     def _ending(self, episode: int, first: int) -> Word:
@@ -84,7 +85,7 @@ class EpisodeList:
     def _row(self, episode: int) -> QRectF:
         column, row = divmod(episode - self.shown.start, self._rows)
         width = self._box.width() / self._columns
-        top = (self._box.height() - px(KEY_HEIGHT) - self._rows * self._height) / 2
+        top = (self._box.height() - px(FOOTNOTE_HEIGHT) - self._rows * self._height) / 2
         return QRectF(column * width, top + row * self._height, width - px(6), self._height)
 
     def line(self, episode: int) -> list[Word]:
@@ -132,7 +133,7 @@ class EpisodeList:
         notes = [f"pass {passes + 1:,} through the data"] * (passes > 0)
         if len(self.shown) < self._data.episodes:
             notes.append(f"{len(self.shown)} of {self._data.episodes:,} episodes")
-        draw_key(painter, self._box, "    ".join([key, *notes]), "    ".join(notes) or key)
+        draw_footnote(painter, self._box, "    ".join([key, *notes]), "    ".join(notes) or key)
 
     def _paint_present(self, painter: QPainter, row: QRectF) -> None:
         colours, now = theme.palette(), 2 * self._frame.step
@@ -142,8 +143,8 @@ class EpisodeList:
         draw_rounded(painter, row, px(5), colours.grid)
         if marked:
             mark = (marked[0] | marked[-1]).adjusted(-px(3), px(2), 0, -px(2))
-            last = [word.text for word, _ in boxes if word.place in latest][-1]
-            mark.setRight(mark.right() + px(-2 if last.endswith(" ") else 4))
+            last = [word for word, _ in boxes if word.place in latest][-1]
+            mark.setRight(mark.right() + px(-2 if last.has_comma else 4))
             draw_rounded(painter, mark, px(4), colours.ink)
         for word, box in boxes:
             past = word.place is not None and word.place < now

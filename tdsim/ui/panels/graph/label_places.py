@@ -163,7 +163,7 @@ def _free(options: _Options, bounds: Box, obstacles: Sequence[Box]) -> _Options:
 
 
 def _unmistakable(options: _Options, own: Points, others: Points) -> _Options:
-    """Those that leave their arrow in view, and could not be taken for another's."""
+    """The options that leave their arrow in view, and could not be taken for another's."""
     centres, sizes, merits, stances = options
     to_others = gaps(centres, sizes, others)
     # The eye goes by the middle of a label as much as by its edges.

@@ -35,7 +35,7 @@ def labels_of(network: Network, links: Iterable[int], wording: Wording) -> dict[
     labels = {link: Label(wording(network, link), _reward(network, link)) for link in links}
     sources, targets, end = network.links.source, network.links.target, network.links.end
     inner = [link for link in labels if max(sources[link], targets[link]) < end]
-    if len(inner) > _MOST_ZEROS and all(labels[link].reward == reward_text(0) for link in inner):
+    if len(inner) > _MOST_ZEROS and all(_pays_nothing(network, link) for link in inner):
         labels |= {link: Label(labels[link].amount, "") for link in inner}
     return labels
 
@@ -55,6 +55,10 @@ def link_readout(
     source = (*names, "start")[network.links.source[link]]
     target, reward = (*names, *end_names)[network.links.target[link]], _reward(network, link)
     return [Line(f"{source} → {target}"), Line(amount), *[Line(f"Reward: {reward}")] * bool(reward)]
+
+
+def _pays_nothing(network: Network, link: int) -> bool:
+    return not (network.links.mixed[link] or (network.amounts[link] and network.reward(link)))
 
 
 def _reward(network: Network, link: int) -> str:

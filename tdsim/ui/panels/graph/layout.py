@@ -85,7 +85,7 @@ class Room(NamedTuple):
     end_names: tuple[str, ...]
     labels: tuple[Label, ...] = ()  # samples, for every link or for none
     stacked: bool = False  # the numbers go one above another
-    or_bare: bool = True  # they may be left out, to make room
+    may_drop_numbers: bool = True  # to make room
     ringed: bool = True  # the agent's ring may come to frame any node
 
 
@@ -110,7 +110,7 @@ class Layout:
 def whole_graph(
     environment: Environment, links: Links, room: Room, *, hidden: bool
 ) -> Layout | None:
-    """The first that has room for every label, or else the one that has room for most."""
+    """The first layout with room for every label, or else the one that has room for most."""
     tried: list[Layout] = []
     for layout in _layouts(placements(environment, links, hidden=hidden), links, room):
         routes = route(layout, links, dict(enumerate(room.labels)), ()) if room.labels else {}
@@ -133,13 +133,12 @@ def as_arranged(environment: Environment, links: Links, room: Room) -> Layout | 
         return None
     for node in sorted(set(range(links.nodes)) - set(places)):  # added since: to the emptiest spot
         places[node] = max(_SPOTS, key=lambda spot: min(abs(spot - at) for at in places.values()))
-    sizes = [*(size for size in _POSTER_SIZES if room.size.imag > px(size * 12)), *_TYPE_SIZES]
-    for size in sizes:
-        card, nodes = card_for(room, size, px(size * 11)), {}
+    for card, spacing in _roomy_cards(room):
+        nodes = {}
         for node, share in sorted(places.items()):
             centre = complex(share.real * room.size.real, share.imag * room.size.imag)
             nodes[node] = held_within(Box(centre, card.size(room.names, node)), room.size)
-        if _clearance(nodes) >= size / theme.SMALL * 1.6:
+        if _clearance(nodes) >= spacing:
             break
     return Layout(card, Box(room.size / 2, room.size), nodes, tuple(range(len(links.source))))
 
@@ -153,10 +152,9 @@ def held_within(box: Box, size: complex) -> Box:
 
 
 def _layouts(options: Sequence[Places], links: Links, room: Room) -> Iterator[Layout]:
-    """Those that leave room for the arrows, from the largest type down."""
+    """The layouts that leave room for the arrows, from the largest type down."""
     stacked, bare = room._replace(stacked=True), room._replace(numbers=0)
-    sizes = [*(size for size in _POSTER_SIZES if room.size.imag > px(size * 12)), *_TYPE_SIZES]
-    roomy = [(card_for(room, size, px(size * 11)), size / theme.SMALL * 1.6) for size in sizes]
+    roomy = _roomy_cards(room)
     tight = [
         (card_for(each, theme.SMALL, px(widest)), spacing)
         for each, widest, spacing in (
@@ -167,7 +165,7 @@ def _layouts(options: Sequence[Places], links: Links, room: Room) -> Iterator[La
             (bare, 150, 1),
             (bare, 90, 0.8),
         )
-        if each.numbers or room.or_bare
+        if each.numbers or room.may_drop_numbers
     ]
     for choices, cards in ((options[:1], roomy), (options, roomy + tight)):
         for card, spacing in cards:
@@ -177,6 +175,12 @@ def _layouts(options: Sequence[Places], links: Links, room: Room) -> Iterator[La
                 nodes = fitted[int(np.argmax(clearances))]
                 drawn = np.flatnonzero(np.isin(links.target, list(nodes)))
                 yield Layout(card, Box(room.size / 2, room.size), nodes, tuple(drawn.tolist()))
+
+
+def _roomy_cards(room: Room) -> list[tuple[Card, float]]:
+    """From the largest type down, each with the `_clearance` that it needs."""
+    sizes = [*(size for size in _POSTER_SIZES if room.size.imag > px(size * 12)), *_TYPE_SIZES]
+    return [(card_for(room, size, px(size * 11)), size / theme.SMALL * 1.6) for size in sizes]
 
 
 def card_for(room: Room, size: float, widest: float) -> Card:

@@ -22,7 +22,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import CENTRE, LEFT, RIGHT, draw_rounded, draw_text, elided, ink_on
 from tdsim.ui.theme.theme import px
 
-KEY_HEIGHT = 19
+FOOTNOTE_HEIGHT = 19
 
 
 class Number(NamedTuple):
@@ -150,11 +150,11 @@ def draw_end(painter: QPainter, card: Card, box: Box, which: int = 0) -> None:
     draw_text(painter, rectangle(box), name, font, colours.ink)
 
 
-def draw_key(painter: QPainter, box: QRectF, *wordings: str, colour: str = "") -> None:
+def draw_footnote(painter: QPainter, box: QRectF, *wordings: str, colour: str = "") -> None:
     """Along the bottom, the first of the wordings that fits."""
     font = theme.font(theme.SMALL)
     text = fitting_text(font, box.width(), *wordings)
-    at = QPointF(box.left(), box.bottom() - px(KEY_HEIGHT) / 2 + 1)
+    at = QPointF(box.left(), box.bottom() - px(FOOTNOTE_HEIGHT) / 2 + 1)
     draw_text(painter, at, text, font, colour or theme.palette().muted, LEFT)
 
 

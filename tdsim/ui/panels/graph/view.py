@@ -15,7 +15,8 @@ from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import Process
 from tdsim.ui.panels.common.choosing import choose_state
 from tdsim.ui.panels.common.experience import ExperienceView
-from tdsim.ui.panels.common.learning import Drawn, Spot
+from tdsim.ui.panels.common.learning import Landmarks, StatePlace
+from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.panels.graph.arranging import Arranging
 from tdsim.ui.panels.graph.episode_list import EpisodeList
 from tdsim.ui.panels.graph.geometry import Box
@@ -23,18 +24,17 @@ from tdsim.ui.panels.graph.labels import link_readout, sample_labels
 from tdsim.ui.panels.graph.layout import Layout, Room, as_arranged, point, rectangle, whole_graph
 from tdsim.ui.panels.graph.neighbourhood import neighbourhood
 from tdsim.ui.panels.graph.painting import (
-    KEY_HEIGHT,
+    FOOTNOTE_HEIGHT,
     Arrow,
     Number,
     arrow_at,
     arrows_of,
     draw_card,
     draw_end,
-    draw_key,
+    draw_footnote,
     draw_links,
     widest_value,
 )
-from tdsim.ui.panels.values.ordered import state_readout
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_rounded, draw_text, elided
@@ -81,7 +81,7 @@ class GraphView(ExperienceView):
     def graph(self) -> Layout:
         network: Network = self.prepared
         scene, links = self.scene, network.links
-        size = complex(self.surface.width(), self.surface.height() - px(KEY_HEIGHT))
+        size = complex(self.surface.width(), self.surface.height() - px(FOOTNOTE_HEIGHT))
         names, sample = self._process.states, widest_value(scene)
         look, labels = theme.current(), sample_labels(network, _chance)
         room = Room(size, names, len(scene.learners), sample, look, self._end_names, labels)
@@ -120,11 +120,11 @@ class GraphView(ExperienceView):
         self._paint_agent(painter, layout, arrows)
         if agent := layout.nodes.get(int(self.prepared.links.target[self._latest])):
             reward, size = latest and latest.label, layout.label_size
-            spot_of = partial(self._spot, layout)
-            drawn = Drawn(spot_of, rectangle(agent), reward, _free_corner(layout), size)
-            self.paint_learning(painter, drawn)
+            place_of = partial(self._state_place, layout)
+            landmarks = Landmarks(place_of, rectangle(agent), reward, _free_corner(layout), size)
+            self.paint_learning(painter, landmarks)
 
-    def _spot(self, layout: Layout, state: int) -> Spot | None:
+    def _state_place(self, layout: Layout, state: int) -> StatePlace | None:
         """Of hidden states that look alike, the one that was visited last."""
         observed, end = self.scene.environment.observed, self._process.end
         nodes = [node for node in layout.nodes if node < end and observed[node] == state]
@@ -134,7 +134,7 @@ class GraphView(ExperienceView):
             return None
         box = rectangle(layout.nodes[node])
         below = QPointF(box.center().x(), box.bottom() + px(layout.label_size * 0.5))
-        return Spot(box, below, roundness=0.3)
+        return StatePlace(box, below, roundness=0.3)
 
     def _paint_ground(self, painter: QPainter, box: QRectF, layout: Layout) -> None:
         self._paint_aliases(painter, layout)
@@ -147,12 +147,14 @@ class GraphView(ExperienceView):
             cramped = not all(arrow.label for arrow in arrows)
             key = _KEY + self.hint(" (point to those without)") * cramped
             movable = self.hint("    drag a state to move it") * (not self.scene.environment.name)
-            draw_key(painter, box, key + inside + movable, key + movable, key + inside, key, _KEY)
+            draw_footnote(
+                painter, box, key + inside + movable, key + movable, key + inside, key, _KEY
+            )
         else:
             part = f"near the agent: {sum(node < self._process.end for node in layout.nodes)} of "
             part += f"{self._process.end:,} states"
             more = f" ({layout.left_out:,} more next to it)" * bool(layout.left_out)
-            draw_key(painter, box, f"{part}{more}    {_KEY}", part + more, part)
+            draw_footnote(painter, box, f"{part}{more}    {_KEY}", part + more, part)
 
     def _paint_aliases(self, painter: QPainter, layout: Layout) -> None:
         colours, font = theme.palette(), theme.font(layout.label_size)
@@ -198,9 +200,7 @@ class GraphView(ExperienceView):
     def readout(self, at: QPointF) -> Sequence[Line]:
         if (state := self._state_at(at)) is not None:
             return state_readout(self.frame, state)
-        if self.prepared is None:
-            return ()
-        if (link := arrow_at(self.arrows(self.graph()), at)) is None:
+        if self.prepared is None or (link := arrow_at(self.arrows(self.graph()), at)) is None:
             return ()
         chance = f"Chance: {self.prepared.amounts[link]:.4g}"
         return link_readout(self.prepared, link, self._process.states, self._end_names, chance)

@@ -19,6 +19,7 @@ from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
     RIGHT,
+    box_around,
     draw_arrow,
     draw_pixels,
     draw_rounded,
@@ -32,7 +33,8 @@ _LARGEST_CELL = 220
 _THINNEST = 30  # the cells of a long, narrow grid are stretched to make it this thick
 _SMALLEST_RULED, _SMALLEST_ARROWED, _SMALLEST_LABELLED, _SMALLEST_DETAILED = 5, 8, 18, 26
 _MOST_LABELLED_JUMPS = 12
-WIND_HEIGHT = 20  # of the line beneath a board that gives the wind's strength
+_WALL, _TERMINAL, _CLIFF = -1, -2, -3  # they index colours that follow the states', from the end
+_WIND_HEIGHT = 20  # of the line beneath a board that gives the wind's strength
 
 
 class Board:
@@ -89,12 +91,12 @@ class Board:
 
     @cached_property
     def states(self) -> Ints:
-        """[row, column]: the state's number; −1 for a wall, −2 if terminal, −3 for a cliff."""
-        states = np.full((self.grid.rows, self.grid.columns), -1)
+        """[row, column]: the state's number, or a negative one where there is no state."""
+        states = np.full((self.grid.rows, self.grid.columns), _WALL)
         for cell in self.grid.cliffs - self.grid.walls:
-            states[cell] = -3
+            states[cell] = _CLIFF
         for cell in self.grid.terminals - self.grid.walls:
-            states[cell] = -2
+            states[cell] = _TERMINAL
         for state, cell in enumerate(self.cells):
             states[cell] = state
         return states
@@ -156,8 +158,8 @@ class Board:
             self._paint_jump(painter, cell, to, reward)
 
     def paint_wind(self, painter: QPainter) -> None:
-        """Each column's strength, in `WIND_HEIGHT` beneath the board."""
-        font, y = theme.font(theme.SMALL, bold=True), self.rect.bottom() + px(WIND_HEIGHT) / 2 + 1
+        """Each column's strength, in the `wind_room` beneath the board."""
+        font, y = theme.font(theme.SMALL, bold=True), self.rect.bottom() + px(_WIND_HEIGHT) / 2 + 1
         for column, strength in self.grid.wind.items():
             wordings = (f"↑{strength}{'±1' * self.grid.gusty}", f"↑{strength}", str(strength), "")
             text = fitting_text(font, self.cell_width, *wordings) * bool(strength)
@@ -284,15 +286,15 @@ class Board:
 
     def _paint_label(self, painter: QPainter, cell: Cell, text: str, colour: str) -> None:
         """On a plate, where the cell beneath may be any colour."""
-        plate = QRectF(0, 0, width_of(text, self._font) + px(4), self._font.pixelSize() + px(2))
-        plate.moveCenter(self.centre(cell))
+        width, height = width_of(text, self._font) + px(4), self._font.pixelSize() + px(2)
+        plate = box_around(self.centre(cell), width, height)
         if cell not in self.grid.terminals:
             draw_rounded(painter, plate, px(4), theme.palette().heat[0])
         draw_text(painter, plate, text, self._font, colour)
 
 
 def wind_room(grid: Grid) -> int:
-    return px(WIND_HEIGHT) * bool(grid.wind)
+    return px(_WIND_HEIGHT) * bool(grid.wind)
 
 
 def heading(move: str) -> QPointF:

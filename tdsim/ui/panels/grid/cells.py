@@ -8,6 +8,7 @@ from tdsim.model.arrays import Floats
 from tdsim.model.processes.drawings import Cells, NumberedCells
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.grid import MOVES, Cell, Grid, GridStep
+from tdsim.ui.panels.common.actions import move_names, preferred
 
 Arrows = dict[Cell, list[str]]  # the directions taken from each cell
 
@@ -26,21 +27,11 @@ def cells_of(environment: Environment) -> list[Cell]:
     return grid.cells
 
 
-@lru_cache(maxsize=8)
-def move_names(environment: Environment) -> tuple[str, ...]:
-    """By pair, with directions in place of Gymnasium's numbers. It need not be a grid."""
-    names, drawing = environment.require_actions("a policy").names, environment.drawing
-    if isinstance(drawing, NumberedCells):
-        return tuple(drawing.moves[int(name)] for name in names)
-    return names
-
-
 def arrows_of(environment: Environment, policy: Floats) -> Arrows:
     """The likeliest moves of each cell, unless all are equally likely."""
     actions, names = environment.require_actions("a policy"), move_names(environment)
-    likeliest = actions.best(policy)
     cells, arrows = cells_of(environment), Arrows()
-    for pair in np.flatnonzero(likeliest & actions.any(~likeliest)[actions.state_of_pair]):
+    for pair in np.flatnonzero(preferred(actions, policy)):
         arrows.setdefault(cells[actions.state_of_pair[pair]], []).append(names[pair])
     return arrows
 

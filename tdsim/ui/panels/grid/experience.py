@@ -7,7 +7,6 @@ from math import atan2, degrees
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.strip import has_traces
 from tdsim.engine.replay.history import RECENT_STEPS
@@ -15,10 +14,10 @@ from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import brief, figure
 from tdsim.model.processes.grid import ALL_MOVES, MOVES, Cell, Grid, GridStep, cell_name
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
-from tdsim.ui.panels.common.learning import Drawn, Spot
+from tdsim.ui.panels.common.learning import Landmarks, StatePlace
+from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.panels.grid.board import Board, within_names
 from tdsim.ui.panels.grid.cells import grid_of, grid_step
-from tdsim.ui.panels.values.ordered import state_readout
 from tdsim.ui.plotting.cell_maps import (
     KEY_WIDTH,
     Pixels,
@@ -27,9 +26,8 @@ from tdsim.ui.plotting.cell_maps import (
     fitting_font,
 )
 from tdsim.ui.plotting.wording import fitting_text
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import ColourScale, Line, draw_arrow, draw_disc, draw_text
+from tdsim.ui.theme.painting import ColourScale, Line, box_around, draw_arrow, draw_disc, draw_text
 from tdsim.ui.theme.theme import px
 
 GRID_HEIGHT = 2.1  # for `room`
@@ -56,26 +54,17 @@ def draw_lined_arrow(
     draw_arrow(painter, tail, tip, colours.ink, width, bend)
 
 
-def _around(centre: QPointF, radius: float) -> QRectF:
-    return QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(centre)
-
-
 class GridView(ExperienceView):
     needs_trace_key = shows_estimates = False
     usual_room = 0.72, GRID_HEIGHT
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
-        self._kept: tuple[object, Board] | None = None
-
     @property
     def board(self) -> Board:
-        key = (self.scene.environment, self.surface.size(), theme.current())
-        if self._kept is None or self._kept[0] != key:
-            room = within_names(grid_of(self.scene.environment), QRectF(self.surface.rect()))
-            room.adjust(0, 0, -px(KEY_WIDTH), 0)
-            self._kept = key, Board.of(self.scene.environment, room)
-        return self._kept[1]
+        return self.kept_layout(self.scene.environment, self._make_board)
+
+    def _make_board(self) -> Board:
+        room = within_names(grid_of(self.scene.environment), QRectF(self.surface.rect()))
+        return Board.of(self.scene.environment, room.adjusted(0, 0, -px(KEY_WIDTH), 0))
 
     def cell_after(self, step: int) -> Cell:
         """Where the agent is after so many steps: at the end, in a terminal cell."""
@@ -98,18 +87,19 @@ class GridView(ExperienceView):
             self._paint_key(painter, scale)
         self._paint_levels(painter, board, levels, fills)
         self._paint_step(painter, board)
-        agent = _around(board.centre(self.cell_after(self.frame.step)), board.side * 0.25)
+        here = board.centre(self.cell_after(self.frame.step))
+        agent = box_around(here, board.side / 2, board.side / 2)
         size = min(max(theme.SMALL, board.side / px(5)), theme.HEADLINE)
         corner = QPointF(0, box.bottom() * (agent.center().y() < box.center().y()))  # the farther
-        self.paint_learning(painter, Drawn(self._spot, agent, None, corner, size))
+        self.paint_learning(painter, Landmarks(self._state_place, agent, None, corner, size))
 
-    def _spot(self, state: int) -> Spot | None:
+    def _state_place(self, state: int) -> StatePlace | None:
         board = self.board
         if state == len(board.cells):
             return None
         centre = board.centres[state]
         amount_at = centre - QPointF(0, board.side * 0.38) if board.side >= px(40) else None
-        return Spot(_around(centre, board.side * 0.2), amount_at)
+        return StatePlace(box_around(centre, board.side * 0.4, board.side * 0.4), amount_at)
 
     def _paint_markings(self, painter: QPainter) -> None:
         self.board.paint_markings(painter)

@@ -2,9 +2,9 @@
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Scene
@@ -26,12 +26,9 @@ from tdsim.ui.plotting.cell_maps import (
     fitting_font,
     key_ticks,
     signed_scale,
-    why_blank,
 )
 from tdsim.ui.plotting.legend import NO_RETURNS, lacks_returns
 from tdsim.ui.plotting.scales import value_range
-from tdsim.ui.state.store import Store
-from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import width_of
 from tdsim.ui.theme.theme import px
 
@@ -64,10 +61,6 @@ def _merit(boards: list[Board]) -> tuple[bool, float, float]:
 
 
 class GridValuesView(StateMapsView):
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
-        self._kept: tuple[object, list[Board]] = None, []
-
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
         abreast = min(_maps_in(scene), 3)  # more maps take a second row
@@ -76,13 +69,13 @@ class GridValuesView(StateMapsView):
     @property
     def boards(self) -> list[Board]:
         """One for each learner and then for each truth, in rows that make cells largest."""
-        count = _maps_in(self.scene)
-        key = (self.scene.environment, count, self.surface.size(), theme.current())
-        if self._kept[0] != key:
-            box = QRectF(self.surface.rect()).adjusted(0, 0, -px(KEY_WIDTH), 0)
-            ways = (_arranged(self.scene.environment, box, count, n) for n in range(count, 0, -1))
-            self._kept = key, max(ways, key=_merit)
-        return self._kept[1]
+        return self.kept_layout((self.scene.environment, _maps_in(self.scene)), self._make_boards)
+
+    def _make_boards(self) -> list[Board]:
+        count, box = _maps_in(self.scene), QRectF(self.surface.rect())
+        box.adjust(0, 0, -px(KEY_WIDTH), 0)
+        ways = (_arranged(self.scene.environment, box, count, n) for n in range(count, 0, -1))
+        return max(ways, key=_merit)
 
     def redraw(self) -> None:
         idle = [number for number in self.frame.tracks if lacks_returns(self.frame, number)]
@@ -91,34 +84,25 @@ class GridValuesView(StateMapsView):
         super().redraw()
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        frame, boards, span = self.frame, self.boards, value_range(self.scene)
-        tracks = frame.tracks.values()
-        beyond = (
-            any(each.values.min() < span[0] for each in tracks),
-            any(each.values.max() > span[1] for each in tracks),
-        )
-        self._paint_labels(painter, beyond)
-        for board, track in zip(boards, frame.tracks.values(), strict=False):
-            if why := why_blank(track):
-                draw_note(painter, board.rect, *why)
-            else:
-                self._paint_values(painter, board, track.values)
-                self._paint_outlines(painter, board)
-        for board, (_, truth) in zip(boards[len(tracks) :], self.truths(), strict=True):
-            if truth is None:
-                draw_note(painter, board.rect, *self.why_no_truth())
-            else:
-                self._paint_values(painter, board, truth)
-                self._paint_outlines(painter, board)
+        present = int(self.frame.episode.states[self.frame.step])
+        self._paint_labels(painter)
+        for board, shown in zip(self.boards, self.value_maps(), strict=True):
+            if shown.values is None:
+                draw_note(painter, board.rect, *shown.why_blank)
+                continue
+            self._paint_values(painter, board, shown.values)
+            for state, colour in self.highlights(present):
+                draw_outline(painter, board.rect_of(board.cells[state]), colour)
 
-    def _paint_labels(self, painter: QPainter, beyond: tuple[bool, bool]) -> None:
-        """`beyond` says whether any estimate is below the scale, and whether any is above it."""
+    def _paint_labels(self, painter: QPainter) -> None:
         boards, span = self.boards, value_range(self.scene)
+        estimates = np.concatenate([track.values for track in self.frame.tracks.values()])
+        beyond = bool((estimates < span[0]).any()), bool((estimates > span[1]).any())
         whole = boards[0].rect
-        for board, (learner, names) in zip(boards, self.titles(), strict=True):
+        for board, shown in zip(boards, self.value_maps(), strict=True):
             above = board.rect.adjusted(-px(12), -px(TITLE_HEIGHT + 2), px(12), 0)
             above.setHeight(px(TITLE_HEIGHT))
-            draw_title(painter, above, *names, learner=learner)
+            draw_title(painter, above, *shown.names, learner=shown.learner)
             board.paint_names(painter)
             whole = whole.united(board.rect)
         whole.adjust(0, -px(TITLE_HEIGHT - 3), 0, px(7))
@@ -132,15 +116,16 @@ class GridValuesView(StateMapsView):
         reach = max(abs(low), abs(high))
         if self.scene.environment.decimals(0):  # tiny values, which take an exponent
             texts = [self.value_text(value, 1) for value in values.tolist()]
-            if font := fitting_font(
-                self.value_text(-0.99 * reach, 1), board.cell_width, board.cell_height
-            ):
+            sample = self.value_text(-0.99 * reach, 1)
+            if font := fitting_font(sample, board.cell_width, board.cell_height):
                 draw_numbers(painter, font, zip(board.centres, texts, fills.tolist(), strict=True))
             return
         whole_digits = len(str(int(reach * 0.999)))
         for decimals in range(max(0, 3 - whole_digits), -(reach >= 10), -1):
             sample = "−" * (low < 0) + f"{10**whole_digits - 1:.{decimals}f}"
-            width = board.cell_width - px(3) * (decimals > 1)  # a second decimal gives way to air
+            width = board.cell_width - px(3) * (
+                decimals > 1
+            )  # a second decimal only with room to spare
             if font := fitting_font(sample, width, board.cell_height):
                 texts = [_number(value, decimals) for value in values.tolist()]
                 for i, text in enumerate(texts):  # a value far off the scale
@@ -148,12 +133,6 @@ class GridValuesView(StateMapsView):
                         texts[i] = "…"
                 draw_numbers(painter, font, zip(board.centres, texts, fills.tolist(), strict=True))
                 return
-
-    def _paint_outlines(self, painter: QPainter, board: Board) -> None:
-        colours, present = theme.palette(), self.frame.episode.states[self.frame.step]
-        for state, colour in ((self.chosen_state, colours.accent), (present, colours.ink)):
-            if state is not None and state < len(board.cells):
-                draw_outline(painter, board.rect_of(board.cells[state]), colour)
 
     def state_at(self, at: QPointF) -> int | None:
         found = (board.state_at(at) for board in self.boards)

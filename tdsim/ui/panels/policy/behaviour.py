@@ -11,8 +11,6 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.processes.behaviour import covering, with_behaviour
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.policies import policy_of
-from tdsim.ui.panels.common.view import Table
-from tdsim.ui.panels.grid.cells import move_names
 from tdsim.ui.panels.policy.editor import PolicyEditor
 from tdsim.ui.panels.policy.view import has_a_policy
 from tdsim.ui.plotting.axes import Span
@@ -44,7 +42,10 @@ class BehaviourView(PolicyEditor):
         return self.prepared
 
     def edit(self, policy: Floats, state: int | None = None, gesture: Hashable = None) -> None:
-        """What the evaluated policy needs keeps a chance, so a second click is told apart here."""
+        """The evaluated policy's actions keep some chance, so a click may make none certain.
+
+        A click that would change nothing is taken as the second, and makes the state uniform.
+        """
         scene, actions = self.store.scene, self.map.actions
         policy = covering(scene.environment, policy)
         if np.array_equal(policy, self.policy_in(scene)):
@@ -58,10 +59,3 @@ class BehaviourView(PolicyEditor):
             "Click an action to favour it",
         )
         self.caption.set_text(*map(self.hint, hints), "")
-
-    def table(self) -> Table:
-        environment = self.scene.environment
-        states = [environment.states[state] for state in self.map.actions.state_of_pair]
-        chances = self.policy_in(self.scene).tolist()
-        rows = zip(states, move_names(environment), chances, strict=True)
-        return [("state", "action", "probability"), *rows]

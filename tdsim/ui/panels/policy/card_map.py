@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from tdsim.model.arrays import Floats
 from tdsim.model.processes.environment import Environment
-from tdsim.ui.panels.blackjack.maps import CardMaps, hands_of
+from tdsim.ui.panels.blackjack.maps import CardMaps, hands_of, neighbour_on_maps
 from tdsim.ui.panels.policy.policy_map import PolicyMap
 from tdsim.ui.plotting.axes import Span
 from tdsim.ui.plotting.cell_maps import (
@@ -71,15 +71,15 @@ class CardPolicyMap(PolicyMap):
         return next((state for state in found if state is not None), None)
 
     def pair_at(self, at: QPointF, policy: Floats) -> int | None:
-        """The action that is taken less."""
+        """Of the state's two actions, the less likely one, so that a click switches."""
         if (state := self._state_at(at)) is None:
             return None
         return min(self.actions.pairs_of(state), key=policy.item)
 
     def pairs_along(self, points: Sequence[QPointF], policy: Floats) -> list[int]:
-        """All get what a click would have given the first."""
+        """Every state on the way gets the action that a click would have given the first."""
         pairs = super().pairs_along(points, policy)
         return [pair - pair % 2 + pairs[0] % 2 for pair in pairs]
 
     def neighbour(self, state: int, right: int, down: int) -> int:
-        return self.maps[0].neighbour(state, right, down)
+        return neighbour_on_maps(self.environment, state, right, down)

@@ -14,9 +14,11 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
 from tdsim.model.processes.drawings import Cards, Cells, NumberedCells, SignedCards
 from tdsim.model.processes.environment import Environment
+from tdsim.ui.panels.common.actions import move_names, pair_states
 from tdsim.ui.panels.common.choosing import choose_state
-from tdsim.ui.panels.common.view import View
-from tdsim.ui.panels.grid.cells import move_names
+from tdsim.ui.panels.common.readouts import MOST_ACTIONS_READ_OUT, spoken
+from tdsim.ui.panels.common.tables import table_of
+from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.panels.policy.canvas import StrokeCanvas
 from tdsim.ui.panels.policy.card_map import CardPolicyMap
 from tdsim.ui.panels.policy.grid_map import GridPolicyMap
@@ -29,8 +31,6 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 from tdsim.ui.widgets.layout import row
 from tdsim.ui.widgets.tooltips import complain
-
-_MOST_READ_OUT = 12  # actions
 
 
 def _map_for(environment: Environment, box: QRectF) -> PolicyMap:
@@ -47,7 +47,6 @@ class PolicyEditor(View):
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
-        self._kept: tuple[object, PolicyMap] | None = None
         self._stroke: tuple[object, Floats] | None = None  # its gesture, and the policy before it
         self._scroll = QScrollBar(Qt.Orientation.Vertical)
         self._scroll.setAccessibleName(f"Scroll {panel}")
@@ -76,12 +75,10 @@ class PolicyEditor(View):
 
     @property
     def map(self) -> PolicyMap:
-        environment = self.scene.environment
-        key = environment.decisions, self.surface.size(), theme.current()
-        if self._kept is None or self._kept[0] != key:
-            self._kept = key, _map_for(environment, QRectF(self.surface.rect()))
-        self._kept[1].first_row = self._scroll.value()
-        return self._kept[1]
+        environment, box = self.scene.environment, QRectF(self.surface.rect())
+        shown = self.kept_layout(environment.decisions, lambda: _map_for(environment, box))
+        shown.first_row = self._scroll.value()
+        return shown
 
     @property
     def can_edit(self) -> bool:
@@ -127,14 +124,20 @@ class PolicyEditor(View):
         environment, policy = self.scene.environment, self.policy_in(self.scene)
         names, (values, _) = move_names(environment), self.backdrop()
         lines = [Line(environment.states[state])]
-        for pair in self.map.actions.pairs_of(state)[:_MOST_READ_OUT]:
+        for pair in self.map.actions.pairs_of(state)[:MOST_ACTIONS_READ_OUT]:
             worth = "" if math.isnan(values[pair]) else f", Q {self.value_text(values[pair])}"
             lines.append(Line(f"{names[pair]}: {chance_text(policy[pair])}{worth}"))
         return lines
 
     def describe(self) -> str:
-        chosen = "; ".join(line.text for line in self.lines_for(self.scene.state_number))
+        chosen = spoken(self.lines_for(self.scene.state_number))
         return f"{self.title} in {chosen}. Arrows choose a state, and Enter changes its action."
+
+    def table(self) -> Table:
+        states, moves = pair_states(self.scene.environment), move_names(self.scene.environment)
+        return table_of(
+            {"state": states, "action": moves, "probability": self.policy_in(self.scene)}
+        )
 
     def _fit_scroll(self) -> None:
         self._scroll.setMaximum(hidden := self.map.hidden_rows)

@@ -14,7 +14,6 @@ from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.policies import greedy_policy, policy_of, with_policy
 from tdsim.ui.panels.common.view import Table
-from tdsim.ui.panels.grid.cells import move_names
 from tdsim.ui.panels.policy.editor import PolicyEditor
 from tdsim.ui.plotting.axes import Span
 from tdsim.ui.plotting.legend import learner_names
@@ -26,7 +25,7 @@ from tdsim.ui.widgets.layout import row
 _ENDLESS = "Blank: an episode may never end. Try γ below 1", "Blank: may never end"
 
 
-class Valued(NamedTuple):
+class ActionValues(NamedTuple):
     action_values: dict[int, Floats]  # by a learner's number, or TRUTH
     span: Span
 
@@ -41,7 +40,7 @@ def has_a_policy(scene: Scene) -> bool:
 
 class PolicyView(PolicyEditor):
     title = "Policy"
-    prepared: Valued
+    prepared: ActionValues
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -63,8 +62,8 @@ class PolicyView(PolicyEditor):
         self.body.addLayout(row(None, (self._source, 1), self._greedy, uniform, self._original))
 
     @staticmethod
-    def prepare(frame: Frame) -> Valued:
-        return Valued(action_values_in(frame), value_range(frame.scene))
+    def prepare(frame: Frame) -> ActionValues:
+        return ActionValues(action_values_in(frame), value_range(frame.scene))
 
     @property
     def source(self) -> int:
@@ -96,11 +95,11 @@ class PolicyView(PolicyEditor):
         return [*super().settings(), self._source_names()[self.source]]
 
     def table(self) -> Table:
-        environment, names = self.scene.environment, self._source_names()
-        states = [environment.states[state] for state in self.map.actions.state_of_pair]
-        columns = self.policy_in(self.scene), *self.prepared.action_values.values()
-        rows = zip(states, move_names(environment), *(c.tolist() for c in columns), strict=True)
-        return [("state", "action", "probability", *names.values()), *rows]
+        """Its columns are not keyed by heading, as two learners may have the same name."""
+        names, values = self._source_names().values(), self.prepared.action_values.values()
+        header, *rows = super().table()
+        numbers = np.column_stack(list(values)).tolist()
+        return [(*header, *names), *((*a, *b) for a, b in zip(rows, numbers, strict=True))]
 
     def _source_names(self) -> dict[int, str]:
         names = {number: f"Q from {name}" for number, name in learner_names(self.scene).items()}

@@ -13,7 +13,7 @@ from PySide6.QtGui import QPainter
 from tdsim.engine.analysis.returns import Returns
 from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import figure
-from tdsim.ui.panels.common.analysis import AnalysisView, Spot
+from tdsim.ui.panels.common.analysis import AnalysisView, Hotspot
 from tdsim.ui.plotting.axes import Axis, Span
 from tdsim.ui.plotting.charting import fill, first_fitting, label_width, write, write_tag
 from tdsim.ui.plotting.plot import Plot
@@ -141,7 +141,7 @@ class ReturnsChart:
         line = plot.y_of(shown.known_part) if shown.complete else math.inf
         for column, x, room in self._on_show(plot):
             lane = QRectF(x - room / 2, area.top(), room, area.height())
-            view.spots.append(Spot(lane, partial(self.read, plot)))
+            view.spots.append(Hotspot(lane, partial(self.read, plot)))
             returns = self._returns_in(column)
             if not len(returns):
                 write(painter, QPointF(x, area.center().y()), "?", colours.muted)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QBoxLayout, QWidget
@@ -15,8 +14,10 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.exact.truth import mean_length
 from tdsim.model.notation.formula import brief, figure, term
 from tdsim.model.parameters import LAMBDA
-from tdsim.ui.panels.common.analysis import AnalysisChart, Spot
+from tdsim.ui.panels.common.analysis import AnalysisChart, Hotspot
+from tdsim.ui.panels.common.buttons import arrow_buttons
 from tdsim.ui.panels.common.pane import Pane, add_plot
+from tdsim.ui.panels.common.tables import table_of
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.returns.chart import AXIS_WIDTH, ReturnsChart, weight_text
 from tdsim.ui.plotting.charting import fill, label_width, write
@@ -28,7 +29,7 @@ from tdsim.ui.theme.painting import CENTRE, LEFT, Line, ink_on
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.theme.typesetting import draw_formula, formula_width
-from tdsim.ui.widgets.basics import Button, Caption
+from tdsim.ui.widgets.basics import Caption
 from tdsim.ui.widgets.slider import Slider
 
 _MOST_TERMS = 6
@@ -50,18 +51,14 @@ class ReturnsView(AnalysisChart):
         self._time, self._slider = Caption(CENTRE), Slider("Moment")
         self._slider.valueChanged.connect(self._choose)
         self._slider.sliderReleased.connect(store.end_gesture)
-        earlier = Button("", lambda: self._move(-1), "quiet", name="Earlier moment")
-        later = Button("", lambda: self._move(1), "quiet", name="Later moment")
-        for button in (earlier.with_icon("left"), later.with_icon("right")):
-            button.setAutoRepeat(True)
-            button.setToolTip(button.accessibleName())
+        earlier, later = arrow_buttons(self._move, "Earlier moment", "Later moment")
         for place, widget in enumerate((earlier, self._time, later, self._slider), start=1):
             self.header.insertWidget(place, widget)
         self.header.setStretchFactor(self._slider, 1)
         self.header.setStretchFactor(self.caption, 2)
         follow_theme(self._time, lambda: self._time.setFixedWidth(px(64)))
         follow_theme(self._slider, lambda: self._slider.setMaximumWidth(px(180)))
-        self.add_spare(LAMBDA)
+        self.add_header_slider(LAMBDA)
         pane = Pane(self, self._paint_weights, self._read_weights)
         self.weight_plot = add_plot(pane, "The returns' weights", QBoxLayout.Direction.TopToBottom)
         self.weight_plot.follow_zoom(self.plot)
@@ -149,7 +146,7 @@ class ReturnsView(AnalysisChart):
             name = self.state_name(int(frame.episode.states[time]))
             fill(painter, [cell], inside)
             write(painter, cell.center(), name, ink_on(inside), room=width - px(6), bold=True)
-            self.spots.append(Spot(cell, partial(self._visit, time), partial(self._pick, time)))
+            self.spots.append(Hotspot(cell, partial(self._visit, time), partial(self._pick, time)))
         ellipses = ((first > 0, left - px(8)), (times[-1] < frame.step, cell.right() + px(11)))
         for x in (x for more, x in ellipses if more):
             write(painter, QPointF(x, strip.center().y()), "…", colours.muted)
@@ -194,6 +191,5 @@ class ReturnsView(AnalysisChart):
 
     def numbers(self) -> Table:
         shown = self.returns
-        columns = (np.arange(len(shown.returns)) + 1, shown.returns, shown.weights)
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        return [("n", "n-step return", "weight"), *rows]
+        ns = range(1, len(shown.returns) + 1)
+        return table_of({"n": ns, "n-step return": shown.returns, "weight": shown.weights})

@@ -10,7 +10,7 @@ from tdsim.model.processes.drawings import Trip
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.panels.common.timeline import TimelineView
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import draw_disc, draw_text, width_of
+from tdsim.ui.theme.painting import box_around, draw_disc, draw_text, width_of
 from tdsim.ui.theme.theme import px
 
 # Seen from the side, in car lengths from a point between its wheels.
@@ -57,12 +57,11 @@ class RoadView(TimelineView):
         self._paint_names(painter, y=road, labels=labels, to_go=clock + line * 1.2)
         wheels = QPointF(self.agent_x, road - px(9))
         _draw_car(painter, wheels, min(car * 0.9, (wheels.y() - 1) / _CAR_HEIGHT))
-        drawn = self.learning_along(road, px(9), road + clock + line * 0.7)
-        leg = QRectF(0, 0, line * 4, line)
-        leg.moveCenter(QPointF(self.x_of(self.frame.step - 0.5), minutes))
-        label_at = QPointF(drawn.label_at.x(), max(drawn.label_at.y(), road - above))
-        drawn = drawn._replace(reward=leg, label_at=label_at, ceiling=minutes + line / 2)
-        self.paint_learning(painter, drawn)
+        landmarks = self.learning_along(road, px(9), road + clock + line * 0.7)
+        leg = box_around(QPointF(self.x_of(self.frame.step - 0.5), minutes), line * 4, line)
+        label_at = QPointF(landmarks.label_at.x(), max(landmarks.label_at.y(), road - above))
+        landmarks = landmarks._replace(reward=leg, label_at=label_at, ceiling=minutes + line / 2)
+        self.paint_learning(painter, landmarks)
 
     @property
     def _story_size(self) -> float:
@@ -78,7 +77,7 @@ class RoadView(TimelineView):
             painter.fillRect(QRectF(start, y - px(4), end - start, px(8)), QColor(colour))
 
     def _paint_legs(self, painter: QPainter, y: float, with_stories: bool) -> None:
-        """Only those that have been driven: the rest is not known yet."""
+        """Only the legs that have been driven: the rest is not known yet."""
         process, colours = self.scene.environment.process, theme.palette()
         assert process
         font, height = theme.font(self._story_size), px(self._story_size * 1.2)
@@ -109,7 +108,7 @@ class RoadView(TimelineView):
     def _paint_names(
         self, painter: QPainter, y: float, labels: list[list[str]], to_go: float
     ) -> None:
-        """The stops', and `to_go` below the road, the estimates'."""
+        """Names the stops, and `to_go` pixels below the road, the row of estimates."""
         colours, font = theme.palette(), theme.font(self._story_size, bold=True)
         for stop, label in enumerate(labels):
             for row, text in enumerate(label):

@@ -16,9 +16,11 @@ from tdsim.engine.analysis.trip import (
 )
 from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import brief, figure
+from tdsim.ui.panels.common.readouts import spoken, state_readout
+from tdsim.ui.panels.common.tables import with_columns
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.trip.road import stop_names
-from tdsim.ui.panels.values.ordered import ValuesView, side_by_side, state_readout
+from tdsim.ui.panels.values.ordered import ValuesView, side_by_side
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.scales import round_range
@@ -105,14 +107,14 @@ class TripValuesView(ValuesView):
 
     def describe(self) -> str:
         said = (self._about(stop) for stop in range(self.frame.step + 1))
-        return " ".join("; ".join(line.text for line in lines) + "." for lines in said)
+        return " ".join(f"{spoken(lines)}." for lines in said)
 
     def table(self) -> Table:
         """The plain values, followed by what is known of this trip."""
-        columns = {"elapsed": elapsed(self.frame).tolist()}
+        columns = {"elapsed": elapsed(self.frame)}
         for number, made in self.prepared.items():
-            columns[f"{number}: total before"] = made.before.tolist()
-            columns[f"{number}: total after"] = made.after.tolist()
-        header, *rows = super().table()
-        known = [*zip(*columns.values(), strict=True), *[("",) * len(columns)] * len(rows)]
-        return [(*header, *columns), *((*a, *b) for a, b in zip(rows, known, strict=False))]
+            columns[f"{number}: total before"] = made.before
+            columns[f"{number}: total after"] = made.after
+        stops = self.scene.environment.end
+        padded = {name: (each.tolist() + [""] * stops)[:stops] for name, each in columns.items()}
+        return with_columns(super().table(), padded)

@@ -19,7 +19,7 @@ from tdsim.model.learning.unified_map import (
 )
 from tdsim.model.notation.formula import brief
 from tdsim.model.parameters import LAMBDA, N, Number
-from tdsim.ui.panels.common.analysis import AnalysisView, Dial, Spot
+from tdsim.ui.panels.common.analysis import AnalysisView, Hotspot, ParameterSlider
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.unified_map.sketches import draw_sketch
 from tdsim.ui.plotting.charting import fill, first_fitting, stroke, write, write_upwards
@@ -54,7 +54,7 @@ class UnifiedMapView(AnalysisView):
         self._menu = Menu("Method on the map", _TITLES)
         follow_theme(self._menu, lambda: self._menu.setMaximumWidth(px(220)))
         self._menu.chosen.connect(self._choose)
-        self._dials = [Dial(store, N), Dial(store, LAMBDA)]
+        self._dials = [ParameterSlider(store, N), ParameterSlider(store, LAMBDA)]
         dials = ((dial, 9) for dial in self._dials)
         self.body.addLayout(row(None, (self._menu, 9), *dials, STRETCH))
 
@@ -93,7 +93,7 @@ class UnifiedMapView(AnalysisView):
         for name, place in _CORNERS.items():
             self._draw_corner(painter, box, name, place, side)
         self._draw_learners(painter, leaders, room=square.right() - px(10) - names_left)
-        self.spots.append(Spot(box, self._read, lambda at: self._choose(self._choice_at(at))))
+        self.spots.append(Hotspot(box, self._read, lambda at: self._choose(self._choice_at(at))))
 
     def _draw_rail(self, painter: QPainter, dial: Number, leaders: list[QLineF]) -> None:
         """A tick's number gives way to a line that leads from a learner to its name."""

@@ -10,6 +10,8 @@ from tdsim.engine.analysis.lift import lift_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Scene
+from tdsim.model.parameters import LAMBDA
+from tdsim.ui.panels.common.tables import with_columns
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.values.ordered import MOST_MARKERS, ValuesView
 from tdsim.ui.panels.values.unordered import UnorderedValuesView
@@ -48,7 +50,7 @@ class FittedValuesView(ValuesView):
             plot.markers([state], {self.scene.chosen: self.frame.track.values[state : state + 1]})
 
     def _draw_visits(self) -> None:
-        """They have no scale of their own; the readout gives each state's share."""
+        """The shares of visits have no axis; the readout gives each state's."""
         up, visits, colour = self.plot.axes[1], self.prepared.visits, theme.palette().muted
         heights = up.low + visits / visits.max() * _VISITS_HEIGHT * (up.high - up.low)
         states = np.arange(len(visits))
@@ -74,7 +76,7 @@ class FittedValuesView(ValuesView):
 
     def _notes(self, number: int) -> tuple[str, ...]:
         learner = self.scene.learners.get(number)
-        return (f"λ {learner.lam:g}",) if learner and "lambda" in learner.parameters else ()
+        return (f"λ {learner.lam:g}",) if learner and LAMBDA.name in learner.parameters else ()
 
     def _updated_state(self) -> int | None:
         """Where there are too many for markers: the one whose error was found in this step."""
@@ -100,9 +102,7 @@ class FittedValuesView(ValuesView):
 
     def table(self) -> Table:
         columns = self._references() | {"share of visits": self.prepared.visits}
-        header, *rows = super().table()
-        numbers = np.column_stack(list(columns.values())).tolist()
-        return [(*header, *columns), *((*a, *b) for a, b in zip(rows, numbers, strict=True))]
+        return with_columns(super().table(), columns)
 
 
 class UnorderedFittedValuesView(FittedValuesView, UnorderedValuesView):

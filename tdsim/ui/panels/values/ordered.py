@@ -3,16 +3,26 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPen
+from PySide6.QtCore import QPointF
 
-from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.scene import Scene
-from tdsim.model.notation.formula import figure
+from tdsim.ui.panels.common.curves import (
+    behaviour_pen,
+    chosen_last,
+    draw_ghost,
+    truth_pen,
+    value_axis,
+)
+from tdsim.ui.panels.common.readouts import (
+    BEHAVIOURS,
+    describe_values,
+    learner_warnings,
+    state_readout,
+)
+from tdsim.ui.panels.common.tables import state_values_table
 from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.plotting.axes import Axis, named_axis
-from tdsim.ui.plotting.legend import learner_names, trouble_of
 from tdsim.ui.plotting.scales import value_range
 from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.state.pins import pins_for
@@ -20,19 +30,6 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 
 MOST_MARKERS = 60
-BEHAVIOURS = "Behaviour’s true values", "Behaviour’s", "b’s"  # from long to short
-_MOST_DESCRIBED = 25
-
-
-def truth_pen() -> QPen:
-    return theme.pen(theme.palette().ink, theme.MEDIUM, dashed=True)
-
-
-def behaviour_pen() -> QPen:
-    """For the true values of the policy that off-policy episodes follow."""
-    pen = QPen(theme.pen(theme.palette().muted, theme.THICK))
-    pen.setStyle(Qt.PenStyle.DotLine)
-    return pen
 
 
 def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:
@@ -41,56 +38,20 @@ def side_by_side(scene: Scene, pitch: float) -> dict[int, float]:
     return {number: (place - middle) * pitch for place, number in enumerate(scene.learners)}
 
 
-def state_readout(frame: Frame, state: int) -> list[Line]:
-    lines = [Line(frame.scene.environment.states[state])]
-    decimals = frame.scene.environment.decimals()
-    if frame.shown_truth is not None:
-        lines.append(Line(f"True: {figure(frame.shown_truth[state], decimals)}"))
-    if (behaviours := frame.shown_behaviour_truth) is not None:
-        lines.append(Line(f"Behaviour’s: {figure(behaviours[state], decimals)}"))
-    for number, name in learner_names(frame.scene).items():
-        lines.append(
-            Line(f"{name}: {figure(frame.tracks[number].values[state], decimals)}", number)
-        )
-    return lines
-
-
-def value_table(frame: Frame) -> Table:
-    names = learner_names(frame.scene)
-    columns = {f"{n}: {names[n]}": track.values for n, track in frame.tracks.items()}
-    if frame.shown_truth is not None:
-        columns["true value"] = frame.shown_truth
-    if (behaviours := frame.shown_behaviour_truth) is not None:
-        columns["behaviour’s true value"] = behaviours
-    numbers = (column.tolist() for column in columns.values())
-    return [("state", *columns), *zip(frame.scene.environment.states, *numbers, strict=True)]
-
-
-def describe_values(frame: Frame) -> str:
-    count = frame.scene.environment.end
-    states = range(0, count, -(-count // _MOST_DESCRIBED))
-    return " ".join("; ".join(line.text for line in state_readout(frame, s)) + "." for s in states)
-
-
 class ValuesView(PlotView):
     title = "Value estimates"
     usual_room = 1.0, 1.6
 
     def redraw(self) -> None:
-        frame, (across, up) = self.frame, self.axes()
         self.plot.warns_above = True
-        self.plot.begin(across, up, self.scene.environment)
+        self.plot.begin(*self.axes(), self.scene.environment)
         self.draw()
-        names = learner_names(self.scene)
-        troubles = ((number, trouble_of(frame, number)) for number in names)
-        self.plot.warnings = [Line(names[n] + trouble, n) for n, trouble in troubles if trouble]
+        self.plot.warnings = learner_warnings(self.frame)
         self.plot.end()
         self.caption.set_text(*self.remarks())
 
     def axes(self) -> tuple[Axis, Axis]:
-        low, high = value_range(self.scene)
-        margin = (high - low) * 0.03  # room for a marker on the edge
-        return self.state_axis(), Axis("V(s)", low - margin, high + margin)
+        return self.state_axis(), value_axis("V(s)", *value_range(self.scene))
 
     def state_axis(self) -> Axis:
         return named_axis("state", self.scene.environment.states, margin=0.3)
@@ -107,15 +68,13 @@ class ValuesView(PlotView):
             pen = theme.pen(theme.pinned_colour(pin.scene.chosen), theme.MEDIUM)
             plot.curve(states, pin.values, pen, *pin.names(scene), notes=("pinned",))
         for number, track in self.ghosts.items():
-            colour = theme.learner_colour(number)
-            plot.curve(states, track.values, theme.pen(theme.faint(colour), theme.THICK))
-            plot.name(states, track.values, theme.faint(colour, 0.7), "before")
+            draw_ghost(plot, states, track.values, number, theme.THICK)
         if (behaviours := frame.shown_behaviour_truth) is not None:
             plot.curve(states, behaviours, behaviour_pen(), *BEHAVIOURS[1:])
         if frame.shown_truth is not None:
             plot.curve(states, frame.shown_truth, truth_pen(), "True")
         values = {number: track.values for number, track in frame.tracks.items()}
-        for number in sorted(values, key=lambda number: number == scene.chosen):
+        for number in chosen_last(scene):
             pen = theme.pen(theme.learner_colour(number), theme.THICK)
             plot.curve(states, values[number], pen)
         self.name_learners(states, values)
@@ -144,4 +103,4 @@ class ValuesView(PlotView):
         return describe_values(self.frame)
 
     def table(self) -> Table:
-        return value_table(self.frame)
+        return state_values_table(self.frame)

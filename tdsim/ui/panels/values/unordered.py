@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tdsim.ui.panels.values.ordered import BEHAVIOURS, MOST_MARKERS, ValuesView, side_by_side
+from tdsim.ui.panels.common.readouts import BEHAVIOURS
+from tdsim.ui.panels.values.ordered import MOST_MARKERS, ValuesView, side_by_side
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.state.pins import pins_for
 from tdsim.ui.theme import theme

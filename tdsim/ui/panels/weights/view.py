@@ -23,12 +23,20 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.exact.truth import true_values
 from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.choosing import StateMenu
+from tdsim.ui.panels.common.curves import (
+    behaviour_pen,
+    draw_estimates_over_time,
+    episode_axis,
+    truth_pen,
+    value_axis,
+)
 from tdsim.ui.panels.common.pane import Pane, add_plot
+from tdsim.ui.panels.common.readouts import BEHAVIOURS, learner_warnings
+from tdsim.ui.panels.common.tables import learner_headings
 from tdsim.ui.panels.common.view import PlotView, Table
-from tdsim.ui.panels.values.ordered import BEHAVIOURS, behaviour_pen
 from tdsim.ui.panels.weights.phases import Phases
 from tdsim.ui.plotting.axes import Axis
-from tdsim.ui.plotting.legend import learner_names, trouble_of
+from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up, value_range
 from tdsim.ui.plotting.wording import short_wordings
@@ -98,7 +106,7 @@ class WeightsView(PlotView):
         each = f"a bar is the mean of {past.width:,} episodes;  " * (past.width > 1)
         of = f"state {self._name}" if self.is_figure else "state"  # or the menu follows
         self.caption.set_text(f"{each}in the estimate of {of}", f"in the estimate of {of}", of)
-        across = Axis("episode", 0, max(self.scene.horizon, 1), whole=True)
+        across = episode_axis(self.scene)
         self.estimate_plot.setVisible(not self.hides("estimate"))
         self._draw_estimates(past, across)
         self._draw_weights(past, replace(across, low=-_INITIAL_SHARE * across.high))
@@ -116,27 +124,21 @@ class WeightsView(PlotView):
         return lines
 
     def _troubles(self) -> list[Line]:
-        names = learner_names(self.scene)
-        lines = [Line(names[n] + why, n) for n in names if (why := trouble_of(self.frame, n))]
         undrawn = self.prepared.truth is not None and not len(self._phases.numbers)
-        return [Line("True: switches too often to draw")] * undrawn + lines
+        return [Line("True: switches too often to draw")] * undrawn + learner_warnings(self.frame)
 
     def _draw_estimates(self, past: Past, across: Axis) -> None:
         plot, scene, phases = self.estimate_plot, self.scene, self._phases
-        (low, high), now, ink = value_range(scene), scene.position.episodes, theme.palette().ink
-        name, margin = self._name if len(self._name) <= 8 else "s", (high - low) * 0.03
-        up = Axis(f"V({name})", low - margin, high + margin)
+        name = self._name if len(self._name) <= 8 else "s"
+        up = value_axis(f"V({name})", *value_range(scene))
         plot.begin(across, up, scene.environment, QMargins(0, phases.names_height, 0, 0))
         phases.add_stripes(plot)
         if (behaviours := self.frame.shown_behaviour_truth) is not None:
             plot.horizontal(behaviours[past.state], behaviour_pen(), *BEHAVIOURS[1:])
         if past.truth is not None and len(phases.numbers):
             x, y = _staircase(phases.edges, past.truth[phases.numbers])
-            plot.curve(x, y, theme.pen(ink, theme.MEDIUM, dashed=True), "True")
-        for number in sorted(past.estimates, key=lambda number: number == scene.chosen):
-            pen = theme.pen(theme.learner_colour(number), theme.MEDIUM)
-            plot.curve(*past.estimates[number], pen, *short_wordings(scene, number))
-        plot.markers([now], {n: values[-1:] for n, (_, values) in past.estimates.items()})
+            plot.curve(x, y, truth_pen(), "True")
+        draw_estimates_over_time(plot, scene, past.estimates, theme.MEDIUM)
         plot.warnings = self._troubles()
         plot.end()
 
@@ -246,9 +248,9 @@ class WeightsView(PlotView):
         return f"{'. '.join(said)}. {self._why_empty()}".strip()
 
     def table(self) -> Table:
-        """Only the episodes that have any weight."""
-        weights, names = self.prepared.weights, learner_names(self.scene)
-        header = ("episode", *(f"{number}: {names[number]}" for number in weights))
+        """A row for each episode that has any weight."""
+        weights, headings = self.prepared.weights, learner_headings(self.scene)
+        header = ("episode", *(headings[number] for number in weights))
         if not weights:
             return [header]
         episodes = (next(iter(weights.values())).episodes + 1).tolist()
