@@ -65,7 +65,7 @@ def test_a_hand_is_told_whichever_way_it_ends(open_window, state, labels, ending
     assert ending in open_window(dealt(state, *labels).at(1)).view("experience").describe()
 
 
-def test_nothing_of_the_hands_future_shows(open_window):
+def test_cards_that_are_still_to_come_change_nothing_on_screen(open_window):
     lost = dealt("soft 13 v 2", "is dealt A, 2", "draws a 10", "draws a 9")
     app, seen = open_window(), []
     for scene in (WON.at(0, 1), lost.at(0, 1), WON.at(0, 2), lost.at(0, 2)):

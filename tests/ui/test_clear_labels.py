@@ -95,7 +95,7 @@ def test_each_of_the_students_arrows_shows_its_chance_when_presenting(open_windo
         assert all(arrow.label for arrow in view.arrows(view.graph()).values()), layout.title
 
 
-def test_in_a_tangle_a_label_leaves_most_of_its_arrow_in_view(open_window, tmp_path):
+def test_in_a_dense_graph_a_label_leaves_most_of_its_arrow_in_view(open_window, tmp_path):
     rows = (f"{a},{(a + ahead) % 6},0.25,{ahead}" for a in range(6) for ahead in (1, 2, 3))
     ends = (f"{a},end,0.25,0" for a in range(6))
     path = tmp_path / "tangle.csv"
@@ -143,14 +143,14 @@ def test_a_backup_diagrams_labels_touch_no_line_node_or_other_label(open_window,
             assert any(text.startswith("R = ") for text, _ in texts) or not stepped
 
 
-def test_a_returns_number_keeps_off_the_lambda_returns_line_and_its_own_marker(app):
+def test_a_returns_number_keeps_off_the_lambda_returns_line_and_its_own_marker():
     for marker, line in product(range(0, 120, 2), repeat=2):
         y = tag_height(marker, line, top=0)
         assert abs(y - line) >= 12 and 17 <= abs(y - marker) <= 41 and y >= -3
 
 
-@pytest.mark.parametrize("dark", [False, True])
-def test_hatching_changes_colour_only_on_strongly_coloured_cells(open_window, dark):
-    open_window(dark=dark)
+@pytest.mark.parametrize("palette", [theme.LIGHT, theme.DARK])
+def test_hatching_changes_colour_only_on_strongly_coloured_cells(palette):
+    theme.use(theme.Theme(palette))
     fills = fills_for(np.array([-1, -0.2, 0, 0.2, 1]), signed_scale(-1, 1))
     assert is_deep(fills).tolist() == [True, False, False, False, True]

@@ -81,7 +81,7 @@ def test_the_card_says_nothing_of_a_policy_that_control_does_not_follow(open_win
     assert "A win pays" in said and "sticks on" not in said and "Stick at" not in said
 
 
-def test_the_level_to_aim_for_is_the_optimal_policys():
+def test_the_best_return_and_steps_are_those_of_the_optimal_policy():
     scene = control("windy-gridworld")
     assert (best_return(scene), optimal_steps(scene)) == pytest.approx((-15, 15))
     assert best_return(replace(scene, gamma=0.9)) == pytest.approx(-15)
@@ -150,6 +150,18 @@ def test_the_worlds_are_exported_as_a_figure(open_window, tmp_path, suffix):
     app.answer_file_dialog(path := tmp_path / f"worlds{suffix}")
     assert path.stat().st_size > 5_000
     assert suffix != ".svg" or "back to the start" in path.read_text(encoding="utf-8")
+
+
+def test_the_update_says_how_the_latest_action_was_chosen(open_window):
+    app = open_window(control("cliff"))
+    for learner, manner in (
+        (Learner("sarsa", epsilon=0.0), "greedy, in a tie (ε 0)."),
+        (Learner("sarsa", epsilon=1.0), "explored, and drew a greedy action (ε 1)."),
+        (Learner("sarsa", starts="exploring"), "exploring start (ε 1)."),  # any action alike
+        (Learner("value-iteration"), "greedy."),
+    ):
+        app.show(control("cliff", learner).at(0, 1))
+        assert app.view("update").describe().endswith(f": {manner}")
 
 
 def test_episodes_that_are_cut_off_are_counted(open_window):

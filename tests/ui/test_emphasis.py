@@ -71,7 +71,7 @@ def test_hidden_parts_are_saved_as_format_2(tmp_path):
     assert read_document(path).hide == ("error.run",)
 
 
-def test_the_page_about_the_return_shows_it_alone_and_explore_shows_all(app):
+def test_targets_that_a_lesson_hides_are_shown_again_in_explore(app):
     app.window.show_tab("Lessons")
     reader = app.window.lessons.read(open_lesson(find_lesson("6")), 0)
     app.rest()

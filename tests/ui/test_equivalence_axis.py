@@ -1,4 +1,4 @@
-"""The axis of the forward and the backward view: readable early, and calm."""
+"""The axis of the forward and the backward view fits their bars, and seldom changes."""
 
 from dataclasses import replace
 from itertools import product
@@ -60,7 +60,7 @@ def test_bars_are_readable_a_few_steps_into_a_long_episode():
     assert all(bar > reach / 3 for bar, reach in zip(bars, reaches, strict=True))
 
 
-def test_the_axis_holds_still_from_end_to_end_and_through_short_episodes():
+def test_the_axis_is_the_same_at_each_episodes_end_and_all_through_a_short_episode():
     assert len(set(reaches_and_bars(GRID.at(episode) for episode in range(20, 30))[0])) == 1
     walk = Scene.of(built_in("random-walk"))
     assert len(set(reaches_and_bars(walk.at(0, step) for step in range(24))[0])) == 1

@@ -129,7 +129,7 @@ def test_the_largest_grids_fit_their_panels(open_window, shape):
 
 
 @pytest.mark.parametrize("bend", [0, 20, -20])
-def test_the_lining_of_a_moves_arrow_follows_its_outline(app, bend):
+def test_the_lining_of_a_moves_arrow_follows_its_outline(qapp, bend):
     image = QImage(120, 80, QImage.Format.Format_RGB32)
     image.fill("red")
     with QPainter(image) as painter:

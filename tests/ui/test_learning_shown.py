@@ -1,8 +1,10 @@
-"""The error's way back, coloured terms and the running line."""
+"""Learning as it is drawn: the error's arcs, coloured terms and the pseudocode's lit lines."""
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 from tdsim.engine.analysis.explanation import explain
@@ -51,7 +53,7 @@ def test_a_return_runs_back_along_the_episode_once_that_has_ended():
 
 
 @pytest.mark.parametrize("algorithm", ["mc", "n-step", "lambda-return"])
-def test_delta_is_the_td_error_alone(algorithm):
+def test_methods_without_a_td_error_never_write_delta(algorithm):
     frame = frame_of(Learner(algorithm), 1)
     shown, lines = explain(frame), (line.text for line in listing_of(frame).lines)
     assert "δ" not in "".join([*shown.working, *shown.result, flow_of(frame).label, *lines])
@@ -90,8 +92,8 @@ def test_every_method_has_pseudocode_that_updates(algorithm):
 
 def pixels_in(widget, colour):
     image = widget.grab().toImage()
-    points = ((x, y) for x in range(0, image.width(), 2) for y in range(0, image.height(), 2))
-    return sum(image.pixelColor(*point).name() == colour for point in points)
+    pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
+    return np.count_nonzero(pixels[::2, ::2] == QColor(colour).rgb())
 
 
 def test_every_drawing_shows_the_error_in_a_still_picture(app):
@@ -112,7 +114,18 @@ def test_changes_are_written_on_the_walk_only_where_its_states_are_large(
     assert "δ = −0.50" in texts and ("−0.07" in texts) == written
 
 
-def test_a_step_is_animated_unless_steps_race_or_that_is_turned_off(app):
+@pytest.mark.parametrize("length", [1, 3])
+@pytest.mark.parametrize("rightwards", [0, 1])
+def test_the_walks_agent_leaves_by_the_exit_that_it_took(app, length, rightwards):
+    walk = built_in("random-walk", {"length": length, "right-probability": rightwards})
+    app.show(Scene.of(walk).at(1))
+    view = app.view("experience")
+    view.grab()
+    [exit_box] = (box for term, box in view.terms.places if term is Term.REWARD)
+    assert (exit_box.center().x() > view.surface.width() / 2) == rightwards
+
+
+def test_a_step_is_animated_unless_steps_come_fast_or_animation_is_off(app):
     view = app.view("experience")
 
     def step():
@@ -131,7 +144,7 @@ def test_a_step_is_animated_unless_steps_race_or_that_is_turned_off(app):
     app.use_menu("View", "Animate")
 
 
-def test_pointing_at_a_term_lights_its_thing_and_the_reverse(app):
+def test_pointing_at_a_term_highlights_what_it_stands_for_and_the_reverse(app):
     app.show(app.scene.at(1))
     views = app.view("update"), app.view("experience")
     for term in (Term.ERROR, Term.ESTIMATE, Term.REWARD, Term.TRACE):

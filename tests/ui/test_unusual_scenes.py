@@ -17,7 +17,7 @@ from tdsim.ui.theme.painting import LEFT, draw_text, width_of
 from tests.support import data
 
 
-def test_a_heavy_scene_gives_way_to_the_next_and_to_quitting(app, qtbot):
+def test_a_long_computation_is_cancelled_by_the_next_scene_and_by_quitting(app, qtbot):
     light, walk = app.scene, built_in("random-walk", {"length": 1999})
     heavy = Scene.of(walk).with_learner(1, Learner("td-lambda", 1e-6, lam=1.0)).at(15)
     app.bench.store.edit(heavy)
@@ -38,7 +38,7 @@ def test_tiny_values_keep_their_digits(open_window):
     assert len(widest_value(scene)) >= len("1.25e−12")
 
 
-def test_a_number_after_a_right_to_left_name_is_drawn_after_it(app):
+def test_a_number_after_a_right_to_left_name_is_drawn_after_it(qapp):
     def last_part(text):
         font, image = theme.font(), QImage(400, 40, QImage.Format.Format_RGB32)
         image.fill("white")

@@ -10,7 +10,7 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner
-from tdsim.ui.panels.update import _as_many_as_fit
+from tdsim.ui.panels.update import as_many_as_fit
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import width_of
@@ -114,7 +114,7 @@ def test_an_empty_logarithmic_error_plot_says_why(app):
     assert "logarithmic" not in app.view("error").describe()
 
 
-def test_a_level_curve_is_even_and_whole_even_on_the_axis(app):
+def test_a_level_curve_on_the_axis_is_drawn_evenly_at_its_full_width(app):
     plot = app.view("error").plot
     plot.begin(Axis("x", 0, 40), Axis("y", 0, 1))
     plot.curve(range(41), np.zeros(41), theme.pen("#ff0000", theme.THICK))
@@ -125,7 +125,7 @@ def test_a_level_curve_is_even_and_whole_even_on_the_axis(app):
     assert {image.pixelColor(xs[0], y).name() for y in (bottom - 1, bottom)} == {"#ff0000"}
 
 
-def test_the_strip_starts_wide_in_a_long_episode_and_seldom_narrows(app):
+def test_the_strips_columns_start_wide_in_a_long_episode_and_seldom_narrow(app):
     scene, widths = Scene.of(built_in("gridworld-continuing")), []
     for steps in (1, 16, 17, 48, 49):
         app.show(replace(scene.at(0, steps), panels=(("traces",),)))
@@ -134,7 +134,7 @@ def test_the_strip_starts_wide_in_a_long_episode_and_seldom_narrows(app):
     assert widths[4] > 48
 
 
-def test_mean_curves_grow_with_the_run_unasked(app, qtbot):
+def test_mean_curves_are_extended_when_the_run_passes_their_end(app, qtbot):
     pictures = app.bench.pictures
     app.rest()
     app.bench.player.go_to(150)
@@ -153,8 +153,8 @@ def test_increments_that_round_to_nothing_or_have_no_room_give_way_to_an_ellipsi
     assert app.view("update").describe().endswith("C: −0.100 B: −0.005 …")
     phrases, font = ["A: +0.100", "B: +0.050", "C: +0.025"], theme.font(theme.SMALL)
     each = width_of(phrases[0], font)
-    assert _as_many_as_fit(phrases, 4 * each) == phrases
-    assert _as_many_as_fit(phrases, 3 * each) == [*phrases[:2], "…"]
+    assert as_many_as_fit(phrases, 4 * each) == phrases
+    assert as_many_as_fit(phrases, 3 * each) == [*phrases[:2], "…"]
 
 
 @pytest.mark.parametrize(("states", "ending"), [(12, "S11: +0.100"), (13, "S11: +0.100 …")])
