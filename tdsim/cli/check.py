@@ -5,15 +5,17 @@ import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from tdsim.api.arguments import episodes_for, gamma_for
 from tdsim.cli import options as shared
 from tdsim.cli.output import number_or_null, print_json
 from tdsim.cli.parser import Parser
-from tdsim.engine.own_code.check import Parting, check
+from tdsim.engine.own_code.check import check
+from tdsim.engine.own_code.verdict import Difference
 from tdsim.files.code import SHAPES, read_code, write_template
 from tdsim.model.errors import InputError
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
-from tdsim.model.parameters import EPISODES, GAMMA, SEED
+from tdsim.model.parameters import EPISODES, SEED
 
 
 def configure(parser: Parser) -> None:
@@ -43,10 +45,9 @@ def execute(options: argparse.Namespace) -> int:
     task = learner.method.task
     options.env = options.env or ("cliff" if task == CONTROL else "random-walk")
     environment = shared.chosen_environment(options)
-    usual = environment.episodes if environment.data else EPISODES.default
-    gamma = GAMMA.check(environment.gamma if options.gamma is None else options.gamma)
+    gamma = gamma_for(environment, options.gamma)
+    episodes = episodes_for(environment, options.episodes, EPISODES)
     seed = SEED.check(SEED.default if options.seed is None else options.seed)
-    episodes = EPISODES.check(usual if options.episodes is None else options.episodes)
     if options.new:
         if options.file.exists():
             raise InputError(f"{options.file} exists already; --new would overwrite it")
@@ -57,13 +58,13 @@ def execute(options: argparse.Namespace) -> int:
     if verdict.problem and not (verdict.in_run or verdict.example):
         raise InputError(verdict.problem)
     if options.json:
-        partings = {"in_run": _described(verdict.in_run), "example": _described(verdict.example)}
+        differences = {"in_run": _described(verdict.in_run), "example": _described(verdict.example)}
         found = {"agrees": verdict.agrees, "backwards": verdict.backwards}
-        print_json({**found, **partings, "mistake": verdict.mistake or None})
+        print_json({**found, **differences, "mistake": verdict.mistake or None})
     else:
         print("\n".join(verdict.sentences()))
     return int(not verdict.agrees)
 
 
-def _described(parting: Parting | None) -> dict[str, object] | None:
-    return asdict(parting) | {"yours": number_or_null(parting.yours)} if parting else None
+def _described(difference: Difference | None) -> dict[str, object] | None:
+    return asdict(difference) | {"yours": number_or_null(difference.yours)} if difference else None

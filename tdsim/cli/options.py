@@ -113,7 +113,7 @@ def chosen_environment(options: argparse.Namespace) -> Environment:
     return environment
 
 
-def note_gaps(options: argparse.Namespace, result: api.Run | Sweep) -> None:
+def note_missing_numbers(options: argparse.Namespace, result: api.Run | Sweep) -> None:
     """Say why numbers that one would expect are missing, or did not move."""
     if result.why_left_out:
         options.notes.append(result.why_left_out)
@@ -122,11 +122,13 @@ def note_gaps(options: argparse.Namespace, result: api.Run | Sweep) -> None:
 
 
 def learner_options(options: argparse.Namespace) -> dict[str, Any]:
-    given = _given(options, ALGORITHM.name, *LEARNER_PARAMETERS, FEATURES, CORRECTION)
+    given = given_options(options, ALGORITHM.name, *LEARNER_PARAMETERS, FEATURES, CORRECTION)
     return given | ({FEATURES: features_in(given[FEATURES])} if FEATURES in given else {})
 
 
-def suited(options: argparse.Namespace, environment: Environment, learner: Learner) -> Learner:
+def with_suggested_alpha(
+    options: argparse.Namespace, environment: Environment, learner: Learner
+) -> Learner:
     """Unless α is given, features get the one that they suggest."""
     if learner.correction not in (None, NONE) and not environment.is_off_policy:
         options.notes.append("No behaviour policy is set, so the correction changes nothing.")
@@ -138,8 +140,8 @@ def suited(options: argparse.Namespace, environment: Environment, learner: Learn
 
 
 def run_options(options: argparse.Namespace) -> dict[str, Any]:
-    return _given(options, GAMMA.name, EPISODES.name, RUNS.name, SEED.name, WEIGHTING.name)
+    return given_options(options, GAMMA.name, EPISODES.name, RUNS.name, SEED.name, WEIGHTING.name)
 
 
-def _given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+def given_options(options: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name)) is not None}

@@ -43,17 +43,13 @@ def execute(options: argparse.Namespace) -> None:
     else:
         learner = Learner.from_options(shared.learner_options(options))
         environment = shared.chosen_environment(options)
-        learner = shared.suited(options, environment, learner)
+        learner = shared.with_suggested_alpha(options, environment, learner)
     result = api.run(environment, learner, **shared.run_options(options))
     if result.diverged_runs:
         options.notes.append(_divergence(result))
-    shared.note_gaps(options, result)
+    shared.note_missing_numbers(options, result)
     if options.save_episodes is not None:
-        first_run = {
-            name: each
-            for name, each in shared.run_options(options).items()
-            if name not in ("runs", "error")
-        }
+        first_run = shared.given_options(options, "gamma", "episodes", "seed")
         api.save_episodes(options.save_episodes, environment, learner, **first_run)
     if options.json:
         errors = result.rms_error

@@ -1,4 +1,4 @@
-"""A saved scene as the source of a command's options. Those that are given as well prevail."""
+"""A saved scene as a command's settings. Options on the command line override it."""
 
 import argparse
 from pathlib import Path
@@ -12,7 +12,7 @@ from tdsim.model.parameters import EPISODES
 
 
 def chosen_scene(options: argparse.Namespace) -> Scene | None:
-    """Fills in γ from it."""
+    """The scene that was named, if any. Its γ becomes the option's default."""
     if options.scene is None:
         return None
     if options.set:
@@ -24,7 +24,7 @@ def chosen_scene(options: argparse.Namespace) -> Scene | None:
 
 
 def learner_of(scene: Scene, options: argparse.Namespace) -> Learner:
-    """Fills in the seed, the episodes and the kind of error too."""
+    """The scene's seed, episodes and kind of error become the options' defaults too."""
     number = scene.chosen if options.learner is None else options.learner
     if number not in scene.learners:
         raise InputError(f"the scene's learners are {', '.join(map(str, scene.learners))}")

@@ -3,13 +3,8 @@
 import argparse
 
 from tdsim import api
-from tdsim.cli.options import (
-    add_environment,
-    add_features,
-    add_json,
-    add_parameter,
-    chosen_environment,
-)
+from tdsim.api.arguments import gamma_for
+from tdsim.cli import options as shared
 from tdsim.cli.output import (
     action_columns,
     by_action,
@@ -24,24 +19,25 @@ from tdsim.cli.saved_scene import chosen_scene
 from tdsim.model.errors import InputError
 from tdsim.model.exact.truth import behaviour_values
 from tdsim.model.learning.algorithm import CONTROL
-from tdsim.model.parameters import GAMMA, LAMBDA
+from tdsim.model.parameters import LAMBDA
 
 
 def configure(parser: Parser) -> None:
-    add_environment(parser, or_data=False, or_scene=True)
+    shared.add_environment(parser, or_data=False, or_scene=True)
     parser.add_argument("--seed", help="seed of a random Gymnasium map (default: 0)")
     parser.add_argument(
         "--optimal", action="store_true", help="those of the best policy, and its actions"
     )
-    add_features(parser)
-    add_parameter(parser, LAMBDA, "0; for TD's fixed point")
-    add_json(parser)
+    shared.add_features(parser)
+    shared.add_parameter(parser, LAMBDA, "0; for TD's fixed point")
+    shared.add_json(parser)
 
 
 def execute(options: argparse.Namespace) -> None:
     scene = chosen_scene(options)
-    environment = scene.environment if scene else chosen_environment(options)
-    gamma, optimal = options.gamma, options.optimal or bool(scene and scene.task == CONTROL)
+    environment = scene.environment if scene else shared.chosen_environment(options)
+    gamma = gamma_for(environment, options.gamma)
+    optimal = options.optimal or bool(scene and scene.task == CONTROL)
     values = api.true_values(environment, gamma, optimal=optimal)
     if environment.phase_of(environment.phase_length):
         options.notes.append(
@@ -50,8 +46,7 @@ def execute(options: argparse.Namespace) -> None:
     content: dict[str, object] = {"true_values": by_state(environment.states, values)}
     heading = "optimal value" if optimal else "true value"
     columns = [["state", *environment.states], [heading, *cells(values, "none")]]
-    discount = environment.gamma if gamma is None else GAMMA.check(gamma)
-    if not optimal and (followed := behaviour_values(environment, discount)) is not None:
+    if not optimal and (followed := behaviour_values(environment, gamma)) is not None:
         content["behaviour_values"] = by_state(environment.states, followed)
         columns.append(["behaviour's", *cells(followed, "none")])
     lam = getattr(options, LAMBDA.name)

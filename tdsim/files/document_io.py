@@ -26,6 +26,7 @@ def is_document(path: Path) -> bool:
 
 
 def write_document(document: "Scene | Study | Lecture", path: Path) -> None:
+    """In a child process if it is large."""
     from tdsim.files.large import write_in_child
     from tdsim.files.saved.documents import save_document
 

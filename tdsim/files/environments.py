@@ -10,14 +10,14 @@ from tdsim.files.off_policy import POLICY, behaving, evaluating, following, pop_
 from tdsim.files.python_processes import from_object
 from tdsim.files.tables.columns import PROCESS, Kind, Placement, candidates
 from tdsim.files.tables.episode_table import parse_episode_table
+from tdsim.files.tables.headers import require_sheet, sheet_in
 from tdsim.files.tables.matrix import matrix_in, read_matrix
 from tdsim.files.tables.names import name_in
 from tdsim.files.tables.notation import parse_notation
-from tdsim.files.tables.process_table import process_of, read_moves, require_sheet
+from tdsim.files.tables.process_table import process_of, read_moves
 from tdsim.files.tables.readings import Choices, check_choices, choices_in, setting_as_text
-from tdsim.files.tables.sheet import sheet_in
 from tdsim.files.tables.sources import read_table_text
-from tdsim.files.text import Progress, about, unwatched
+from tdsim.files.text import Progress, about, ignore_progress
 from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
@@ -71,7 +71,7 @@ def _from_file(path: Path, start: str | None, settings: Mapping[str, object]) ->
 def read_either(
     path: Path,
     chosen: tuple[Kind, Placement] | None = None,
-    progress: Progress = unwatched,
+    progress: Progress = ignore_progress,
     choices: Choices | None = None,
 ) -> Environment:
     """Episodes or a process, told apart by content unless the user has `chosen` the columns."""

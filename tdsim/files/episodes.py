@@ -5,14 +5,16 @@ from itertools import pairwise
 from pathlib import Path
 
 from tdsim.files.off_policy import BEHAVIOUR, POLICY, evaluating, names_a_column, pop_behaviour
+from tdsim.files.tables.cells import flag_in
 from tdsim.files.tables.columns import EPISODES, PROCESS, candidates
-from tdsim.files.tables.episode_table import Truths, parse_episode_table
+from tdsim.files.tables.episode_table import parse_episode_table
+from tdsim.files.tables.headers import sheet_in
 from tdsim.files.tables.matrix import matrix_in
 from tdsim.files.tables.notation import parse_notation
 from tdsim.files.tables.numbers import number_or_nan
 from tdsim.files.tables.process_table import read_moves
 from tdsim.files.tables.readings import check_choices, choices_in
-from tdsim.files.tables.sheet import Sheet, sheet_in
+from tdsim.files.tables.sheet import Sheet
 from tdsim.files.tables.sources import read_table_text, without_json
 from tdsim.files.text import about
 from tdsim.model.errors import InputError
@@ -34,7 +36,7 @@ def read_episodes(path: Path, settings: Mapping[str, object] | None = None) -> E
 def with_policies(
     read: Callable[[Mapping[str, object]], Environment], settings: Mapping[str, object]
 ) -> Environment:
-    """What `read` makes of the other settings, with any `policy` and `behaviour`."""
+    """Takes `policy` and `behaviour` from the settings, and applies them to what `read` gives."""
     behaviour = pop_behaviour(others := dict(settings))
     policy = others.pop(POLICY, None)
     if names_a_column(behaviour):
@@ -61,7 +63,7 @@ def parse_episodes(text: str, title: str, settings: Mapping[str, object]) -> Env
 
 
 def lists_a_process(sheet: Sheet) -> bool:
-    """A log of episodes may note each step's probability too, but then it marks its episodes."""
+    """Whether it is a process. A log may have probabilities too, but it marks its episodes."""
     roles = set(candidates(sheet.names))
     if "probability" not in roles or len(roles & set(PROCESS.required)) < 3:
         return False
@@ -76,7 +78,7 @@ def _is_a_log(sheet: Sheet) -> bool:
         cells = next(sheet.blocks(sheet.place(PROCESS))).cells
     except InputError:
         return True
-    flags = map(Truths().__getitem__, cells.get("terminated") or cells["done"])
+    flags = map(flag_in, cells.get("terminated") or cells["done"])
     rows = zip(cells["state"], cells["next_state"], flags, strict=True)
     joined = [to == below for (_, to, flag), (below, _, _) in pairwise(rows) if not flag]
     certain = all(number_or_nan(cell) == 1 for cell in cells["probability"])

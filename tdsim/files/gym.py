@@ -57,7 +57,7 @@ def from_gym(name: str, start: str | None, options: Mapping[str, object]) -> Env
 
 
 def from_gym_object(made: Any, start: str | None) -> Environment:
-    """One that the user has made. Its table says nothing of what a wrapper changes."""
+    """Most wrappers are refused, since `P` says nothing of what they change."""
     while made is not getattr(made, "unwrapped", made):
         if not type(made).__name__.startswith(_HARMLESS_WRAPPERS):
             raise InputError(
@@ -165,7 +165,7 @@ def _require_table(made: Any) -> None:
 
 
 def _typed(value: object) -> Any:
-    """On the command line every value is text, and to Python the text "false" is true."""
+    """A setting's text as a value for Gymnasium, which would take "false" to be true."""
     if not isinstance(value, str):
         return value
     try:

@@ -1,6 +1,6 @@
 """Reads and writes large files in a child process, for the window.
 
-A thread will not do: decoding or joining a whole text is one call, which holds the GIL throughout.
+A thread would freeze the window: decoding or joining a whole text holds the GIL throughout.
 """
 
 import pickle
@@ -23,7 +23,7 @@ from tdsim.model.processes.process import Process
 
 Result = TypeVar("Result")
 
-# A thread takes on this much without a stall, and saves the 0.2 s in which a child starts.
+# Up to this size a thread causes no stall, and saves the 0.2 s that a child takes to start.
 _MOST_BYTES, _MOST_ROWS = 1_000_000, 50_000
 
 

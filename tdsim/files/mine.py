@@ -46,7 +46,7 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 
 class MineFolder:
-    """Whoever writes, renames or deletes must keep other windows out meanwhile."""
+    """Callers must hold the folder's lock while they write, rename or delete."""
 
     def __init__(self) -> None:
         self.path = state_directory() / "mine"

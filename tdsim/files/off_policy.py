@@ -20,11 +20,12 @@ ON_POLICY, AT_RANDOM = "none", "uniform"  # as values of BEHAVIOUR
 
 
 def pop_behaviour(settings: dict[str, object]) -> object | None:
-    """In either spelling."""
+    """Removes the setting, in British or American spelling, and returns it."""
     return settings.pop(BEHAVIOUR, settings.pop("behavior", None))
 
 
 def names_a_column(behaviour: object) -> bool:
+    """Whether it is a bare word, which is taken for a log's column of probabilities."""
     text = str(behaviour).strip()
     if text in (ON_POLICY, AT_RANDOM) or is_number(text) or not isinstance(behaviour, str):
         return False

@@ -1,14 +1,14 @@
 """Episodes given as Python data, in the shapes that typed ones have."""
 
-import csv
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from io import StringIO
+from itertools import chain
 from numbers import Real
 from typing import Any, TypeGuard
 
 import numpy as np
 
+from tdsim.files.csv_export import csv_text
 from tdsim.files.tables.columns import EPISODES, role_of
 from tdsim.files.tables.episode_table import episodes_in_blocks
 from tdsim.files.tables.lines import Line, steps_line
@@ -65,17 +65,14 @@ def columns_of(table: Any) -> dict[str, Any]:
 
 
 def as_csv(columns: Mapping[str, Any]) -> str:
-    """So that a table means the same in memory as in a file."""
+    """A table in memory is read as CSV, so that it means the same as in a file."""
 
     def cells(column: Any) -> Iterator[str]:
         for cell in column.tolist() if hasattr(column, "tolist") else column:
             is_missing = cell != cell if isinstance(cell, float) else repr(cell) == "<NA>"
             yield "" if is_missing else _item(cell)
 
-    writer = csv.writer(text := StringIO(), lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(zip(*map(cells, columns.values()), strict=True))
-    return text.getvalue()
+    return csv_text(chain([columns], zip(*map(cells, columns.values()), strict=True)))
 
 
 def _lines(episodes: Sequence[Any]) -> Iterator[Line]:
@@ -105,18 +102,17 @@ def _lines(episodes: Sequence[Any]) -> Iterator[Line]:
 
 
 def _are_steps(items: Sequence[Any], others_are_flat: bool) -> bool:
-    """As against states that are tuples, with rewards between them."""
+    """Whether the items are steps, and not states that are tuples with rewards between them."""
     if not all(map(_is_list, items[: max(1, len(items) - 1)])):
         return False
-    if len(items) == 2 and isinstance(
-        items[1], Real
-    ):  # a state and its reward, or a step and a state
+    if len(items) == 2 and isinstance(items[1], Real):
+        # Either a state and its reward, or a step and the state where it was cut off.
         return len([*items[0]]) == 2 and not others_are_flat and not isinstance(items[1], float)
     return True
 
 
 def _fields(step: object) -> Mapping[str, Any]:
-    """Those of a dictionary or a named tuple, by role, if they are named as columns are."""
+    """A dict's or named tuple's fields by role; nothing unless they name a state and a reward."""
     named = step._asdict() if hasattr(step, "_asdict") else step
     if not isinstance(named, Mapping):
         return {}

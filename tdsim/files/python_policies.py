@@ -15,12 +15,12 @@ _CALLS = 2_000  # in all, to notice a function that draws its action at random
 
 
 def is_python_policy(policy: object) -> bool:
-    """As against a file's name, a word or a number."""
+    """Whether it is data or a function, and not a file's name, a word or a number."""
     return not isinstance(policy, str | Path | Real | None)
 
 
 def choices_from(policy: Any, environment: Environment) -> dict[str, Any]:
-    """By state name, as `policies.policy_with` takes them. Ends' entries are passed over."""
+    """By state name, as `policies.policy_with` takes them. Terminal states are skipped."""
     actions, columns = environment.require_actions("a policy"), action_numbering(environment)
     number = {name: i for i, name in enumerate(environment.states)}
     choices = {}
@@ -83,7 +83,7 @@ def _choice(given: Any, names: Mapping[int, str], columns: int, state: str) -> A
 
 
 def _are_chances(given: Any, columns: int, state: str) -> bool:
-    """As against a list of equally likely actions."""
+    """Whether a list holds each action's chance, and not some equally likely actions."""
     if len(given) != columns or not all(isinstance(each, Real) for each in given):
         return False
     if isinstance(given, np.ndarray) or any(isinstance(each, float) for each in given):

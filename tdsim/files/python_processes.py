@@ -8,7 +8,8 @@ import numpy as np
 from tdsim.files.episodes import lists_a_process, parse_episodes
 from tdsim.files.gym import from_gym_object, from_gym_table
 from tdsim.files.python_data import as_csv, columns_of
-from tdsim.files.tables.process_table import process_of, read_moves, require_sheet
+from tdsim.files.tables.headers import require_sheet
+from tdsim.files.tables.process_table import process_of, read_moves
 from tdsim.model.arrays import Floats
 from tdsim.model.errors import InputError
 from tdsim.model.limits import check_state_count

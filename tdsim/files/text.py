@@ -18,8 +18,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _BLOCK = 1 << 16
 
 
-def unwatched(share: float) -> None:
-    """The progress that nobody follows."""
+def ignore_progress(share: float) -> None:
+    """The default, for a caller that shows no progress."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -42,7 +42,7 @@ def read_text(path: Path) -> str:
     return text
 
 
-def lines_of(text: str, progress: Progress = unwatched) -> Iterator[str]:
+def lines_of(text: str, progress: Progress = ignore_progress) -> Iterator[str]:
     """Each line with a plain line end. A block at a time: other threads run, and memory is low."""
 
     def blocks() -> Iterator[StringIO]:

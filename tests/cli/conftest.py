@@ -27,3 +27,17 @@ class CommandLine:
 @pytest.fixture
 def tdsim(capsys):
     return CommandLine(capsys)
+
+
+@pytest.fixture
+def check(tmp_path, capsys):
+    """Runs `tdsim check` on this source, and gives its exit status and all that it printed."""
+
+    def run(source, options=""):
+        if source:
+            (tmp_path / "mine.py").write_text(source, encoding="utf-8")
+        status = main(["check", str(tmp_path / "mine.py"), *options.split()])
+        printed = capsys.readouterr()
+        return status, printed.out + printed.err
+
+    return run

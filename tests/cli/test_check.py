@@ -1,6 +1,5 @@
 import pytest
 
-from tdsim.cli import main
 from tdsim.engine.own_code import runner
 from tdsim.files.places import resource
 
@@ -53,17 +52,6 @@ COUNTING_MC = AVERAGING_MC.replace("p.memory", "N")
 LISTED_STATES = TD_LAMBDA.replace("traces = {}", "traces = {str(s): 0 for s in range(1, 20)}")
 
 
-@pytest.fixture
-def check(tmp_path, capsys):
-    def run(source, options=""):
-        (tmp_path / "mine.py").write_text(source, encoding="utf-8")
-        status = main(["check", str(tmp_path / "mine.py"), *options.split()])
-        printed = capsys.readouterr()
-        return status, printed.out + printed.err
-
-    return run
-
-
 @pytest.mark.parametrize(
     ("source", "options"),
     [
@@ -110,7 +98,7 @@ def test_states_that_monte_carlo_leaves_out_are_not_compared(check, tmp_path):
     assert status and "V(B) is 4, and should be 2" in said
 
 
-def test_a_backward_loop_is_told_of_its_mistake_and_not_of_its_order(check):
+def test_a_mistake_in_a_backward_loop_is_found_despite_its_order(check):
     status, said = check(BOOK_MC.replace("p.gamma * ", ""), "--algorithm mc")
     assert status == 1 and "on this run, but not on every episode" in said and "γ 0.5" in said
 
@@ -137,7 +125,7 @@ def test_a_parameter_of_another_method_says_which_to_choose(check):
     assert "checked as TD(0)" in said and "td-lambda" in said
 
 
-def test_the_first_parting_and_a_short_example_are_shown_with_both_numbers(check):
+def test_the_first_difference_and_a_short_example_are_shown_with_both_numbers(check):
     status, said = check(TEMPLATE, "--algorithm td-lambda --alpha 0.5 --lambda 0.5")
     assert status == 1
     assert "parts from TD(λ) in episode 1: your V(A) is 0.25, and should be" in said

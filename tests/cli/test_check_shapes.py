@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tdsim.cli import main
 from tdsim.engine.simulation import Simulation
 from tdsim.files.places import resource
 from tdsim.model.documents.scene import Scene
@@ -66,15 +65,8 @@ LAKE = "--env gym:FrozenLake-v1 --algorithm"
 
 
 @pytest.fixture
-def check(tmp_path, capsys):
-    def run(source, options):
-        if source:
-            (tmp_path / "mine.py").write_text(source, encoding="utf-8")
-        status = main(["check", str(tmp_path / "mine.py"), "--episodes=10", *options.split()])
-        printed = capsys.readouterr()
-        return status, printed.out + printed.err
-
-    return run
+def check(check):
+    return lambda source, options: check(source, f"--episodes=10 {options}")
 
 
 @pytest.mark.parametrize("shape", ["learn", "update", "train"])

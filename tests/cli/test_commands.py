@@ -108,7 +108,7 @@ def test_numbers_that_could_mislead_come_with_a_note(tdsim, monkeypatch, words, 
         ("solve --env ../exercises/6.2.tdsim", "open it in the window"),
     ],
 )
-def test_a_file_of_the_wrong_kind_is_told_where_it_goes(tdsim, monkeypatch, words, cause):
+def test_a_file_given_with_the_wrong_option_gets_a_hint(tdsim, monkeypatch, words, cause):
     monkeypatch.chdir(resource("examples"))
     assert cause in tdsim.complaint(*words.split())
 

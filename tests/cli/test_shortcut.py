@@ -74,7 +74,7 @@ def test_the_mac_bundle_starts_tdsim_and_claims_its_files(home, monkeypatch):
     assert list((home / "Applications").iterdir()) == []
 
 
-def test_windows_is_sent_to_the_installer(home, monkeypatch, capsys):
+def test_on_windows_the_message_names_the_installer(home, monkeypatch, capsys):
     monkeypatch.setattr(sys, "platform", "win32")
     assert main(["shortcut"]) == 2
     assert "installer" in capsys.readouterr().err

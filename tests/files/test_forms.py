@@ -318,7 +318,7 @@ def test_faults_are_named(given, cause):
         ("ep,s,r / 1,A,1 / 1,Total,1 / 2,B,4 / 2,Total,4", "Total"),
     ],
 )
-def test_an_implausible_state_is_questioned_until_it_is_vouched_for(given, name, tmp_path):
+def test_an_implausible_state_name_is_refused_unless_confirmed(given, name, tmp_path):
     with pytest.raises(Ambiguous, match="--set names=states") as doubt:
         read(given)
     assert repr(name) in doubt.value.cause

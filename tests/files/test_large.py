@@ -60,7 +60,7 @@ def test_small_and_missing_files_need_no_child(tmp_path, children):
     assert not children
 
 
-def test_a_childs_doubt_about_columns_can_be_answered(tmp_path, all_are_large):
+def test_unplaced_columns_in_a_child_can_be_chosen(tmp_path, all_are_large):
     path = saved(tmp_path, "von,nach,Chance,Lohn\nA,A,0.75,1\nA,end,0.25,1\n")
     with pytest.raises(UnplacedColumns, match=r"^file\.csv: line 1") as doubt:
         read_in_child(read_either, path)
@@ -70,7 +70,7 @@ def test_a_childs_doubt_about_columns_can_be_answered(tmp_path, all_are_large):
     assert api.true_values(environment) == pytest.approx([4])
 
 
-def test_a_childs_complaints_keep_their_words(tmp_path, all_are_large):
+def test_errors_in_a_child_keep_their_messages(tmp_path, all_are_large):
     with pytest.raises(InputError, match=r"^file\.csv: line 2: 'x' stands where a reward"):
         read_in_child(read_either, saved(tmp_path, "A,1\nA,x\n"))
     scene = Scene.of(data("A,1"))

@@ -1,7 +1,7 @@
 """Compares a student's function with the method that it means to be."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,8 +9,14 @@ import numpy as np
 from tdsim.engine.first_run import first_run
 from tdsim.engine.own_code.jobs import Job, most_episodes, needs_next_action, probes, run_job
 from tdsim.engine.own_code.mistakes import known_mistakes
-from tdsim.engine.own_code.reference import Variant, expected_values, may_go_backwards, twin_of
-from tdsim.engine.own_code.runner import Learned, run_own_code, why_not_checkable
+from tdsim.engine.own_code.reference import (
+    Variant,
+    expected_values,
+    may_go_backwards,
+    reference_learner,
+)
+from tdsim.engine.own_code.runner import Learned, require_checkable, run_own_code
+from tdsim.engine.own_code.verdict import Difference, Verdict
 from tdsim.engine.replay.recorder import Recorder
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Flags, Floats
@@ -18,83 +24,11 @@ from tdsim.model.errors import NoAnswerError
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import states_left_out
-from tdsim.model.notation.formula import brief
 from tdsim.model.parameters import ALPHA, ONE_OVER_N, ONE_OVER_ROOT_N, Choice
-from tdsim.model.processes.environment import Environment, counted
+from tdsim.model.processes.environment import Environment
 
 _ROUNDING = 1e-6  # of the values' size, for one step: several times what float32 loses
 _STEPS_FOR_A_MISTAKE = 1_000  # of the run, on which a known mistake must fit too
-
-
-@dataclass(frozen=True)
-class Parting:
-    episode: int  # from 1
-    state: str  # in control, a state and an action
-    yours: float
-    expected: float
-    episodes: tuple[str, ...]  # for a short example: its episodes, in the book's notation
-    initial: dict[str, float]
-    gamma: float
-    alpha: float | None = None  # if the example has its own
-    table: str = "V"
-    epsilon: float | None = None  # if the targets depend on it
-
-
-@dataclass(frozen=True)
-class Verdict:
-    method: str
-    episodes: int  # how many of the run's were compared
-    in_run: Parting | None
-    example: Parting | None  # the shortest made-up case on which they part
-    problem: str
-    backwards: bool  # it was compared with the method's updates in the opposite order
-    other_setting: str  # one under which it would agree
-    left_out: int = 0  # states that the method does not estimate, and so were not compared
-    mistake: str = ""  # a known one that gives the very same numbers
-    remarks: tuple[str, ...] = ()
-
-    @property
-    def agrees(self) -> bool:
-        return not (self.in_run or self.example or self.problem)
-
-    def sentences(self) -> list[str]:
-        skipped = (
-            f"Not compared: {counted(self.left_out, 'state')} from which an episode may never end. "
-            f"tdsim's {self.method} makes no estimate there, as those that end are a biased sample."
-        )
-        return self._findings() + [skipped] * bool(self.left_out) + [*self.remarks]
-
-    def _findings(self) -> list[str]:
-        if self.agrees:
-            agrees = (
-                f"It agrees with {self.method} after each of {self.episodes:,} episodes, and on "
-                "short ones with revisits, discounting and cut-offs."
-            )
-            order = (
-                "Only the order differs: yours goes backwards through an episode, and tdsim "
-                "forwards. Both are right, and their values differ a little after a revisit."
-            )
-            return [agrees, order] if self.backwards else [agrees]
-        said = [self.problem] if self.problem else []
-        if self.mistake:
-            said.append(f"Your numbers are those of a known mistake. {self.mistake}")
-        if run := self.in_run:
-            said.append(f"It parts from {self.method} in episode {run.episode:,}: {_both(run)}.")
-        elif not self.problem:
-            said.append(f"It agrees with {self.method} on this run, but not on every episode.")
-        if case := self.example:
-            start = ", ".join(
-                f"{place if case.table == 'V' else f'({place})'} {brief(value)}"
-                for place, value in case.initial.items()
-            )
-            shown = " then ".join(case.episodes)
-            alpha = f", α {brief(case.alpha)}" if case.alpha else ""
-            epsilon = f", ε {brief(case.epsilon)}" if case.epsilon else ""
-            settings = f"{case.table}: {start}, γ {brief(case.gamma)}{alpha}{epsilon}"
-            said.append(f"Try {shown} from {settings}: {_both(case)}.")
-        if self.other_setting:
-            said.append(f"It does agree under “{self.other_setting}”: choose that if you meant it.")
-        return said
 
 
 @lru_cache(maxsize=8)
@@ -117,11 +51,11 @@ def check(
     played = len(done[0].values)
     if needs_next_action(learner):
         done[0] = _before_any_cut_off(done[0])
-    partings, backwards = _partings(done)
-    in_run, example = partings[0], next(filter(None, partings[1:]), None)
+    differences, backwards = _first_differences(done)
+    in_run, example = differences[0], next(filter(None, differences[1:]), None)
     if example and last.job.learner.alpha != learner.alpha:
         example = replace(example, alpha=float(last.job.learner.alpha))
-    differs = any(partings) and not problem
+    differs = any(differences) and not problem
     other = _other_setting(done, learner) if differs else ""
     remarks = []
     if run.actions and done[0].shape == "train" and not problem:
@@ -158,10 +92,9 @@ def verdict_on(frame: Frame) -> str:
 
 def _run(learner: Learner, environment: Environment, gamma: float, seed: int, episodes: int) -> Job:
     """In control, the episodes are those that the method itself plays."""
-    if why := why_not_checkable(learner):
-        raise NoAnswerError(f"{learner.title} {why}")
+    require_checkable(learner)
     if learner.method.task == CONTROL:
-        tape, _ = first_run(environment, gamma, twin_of(learner), episodes, seed)
+        tape, _ = first_run(environment, gamma, reference_learner(learner), episodes, seed)
     else:
         tape = Recorder(environment, seed).reach(episodes)
     job = run_job(learner, environment, gamma, tape, seed)
@@ -179,11 +112,11 @@ def _before_any_cut_off(learned: Learned) -> Learned:
     return _first(learned, int(cut_off[0])) if len(cut_off) else learned
 
 
-def _partings(done: Sequence[Learned]) -> tuple[list[Parting | None], bool]:
-    """For each job, in whichever right order of updates fits best; and whether it is backwards."""
-    forwards = [_parting(each, Variant()) for each in done]
+def _first_differences(done: Sequence[Learned]) -> tuple[list[Difference | None], bool]:
+    """Each job's first difference, and whether backward updates fitted the code better."""
+    forwards = [_first_difference(each, Variant()) for each in done]
     if any(forwards) and may_go_backwards(done[0].job.learner):
-        backwards = [_parting(each, Variant(backwards=True)) for each in done]
+        backwards = [_first_difference(each, Variant(backwards=True)) for each in done]
         if backwards.count(None) > forwards.count(None):
             return backwards, True
     return forwards, False
@@ -196,7 +129,10 @@ def _fits(done: Sequence[Learned], variant: Variant) -> bool:
         done = [*map(_before_any_cut_off, done)]
     return any(
         # The short examples go first, as they rule most variants out at little cost.
-        not any(_parting(each, variant._replace(backwards=order)) for each in (*done[1:], done[0]))
+        not any(
+            _first_difference(each, variant._replace(backwards=order))
+            for each in (*done[1:], done[0])
+        )
         for order in {False, may_go_backwards(learner)}
     )
 
@@ -236,7 +172,7 @@ def _differing(learned: Learned, expected: Floats) -> Flags:
     return differing
 
 
-def _parting(learned: Learned, variant: Variant) -> Parting | None:
+def _first_difference(learned: Learned, variant: Variant) -> Difference | None:
     if len(learned.values) == 1:
         return None
     job, expected = learned.job, expected_values(learned.job, variant)[: len(learned.values)]
@@ -248,7 +184,7 @@ def _parting(learned: Learned, variant: Variant) -> Parting | None:
         state_of_place = job.actions.state_of_pair if job.actions else shown
         shown = np.flatnonzero(np.isin(state_of_place, job.tape.state_of_row))
     uses_epsilon = getattr(job.learner.method, "next_value", None) == "expected"
-    return Parting(
+    return Difference(
         episode,
         job.places[place],
         float(learned.values[episode, place]),
@@ -264,13 +200,6 @@ def _parting(learned: Learned, variant: Variant) -> Parting | None:
 def _left_out(job: Job) -> list[int]:
     if job.is_probe or job.actions:
         return []
-    return [*map(job.states.index, states_left_out(job.environment, twin_of(job.learner)))]
-
-
-def _both(parting: Parting) -> str:
-    """With as many digits as it takes to see the difference."""
-    digits = next(
-        (d for d in range(4, 17) if f"{parting.yours:.{d}g}" != f"{parting.expected:.{d}g}"), 17
-    )
-    yours, expected = (f"{each:.{digits}g}" for each in (parting.yours, parting.expected))
-    return f"your {parting.table}({parting.state}) is {yours}, and should be {expected}"
+    return [
+        *map(job.states.index, states_left_out(job.environment, reference_learner(job.learner)))
+    ]

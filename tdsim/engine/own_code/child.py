@@ -20,7 +20,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from tdsim.engine.own_code.shapes import Parameters, Session
-from tdsim.engine.own_code.tables import Mistake, Task
+from tdsim.engine.own_code.tables import Task, UsageError
 
 _TRY_NUMBERS = '; for numbered states and a NumPy table, put STATES = "numbers" in the file'
 
@@ -45,7 +45,7 @@ class Runner:
         try:
             for job in jobs:
                 with redirect_stdout(sys.stdout if job is jobs[0] else io.StringIO()):
-                    self._session = Session(self._load, Task(**job), self._allow)
+                    self._session = Session(self._load, Task(**job), self._restart_clock)
                     self._session.run()
                 self._reply("")
         except BaseException as error:
@@ -53,8 +53,8 @@ class Runner:
         finally:
             _exit()
 
-    def _allow(self, seconds: float) -> None:
-        """Start the clock again, with so much more than the usual patience."""
+    def _restart_clock(self, seconds: float) -> None:
+        """The time limit begins again, and is so many seconds longer than usual."""
         self._since = time.monotonic() + seconds
 
     def _load(self) -> ModuleType:
@@ -73,7 +73,7 @@ class Runner:
     def _explain(self, error: BaseException) -> str:
         line = self._line(traceback.walk_tb(error.__traceback__))
         match error:
-            case Mistake():
+            case UsageError():
                 return str(error)
             case SyntaxError():
                 return f"line {error.lineno}: SyntaxError: {error.msg}"

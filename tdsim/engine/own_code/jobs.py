@@ -40,7 +40,7 @@ class Job:
     tape: Tape
     states: tuple[str, ...]  # the environment's, and in a probe more if it has too few
     actions: Actions | None = None  # in control
-    pair_of_row: Indices | None = None  # likewise
+    pair_of_row: Indices | None = None  # in control
     end_value: float = 0.0  # in the terminal state's row, which right code never reads
     is_probe: bool = False
     seed: int = 0
@@ -85,12 +85,12 @@ def most_episodes(places: int, tape: Tape) -> int:
 
 
 def needs_next_action(learner: Learner) -> bool:
-    """Its targets value the next action, and where an episode is cut off there is none."""
+    """Whether its targets use the next action, which a cut-off episode does not have."""
     return isinstance(learner.method, ControlAlgorithm) and learner.method.next_value == "chosen"
 
 
 def probes(run: Job) -> Iterator[Job]:
-    """At γ = 1 a forgotten discount changes nothing, so each is then tried at ½ as well.
+    """Short made-up jobs. At γ = 1 a forgotten discount would not show, so ½ is tried as well.
 
     They keep to the run's own states and actions, as the code may list those.
     """

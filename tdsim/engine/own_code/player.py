@@ -8,8 +8,8 @@ import numpy as np
 from tdsim.engine.control.history import ControlRecorder
 from tdsim.engine.control.player import Player
 from tdsim.engine.own_code.jobs import MOST_STEPS, most_episodes, run_job
-from tdsim.engine.own_code.reference import twin_of
-from tdsim.engine.own_code.runner import run_own_code, why_not_checkable
+from tdsim.engine.own_code.reference import reference_learner
+from tdsim.engine.own_code.runner import require_checkable, run_own_code
 from tdsim.engine.replay.kernels import Checkpoint, RunResults
 from tdsim.engine.replay.replayer import new_outcomes
 from tdsim.model.arrays import Floats, Ints
@@ -29,10 +29,9 @@ class OwnCodePlayer(Player):
     """
 
     def __init__(self, environment: Environment, gamma: float, learner: Learner, seed: int) -> None:
-        if why := why_not_checkable(learner):
-            raise NoAnswerError(f"{learner.title} {why}")
+        require_checkable(learner)
         super().__init__(environment, gamma, learner, seed)
-        recorder = ControlRecorder(Player(environment, gamma, twin_of(learner), seed))
+        recorder = ControlRecorder(Player(environment, gamma, reference_learner(learner), seed))
         for episodes in range(100, _EPISODES + 1, 100):
             if len((tape := recorder.reach(episodes)).rows) > MOST_STEPS:
                 break

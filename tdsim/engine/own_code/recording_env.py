@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any
 
-from tdsim.engine.own_code.tables import Mistake, NumberedTable, Task
+from tdsim.engine.own_code.tables import NumberedTable, Task, UsageError
 
 
-class Enough(BaseException):
+class StepLimitReached(BaseException):
     """Stops a loop that has played as many steps as are compared."""
 
 
@@ -30,7 +30,7 @@ class RecordingEnv:
     ) -> None:
         """Each episode's rows and pairs are added to `played`, and then `on_episode` is called."""
         if task.world == {}:
-            raise Mistake("train chooses its own actions, so it needs a process, not episodes")
+            raise UsageError("train chooses its own actions, so it needs a process, not episodes")
         self._task, self._table, self._played = task, table, played
         self._on_episode, self._on_step = on_episode, on_step
         self._luck, self._steps = random.Random(task.seed), 0
@@ -46,7 +46,7 @@ class RecordingEnv:
         self.finish_episode()
         episodes, world = self._task.episodes, self._task.world
         if world and self._steps > world["most_steps"]:
-            raise Enough
+            raise StepLimitReached
         given = episodes[len(self._played) % len(episodes)]
         self._rows, self._over = [self._draw(world["start"]) if world else given[0]], False
         return self._table.states[self._state], {}
@@ -54,14 +54,18 @@ class RecordingEnv:
     def step(self, action: Any = 0) -> tuple[int, float, bool, bool, dict[str, Any]]:
         task, world, rows = self._task, self._task.world, self._rows
         if self._over:
-            raise Mistake("env.step() needs env.reset() first, and after terminated or truncated")
+            raise UsageError(
+                "env.step() needs env.reset() first, and after terminated or truncated"
+            )
         if len(self._played) == len(task.episodes):
-            raise Mistake(f"train played more episodes than the {len(task.episodes):,} asked for")
+            raise UsageError(
+                f"train played more episodes than the {len(task.episodes):,} asked for"
+            )
         self._on_step()
         if task.actions:
             if action not in range(self._choices):
                 state, last = self._table.states[self._state], self._choices - 1
-                raise Mistake(f"state {state} has the actions 0 to {last}, not {action!r:.40}")
+                raise UsageError(f"state {state} has the actions 0 to {last}, not {action!r:.40}")
             self._pairs.append(task.first_pair[self._state] + int(action))
         given = task.episodes[len(self._played)]
         if world:

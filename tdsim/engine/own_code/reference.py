@@ -30,7 +30,7 @@ class Variant(NamedTuple):
     ends_at_cut_off: bool = False
 
 
-def twin_of(learner: Learner) -> Learner:
+def reference_learner(learner: Learner) -> Learner:
     """The method that a student's code means to be."""
     return replace(learner, code=None, features=None, correction=None)
 
@@ -43,15 +43,15 @@ def may_go_backwards(learner: Learner) -> bool:
 
 
 def expected_values(job: Job, variant: Variant) -> Floats:
-    """[episodes learned, place]. A whole run done right is worth the compiled learner."""
+    """[episodes learned, place]. Only a whole run of the right method is compiled."""
     if job.is_probe or variant != Variant() or job.environment.initial_weights:
         return _interpreted(variant.change(job), variant)
-    milestones, twin = np.arange(job.tape.episodes + 1), twin_of(job.learner)
+    milestones, reference = np.arange(job.tape.episodes + 1), reference_learner(job.learner)
     if job.actions:
-        replayer = Player(job.environment, job.gamma, twin, job.seed)
+        replayer = Player(job.environment, job.gamma, reference, job.seed)
         values = replayer.replay(job.tape, milestones, kept=len(milestones)).values
     else:
-        predictor = replayer_for(job.environment, job.gamma, twin)
+        predictor = replayer_for(job.environment, job.gamma, reference)
         values = predictor.replay(job.tape, milestones, kept=len(milestones)).values
     return np.asarray(values[0, :, : len(job.initial)])
 

@@ -12,7 +12,7 @@ from tdsim.model.processes.tape import Tape
 
 
 class OwnCodeReplayer(Solver):
-    """For one run only. Each call starts afresh, so it learns well ahead of what is asked."""
+    """For one run only. The code always starts from episode 1, so it is run well ahead."""
 
     def __init__(
         self, environment: Environment, gamma: float, learner: Learner, *, weighted: bool = False

@@ -46,8 +46,7 @@ def run_own_code(jobs: Sequence[Job], *, quiet: bool = True) -> list[Learned]:
     name = learner.code.path.name
     if learner.code.source is None:
         raise NoAnswerError(f"{name} has not been run: a scene never runs code until you choose to")
-    if why := why_not_checkable(learner):
-        raise NoAnswerError(f"{name} {why}")
+    require_checkable(learner)
     path = str(learner.code.path.absolute())
     request = (path, learner.code.source, PATIENCE, _advice(learner), [*map(_describe, jobs)])
 
@@ -63,6 +62,11 @@ def run_own_code(jobs: Sequence[Job], *, quiet: bool = True) -> list[Learned]:
     return results
 
 
+def require_checkable(learner: Learner) -> None:
+    if why := why_not_checkable(learner):
+        raise NoAnswerError(f"{learner.title} {why}")
+
+
 def why_not_checkable(learner: Learner) -> str:
     if learner.is_batch or not isinstance(learner.method, SamplingAlgorithm):
         return "learns an episode at a time, so it cannot be DP or batch"
@@ -72,7 +76,7 @@ def why_not_checkable(learner: Learner) -> str:
 
 
 def _describe(job: Job) -> dict[str, Any]:
-    """The job in plain lists, for `shapes.Task`."""
+    """The job in plain lists, for `tables.Task`."""
     tape, actions, power = job.tape, job.actions, job.learner.settings(job.gamma).power
     options = {_attribute(name): value for name, value in job.learner.options.items()}
     as_given = job.states == job.environment.states
@@ -98,7 +102,7 @@ def _describe(job: Job) -> dict[str, Any]:
 
 
 def _world(job: Job) -> dict[str, Any]:
-    """What a whole loop acts in. Given episodes have nothing."""
+    """The process that a student's `train` acts in; empty for given episodes."""
     if job.environment.decisions is None:
         return {}
     world = world_of(job.environment)
@@ -117,7 +121,7 @@ def _as_played(job: Job, played: Sequence[tuple[list[int], list[int]]]) -> Job:
     tape = job.tape._replace(rows=rows, bounds=bounds_from(len(own) for own, _ in played))
     if job.pair_of_row is None or not job.is_probe:
         return replace(job, tape=tape)
-    pair_of_row = job.pair_of_row.copy()  # a probe goes its way, whichever actions are taken
+    pair_of_row = job.pair_of_row.copy()  # a probe's states are fixed, but not its actions
     for own, pairs in played:
         pair_of_row[own[1:]] = pairs
     return replace(job, tape=tape, pair_of_row=pair_of_row)

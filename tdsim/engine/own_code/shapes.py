@@ -11,8 +11,15 @@ from numbers import Real
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from tdsim.engine.own_code.recording_env import Enough, RecordingEnv
-from tdsim.engine.own_code.tables import Mistake, NamedTable, NumberedTable, Table, Task, length_of
+from tdsim.engine.own_code.recording_env import RecordingEnv, StepLimitReached
+from tdsim.engine.own_code.tables import (
+    NamedTable,
+    NumberedTable,
+    Table,
+    Task,
+    UsageError,
+    length_of,
+)
 
 # Before `parameters`, in prediction and in control. A file with several is taken at the first.
 _ARGUMENTS = {
@@ -33,17 +40,17 @@ class Session:
     """One job, on a fresh copy of the student's file."""
 
     def __init__(
-        self, load: Callable[[], ModuleType], task: Task, allow: Callable[[float], None]
+        self, load: Callable[[], ModuleType], task: Task, restart_clock: Callable[[float], None]
     ) -> None:
-        """`allow` starts the clock again, with so many seconds to spare."""
-        self._load, self._task, self._allow = load, task, allow
+        """`restart_clock` restarts the time limit, and adds so many seconds to it."""
+        self._load, self._task, self._restart_clock = load, task, restart_clock
         self.learned = array("d")
         self.played: list[tuple[list[int], list[int]]] = []  # by a whole loop: rows, and pairs
         module = load()
         self.shape = next((s for s in _ARGUMENTS if callable(getattr(module, s, None))), "")
         if not self.shape:
             shapes = (self._signature(shape) for shape in _ARGUMENTS)
-            raise Mistake(f"there is no function {' or '.join(shapes)}")
+            raise UsageError(f"there is no function {' or '.join(shapes)}")
         states = getattr(module, "STATES", None)
         if not (isinstance(states, str) and states in ("names", "numbers")):
             states = "names" if self.shape == "learn" else "numbers"
@@ -54,7 +61,7 @@ class Session:
         {"learn": self._learn, "update": self._update, "train": self._train}[self.shape]()
 
     def _open(self, module: ModuleType) -> None:
-        """Settings may be taken by name, as in `update(..., alpha, gamma)`."""
+        """Works out how to call the function. It may name settings: `update(..., alpha)`."""
         self.table: Table = self._kind(self._task)
         self._given = Parameters(**self._task.parameters, memory={})
         if self.shape == "update":
@@ -71,7 +78,7 @@ class Session:
         takes_any = any(p.kind is p.VAR_POSITIONAL for p in others)
         if not (needed <= usual - self._omits_next_action <= len(others) or takes_any):
             known = ", ".join(self._task.parameters)
-            raise Mistake(
+            raise UsageError(
                 f"write {self._signature(self.shape)}, or in place of parameters any of {known}"
             )
         random.seed(self._task.seed + 1)  # not the environment's own draws
@@ -107,7 +114,7 @@ class Session:
         if table.numbered:
             table.values[terminal] = 0
         for rows in self._task.episodes:
-            self._allow(len(rows) * len(latest) / 1e6)
+            self._restart_clock(len(rows) * len(latest) / 1e6)
             returned = self._call(table.values, list(self._steps(rows)))
             in_place |= table.read() != latest  # so what it returns may be something else, like δ
             may_be_values = hasattr(returned, "keys") or not in_place
@@ -116,7 +123,7 @@ class Session:
             self.learned.extend(latest := table.read())
         if unused is not None and not in_place:
             del self.learned[:]
-            raise Mistake(
+            raise UsageError(
                 f"learn changed nothing in values, and returned {len(unused):,} items for "
                 f"{len(table.values):,} states; return a dict, or a number for each in order"
             )
@@ -126,7 +133,7 @@ class Session:
         for rows in self._task.episodes:
             for t, step in enumerate(self._steps(rows)):
                 self._given.step = t
-                self._allow(0)
+                self._restart_clock(0)
                 returned = self._update_on(step)
                 if in_place or self.table.take(returned) or not isinstance(returned, Real):
                     continue
@@ -145,7 +152,10 @@ class Session:
         )
 
     def _updates_in_place(self) -> bool:
-        """Or returns the new value. One surprising reward tells, and the file starts afresh."""
+        """Whether it changes the table, or only returns the new value.
+
+        A trial call with an unusual reward tells. The file is then loaded afresh.
+        """
         step, before = [*next(self._steps(self._task.episodes[0]))], self.table.read()
         step[2 if self._task.actions else 1] += 1234.5
         with redirect_stdout(io.StringIO()):
@@ -162,15 +172,17 @@ class Session:
         def note_values() -> None:
             self.learned.extend(table.read())
 
-        env = RecordingEnv(self._task, table, self.played, note_values, lambda: self._allow(0))
-        with suppress(Enough):
+        env = RecordingEnv(
+            self._task, table, self.played, note_values, lambda: self._restart_clock(0)
+        )
+        with suppress(StepLimitReached):
             returned = self._call(env, table.values, len(self._task.episodes))
         env.finish_episode()
         if not self.played:
-            raise Mistake("train took no step in env")
+            raise UsageError("train took no step in env")
         if table.read() == start and table.take(returned) and table.read() != start:
             del self.learned[:]
-            raise Mistake(
+            raise UsageError(
                 "train must learn in values itself, which is compared after every episode; "
                 "in place of making or copying a table, write Q = values"
             )

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 
-class Mistake(Exception):
+class UsageError(Exception):
     """Something about the student's file that needs no traceback."""
 
 
@@ -25,7 +25,7 @@ class Task:
     state_of_row: list[int]
     reward_of_row: list[float]
     pair_of_row: list[int]
-    world: dict[str, Any] | None  # None: the episodes go their way, whichever actions are taken
+    world: dict[str, Any] | None  # None: `episodes` are replayed, whichever actions are taken
     seed: int
     parameters: dict[str, Any]
 
@@ -59,10 +59,12 @@ class NamedTable:
             return array("d", map(values.__getitem__, task.states))
         except (KeyError, IndexError, TypeError):
             if task.actions:
-                raise Mistake("it left values without a number for each state's actions") from None
+                raise UsageError(
+                    "it left values without a number for each state's actions"
+                ) from None
             state = next(s for s in task.states if not isinstance(values.get(s), Real))
             left = values.get(state)
-            raise Mistake(f"it left values[{state!r}] as {left!r:.60}, not a number") from None
+            raise UsageError(f"it left values[{state!r}] as {left!r:.60}, not a number") from None
 
     def take(self, returned: Any) -> bool:
         """Use a table that the code returned, if it is one."""

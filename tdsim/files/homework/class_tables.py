@@ -6,9 +6,10 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from tdsim.files.tables.headers import sheet_at
 from tdsim.files.tables.names import name_in
 from tdsim.files.tables.numbers import quoted
-from tdsim.files.tables.sheet import Sheet, sheet_at
+from tdsim.files.tables.sheet import Sheet
 from tdsim.files.tables.sources import read_table_text
 from tdsim.files.text import about, lines_of
 from tdsim.model.errors import InputError, LimitError
@@ -39,8 +40,8 @@ def id_in(cell: str) -> str:
     return student
 
 
-def loosely(student: str) -> str:
-    """Students change the case of an id, and spreadsheets drop its leading zeros."""
+def comparable_id(student: str) -> str:
+    """Without case or leading zeros: students change the one, and spreadsheets drop the other."""
     return student.casefold().lstrip("0")
 
 
@@ -88,7 +89,7 @@ def read_class_list(path: Path) -> list[str]:
         for line, student in listed:
             if not student:
                 raise InputError(f"line {line}: the id is missing")
-            if (first := first_line.setdefault(loosely(student), line)) != line:
+            if (first := first_line.setdefault(comparable_id(student), line)) != line:
                 raise InputError(f"line {line}: the id {quoted(student)} is on line {first} too")
         return [student for _, student in listed]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tdsim.engine.lessons.pages import Solution
-from tdsim.files.homework.class_tables import class_sheet, heading, loosely, rows_of
+from tdsim.files.homework.class_tables import class_sheet, comparable_id, heading, rows_of
 from tdsim.files.tables.numbers import number_or_nan, quoted, read_number
 from tdsim.files.tables.sheet import Sheet
 from tdsim.files.tables.sources import read_table_text
@@ -59,12 +59,12 @@ def read_key(path: Path) -> Key:
 
 def mark_answers(path: Path, key: Key, latest: bool) -> tuple[list[Mark], list[str]]:
     """A mark for each of the key's questions, and a note for each row that could not be used."""
-    students = {loosely(student): student for student in key.solutions}
+    students = {comparable_id(student): student for student in key.solutions}
     given: dict[tuple[str, int], tuple[int, str]] = {}
     strangers: dict[int, str] = {}
     with about(path):
         for line, typed_id, question, cell in _answers(read_table_text(path), key.calculations):
-            student = students.get(loosely(typed_id)) if typed_id else None
+            student = students.get(comparable_id(typed_id)) if typed_id else None
             if student is None:
                 strangers[line] = typed_id
             elif cell := cell.strip():
@@ -105,11 +105,13 @@ def _answers(text: str, calculations: Mapping[int, str]) -> Iterator[tuple[int, 
     """Line, id, question and answer, from a row for each student or a row for each answer."""
     sheet = class_sheet(
         text,
-        lambda names: _is_long(names) or any(_question(name, calculations) for name in names),
+        lambda names: (
+            _has_row_per_answer(names) or any(_question(name, calculations) for name in names)
+        ),
     )
     if sheet is None:
         raise InputError("the header must be id,q1,q2,… or id,question,answer")
-    if not _is_long(sheet.names):
+    if not _has_row_per_answer(sheet.names):
         columns = _question_columns(sheet, calculations)
         for line, student, cells in rows_of(sheet):
             yield from ((line, student, question, cells[n]) for question, n in columns.items())
@@ -121,7 +123,7 @@ def _answers(text: str, calculations: Mapping[int, str]) -> Iterator[tuple[int, 
         yield line, student, question, cells[answered]
 
 
-def _is_long(names: Collection[str]) -> bool:
+def _has_row_per_answer(names: Collection[str]) -> bool:
     return {*map(heading, names)} >= {"question", "answer"}
 
 

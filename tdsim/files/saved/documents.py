@@ -106,12 +106,12 @@ def _format_for(document: Scene | Study | Lecture) -> int:
         or document.exercise
         or is_beyond_table(document)
         or needs_format_2(document.environment)
-        or (isinstance(document, Scene) and _has_newer_look(document))
+        or (isinstance(document, Scene) and _has_newer_display(document))
     )
     return 2 if newer or _has_newer_step_size(document) else 1
 
 
-def _has_newer_look(scene: Scene) -> bool:
+def _has_newer_display(scene: Scene) -> bool:
     named = {scene.enlarged, *(name for row in scene.panels for name in row)}
     return bool(scene.hide or scene.each_step or named & {"table", "algorithm", "policy"})
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from tdsim.files.off_policy import ON_POLICY
-from tdsim.files.tables.process_table import write_moves, write_table
 from tdsim.files.tables.write_notation import notation_of
+from tdsim.files.tables.write_process import write_moves, write_table
 from tdsim.files.text import about
 from tdsim.model.environments import BEYOND_TABLE_RECIPES, CONTROL_RECIPES, built_in
 from tdsim.model.processes.drawings import Arranged, Cells, NumberedCells
@@ -29,16 +29,18 @@ def _without_behaviour(environment: Environment) -> dict[str, Any]:
     if environment.name:
         settings = {"settings": dict(environment.settings)} if environment.settings else {}
         first = {} if environment.start is None else {"start": environment.start}
-        return {"name": environment.name, **settings, **first, **_changes(environment)}
+        return {"name": environment.name, **settings, **first, **_policy_changes(environment)}
     table: dict[str, Any] = {"title": environment.title}
-    if not environment.typed or environment.description != _counts(environment):
+    if not environment.typed or environment.description != _default_description(environment):
         table["description"] = environment.description
     if initial := environment.initial:
         table["initial"] = list(initial) if isinstance(initial, tuple) else initial
     if environment.data is not None:
-        return table | {"episodes": notation_of(environment)} | _changes(environment)
+        return table | {"episodes": notation_of(environment)} | _policy_changes(environment)
     if isinstance(environment.drawing, Cells):
-        return table | {"grid": _grid_table(environment.drawing.grid)} | _changes(environment)
+        return (
+            table | {"grid": _grid_table(environment.drawing.grid)} | _policy_changes(environment)
+        )
     if isinstance(drawing := environment.drawing, NumberedCells):
         table |= {"map": _grid_table(drawing.grid), "directions": list(drawing.moves)}
     if isinstance(drawing, Arranged):
@@ -48,7 +50,7 @@ def _without_behaviour(environment: Environment) -> dict[str, Any]:
     starts = {row.next_state: chance_of(row) for row in rows if row.state is None}
     start = next(iter(starts)) if len(starts) == 1 else starts
     process = write_moves(decisions) if decisions else write_table(rows)
-    return table | {"start": start, "process": process} | _changes(environment)
+    return table | {"start": start, "process": process} | _policy_changes(environment)
 
 
 def needs_format_2(environment: Environment) -> bool:
@@ -64,7 +66,7 @@ def needs_format_2(environment: Environment) -> bool:
         or environment.name in BEYOND_TABLE_RECIPES
         or environment.start is not None
         or environment.is_off_policy
-        or _changes(environment)
+        or _policy_changes(environment)
     )
 
 
@@ -80,7 +82,7 @@ def restore(table: Mapping[str, Any]) -> Environment:
     return environment
 
 
-def _changes(environment: Environment) -> dict[str, Any]:
+def _policy_changes(environment: Environment) -> dict[str, Any]:
     """The policy, in the states where the rest of the table does not give it."""
     if environment.policy is None or environment.actions is None:
         return {}
@@ -107,8 +109,8 @@ def _behaviour(environment: Environment) -> dict[str, Any]:
     return {"behaviour": ON_POLICY} if usually else {}
 
 
-def _counts(environment: Environment) -> str:
-    """How episodes describe themselves. Left out of a file, it follows edits made there."""
+def _default_description(environment: Environment) -> str:
+    """It is not saved, so that its counts follow any edits made in the file."""
     return of_tape(environment.title, environment.states, environment.given).description
 
 

@@ -14,8 +14,9 @@ from pydantic import Field, field_validator
 
 from tdsim.files.off_policy import AT_RANDOM, ON_POLICY, behaving
 from tdsim.files.saved.fields import Fields
+from tdsim.files.tables.headers import require_sheet
 from tdsim.files.tables.notation import parse_notation
-from tdsim.files.tables.process_table import process_of, read_moves, require_sheet
+from tdsim.files.tables.process_table import process_of, read_moves
 from tdsim.files.tables.readings import LITERAL
 from tdsim.files.text import about
 from tdsim.model.documents.panels import FOR_GRIDS
@@ -32,20 +33,12 @@ from tdsim.model.processes.policies import policy_with, with_choices, with_start
 
 _Chance = Annotated[float, Field(ge=0, le=1)]
 _Side = Annotated[int, Field(ge=1, le=MAX_STATES)]
-_KINDS = {  # the key that says what an environment is, and those that may go with it
-    "name": {"settings", "start", "policy"},
-    "episodes": {"title", "description", "initial", "policy"},
-    "process": {
-        "title",
-        "description",
-        "initial",
-        "start",
-        "policy",
-        "map",
-        "directions",
-        "layout",
-    },
-    "grid": {"title", "description", "initial", "policy"},
+_OWN = {"title", "description", "initial"}
+_KINDS = {  # the key that says what an environment is, and those that may go with only some kinds
+    "name": {"settings", "start"},
+    "episodes": _OWN,
+    "process": _OWN | {"start", "map", "directions", "layout"},
+    "grid": _OWN,
 }
 
 
@@ -155,7 +148,7 @@ class EnvironmentFields(Fields):
             return behaving(environment, behaviour)
 
     def _with_policy(self) -> Environment:
-        environment = self._unchanged()
+        environment = self._without_policy()
         if self.layout:
             places = {name: (x, y) for name, (x, y) in self.layout.items()}
             environment = replace(environment, drawing=Arranged(places))
@@ -182,7 +175,7 @@ class EnvironmentFields(Fields):
                 raise InputError("states must be its cells' numbers, and actions its directions'")
         return NumberedCells(grid, tuple(self.directions))
 
-    def _unchanged(self) -> Environment:
+    def _without_policy(self) -> Environment:
         if self.name is not None:
             environment = built_in(self.name, self.settings)
             if list(self.start.values()) not in ([], [1]):
@@ -197,7 +190,7 @@ class EnvironmentFields(Fields):
         return replace(own, initial=tuple(self.initial) if self.initial[1:] else self.initial[0])
 
     def _episodes(self, text: str) -> Environment:
-        """Format 1 took every name literally. What makes sense only in that way must still open."""
+        """Format 1 took every name literally, so that reading is tried if the usual one fails."""
         literally = partial(parse_notation, text, self.title, choices={"order": LITERAL})
         try:
             read = parse_notation(text, self.title)
@@ -238,6 +231,6 @@ def checked(table: Mapping[str, Any]) -> EnvironmentFields:
     kinds = [kind for kind in _KINDS if kind in table]
     if len(kinds) != 1:
         raise InputError("give exactly one of name, episodes, process and grid")
-    for key in sorted(set(table) - _KINDS[kinds[0]] - {kinds[0], "behaviour"}):
+    for key in sorted(set(table) - _KINDS[kinds[0]] - {kinds[0], "policy", "behaviour"}):
         raise InputError(f"{key}: this does not go with {kinds[0]}")
     return fields

@@ -1,13 +1,16 @@
 """Checks a TOML table's shape, and says in plain words which field is wrong."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from tdsim.files.text import about
 from tdsim.model.errors import InputError
+
+Item = TypeVar("Item")
 
 
 class Fields(BaseModel):
@@ -50,3 +53,12 @@ class Fields(BaseModel):
         wanted = problem["msg"].removeprefix("Input ")
         wanted = re.sub("a valid dictionary.*", "a table", wanted)
         return f"{place} {wanted[0].lower()}{wanted[1:]}, not {problem['input']!r:.60}"
+
+
+def read_each(name: str, tables: Iterable[Any], read: Callable[[Any], Item]) -> tuple[Item, ...]:
+    """A list of tables. A complaint names its table, as in `pages[2]`."""
+    items = []
+    for number, table in enumerate(tables, start=1):
+        with about(f"{name}[{number}]"):
+            items.append(read(table))
+    return tuple(items)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from tdsim.files.course import find_page
-from tdsim.files.saved.fields import Fields
+from tdsim.files.saved.fields import Fields, read_each
 from tdsim.files.saved.lessons import (
     before_and_after,
     checked_expression,
@@ -52,13 +52,10 @@ def lecture_from(table: object, open_lesson: Callable[[Path], Lesson]) -> Lectur
         shared = None if fields.scene is None else scene_from(fields.scene)
     if not fields.slides:
         raise InputError("slides is empty")
-    slides = []
-    for number, each in enumerate(fields.slides, start=1):
-        with about(f"slides[{number}]"):
-            slide = _SlideFields.read(each)
-            page = None if slide.page is None else _page_of_course(slide.page, open_once)
-            slides.append(_slide(slide, page, shared))
-    return Lecture(fields.title, fields.summary, tuple(slides))
+    slides = read_each(
+        "slides", fields.slides, lambda each: _slide(_SlideFields.read(each), shared, open_once)
+    )
+    return Lecture(fields.title, fields.summary, slides)
 
 
 def lecture_table(lecture: Lecture) -> Table:
@@ -82,8 +79,12 @@ def _page_of_course(name: str, open_lesson: Callable[[Path], Lesson]) -> Page:
         return open_lesson(path).pages[number - 1]
 
 
-def _slide(fields: _SlideFields, page: Page | None, shared: Scene | None) -> Slide:
-    words = checked_words(Words(fields.title or (page.title if page else ""), *_rest(fields)))
+def _slide(
+    fields: _SlideFields, shared: Scene | None, open_lesson: Callable[[Path], Lesson]
+) -> Slide:
+    page = None if fields.page is None else _page_of_course(fields.page, open_lesson)
+    title = fields.title or (page.title if page else "")
+    words = checked_words(Words(title, fields.text, fields.formula))
     asked = _question(fields, page)
     if fields.result is not None and asked is None:
         raise InputError("result needs a question to reveal it")
@@ -109,16 +110,12 @@ def _slide(fields: _SlideFields, page: Page | None, shared: Scene | None) -> Sli
     return replace(slide, controls=controls, claims=claims)
 
 
-def _rest(fields: _WordsFields) -> tuple[str, str]:
-    return fields.text, fields.formula
-
-
 def _question(fields: _SlideFields, page: Page | None) -> Words | None:
     """A page that is given no title of its own also keeps its prediction."""
     if fields.question is not None:
         with about("question"):
             asked = _WordsFields.read(fields.question)
-            return checked_words(Words(asked.title, *_rest(asked)))
+            return checked_words(Words(asked.title, asked.text, asked.formula))
     if page and page.question and page.question.choices and not fields.title:
         return Words(page.title, page.question.prompt)
     return None

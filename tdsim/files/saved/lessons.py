@@ -4,7 +4,7 @@ from dataclasses import replace
 from textwrap import dedent
 
 from tdsim.engine.lessons.expressions import PLACEHOLDER, parse
-from tdsim.files.saved.fields import Fields
+from tdsim.files.saved.fields import Fields, read_each
 from tdsim.files.saved.scenes import Table, scene_from
 from tdsim.files.text import about
 from tdsim.model.documents.lesson import Control, Lesson, Page, Prediction, Question, Slip
@@ -66,11 +66,8 @@ def lesson_from(table: object) -> Lesson:
         shared = None if fields.scene is None else scene_from(fields.scene)
     if not fields.pages:
         raise InputError("pages is empty")
-    pages = []
-    for number, each in enumerate(fields.pages, start=1):
-        with about(f"pages[{number}]"):
-            pages.append(_page(_PageFields.read(each), shared))
-    return Lesson(fields.title, fields.summary, tuple(pages))
+    pages = read_each("pages", fields.pages, lambda each: _page(_PageFields.read(each), shared))
+    return Lesson(fields.title, fields.summary, pages)
 
 
 def _page(fields: _PageFields, shared: Scene | None) -> Page:
@@ -97,7 +94,7 @@ def _page(fields: _PageFields, shared: Scene | None) -> Page:
 
 
 def before_and_after(scene: Scene, result: Scene) -> tuple[Scene, Scene]:
-    """The axis must not move during a reveal, and a mean curve would show how it ends."""
+    """A question's two scenes, on one episode axis. Means would give away the answer."""
     horizon = max(scene.horizon, result.horizon, result.position.episodes)
     return replace(scene, horizon=horizon, means_hidden=True), replace(result, horizon=horizon)
 
@@ -107,32 +104,31 @@ def _moment(table: Table, scene: Scene) -> Position:
     return scene_from(table, scene).position
 
 
+def _choice(table: Table) -> Prediction:
+    fields = _ChoiceFields.read(table)
+    text, when = checked_text("text", fields.text), checked_expression("when", fields.when)
+    return Prediction(text, when, checked_text("feedback", fields.feedback))
+
+
+def _slip(table: Table) -> Slip:
+    fields = _SlipFields.read(table)
+    value = checked_expression("value", fields.value)
+    return Slip(value, checked_text("feedback", fields.feedback))
+
+
 def _question(fields: _QuestionFields) -> Question:
-    choices, slips = [], []
-    for number, table in enumerate(fields.choices or (), start=1):
-        with about(f"choices[{number}]"):
-            choice = _ChoiceFields.read(table)
-            text, feedback = (
-                checked_text("text", choice.text),
-                checked_text("feedback", choice.feedback),
-            )
-            choices.append(Prediction(text, checked_expression("when", choice.when), feedback))
-    for number, table in enumerate(fields.slips or (), start=1):
-        with about(f"slips[{number}]"):
-            slip = _SlipFields.read(table)
-            slips.append(
-                Slip(
-                    checked_expression("value", slip.value), checked_text("feedback", slip.feedback)
-                )
-            )
-    if not (not choices if fields.answer else 2 <= len(choices) <= _MOST_CHOICES and not slips):
+    choices = read_each("choices", fields.choices or (), _choice)
+    slips = read_each("slips", fields.slips or (), _slip)
+    is_calculation = fields.answer and not choices
+    is_prediction = 2 <= len(choices) <= _MOST_CHOICES and not (fields.answer or slips)
+    if not (is_calculation or is_prediction):
         raise InputError(f"give either 2 to {_MOST_CHOICES} choices, or an answer and any slips")
     return Question(
         checked_text("prompt", fields.prompt),
         checked_text("why", fields.why),
-        tuple(choices),
+        choices,
         fields.answer and checked_expression("answer", fields.answer),
-        tuple(slips),
+        slips,
         checked_expression("requires", fields.requires),
         fields.shows_step,
     )

@@ -19,16 +19,7 @@ from tdsim.model.parameters import GAMMA, SEED, WEIGHTING, Number
 from tdsim.model.processes.listed import listed_row_numbers, listed_states, rows_numbered
 
 _NUMBER = Number("number", "", "", 1, 1, MAX_LEARNERS, (), whole=True)
-_SWITCHES = (
-    "steering",
-    "truth_hidden",
-    "means_hidden",
-    "surfaces",
-    "each_step",
-    "log_episodes",
-    "log_error",
-)
-_COUNTS = {"episodes": 0, "steps": -MAX_STEPS, "horizon": 1, "inspected": 0, "moment": 0}  # least
+_LEAST = {"episodes": 0, "steps": -MAX_STEPS, "horizon": 1, "inspected": 0, "moment": 0}
 
 Table = dict[str, Any]
 
@@ -82,12 +73,12 @@ def scene_table(scene: Scene) -> Table:
         "chosen": scene.chosen,
         "panels": [list(row) for row in scene.panels],
     }
-    rare = ("inspected", "enlarged", "state", "moment", "error", "exercise", *_SWITCHES)
+    learners = [{"number": n, **learner_table(each)} for n, each in scene.learners.items()]
+    tables = {"learners": learners, "environment": embed(scene.environment)}
+    rare = (name for name in _SceneFields.model_fields if name not in {**always, **tables})
     if_set = {name.replace("_", "-"): getattr(scene, name) for name in rare}
     if_set["hide"] = list(scene.hide)
     if_set["steered"] = [_steered_table(scene, each) for each in scene.steered]
-    learners = [{"number": n, **learner_table(each)} for n, each in scene.learners.items()]
-    tables = {"learners": learners, "environment": embed(scene.environment)}
     return always | {name: value for name, value in if_set.items() if value} | tables
 
 
@@ -123,8 +114,8 @@ def scene_from(table: object, base: Scene | None = None) -> Scene:
         raise InputError("environment is missing")
 
     changes = fields.model_dump(exclude_none=True, exclude={"environment", "learners", "steered"})
-    for name in _COUNTS.keys() & changes.keys():
-        Number(name, "", "", 0, _COUNTS[name], 3 * MAX_STEPS, (), whole=True).check(changes[name])
+    for name in _LEAST.keys() & changes.keys():
+        Number(name, "", "", 0, _LEAST[name], 3 * MAX_STEPS, (), whole=True).check(changes[name])
     for parameter in (GAMMA, SEED, WEIGHTING):
         if parameter.name in changes:
             changes[parameter.name] = parameter.check(changes[parameter.name])

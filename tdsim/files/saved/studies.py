@@ -3,9 +3,8 @@
 from typing import Any
 
 from tdsim.files.saved.embedding import embed, restore
-from tdsim.files.saved.fields import Fields
+from tdsim.files.saved.fields import Fields, read_each
 from tdsim.files.saved.scenes import Table, learner_from, learner_table
-from tdsim.files.text import about
 from tdsim.model.documents.study import Series, Study
 from tdsim.model.errors import InputError
 from tdsim.model.learning.algorithm import CONTROL
@@ -45,12 +44,9 @@ def study_table(study: Study) -> Table:
 def study_from(table: object) -> Study:
     fields = _StudyFields.read(table)
     environment = restore(fields.environment)
-    series = []
-    for number, each in enumerate(fields.series, start=1):
-        with about(f"series[{number}]"):
-            series.append(_series(each))
+    series = read_each("series", fields.series, _series)
     plain = fields.model_dump(exclude_none=True, exclude={"environment", "series"})
-    return Study(environment, plain.pop("gamma", environment.gamma), tuple(series), **plain)
+    return Study(environment, plain.pop("gamma", environment.gamma), series, **plain)
 
 
 def _series(table: Table) -> Series:

@@ -185,7 +185,7 @@ def _ended(steps: Steps, last: Ints, notes: list[str], choices: Choices) -> Flag
         return ends
     else:
         ended = ~left[arrival] & ~truncated
-        _doubt_standing_still(steps, last[~truncated])
+        _check_for_ends_in_place(steps, last[~truncated])
         if steps.next_state is None and steps.truncated is None:
             notes.append("With no done column, an episode's last row was taken to end it.")
     # To reach a state that ends other episodes, and that nothing leaves, is to end.
@@ -195,8 +195,8 @@ def _ended(steps: Steps, last: Ints, notes: list[str], choices: Choices) -> Flag
     return ended | arrived
 
 
-def _doubt_standing_still(steps: Steps, last: Ints) -> None:
-    """Blackjack's logs end a hand in the state where the player sticks."""
+def _check_for_ends_in_place(steps: Steps, last: Ints) -> None:
+    """A last row that stays in its state may be an end, as when a blackjack player sticks."""
     stays = steps.following == steps.state
     action = np.zeros_like(steps.state) if steps.action is None else steps.action
     ends_so = last[stays[last]]

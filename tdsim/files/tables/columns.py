@@ -105,7 +105,7 @@ def role_of(name: str) -> str | None:
 
 
 def candidates(names: Sequence[str]) -> dict[str, list[int]]:
-    """For each role, the columns with the surest name for it: more than one is a doubt."""
+    """For each role, the columns with the surest name for it. Several are ambiguous."""
     meanings = [_meaning(name) for name in names]
     best: dict[str, list[int]] = {}
     for role, rank in sorted({(role, rank) for role, rank in meanings if role}):

@@ -1,4 +1,4 @@
-"""A last look at episodes that were read: a misreading nearly always leaves an odd state name."""
+"""Checks the states' names after reading, since a misreading nearly always leaves an odd one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,16 +17,16 @@ _SUMMARY = re.compile(r"(?:total|sum|mean|average)(?: reward| return)?|return|sc
 _SETTING = re.compile(r"gamma|γ|alpha|α|discount|homework|exercise|problem|question", re.I)
 
 
-def without_doubt(environment: Environment, choices: Choices, typed: str = "") -> Environment:
-    """Raises `Ambiguous` unless the names are plausible, or the user has vouched for them."""
+def check_state_names(environment: Environment, choices: Choices, typed: str = "") -> Environment:
+    """Raises `Ambiguous` unless the names are plausible, or the user has confirmed them."""
     if not takes_names_as_written(choices) and choices.get("closing") != "states":
-        for cause in doubts_about(environment, typed):
+        for cause in suspicious_names(environment, typed):
             raise Ambiguous(cause, [Reading("it is a state, as written", {"names": "states"})])
     return environment
 
 
-def doubts_about(environment: Environment, typed: str = "") -> Iterator[str]:
-    """Names that were split out of a `typed` text are doubted more, unless they are quoted."""
+def suspicious_names(environment: Environment, typed: str = "") -> Iterator[str]:
+    """A complaint about each. Names from a `typed` text get more checks, unless quoted."""
     names, tape, end = environment.states, environment.given, environment.end
     path = tape.state_of_row[tape.rows]
     onward = (path[1:] != end) & (path[1:] != path[:-1])

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count, takewhile
@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdsim.files.tables.boundaries import cut_into_episodes
+from tdsim.files.tables.cells import codes_of, flag_in, numbers_in
 from tdsim.files.tables.columns import EPISODES, Placement, role_of
-from tdsim.files.tables.doubts import without_doubt
+from tdsim.files.tables.doubts import check_state_names
 from tdsim.files.tables.names import (
     Names,
     name_in,
@@ -24,55 +25,26 @@ from tdsim.files.tables.names import (
 from tdsim.files.tables.numbers import (
     DecimalMarks,
     is_number,
-    number_or_nan,
-    plainly,
     quoted,
     read_number,
 )
 from tdsim.files.tables.readings import Ambiguous, Choices, Reading, choices_in
 from tdsim.files.tables.sheet import NEGATED, Block, Sheet
 from tdsim.files.tables.steps import Steps
-from tdsim.files.text import Progress, about, unwatched
-from tdsim.model.arrays import Floats
+from tdsim.files.text import Progress, about, ignore_progress
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
 from tdsim.model.processes.environment import Environment, of_tape
 
 _FLAGS = ("terminated", "done", "truncated", "is_first", "is_last")
 _NOTHING = {"", "-", "–", "—", "nan", "na", "n/a", "none", "null"}
-_YES = "true t yes y x wahr ja vrai oui verdadero vero waar"
-_NO = "false f no n falsch nein faux non falso onwaar"
-_TRUTHS = {"": False} | dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
-
-
-class Truths(dict[str, int]):
-    """1 or 0 for a flag's cell, and −1 for anything else."""
-
-    def __missing__(self, cell: str) -> int:
-        truth = _TRUTHS.get(cell.strip().casefold(), number_or_nan(cell))
-        self[cell] = int(truth) if truth in (0, 1) else -1
-        return self[cell]
-
-
-class GrowingColumn:
-    """Grows in place: joining thousands of parts at the end would hold up other threads."""
-
-    def __init__(self) -> None:
-        self._bytes = bytearray()
-
-    def extend(self, part: NDArray[Any]) -> None:
-        self._bytes += part.data
-        self._kind = part.dtype
-
-    def array(self) -> NDArray[Any]:
-        return np.frombuffer(self._bytes, self._kind)
 
 
 def parse_episode_table(
     sheet: Sheet,
     title: str,
     placed: Placement | None = None,
-    progress: Progress = unwatched,
+    progress: Progress = ignore_progress,
     choices: Choices | None = None,
 ) -> Environment:
     choices = {**choices_in(sheet.text), **(choices or {})}
@@ -80,18 +52,17 @@ def parse_episode_table(
     blocks = sheet.blocks(columns, progress)
     environment = episodes_in_blocks(blocks, title, sheet.delimiter, choices, sheet.header_line)
     if not placed and environment.cut_off_in_data:
-        doubt_unread_flags(sheet, columns, choices)
+        check_for_unread_flags(sheet, columns, choices)
     return environment
 
 
-def doubt_unread_flags(sheet: Sheet, placed: Placement, choices: Choices) -> None:
+def check_for_unread_flags(sheet: Sheet, placed: Placement, choices: Choices) -> None:
     """Where no column is known to mark the ends, one of trues and falses may be meant to."""
     if "others" in choices or {"terminated", "done"} & {*placed}:
         return
-    truths = Truths()
     for number, name in _unknown_columns(sheet, placed).items():
         cells = next(sheet.blocks({**placed, "done": number})).cells["done"]
-        if {truths[cell] for cell in cells} == {0, 1}:
+        if {*map(flag_in, cells)} == {0, 1}:
             raise Ambiguous(
                 f"line {sheet.header_line}: the column {quoted(name)} may say where episodes end",
                 [
@@ -107,13 +78,12 @@ def episodes_in_blocks(
 ) -> Environment:
     names, actions, marks = Names(choices=choices), Names(), DecimalMarks(delimiter, choices)
     episodes: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
-    truths = Truths()
     left: set[str] = set()
     blank = {"terminated", "done"}  # those without a single value so far
     after_gaps: list[int] = []
-    parts: defaultdict[str, GrowingColumn] = defaultdict(GrowingColumn)
+    parts: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
     for block in blocks:
-        parts["line"].extend(np.fromiter(block.lines, np.int32))
+        parts["line"].append(np.fromiter(block.lines, np.int32))
         after_gaps += block.after_gaps
         runs = block.cells.pop("run", None)
         block.cells["reward"] = marks.see(block.cells["reward"], block.lines)
@@ -123,35 +93,35 @@ def episodes_in_blocks(
             elif role == "behaviour":  # checked only if a policy is evaluated by it
                 column = numbers_in([cell.replace(",", ".") for cell in cells])
             elif role in _FLAGS:
-                column = looked_up(truths.__getitem__, cells).astype(np.int8)
+                column = codes_of(flag_in, cells).astype(np.int8)
             elif role == "episode":
                 keys = [*map(_episode_in, cells)]
                 if runs:  # each run numbers its episodes afresh
                     keys = [
                         key and f"{run.strip()}\0{key}" for run, key in zip(runs, keys, strict=True)
                     ]
-                column = looked_up(episodes.__getitem__, keys)
+                column = codes_of(episodes.__getitem__, keys)
             else:
-                column = looked_up((actions if role == "action" else names).__getitem__, cells)
+                column = codes_of((actions if role == "action" else names).__getitem__, cells)
             _check(block, role, column)
-            parts[role].extend(column)
+            parts[role].append(column)
         blank = {role for role in blank & {*block.cells} if not "".join(block.cells[role]).strip()}
         left.update(block.cells["state"])
         if len(left) > 2 * MAX_STATES and len({names[cell] for cell in left}) > 2 * MAX_STATES:
             raise too_many_states()
-    marks.settle()
+    marks.check()
     if not parts:
         raise InputError("there are no episodes")
     if blank:
         raise InputError(f"line {header_line}: the {min(blank)} column is empty in every row")
-    columns = {role: parts.pop(role).array() for role in list(parts)}
+    columns = {role: np.concatenate(parts.pop(role)) for role in list(parts)}
     flags = {role: columns.pop(role) == 1 for role in _FLAGS if role in columns}
     if choices.get("done", "").startswith(NEGATED):
         flags["done"] = ~flags["done"]
     flags["after_gap"] = np.isin(columns["line"], after_gaps)
     read = cut_into_episodes(Steps(names.spelled, **columns, **flags), choices)
     notes = [*read.notes, *note_on_lookalikes(read.states, choices)]
-    environment = without_doubt(of_tape(title, read.states, read.tape, notes), choices)
+    environment = check_state_names(of_tape(title, read.states, read.tape, notes), choices)
     if read.actions is None:
         return environment
     return with_actions(
@@ -187,20 +157,6 @@ def _episode_in(cell: str) -> str:
     """`1.0` and `1` are one episode, and `NaN` is none."""
     name = name_in(unicodedata.normalize("NFKC", cell))
     return "" if name.casefold() in ("nan", "n/a") else name
-
-
-def looked_up(number_of: Callable[[str], int], cells: Sequence[str]) -> NDArray[np.int32]:
-    return np.fromiter(map(number_of, cells), np.int32, len(cells))
-
-
-def numbers_in(cells: Sequence[str]) -> Floats:
-    """NaN where there is none."""
-    text = plainly("\0".join(cells)).replace("_", "?")  # to `float`, 1_0 is ten
-    try:
-        return np.fromiter(map(float, text.split("\0")), np.float64, len(cells)) + 0.0
-    except ValueError:
-        distinct = {cell: number_or_nan(cell) for cell in set(cells)}
-        return np.fromiter(map(distinct.__getitem__, cells), np.float64, len(cells))
 
 
 def _check(block: Block, role: str, column: NDArray[Any]) -> None:

@@ -1,4 +1,4 @@
-"""How well typed steps bear out an order of their items: by their kinds, and by following on."""
+"""How well an order fits typed steps: by the kinds of their items, and by their next states."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -51,10 +51,10 @@ def _counts_episodes(items: Sequence[str]) -> bool:
 
 
 class Links(NamedTuple):
-    """How far each step's next state is where the following step begins."""
+    """How often a step's next state is the state in which the following step begins."""
 
-    joints: int
-    joined: int
+    joints: int  # steps that another follows
+    joined: int  # of those, the ones whose next state is where it begins
     broken: int  # not joined, although the episode has not ended
     ends: int
 

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from tdsim.files.tables.columns import candidates, state_parts
+from tdsim.files.tables.headers import sheet_at
 from tdsim.files.tables.names import name_in, too_many_states
 from tdsim.files.tables.numbers import DecimalMarks, quoted, read_number
-from tdsim.files.tables.sheet import Sheet, sheet_at
+from tdsim.files.tables.sheet import Sheet
 from tdsim.files.tables.sources import read_table_text
 from tdsim.files.text import about
 from tdsim.model.errors import InputError
@@ -51,7 +52,7 @@ def read_features(path: Path) -> FeatureTable:
                     vectors[name] = [read_number(each, "feature") for each in row]
             if len(vectors) > _MOST_ROWS:
                 raise too_many_states()
-        marks.settle()
+        marks.check()
         return FeatureTable.of(vectors, path.name, [sheet.names[n] for n in columns])
 
 

@@ -9,7 +9,7 @@ from tdsim.files.tables.numbers import is_number
 from tdsim.model.errors import InputError
 
 ARROW = r"(?:[-–—=]+>|[→⟶⇒⟹➔➜↦]|\\(?:to|rightarrow)\b|(?<=\s)>(?=\s))"
-_HIDDEN = "\0"  # stands for each character of a quotation or a group, while separators are sought
+_MASK = "\0"  # stands for each character of a quotation or a group, while separators are sought
 _BEFORE_COMMENT = re.compile(r'(?:[^"#]+|"[^"]*"|")*')
 # Whatever follows a line's first state separates its fields: a spreadsheet may have saved it.
 _FIRST_SEPARATOR = re.compile(r'\s*(?:"[^"]*")*[^,;\t]*(?:\s*([,;])|(\t))')
@@ -72,13 +72,13 @@ def is_plain(fields: Sequence[str]) -> bool:
     if len(fields) == 2 and re.search(rf"\w\s*{ARROW}\s*\w", fields[0]):
         return False
     first = fields[0].strip()
-    opens = first.startswith(("(", "[", "⟨", "<", "{")) and _hidden(first)[0] != _HIDDEN
+    opens = first.startswith(("(", "[", "⟨", "<", "{")) and _masked(first)[0] != _MASK
     return not (opens and any(re.search(r"[)\]⟩>}]\s*$", field) for field in fields[1:]))
 
 
 def split_at_semicolons(content: str) -> list[str]:
     """The line whole, if they separate its items; otherwise the parts that they separate."""
-    hidden = _hidden(content)
+    hidden = _masked(content)
     bars = "," in hidden and ";" not in hidden  # then they serve as semicolons do
     parts = [part for part in _split(content, hidden, r"\|" if bars else ";") if part]
     between_items = delimiter_of(hidden) == ";" and any(map(is_number, parts))
@@ -89,7 +89,7 @@ def has_decimal_commas(content: str) -> bool:
     """As in `A 0,5 B 1`."""
     if not re.search(r"\d,\d+\s+[^\s,]", content):
         return False
-    hidden = _hidden(content)
+    hidden = _masked(content)
     return "," in hidden and not re.search(r"(?<!\d),|,(?!\d)|[;\t]", hidden)
 
 
@@ -100,7 +100,7 @@ def split_items(content: str, decimal_commas: bool = False) -> list[str]:
     if _DASH_OR_MINUS.search(content):
         raise InputError("a dash before a reward may be its sign; write A -(1)-> B or A -(-1)-> B")
     content = _ON_ARROW.sub(lambda on: f"→{on[1] or on[2]}→", content.strip())
-    hidden = _LONE_ARROW.sub(lambda lone: "," + _HIDDEN * (len(lone[0]) - 1), _hidden(content))
+    hidden = _LONE_ARROW.sub(lambda lone: "," + _MASK * (len(lone[0]) - 1), _masked(content))
     marks = ";" if ";" in hidden else r"\t|" if decimal_commas else r",\t|"
     separator = rf"\s*(?:{ARROW}|[{marks}])\s*"
     if not re.search(separator, hidden):
@@ -118,9 +118,9 @@ def split_items(content: str, decimal_commas: bool = False) -> list[str]:
     return [_as_item(item) for item in items]
 
 
-def _hidden(content: str) -> str:
+def _masked(content: str) -> str:
     def hide(found: re.Match[str]) -> str:
-        return _HIDDEN * len(found[0])
+        return _MASK * len(found[0])
 
     hidden = _QUOTATION.sub(hide, content)
     for _ in range(_MOST_NESTED):
@@ -139,7 +139,7 @@ def _split(content: str, hidden: str, separator: str) -> list[str]:
 
 def _adjacent_groups(item: str) -> list[str]:
     """`(A,0)(B,1)` is two."""
-    if item[:1] in ("(", "[") and not _hidden(item).strip(_HIDDEN + " "):
+    if item[:1] in ("(", "[") and not _masked(item).strip(_MASK + " "):
         depth, start, groups = 0, 0, []
         for at, character in enumerate(item):
             depth += (character in "([") - (character in ")]")
@@ -167,7 +167,7 @@ def _state_and_reward(item: str) -> list[str]:
 def _as_item(item: str) -> str:
     if len(item) > 1 and item[0] == item[-1] == '"':
         return item[1:-1].replace('""', '"')
-    if item[:1] in tuple("([⟨<{") and not _hidden(item).strip(_HIDDEN):
+    if item[:1] in tuple("([⟨<{") and not _masked(item).strip(_MASK):
         return item[1:-1] if is_number(item[1:-1]) and item[1] in "+-−" else Group(item)
     return item
 

@@ -20,7 +20,7 @@ from tdsim.files.tables.items import (
 from tdsim.files.tables.names import is_end_word
 from tdsim.files.tables.numbers import is_number
 from tdsim.files.tables.readings import LITERAL, Choices, either
-from tdsim.files.text import Progress, lines_of, unwatched
+from tdsim.files.text import Progress, ignore_progress, lines_of
 from tdsim.model.errors import InputError
 
 _EPISODE = r"(?:episode|épisode|ep\.?|trajectory|traj|trial|game|rollout|τ)"
@@ -60,12 +60,12 @@ class Line(NamedTuple):
     fault: str = ""
 
 
-def lines_in(text: str, choices: Choices, progress: Progress = unwatched) -> Iterator[Line]:
-    """Those that hold anything. One that cannot be split carries its fault."""
+def lines_in(text: str, choices: Choices, progress: Progress = ignore_progress) -> Iterator[Line]:
+    """The lines that are not blank. One that cannot be split has a `fault`."""
     if choices.get("order") == LITERAL:
         yield from _literal_lines(text, progress)
         return
-    top = _apart(enumerate(islice(lines_of(text), _HEAD)))
+    top = _split_at_labels(enumerate(islice(lines_of(text), _HEAD)))
     head = [each for _, line in top if (each := without_comment(line))]
     title = head.pop(0) if _has_title(head) else None
     numbered = _is_numbered(head, choices)
@@ -75,7 +75,7 @@ def lines_in(text: str, choices: Choices, progress: Progress = unwatched) -> Ite
     lines = lines_of(text, progress)
     may_go_on = any(mark in text for mark in "[>→⟶⇒⟹➔➜↦\\")
     whole = _joined(lines) if may_go_on else enumerate(map(str.rstrip, lines), 1)
-    for number, line in _apart(whole) if ";" in text else whole:
+    for number, line in _split_at_labels(whole) if ";" in text else whole:
         found = labels.match(line) if labels else None
         if not found and not decimal_commas and _SIMPLE.fullmatch(line):
             fields = line.split(",")  # the usual line, and the quickest way through
@@ -106,7 +106,7 @@ def lines_in(text: str, choices: Choices, progress: Progress = unwatched) -> Ite
 
 
 def _divider(line: str, content: str) -> str:
-    """A heading begins an episode, and so does a lone `end` before it. A gap may do so."""
+    """ "heading" if an episode must begin after this line, "gap" if one may, or else ""."""
     if HEADING.fullmatch(line):
         return "gap" if line.lstrip().startswith("#") else "heading"
     if is_end_word(content):
@@ -156,7 +156,7 @@ class _Unsplit(InputError):
 
 
 def _are_groups(items: Sequence[str]) -> bool:
-    """As against states in brackets, which have rewards between them."""
+    """Whether they are steps or episodes in brackets, and not states with rewards between."""
     if not items or not all(isinstance(item, Group) for item in items[: max(1, len(items) - 1)]):
         return False
     return len(items) != 2 or not is_number(items[1])
@@ -218,7 +218,7 @@ def _joined(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         yield first, " ".join(held)
 
 
-def _apart(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def _split_at_labels(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """`E1: A,1; E2: B,4` is two lines."""
     for number, line in lines:
         if ";" in line and '"' not in line and "," in line and LABEL.match(line):

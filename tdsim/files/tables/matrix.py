@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tdsim.files.tables.columns import role_of
+from tdsim.files.tables.headers import sheet_at
 from tdsim.files.tables.names import name_in
 from tdsim.files.tables.numbers import DecimalMarks, is_number, number_or_nan
 from tdsim.files.tables.process_table import moves_in_blocks
 from tdsim.files.tables.readings import Choices
-from tdsim.files.tables.sheet import Block, Sheet, sheet_at
+from tdsim.files.tables.sheet import Block, Sheet
 from tdsim.files.text import lines_of
 from tdsim.model.errors import InputError
 from tdsim.model.processes.moves import Moves

@@ -29,7 +29,7 @@ _SURE_END = re.compile(r"\W?(termina|(the )?end|done|game)", re.I)
 
 
 def tidy(name: str) -> str:
-    """Without the differences that nobody can see."""
+    """Without zero-width characters and extra spaces, and with plain accents and minuses."""
     visible = name.replace("\u200b", "").replace("\ufeff", "")
     name = unicodedata.normalize("NFC", " ".join(visible.split()))
     return f"-{name[1:]}" if _NEGATIVE.match(name) else name
@@ -53,7 +53,7 @@ def is_end_word(name: str) -> bool:
 
 
 def is_sure_end(name: str) -> bool:
-    """As against `goal` or `T`, which may as well be places that an episode passes through."""
+    """Such as `terminal`, but not `goal` or `T`, which an episode might pass through."""
     return is_end_word(name) and bool(_SURE_END.match(name))
 
 
@@ -64,14 +64,14 @@ class Names(dict[str, int]):
         self, read: Callable[[str], str] = name_in, choices: Choices | None = None
     ) -> None:
         self.spelled = [""]
-        self.respelled = False  # some name was taken for another that is spelled a little apart
+        self.respelled = False  # two spellings were taken for one name
         self._numbers = {"": 0}
         self._read = read
         self._key: Callable[[str], str] = without_spaces
         if choices and choices.get("order") == LITERAL:
             self._key = str
         elif choices and choices.get("lookalikes") == "same":
-            self._key = lambda name: without_spaces(_looks(name) if len(name) > 2 else name)
+            self._key = lambda name: without_spaces(_comparable(name) if len(name) > 2 else name)
 
     def __missing__(self, cell: str) -> int:
         name = self._read(str(cell))
@@ -101,11 +101,11 @@ def too_many_states() -> LimitError:
 
 
 def misspelled_ends(states: Iterable[str], next_states: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """A slip in a next state's name would quietly make it terminal. Where, and the complaint."""
+    """The index of each end that is a state's name in another case, and the complaint."""
     left = set(states)
-    by_looks = {_looks(state): state for state in sorted(left)}
+    by_looks = {_comparable(state): state for state in sorted(left)}
     for index, name in enumerate(next_states):
-        if name and name not in left and (meant := by_looks.get(_looks(name))):
+        if name and name not in left and (meant := by_looks.get(_comparable(name))):
             yield index, f"{name!r} is nearly {meant!r}; spell it the same, or clearly apart"
 
 
@@ -122,7 +122,7 @@ def near_misses(next_states: Iterable[str], states: Collection[str]) -> Iterator
 def lookalikes_among(states: Iterable[str]) -> Iterator[tuple[str, str]]:
     first: dict[str, str] = {}
     for state in states:
-        if (other := first.setdefault(_looks(state), state)) != state:
+        if (other := first.setdefault(_comparable(state), state)) != state:
             yield other, state
 
 
@@ -136,5 +136,5 @@ def note_on_lookalikes(states: Iterable[str], choices: Choices) -> list[str]:
     return [f"{one!r} and {other!r} were taken as different states." for one, other in pairs[:1]]
 
 
-def _looks(name: str) -> str:
+def _comparable(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")

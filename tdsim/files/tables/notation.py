@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.files.tables.columns import EPISODES
-from tdsim.files.tables.doubts import without_doubt
+from tdsim.files.tables.doubts import check_state_names
 from tdsim.files.tables.episode_table import episodes_in_blocks
 from tdsim.files.tables.evidence import Order
 from tdsim.files.tables.items import without_comment
@@ -52,7 +52,7 @@ from tdsim.files.tables.readings import (
     with_choices,
 )
 from tdsim.files.tables.sheet import Block
-from tdsim.files.text import Progress, lines_of, unwatched
+from tdsim.files.text import Progress, ignore_progress, lines_of
 from tdsim.model.arrays import Flags, Index, Indices, Ints
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
@@ -77,7 +77,7 @@ class _ItemError(InputError):
 
 
 def parse_notation(
-    text: str, title: str, progress: Progress = unwatched, choices: Choices | None = None
+    text: str, title: str, progress: Progress = ignore_progress, choices: Choices | None = None
 ) -> Environment:
     made = {**choices_in(text), **(choices or {})}
     environment = read_lines(lines_in(text, made, progress), title, made, text)
@@ -89,8 +89,8 @@ def read_lines(lines: Iterable[Line], title: str, choices: Choices, typed: str =
     shape, lines = shaped(lines, choices)
     if shape.lines_are_steps or shape.order not in (PLAIN, WITH_ACTIONS):
         environment = episodes_in_blocks(_blocks(lines, shape), title, ",", choices)
-        return replace(without_doubt(environment, choices, typed), typed_freely=True)
-    return without_doubt(_read_episodes(lines, shape.order, title, choices), choices, typed)
+        return replace(check_state_names(environment, choices, typed), typed_freely=True)
+    return check_state_names(_read_episodes(lines, shape.order, title, choices), choices, typed)
 
 
 def shaped(lines: Iterable[Line], choices: Choices) -> tuple[Shape, Iterator[Line]]:
@@ -171,7 +171,7 @@ def _read_episodes(
     if not states:
         raise InputError("there are no episodes; write one to a line, such as A,0,B,1")
     for each in marks.values():
-        each.settle()
+        each.check()
     for name in named_ends.keys() & {*names.spelled}:
         cause = f"{quoted(name)} is called an end here, but not elsewhere; give it a reward"
         raise InputError(f"line {named_ends[name]}: {cause}")
@@ -196,7 +196,7 @@ def _read_episodes(
 def _ends(
     codes: Indices, bounds: Ints, names: Sequence[str], last: str | None, may_ask: bool
 ) -> Flags:
-    """For each name, whether it stands for the end. None does that an episode ever leaves."""
+    """For each name, whether it stands for the end. A state that is ever left does not."""
     final = codes[bounds[1:] - 1]
     never_left: Flags = np.bincount(codes, minlength=len(names)) == np.bincount(
         final, minlength=len(names)

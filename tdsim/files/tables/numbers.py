@@ -17,7 +17,7 @@ _GROUPED = re.compile(
 _DOUBTFUL = re.compile(rf"^[^\S\n]*[-+{_MINUSES}]?[1-9]\d{{0,2}}([.,])\d{{3}}[^\S\n]*$", re.M)
 
 
-def plainly(text: str) -> str:
+def with_plain_signs(text: str) -> str:
     """With the minus and the decimal mark that `float` knows."""
     for minus in "" if text.isascii() else _MINUSES:
         text = text.replace(minus, "-")
@@ -28,7 +28,7 @@ def plainly(text: str) -> str:
 def number_or_nan(text: str) -> float:
     """NaN for anything but a finite number."""
     try:
-        number = float(plainly(text))
+        number = float(with_plain_signs(text))
     except ValueError:
         number = _spelled_out(text.strip())
     return number + 0.0 if math.isfinite(number) and "_" not in text else math.nan
@@ -83,7 +83,7 @@ class DecimalMarks:
         self._doubts: dict[str, tuple[int, str]] = {}
 
     def see(self, cells: Sequence[str], lines: Sequence[int]) -> Sequence[str]:
-        """The cells as they are meant."""
+        """Notes the cells' marks, and returns them without any chosen as thousands marks."""
         if self._chosen == "thousands":
             return [re.sub("[.,]", "", cell) if _DOUBTFUL.match(cell) else cell for cell in cells]
         text = "\n".join(cells)
@@ -98,14 +98,15 @@ class DecimalMarks:
                     break
         return cells
 
-    def vouch(self, cells: Sequence[str]) -> None:
-        """These numbers are too small to have thousands."""
+    def see_probabilities(self, cells: Sequence[str]) -> None:
+        """They are too small to have thousands, so any mark in them is a decimal one."""
         self._certain |= set(".,") & set("".join(cells))
 
-    def settle(self) -> None:
+    def check(self) -> None:
+        """Once every cell has been seen: refuse a number that could still mean two things."""
         for mark, (line, cell) in self._doubts.items():
             if not self._chosen and mark not in (self._certain or self._usual):
-                whole, small = cell.strip().replace(mark, ""), plainly(cell.strip())
+                whole, small = cell.strip().replace(mark, ""), with_plain_signs(cell.strip())
                 cause = f"line {line}: {quoted(cell)} could mean {whole} or {small}"
                 raise either(cause, "mark", f"it is {small}", f"it is {whole}")
 
@@ -113,7 +114,7 @@ class DecimalMarks:
 def _spelled_out(text: str) -> float:
     if text[:1] in _MINUSES:
         text = f"-{text[1:]}"
-    top, slash, bottom = plainly(text).partition("/")
+    top, slash, bottom = with_plain_signs(text).partition("/")
     try:
         if slash:
             return float(top) / float(bottom)
@@ -122,5 +123,5 @@ def _spelled_out(text: str) -> float:
     except (ValueError, ZeroDivisionError):
         return math.nan
     if grouped := _GROUPED.fullmatch(text):
-        return float(grouped[1].replace(grouped["by"], "") + plainly(grouped[3] or ""))
+        return float(grouped[1].replace(grouped["by"], "") + with_plain_signs(grouped[3] or ""))
     return math.nan

@@ -55,7 +55,7 @@ def order_named(names: Sequence[str]) -> Order | None:
 
 
 def shape_of(lines: Sequence[Line], choices: Choices) -> Shape:
-    """Going by the first lines of a text. Raises `Ambiguous` rather than guess."""
+    """The shape of a text, from its first lines. Raises `Ambiguous` rather than guess."""
     if (named := choices.get("order")) == LITERAL:
         return Shape(PLAIN)
     if named is not None:
@@ -163,7 +163,7 @@ def _orders_in_brackets(lines: Sequence[Line]) -> list[Order]:
 def _likeliest(
     chained: list[Order], unbroken: list[Order], unlinked: list[Order], blocks: Blocks
 ) -> list[Order]:
-    """Of orders whose next states are seen to follow on, may do so, or are not given."""
+    """Next states are seen to link up in `chained`, may in `unbroken`; `unlinked` has none."""
     if chained:
         by_chance = Links.of(chained[0], blocks).joined < 2 and is_number(blocks[0][0][0])
         flagged = [order for order in chained if "done" in order]

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from tdsim.files.tables.columns import POLICY
+from tdsim.files.tables.headers import require_sheet
 from tdsim.files.tables.names import name_in, without_spaces
 from tdsim.files.tables.numbers import quoted, read_probability
-from tdsim.files.tables.process_table import require_sheet
 from tdsim.files.tables.sources import read_table_text
 from tdsim.files.text import about
 from tdsim.model.errors import InputError

@@ -1,24 +1,17 @@
 """A process as a table: `state,next_state,probability,reward`, perhaps with actions."""
 
-import csv
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from io import StringIO
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tdsim.files.tables.cells import codes_of, flag_in, numbers_in
 from tdsim.files.tables.columns import PROCESS, Placement
-from tdsim.files.tables.episode_table import (
-    GrowingColumn,
-    Truths,
-    doubt_unread_flags,
-    looked_up,
-    numbers_in,
-)
+from tdsim.files.tables.episode_table import check_for_unread_flags
 from tdsim.files.tables.names import (
     Names,
     misspelled_ends,
@@ -32,18 +25,16 @@ from tdsim.files.tables.numbers import (
     quoted,
     read_number,
     read_probability,
-    write_number,
 )
 from tdsim.files.tables.readings import Choices
-from tdsim.files.tables.sheet import NEGATED, Block, Sheet, sheet_in
-from tdsim.files.text import Progress, about, unwatched
+from tdsim.files.tables.sheet import NEGATED, Block, Sheet
+from tdsim.files.text import Progress, about, ignore_progress
 from tdsim.model.arrays import Flags, kinds_of, totals
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
-from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.listed import name_for_end, of_moves, wrong_sums
-from tdsim.model.processes.moves import Move, Moves, chance_of, in_order_met, usual_label
+from tdsim.model.processes.moves import Move, Moves, in_order_met
 from tdsim.model.processes.process import Outcome, start_in
 
 COLUMNS = (*PROCESS.required, "label")
@@ -53,13 +44,6 @@ class CellError(InputError):
     def __init__(self, column: int, cause: str) -> None:
         super().__init__(cause)
         self.column = column
-
-
-def require_sheet(text: str, header: str = ",".join(PROCESS.required)) -> Sheet:
-    if (sheet := sheet_in(text)) is None:
-        cause = "line 1: no header was found" if text.strip() else "it is empty"
-        raise InputError(f"{cause}; the table should start with {header}")
-    return sheet
 
 
 def read_row(cells: Sequence[str], names: Names) -> Outcome:
@@ -77,20 +61,15 @@ def read_row(cells: Sequence[str], names: Names) -> Outcome:
     return Outcome(state, chance, reward, next_state, cells[4] and tidy(cells[4]))
 
 
-def write_row(row: Outcome, written: Callable[[float], str] = write_number) -> tuple[str, ...]:
-    numbers = written(chance_of(row)), written(row.reward)
-    return str(row.state), str(row.next_state), *numbers, row.label
-
-
 def read_moves(
     sheet: Sheet,
     placed: Placement | None = None,
-    progress: Progress = unwatched,
+    progress: Progress = ignore_progress,
     choices: Choices | None = None,
 ) -> Moves:
     choices = choices or {}
     if not placed:
-        doubt_unread_flags(sheet, placed := sheet.place(PROCESS, choices), choices)
+        check_for_unread_flags(sheet, placed := sheet.place(PROCESS, choices), choices)
     ending = 0 if choices.get("done", "").startswith(NEGATED) else 1
     marks = DecimalMarks(sheet.delimiter, choices)
     return moves_in_blocks(sheet.blocks(placed, progress), marks, ending)
@@ -98,43 +77,43 @@ def read_moves(
 
 def moves_in_blocks(blocks: Iterable[Block], marks: DecimalMarks, ending: int = 1) -> Moves:
     """`ending` is the flag's value on an outcome that ends the episode."""
-    names, truths, words = Names(), Truths(), {"": 0}
+    names, words = Names(), {"": 0}
     action_of = cache(lambda cell: words.setdefault(name_in(cell), len(words)))
     label_of = cache(lambda cell: words.setdefault(tidy(cell), len(words)))
-    parts: defaultdict[str, GrowingColumn] = defaultdict(GrowingColumn)
+    parts: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
     left: set[int] = set()
     for block in blocks:
         cells, blank = block.cells, [""] * len(block.lines)
         cells["reward"] = marks.see(cells["reward"], block.lines)
         flags = cells.get("terminated") or cells.get("done", blank)
-        for row in np.flatnonzero((ends := looked_up(truths.__getitem__, flags)) < 0):
+        for row in np.flatnonzero((ends := codes_of(flag_in, flags)) < 0):
             cause = f"done must be true or false, not {quoted(flags[row])}"
             raise InputError(f"line {block.lines[row]}: {cause}")
-        state = looked_up(names.__getitem__, cells["state"])
+        state = codes_of(names.__getitem__, cells["state"])
         left.update(state.tolist())
         if len(left) > MAX_STATES:
             raise too_many_states()
-        to = looked_up(names.__getitem__, cells["next_state"])
+        to = codes_of(names.__getitem__, cells["next_state"])
         chance, reward = numbers_in(cells["probability"]), numbers_in(cells["reward"])
         sound = (state > 0) & (to > 0) & (chance >= 0) & (chance <= 1) & np.isfinite(reward)
         for row in np.flatnonzero(~sound):
             with about(f"line {block.lines[row]}"):
                 read_row([cells.get(role, blank)[row] for role in COLUMNS], names)  # says why
-        marks.vouch(cells["probability"])
+        marks.see_probabilities(cells["probability"])
         columns: dict[str, NDArray[Any]] = {
             "state": state,
             "next_state": to,
-            "action": looked_up(action_of, cells.get("action", blank)),
-            "label": looked_up(label_of, cells.get("label", blank)),
+            "action": codes_of(action_of, cells.get("action", blank)),
+            "label": codes_of(label_of, cells.get("label", blank)),
             "probability": chance,
             "reward": reward,
             "line": np.fromiter(block.lines, np.int32),
             "ends": ends == ending,
         }
         for role, column in columns.items():
-            parts[role].extend(column)
-    marks.settle()
-    read = {role: part.array() for role, part in parts.items()}
+            parts[role].append(column)
+    marks.check()
+    read = {role: np.concatenate(parts.pop(role)) for role in list(parts)}
     lines, ended = read.pop("line"), read.pop("ends")
     moves = Moves((None, *names.spelled[1:]), tuple(words), **read)
     for index, fault in faults_among(moves):
@@ -193,28 +172,3 @@ def _possible_slips(moves: Moves) -> Iterator[str]:
     states = moves.named(in_order_met(moves.state))
     for end, state in near_misses(moves.named(in_order_met(moves.next_state)), states):
         yield f"{end!r} has no rows, and so is an end: should it be {state!r}?"
-
-
-def write_table(rows: Sequence[Outcome]) -> str:
-    """The rows that are not ways to start."""
-    width = len(COLUMNS) if any(row.label for row in rows) else len(COLUMNS) - 1
-    table = [COLUMNS, *(write_row(row) for row in rows if row.state is not None)]
-    return _csv(cells[:width] for cells in table)
-
-
-def write_moves(decisions: DecisionProcess) -> str:
-    """Likewise, with actions. A label that goes without saying is left out."""
-    end, table = name_for_end(decisions.states), [("action", *COLUMNS)]
-    for action, row in decisions.moves():
-        if row.state is not None:
-            row = row._replace(next_state=row.next_state or end)
-            label = "" if row.label == usual_label(action, row) else row.label
-            table.append((action, *write_row(row._replace(label=label))))
-    width = None if any(cells[-1] for cells in table[1:]) else -1
-    return _csv(cells[:width] for cells in table)
-
-
-def _csv(rows: Iterable[Sequence[str]]) -> str:
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()

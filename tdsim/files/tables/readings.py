@@ -88,7 +88,7 @@ def check_choices(given: Mapping[str, object], others: Sequence[str] = ()) -> Ch
 
 
 def choices_in(text: str) -> Choices:
-    """Those made in comments near the top, such as `# set lines=steps`."""
+    """The choices made in comments near the top, such as `# set lines=steps`."""
     words = " ".join(_SET_LINE.findall(text, 0, _SET_WITHIN)).split()
     pairs = (word.partition("=") for word in words)
     made = {name: value for name, _, value in pairs if name in (*SETTINGS, "done")}

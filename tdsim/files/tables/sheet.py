@@ -1,10 +1,10 @@
-"""A table as people really save it: finds its header, and hands out its rows a block at a time."""
+"""A table as people really save it: places its columns, and hands out its rows in blocks."""
 
 import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, islice, zip_longest
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from tdsim.files.tables.columns import (
@@ -12,24 +12,19 @@ from tdsim.files.tables.columns import (
     Placement,
     UnplacedColumns,
     candidates,
-    role_of,
     state_parts,
 )
-from tdsim.files.tables.items import ARROW
 from tdsim.files.tables.lines import HEADING
 from tdsim.files.tables.names import name_in
 from tdsim.files.tables.numbers import is_number, quoted
 from tdsim.files.tables.readings import Choices
-from tdsim.files.text import Progress, lines_of, unwatched
+from tdsim.files.text import Progress, ignore_progress, lines_of
 from tdsim.model.errors import InputError
 
 NEGATED = "not:"  # before the name of a column that is false where an episode ends
-_DELIMITERS = ",;\t|"
-_HEADER_WITHIN = 100  # lines
-_LONGEST_HEADER = 20_000  # characters
 _BLOCK = 400  # rows: too few to hold up other threads, or to wake the garbage collector
-_RULE = re.compile(r"^[ |:]*-{2,}[-+ |:]*\r?$|^[ :]*\|[ :]*-[- |:]*\r?$", re.M)  # Markdown's
-_EMPHASIS = re.compile(r"\*\*|`(?!`)(?<!``)|\$")
+MARKDOWN_RULE = re.compile(r"^[ |:]*-{2,}[-+ |:]*\r?$|^[ :]*\|[ :]*-[- |:]*\r?$", re.M)
+MARKDOWN_EMPHASIS = re.compile(r"\*\*|`(?!`)(?<!``)|\$")
 _BRACKETED = re.compile(r'(^|,) *(\([^()"\n]*,[^()"\n]*\)|\[[^\[\]"\n]*,[^\[\]"\n]*\]) *(?=,|$)')
 _TOP = 1 << 16  # characters
 
@@ -91,7 +86,7 @@ class Sheet:
         message = f"line {self.header_line}: {cause}; the columns are {shown}"
         return UnplacedColumns(message, kind, self.names, placed, role)
 
-    def blocks(self, placed: Placement, progress: Progress = unwatched) -> Iterator[Block]:
+    def blocks(self, placed: Placement, progress: Progress = ignore_progress) -> Iterator[Block]:
         below = islice(lines_of(self.text, progress), self.header_line, None)
         reader = csv.reader(self._as_csv(below), delimiter=self.delimiter, skipinitialspace=True)
         state, width, empty = _numbers(placed["state"])[0], len(self.names), True
@@ -125,15 +120,18 @@ class Sheet:
     def _as_csv(self, lines: Iterator[str]) -> Iterator[str]:
         """Without Markdown's rules and emphasis, and with quotation marks around `(2,0)`."""
         top = self.text[:_TOP]
-        if self.delimiter == "|" and _RULE.search(top):
-            return ("#" if _RULE.match(line) else _EMPHASIS.sub("", line) for line in lines)
+        if self.delimiter == "|" and MARKDOWN_RULE.search(top):
+            return (
+                "#" if MARKDOWN_RULE.match(line) else MARKDOWN_EMPHASIS.sub("", line)
+                for line in lines
+            )
         too_wide = (line for line in top.splitlines() if line.count(",") >= len(self.names))
         if self.delimiter == "," and any('"' not in x and _BRACKETED.search(x) for x in too_wide):
             return (line if '"' in line else _BRACKETED.sub(r'\1"\2"', line) for line in lines)
         return lines
 
     def _all_data(self, cells: list[str], state: int) -> bool:
-        """A quick look for what `_tidied` deals with."""
+        """A quick test that no row is blank, a comment or a repeat of the header."""
         states, firsts = cells[state :: len(self.names)], cells[:: len(self.names)]
         filled = all(map(str.strip, states))
         return filled and self.names[state] not in states and "#" not in "".join(firsts)
@@ -190,76 +188,3 @@ def _column(cells: list[str], width: int, placed: int | tuple[int, ...]) -> Sequ
 def _is_comment(cells: list[str], full_width: bool) -> bool:
     """A name may begin with #, too."""
     return cells[0].startswith(("#", "```")) and not (full_width and any(map(is_number, cells)))
-
-
-def sheet_in(text: str) -> Sheet | None:
-    """The table in `text`, if there is a header near its top."""
-    top = [line[:_LONGEST_HEADER] for line in islice(lines_of(text), _HEADER_WITHIN)]
-    number = _header_among(top)
-    if number is None:
-        return None
-    return sheet_at(text, number, top[number])
-
-
-def sheet_at(text: str, number: int, header: str) -> Sheet:
-    """The table whose header is `header`, with `number` lines above it."""
-    header = header.rstrip("\n")
-    if header.lstrip().startswith("|"):
-        header, delimiter = _EMPHASIS.sub("", header), "|"
-    else:
-        try:
-            delimiter = csv.Sniffer().sniff(header, _DELIMITERS).delimiter
-        except csv.Error as error:
-            raise InputError(f"line {number + 1}: what separates the columns is unclear") from error
-    cells = next(csv.reader([header], delimiter=delimiter, skipinitialspace=True))
-    names = [cell.strip() for cell in cells]
-    while names and not names[-1]:
-        names.pop()
-    return Sheet(text, number + 1, delimiter, tuple(names))
-
-
-def _header_among(lines: list[str]) -> int | None:
-    """The line with the most usual names; failing that, one of words above one with numbers."""
-    words = {
-        number: found
-        for number, line in enumerate(lines)
-        if (found := _words(line)) and not _RULE.match(line)
-    }
-    content = [number for number, found in words.items() if not found[0].startswith("#")]
-    # An episode's second field is a reward, even if its states are named s and r.
-    usual = {
-        number: len({role_of(word) for word in found} - {None})
-        for number, found in words.items()
-        if len(found) > 1 and not is_number(found[1]) and not _is_typed(found)
-    }
-    best = max((number for number in content if number in usual), key=usual.__getitem__, default=-1)
-    if usual.get(best, 0) >= 3:
-        return best
-    # NumPy writes a header as a comment.
-    if content and usual.get(above := content[0] - 1, 0) >= 3:
-        widths = {len(words[number]) for number in (above, *content)}
-        rewards = [role_of(word) for word in words[above]].count("reward")
-        if len(widths) == 1 and rewards < 2:  # with more, it describes the book's notation
-            return above
-    for number, below in zip_longest(content, content[1:]):
-        if any(map(is_number, words[number])) or _is_typed(words[number]):
-            break
-        under = words.get(below, [])
-        if usual.get(number, 0) >= 2 and len(under) != 1:
-            return number
-        if number in usual and any(map(is_number, under)) and len(under) >= len(words[number]):
-            return number
-    return None
-
-
-def _is_typed(words: list[str]) -> bool:
-    """Typed episodes, or their legend in brackets, may have states named as columns are."""
-    if words[0].startswith(("(", "[", "⟨", "<")) or re.search(ARROW, "".join(words)):
-        return True
-    named = {"state", "reward"} <= {*map(role_of, words)}
-    return len(words) > 2 and is_number(words[2]) and not named
-
-
-def _words(line: str) -> list[str]:
-    fields = (field.strip().strip('"') for field in re.split(f"[{_DELIMITERS}]", line))
-    return [field for field in fields if field]

@@ -1,10 +1,10 @@
 """The text of a file of episodes, a process or a policy. A workbook's sheet becomes CSV."""
 
-import csv
 import re
-from io import BytesIO, StringIO
+from io import BytesIO
 from pathlib import Path
 
+from tdsim.files.csv_export import csv_text
 from tdsim.files.tables.readings import Ambiguous, Choices, Reading
 from tdsim.files.text import read_bytes, read_text
 from tdsim.model.errors import InputError
@@ -67,16 +67,14 @@ def _sheet_as_csv(content: bytes, chosen: str | None) -> str:
         raise Ambiguous("the workbook has several sheets", readings)
     if chosen is not None and chosen not in sheets:
         raise InputError(f"there is no sheet {chosen!r:.40}; there are {', '.join(sheets)}")
-    text = StringIO()
-    if filled:
-        rows = sheets[chosen or filled[0]].to_python(skip_empty_area=False)
-        margin = min(next((n for n, x in enumerate(row) if x != ""), len(row)) for row in rows)
-        cells = ([*map(_written, row[margin:])] for row in rows)
-        # Whole episodes may have been typed into the cells of one column.
-        if len(rows[0]) - margin == 1:
-            return "\n".join(cell for [cell] in cells)
-        csv.writer(text, lineterminator="\n").writerows(cells)
-    return text.getvalue()
+    if not filled:
+        return ""
+    rows = sheets[chosen or filled[0]].to_python(skip_empty_area=False)
+    margin = min(next((n for n, x in enumerate(row) if x != ""), len(row)) for row in rows)
+    cells = ([*map(_written, row[margin:])] for row in rows)
+    if len(rows[0]) - margin == 1:  # whole episodes may have been typed into one column's cells
+        return "\n".join(cell for [cell] in cells)
+    return csv_text(cells)
 
 
 def _written(cell: object) -> str:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from tdsim.files.tables.doubts import doubts_about
+from tdsim.files.tables.doubts import suspicious_names
 from tdsim.files.tables.lines import LABEL, lines_in
 from tdsim.files.tables.names import lookalikes_among
 from tdsim.files.tables.notation import shaped
@@ -43,7 +43,7 @@ def notation_of(environment: Environment) -> str:
         choices["last"] = "cut-off"
     if any(lookalikes_among(environment.states)):
         choices["lookalikes"] = "different"
-    if any(doubts_about(environment, text)) or any(map(is_cut_off_mark, environment.states)):
+    if any(suspicious_names(environment, text)) or any(map(is_cut_off_mark, environment.states)):
         choices["names"] = "states"
     if choices and text[0].isdigit():
         choices["numbered"] = "no"

@@ -21,9 +21,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
 from tdsim.files.tables.columns import UnplacedColumns
 from tdsim.files.tables.episode_table import parse_episode_table
+from tdsim.files.tables.headers import sheet_in
 from tdsim.files.tables.notation import Mistake, mistakes_in, parse_notation
 from tdsim.files.tables.readings import Ambiguous, Choices, Reading, choices_in, with_choices
-from tdsim.files.tables.sheet import sheet_in
 from tdsim.files.tables.sources import without_json
 from tdsim.files.tables.write_notation import notation_of
 from tdsim.model.errors import InputError
