@@ -71,7 +71,7 @@ def curve_key(scene: Scene, learner: Learner) -> tuple[object, ...]:
 def affordable_runs(replayer: Replayer, episodes: int, milestones: int) -> int:
     """100, or fewer where that would be slow; 0 where not even two runs fit."""
     steps = (mean_length(replayer.environment) + 1) * episodes * replayer.cost_of_a_step
-    measuring = milestones * replayer.cost_of_a_mark
+    measuring = milestones * replayer.cost_of_measuring
     fitting = min(_STEPS_IN_A_FRAME / steps, _MEASURING_ALLOWANCE / measuring)
     return next((runs for runs in _RUN_COUNTS if runs <= fitting), 0)
 
@@ -123,7 +123,8 @@ class Averager:
         steps = steps_of_a_run(player, scene.horizon, _CONTROL_STEPS // 2)
         if scene.environment.data or steps is None:
             return lambda: None
-        fitting = min(most_runs, _CONTROL_STEPS / (steps + len(milestones) * player.cost_of_a_mark))
+        work = steps + len(milestones) * player.cost_of_measuring
+        fitting = min(most_runs, _CONTROL_STEPS / work)
         runs = next((runs for runs in _RUN_COUNTS if runs <= fitting), _RUN_COUNTS[-1])
         parts = self._spread(play, blocks_of(player, runs, scene.horizon))
         return partial(_control_average_of, runs, milestones, parts)

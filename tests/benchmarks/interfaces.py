@@ -232,7 +232,7 @@ FEATURES = {  # the feature, and its small and large sizes
     "sampled episodes": (sampling, (10, 300_000)),
     "check an episode's learning; episodes": (checking("learn", "td0"), (10, 5_000)),
     "check an update; episodes": (checking("update", "q-learning"), (10, 5_000)),
-    "check a whole loop; episodes": (checking("train", "sarsa"), (10, 5_000)),
+    "check a whole loop; episodes": (checking("train", "q-learning"), (10, 5_000)),
     "homework; students": (homework, (12, 1_500)),
     "marking; students": (marking, (12, 1_500)),
     "figure as PDF; episodes": (figure, (30, 50_000)),

@@ -13,6 +13,7 @@ from tdsim.engine.analysis.explanation import explain
 from tdsim.engine.analysis.lift import lift_of
 from tdsim.engine.analysis.strip import present_traces, strip_of
 from tdsim.engine.compiling.compiler import interpreter_limit
+from tdsim.engine.replay.recorder import record
 from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.triad import Triad, triad_of, with_triad
@@ -169,3 +170,21 @@ def test_offline_the_step_size_is_shown_once_when_the_sum_is_applied():
         for each in (scene.at(0, 1), replace(scene.at(1), inspected=1))
     )
     assert (summing, applying) == ("Σ ← Σ + δ x(S)", "w ← w + α Σ")
+
+
+@pytest.mark.parametrize("runs", [1, 3])
+def test_lstds_error_after_each_episode_is_that_of_the_books_equations(runs):
+    walk, gamma, episodes = built_in("random-walk-19"), 0.9, 12
+    X = np.cos(np.pi * np.outer(np.linspace(0, 1, 19), range(3)))
+    features = dict(zip(walk.states, X.tolist(), strict=True))
+    X, truth = np.vstack((X, np.zeros(3))), tdsim.true_values(walk, gamma)
+    errors = np.zeros((runs, episodes))
+    for run in range(runs):
+        tape, A, b = record(walk, 0, run, episodes), 0, 0
+        for k in range(episodes):
+            S, R = tape.episode(k)
+            A, b = A + X[S[:-1]].T @ (X[S[:-1]] - gamma * X[S[1:]]), b + X[S[:-1]].T @ R[1:]
+            errors[run, k] = np.sqrt(np.mean((X[:-1] @ np.linalg.solve(A, b) - truth) ** 2))
+    lstd, size = Learner(updates="batch", features=features), {"episodes": episodes, "runs": runs}
+    result = tdsim.run(walk, lstd, gamma=gamma, error="unweighted", **size)
+    np.testing.assert_allclose(result.rms_error[1:], errors.mean(axis=0), rtol=1e-8)

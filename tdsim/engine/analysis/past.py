@@ -31,7 +31,7 @@ def experience_of(scene: Scene) -> Experience:
 class _Past:
     def __init__(self, environment: Environment, gamma: float, learner: Learner, span: int) -> None:
         self._replayer = replayer_for(environment, gamma, learner)
-        affordable = _STEPS_FOR_MILESTONES / self._replayer.cost_of_a_mark
+        affordable = _STEPS_FOR_MILESTONES / self._replayer.cost_of_measuring
         most = _MOST_MILESTONES if span <= 5 * _MOST_MILESTONES else _MILESTONES_IF_LONG
         self._stride = -(-span // int(np.clip(affordable, _FEWEST_MILESTONES, most))) or 1
         self._lock = threading.Lock()

@@ -10,7 +10,7 @@ from tdsim.engine.control.player import NOTHING, Player
 from tdsim.engine.control.worlds import world_of
 from tdsim.engine.replay.history import History, Track, track_without_values
 from tdsim.engine.replay.kernels import Checkpoint
-from tdsim.engine.replay.recorder import appended
+from tdsim.engine.replay.recorder import appended, extended
 from tdsim.model.arrays import Floats, Indices, Ints, Records
 from tdsim.model.documents.scene import Steered
 from tdsim.model.learning.learner import Learner
@@ -47,7 +47,7 @@ class ControlRecorder:
         self._player, self._steered = player, {each.episode: each.actions for each in steered}
         self._reached: Checkpoint | None = player.start
         self.tape = player.world.tape(NOTHING, np.zeros(1, np.int64))
-        self.returns, self.cut_offs = np.zeros(0), np.zeros(1, np.int64)  # the latter so far
+        self.returns, self.cut_offs = np.zeros(0), np.zeros(1, np.int64)  # the latter is cumulative
 
     @property
     def limit(self) -> int:
@@ -66,14 +66,11 @@ class ControlRecorder:
         return self.tape
 
     def _append(self, more: Tape) -> None:
-        rows, bounds = self.tape.rows, self.tape.bounds
         returns = np.add.reduceat(more.reward_of_row[more.rows], more.bounds[:-1])
         cut_off = more.state_of_row[more.rows[more.bounds[1:] - 1]] != self._player.environment.end
         self.returns = appended(self.returns, returns)
         self.cut_offs = appended(self.cut_offs, self.cut_offs[-1] + cut_off.cumsum())
-        self.tape = more._replace(
-            rows=appended(rows, more.rows), bounds=appended(bounds, more.bounds[1:] + len(rows))
-        )
+        self.tape = extended(self.tape, more)
 
 
 class ControlHistory(History):

@@ -6,7 +6,7 @@ import numpy as np
 
 from tdsim.engine.control.player import Played, Player
 from tdsim.engine.replay.kernels import Checkpoint, RunResults
-from tdsim.engine.replay.replayer import new_outcomes
+from tdsim.engine.replay.replayer import new_results
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact.optimal import as_observed_pairs, optimum
@@ -84,7 +84,7 @@ class Planner(Player):
         kept: int = 1,
     ) -> RunResults:
         values = np.array([self._checkpoint(episodes).values for episodes in milestones.tolist()])
-        results = new_outcomes(runs, len(milestones), kept, len(self.start.values))
+        results = new_results(runs, len(milestones), kept, len(self.start.values))
         results.errors[:], results.values[:] = self.error(values, 0), values[len(values) - kept :]
         return results
 

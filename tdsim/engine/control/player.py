@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
+from itertools import product, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from tdsim.engine.control import kernels
 from tdsim.engine.control.kernels import OptimalActions, Recording, Source, Tally
 from tdsim.engine.control.worlds import world_of
 from tdsim.engine.replay.kernels import Checkpoint, ErrorCriteria, RunResults
-from tdsim.engine.replay.replayer import Replayer, new_outcomes
+from tdsim.engine.replay.replayer import Replayer, new_results
 from tdsim.engine.replay.sampling_replayer import Variant
 from tdsim.model.arrays import Floats, Index, Indices, Ints, Records
 from tdsim.model.exact.optimal import optimum_if_any
@@ -78,12 +79,12 @@ class Player(Replayer):
         self._longest = self.world.time_limit if data is None else int(np.diff(data.bounds).max())
 
     @property
-    def cost_of_a_mark(self) -> float:
+    def cost_of_measuring(self) -> float:
         return len(self.start.values if self.features is None else self.features.amount) / 5
 
     def least_work(self, runs: int, episodes: int) -> float:
         """As steps of prediction. Nobody knows beforehand how long a learner will wander."""
-        return runs * episodes * (_COST_OF_A_STEP + self.cost_of_a_mark)
+        return runs * episodes * (_COST_OF_A_STEP + self.cost_of_measuring)
 
     def load(self) -> None:
         self._kernel.load()
@@ -193,7 +194,7 @@ class Player(Replayer):
             "optimal": self.optimal if shares else self.optimal._replace(judged=NOTHING),
             "agent": new_agent(self.world, self._exploration, self._longest),
             "memory": self._memory(start, self._longest),
-            "results": new_outcomes(runs, len(milestones), kept, len(start.values)),
+            "results": new_results(runs, len(milestones), kept, len(start.values)),
             "tally": tally,
             "recording": _NO_RECORDING,
         }
@@ -202,7 +203,7 @@ class Player(Replayer):
         results, milestones = arguments["results"], arguments["milestones"]
         episodes = len(results.errors) * (milestones[-1] - arguments["start"].episodes)
         length = min(mean_length(self.environment), _LONGEST_GUESS)
-        work = episodes * length * _COST_OF_A_STEP + results.errors.size * self.cost_of_a_mark
+        work = episodes * length * _COST_OF_A_STEP + results.errors.size * self.cost_of_measuring
         done = self._kernel(*arguments.values(), steps=work)
         return Played(results, arguments["tally"]), int(done)
 
@@ -213,28 +214,21 @@ def _shares(values: Floats, first_pair: Indices, optimal: OptimalActions, shares
 
 
 @cache
-def _tiny_player(features: str | None = None) -> Player:
+def _tiny_player(features: bool = False) -> Player:
+    """One whose arguments have the types that the kernels take."""
     environment = of_grid("", Grid(1, 2, terminals=frozenset({(0, 1)})))
-    return Player(environment, 1.0, Learner("sarsa", features=features), 0)
+    return Player(environment, 1.0, Learner("sarsa", features=GROUPS if features else None), 0)
 
 
-def _play_example(features: str | None = None) -> tuple[Any, ...]:
+def _play_example(features: bool = False) -> tuple[Any, ...]:
     player = _tiny_player(features)
     return tuple(player._arguments(player._source(None), player.start, np.arange(2)).values())
 
 
-def _logged_example(features: str | None = None) -> tuple[Any, ...]:
+def _logged_example(features: bool) -> tuple[Any, ...]:
     player = _tiny_player(features)
     log = new_log(player.start.values, 1, 1, 1)
     return player._logged_arguments(player.world.tape(*_NO_RECORDING), player.start, log)
-
-
-def _play_example_with_features() -> tuple[Any, ...]:
-    return _play_example(GROUPS)
-
-
-def _logged_example_with_features() -> tuple[Any, ...]:
-    return _logged_example(GROUPS)
 
 
 def _shares_example() -> tuple[Any, ...]:
@@ -242,17 +236,19 @@ def _shares_example() -> tuple[Any, ...]:
     return player.start.values[None], player.world.first_pair, player.optimal, np.zeros(1)
 
 
+def _kernels(variant: Variant) -> tuple[Kernel, Kernel]:
+    learn, features = _LEARN[variant.algorithm], variant.features
+    kernel = partial(Kernel, can_wait=True, on_demand=features)
+    return (
+        kernel(f"play-{variant}", kernels.many_runs(learn), lambda: _play_example(features)),
+        kernel(f"logged-{variant}", kernels.one_episode(learn), lambda: _logged_example(features)),
+    )
+
+
 _LEARN = {n: a.learn for n, a in CONTROL_ALGORITHMS.items() if isinstance(a, ControlAlgorithm)}
 PLAY: dict[Variant, Kernel] = {}
 LOGGED: dict[Variant, Kernel] = {}
-for _name, _learn in _LEARN.items():
-    for _features, _playing, _logging in (
-        (False, _play_example, _logged_example),
-        (True, _play_example_with_features, _logged_example_with_features),
-    ):
-        _variant = Variant(_name, _features)
-        _kernel = partial(Kernel, can_wait=True, on_demand=_features)
-        PLAY[_variant] = _kernel(f"play-{_variant}", kernels.many_runs(_learn), _playing)
-        LOGGED[_variant] = _kernel(f"logged-{_variant}", kernels.one_episode(_learn), _logging)
+for _variant in starmap(Variant, product(_LEARN, (False, True))):
+    PLAY[_variant], LOGGED[_variant] = _kernels(_variant)
 ACT_OUT = Kernel("act-out", kernels.many_runs(act_out), _play_example, can_wait=True)
 SHARES = Kernel("optimal-shares", _shares, _shares_example, can_wait=True)

@@ -11,7 +11,7 @@ from tdsim.engine.own_code.jobs import MOST_STEPS, most_episodes, run_job
 from tdsim.engine.own_code.reference import reference_learner
 from tdsim.engine.own_code.runner import require_checkable, run_own_code
 from tdsim.engine.replay.kernels import Checkpoint, RunResults
-from tdsim.engine.replay.replayer import new_outcomes
+from tdsim.engine.replay.replayer import new_results
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.learning.learner import Learner
@@ -64,7 +64,7 @@ class OwnCodePlayer(Player):
         kept: int = 1,
     ) -> RunResults:
         values = np.array([self._after(episodes) for episodes in milestones.tolist()])
-        results = new_outcomes(runs, len(milestones), kept, len(self.start.values))
+        results = new_results(runs, len(milestones), kept, len(self.start.values))
         results.errors[:], results.values[:] = self.error(values, 0), values[len(values) - kept :]
         return results
 

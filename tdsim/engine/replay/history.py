@@ -1,4 +1,4 @@
-"""One learner's past on one tape, cheap to visit at any moment."""
+"""One learner's history on one tape, which can quickly show any position."""
 
 from bisect import bisect_right
 from dataclasses import KW_ONLY, dataclass
@@ -22,7 +22,7 @@ _LOGGED_AHEAD = 240  # so that stepping seldom needs a new log
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """A learner at one moment. With features, `start` and `log` are about weights."""
+    """A learner at one position. With features, `start` and `log` are about weights."""
 
     learner: Learner
     tape: Tape  # in prediction all learners share one, and are at the same place on it
@@ -60,7 +60,7 @@ def track_without_values(
     return Track(learner, *place, nothing, start, None, None, milestones, nothing[:1], None, why)
 
 
-def next_mark(episodes: int, density: int) -> int:
+def next_milestone(episodes: int, density: int) -> int:
     """Every episode at first, then `density` milestones for each doubling of their number."""
     if episodes < 4 * density:
         return episodes + 1
@@ -72,7 +72,7 @@ class History:
 
     def __init__(self, replayer: Replayer) -> None:
         self._replayer = replayer
-        cost = replayer.cost_of_a_mark
+        cost = replayer.cost_of_measuring
         self._density = 64 if cost < 5_000 else 4 if cost < 200_000 else 1  # 64: 1,000 in 500,000
         self._checkpoints = [replayer.start]
         self._milestones = [0]
@@ -90,17 +90,17 @@ class History:
             self._opened, self._log = self._checkpoint(tape, number), None
         gone = self._diverged_at is not None and self._diverged_at <= number
         log = None if gone else self._log_around(tape, episode, step)
-        values = log.values_after(step) if log else self._opened.values
+        latest = self._checkpoint(tape, complete)
+        diverged = self._diverged_at is not None and self._diverged_at <= complete
+        # Reading a long episode's log is slow. But a checkpoint that has diverged holds only NaN.
+        from_log = diverged or complete == number
+        values = log.values_after(step) if log and from_log else latest.values
 
         measured = bisect_right(self._milestones, complete)
         milestones, errors = self._milestones[:measured], self._errors[:measured]
         if milestones[-1] < complete:
-            latest = self._checkpoint(tape, complete)
-            milestones, errors = (
-                [*milestones, complete],
-                [*errors, self._replayer.error(latest.values, complete)],
-            )
-        diverged = self._diverged_at is not None and self._diverged_at <= complete
+            milestones.append(complete)
+            errors.append(self._replayer.error(latest.values, complete))
         return Track(
             self._replayer.learner,
             tape,
@@ -140,7 +140,7 @@ class History:
 
     def learn_until(self, tape: Tape, episodes: int) -> None:
         milestones = [self._milestones[-1]]
-        while (milestone := next_mark(milestones[-1], self._density)) <= episodes:
+        while (milestone := next_milestone(milestones[-1], self._density)) <= episodes:
             milestones.append(milestone)
         if new := milestones[1:]:
             checkpoints, errors = self._replay(tape, self._checkpoints[-1], new)

@@ -101,10 +101,7 @@ class Recorder:
         if more.episodes == 0 or costs[-1] > room:
             more = more.first(int(np.searchsorted(costs, room, "right")) - 1)
             self.full = True
-        rows, bounds = self.tape.rows, self.tape.bounds
-        self.tape = more._replace(
-            rows=appended(rows, more.rows), bounds=appended(bounds, more.bounds[1:] + len(rows))
-        )
+        self.tape = extended(self.tape, more)
 
     def _draw(
         self, table: SamplingTable, stream: tuple[int, ...], skip: int, count: int, first: int
@@ -136,6 +133,11 @@ class Recorder:
         if rest.episodes == 0:
             raise LimitError(f"{TOO_LONG}, and the steered episode is longer than that")
         return np.concatenate((chosen, rest.rows_of(0)[1:]))
+
+
+def extended(tape: Tape, more: Tape) -> Tape:
+    bounds = appended(tape.bounds, more.bounds[1:] + len(tape.rows))
+    return more._replace(rows=appended(tape.rows, more.rows), bounds=bounds)
 
 
 def appended(array: NDArray[Any], more: NDArray[Any]) -> NDArray[Any]:

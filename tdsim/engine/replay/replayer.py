@@ -61,7 +61,7 @@ class Replayer(ABC):
         return Checkpoint(0, values, np.zeros(len(values)))
 
     @property
-    def cost_of_a_mark(self) -> float:
+    def cost_of_measuring(self) -> float:
         """What it takes to stop and measure, as so many steps of learning."""
         features = self.criteria.features
         return (self.environment.end if features is None else len(features.amount)) / 20
@@ -107,7 +107,7 @@ class Replayer(ABC):
         return errors if values.ndim == 2 else float(errors[0])
 
 
-def new_outcomes(runs: int, milestones: int, kept: int, states: int) -> RunResults:
+def new_results(runs: int, milestones: int, kept: int, states: int) -> RunResults:
     return RunResults(
         errors=np.full((runs, milestones), np.nan),
         values=np.full((runs, kept, states), np.nan),

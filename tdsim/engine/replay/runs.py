@@ -60,7 +60,7 @@ def split_runs(environment: Environment, runs: int, episodes: int) -> list[range
 def work_of(replayer: Replayer, runs: int, episodes: int) -> float:
     """Steps of learning, with the measuring after every episode counted as more of them."""
     steps = mean_length(replayer.environment) * replayer.cost_of_a_step
-    return runs * episodes * (steps + 1 + replayer.cost_of_a_mark)
+    return runs * episodes * (steps + 1 + replayer.cost_of_measuring)
 
 
 def check_work(steps: float) -> None:

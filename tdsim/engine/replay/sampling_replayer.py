@@ -8,7 +8,7 @@ import numpy as np
 
 from tdsim.engine.compiling.compiler import Kernel
 from tdsim.engine.replay.kernels import Checkpoint, RunResults, many_runs, one_episode
-from tdsim.engine.replay.replayer import Replayer, new_outcomes
+from tdsim.engine.replay.replayer import Replayer, new_results
 from tdsim.model.arrays import Index, Ints
 from tdsim.model.features.choice import GROUPS
 from tdsim.model.learners import PREDICTION_ALGORITHMS
@@ -61,7 +61,7 @@ class SamplingReplayer(Replayer):
         start = start or self.start
         arguments = self._replay_arguments(tape, milestones, runs, start, kept)
         steps = runs * (tape.bounds[milestones[-1]] - tape.bounds[start.episodes])
-        measuring = runs * len(milestones) * self.cost_of_a_mark
+        measuring = runs * len(milestones) * self.cost_of_measuring
         REPLAY[self.variant](*arguments, steps=steps * self.cost_of_a_step + measuring)
         results: RunResults = arguments[-1]
         return results
@@ -89,7 +89,7 @@ class SamplingReplayer(Replayer):
         longest = _room_for_any(replayed)
         memory = self.memory(start, longest)
         buffer = Episode(np.empty(longest, Index), np.empty(longest))
-        results = new_outcomes(runs, len(milestones), kept, len(start.values))
+        results = new_results(runs, len(milestones), kept, len(start.values))
         return tape, start, milestones, self.criteria, memory, buffer, results
 
 

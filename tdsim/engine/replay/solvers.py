@@ -8,7 +8,7 @@ import numpy as np
 
 from tdsim.engine.compiling.compiler import Kernel
 from tdsim.engine.replay.kernels import Checkpoint, RunResults
-from tdsim.engine.replay.replayer import Replayer, new_outcomes
+from tdsim.engine.replay.replayer import Replayer, new_results
 from tdsim.model.arrays import Flags, Floats, Index, Ints
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact import batch
@@ -55,18 +55,18 @@ class Solver(Replayer):
         start: Checkpoint | None = None,
         kept: int = 1,
     ) -> RunResults:
-        outcomes = new_outcomes(runs, len(milestones), kept, len(self.start.values))
+        results = new_results(runs, len(milestones), kept, len(self.start.values))
         if start:
             values_after = self.values_after(tape, None)
-            by_mark: Iterator[Floats] = (values_after(k)[None] for k in milestones.tolist())
+            by_milestone: Iterator[Floats] = (values_after(k)[None] for k in milestones.tolist())
         else:
-            by_mark = self.of_runs(tape, runs, milestones)
-        for milestone, values in enumerate(by_mark):
+            by_milestone = self.of_runs(tape, runs, milestones)
+        for milestone, values in enumerate(by_milestone):
             check_stop()
-            outcomes.errors[:, milestone] = self.error(values, milestones[milestone])
+            results.errors[:, milestone] = self.error(values, milestones[milestone])
             if (place := milestone - (len(milestones) - kept)) >= 0:
-                outcomes.values[:, place] = values
-        return outcomes
+                results.values[:, place] = values
+        return results
 
     def log(self, tape: Tape, start: Checkpoint, first: int, last: int) -> Log:
         after = self.values_after(tape, None)(start.episodes + 1)
@@ -74,7 +74,7 @@ class Solver(Replayer):
         return log_of_recomputing(start.values, after, self.recomputed(start.values, after), steps)
 
 
-class _Counter:
+class RowCounter:
     """Counts of outcomes in a run's first episodes, moved along from wherever they last were."""
 
     def __init__(self, rows: int, first: int) -> None:
@@ -96,15 +96,15 @@ class BatchTD(Solver):
         self, environment: Environment, gamma: float, learner: Learner, *, weighted: bool = False
     ) -> None:
         super().__init__(environment, gamma, learner, weighted=weighted)
-        self._counter = _Counter(len(environment.source_of_row), 0)
+        self._counter = RowCounter(len(environment.source_of_row), 0)
 
     @property
-    def cost_of_a_mark(self) -> float:
+    def cost_of_measuring(self) -> float:
         return 3_000 + self.environment.end**2 + len(self.environment.source_of_row) / 2
 
     def values_after(self, tape: Tape, first: int | None) -> ValuesAfter:
         rows = len(self.environment.source_of_row)
-        counter = self._counter if first is None else _Counter(rows, first)
+        counter = self._counter if first is None else RowCounter(rows, first)
 
         def solve(episodes: int) -> Floats:
             check_stop()
@@ -113,18 +113,17 @@ class BatchTD(Solver):
 
         return solve
 
-    def _solved(self, moves: batch.Transitions) -> Floats:
-        return batch.batch_td_values(moves, self.gamma, self.start.values)
+    def _solved(self, seen: batch.Transitions) -> Floats:
+        return batch.batch_td_values(seen, self.gamma, self.start.values)
 
     def of_runs(self, tape: Tape, runs: int, milestones: Ints) -> Iterator[Floats]:
-        """Small equations that surely have a solution go in one call: calls cost more than sums."""
+        """Small systems that surely have a solution are stacked, and solved in one call."""
         end = self.environment.end
-        plain = self.correction == NONE and self.basis is None
-        solvable = plain and (self.gamma < 1 or not count_cut_off(tape, end))
+        solvable = self.correction == NONE and (self.gamma < 1 or not count_cut_off(tape, end))
         if runs == 1 or not solvable or runs * len(milestones) * (end + 1) ** 2 > _MOST_STACKED:
             return super().of_runs(tape, runs, milestones)
-        moves = batch.tally_runs(self.environment, tape, runs, milestones)
-        return iter(batch.batch_td_values(moves, self.gamma, self.start.values))
+        seen = batch.tally_runs(self.environment, tape, runs, milestones)
+        return iter(batch.batch_td_values(seen, self.gamma, self.start.values))
 
     def evidence(self, tape: Tape, episode: int) -> Floats:
         """The count of each outcome, this episode's included."""
@@ -170,7 +169,7 @@ class DynamicProgramming(Solver):
         self._recent: tuple[tuple[int, Floats], ...] = ()
 
     @property
-    def cost_of_a_mark(self) -> float:
+    def cost_of_measuring(self) -> float:
         return 1_000 + len(self._process.reward) / 10
 
     def values_after(self, tape: Tape, first: int | None) -> ValuesAfter:

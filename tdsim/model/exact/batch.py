@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.model.arrays import Floats, Indices, Ints, totals
-from tdsim.model.exact.fits import spanned
-from tdsim.model.exact.linear import entries_of, fixed_point, stacked_totals
+from tdsim.model.exact.linear import fixed_point, stacked_totals
 from tdsim.model.learning.importance import NONE, ORDINARY
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.process import may_never_end
@@ -39,14 +38,21 @@ def row_counts(tape: Tape, first: int, last: int) -> Ints:
 
 def tally(environment: Environment, counts: Ints, correction: str = NONE) -> Transitions:
     """From the count of each outcome. With a correction, each counts ρ times."""
-    sources, given = environment.source_of_row, environment.given
-    plain = counts.astype(np.float64)
-    times = plain if correction == NONE else plain * environment.ratio_of_row
-    visits = plain if correction == ORDINARY else times
+    rows = np.flatnonzero(counts)
+    return tally_rows(environment, rows, counts[rows].astype(np.float64), correction)
+
+
+def tally_rows(
+    environment: Environment, rows: Indices | Ints, counts: Floats, correction: str
+) -> Transitions:
+    """From some outcomes, each with its count."""
+    sources, given = environment.source_of_row[rows], environment.given
+    times = counts if correction == NONE else counts * environment.ratio_of_row[rows]
+    visits = counts if correction == ORDINARY else times
+    targets = np.where(times, given.state_of_row[rows], environment.end)
     seen = np.flatnonzero((visits > 0) & (sources != environment.end))
-    targets = np.where(times[seen], given.state_of_row[seen], environment.end)
-    rewards = times[seen] * given.reward_of_row[seen]
-    return Transitions(sources[seen], targets, times[seen], rewards, visits[seen])
+    rewards = times * given.reward_of_row[rows]
+    return Transitions(sources[seen], targets[seen], times[seen], rewards[seen], visits[seen])
 
 
 def tally_runs(environment: Environment, tape: Tape, runs: int, milestones: Ints) -> Transitions:
@@ -95,23 +101,3 @@ def batch_td_values(seen: Transitions, gamma: float, initial: Floats) -> Floats:
     except np.linalg.LinAlgError:  # ratios can make a loop's weight exactly 1
         return values * np.nan
     return values
-
-
-def lstd_weights(seen: Transitions, gamma: float, matrix: Floats, start: Floats) -> Floats:
-    """LSTD (section 9.8): the weights nearest to `start` at which Σ δ x is 0. NaN if none are."""
-    assert seen.visits is not None
-    states, X = len(matrix), np.vstack((matrix, np.zeros(len(start))))
-    visits = totals(seen.sources, seen.visits, states)
-    left = np.flatnonzero(visits)
-    cells = np.searchsorted(left, seen.sources) * (states + 1) + seen.targets
-    counts = totals(cells, seen.counts, len(left) * (states + 1)).reshape(-1, states + 1)
-    slopes = visits[left, None] * X[left] - gamma * counts @ X
-    errors = totals(seen.sources, seen.rewards, states)[left] - slopes @ start
-    directions = spanned(X[left], visits[left])
-    B = X[left] @ directions
-    A = B.T @ slopes @ directions
-    if len(A) and np.linalg.matrix_rank(A, tol=1e-11) < len(A):
-        return start * np.nan
-    steps = fixed_point(B.T @ errors, *entries_of(np.eye(len(A)) - A))
-    weights: Floats = start + directions @ steps
-    return weights

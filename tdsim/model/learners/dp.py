@@ -46,6 +46,7 @@ def pseudocode(box: Box) -> Pseudocode:
 ALGORITHM = Algorithm(
     name="dp",
     title="Dynamic programming",
+    short_titles=("DP",),
     description="Knows the process: once an episode, backs up every state from all its outcomes.",
     parameters=(INITIAL,),
     pseudocode=pseudocode,

@@ -84,6 +84,7 @@ def batch_pseudocode(box: Box) -> Pseudocode:
 ALGORITHM = SamplingAlgorithm(
     name="mc",
     title="Monte-Carlo",
+    short_titles=("MC",),
     description="Moves each visited state towards the return that followed it.",
     parameters=(ALPHA, INITIAL, VISITS, FINAL_UPDATES_OR_BATCH),
     pseudocode=pseudocode,

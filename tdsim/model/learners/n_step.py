@@ -97,6 +97,7 @@ def pseudocode(box: Box) -> Pseudocode:
 ALGORITHM = SamplingAlgorithm(
     name="n-step",
     title="n-step TD",
+    short_titles=("n-step",),
     description="Moves a state towards n rewards plus the estimate n steps on.",
     parameters=(ALPHA, N, INITIAL, UPDATES),
     pseudocode=pseudocode,

@@ -58,6 +58,7 @@ def pseudocode(box: Box) -> Pseudocode:
 ALGORITHM = SamplingAlgorithm(
     name="true-online",
     title="True online TD(λ)",
+    short_titles=("True online", "TOTD"),
     description="Uses Dutch traces, and equals the online λ-return algorithm at every step.",
     parameters=(replace(ALPHA, word=None), LAMBDA, INITIAL),
     pseudocode=pseudocode,

@@ -24,6 +24,7 @@ class Algorithm:
     parameters: tuple[Parameter, ...]
     _: KW_ONLY
     pseudocode: Callable[[Box], Pseudocode]  # the lines that run in each episode
+    short_titles: tuple[str, ...] = ()  # for where room is short, from longest to shortest
     needs_returns: bool = False  # it never bootstraps, so it can use only episodes that end
     needs_process: bool = False  # it computes from the process, and uses no episodes
     needs_features: bool = False  # its table is a feature for each state

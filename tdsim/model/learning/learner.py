@@ -111,10 +111,16 @@ class Learner:
         return math.inf if waits or LAMBDA.name in self.parameters else 1
 
     @cached_property
-    def title(self) -> str:
+    def titles(self) -> tuple[str, ...]:
+        """From longest to shortest."""
         if self.code:
-            return self.code.path.name
-        return f"Batch {self.method.title}" if self.is_batch else self.method.title
+            return (self.code.path.name,)
+        titles = self.method.title, *self.method.short_titles
+        return tuple("Batch " * self.is_batch + title for title in titles)
+
+    @property
+    def title(self) -> str:
+        return self.titles[0]
 
     @cached_property
     def key(self) -> tuple[object, ...]:

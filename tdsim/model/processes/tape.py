@@ -47,7 +47,7 @@ class Tape(NamedTuple):
 
     def episode(self, episode: int) -> Episode:
         rows = self.rows_of(episode)
-        return Episode(self.state_of_row[rows], self.reward_of_row[rows])
+        return Episode(self.state_of_row.take(rows), self.reward_of_row.take(rows))
 
     def first(self, episodes: int) -> "Tape":
         bounds = self.bounds[: episodes + 1]

@@ -6,11 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
-from tdsim.model.learning.importance import NONE
-from tdsim.model.learning.learner import CORRECTION, FEATURES, Learner
 from tdsim.model.learning.left_out import states_left_out
-from tdsim.model.learning.offered import chosen_correction
 from tdsim.model.processes.environment import counted
+from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_marker, draw_text, elided, painter_for, width_of
 from tdsim.ui.theme.style import follow_theme
@@ -22,28 +20,7 @@ _SAMPLE, _ROW = 26, 21
 
 
 def learner_names(scene: Scene) -> dict[int, str]:
-    """Each learner's method, and whatever tells it from another with the same one."""
-    names = {}
-    for number, learner in scene.learners.items():
-        alike = [each for each in scene.learners.values() if each.title == learner.title]
-        differing = [
-            learner.phrase(name)
-            for name in (*learner.parameters, FEATURES)
-            if any(other.get(name) != learner.get(name) for other in alike)
-            and name in learner.options
-        ]
-        differing += _correction_words(scene, learner, alike)
-        names[number] = ", ".join([learner.title, *differing])
-    return names
-
-
-def _correction_words(scene: Scene, learner: Learner, alike: list[Learner]) -> list[str]:
-    """Going uncorrected is always worth saying."""
-    if not (scene.environment.is_off_policy and CORRECTION in learner.extensions):
-        return []
-    if (own := chosen_correction(learner)) == NONE:
-        return [learner.phrase(CORRECTION)]
-    return [own] if own and any(chosen_correction(other) != own for other in alike) else []
+    return {number: learner_wordings(scene, number)[0] for number in scene.learners}
 
 
 def trouble_of(frame: Frame, number: int) -> str:

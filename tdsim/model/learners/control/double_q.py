@@ -69,6 +69,7 @@ def pseudocode(box: Box) -> Pseudocode:
 ALGORITHM = ControlAlgorithm(
     name="double-q",
     title="Double Q-learning",
+    short_titles=("Double Q",),
     description="Keeps two tables: one picks the best next action, and the other values it.",
     parameters=(ALPHA, EPSILON, INITIAL_Q, STARTS),
     pseudocode=pseudocode,

@@ -42,6 +42,7 @@ def pseudocode(box: Box) -> Pseudocode:
 ALGORITHM = ControlAlgorithm(
     name="expected-sarsa",
     title="Expected Sarsa",
+    short_titles=("Exp. Sarsa",),
     description="Moves an action towards one reward plus the next actions' mean under its policy.",
     parameters=(ALPHA, EPSILON, INITIAL_Q, STARTS),
     pseudocode=pseudocode,

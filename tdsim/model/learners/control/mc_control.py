@@ -33,6 +33,7 @@ def pseudocode(box: Box) -> Pseudocode:
 ALGORITHM = ControlAlgorithm(
     name="mc-control",
     title="Monte-Carlo control",
+    short_titles=("MC control",),
     description="Moves each action that was taken towards the return that followed it.",
     parameters=(ALPHA, EPSILON, INITIAL_Q, VISITS, STARTS),
     pseudocode=pseudocode,

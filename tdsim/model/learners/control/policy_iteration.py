@@ -36,6 +36,7 @@ def pseudocode(box: Box) -> Pseudocode:
 ALGORITHM = PlanningAlgorithm(
     name="policy-iteration",
     title="Policy iteration",
+    short_titles=("Policy iter.", "PI"),
     description="Knows the process: once an episode, evaluates its policy exactly and improves it.",
     parameters=(),
     pseudocode=pseudocode,

@@ -29,6 +29,7 @@ def pseudocode(box: Box) -> Pseudocode:
 ALGORITHM = PlanningAlgorithm(
     name="value-iteration",
     title="Value iteration",
+    short_titles=("Value iter.", "VI"),
     description="Knows the process: once an episode, backs up every action from the best next.",
     parameters=(INITIAL_Q,),
     pseudocode=pseudocode,
