@@ -1,7 +1,14 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QApplication, QLineEdit, QSlider, QTextBrowser, QToolTip
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLineEdit,
+    QSlider,
+    QTextBrowser,
+    QToolTip,
+)
 
 from tdsim import api
 from tdsim.model.learning.learner import Learner
@@ -76,6 +83,12 @@ def test_only_controls_that_have_an_effect_are_shown(app):
     wanted = {"algorithm": "n-step", "alpha": "1/N", "n": 7, "updates": "offline"}
     assert app.scene.learners[2].options == wanted
     assert not app.all("Learner 2 visits")
+
+
+def test_a_view_is_offered_as_soon_as_a_learner_needs_it(app):
+    assert not app.all("Features", QAbstractButton)
+    app.show(app.scene.with_learner(1, Learner("td0", features="groups:2")))
+    assert app.all("Features", QAbstractButton)
 
 
 def test_learners_keep_their_numbers_as_others_come_and_go(app):

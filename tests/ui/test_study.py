@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider
 import tdsim
 from tdsim import Learner
 from tdsim.engine.study.charts import Point
+from tdsim.model.documents.all_presets import all_presets
 from tdsim.model.documents.presets import PRESETS
 from tdsim.model.documents.study import FIGURE, Series, Study
 from tdsim.model.learners import ALGORITHMS
@@ -171,6 +172,18 @@ def test_a_drag_is_undone_as_one_step(app, page):
     page.undo()
     assert page.study == SMALL and column(shown(app), "value") == before
     assert page.store.can_redo()
+
+
+def test_kinds_of_figure_that_do_not_fit_as_buttons_are_offered_in_a_menu(open_window):
+    app = open_window(size=(900, 550))
+    baird = replace(all_presets()["figure-11.2"].study, runs=1)
+    shown(app, baird)
+    assert not app.all("Learning curves")
+    app.choose("Kind of figure", "Learning curves")
+    assert app.window.study.study.figure == "curves"
+    shown(app, SMALL)
+    button = app.find("Learning curves")
+    assert button.width() >= button.sizeHint().width() and not app.all("Kind of figure")
 
 
 def test_presenting_keeps_the_presets_and_gives_the_figure_room(app, page):

@@ -1,17 +1,15 @@
 """The row of views to choose from, with the task and the switches for steering and the truth."""
 
-from functools import partial
-
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from tdsim.files.glossary import terms_named
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.algorithm import CONTROL
-from tdsim.ui.explore.layouts import LAYOUTS, Layout
+from tdsim.ui.explore.layouts import LAYOUTS
 from tdsim.ui.state.store import Store
-from tdsim.ui.theme import theme
-from tdsim.ui.widgets.basics import Button, Caption, Menu, label, show_text
+from tdsim.ui.widgets.basics import Button, Caption, label, show_text
+from tdsim.ui.widgets.choice_bar import ChoiceBar
 from tdsim.ui.widgets.layout import column, row
 from tdsim.ui.widgets.tooltips import explained
 
@@ -21,25 +19,17 @@ class LayoutStrip(QWidget):
         super().__init__()
         self._store = store
         self._arranged: object = None
-        self._layouts = {
-            layout: Button(
-                layout.title,
-                partial(self._use, layout),
-                "pill",
-                tip=explained(layout.tip, terms_named(layout.title, layout.title.lower())),
-            ).checkable()
-            for layout in LAYOUTS
-        }
         self._truth = self._switch("Hide truth", "truth_hidden", "Keep the true values back (T)")
         self._steer = self._switch("Steer", "steering", "Choose what happens next yourself (S)")
-        self._menu = Menu("View").fitted()  # stands in for the buttons where they do not fit
-        self._menu.chosen.connect(self._use)
         self._task = Caption(Qt.AlignmentFlag.AlignCenter)
         self._task_line, self._task_has_a_line = label(wrap=True), False
-        views = *self._layouts.values(), self._menu
-        buttons = row(None, *views, (self._task, 1), self._truth, self._steer, gap=2)
+        self._views = ChoiceBar("View", {layout: layout.title for layout in LAYOUTS}, self._task)
+        self._views.chosen.connect(lambda layout: store.edit(layout.applied(store.scene)))
+        for layout, button in self._views.buttons.items():
+            terms = terms_named(layout.title, layout.title.lower())
+            button.setToolTip(explained(layout.tip, terms))
+        buttons = row(None, (self._views, 1), self._truth, self._steer, gap=2)
         column(self, self._task_line, buttons, gap=4)
-        self.setMinimumWidth(1)
         store.changed.connect(self._show_scene)
         self._show_scene()
 
@@ -54,39 +44,18 @@ class LayoutStrip(QWidget):
 
         return Button(text, toggle, "pill", tip=tip).checkable()
 
-    def _use(self, layout: Layout) -> None:
-        self._store.edit(layout.applied(self._store.scene))
-        self._show_scene()  # a second click changes no scene, but has unchecked the button
-
     def _show_scene(self) -> None:
         scene = self._store.scene
-        if (state := (scene.environment, scene.panels)) != self._arranged:
+        if (state := (scene.environment, scene.learners, scene.panels)) != self._arranged:
             self._arranged = state
-            self._arrange(scene)
+            offered = [layout for layout in LAYOUTS if layout.applies(scene)]
+            self._views.offer(offered, next((each for each in offered if each.is_on(scene)), None))
         wordings = ("",) if scene.exercise else _task_of(scene)
         show_text(self._task_line, wordings[0] if self._task_has_a_line else "")
         self._task.set_text(*(() if self._task_has_a_line else wordings), "")
-        for layout, button in self._layouts.items():
-            button.setChecked(layout.is_on(scene))
         for button, on in ((self._truth, scene.truth_hidden), (self._steer, scene.steering)):
             button.setVisible(scene.environment.process is not None)
             button.setChecked(on)
-
-    def _arrange(self, scene: Scene) -> None:
-        offered = [layout for layout in LAYOUTS if layout.applies(scene)]
-        buttons = [*map(self._layouts.__getitem__, offered), self._truth, self._steer]
-        fits = sum(button.sizeHint().width() + theme.px(2) for button in buttons) < self.width()
-        for layout, button in self._layouts.items():
-            button.setVisible(fits and layout in offered)
-        self._menu.setVisible(not fits)
-        self._menu.set_options({layout: layout.title for layout in offered})
-        self._menu.show_choice(next((layout for layout in offered if layout.is_on(scene)), None))
-
-    def event(self, event: QEvent) -> bool:
-        # A change of theme resizes the buttons, which asks for a new layout.
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
-            self._arrange(self._store.scene)
-        return super().event(event)
 
 
 def _task_of(scene: Scene) -> tuple[str, ...]:

@@ -34,7 +34,7 @@ class Overview(Dialog):
         turn_to: Callable[[int], object],
         leave: Callable[[], object],
     ) -> None:
-        super().__init__(parent.window(), "Overview", parent.window().width(), 120 + 26 * len(rows))
+        super().__init__(parent.window(), "Overview", 0, 120 + 26 * len(rows))
         listed = plain_list("Overview")
         listed.setStyleSheet(listed.styleSheet() + f"* {{ font-size: {px(theme.SMALL)}px; }}")
         listed.setWrapping(True)
@@ -48,5 +48,6 @@ class Overview(Dialog):
         back.clicked.connect(lambda: leave())
         heading = row(None, (label(title, "heading", wrap=True), 1), back)
         column(self, heading, (listed, 1), margin=theme.GAP)
-        self.resize(self.size().boundedTo(parent.window().size() - QSize(px(20), px(20))))
+        room = parent.window().size() - QSize(px(20), px(20))
+        self.resize(room.width(), min(self.height(), room.height()))
         listed.setFocus()

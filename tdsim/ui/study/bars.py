@@ -1,7 +1,6 @@
 """The bars above and below the figure: what to draw, and how far the work has come."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
@@ -23,10 +22,11 @@ from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.model.processes.environment import counted
 from tdsim.ui.study.runner import Runner
 from tdsim.ui.study.store import StudyStore
-from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import Button, Caption, CheckBox, Menu
-from tdsim.ui.widgets.layout import STRETCH, row
+from tdsim.ui.widgets.choice_bar import ChoiceBar
+from tdsim.ui.widgets.layout import row
 
 _FIGURES = {
     AGAINST_ALPHA: "Against α",
@@ -41,21 +41,13 @@ _FIGURES = {
 }
 
 
-class FigureBar(QWidget):
+class FigureBar(ChoiceBar):
     def __init__(self, store: StudyStore) -> None:
-        super().__init__()
+        super().__init__("Kind of figure", _FIGURES)
         self._store = store
-        self._buttons = {
-            kind: Button(name, partial(self._choose, kind)).checkable()
-            for kind, name in _FIGURES.items()
-        }
-        row(self, *self._buttons.values(), STRETCH, gap=5)
+        self.chosen.connect(lambda kind: store.change(lambda study: replace(study, figure=kind)))
         store.changed.connect(self._show_study)
         self._show_study()
-
-    def _choose(self, kind: str) -> None:
-        self._store.change(lambda study: replace(study, figure=kind))
-        self._show_study()  # a second click would have let the button up
 
     def _show_study(self) -> None:
         study = self._store.study
@@ -63,13 +55,8 @@ class FigureBar(QWidget):
         fitted = predicts and any(has_features(study.environment, s.learner) for s in study.series)
         offered = {BIAS_VARIANCE: predicts, VALUES: fitted, WEIGHTS: fitted}
         offered |= dict.fromkeys(LOGARITHMIC, predicts and study.environment.is_off_policy)
-        for kind, button in self._buttons.items():
-            chosen = kind == study.figure
-            button.setVisible(chosen or offered.get(kind, True))
-            button.setChecked(chosen)
-            if chosen != (button.property("role") == "primary"):
-                button.style().unpolish(with_role(button, "primary" * chosen))
-                button.style().polish(button)
+        offered[study.figure] = True
+        self.offer([kind for kind in _FIGURES if offered.get(kind, True)], study.figure)
 
 
 class StatusBar(QWidget):
