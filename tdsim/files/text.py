@@ -35,8 +35,10 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     from bs4.dammit import UnicodeDammit  # slow to import, and most commands read no file
 
+    if not (content := read_bytes(path)):  # the decoder would log a complaint of its own
+        return ""
     # A byte-order mark decides, then this order: guessing by looks garbles tables of numbers.
-    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if "\0" in text or _CONTROL.search(text, 0, _BLOCK):
         raise InputError("this is not a text file; from a spreadsheet, save it as CSV")
     return text

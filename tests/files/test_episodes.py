@@ -141,6 +141,12 @@ def test_bad_input_is_refused_with_its_line_and_cause(saved, content, cause):
         read_episodes(saved(content if isinstance(content, bytes) else table(content)))
 
 
+def test_an_empty_file_gets_no_message_but_its_refusal(saved, caplog):
+    with pytest.raises(InputError, match="there are no episodes"):
+        read_episodes(saved(""))
+    assert not caplog.records
+
+
 def test_lines_are_counted_across_blocks(saved):
     rows = "ep,s,r\r\n" + "1,A,1\r\n\r\n" * 20_000 + "1,A,x"
     with pytest.raises(InputError, match="line 40002:"):
