@@ -6,7 +6,14 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QListWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QListWidget,
+)
 
 from tdsim.cli import main
 from tdsim.engine.lessons.slides import false_slide_claims
@@ -258,3 +265,15 @@ def test_words_that_a_file_could_not_hold_are_refused_as_they_are_added(app):
 def test_render_writes_every_slide_into_one_pdf(qtbot, short, tmp_path):
     assert not main(["render", "--lecture", str(short), "-o", str(pdf := tmp_path / "all.pdf")])
     assert len(re.findall(rb"/Type /Page\b", pdf.read_bytes())) == 3
+
+
+def test_a_slide_can_have_a_control_for_a_setting_of_the_windy_gridworld(app, tmp_path):
+    (path := tmp_path / "windy.tdsim").write_text(
+        'format = 2\n[lecture]\ntitle = "Wind"\n[[lecture.slides]]\ntitle = "Kings"\n'
+        'scene = { environment = { name = "windy-gridworld" } }\ncontrols = ["moves"]\n'
+    )
+    app.window.documents.open(path)
+    app.rest()
+    [menu] = (each for each in app.window.slides.findChildren(QComboBox) if each.isVisible())
+    menu.setCurrentIndex(1)
+    assert len(app.scene.environment.actions.of_state[0]) == 8

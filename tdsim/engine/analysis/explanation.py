@@ -43,8 +43,6 @@ from tdsim.model.notation.terms import Term, as_term, with_terms
 
 MOST_INCREMENTS = 12  # that are shown
 
-START_HINT = " Press Step or Play."
-
 
 def explain(frame: Frame) -> Explanation:
     """The scene's inspected update by its chosen learner, or why there is none."""
@@ -65,7 +63,7 @@ def explain(frame: Frame) -> Explanation:
     changes = track.log.changes[np.searchsorted(track.log.changes["step"], frame.step) :]
     starts = update_starts(changes)
     if len(starts) == 0:
-        return Explanation(note=_why_nothing(frame, method))
+        return Explanation(note=_why_nothing(frame, method), not_started=frame.step == 0)
     index = min(frame.scene.inspected, len(starts) - 1)
     own = changes[starts[index] : starts[index + 1] if index + 1 < len(starts) else None]
     explanation = (
@@ -79,7 +77,7 @@ def explain(frame: Frame) -> Explanation:
 def _why_nothing(frame: Frame, method: SamplingAlgorithm) -> str:
     if frame.step == 0:
         does = method.description[0].lower() + method.description[1:]
-        return f"Nothing has happened yet. {method.title} {does}{START_HINT}"
+        return f"Nothing has happened yet. {method.title} {does}"
     log = frame.track.log
     compared = log and len(log.comparisons) and log.comparisons[-1]["step"] == frame.step
     corrected = compared and frame.track.correction != NONE

@@ -184,3 +184,4 @@ class Explanation:
     increments: tuple[tuple[str, float], ...] = ()  # by state, largest first
     index: int = 0  # which of the step's `count` updates this is
     count: int = 0
+    not_started: bool = False

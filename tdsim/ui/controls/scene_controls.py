@@ -10,7 +10,8 @@ from tdsim.model.environments import built_in
 from tdsim.model.parameters import GAMMA, INITIAL, Number, Parameter, Value, spaced
 from tdsim.model.processes.behaviour import with_behaviour_kept
 from tdsim.model.processes.environment import Environment
-from tdsim.ui.plotting.scales import round_range, round_up, task_range
+from tdsim.ui.plotting.scales import round_range, round_up
+from tdsim.ui.plotting.value_ranges import task_range
 from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.layout import row
 from tdsim.ui.widgets.parameter import NumberControl, control_for

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tdsim.model.documents.lesson import Control
 from tdsim.model.documents.scene import Scene
-from tdsim.model.environments import RECIPES
+from tdsim.model.environments import ALL_RECIPES
 from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.feature_controls import LearnerFeatures
 from tdsim.ui.controls.learner_card import LearnerName, algorithm_titles
@@ -55,7 +55,7 @@ class PageControls(QWidget):
         elif control.name == "blend":
             made = blend_control(store)
         else:
-            parameters = RECIPES[store.scene.environment.name].parameters
+            parameters = ALL_RECIPES[store.scene.environment.name].parameters
             made = environment_control(store, next(p for p in parameters if p.name == control.name))
         self._followers.append(made.show_scene)
         return made

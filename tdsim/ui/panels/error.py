@@ -22,9 +22,9 @@ from tdsim.ui.panels.common.readouts import divergence_warning, spoken
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.features.conditions import any_has_features, on_baird
 from tdsim.ui.plotting.axes import Axis
-from tdsim.ui.plotting.legend import learner_names
-from tdsim.ui.plotting.scales import round_up, value_range
-from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.plotting.scales import round_up
+from tdsim.ui.plotting.value_ranges import value_range
+from tdsim.ui.plotting.wording import learner_names, learner_wordings
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.pins import pins_for
 from tdsim.ui.state.store import Store

@@ -20,8 +20,9 @@ from tdsim.ui.panels.common.curves import (
 from tdsim.ui.panels.common.readouts import BEHAVIOURS, learner_warnings, spoken, state_readout
 from tdsim.ui.panels.common.tables import learner_headings
 from tdsim.ui.panels.common.view import PlotView, Table
-from tdsim.ui.plotting.legend import learner_names
-from tdsim.ui.plotting.scales import round_range, value_range
+from tdsim.ui.plotting.scales import round_range
+from tdsim.ui.plotting.value_ranges import value_range
+from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line

@@ -17,7 +17,7 @@ from tdsim.model.documents.scene import Position
 from tdsim.model.notation.direction import in_order_written
 from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.plotting.legend import learner_names
+from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import elided, width_of

@@ -22,7 +22,8 @@ from tdsim.ui.panels.common.view import Table
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.charting import first_fitting, label_width, write
 from tdsim.ui.plotting.plot import Plot
-from tdsim.ui.plotting.scales import round_range, value_range
+from tdsim.ui.plotting.scales import round_range
+from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, RIGHT, draw_arrow, draw_message, draw_text

@@ -23,10 +23,9 @@ from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.axes import Axis, tick_font
 from tdsim.ui.plotting.cell_maps import draw_key, draw_numbers
 from tdsim.ui.plotting.charting import stroke, write_tag, write_upwards
-from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up
-from tdsim.ui.plotting.wording import fitting_text
+from tdsim.ui.plotting.wording import fitting_text, learner_names
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
     LEFT,

@@ -86,7 +86,8 @@ class UpdateView(View):
     def paint(self, painter: QPainter, box: QRectF) -> None:
         shown: Explanation = self.prepared
         if not shown.result:
-            draw_message(painter, box, self.without_hint(shown.note), theme.palette().ink)
+            message = shown.note + self.start_hint * shown.not_started
+            draw_message(painter, box, message, theme.palette().ink)
             return
         footer = self._footer()
         top = box.bottom() - px(_ROW) * len(footer)

@@ -1,46 +1,15 @@
-"""Learners' names, and a legend of them for layouts in which no panel names them."""
+"""A legend of the learners, for layouts in which no panel names them."""
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from tdsim.engine.simulation import Frame
-from tdsim.model.documents.scene import Scene
-from tdsim.model.learning.left_out import states_left_out
-from tdsim.model.processes.environment import counted
-from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_marker, draw_text, elided, painter_for, width_of
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.theme.theme import px
 
-NO_RETURNS = "no returns, as no episode has ended"
-
 _SAMPLE, _ROW = 26, 21
-
-
-def learner_names(scene: Scene) -> dict[int, str]:
-    return {number: learner_wordings(scene, number)[0] for number in scene.learners}
-
-
-def trouble_of(frame: Frame, number: int) -> str:
-    """Why a learner's estimates are missing or unchanged, to follow its name."""
-    track = frame.tracks[number]
-    if track.diverged_at:
-        return f": diverged at episode {track.diverged_at:,}"
-    if track.why_no_values:
-        return ": no answer"
-    if lacks_returns(frame, number):
-        return f": {NO_RETURNS}"
-    left_out = states_left_out(frame.scene.environment, track.learner)
-    return f": leaves out {counted(len(left_out), 'state')}" if left_out else ""
-
-
-def lacks_returns(frame: Frame, number: int) -> bool:
-    """Whether it is Monte-Carlo, and has learned nothing because every episode was cut off."""
-    learner, start = frame.scene.learners[number], frame.tracks[number].start
-    waits = learner.method.needs_returns and not (learner.is_batch or learner.code)
-    return waits and frame.cut_off and start.episodes > 0 and not start.counts.any()
 
 
 class Legend(QWidget):

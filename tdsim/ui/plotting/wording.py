@@ -1,12 +1,17 @@
-"""Shorter ways to say a thing, for where room is short."""
+"""What learners are called on screen, in longer and shorter wordings."""
 
 from PySide6.QtGui import QFont
 
+from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import CORRECTION, FEATURES, Learner
+from tdsim.model.learning.left_out import states_left_out
 from tdsim.model.learning.offered import chosen_correction
+from tdsim.model.processes.environment import counted
 from tdsim.ui.theme.painting import elided, width_of
+
+NO_RETURNS = "no returns, as no episode has ended"
 
 
 def fitting_text(font: QFont, room: float, *wordings: str) -> str:
@@ -48,3 +53,27 @@ def _correction_words(scene: Scene, learner: Learner, alike: list[Learner]) -> l
     if (own := chosen_correction(learner)) == NONE:
         return [learner.phrase(CORRECTION)]
     return [own] if own and any(chosen_correction(other) != own for other in alike) else []
+
+
+def learner_names(scene: Scene) -> dict[int, str]:
+    return {number: learner_wordings(scene, number)[0] for number in scene.learners}
+
+
+def trouble_of(frame: Frame, number: int) -> str:
+    """Why a learner's estimates are missing or unchanged, to follow its name."""
+    track = frame.tracks[number]
+    if track.diverged_at:
+        return f": diverged at episode {track.diverged_at:,}"
+    if track.why_no_values:
+        return ": no answer"
+    if lacks_returns(frame, number):
+        return f": {NO_RETURNS}"
+    left_out = states_left_out(frame.scene.environment, track.learner)
+    return f": leaves out {counted(len(left_out), 'state')}" if left_out else ""
+
+
+def lacks_returns(frame: Frame, number: int) -> bool:
+    """Whether it is Monte-Carlo, and has learned nothing because every episode was cut off."""
+    learner, start = frame.scene.learners[number], frame.tracks[number].start
+    waits = learner.method.needs_returns and not (learner.is_batch or learner.code)
+    return waits and frame.cut_off and start.episodes > 0 and not start.counts.any()

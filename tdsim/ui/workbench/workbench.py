@@ -5,7 +5,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.ui.panels.common.view import View
-from tdsim.ui.plotting.legend import Legend, learner_names
+from tdsim.ui.plotting.legend import Legend
+from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.state.pins import with_curves_of
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme

@@ -38,7 +38,7 @@ class BackupView(AnalysisView):
         backup: Backup = self.prepared
         if not self.hides("note"):
             box = box.adjusted(0, 0, 0, -px(_NOTE))
-            note = self.without_hint(backup.note)
+            note = backup.note + self.start_hint * (self.frame.step == 0)
             write_note(painter, QRectF(0, box.bottom(), box.width(), px(_NOTE)), note)
         rows = backup.levels[0].fork.total if backup.full_width else backup.reach
         room = min(box.width() / px(_NARROWEST), box.height() / px(58 + _LOWEST_ROW * rows))

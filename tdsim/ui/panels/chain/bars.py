@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from tdsim.engine.simulation import Frame
 from tdsim.ui.panels.chain.geometry import Geometry
-from tdsim.ui.plotting.scales import value_range
+from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 

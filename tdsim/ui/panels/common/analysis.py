@@ -15,8 +15,8 @@ from tdsim.model.parameters import N, Number, Value
 from tdsim.ui.controls.scene_controls import SceneControl
 from tdsim.ui.panels.common.tables import note_table
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.plot import Plot
+from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, cover_with_message

@@ -17,7 +17,8 @@ from tdsim.ui.panels.common.motion import StepMotion
 from tdsim.ui.panels.common.pointing import TermPlaces
 from tdsim.ui.panels.common.trace_key import TraceKey
 from tdsim.ui.panels.common.view import Table, View
-from tdsim.ui.plotting.legend import Legend, learner_names
+from tdsim.ui.plotting.legend import Legend
+from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme

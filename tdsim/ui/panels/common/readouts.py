@@ -6,7 +6,7 @@ from tdsim.engine.replay.history import Track
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.notation.formula import figure
-from tdsim.ui.plotting.legend import learner_names, trouble_of
+from tdsim.ui.plotting.wording import learner_names, trouble_of
 from tdsim.ui.theme.painting import Line
 
 BEHAVIOURS = "Behaviour’s true values", "Behaviour’s", "b’s"  # from long to short

@@ -8,7 +8,7 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.scene import Scene
 from tdsim.ui.panels.common.view import Table
-from tdsim.ui.plotting.legend import learner_names
+from tdsim.ui.plotting.wording import learner_names
 
 Columns = Mapping[str, Sequence[object] | Floats | Ints]  # by heading
 

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tdsim.engine.analysis.explanation import START_HINT
 from tdsim.engine.replay.history import Track
 from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
@@ -131,9 +130,9 @@ class View(QFrame):
         """Advice on what to do next, which a figure leaves out."""
         return "" if self.is_figure else text
 
-    def without_hint(self, note: str) -> str:
-        """The engine's note about an update, as it should read here."""
-        return note.removesuffix(START_HINT) if self.is_figure else note
+    @property
+    def start_hint(self) -> str:
+        return self.hint(" Press Step or Play.")
 
     def show_picture(self, picture: Picture) -> None:
         if not self.has_picture:

@@ -23,9 +23,8 @@ from tdsim.ui.panels.common.readouts import divergence_warning, spoken
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.control.worlds import control_tracks
 from tdsim.ui.plotting.axes import Axis
-from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.scales import round_range
-from tdsim.ui.plotting.wording import learner_wordings
+from tdsim.ui.plotting.wording import learner_names, learner_wordings
 from tdsim.ui.state.pins import pins_for
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, cover_with_message

@@ -28,9 +28,8 @@ from tdsim.ui.panels.control.manner import manner_of
 from tdsim.ui.plotting.canvas import Canvas
 from tdsim.ui.plotting.cell_maps import draw_key, draw_note, signed_scale, why_blank
 from tdsim.ui.plotting.charting import first_fitting, label_width, write
-from tdsim.ui.plotting.legend import learner_names
-from tdsim.ui.plotting.scales import action_value_span
-from tdsim.ui.plotting.wording import fitting_text, learner_wordings
+from tdsim.ui.plotting.value_ranges import action_value_span
+from tdsim.ui.plotting.wording import fitting_text, learner_names, learner_wordings
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
     LEFT,

@@ -19,7 +19,7 @@ from tdsim.ui.panels.common.readouts import spoken
 from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.panels.cues.blame_chart import add_blame, paint_banners
 from tdsim.ui.plotting.axes import Axis
-from tdsim.ui.plotting.legend import learner_names
+from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_message

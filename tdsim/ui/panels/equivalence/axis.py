@@ -7,7 +7,8 @@ import numpy as np
 from tdsim.engine.analysis.equivalence import Equivalence
 from tdsim.engine.analysis.peaks import EarlyPeaks, early_peaks, highest_peak
 from tdsim.engine.simulation import Frame
-from tdsim.ui.plotting.scales import round_up, value_range
+from tdsim.ui.plotting.scales import round_up
+from tdsim.ui.plotting.value_ranges import value_range
 
 FINE_REACH = 0.005  # below which the axis's numbers grow long
 _ROUND = (1, 2, 3, 5)

@@ -10,7 +10,6 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.equivalence import Case, Equivalence, equivalence_of
-from tdsim.engine.analysis.explanation import START_HINT
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
 from tdsim.model.learning.online_lambda_return import LONGEST_EPISODE
@@ -207,7 +206,7 @@ class EquivalenceView(AnalysisChart):
                 f"and stops at {LONGEST_EPISODE} steps."
             )
         if self.frame.step == 0:
-            return "Both views start from the same values." + self.hint(START_HINT)
+            return "Both views start from the same values." + self.start_hint
         if shown.case is Case.TRUE_ONLINE:
             return "True online TD(λ) equals the online λ-return algorithm at every step."
         if not self.frame.at_end:

@@ -16,7 +16,7 @@ from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.graph.geometry import Box, head_length
 from tdsim.ui.panels.graph.labels import Wording, labels_of
 from tdsim.ui.panels.graph.layout import Card, Layout, point, rectangle, route
-from tdsim.ui.plotting.scales import value_range
+from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.plotting.wording import fitting_text
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import CENTRE, LEFT, RIGHT, draw_rounded, draw_text, elided, ink_on

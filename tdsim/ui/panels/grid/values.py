@@ -27,8 +27,8 @@ from tdsim.ui.plotting.cell_maps import (
     key_ticks,
     signed_scale,
 )
-from tdsim.ui.plotting.legend import NO_RETURNS, lacks_returns
-from tdsim.ui.plotting.scales import value_range
+from tdsim.ui.plotting.value_ranges import value_range
+from tdsim.ui.plotting.wording import NO_RETURNS, lacks_returns
 from tdsim.ui.theme.painting import width_of
 from tdsim.ui.theme.theme import px
 

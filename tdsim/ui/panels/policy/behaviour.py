@@ -14,7 +14,7 @@ from tdsim.model.processes.policies import policy_of
 from tdsim.ui.panels.policy.editor import PolicyEditor
 from tdsim.ui.panels.policy.view import has_a_policy
 from tdsim.ui.plotting.axes import Span
-from tdsim.ui.plotting.scales import value_range
+from tdsim.ui.plotting.value_ranges import value_range
 
 
 def has_a_behaviour(scene: Scene) -> bool:

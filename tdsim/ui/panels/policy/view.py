@@ -16,8 +16,8 @@ from tdsim.model.processes.policies import greedy_policy, policy_of, with_policy
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.policy.editor import PolicyEditor
 from tdsim.ui.plotting.axes import Span
-from tdsim.ui.plotting.legend import learner_names
-from tdsim.ui.plotting.scales import value_range
+from tdsim.ui.plotting.value_ranges import value_range
+from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.basics import Button, Menu
 from tdsim.ui.widgets.layout import row

@@ -22,7 +22,8 @@ from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.returns.chart import AXIS_WIDTH, ReturnsChart, weight_text
 from tdsim.ui.plotting.charting import fill, label_width, write
 from tdsim.ui.plotting.plot import Plot
-from tdsim.ui.plotting.scales import round_range, value_range
+from tdsim.ui.plotting.scales import round_range
+from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import CENTRE, LEFT, Line, ink_on

@@ -22,8 +22,8 @@ from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.trip.road import stop_names
 from tdsim.ui.panels.values.ordered import ValuesView, side_by_side
 from tdsim.ui.plotting.axes import Axis, named_axis
-from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.scales import round_range
+from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_arrow
 

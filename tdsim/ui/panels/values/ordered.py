@@ -23,7 +23,7 @@ from tdsim.ui.panels.common.readouts import (
 from tdsim.ui.panels.common.tables import state_values_table
 from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.plotting.axes import Axis, named_axis
-from tdsim.ui.plotting.scales import value_range
+from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.plotting.wording import learner_wordings
 from tdsim.ui.state.pins import pins_for
 from tdsim.ui.theme import theme

@@ -36,10 +36,10 @@ from tdsim.ui.panels.common.tables import learner_headings
 from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.panels.weights.phases import Phases
 from tdsim.ui.plotting.axes import Axis
-from tdsim.ui.plotting.legend import learner_names
 from tdsim.ui.plotting.plot import Plot
-from tdsim.ui.plotting.scales import round_up, value_range
-from tdsim.ui.plotting.wording import short_wordings
+from tdsim.ui.plotting.scales import round_up
+from tdsim.ui.plotting.value_ranges import value_range
+from tdsim.ui.plotting.wording import learner_names, short_wordings
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_message
