@@ -104,3 +104,18 @@ def test_a_sweep_names_its_axes_and_reports_progress():
 def test_bad_arguments_are_refused_with_their_cause(call, cause):
     with pytest.raises(tdsim.InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("learner", [Learner(updates="batch"), Learner(), Learner("sarsa")])
+def test_a_run_measured_at_some_episodes_has_the_whole_runs_numbers_there(learner):
+    world = tdsim.environment("gridworld")
+    whole, some = (tdsim.run(world, learner, episodes=30, at=at) for at in (None, [7]))
+    np.testing.assert_allclose(some.rms_error, whole.rms_error[[0, 7, 30]])
+    np.testing.assert_array_equal(some.values, whole.values)
+    if learner.algorithm == "sarsa":
+        np.testing.assert_allclose(some.steps, [whole.steps[:7].mean(), whole.steps[7:].mean()])
+
+
+def test_a_run_contains_the_states_that_it_can_be_indexed_by():
+    result = tdsim.run(tdsim.environment("random-walk"), Learner())
+    assert [state in result for state in ("C", 4, "F", 5, 0.5)] == [True, True, False, False, False]

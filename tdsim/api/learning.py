@@ -55,27 +55,31 @@ def run(
     runs: int = 1,
     seed: int = 0,
     error: str | None = None,
+    at: Iterable[int] | None = None,
 ) -> Run:
     """Learn from `episodes` episodes, `runs` times over.
 
     `error` is "weighted" by visits or "unweighted"; by default it is weighted with features.
+    It is measured after every episode, or only after 0, those in `at` and the last.
     """
     gamma, seed, runs = gamma_for(env, gamma), SEED.check(seed), RUNS.check(runs)
     episodes = episodes_for(env, episodes, EPISODES)
     weighted = _is_weighted(env, [learner := checked(learner)], error)
     scene = _scene(env, gamma, [learner], episodes, seed, error)
+    milestones = milestones_for(at, episodes)
+    milestones = milestones if at is None else np.union1d(milestones, [0, episodes])
     if learner.method.task == CONTROL:
-        result = control.control_run(env, gamma, learner, episodes, runs, seed)
+        result = control.control_run(env, gamma, learner, milestones, runs, seed)
         _warn(result.why_left_out * learner.method.needs_returns, stacklevel=3)
         return replace(result, scene=scene)
     replayer = replayer_for(env, gamma, learner, weighted)
     blocks = split_runs(env, runs, episodes)
-    check_work(work := work_of(replayer, runs, episodes))
+    check_work(work := work_of(replayer, runs, episodes, len(milestones)))
     expect_runs(env, runs, episodes)
     if work > Kernel.interpreter_limit:
         replayer.load()
     recordings = (partial(record_block, env, seed, block, episodes) for block in blocks)
-    summary = reduce(add, summaries(replayer, np.arange(episodes + 1), recordings))
+    summary = reduce(add, summaries(replayer, milestones, recordings))
     if not summary.diverged_runs and np.isnan(summary.values.mean).all():
         raise NoAnswerError(replayer.why_no_values)
     exact = truth.true_values_if_any(env, gamma)

@@ -44,7 +44,9 @@ def execute(options: argparse.Namespace) -> None:
         learner = Learner.from_options(shared.learner_options(options))
         environment = shared.chosen_environment(options)
         learner = shared.with_suggested_alpha(options, environment, learner)
-    result = api.run(environment, learner, **shared.run_options(options))
+    # A table gives only the first error and the last, and batch methods solve anew for each.
+    at = None if options.json else [0]
+    result = api.run(environment, learner, at=at, **shared.run_options(options))
     if result.diverged_runs:
         options.notes.append(_divergence(result))
     shared.note_missing_numbers(options, result)
@@ -106,6 +108,7 @@ def _print_readably(result: api.Run, left_out: set[str]) -> None:
         [earned], steps = cells(result.returns.mean(keepdims=True)), result.steps.mean()
         print(f"\nAn episode, on average: return {earned} in {steps:,.1f} steps")
     if not result.diverged_runs and (errors := result.rms_error) is not None:
-        (first, last), episodes = cells(errors[[0, -1]]), len(errors) - 1
+        assert result.scene
+        (first, last), episodes = cells(errors[[0, -1]]), result.scene.position.episodes
         kind = "RMS error" + ", weighted by visits" * result.weighted_error
         print(f"\n{kind}: {first} at first, {last} after episode {episodes:,}")

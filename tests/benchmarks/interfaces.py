@@ -46,7 +46,7 @@ def learning(name, learner, settings=None, panels=None):
         return {
             "window": partial(app.window.show_document, scene),
             "slider": partial(app.bench.store.edit, replace(scene, gamma=0.93)),
-            "command": ["run", path, "--json"],
+            "command": ["run", path],
             "python": partial(tdsim.run, environment, learner, episodes=episodes, seed=seed),
         }
 
@@ -212,6 +212,10 @@ FEATURES = {  # the feature, and its small and large sizes
     ),
     "LSTD; episodes": (
         learning("random-walk-1000", Learner(updates="batch", features="fourier:20")),
+        (70, 20_000),
+    ),
+    "least squares; episodes": (
+        learning("random-walk-1000", Learner("mc", updates="batch", features="groups:25")),
         (70, 20_000),
     ),
     "TDC on Baird's; episodes": (learning("baird", Learner("tdc", 0.005)), (7, 20_000)),

@@ -57,10 +57,10 @@ def split_runs(environment: Environment, runs: int, episodes: int) -> list[range
     return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
 
 
-def work_of(replayer: Replayer, runs: int, episodes: int) -> float:
-    """Steps of learning, with the measuring after every episode counted as more of them."""
+def work_of(replayer: Replayer, runs: int, episodes: int, milestones: int) -> float:
+    """Steps of learning, with the measuring at each milestone counted as more of them."""
     steps = mean_length(replayer.environment) * replayer.cost_of_a_step
-    return runs * episodes * (steps + 1 + replayer.cost_of_measuring)
+    return runs * (episodes * (steps + 1) + milestones * replayer.cost_of_measuring)
 
 
 def check_work(steps: float) -> None:

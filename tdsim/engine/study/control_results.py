@@ -14,7 +14,7 @@ from tdsim.engine.replay.runs import check_work
 from tdsim.engine.study.control_experiment import ControlExperiment
 from tdsim.engine.study.experiment import Experiment, Report
 from tdsim.engine.study.results import ActionValues, ControlCurves, ControlRun, ControlSweep
-from tdsim.model.arrays import Flags, Floats
+from tdsim.model.arrays import Flags, Floats, Ints
 from tdsim.model.documents.measures import ERROR, FALSE_STARTS, OPTIMAL, RETURN, STEPS
 from tdsim.model.exact.optimal import optimum_if_any, why_no_optimum
 from tdsim.model.learning.learner import Learner
@@ -23,13 +23,13 @@ from tdsim.model.processes.environment import Environment
 
 
 def control_run(
-    environment: Environment, gamma: float, learner: Learner, episodes: int, runs: int, seed: int
+    environment: Environment, gamma: float, learner: Learner, milestones: Ints, runs: int, seed: int
 ) -> ControlRun:
-    player = player_for(environment, gamma, learner, seed)
+    player, episodes = player_for(environment, gamma, learner, seed), int(milestones[-1])
     check_work(work := player.least_work(runs, episodes))
     if work > Kernel.interpreter_limit:
         player.load()
-    play = partial(summary_of, player, np.arange(episodes + 1), (ERROR, OPTIMAL, RETURN, STEPS))
+    play = partial(summary_of, player, milestones, (ERROR, OPTIMAL, RETURN, STEPS))
     summary = reduce(add, in_order(play, blocks_of(player, runs, episodes)))
     errors, shares, returns, steps = (curve.mean for curve in summary.curves.values())
     optimum, Q = optimum_if_any(environment, gamma), summary.action_values.mean

@@ -146,9 +146,10 @@ class Experiment:
             replayer = replayer_for(self.environment, self.gamma, alike[0], weighted)
             firsts = range(0, len(alike), lanes.WIDTH)
             groups += [(replayer, alike[first : first + lanes.WIDTH]) for first in firsts]
-        costs = [work_of(replayer, self.runs, self.measures.episodes) for replayer, _ in groups]
+        episodes = measures.episodes  # the error is measured after every one, for its mean
+        costs = [work_of(replayer, self.runs, episodes, episodes) for replayer, _ in groups]
         check_work(sum(costs))
-        expect_runs(self.environment, self.runs, self.measures.episodes)
+        expect_runs(self.environment, self.runs, episodes)
         interpreted = sum(cost * len(alike) for cost, (_, alike) in zip(costs, groups, strict=True))
 
         scorers: list[Scorer] = []

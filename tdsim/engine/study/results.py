@@ -1,6 +1,7 @@
 """What the Python interface hands back. Arrays are means over runs; a diverged number is NaN."""
 
 from dataclasses import dataclass, field
+from numbers import Integral
 
 import numpy as np
 
@@ -44,6 +45,11 @@ class Run(Result):
         if state not in self.states:
             raise InputError(f"there is no state {state!r:.60}")
         return float(self.values[self.states.index(state)])
+
+    def __contains__(self, state: object) -> bool:
+        """Without this, Python would look for it among the values."""
+        numbered = isinstance(state, Integral) and 0 <= int(state) < len(self.by_number)
+        return numbered or state in self.states
 
     def columns(self) -> Columns:
         truth = {} if self.true_values is None else {"true_value": self.true_values}
