@@ -67,10 +67,15 @@ def columns_of(table: Any) -> dict[str, Any]:
 def as_csv(columns: Mapping[str, Any]) -> str:
     """A table in memory is read as CSV, so that it means the same as in a file."""
 
-    def cells(column: Any) -> Iterator[str]:
-        for cell in column.tolist() if hasattr(column, "tolist") else column:
-            is_missing = cell != cell if isinstance(cell, float) else repr(cell) == "<NA>"
-            yield "" if is_missing else _item(cell)
+    def text_of(cell: object) -> str:
+        is_missing = cell != cell if isinstance(cell, float) else repr(cell) == "<NA>"
+        return "" if is_missing else _item(cell)
+
+    def cells(column: Any) -> Iterable[object]:
+        listed = column.tolist() if hasattr(column, "tolist") else list(column)
+        kind = getattr(getattr(column, "dtype", None), "kind", "")
+        plain = {*map(type, listed)} <= ({int, bool} if kind in ("i", "u", "b") else {str})
+        return listed if plain else map(text_of, listed)
 
     return csv_text(chain([columns], zip(*map(cells, columns.values()), strict=True)))
 

@@ -268,7 +268,7 @@ if __name__ == "__main__":
     with live_window() as driver:
         for title, (timed, (small, large)) in FEATURES.items():
             if any(word in title for word in sys.argv[1:] or [""]):
-                times_of(driver, timed, 2 * small, 0)
+                times_of(driver, timed, max(2 * small, large // 20), 0)
                 for number, amount in enumerate((small, large), start=1):
                     times = times_of(driver, timed, amount, number)
                     print(line.format(title, f"{amount:,}", *times), flush=True)

@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -44,6 +45,7 @@ _STRUCTURE = (ast.Expression, ast.Constant, ast.BinOp, ast.UnaryOp, ast.BoolOp, 
 _ALLOWED = (*_STRUCTURE, ast.IfExp, ast.And, ast.Or, ast.Call, ast.keyword, ast.Name, ast.Load)
 
 
+@lru_cache(maxsize=1_024)
 def parse(expression: str) -> ast.expr:
     """Raises unless it is made of numbers, quoted names, arithmetic and known functions alone."""
     try:
