@@ -13,13 +13,7 @@ from tdsim.files.saved.documents import open_lesson
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.learning.learner import Learner
-from tests.benchmarks.live import (
-    StallWatch,
-    drag_times,
-    idle,
-    live_window,
-    until_painted,
-)
+from tests.benchmarks.live import StallWatch, drag_times, idle, live_window, until_painted
 from tests.benchmarks.report import Report, chosen_parts, p95
 
 FOUR = dict(enumerate(map(Learner, ("td-lambda", "mc", "n-step", "true-online")), start=1))

@@ -7,13 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdsim.engine.analysis.explanation import explain
-from tdsim.engine.analysis.forks import (
-    Fork,
-    fork_at,
-    fork_of_counts,
-    fork_of_data,
-    fork_of_process,
-)
+from tdsim.engine.analysis.forks import Fork, fork_at, fork_of_counts, fork_of_data, fork_of_process
 from tdsim.engine.analysis.returns import lambda_weights
 from tdsim.engine.analysis.solver_explanation import states_of_batch
 from tdsim.engine.analysis.strip import has_traces, present_traces

@@ -11,10 +11,7 @@ from tdsim.engine.study.scores import Scores
 from tdsim.engine.study.single_runs import SingleRuns
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.measures import MEASURES
-from tdsim.model.documents.study import (
-    Series,
-    Study,
-)
+from tdsim.model.documents.study import Series, Study
 from tdsim.model.learning.learner import Learner
 
 FEWEST_MILESTONES = 11

@@ -22,12 +22,7 @@ from tdsim.files.tables.names import (
     too_many_states,
     with_actions,
 )
-from tdsim.files.tables.numbers import (
-    DecimalMarks,
-    is_number,
-    quoted,
-    read_number,
-)
+from tdsim.files.tables.numbers import DecimalMarks, is_number, quoted, read_number
 from tdsim.files.tables.readings import Ambiguous, Choices, Reading, choices_in
 from tdsim.files.tables.sheet import NEGATED, Block, Sheet
 from tdsim.files.tables.steps import Steps

@@ -4,10 +4,7 @@ import csv
 import re
 from itertools import islice, zip_longest
 
-from tdsim.files.tables.columns import (
-    PROCESS,
-    role_of,
-)
+from tdsim.files.tables.columns import PROCESS, role_of
 from tdsim.files.tables.items import ARROW
 from tdsim.files.tables.numbers import is_number
 from tdsim.files.tables.sheet import MARKDOWN_EMPHASIS, MARKDOWN_RULE, Sheet

@@ -20,12 +20,7 @@ from tdsim.files.tables.names import (
     tidy,
     too_many_states,
 )
-from tdsim.files.tables.numbers import (
-    DecimalMarks,
-    quoted,
-    read_number,
-    read_probability,
-)
+from tdsim.files.tables.numbers import DecimalMarks, quoted, read_number, read_probability
 from tdsim.files.tables.readings import Choices
 from tdsim.files.tables.sheet import NEGATED, Block, Sheet
 from tdsim.files.text import Progress, about, ignore_progress

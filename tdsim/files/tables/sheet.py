@@ -7,13 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
-from tdsim.files.tables.columns import (
-    Kind,
-    Placement,
-    UnplacedColumns,
-    candidates,
-    state_parts,
-)
+from tdsim.files.tables.columns import Kind, Placement, UnplacedColumns, candidates, state_parts
 from tdsim.files.tables.lines import HEADING
 from tdsim.files.tables.names import name_in
 from tdsim.files.tables.numbers import is_number, quoted

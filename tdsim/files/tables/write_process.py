@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from tdsim.files.csv_export import csv_text
-from tdsim.files.tables.numbers import (
-    write_number,
-)
+from tdsim.files.tables.numbers import write_number
 from tdsim.files.tables.process_table import COLUMNS
 from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.listed import name_for_end

@@ -4,14 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from tdsim.model.documents.measures import FALSE_STARTS, FINAL_ERROR, RETURN, TOTAL_STEPS
-from tdsim.model.documents.study import (
-    AGAINST_ALPHA,
-    BEST,
-    BIAS_VARIANCE,
-    CURVES,
-    Series,
-    Study,
-)
+from tdsim.model.documents.study import AGAINST_ALPHA, BEST, BIAS_VARIANCE, CURVES, Series, Study
 from tdsim.model.environments import built_in
 from tdsim.model.learning.learner import Learner
 from tdsim.model.notation.lists import read_list

@@ -4,14 +4,7 @@ from dataclasses import replace
 
 from tdsim.model.documents.measures import ERROR, RETURN
 from tdsim.model.documents.presets import ALPHAS, LAMBDAS, STEPS
-from tdsim.model.documents.study import (
-    AGAINST_ALPHA,
-    BEST,
-    CURVES,
-    HEAT_MAP,
-    Series,
-    Study,
-)
+from tdsim.model.documents.study import AGAINST_ALPHA, BEST, CURVES, HEAT_MAP, Series, Study
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import N

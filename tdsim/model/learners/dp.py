@@ -5,12 +5,7 @@ from typing import NamedTuple
 from tdsim.model.arrays import Floats, Indices, Ints
 from tdsim.model.compilable import compilable
 from tdsim.model.learning.algorithm import Algorithm
-from tdsim.model.notation.pseudocode import (
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import Box, Line, Pseudocode, When
 from tdsim.model.parameters import INITIAL
 
 

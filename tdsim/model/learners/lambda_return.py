@@ -16,12 +16,7 @@ from tdsim.model.notation.formula import (
     as_reward,
     one_step_target,
 )
-from tdsim.model.notation.pseudocode import (
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import Box, Line, Pseudocode, When
 from tdsim.model.notation.terms import Term
 from tdsim.model.parameters import ALPHA, FINAL_UPDATES, INITIAL, LAMBDA
 from tdsim.model.processes.tape import Episode

@@ -11,12 +11,7 @@ from tdsim.model.learning.importance import (
 )
 from tdsim.model.learning.memory import Memory, compare, terminated, update
 from tdsim.model.notation.formula import Update, Working, reward_sum
-from tdsim.model.notation.pseudocode import (
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import Box, Line, Pseudocode, When
 from tdsim.model.parameters import ALPHA, FINAL_UPDATES_OR_BATCH, INITIAL, VISITS
 from tdsim.model.processes.tape import Episode
 

@@ -6,12 +6,7 @@ from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.importance import ORDINARY, WEIGHTED, correction
 from tdsim.model.learning.memory import Memory, compare, update, value
 from tdsim.model.notation.formula import Update, Working, as_next, discounted, reward_sum
-from tdsim.model.notation.pseudocode import (
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import Box, Line, Pseudocode, When
 from tdsim.model.parameters import ALPHA, INITIAL, UPDATES, N
 from tdsim.model.processes.tape import Episode
 

@@ -6,13 +6,7 @@ from tdsim.model.learning.importance import PER_DECISION, per_decision
 from tdsim.model.learning.memory import Memory, adjust, compare, value
 from tdsim.model.learning.traces import eligible, mark
 from tdsim.model.notation.formula import one_step_target
-from tdsim.model.notation.pseudocode import (
-    EACH_STEP,
-    RATIO,
-    TD_ERROR,
-    Box,
-    Pseudocode,
-)
+from tdsim.model.notation.pseudocode import EACH_STEP, RATIO, TD_ERROR, Box, Pseudocode
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA, TRACE, UPDATES
 from tdsim.model.processes.tape import Episode
 

@@ -8,15 +8,7 @@ from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.importance import WEIGHTED, correction
 from tdsim.model.learning.memory import Memory, compare, update, value
 from tdsim.model.notation.formula import one_step_target
-from tdsim.model.notation.pseudocode import (
-    EACH_STEP,
-    RATIO,
-    TD_ERROR,
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import EACH_STEP, RATIO, TD_ERROR, Box, Line, Pseudocode, When
 from tdsim.model.parameters import ALPHA, BETA, INITIAL
 from tdsim.model.processes.tape import Episode
 

@@ -7,14 +7,7 @@ from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.memory import Memory, adjust, compare, update, value
 from tdsim.model.learning.traces import eligible, mark_dutch
 from tdsim.model.notation.formula import one_step_target
-from tdsim.model.notation.pseudocode import (
-    EACH_STEP,
-    TD_ERROR,
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import EACH_STEP, TD_ERROR, Box, Line, Pseudocode, When
 from tdsim.model.parameters import ALPHA, INITIAL, LAMBDA
 from tdsim.model.processes.tape import Episode
 

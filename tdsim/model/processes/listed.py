@@ -17,12 +17,7 @@ from tdsim.model.limits import check_state_count
 from tdsim.model.processes.decisions import DecisionProcess
 from tdsim.model.processes.environment import Environment, counted, of_decisions
 from tdsim.model.processes.moves import Move, Moves, in_order_met, places_of
-from tdsim.model.processes.process import (
-    SUM_TOLERANCE,
-    Outcome,
-    Process,
-    start_in,
-)
+from tdsim.model.processes.process import SUM_TOLERANCE, Outcome, Process, start_in
 
 
 def of_moves(title: str, moves: Iterable[Move]) -> Environment:

@@ -19,14 +19,7 @@ from PySide6.QtWidgets import (
 from tdsim.model.notation.direction import in_order_written
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.icons import blank_icon, draw_icon
-from tdsim.ui.theme.painting import (
-    RIGHT,
-    draw_marker,
-    draw_text,
-    elided,
-    painter_for,
-    width_of,
-)
+from tdsim.ui.theme.painting import RIGHT, draw_marker, draw_text, elided, painter_for, width_of
 from tdsim.ui.theme.style import follow_theme, with_role
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.keys import is_one_of

@@ -15,13 +15,7 @@ from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory, assign, compare, evaluate, update, value
 from tdsim.model.learning.next_values import note_valued
 from tdsim.model.notation.formula import one_step_target_as
-from tdsim.model.notation.pseudocode import (
-    CHOOSE_THEN_ACT,
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import CHOOSE_THEN_ACT, Box, Line, Pseudocode, When
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS
 from tdsim.model.processes.luck import COIN, TIE_IN_TARGET, draw
 

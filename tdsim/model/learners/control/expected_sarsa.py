@@ -6,13 +6,7 @@ from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
 from tdsim.model.learning.next_values import expected_value
 from tdsim.model.notation.formula import one_step_target_as
-from tdsim.model.notation.pseudocode import (
-    CHOOSE_THEN_ACT,
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import CHOOSE_THEN_ACT, Box, Line, Pseudocode, When
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS
 
 

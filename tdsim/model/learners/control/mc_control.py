@@ -5,12 +5,7 @@ from tdsim.model.learners import mc
 from tdsim.model.learning.acting import Trial, act_out, on_pairs
 from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory
-from tdsim.model.notation.pseudocode import (
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import Box, Line, Pseudocode, When
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS, VISITS
 
 

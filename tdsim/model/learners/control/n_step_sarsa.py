@@ -7,12 +7,7 @@ from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
 from tdsim.model.learning.next_values import chosen_value
 from tdsim.model.notation.formula import Update, Working
-from tdsim.model.notation.pseudocode import (
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import Box, Line, Pseudocode, When
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS, N
 
 

@@ -6,12 +6,7 @@ from tdsim.model.arrays import Floats
 from tdsim.model.exact.policies import action_values_of, safe_pairs
 from tdsim.model.learning.algorithm import PlanningAlgorithm
 from tdsim.model.notation.formula import upright
-from tdsim.model.notation.pseudocode import (
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import Box, Line, Pseudocode, When
 from tdsim.model.processes.actions import TIE
 from tdsim.model.processes.decisions import DecisionProcess
 

@@ -3,12 +3,7 @@
 from tdsim.model.arrays import Floats
 from tdsim.model.learning.algorithm import PlanningAlgorithm
 from tdsim.model.notation.formula import MAX
-from tdsim.model.notation.pseudocode import (
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import Box, Line, Pseudocode, When
 from tdsim.model.parameters import INITIAL_Q
 from tdsim.model.processes.decisions import DecisionProcess
 
