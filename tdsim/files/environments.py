@@ -96,10 +96,10 @@ def _moves_in(text: str, choices: Choices) -> Moves:
         sheet = sheet_in(text)
         if sheet and not sheet.names[0] and set(candidates(sheet.names)) == {"reward"}:
             raise InputError(
-                f"line {sheet.header_line}: in a transition matrix, each row must begin with a "
-                "state that is spelled the same in the header, and each chance be from 0 to 1"
+                "in a transition matrix, each row must begin with a state that is spelled "
+                "the same in the header, and each chance be from 0 to 1",
+                line=sheet.header_line,
             ) from error
         if text.strip() and not (sheet and "probability" in candidates(sheet.names)):
-            hint = "if these are episodes, give them as data (--data, or read_episodes)"
-            error.args = (f"{error.args[0]}; {hint}", *error.args[1:])
+            error.cause += "; if these are episodes, give them as data (--data, or read_episodes)"
         raise

@@ -54,8 +54,8 @@ def parse_episodes(text: str, title: str, settings: Mapping[str, object]) -> Env
     process = sheet if sheet and lists_a_process(sheet) and _sums_to_one(sheet) else matrix_in(text)
     if process:
         raise InputError(
-            f"line {process.header_line}: this table of probabilities is a process, "
-            "not episodes; use it as an environment"
+            "this table of probabilities is a process, not episodes; use it as an environment",
+            line=process.header_line,
         )
     if sheet is None:
         return parse_notation(text, title, choices=choices)

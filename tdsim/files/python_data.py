@@ -39,11 +39,7 @@ def parse_data(episodes: object, title: str, settings: Mapping[str, object]) -> 
             return _of_records(listed, title, choices)
         return read_lines(_lines(listed), title, choices)
     except InputError as error:
-        cause = str(error.args[0])
-        error.args = (
-            "episode" + cause[4:] if cause.startswith("line ") else cause,
-            *error.args[1:],
-        )
+        error.unit = "episode"
         raise
 
 
@@ -83,17 +79,18 @@ def as_csv(columns: Mapping[str, Any]) -> str:
 def _lines(episodes: Sequence[Any]) -> Iterator[Line]:
     for number, episode in enumerate(episodes, start=1):
         if not _is_list(episode):
-            raise InputError(f"line {number}: must be a list {_EXAMPLE}, not {_item(episode):.60}")
+            raise InputError(f"must be a list {_EXAMPLE}, not {_item(episode):.60}", number)
     flat = any(not _is_list(item) for episode in episodes for item in [*episode][1:-1])
     for number, episode in enumerate(episodes, start=1):
         items = [*episode]
         if isinstance(episode, tuple) and items and all(isinstance(x, _COLUMN) for x in items):
             raise InputError(
-                f"line {number}: a tuple of lists may hold its states and rewards apart, or its "
-                "steps; give zip(states, rewards) for the first, and a list for the second"
+                "a tuple of lists may hold its states and rewards apart, or its "
+                "steps; give zip(states, rewards) for the first, and a list for the second",
+                line=number,
             )
         if len(items) < 2 and not (items and _is_list(items[0])):
-            raise InputError(f"line {number}: needs at least a state and a reward")
+            raise InputError("needs at least a state and a reward", number)
         if not _are_steps(items, flat):
             yield Line(number, [*map(_item, items)], bracketed=isinstance(episode, tuple))
             continue
@@ -102,7 +99,7 @@ def _lines(episodes: Sequence[Any]) -> Iterator[Line]:
         if len(steps) > 1 and len(steps[-1]) == 1:
             spare = steps.pop()
         if len({*map(len, steps)}) > 1 or len(steps[0]) < 2:
-            raise InputError(f"line {number}: its steps must be alike, such as (state, reward)")
+            raise InputError("its steps must be alike, such as (state, reward)", number)
         yield steps_line(number, steps, spare)
 
 

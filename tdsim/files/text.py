@@ -61,9 +61,19 @@ def lines_of(text: str, progress: Progress = ignore_progress) -> Iterator[str]:
 
 @contextmanager
 def about(place: object) -> Iterator[None]:
-    """Name `place`, such as a file or a line, in any complaint raised inside."""
+    """Name `place`, such as a file or a field, in any complaint raised inside."""
     try:
         yield
     except InputError as error:
-        error.args = (f"{place}: {error.args[0]}", *error.args[1:])
+        error.source = f"{place}: {error.source}"
+        raise
+
+
+@contextmanager
+def on_line(line: int) -> Iterator[None]:
+    """Any complaint raised inside is about this line."""
+    try:
+        yield
+    except InputError as error:
+        error.line = line
         raise

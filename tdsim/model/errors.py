@@ -4,6 +4,22 @@
 class InputError(ValueError):
     """Something that the user gave cannot be used."""
 
+    source = ""  # where it was found, such as "log.csv: "
+    unit = "line"  # what `line` counts
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        # `args` is left as it was given, so that a subclass too can be sent between processes.
+        self.cause, self.line = cause, None if line is None else int(line)
+
+    def __str__(self) -> str:
+        return self.problem
+
+    @property
+    def problem(self) -> str:
+        """The message, without any advice for the command line that a subclass adds."""
+        line = "" if self.line is None else f"{self.unit} {self.line}: "
+        return f"{self.source}{line}{self.cause}"
+
 
 class LimitError(InputError):
     """A request goes past one of the stated limits."""

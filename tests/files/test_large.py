@@ -71,8 +71,12 @@ def test_unplaced_columns_in_a_child_can_be_chosen(tmp_path, all_are_large):
 
 
 def test_errors_in_a_child_keep_their_messages(tmp_path, all_are_large):
-    with pytest.raises(InputError, match=r"^file\.csv: line 2: 'x' stands where a reward"):
+    with pytest.raises(InputError, match=r"^file\.csv: line 2: 'x' stands where a") as caught:
         read_in_child(read_either, saved(tmp_path, "A,1\nA,x\n"))
+    assert caught.value.line == 2
+    assert caught.value.cause == "'x' stands where a reward should, but is not a finite number"
+    with pytest.raises(InputError, match=r"^file\.csv: line 2: the probability 2 is more than 1"):
+        read_in_child(read_either, saved(tmp_path, "s,next,probability,r\nA,end,2,0\n"))
     scene = Scene.of(data("A,1"))
     with pytest.raises(InputError, match="could not be written"):
         write_in_child(

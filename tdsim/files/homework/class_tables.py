@@ -11,7 +11,7 @@ from tdsim.files.tables.names import name_in
 from tdsim.files.tables.numbers import quoted
 from tdsim.files.tables.sheet import Sheet
 from tdsim.files.tables.sources import read_table_text
-from tdsim.files.text import about, lines_of
+from tdsim.files.text import about, lines_of, on_line
 from tdsim.model.errors import InputError, LimitError
 
 MOST_STUDENTS = 2_000
@@ -64,7 +64,7 @@ def rows_of(sheet: Sheet) -> Iterator[Row]:
     assert column is not None
     for block in sheet.blocks({"state": column} | {str(n): n for n in range(len(sheet.names))}):
         for line, student, *cells in zip(block.lines, *block.cells.values(), strict=True):
-            with about(f"line {line}"):
+            with on_line(line):
                 student = id_in(student)
             yield line, student, dict(enumerate(cells))
 
@@ -82,21 +82,22 @@ def read_class_list(path: Path) -> list[str]:
         numbered = [any(map(str.isdigit, student)) for _, student in listed]
         if not sheet and len(listed) > 2 and not numbered[0] and all(numbered[1:]):
             raise InputError(
-                f"line {listed[0][0]}: {quoted(listed[0][1])} may be a heading or an id; "
-                "put a line that says id just above the first id"
+                f"{quoted(listed[0][1])} may be a heading or an id; "
+                "put a line that says id just above the first id",
+                line=listed[0][0],
             )
         first_line: dict[str, int] = {}
         for line, student in listed:
             if not student:
-                raise InputError(f"line {line}: the id is missing")
+                raise InputError("the id is missing", line)
             if (first := first_line.setdefault(comparable_id(student), line)) != line:
-                raise InputError(f"line {line}: the id {quoted(student)} is on line {first} too")
+                raise InputError(f"the id {quoted(student)} is on line {first} too", line)
         return [student for _, student in listed]
 
 
 def _bare_ids(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(lines_of(text), start=1):
-        with about(f"line {number}"):
+        with on_line(number):
             student = id_in(line.strip(",; \t\n").strip('"'))
             if student.startswith("#") or not student:
                 continue

@@ -11,7 +11,7 @@ from tdsim.files.homework.class_tables import class_sheet, comparable_id, headin
 from tdsim.files.tables.numbers import number_or_nan, quoted, read_number
 from tdsim.files.tables.sheet import Sheet
 from tdsim.files.tables.sources import read_table_text
-from tdsim.files.text import about
+from tdsim.files.text import about, on_line
 from tdsim.model.errors import InputError
 
 RIGHT, WRONG, BLANK, UNREADABLE = "right", "wrong", "blank", "not a number"
@@ -44,7 +44,7 @@ def read_key(path: Path) -> Key:
         names = [*map(heading, sheet.names)]
         for line, student, cells in rows_of(sheet):
             row = dict(zip(names, cells.values(), strict=True))
-            with about(f"line {line}"):
+            with on_line(line):
                 question = int(read_number(row["question"], "question"))
                 slips = tuple(
                     (read_number(row[name], "slip"), row[f"{name} means"].removeprefix("'"))
@@ -119,7 +119,7 @@ def _answers(text: str, calculations: Mapping[int, str]) -> Iterator[tuple[int, 
     asked, answered = map([*map(heading, sheet.names)].index, ("question", "answer"))
     for line, student, cells in rows_of(sheet):
         if (question := _question(cells[asked], calculations)) is None:
-            raise InputError(f"line {line}: the key has no question {quoted(cells[asked])}")
+            raise InputError(f"the key has no question {quoted(cells[asked])}", line)
         yield line, student, question, cells[answered]
 
 
@@ -135,8 +135,8 @@ def _question_columns(sheet: Sheet, calculations: Mapping[int, str]) -> dict[int
         ]
         if len(found) != 1:
             raise InputError(
-                f"line {sheet.header_line}: question {question} needs one column, named "
-                f"q{question}, and has {len(found)}"
+                f"question {question} needs one column, named q{question}, and has {len(found)}",
+                line=sheet.header_line,
             )
         columns[question] = found[0]
     return columns

@@ -136,7 +136,7 @@ def _refuse_the_outsized(text: str) -> None:
     for pattern, cause in limits.items():
         if found := pattern.search(bare):
             line = bare.count("\n", 0, found.start()) + 1
-            raise LimitError(f"line {line}: {cause}, which is past the limit")
+            raise LimitError(f"{cause}, which is past the limit", line)
 
 
 def _check_format(number: object) -> None:

@@ -58,7 +58,7 @@ def cut_into_episodes(steps: Steps, choices: Choices) -> Episodes:
 def _refuse_misspelled_ends(steps: Steps) -> None:
     left = (steps.names[code] for code in np.flatnonzero(np.bincount(steps.state)))
     for code, cause in misspelled_ends(left, steps.names):
-        raise InputError(f"line {steps.line[(steps.following == code).argmax()]}: {cause}")
+        raise InputError(cause, steps.line[(steps.following == code).argmax()])
 
 
 def _with_closing_rows(steps: Steps, choices: Choices) -> Steps:
@@ -72,10 +72,10 @@ def _with_closing_rows(steps: Steps, choices: Choices) -> Steps:
     if not goes_on.any() or (closing & np.roll(closing, 1)).any():
         return steps  # no episode is empty, so two in a row are ordinary states, as tails are
     row = int(goes_on.argmax())
-    name = steps.names[steps.state[row]]
+    name, line = steps.names[steps.state[row]], steps.line[row]
     if "closing" not in choices and (paid[closing].any() or not is_sure_end(name)):
-        cause = f"line {steps.line[row]}: {quoted(name)} may close an episode"
-        raise either(cause, "closing", "such rows close episodes", "it is an ordinary state")
+        meanings = "such rows close episodes", "it is an ordinary state"
+        raise either(f"{quoted(name)} may close an episode", "closing", *meanings, line=line)
     if paid[closing].any():
         return replace(steps, done=closing)
     return replace(steps, reward=np.where(closing, np.nan, steps.reward))
@@ -96,8 +96,9 @@ def _with_repeats_apart(steps: Steps, choices: Choices) -> Steps:
         elif begins[:returns].all() or steps.next_state is not None:
             repeats = "same"  # they take turns, or their next states will be checked
         else:
-            cause = f"line {steps.line[returns]}: an earlier episode's number comes back"
-            raise either(cause, "repeats", "it is the same episode", "it is a new episode")
+            cause = "an earlier episode's number comes back"
+            meanings = "it is the same episode", "it is a new episode"
+            raise either(cause, "repeats", *meanings, line=steps.line[returns])
     return replace(steps, episode=np.cumsum(begins, dtype=np.int32)) if repeats == "new" else steps
 
 
@@ -118,8 +119,9 @@ def _gathered(steps: Steps, notes: list[str]) -> Steps:
                 return steps.in_order(order)
             row = int(goes_back.argmax()) + 1
             raise InputError(
-                f"line {steps.line[row]}: the step number goes back within an episode; "
-                "sort the rows, and give each episode a name of its own"
+                "the step number goes back within an episode; "
+                "sort the rows, and give each episode a name of its own",
+                line=steps.line[row],
             )
     return steps
 
@@ -147,13 +149,14 @@ def _last_rows(steps: Steps, notes: list[str]) -> Flags:
     last = np.append(np.diff(steps.episode) != 0, True)
     for row in np.flatnonzero(flagged & ~last)[:1]:
         raise InputError(
-            f"line {steps.line[row + 1]}: this episode goes on, "
-            f"although line {steps.line[row]} is flagged as its last"
+            f"this episode goes on, although line {steps.line[row]} is flagged as its last",
+            line=steps.line[row + 1],
         )
     for row in np.flatnonzero(broken & (following != 0) & ~last)[:1]:
         raise InputError(
-            f"line {steps.line[row + 1]}: the state is {steps.names[steps.state[row + 1]]!r}, but "
-            f"line {steps.line[row]} of the same episode led to {steps.names[following[row]]!r}"
+            f"the state is {steps.names[steps.state[row + 1]]!r}, but "
+            f"line {steps.line[row]} of the same episode led to {steps.names[following[row]]!r}",
+            line=steps.line[row + 1],
         )
     return last
 
@@ -204,11 +207,11 @@ def _check_for_ends_in_place(steps: Steps, last: Ints) -> None:
     if len(last) > 1 and steps.truncated is None:
         for row in ends_so[~np.isin(action[ends_so], action[stays])][:1]:
             raise either(
-                f"line {steps.line[row]}: an episode stops where it stands, "
-                "and there is no done column to say why",
+                "an episode stops where it stands, and there is no done column to say why",
                 "last",
                 "every episode ends at its last row",
                 "one that stops in a state that others leave was cut off",
+                line=steps.line[row],
             )
 
 

@@ -80,24 +80,15 @@ POLICY = Kind("a policy", ("state", "action"), ("probability",))
 class UnplacedColumns(InputError):
     """The names do not say which column is which, but the user could."""
 
-    def __init__(
-        self, cause: str, kind: Kind, names: Sequence[str], placed: Placement, role: str
-    ) -> None:
-        super().__init__(cause)
-        self.kind, self.names, self.placed, self.role = kind, names, placed, role
+    def __init__(self, cause: str, line: int, kind: Kind, names: Sequence[str], role: str) -> None:
+        super().__init__(cause, line)
+        self.kind, self.names, self.role = kind, names, role
 
     def __str__(self) -> str:
         if self.kind == POLICY:
-            return self.cause
+            return self.problem
         several = ", or several with commas between" if self.role == "state" else ""
-        return f"{self.cause}; rename one, or give it with --set {self.role}=COLUMN{several}"
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.cause, self.kind, self.names, self.placed, self.role)
-
-    @property
-    def cause(self) -> str:
-        return str(self.args[0])
+        return f"{self.problem}; rename one, or give it with --set {self.role}=COLUMN{several}"
 
 
 def role_of(name: str) -> str | None:

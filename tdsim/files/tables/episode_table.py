@@ -26,7 +26,7 @@ from tdsim.files.tables.numbers import DecimalMarks, is_number, quoted, read_num
 from tdsim.files.tables.readings import Ambiguous, Choices, Reading, choices_in
 from tdsim.files.tables.sheet import NEGATED, Block, Sheet
 from tdsim.files.tables.steps import Steps
-from tdsim.files.text import Progress, about, ignore_progress
+from tdsim.files.text import Progress, ignore_progress, on_line
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
 from tdsim.model.processes.environment import Environment, of_tape
@@ -59,12 +59,13 @@ def check_for_unread_flags(sheet: Sheet, placed: Placement, choices: Choices) ->
         cells = next(sheet.blocks({**placed, "done": number})).cells["done"]
         if {*map(flag_in, cells)} == {0, 1}:
             raise Ambiguous(
-                f"line {sheet.header_line}: the column {quoted(name)} may say where episodes end",
+                f"the column {quoted(name)} may say where episodes end",
                 [
                     Reading("they end where it is true or 1", {"done": name}),
                     Reading("they end where it is false or 0", {"done": NEGATED + name}),
                     Reading("it says something else", {"others": "ignored"}),
                 ],
+                line=sheet.header_line,
             )
 
 
@@ -108,7 +109,7 @@ def episodes_in_blocks(
     if not parts:
         raise InputError("there are no episodes")
     if blank:
-        raise InputError(f"line {header_line}: the {min(blank)} column is empty in every row")
+        raise InputError(f"the {min(blank)} column is empty in every row", header_line)
     columns = {role: np.concatenate(parts.pop(role)) for role in list(parts)}
     flags = {role: columns.pop(role) == 1 for role in _FLAGS if role in columns}
     if choices.get("done", "").startswith(NEGATED):
@@ -133,7 +134,7 @@ def _place(sheet: Sheet, choices: Choices) -> Placement:
         return placed
     if _unknown_columns(sheet, placed) or "run" in placed:
         cause = "no column is named episode, done or next_state, to say where episodes end"
-        raise sheet.unplaced(cause, EPISODES, placed, "episode")
+        raise sheet.unplaced(cause, EPISODES, "episode")
     # The index that pandas writes has no name, and starts again in each frame that was joined.
     index = [*takewhile(lambda number: not sheet.names[number], range(len(sheet.names)))]
     if index and all(map(is_number, next(sheet.blocks({**placed, "i": index[-1]})).cells["i"])):
@@ -162,7 +163,7 @@ def _check(block: Block, role: str, column: NDArray[Any]) -> None:
         cell = block.cells[role][row]
         if role == "reward" and cell.strip().casefold() in _NOTHING:
             continue  # an episode's first or last row may have none
-        with about(f"line {block.lines[row]}"):
+        with on_line(block.lines[row]):
             if role == "reward":
                 read_number(cell, role)
             if role in _FLAGS:

@@ -8,7 +8,7 @@ from tdsim.files.tables.names import name_in, too_many_states
 from tdsim.files.tables.numbers import DecimalMarks, quoted, read_number
 from tdsim.files.tables.sheet import Sheet
 from tdsim.files.tables.sources import read_table_text
-from tdsim.files.text import about
+from tdsim.files.text import about, on_line
 from tdsim.model.errors import InputError
 from tdsim.model.features.choice import ALLOWED, FeatureTable, names_a_kind
 from tdsim.model.limits import MAX_STATES, check_feature_count
@@ -36,17 +36,17 @@ def read_features(path: Path) -> FeatureTable:
         if state is None and not sheet.names[0]:
             parts = (0,)  # pandas leaves its index without a name
         if not parts:
-            raise InputError(f"line {sheet.header_line}: no column is named state")
+            raise InputError("no column is named state", sheet.header_line)
         columns = [n for n, name in enumerate(sheet.names) if name and n not in parts]
         if not columns:
-            raise InputError(f"line {sheet.header_line}: there is no column for a feature")
+            raise InputError("there is no column for a feature", sheet.header_line)
         check_feature_count(len(columns))
         marks = DecimalMarks(sheet.delimiter)
         placed = {"state": parts if parts[1:] else parts[0]} | {str(n): n for n in columns}
         for block in sheet.blocks(placed):
             numbers = [marks.see(block.cells[str(n)], block.lines) for n in columns]
             for line, cell, *row in zip(block.lines, block.cells["state"], *numbers, strict=True):
-                with about(f"line {line}"):
+                with on_line(line):
                     if (name := name_in(cell)) in vectors:
                         raise InputError(f"the state {quoted(cell)} is listed twice")
                     vectors[name] = [read_number(each, "feature") for each in row]

@@ -26,7 +26,7 @@ def without_final_rows(steps: Steps, last: Flags, choices: Choices) -> tuple[Ste
     if not final[last].all():  # then a forgotten reward is as likely, unless the state is an end
         missing |= final & steps.appears_in(~final)[steps.state]
     if missing.any():
-        raise InputError(f"line {steps.line[missing.argmax()]}: the reward is missing")
+        raise InputError("the reward is missing", steps.line[missing.argmax()])
     if not final.any():
         return steps, last
     before = np.roll(final & ~first, -1)
@@ -74,10 +74,11 @@ def _rewards_are_on_arrival(steps: Steps, first: Flags, last: Flags, choices: Ch
     doubtful = never_left and (pays_later or always_pays or named_ends)
     if doubtful or (steps.is_first is not None and reward[last].any()):
         raise either(
-            f"line {steps.line[0]}: every episode's first reward is 0, "
-            "as if each reward were for arriving in its row's state",
+            "every episode's first reward is 0, as if each reward were for arriving "
+            "in its row's state",
             "rewards",
             "a reward is for leaving its row's state",
             "a reward is for arriving in it",
+            line=steps.line[0],
         )
     return False

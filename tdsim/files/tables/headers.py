@@ -18,8 +18,8 @@ _LONGEST_HEADER = 20_000  # characters
 
 def require_sheet(text: str, header: str = ",".join(PROCESS.required)) -> Sheet:
     if (sheet := sheet_in(text)) is None:
-        cause = "line 1: no header was found" if text.strip() else "it is empty"
-        raise InputError(f"{cause}; the table should start with {header}")
+        cause, line = ("no header was found", 1) if text.strip() else ("it is empty", None)
+        raise InputError(f"{cause}; the table should start with {header}", line)
     return sheet
 
 
@@ -41,7 +41,7 @@ def sheet_at(text: str, number: int, header: str) -> Sheet:
         try:
             delimiter = csv.Sniffer().sniff(header, _DELIMITERS).delimiter
         except csv.Error as error:
-            raise InputError(f"line {number + 1}: what separates the columns is unclear") from error
+            raise InputError("what separates the columns is unclear", number + 1) from error
     cells = next(csv.reader([header], delimiter=delimiter, skipinitialspace=True))
     names = [cell.strip() for cell in cells]
     while names and not names[-1]:

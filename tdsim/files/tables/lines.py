@@ -183,8 +183,9 @@ def _lines_of(number: int, content: str, decimal_commas: bool, choices: Choices)
     if len({*map(len, steps)}) > 1 or any(sum(map(is_number, step)) > 1 for step in steps):
         return lines
     if len(steps[0]) < 4 and not spare and "semicolons" not in choices:
-        cause = f"line {number}: the semicolons may separate episodes or steps"
-        raise either(cause, "semicolons", "they separate episodes", "they separate steps")
+        cause = "the semicolons may separate episodes or steps"
+        meanings = "they separate episodes", "they separate steps"
+        raise either(cause, "semicolons", *meanings, line=number)
     return lines if choices.get("semicolons") == "episodes" else [steps_line(number, steps, spare)]
 
 

@@ -42,8 +42,9 @@ def read_matrix(sheet: Sheet, choices: Choices) -> Moves:
     roles = [None if name_in(name) in states else _role(name) for name in names]
     if roles.count("reward") != 1:
         raise InputError(
-            f"line {sheet.header_line}: a transition matrix needs one column named reward, "
-            "with the reward for leaving each row's state"
+            "a transition matrix needs one column named reward, "
+            "with the reward for leaving each row's state",
+            line=sheet.header_line,
         )
     listed = []
     for line, state, *cells in rows:
@@ -55,7 +56,7 @@ def read_matrix(sheet: Sheet, choices: Choices) -> Moves:
             if role is None and not _is_zero(cell)
         ]
         if not outcomes and not _is_zero(reward):
-            raise InputError(f"line {line}: this state has a reward, but no way to leave it")
+            raise InputError("this state has a reward, but no way to leave it", line)
         listed += outcomes
     if not listed:
         raise InputError("every probability in the matrix is 0")

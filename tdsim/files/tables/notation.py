@@ -144,7 +144,7 @@ def _read_episodes(
             if goes_on and states[-1]:
                 raise InputError("the line before it stops on a state, so this cannot follow on")
         except InputError as error:
-            raise InputError(f"line {line.number}: {error}") from error
+            raise InputError(error.cause, line.number) from error
         cells = items[period - 1 :: period]
         if line.delimiter != "," or "," in "".join(cells):
             meant = marks[line.delimiter].see(cells, [line.number] * len(cells))
@@ -174,7 +174,7 @@ def _read_episodes(
         each.check()
     for name in named_ends.keys() & {*names.spelled}:
         cause = f"{quoted(name)} is called an end here, but not elsewhere; give it a reward"
-        raise InputError(f"line {named_ends[name]}: {cause}")
+        raise InputError(cause, named_ends[name])
     codes, edges = np.array(states, Index), np.array(bounds, np.int64)
     ends = _ends(
         codes, edges, names.spelled, "cut-off" if literal else choices.get("last"), unexplained
@@ -254,7 +254,7 @@ def _steps(lines: Iterable[Line], shape: Shape) -> Iterator[tuple[int, int, bool
         if line.fault or len(items) % width or (shape.lines_are_steps and len(items) > width):
             roles = ", ".join(shape.order).replace("_", " ")
             cause = line.fault or f"a step should have {width} items: {roles}"
-            raise InputError(f"line {line.number}: {cause}")
+            raise InputError(cause, line.number)
         headed = line.after == "heading" or (line.label == "step" and not count)
         episode += not shape.lines_are_steps or (headed and bool(episode or not count))
         for start in range(0, len(items), width):

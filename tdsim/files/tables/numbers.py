@@ -107,8 +107,8 @@ class DecimalMarks:
         for mark, (line, cell) in self._doubts.items():
             if not self._chosen and mark not in (self._certain or self._usual):
                 whole, small = cell.strip().replace(mark, ""), with_plain_signs(cell.strip())
-                cause = f"line {line}: {quoted(cell)} could mean {whole} or {small}"
-                raise either(cause, "mark", f"it is {small}", f"it is {whole}")
+                cause = f"{quoted(cell)} could mean {whole} or {small}"
+                raise either(cause, "mark", f"it is {small}", f"it is {whole}", line=line)
 
 
 def _spelled_out(text: str) -> float:

@@ -74,8 +74,8 @@ def shape_of(lines: Sequence[Line], choices: Choices) -> Shape:
             chosen = [shape for shape in shapes if shape.lines_are_steps == steps]
             shapes = chosen or [shapes[0]._replace(lines_are_steps=steps)]
     if len(shapes) > 1:
-        cause = f"line {lines[0].number}: these items can be read in more than one way"
-        raise Ambiguous(cause, [shape.reading for shape in shapes])
+        readings = [shape.reading for shape in shapes]
+        raise Ambiguous("these items can be read in more than one way", readings, lines[0].number)
     return shapes[0]
 
 

@@ -8,7 +8,7 @@ from tdsim.files.tables.headers import require_sheet
 from tdsim.files.tables.names import name_in, without_spaces
 from tdsim.files.tables.numbers import quoted, read_probability
 from tdsim.files.tables.sources import read_table_text
-from tdsim.files.text import about
+from tdsim.files.text import about, on_line
 from tdsim.model.errors import InputError
 from tdsim.model.processes.listed import wrong_sums
 
@@ -22,20 +22,20 @@ def read_policy(
     """
     rows: list[tuple[int, str, str, float]] = []
     spelled = {without_spaces(state): state for state in actions}
-    unknown: list[str] = []
+    unknown: list[tuple[int, str]] = []
     with about(path):
         sheet = require_sheet(read_table_text(path), "state,action")
         for block in sheet.blocks(sheet.place(POLICY)):
             chances = block.cells.get("probability", ["1"] * len(block.lines))
             columns = block.lines, block.cells["state"], block.cells["action"], chances
             for line, cell, chosen, chance in zip(*columns, strict=True):
-                with about(f"line {line}"):
+                with on_line(line):
                     state, action = name_in(cell), name_in(chosen)
                     state = spelled.get(without_spaces(state), state)
                     if state not in actions and not among_others:
                         raise InputError(f"there is no state {quoted(cell)}")
                     if state not in actions:
-                        unknown.append(f"line {line}: there is no state {quoted(cell)}")
+                        unknown.append((line, f"there is no state {quoted(cell)}"))
                     if not actions.get(state):
                         continue
                     if action not in actions[state]:
@@ -43,10 +43,11 @@ def read_policy(
                         raise InputError(f"{state!r} has no action {action!r}; it has {known}")
                     rows.append((line, state, action, read_probability(chance)))
         if unknown and (omitted := actions.keys() - {state for _, state, _, _ in rows}):
-            raise InputError(f"{unknown[0]}, and no line gives the actions in {min(omitted)!r}")
+            line, cause = unknown[0]
+            raise InputError(f"{cause}, and no line gives the actions in {min(omitted)!r}", line)
         groups = [f"of the actions in {state!r}" for _, state, _, _ in rows]
         for index, cause in wrong_sums(groups, [row[-1] for row in rows]):
-            raise InputError(f"line {rows[index][0]}: {cause}")
+            raise InputError(cause, rows[index][0])
     policy: dict[str, dict[str, float]] = {}
     for _, state, action, share in rows:
         shares = policy.setdefault(state, {})

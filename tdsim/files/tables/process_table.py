@@ -23,7 +23,7 @@ from tdsim.files.tables.names import (
 from tdsim.files.tables.numbers import DecimalMarks, quoted, read_number, read_probability
 from tdsim.files.tables.readings import Choices
 from tdsim.files.tables.sheet import NEGATED, Block, Sheet
-from tdsim.files.text import Progress, about, ignore_progress
+from tdsim.files.text import Progress, ignore_progress, on_line
 from tdsim.model.arrays import Flags, kinds_of, totals
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
@@ -83,7 +83,7 @@ def moves_in_blocks(blocks: Iterable[Block], marks: DecimalMarks, ending: int = 
         flags = cells.get("terminated") or cells.get("done", blank)
         for row in np.flatnonzero((ends := codes_of(flag_in, flags)) < 0):
             cause = f"done must be true or false, not {quoted(flags[row])}"
-            raise InputError(f"line {block.lines[row]}: {cause}")
+            raise InputError(cause, block.lines[row])
         state = codes_of(names.__getitem__, cells["state"])
         left.update(state.tolist())
         if len(left) > MAX_STATES:
@@ -92,7 +92,7 @@ def moves_in_blocks(blocks: Iterable[Block], marks: DecimalMarks, ending: int = 
         chance, reward = numbers_in(cells["probability"]), numbers_in(cells["reward"])
         sound = (state > 0) & (to > 0) & (chance >= 0) & (chance <= 1) & np.isfinite(reward)
         for row in np.flatnonzero(~sound):
-            with about(f"line {block.lines[row]}"):
+            with on_line(block.lines[row]):
                 read_row([cells.get(role, blank)[row] for role in COLUMNS], names)  # says why
         marks.see_probabilities(cells["probability"])
         columns: dict[str, NDArray[Any]] = {
@@ -112,7 +112,7 @@ def moves_in_blocks(blocks: Iterable[Block], marks: DecimalMarks, ending: int = 
     lines, ended = read.pop("line"), read.pop("ends")
     moves = Moves((None, *names.spelled[1:]), tuple(words), **read)
     for index, fault in faults_among(moves):
-        raise InputError(f"line {lines[index]}: {fault}")
+        raise InputError(fault.cause, lines[index])
     return _ended_at(moves, ended) if ended.any() else moves
 
 

@@ -37,8 +37,8 @@ class Reading(NamedTuple):
 class Ambiguous(InputError):
     """The text has several sensible readings, and only its author knows which is meant."""
 
-    def __init__(self, cause: str, readings: Sequence[Reading]) -> None:
-        super().__init__(cause, tuple(readings))
+    def __init__(self, cause: str, readings: Sequence[Reading], line: int | None = None) -> None:
+        super().__init__(cause, line)
         self.readings = tuple(readings)
 
     def __str__(self) -> str:
@@ -48,17 +48,13 @@ class Ambiguous(InputError):
         )
         first = ", ".join(f"{name}={value!r}" for name, value in self.readings[0].choices.items())
         choose = "choose" if self.readings[1:] else "otherwise choose"
-        return f"{self.cause}; {choose} {' or '.join(ways)}; Python takes keywords, as in {first}"
-
-    @property
-    def cause(self) -> str:
-        return str(self.args[0])
+        return f"{self.problem}; {choose} {' or '.join(ways)}; Python takes keywords, as in {first}"
 
 
-def either(cause: str, setting: str, *meanings: str) -> Ambiguous:
+def either(cause: str, setting: str, *meanings: str, line: int | None = None) -> Ambiguous:
     """`meanings` are those of the setting's values, in order."""
     values = zip(meanings, SETTINGS[setting], strict=True)
-    return Ambiguous(cause, [Reading(meaning, {setting: value}) for meaning, value in values])
+    return Ambiguous(cause, [Reading(meaning, {setting: value}) for meaning, value in values], line)
 
 
 def takes_names_as_written(choices: Choices) -> bool:

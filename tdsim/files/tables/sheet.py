@@ -61,9 +61,9 @@ class Sheet:
                 placed["next_state"] = following
         for role in kind.roles:
             if len(found.get(role, ())) > 1:
-                raise self.unplaced(f"more than one column could be the {role}", kind, placed, role)
+                raise self.unplaced(f"more than one column could be the {role}", kind, role)
             if role in kind.required and role not in placed:
-                raise self.unplaced(f"no column is named {role}", kind, placed, role)
+                raise self.unplaced(f"no column is named {role}", kind, role)
         return placed
 
     def _named(self, names: str) -> int | tuple[int, ...]:
@@ -72,13 +72,13 @@ class Sheet:
         parts = [names] if names in known else [name.strip() for name in names.split(",")]
         for name in parts:
             if name not in known:
-                raise InputError(f"line {self.header_line}: there is no column {quoted(name)}")
+                raise InputError(f"there is no column {quoted(name)}", self.header_line)
         return tuple(map(known.index, parts)) if parts[1:] else known.index(parts[0])
 
-    def unplaced(self, cause: str, kind: Kind, placed: Placement, role: str) -> UnplacedColumns:
+    def unplaced(self, cause: str, kind: Kind, role: str) -> UnplacedColumns:
         shown = ", ".join(quoted(name) for name in self.names[:12] if name)
-        message = f"line {self.header_line}: {cause}; the columns are {shown}"
-        return UnplacedColumns(message, kind, self.names, placed, role)
+        message = f"{cause}; the columns are {shown}"
+        return UnplacedColumns(message, self.header_line, kind, self.names, role)
 
     def blocks(self, placed: Placement, progress: Progress = ignore_progress) -> Iterator[Block]:
         below = islice(lines_of(self.text, progress), self.header_line, None)
@@ -91,7 +91,7 @@ class Sheet:
                 rows = list(islice(reader, _BLOCK))
             except csv.Error as error:
                 line = self.header_line + reader.line_num
-                raise InputError(f"line {line}: {error}; is a quotation mark left open?") from error
+                raise InputError(f"{error}; is a quotation mark left open?", line) from error
             if not rows:
                 break
             lines: Sequence[int] = range(first, first + len(rows))
@@ -109,7 +109,7 @@ class Sheet:
                 columns = {role: _column(cells, width, each) for role, each in placed.items()}
                 yield Block(lines, columns, after_gaps)
         if empty:
-            raise InputError(f"line {self.header_line}: there is a header, but no rows below it")
+            raise InputError("there is a header, but no rows below it", self.header_line)
 
     def _as_csv(self, lines: Iterator[str]) -> Iterator[str]:
         """Without Markdown's rules and emphasis, and with quotation marks around `(2,0)`."""
@@ -152,11 +152,12 @@ class Sheet:
                 continue
             if len(cells) > width:
                 raise InputError(
-                    f"line {line}: there are {len(cells)} cells, but the header has {width}; "
-                    f"a cell with {self.delimiter!r} in it needs quotation marks"
+                    f"there are {len(cells)} cells, but the header has {width}; "
+                    f"a cell with {self.delimiter!r} in it needs quotation marks",
+                    line=line,
                 )
             if any(cell.count(self.delimiter) >= width - 1 and "\n" in cell for cell in row):
-                raise InputError(f"line {line}: a quotation mark is not closed")
+                raise InputError("a quotation mark is not closed", line)
             cells += [""] * (width - len(cells))
             if all(cells[number] == self.names[number] for number in used):
                 gap = True

@@ -1,6 +1,5 @@
 """Episodes typed in the book's notation, or pasted as a table."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -19,7 +18,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
-from tdsim.files.tables.columns import UnplacedColumns
 from tdsim.files.tables.episode_table import parse_episode_table
 from tdsim.files.tables.headers import sheet_in
 from tdsim.files.tables.notation import Mistake, mistakes_in, parse_notation
@@ -107,12 +105,9 @@ class _AmbiguousVerdict(Verdict):
 
 def _verdict_for(text: str, error: InputError) -> Verdict:
     if isinstance(error, Ambiguous):
-        return _AmbiguousVerdict(problem=error.cause, readings=error.readings)
-    if isinstance(error, UnplacedColumns):
-        error = InputError(error.cause)  # without its advice for the command line
-    named = re.match(r"line (\d+): (.*)", str(error))
-    mistakes = [Mistake(int(named[1]), 0, len(text), named[2])] if named else []
-    return Verdict(problem=str(error), mistakes=mistakes)
+        return _AmbiguousVerdict(problem=error.problem, readings=error.readings)
+    mistakes = [Mistake(error.line, 0, len(text), error.cause)] if error.line else []
+    return Verdict(problem=error.problem, mistakes=mistakes)
 
 
 class _EpisodeBox(QPlainTextEdit):

@@ -163,12 +163,12 @@ class Opener(QFrame):
         except UnplacedColumns as doubt:
             self._ask(questions := ColumnQuestions(doubt))
             questions.answered.connect(self._read_with)
-            self._complain(f"{doubt.cause}.")
+            self._complain(f"{doubt.problem}.")
         except Ambiguous as doubt:
             self._ask(readings := ReadingQuestions(doubt.readings))
             readings.answered.connect(self._read_as)
             question = "Which is meant?" if doubt.readings[1:] else "Otherwise:"
-            self._complain(f"{doubt.cause}. {question}")
+            self._complain(f"{doubt.problem}. {question}")
         except InputError as error:
             self._complain(f"{error}.")
             self.show()
