@@ -1,31 +1,32 @@
 """Where the episodes in a table of steps begin, end and are cut off."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from tdsim.files.tables.final_rows import without_final_rows
-from tdsim.files.tables.names import is_end_word, is_sure_end, misspelled_ends
+from tdsim.files.tables.names import (
+    is_end_word,
+    is_sure_end,
+    misspelled_ends,
+    note_on_lookalikes,
+    renumbered,
+    with_actions,
+)
 from tdsim.files.tables.numbers import quoted
 from tdsim.files.tables.readings import Choices, either
-from tdsim.files.tables.steps import Codes, Steps
-from tdsim.model.arrays import Flags, Floats, Index, Ints
+from tdsim.files.tables.steps import Steps
+from tdsim.model.arrays import Flags, Index, Ints
 from tdsim.model.errors import InputError
-from tdsim.model.processes.environment import counted
+from tdsim.model.processes.environment import Environment, counted, of_tape
 from tdsim.model.processes.tape import Tape, bounds_from
 
 
-class Episodes(NamedTuple):
-    states: list[str]  # in order of appearance
-    tape: Tape
-    actions: Codes | None  # for each row of the tape
-    chances: Floats | None  # of those actions, if they were logged
-    notes: list[str]  # a sentence for each thing assumed
-
-
-def cut_into_episodes(steps: Steps, choices: Choices) -> Episodes:
-    notes: list[str] = []
+def cut_into_episodes(
+    steps: Steps, actions: list[str], title: str, choices: Choices
+) -> Environment:
+    """`actions` are the names that the steps' actions are numbers into."""
+    notes: list[str] = []  # a sentence for each thing assumed
     if choices.get("lookalikes") != "different":
         _refuse_misspelled_ends(steps)
     steps = _with_closing_rows(steps, choices)
@@ -47,12 +48,19 @@ def cut_into_episodes(steps: Steps, choices: Choices) -> Episodes:
         raise InputError("no step is left: every episode is one row, cut off with no next state")
     if empty := int((lengths == 0).sum()):
         notes.append(f"That left {empty:,} without a step, and out of the count.")
-    lengths, final, actions = lengths[lengths > 0], final[lengths > 0], steps.action
-    if actions is not None:
-        actions = np.insert(actions[kept], np.cumsum(lengths) - lengths, 0)
-    if (chances := steps.behaviour) is not None:
-        chances = np.insert(chances[kept], np.cumsum(lengths) - lengths, 1.0)
-    return Episodes(*_tape(steps, kept, lengths, final), actions, chances, notes)
+    lengths, final = lengths[lengths > 0], final[lengths > 0]
+
+    stops = np.cumsum(lengths)
+    starts = stops - lengths  # where each episode gets one more row, for its first state
+    states, visited = renumbered(steps.names, np.insert(steps.state[kept], stops, final))
+    rewards = np.insert(steps.reward[kept], starts, 0.0)
+    tape = Tape(np.arange(len(visited), dtype=Index), bounds_from(lengths + 1), visited, rewards)
+    environment = of_tape(title, states, tape, [*notes, *note_on_lookalikes(states, choices)])
+    if steps.action is None:
+        return environment
+    chances = None if steps.behaviour is None else np.insert(steps.behaviour[kept], starts, 1.0)
+    environment = replace(environment, logged_chances=chances)
+    return with_actions(environment, actions, np.insert(steps.action[kept], starts, 0))
 
 
 def _refuse_misspelled_ends(steps: Steps) -> None:
@@ -213,17 +221,3 @@ def _check_for_ends_in_place(steps: Steps, last: Ints) -> None:
                 "one that stops in a state that others leave was cut off",
                 line=steps.line[row],
             )
-
-
-def _tape(steps: Steps, kept: Flags, lengths: Ints, final: Codes) -> tuple[list[str], Tape]:
-    bounds = bounds_from(lengths + 1)
-    codes = np.insert(steps.state[kept], np.cumsum(lengths), final)
-    rewards = np.insert(steps.reward[kept], np.cumsum(lengths) - lengths, 0.0)
-    first_seen = np.full(len(steps.names), len(codes))
-    np.minimum.at(first_seen, codes, np.arange(len(codes)))
-    first_seen[0] = len(codes)
-    order = np.argsort(first_seen)[: int((first_seen < len(codes)).sum())]
-    numbers = np.full(len(steps.names), len(order), Index)
-    numbers[order] = np.arange(len(order))
-    tape = Tape(np.arange(len(codes), dtype=Index), bounds, numbers[codes], rewards)
-    return [steps.names[code] for code in order], tape

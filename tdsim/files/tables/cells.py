@@ -8,10 +8,19 @@ from numpy.typing import NDArray
 
 from tdsim.files.tables.numbers import number_or_nan, with_plain_signs
 from tdsim.model.arrays import Floats
+from tdsim.model.errors import InputError
 
 _YES = "true t yes y x wahr ja vrai oui verdadero vero waar"
 _NO = "false f no n falsch nein faux non falso onwaar"
 _TRUTHS = {"": False} | dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
+
+
+class CellError(InputError):
+    """A fault in one cell of a row, or one item of a typed line."""
+
+    def __init__(self, column: int, cause: str) -> None:
+        super().__init__(cause)
+        self.column = column
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,6 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache
 from itertools import count, takewhile
 from typing import Any
@@ -15,13 +14,7 @@ from tdsim.files.tables.boundaries import cut_into_episodes
 from tdsim.files.tables.cells import codes_of, flag_in, numbers_in
 from tdsim.files.tables.columns import EPISODES, Placement, role_of
 from tdsim.files.tables.doubts import check_state_names
-from tdsim.files.tables.names import (
-    Names,
-    name_in,
-    note_on_lookalikes,
-    too_many_states,
-    with_actions,
-)
+from tdsim.files.tables.names import Names, name_in, too_many_states
 from tdsim.files.tables.numbers import DecimalMarks, is_number, quoted, read_number
 from tdsim.files.tables.readings import Ambiguous, Choices, Reading, choices_in
 from tdsim.files.tables.sheet import NEGATED, Block, Sheet
@@ -29,7 +22,7 @@ from tdsim.files.tables.steps import Steps
 from tdsim.files.text import Progress, ignore_progress, on_line
 from tdsim.model.errors import InputError
 from tdsim.model.limits import MAX_STATES
-from tdsim.model.processes.environment import Environment, of_tape
+from tdsim.model.processes.environment import Environment
 
 _FLAGS = ("terminated", "done", "truncated", "is_first", "is_last")
 _NOTHING = {"", "-", "–", "—", "nan", "na", "n/a", "none", "null"}
@@ -115,14 +108,8 @@ def episodes_in_blocks(
     if choices.get("done", "").startswith(NEGATED):
         flags["done"] = ~flags["done"]
     flags["after_gap"] = np.isin(columns["line"], after_gaps)
-    read = cut_into_episodes(Steps(names.spelled, **columns, **flags), choices)
-    notes = [*read.notes, *note_on_lookalikes(read.states, choices)]
-    environment = check_state_names(of_tape(title, read.states, read.tape, notes), choices)
-    if read.actions is None:
-        return environment
-    return with_actions(
-        replace(environment, logged_chances=read.chances), actions.spelled, read.actions
-    )
+    steps = Steps(names.spelled, **columns, **flags)
+    return check_state_names(cut_into_episodes(steps, actions.spelled, title, choices), choices)
 
 
 def _place(sheet: Sheet, choices: Choices) -> Placement:

@@ -19,7 +19,7 @@ from tdsim.files.tables.items import (
 )
 from tdsim.files.tables.names import is_end_word
 from tdsim.files.tables.numbers import is_number
-from tdsim.files.tables.readings import LITERAL, Choices, either
+from tdsim.files.tables.readings import LITERAL, Ambiguous, Choices, either
 from tdsim.files.text import Progress, ignore_progress, lines_of
 from tdsim.model.errors import InputError
 
@@ -101,7 +101,9 @@ def lines_in(text: str, choices: Choices, progress: Progress = ignore_progress) 
             for part in _lines_of(number, content, decimal_commas, choices):
                 yield part._replace(after=after, label=label, plain=part.plain and not found)
                 after = ""
-        except _Unsplit as error:
+        except Ambiguous:
+            raise
+        except InputError as error:  # a fault of this line alone
             yield Line(number, (), fault=str(error))
 
 
@@ -151,10 +153,6 @@ def steps_line(number: int, steps: Sequence[Sequence[str]], spare: Sequence[str]
     return Line(number, [*(item for step in steps for item in step), *spare], len(steps[0]))
 
 
-class _Unsplit(InputError):
-    """A fault of one line alone."""
-
-
 def _are_groups(items: Sequence[str]) -> bool:
     """Whether they are steps or episodes in brackets, and not states with rewards between."""
     if not items or not all(isinstance(item, Group) for item in items[: max(1, len(items) - 1)]):
@@ -163,16 +161,13 @@ def _are_groups(items: Sequence[str]) -> bool:
 
 
 def _lines_of(number: int, content: str, decimal_commas: bool, choices: Choices) -> list[Line]:
-    try:
-        if "," in content and (remark := _REMARK.search(content)):
-            items = split_items(content[: remark.start()])
-            return [Line(number, [*items, remark[1]])]
-        if is_plain(fields := split_plainly(content)) and not decimal_commas:
-            return [Line(number, fields, delimiter=delimiter_of(content), plain=True)]
-        parts = [split_items(part, decimal_commas) for part in split_at_semicolons(content)]
-        lines = [line for part in parts for line in unwrapped(number, part)]
-    except InputError as error:
-        raise _Unsplit(str(error)) from error
+    if "," in content and (remark := _REMARK.search(content)):
+        items = split_items(content[: remark.start()])
+        return [Line(number, [*items, remark[1]])]
+    if is_plain(fields := split_plainly(content)) and not decimal_commas:
+        return [Line(number, fields, delimiter=delimiter_of(content), plain=True)]
+    parts = [split_items(part, decimal_commas) for part in split_at_semicolons(content)]
+    lines = [line for part in parts for line in unwrapped(number, part)]
     if len(parts) == 1:
         return [line._replace(delimiter=delimiter_of(content)) for line in lines]
     steps, spare = [line.items for line in lines], []

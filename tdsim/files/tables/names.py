@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdsim.files.tables.readings import LITERAL, Choices, either
-from tdsim.model.arrays import Index
+from tdsim.model.arrays import Index, Indices
 from tdsim.model.errors import LimitError
 from tdsim.model.limits import MAX_STATES
 from tdsim.model.processes.environment import Environment
+from tdsim.model.processes.moves import in_order_met
 
 _WITH_DECIMALS = re.compile(r"-?\d{1,15}[.,](0{1,2}|0{4,}|\d+e[-+]\d\d)")
 _NEGATIVE = re.compile(r"[−–](?=[\d.,]+$)")
@@ -82,18 +83,20 @@ class Names(dict[str, int]):
         return number
 
 
+def renumbered(names: Sequence[str], codes: NDArray[Any]) -> tuple[tuple[str, ...], Indices]:
+    """The names that `codes` use, in the order met, and new codes. The empty name's is the last."""
+    used = [code for code in in_order_met(codes).tolist() if code]
+    numbers = np.full(len(names), len(used), Index)
+    numbers[used] = np.arange(len(used))
+    return tuple(names[code] for code in used), numbers[codes]
+
+
 def with_actions(
     environment: Environment, names: Sequence[str], codes: NDArray[Any]
 ) -> Environment:
     """`codes` are numbers into `names`, one for each row of the tape; 0 is no action."""
-    distinct, first = np.unique(codes, return_index=True)
-    used = [code for code in distinct[np.argsort(first)] if code]
-    if not used:
-        return environment
-    numbers = np.full(len(names), len(used), Index)
-    numbers[used] = np.arange(len(used))
-    actions = tuple(names[code] for code in used)
-    return replace(environment, action_names=actions, action_of_row=numbers[codes])
+    used, codes = renumbered(names, codes)
+    return replace(environment, action_names=used, action_of_row=codes) if used else environment
 
 
 def too_many_states() -> LimitError:

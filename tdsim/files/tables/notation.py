@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tdsim.files.tables.cells import CellError
 from tdsim.files.tables.columns import EPISODES
 from tdsim.files.tables.doubts import check_state_names
 from tdsim.files.tables.episode_table import episodes_in_blocks
@@ -70,12 +71,6 @@ class Mistake(NamedTuple):
     cause: str
 
 
-class _ItemError(InputError):
-    def __init__(self, item: int, cause: str) -> None:
-        super().__init__(cause)
-        self.item = item
-
-
 def parse_notation(
     text: str, title: str, progress: Progress = ignore_progress, choices: Choices | None = None
 ) -> Environment:
@@ -118,8 +113,8 @@ def mistakes_in(text: str) -> Iterator[Mistake]:
             try:
                 items = without_last_word(line.items, len(shape.order))[0]
                 _rewards(line, items, shape.order, choices)
-            except _ItemError as error:
-                span = _span(written[line.number - 1], line.items, error.item)
+            except CellError as error:
+                span = _span(written[line.number - 1], line.items, error.column)
                 yield Mistake(line.number, *span, str(error))
     except InputError:  # a fault of the whole text
         return
@@ -216,19 +211,19 @@ def _rewards(line: Line, items: Sequence[str], order: Order, choices: Choices) -
     """The rewards of a line that is an episode, if all is well with it."""
     period = len(order)
     if line.fault or line.width not in (0, period):
-        raise _ItemError(-1, line.fault or f"its steps should have {period} items, like the others")
+        raise CellError(-1, line.fault or f"its steps should have {period} items, like the others")
     if len(items) <= 1:
-        raise _ItemError(0, f"{quoted(''.join(items))} is not followed by a comma and a reward")
+        raise CellError(0, f"{quoted(''.join(items))} is not followed by a comma and a reward")
     if not all(map(str.strip, states := items[: len(items) // period * period : period])):
-        raise _ItemError(period * [*map(str.strip, states)].index(""), "a state has no name")
+        raise CellError(period * [*map(str.strip, states)].index(""), "a state has no name")
     rewards = [*map(number_or_nan, items[period - 1 :: period])]
     if any(map(isnan, rewards)):
         item = period * [*map(isnan, rewards)].index(True) + period - 1
-        raise _ItemError(item, why_no_number(items[item], "reward"))
+        raise CellError(item, why_no_number(items[item], "reward"))
     if len(items) % period > 1:
-        raise _ItemError(len(items) - 1, f"the action {quoted(items[-1])} has no reward after it")
+        raise CellError(len(items) - 1, f"the action {quoted(items[-1])} has no reward after it")
     if len(items) % period and is_cut_off_mark(items[-1]) and not takes_names_as_written(choices):
-        raise _ItemError(len(items) - 1, "to cut an episode off, stop on the state that it reached")
+        raise CellError(len(items) - 1, "to cut an episode off, stop on the state that it reached")
     return rewards
 
 

@@ -185,13 +185,11 @@ def _orders_of_episodes(lines: Sequence[Line]) -> list[Order]:
         return [PLAIN]
     if len({len(line.items) % 3 for line in lines}) > 1:
         return [PLAIN]
-    odd_states = len({*map(kind_of, states)}) > 1 and {*map(kind_of, others)} in (
-        {"word"},
-        {"count"},
-    )
+    others_alike = {*map(kind_of, others)} in ({"word"}, {"count"})
+    mixed = len({*map(kind_of, states)}) > 1 and any(map(is_number, states - others))
     lengths = {len(line.items) for line in lines}
     in_threes = len(lengths) > 1 and {length % 6 for length in lengths} == {0, 3}
-    odd_states = odd_states and any(map(is_number, states - others))
+    odd_states = mixed and others_alike
     return possible if odd_states or (in_threes and all(map(is_number, states))) else [PLAIN]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tdsim.files.tables.cells import codes_of, flag_in, numbers_in
+from tdsim.files.tables.cells import CellError, codes_of, flag_in, numbers_in
 from tdsim.files.tables.columns import PROCESS, Placement
 from tdsim.files.tables.episode_table import check_for_unread_flags
 from tdsim.files.tables.names import (
@@ -33,12 +33,6 @@ from tdsim.model.processes.moves import Move, Moves, in_order_met
 from tdsim.model.processes.process import Outcome, start_in
 
 COLUMNS = (*PROCESS.required, "label")
-
-
-class CellError(InputError):
-    def __init__(self, column: int, cause: str) -> None:
-        super().__init__(cause)
-        self.column = column
 
 
 def read_row(cells: Sequence[str], names: Names) -> Outcome:

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QSizePolicy
 
+from tdsim.files.tables.cells import CellError
 from tdsim.files.tables.columns import PROCESS
 from tdsim.files.tables.headers import sheet_in
 from tdsim.files.tables.names import Names, name_in
 from tdsim.files.tables.numbers import write_number
-from tdsim.files.tables.process_table import COLUMNS, CellError, faults_among, read_row
+from tdsim.files.tables.process_table import COLUMNS, faults_among, read_row
 from tdsim.files.tables.write_process import write_row
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
