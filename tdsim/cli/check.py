@@ -7,10 +7,9 @@ from pathlib import Path
 
 from tdsim.api.arguments import episodes_for, gamma_for
 from tdsim.cli import options as shared
-from tdsim.cli.output import number_or_null, print_json
+from tdsim.cli.output import print_json
 from tdsim.cli.parser import Parser
 from tdsim.engine.own_code.check import check
-from tdsim.engine.own_code.verdict import Difference
 from tdsim.files.code import SHAPES, read_code, write_template
 from tdsim.model.errors import InputError
 from tdsim.model.learning.algorithm import CONTROL
@@ -27,8 +26,7 @@ def configure(parser: Parser) -> None:
         help="that of the --new template: learn from an episode (default), make one update, "
         "or train in a whole loop",
     )
-    shared.add_environment(parser, or_data=True, default="random-walk, or in control cliff")
-    parser.set_defaults(env=None)
+    shared.add_environment(parser, or_data=True, required=False)
     shared.add_learner(parser)
     shared.add_parameter(parser, EPISODES, "100, or all the data")
     shared.add_parameter(parser, SEED)
@@ -58,13 +56,9 @@ def execute(options: argparse.Namespace) -> int:
     if verdict.problem and not (verdict.in_run or verdict.example):
         raise InputError(verdict.problem)
     if options.json:
-        differences = {"in_run": _described(verdict.in_run), "example": _described(verdict.example)}
         found = {"agrees": verdict.agrees, "backwards": verdict.backwards}
+        differences = {name: asdict(verdict)[name] for name in ("in_run", "example")}
         print_json({**found, **differences, "mistake": verdict.mistake or None})
     else:
         print("\n".join(verdict.sentences()))
     return int(not verdict.agrees)
-
-
-def _described(difference: Difference | None) -> dict[str, object] | None:
-    return asdict(difference) | {"yours": number_or_null(difference.yours)} if difference else None

@@ -37,17 +37,15 @@ def add_parameter(
 
 
 def add_environment(
-    parser: Parser, *, or_data: bool, or_scene: bool = False, default: str | None = None
+    parser: Parser, *, or_data: bool, or_scene: bool = False, required: bool = True
 ) -> None:
-    source = parser.add_mutually_exclusive_group(required=default is None)
+    source = parser.add_mutually_exclusive_group(required=required)
     if or_scene:
         source.add_argument(
             "scene", nargs="?", metavar="SCENE", help="a saved scene; options change its settings"
         )
     source.add_argument(
-        "--env",
-        default=default,
-        help="a name from 'tdsim list', a file with a process's table, or gym:ID",
+        "--env", help="a name from 'tdsim list', a file with a process's table, or gym:ID"
     )
     if or_data:
         source.add_argument(

@@ -28,7 +28,18 @@ def print_table(rows: Iterable[Sequence[str]], *, numbers_from: int = 1) -> None
 
 
 def print_json(content: object) -> None:
-    print(json.dumps(content, allow_nan=False))
+    print(json.dumps(_for_json(content), allow_nan=False))
+
+
+def _for_json(content: object) -> object:
+    """Arrays become lists, and numbers that are not finite become null."""
+    if isinstance(content, np.ndarray):
+        return np.where(np.isfinite(content), content, np.array(None)).tolist()
+    if isinstance(content, Mapping):
+        return {key: _for_json(value) for key, value in content.items()}
+    if isinstance(content, list):
+        return [*map(_for_json, content)]
+    return None if isinstance(content, float) and not math.isfinite(content) else content
 
 
 def cells(numbers: Floats, otherwise: str = "diverged") -> list[str]:
@@ -44,12 +55,8 @@ def cell(number: float, otherwise: str = "diverged") -> str:
     return f"{number:.3e}" if 0 < abs(number) < 1e-3 else f"{number:z.4f}"
 
 
-def number_or_null(number: float) -> float | None:
-    return float(number) if math.isfinite(number) else None
-
-
-def by_state(states: Sequence[str], values: Floats | None) -> dict[str, float | None] | None:
-    return None if values is None else dict(zip(states, map(number_or_null, values), strict=True))
+def by_state(states: Sequence[str], values: Floats | None) -> dict[str, float] | None:
+    return None if values is None else dict(zip(states, values, strict=True))
 
 
 @contextmanager
@@ -63,10 +70,6 @@ def progress_bar() -> Iterator[Callable[[float], object] | None]:
     layout = "{percentage:3.0f}% {bar} {elapsed} so far, {remaining} to go"
     with tqdm(total=1_000, bar_format=layout, leave=False, file=sys.stderr) as bar:
         yield lambda share: bar.update(int(1_000 * share) - bar.n)
-
-
-def by_action(values: ActionValues) -> dict[str, dict[str, float | None]]:
-    return {state: {a: number_or_null(q) for a, q in own.items()} for state, own in values.items()}
 
 
 def action_columns(values: ActionValues, otherwise: str) -> list[list[str]]:

@@ -4,16 +4,7 @@ import argparse
 
 from tdsim import api
 from tdsim.cli import options as shared
-from tdsim.cli.output import (
-    action_columns,
-    by_action,
-    by_state,
-    cells,
-    number_or_null,
-    policy_column,
-    print_json,
-    print_table,
-)
+from tdsim.cli.output import action_columns, by_state, cells, policy_column, print_json, print_table
 from tdsim.cli.parser import Parser
 from tdsim.cli.saved_scene import chosen_scene, learner_of
 from tdsim.engine.study.results import ControlRun
@@ -54,16 +45,7 @@ def execute(options: argparse.Namespace) -> None:
         first_run = shared.given_options(options, "gamma", "episodes", "seed")
         api.save_episodes(options.save_episodes, environment, learner, **first_run)
     if options.json:
-        errors = result.rms_error
-        print_json(
-            {
-                "values": by_state(result.states, result.values),
-                "true_values": by_state(result.states, result.true_values),
-                "rms_error": None if errors is None else list(map(number_or_null, errors.tolist())),
-                **_of_features(result),
-                **(_of_control(result) if isinstance(result, ControlRun) else {}),
-            }
-        )
+        print_json(_as_json(result))
     else:
         _print_readably(result, set(states_left_out(environment, learner)))
 
@@ -75,19 +57,18 @@ def _divergence(result: api.Run) -> str:
     return f"{result.diverged_runs:,} runs diverged, the first {when}."
 
 
-def _of_features(result: api.Run) -> dict[str, object]:
-    weights = result.weights
-    return {} if weights is None else {"weights": list(map(number_or_null, weights.tolist()))}
-
-
-def _of_control(result: ControlRun) -> dict[str, object]:
-    return {
-        "action_values": by_action(result.action_values),
-        "policy": result.policy,
-        "returns": list(map(number_or_null, result.returns.tolist())),
-        "steps": list(map(number_or_null, result.steps.tolist())),
-        "cut_offs": result.cut_offs,
+def _as_json(result: api.Run) -> dict[str, object]:
+    content: dict[str, object] = {
+        "values": by_state(result.states, result.values),
+        "true_values": by_state(result.states, result.true_values),
+        "rms_error": result.rms_error,
     }
+    if result.weights is not None:
+        content["weights"] = result.weights
+    if isinstance(result, ControlRun):
+        for name in ("action_values", "policy", "returns", "steps", "cut_offs"):
+            content[name] = getattr(result, name)
+    return content
 
 
 def _print_readably(result: api.Run, left_out: set[str]) -> None:

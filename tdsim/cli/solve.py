@@ -5,15 +5,7 @@ import argparse
 from tdsim import api
 from tdsim.api.arguments import gamma_for
 from tdsim.cli import options as shared
-from tdsim.cli.output import (
-    action_columns,
-    by_action,
-    by_state,
-    cells,
-    policy_column,
-    print_json,
-    print_table,
-)
+from tdsim.cli.output import action_columns, by_state, cells, policy_column, print_json, print_table
 from tdsim.cli.parser import Parser
 from tdsim.cli.saved_scene import chosen_scene
 from tdsim.model.errors import InputError
@@ -67,7 +59,7 @@ def execute(options: argparse.Namespace) -> None:
         )
     if environment.actions:
         action_values = api.action_values(environment, gamma, optimal=optimal)
-        content["action_values"] = by_action(action_values)
+        content["action_values"] = action_values
         columns += action_columns(action_values, "none")
     if optimal:
         content["policy"] = policy = api.optimal_policy(environment, gamma)

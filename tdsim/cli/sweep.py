@@ -6,7 +6,7 @@ import numpy as np
 
 from tdsim import api
 from tdsim.cli import options as shared
-from tdsim.cli.output import cell, number_or_null, print_json, print_table, progress_bar
+from tdsim.cli.output import cell, print_json, print_table, progress_bar
 from tdsim.cli.parser import Parser
 from tdsim.engine.study.results import ControlSweep, Sweep
 from tdsim.model.learning.learner import Learner
@@ -51,12 +51,12 @@ def _settings(result: Sweep) -> list[dict[str, object]]:
 def _as_json(result: Sweep) -> list[dict[str, object]]:
     scores = zip(_settings(result), result.rms_error.flat, result.diverged_runs.flat, strict=True)
     results = [
-        {"alpha": None, **setting, "rms_error": number_or_null(error), "diverged_runs": int(lost)}
+        {"alpha": None, **setting, "rms_error": error, "diverged_runs": int(lost)}
         for setting, error, lost in scores
     ]
     if isinstance(result, ControlSweep):
         for each, mean in zip(results, result.returns.flat, strict=True):
-            each["return"] = number_or_null(mean)
+            each["return"] = mean
     return results
 
 
