@@ -9,13 +9,20 @@ import warnings
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from types import ModuleType
+from typing import NoReturn
 
 from tdsim.cli import launch
-from tdsim.cli.parser import Parser
 from tdsim.model.errors import InputError, LeftOutWarning
 from tdsim.model.notation.direction import in_order_written
 
 COMMANDS = ("list", "solve", "run", "sweep", "check", "homework", "mark", "render", "shortcut")
+
+
+class Parser(argparse.ArgumentParser):
+    """Complains in one line, as the rest of the program does."""
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see '{self.prog} --help')")
 
 
 def print_problem(problem: str) -> None:

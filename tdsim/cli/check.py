@@ -8,7 +8,6 @@ from pathlib import Path
 from tdsim.api.arguments import episodes_for, gamma_for
 from tdsim.cli import options as shared
 from tdsim.cli.output import print_json
-from tdsim.cli.parser import Parser
 from tdsim.engine.own_code.check import check
 from tdsim.files.code import SHAPES, read_code, write_template
 from tdsim.model.errors import InputError
@@ -17,7 +16,7 @@ from tdsim.model.learning.learner import Learner
 from tdsim.model.parameters import EPISODES, SEED
 
 
-def configure(parser: Parser) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE.py")
     parser.add_argument("--new", action="store_true", help="first write the template to FILE.py")
     parser.add_argument(

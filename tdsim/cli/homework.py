@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tdsim.cli.output import print_table, progress_bar
-from tdsim.cli.parser import Parser
 from tdsim.engine.homework import calculations_in, problems_for
 from tdsim.files.course import course, find_lesson
 from tdsim.files.homework.class_tables import read_class_list
@@ -18,7 +17,7 @@ from tdsim.model.processes.environment import counted
 _MOST_QUESTIONS = 50
 
 
-def configure(parser: Parser) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = FOR_PRACTICE
     parser.add_argument(
         "ids",

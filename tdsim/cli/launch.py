@@ -4,17 +4,16 @@ import argparse
 import gc
 from pathlib import Path
 
-from tdsim.cli.parser import Parser
 from tdsim.files.course import find_lecture, find_page
 from tdsim.model.errors import InputError
 
 
-def configure(parser: Parser) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
     add_source(parser, "FILE", "a .tdsim file, or a table of episodes or outcomes")
     parser.add_argument("--version", action="store_true", help="show the version and exit")
 
 
-def add_source(parser: Parser, name: str, meaning: str) -> None:
+def add_source(parser: argparse.ArgumentParser, name: str, meaning: str) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("file", nargs="?", type=Path, metavar=name, help=meaning)
     source.add_argument(

@@ -4,14 +4,13 @@ import argparse
 
 from tdsim.cli.options import add_json
 from tdsim.cli.output import print_json, print_table
-from tdsim.cli.parser import Parser
 from tdsim.files.course import course, lectures
 from tdsim.model.environments import ALL_RECIPES
 from tdsim.model.learners import ALL_ALGORITHMS
 from tdsim.model.parameters import Parameter
 
 
-def configure(parser: Parser) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from tdsim.cli.options import add_json
 from tdsim.cli.output import print_json
-from tdsim.cli.parser import Parser
 from tdsim.files.csv_export import save_csv
 from tdsim.files.homework.marking import BLANK, RIGHT, WRONG, Key, Mark, mark_answers, read_key
 from tdsim.files.homework.sheets import FOR_PRACTICE
@@ -17,7 +16,7 @@ from tdsim.model.errors import InputError
 from tdsim.model.notation.direction import in_order_written
 
 
-def configure(parser: Parser) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = FOR_PRACTICE
     parser.add_argument(
         "answers", type=Path, metavar="ANSWERS", help="a table: id,q1,q2,… or id,question,answer"

@@ -4,7 +4,6 @@ import argparse
 from typing import Any
 
 from tdsim import api
-from tdsim.cli.parser import Parser
 from tdsim.engine.study.results import Sweep
 from tdsim.files.gym import has_random_map
 from tdsim.files.tables.features import features_in
@@ -25,7 +24,11 @@ for _algorithm in ALL_ALGORITHMS.values():
 
 
 def add_parameter(
-    parser: Parser, parameter: Parameter, default: object = None, *, several: bool = False
+    parser: argparse.ArgumentParser,
+    parameter: Parameter,
+    default: object = None,
+    *,
+    several: bool = False,
 ) -> None:
     """An option that stays None if it is not given, and is checked by whoever uses it."""
     shown = parameter.default if default is None else default
@@ -37,7 +40,7 @@ def add_parameter(
 
 
 def add_environment(
-    parser: Parser, *, or_data: bool, or_scene: bool = False, required: bool = True
+    parser: argparse.ArgumentParser, *, or_data: bool, or_scene: bool = False, required: bool = True
 ) -> None:
     source = parser.add_mutually_exclusive_group(required=required)
     if or_scene:
@@ -65,7 +68,7 @@ def add_environment(
     add_parameter(parser, GAMMA, "the environment's")
 
 
-def add_learner(parser: Parser, lists: tuple[str, ...] = ()) -> None:
+def add_learner(parser: argparse.ArgumentParser, lists: tuple[str, ...] = ()) -> None:
     add_parameter(parser, ALGORITHM, Learner.algorithm)
     for parameter in LEARNER_PARAMETERS.values():
         default = "the environment's" if parameter is INITIAL else None
@@ -78,18 +81,18 @@ def add_learner(parser: Parser, lists: tuple[str, ...] = ()) -> None:
     )
 
 
-def add_features(parser: Parser) -> None:
+def add_features(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(f"--{FEATURES}", help=f"{ALLOWED} (default: a table, or for baird its own)")
 
 
-def add_runs(parser: Parser) -> None:
+def add_runs(parser: argparse.ArgumentParser) -> None:
     add_parameter(parser, EPISODES, "100, or all the data")
     add_parameter(parser, RUNS)
     add_parameter(parser, SEED)
     add_parameter(parser, WEIGHTING, "weighted with features")
 
 
-def add_json(parser: Parser) -> None:
+def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
 
 

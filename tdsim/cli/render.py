@@ -5,13 +5,12 @@ import re
 from pathlib import Path
 
 from tdsim.cli.launch import add_source, chosen_source
-from tdsim.cli.parser import Parser
 from tdsim.model.errors import InputError
 
 _SMALLEST_WINDOW, _SMALLEST_PANEL, _LARGEST = (1000, 550), (400, 250), (7680, 4320)
 
 
-def configure(parser: Parser) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
     add_source(parser, "SCENE", "a scene, study, lesson or lecture (.tdsim)")
     parser.add_argument(
         "--page",

@@ -5,7 +5,6 @@ import argparse
 from tdsim import api
 from tdsim.cli import options as shared
 from tdsim.cli.output import action_columns, by_state, cells, policy_column, print_json, print_table
-from tdsim.cli.parser import Parser
 from tdsim.cli.saved_scene import chosen_scene, learner_of
 from tdsim.engine.study.results import ControlRun
 from tdsim.model.errors import InputError
@@ -13,7 +12,7 @@ from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import states_left_out
 
 
-def configure(parser: Parser) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
     shared.add_environment(parser, or_data=True, or_scene=True)
     parser.add_argument("--learner", type=int, help="a scene's learner (default: the chosen one)")
     shared.add_learner(parser)

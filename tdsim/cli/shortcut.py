@@ -2,11 +2,10 @@
 
 import argparse
 
-from tdsim.cli.parser import Parser
 from tdsim.files.shortcuts import add_shortcut, remove_shortcut
 
 
-def configure(parser: Parser) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--remove", action="store_true", help="take it away again")
 
 

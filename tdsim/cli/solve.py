@@ -6,7 +6,6 @@ from tdsim import api
 from tdsim.api.arguments import gamma_for
 from tdsim.cli import options as shared
 from tdsim.cli.output import action_columns, by_state, cells, policy_column, print_json, print_table
-from tdsim.cli.parser import Parser
 from tdsim.cli.saved_scene import chosen_scene
 from tdsim.model.errors import InputError
 from tdsim.model.exact.truth import behaviour_values
@@ -14,7 +13,7 @@ from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.parameters import LAMBDA
 
 
-def configure(parser: Parser) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
     shared.add_environment(parser, or_data=False, or_scene=True)
     parser.add_argument("--seed", help="seed of a random Gymnasium map (default: 0)")
     parser.add_argument(

@@ -7,14 +7,13 @@ import numpy as np
 from tdsim import api
 from tdsim.cli import options as shared
 from tdsim.cli.output import cell, print_json, print_table, progress_bar
-from tdsim.cli.parser import Parser
 from tdsim.engine.study.results import ControlSweep, Sweep
 from tdsim.model.learning.learner import Learner
 
 _KEYWORDS = {"alpha": "alpha", "lambda": "lam", "n": "n", "epsilon": "epsilon"}  # they take lists
 
 
-def configure(parser: Parser) -> None:
+def configure(parser: argparse.ArgumentParser) -> None:
     shared.add_environment(parser, or_data=True)
     shared.add_learner(parser, lists=tuple(_KEYWORDS))
     shared.add_runs(parser)
