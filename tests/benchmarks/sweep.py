@@ -98,7 +98,7 @@ def long_study(app, report):
 
     def cancel_and_join():
         cancel.click()
-        page.shut_down()
+        page.runner.worker.close()
 
     report.at_most("Cancel, until every thread has stopped", milliseconds(cancel_and_join), 1000)
 

@@ -34,6 +34,7 @@ from tdsim.ui.explore.page import ExplorePage
 from tdsim.ui.lessons.lectures.show import SlideShow
 from tdsim.ui.lessons.page import LessonsPage
 from tdsim.ui.lessons.reader import Reader
+from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.mine import Mine
 from tdsim.ui.study.page import StudyPage
 from tdsim.ui.theme.style import apply_style, colour_application, follow_theme
@@ -265,8 +266,10 @@ class Window(QWidget):
             event.ignore()
             return
         self.closing.emit()
-        for page in self._pages:
-            page.shut_down()
+        for worker in self._stack.findChildren(Worker):
+            worker.close()
+        for bench in self._stack.findChildren(Workbench):
+            bench.shut_down()
         self.documents.worker.close()
         self.saver.close()
         self.mine.close()

@@ -61,12 +61,6 @@ class BellmanList(QWidget):
             self._worker.submit(lambda: true_values(environment, gamma)[0])
             self._worker.wait(_WAIT_SECONDS)
 
-    def finish(self) -> None:
-        self._worker.wait(None)
-
-    def shut_down(self) -> None:
-        self._worker.close()
-
     def _take_solution(self, outcome: Future[Floats]) -> None:
         try:
             self._equations.values, why = outcome.result(), ""

@@ -56,7 +56,7 @@ class Editor(QFrame, Generic[Draft]):
         self._store, self._mine = store, mine
         self.draft = self._first_draft = first_draft
         self._mistake = ""
-        self.worker = Worker(self._take_verdict, self)
+        self._worker = Worker(self._take_verdict, self)
         self._base: Environment | None = None  # the last one that was opened or made here
         self._drafted_on: Environment | None = None  # the base when the draft was last changed
         self._example: Environment | None = None  # made from the first draft, before any edit
@@ -76,7 +76,7 @@ class Editor(QFrame, Generic[Draft]):
     @property
     def mistake(self) -> str:
         """What is wrong with the draft, once the last change to it has been judged."""
-        self.worker.wait(None)
+        self._worker.wait(None)
         return self._mistake
 
     # Each kind of editor provides these.
@@ -137,7 +137,7 @@ class Editor(QFrame, Generic[Draft]):
     def drop_stale_edit(self) -> None:
         """An edit that is still being judged must not overwrite a later choice of environment."""
         if self._store.scene.environment is not self._base:
-            self.worker.abandon()
+            self._worker.abandon()
 
     def follow(self) -> bool:
         """The scene's environment has changed. Whether this editor can show it."""
@@ -162,18 +162,12 @@ class Editor(QFrame, Generic[Draft]):
             self._keep_draft(self.packed(draft))
             self._submit(gesture)
 
-    def finish(self) -> None:
-        self.worker.wait(None)
-
-    def shut_down(self) -> None:
-        self.worker.close()
-
     def _start_another(self) -> None:
         self._begin(None, "")
         self.first_focus.setFocus()
 
     def _begin(self, base: Environment | None, key: str, *, resume: bool = True) -> None:
-        self.worker.abandon()
+        self._worker.abandon()
         self._base, self.key = base, key
         self._authors_description = cache(partial(self._description_by_author, base))
         unfinished = self._unfinished() if resume else None
@@ -240,8 +234,8 @@ class Editor(QFrame, Generic[Draft]):
                 return Verdict(replace(made, gamma=gamma, initial=initial, panels=panels))
             return verdict
 
-        self.worker.submit(job)
-        self.worker.wait(_WAIT_SECONDS)
+        self._worker.submit(job)
+        self._worker.wait(_WAIT_SECONDS)
 
     def _take_verdict(self, outcome: Future[Verdict]) -> None:
         verdict = outcome.result()

@@ -1,7 +1,7 @@
 """Reads a file or a Gymnasium environment off the GUI thread, and says how that is going."""
 
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from tdsim.files.tables.readings import Ambiguous, Choices
 from tdsim.files.text import Progress
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
+from tdsim.model.stopping import check_stop
 from tdsim.ui.editors.questions import (
     ColumnQuestions,
     GymQuestions,
@@ -28,26 +29,14 @@ from tdsim.ui.widgets.layout import card, clear, column, row
 _TICK_MILLISECONDS = 100  # a small file opens before the first, and this card never shows
 
 
-class _Reading:
-    """Shared with the worker thread."""
-
-    def __init__(self) -> None:
-        self.share, self.cancelled = 0.0, False
-
-    def progress(self, share: float) -> None:
-        if self.cancelled:
-            raise CancelledError
-        self.share = share
-
-
 class Opener(QFrame):
     opened = Signal(object)  # an environment
     failed = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self.worker = Worker(self._take, self)
-        self._reading = _Reading()
+        self._worker = Worker(self._take, self)
+        self._share = 0.0  # of the file, that has been read
         self._path = Path()
         self._columns: tuple[Kind, Placement] | None = None  # what the user has said of the file
         self._choices: Choices = {}
@@ -85,10 +74,6 @@ class Opener(QFrame):
         self._offering = False
         self.hide()
 
-    def shut_down(self) -> None:
-        self._stop()
-        self.worker.close()
-
     def _begin(self, title: str) -> None:
         self.cancel()
         clear(self._questions)
@@ -96,8 +81,7 @@ class Opener(QFrame):
         self._complain("")
 
     def _stop(self) -> None:
-        self._reading.cancelled = True
-        self.worker.abandon()
+        self._worker.abandon()
         self._ticker.stop()
         self._bar.hide()
 
@@ -145,14 +129,18 @@ class Opener(QFrame):
     def _read(self, read: Callable[[Progress], Environment], *, measured: bool = True) -> None:
         self._stop()
         self._complain("")
-        self._as_it_is = False
-        reading = self._reading = _Reading()
-        self.worker.submit(lambda: read(reading.progress))
+        self._as_it_is, self._share = False, 0.0
+        self._worker.submit(lambda: read(self._note_progress))
         self._bar.setRange(0, 100 * measured)
         self._ticker.start()
 
+    def _note_progress(self, share: float) -> None:
+        """Runs on the worker thread."""
+        check_stop()
+        self._share = share
+
     def _show_progress(self) -> None:
-        self._bar.setValue(round(100 * self._reading.share))
+        self._bar.setValue(round(100 * self._share))
         self._bar.show()
         self.show()
 

@@ -118,14 +118,6 @@ class ProcessEditor(Editor[Listing]):
         self._start.set_options(options | {((name, 1.0),): name for name in states if name})
         self._start.show_choice(starts)
 
-    def finish(self) -> None:
-        super().finish()
-        self._equations.finish()
-
-    def shut_down(self) -> None:
-        super().shut_down()
-        self._equations.shut_down()
-
     def _take_rows(self, place: Place | None) -> None:
         self.change(self.draft._replace(rows=self._table.cells.rows), place)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 
 from tdsim.model.documents.scene import Scene
 from tdsim.ui.explore.layout_strip import LayoutStrip
@@ -50,9 +51,8 @@ class ExplorePage(Workbench):
         self.sidebar.finish()
         super().finish()
 
-    def shut_down(self) -> None:
-        self.sidebar.shut_down()
-        super().shut_down()
+    def showEvent(self, event: QShowEvent) -> None:
+        self.pictures.refresh()
 
     def _show_controls(self) -> None:
         shown = not (self.controls_hidden or self.store.scene.enlarged)

@@ -19,6 +19,7 @@ from tdsim.ui.editors.episodes import EpisodeEditor
 from tdsim.ui.editors.grid import GridEditor
 from tdsim.ui.editors.opener import Opener
 from tdsim.ui.editors.process import ProcessEditor
+from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
@@ -93,14 +94,8 @@ class Sidebar(SideColumn):
 
     def finish(self) -> None:
         """Wait until whatever is being read or checked has reached the store."""
-        self._opener.worker.wait(None)
-        for editor in self._editors.values():
-            editor.finish()
-
-    def shut_down(self) -> None:
-        self._opener.shut_down()
-        for editor in self._editors.values():
-            editor.shut_down()
+        for worker in self.findChildren(Worker):
+            worker.wait(None)
 
     def _open_source(self, source: str) -> None:
         if source == "file":

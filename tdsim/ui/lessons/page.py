@@ -133,13 +133,6 @@ class LessonsPage(QStackedWidget):
         if self._open:
             self._open.finish()
 
-    def shut_down(self) -> None:
-        self._loading.close()
-        self._watcher.watch(None)
-        self._reloading.close()
-        for bench in filter(None, (self._reader, self._slides)):
-            bench.shut_down()
-
     def open_listed(self, path: Path, page: int | None = None) -> None:
         self._loading.submit(lambda: partial(self._show_file, self._read_document(path), page))
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QResizeEvent
 
 from tdsim.engine.lessons.pages import Prepared, Solution, prepare, retold, solve
 from tdsim.engine.lessons.review import varied
@@ -184,16 +184,6 @@ class Reader(Workbench):
         self._solving.wait(None)
         self._retelling.wait(None)
         super().finish()
-
-    def shut_down(self) -> None:
-        self._painting.stop()
-        self._preparing.close()
-        self._solving.close()
-        self._retelling.close()
-        super().shut_down()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        """Each page asks for its own picture, so there is none to wait for here."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.pane.fit()

@@ -73,11 +73,7 @@ class StudyPage(QWidget):
     def finish(self) -> None:
         """Wait until the figure is complete."""
         self._follow()
-        self.runner.finish()
-
-    def shut_down(self) -> None:
-        self._fade.stop()
-        self.runner.close()
+        self.runner.worker.wait(None)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()

@@ -43,14 +43,14 @@ class Runner(QObject):
         self.slow_to_start = False
         self._key: Hashable = None
         self._job = _Job()
-        self._worker = Worker(self._take_outcome, self)
+        self.worker = Worker(self._take_outcome, self)
         self._finished: LRUCache[Hashable, Findings] = LRUCache(_REMEMBERED)  # the worker's alone
         self._report_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_REPORTS)
         self._report_timer.timeout.connect(self._take_report)
 
     @property
     def busy(self) -> bool:
-        return self._worker.busy
+        return self.worker.busy
 
     @property
     def cancelled(self) -> bool:
@@ -67,20 +67,14 @@ class Runner(QObject):
         self._key, self._job = experiment_key(study), _Job()
         self.findings, self.share, self.problem = None, 0.0, ""
         self.slow_to_start = False
-        self._worker.submit(partial(self._work, study, self._job))
+        self.worker.submit(partial(self._work, study, self._job))
         self._report_timer.start()
         self.changed.emit()
 
     def cancel(self) -> None:
         """Stop, and keep the findings so far."""
-        self._worker.abandon()
+        self.worker.abandon()
         self.changed.emit()
-
-    def finish(self) -> None:
-        self._worker.wait(None)
-
-    def close(self) -> None:
-        self._worker.close()
 
     def _work(self, study: Study, job: _Job) -> Findings:
         if (key := experiment_key(study)) in self._finished:

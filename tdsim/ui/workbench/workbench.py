@@ -1,7 +1,7 @@
 """A live scene: its store, the panels that draw it and the transport that moves it."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.ui.panels.common.view import View
@@ -80,9 +80,6 @@ class Workbench(QWidget):
     def shut_down(self) -> None:
         self.player.pause()
         self.pictures.close()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.pictures.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.player.pause()

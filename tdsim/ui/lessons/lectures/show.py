@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.lessons.expressions import PLACEHOLDER
@@ -167,19 +166,9 @@ class SlideShow(Workbench):
         self._end_run()
         self._retelling.wait(None)
         if self.shows_figure:
-            self.study.runner.finish()
+            self.study.runner.worker.wait(None)
         else:
             super().finish()
-
-    def shut_down(self) -> None:
-        self.phase = Phase.PREDICT  # so that pausing reveals nothing
-        self._preparing.close()
-        self._retelling.close()
-        self.study.runner.close()
-        super().shut_down()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        """Each slide asks for its own picture, so there is none to wait for here."""
 
     def _enter(self, phase: Phase, scene: Scene, retold: Words | None = None) -> None:
         slide, self.phase = self.slide, Phase.PREDICT  # meanwhile, nothing follows the scene
