@@ -10,12 +10,12 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.environments.blackjack import THRESHOLD
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
-from tdsim.model.parameters import SEED
+from tdsim.model.parameters import GAMMA, SEED
 from tdsim.model.processes.environment import Environment, counted
 from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.controls.mine_menu import MineMenu
 from tdsim.ui.controls.off_policy import behaviour_control, can_be_off_policy
-from tdsim.ui.controls.scene_controls import SceneControl, environment_control, gamma_control
+from tdsim.ui.controls.scene_controls import StoreControl, environment_control, field_control
 from tdsim.ui.state.mine import LECTURE, STUDY, Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.basics import Button, label
@@ -73,7 +73,7 @@ class EnvironmentCard(QFrame):
         self._shown: Environment | None = None
         self._opened: dict[str, Environment] = {}  # the latest under each title
         self._edit = Button("Edit…", self.edit_asked.emit, "link", name="Edit the environment")
-        self._own_controls: list[SceneControl] = []
+        self._own_controls: list[StoreControl[Scene]] = []
         self._menu = MineMenu("Environment", mine, lambda entry: entry.kind not in (STUDY, LECTURE))
         self._menu.picked.connect(self._choose)
         mine.changed.connect(self._show_menu)
@@ -84,7 +84,7 @@ class EnvironmentCard(QFrame):
         }
         self._task_row = QWidget()
         row(self._task_row, *self._tasks.values(), gap=2)
-        self._gamma = gamma_control(store)
+        self._gamma = field_control(store, GAMMA)
         self._seed = NumberBox(SEED, "Seed", 58)
         self._seed.entered.connect(lambda seed: store.edit(store.scene.with_seed(seed)))
         self._seed_row = seed_row(self._seed, lambda: new_experience(store))
@@ -110,7 +110,7 @@ class EnvironmentCard(QFrame):
         self._show_behaviour(scene)
         self._seed.show_value(scene.seed)
         for control in (self._gamma, *self._own_controls):
-            control.show_scene(scene)
+            control.show_document(scene)
 
     def _show_behaviour(self, scene: Scene) -> None:
         """It is under More, and stays in view while episodes are off-policy."""

@@ -9,7 +9,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from tdsim.files.tables.features import read_features
-from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
 from tdsim.model.features.basis import basis_of, chosen_features, usual_kind
 from tdsim.model.features.choice import (
@@ -26,7 +25,6 @@ from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.offered import with_features
 from tdsim.model.parameters import ALPHA, Number
 from tdsim.model.processes.environment import Environment, counted
-from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.basics import Button, Menu, label
 from tdsim.ui.widgets.dialogs import ask_file, telling
 from tdsim.ui.widgets.layout import STRETCH, clear, column, row
@@ -151,14 +149,3 @@ class FeatureControls(QWidget):
     def _use_alpha(self) -> None:
         if alpha := self._alpha_for(chosen_features(self._environment, self._learner)):
             self._edit(replace(self._learner, alpha=alpha), None)
-
-
-class LearnerFeatures(FeatureControls):
-    """Those of one of a scene's learners."""
-
-    def __init__(self, store: Store, number: int) -> None:
-        edit = partial(store.edit_learner, number)
-        super().__init__(f"Learner {number}", number, edit, store.end_gesture)
-
-    def show_scene(self, scene: Scene) -> None:
-        self.show_learner(scene.environment, scene.learners[self._number])

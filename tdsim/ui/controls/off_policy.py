@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tdsim.files.off_policy import AT_RANDOM, ON_POLICY, behaving, chances_of
@@ -18,9 +18,10 @@ from tdsim.model.parameters import Value
 from tdsim.model.processes.behaviour import BLEND, UNIFORM, with_behaviour, with_logged_behaviour
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import TABLES
-from tdsim.ui.controls.scene_controls import SceneControl
+from tdsim.ui.controls.scene_controls import StoreControl
 from tdsim.ui.state.store import Store
-from tdsim.ui.widgets.basics import Button, Menu, label
+from tdsim.ui.state.undo import Undoable
+from tdsim.ui.widgets.basics import Button, Menu, label, show_text
 from tdsim.ui.widgets.dialogs import ask_file
 from tdsim.ui.widgets.layout import STRETCH, column, row
 from tdsim.ui.widgets.parameter import NumberControl
@@ -66,13 +67,17 @@ def _evaluating(data: Environment, path: Path) -> Environment:
 
 
 class BehaviourControl(QWidget):
-    changed = Signal(object, object)  # the environment, and a gesture
-    finished = Signal()
-    paint_asked = Signal()
+    """`write` puts a changed environment into the store's scene or study."""
 
-    def __init__(self, present: Callable[[], Environment], name: str, *, paints: bool) -> None:
+    def __init__(
+        self,
+        store: Undoable[Any],
+        name: str,
+        write: Callable[[Any, Environment], object],
+        paint: Callable[[], None] | None = None,
+    ) -> None:
         super().__init__()
-        self._present, self._paints = present, paints
+        self._store, self._write, self._paint = store, write, paint
         self._shown: Environment | None = None
         self._menu = Menu(name)
         self._menu.setToolTip("The policy b that episodes follow, if it is not the evaluated π")
@@ -81,7 +86,7 @@ class BehaviourControl(QWidget):
         self._blend.changed.connect(
             lambda blend: self._change(lambda old: with_behaviour(old, blend), self)
         )
-        self._blend.finished.connect(self.finished)
+        self._blend.finished.connect(store.end_gesture)
         self._evaluate = Button("Evaluate another policy…", self._ask_policy, "link")
         self._problem = label(role="warning", wrap=True)
         link = row(None, self._evaluate, STRETCH)
@@ -98,7 +103,7 @@ class BehaviourControl(QWidget):
             _BLENDED: ("Behaviour: a blend", not is_data),
             _LOGGED: ("Behaviour: as logged", environment.logged_chances is not None),
             _OWN: ("Behaviour: your own", False),
-            _PAINT: ("Paint a behaviour…", self._paints and not is_data),
+            _PAINT: ("Paint a behaviour…", self._paint is not None and not is_data),
             _FILE: ("Behaviour from a file…", True),
         }
         self._menu.set_options({k: text for k, (text, on) in offered.items() if on or k == kind})
@@ -110,13 +115,13 @@ class BehaviourControl(QWidget):
             self._blend.show_value(environment.blend)
 
     def _choose(self, kind: str) -> None:
-        if kind == _PAINT:
-            self.paint_asked.emit()
+        if kind == _PAINT and self._paint:
+            self._paint()
         elif kind == _FILE:
             ask_file(self, "Open a behaviour policy", TABLES, self._read_behaviour)
         else:
             self._change(lambda old: _with_kind(old, kind))
-        self.show_environment(self._present())
+        self.show_environment(self._store.value.environment)
 
     def _read_behaviour(self, path: Path) -> None:
         self._change(lambda old: behaving(old, path))
@@ -129,12 +134,11 @@ class BehaviourControl(QWidget):
 
     def _change(self, made: Callable[[Environment], Environment], gesture: Hashable = None) -> None:
         try:
-            environment = made(self._present())
+            environment = made(self._store.value.environment)
         except InputError as error:
-            self._problem.setText(sentence(str(error)))
-            self._problem.show()
+            show_text(self._problem, sentence(error))
         else:
-            self.changed.emit(environment, gesture)
+            self._store.change(lambda document: self._write(document, environment), gesture)
 
 
 def with_behaviour_shown(scene: Scene, environment: Environment) -> Scene:
@@ -155,44 +159,31 @@ def behaviour_control(store: Store) -> BehaviourControl:
             scene = scene.with_environment(with_behaviour(scene.environment, UNIFORM))
         store.edit(replace(scene, panels=FOR_PAINTING_BEHAVIOUR, enlarged=None))
 
-    made = BehaviourControl(lambda: store.scene.environment, "Behaviour", paints=True)
-    made.changed.connect(
-        lambda to, gesture: store.edit(with_behaviour_shown(store.scene, to), gesture)
-    )
-    made.finished.connect(store.end_gesture)
-    made.paint_asked.connect(paint)
-    return made
+    return BehaviourControl(store, "Behaviour", with_behaviour_shown, paint)
 
 
-def blend_control(store: Store) -> SceneControl:
+def blend_control(store: Store) -> StoreControl[Scene]:
     """The slider alone, for a lesson's page."""
 
     def write(scene: Scene, blend: Value) -> Scene:
         return scene.with_environment(with_behaviour(scene.environment, float(blend)))
 
-    return SceneControl(store, BLEND, lambda s: s.environment.blend or 0, write, ghost=False)
+    return StoreControl(store, BLEND, lambda s: s.environment.blend or 0, write)
 
 
 class CorrectionMenu(Menu):
     """Hidden unless the learner has off-policy episodes to correct."""
 
-    def __init__(self, owner: str) -> None:
+    def __init__(self, owner: str, edit: Callable[[Learner], object]) -> None:
         super().__init__(f"{owner} correction")
         self.setPlaceholderText("Choose a correction")
         self.setToolTip("How the ratio π/b makes up for episodes that follow the behaviour")
+        self.chosen.connect(lambda chosen: edit(replace(self._learner, correction=chosen)))
 
     def show_learner(self, environment: Environment, learner: Learner) -> None:
+        self._learner: Learner = learner
         self.setVisible(wanted := environment.is_off_policy and CORRECTION in learner.extensions)
         if wanted:
             offered = (NONE,) if learner.code else learner.method.correction.options
             self.set_options({each: _CORRECTIONS[each] for each in offered})
             self.show_choice(chosen_correction(learner))
-
-
-def correction_menu(store: Store, number: int) -> CorrectionMenu:
-    def correct(correction: str) -> None:
-        store.edit_learner(number, replace(store.scene.learners[number], correction=correction))
-
-    made = CorrectionMenu(f"Learner {number}")
-    made.chosen.connect(correct)
-    return made

@@ -1,84 +1,97 @@
-"""Single controls tied to the store. Cards and lesson pages are both made of these."""
+"""Single controls tied to a store. Explore, Study and lesson pages are made of these."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from operator import attrgetter
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
 from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.study import Study
 from tdsim.model.environments import built_in
-from tdsim.model.parameters import GAMMA, INITIAL, Number, Parameter, Value, spaced
+from tdsim.model.parameters import INITIAL, Number, Parameter, Value, spaced
 from tdsim.model.processes.behaviour import with_behaviour_kept
-from tdsim.model.processes.environment import Environment
 from tdsim.ui.plotting.scales import round_range, round_up
 from tdsim.ui.plotting.value_ranges import task_range
 from tdsim.ui.state.store import Store
+from tdsim.ui.state.undo import Undoable
 from tdsim.ui.widgets.layout import row
-from tdsim.ui.widgets.parameter import NumberControl, control_for
+from tdsim.ui.widgets.parameter import ChoiceControl, NumberControl
 
+Document = TypeVar("Document", Scene, Study)
 _ENVIRONMENTS_OWN = "own"  # initial values, which may differ from state to state
 _QUICKLY_SOLVED = 300  # states
 
 
-class SceneControl(QWidget):
-    """Shows one value of the scene, and edits it."""
+class StoreControl(QWidget, Generic[Document]):
+    """Shows one value of the store's scene or study, and edits it."""
 
     def __init__(
         self,
-        store: Store,
+        store: Undoable[Document],
         parameter: Parameter,
-        read: Callable[[Scene], Value],
-        write: Callable[[Scene, Value], Scene],
-        *,
+        read: Callable[[Document], Value],
+        write: Callable[[Document, Any], Document],
+        owner: str = "",
         learner: int | None = None,
-        ghost: bool = True,
     ) -> None:
+        """`owner` starts the accessible name; `learner` gives the colour."""
         super().__init__()
-        self._read = read
-        self.control = control_for(parameter, f"Learner {learner}" if learner else "", learner)
-        self.control.changed.connect(
-            lambda value: store.edit(write(store.scene, value), self, ghost=ghost)
+        self._read: Callable[[Document], Value] = read
+        self.control = (
+            NumberControl(parameter, owner, learner)
+            if isinstance(parameter, Number)
+            else ChoiceControl(parameter, owner)
         )
+        self.control.changed.connect(lambda value: store.change(lambda d: write(d, value), self))
         self.control.finished.connect(store.end_gesture)
         row(self, self.control)
 
-    def show_scene(self, scene: Scene) -> None:
-        self.control.show_value(self._read(scene))
+    def show_document(self, document: Document) -> None:
+        self.control.show_value(self._read(document))
 
 
-def gamma_control(store: Store) -> SceneControl:
-    return SceneControl(
-        store, GAMMA, lambda scene: scene.gamma, lambda scene, g: replace(scene, gamma=float(g))
-    )
+def field_control(
+    store: Undoable[Document], parameter: Number, owner: str = ""
+) -> StoreControl[Document]:
+    """For a parameter that the document holds under the same name."""
+
+    def write(document: Document, value: Any) -> Document:
+        return replace(document, **{parameter.name: value})
+
+    return StoreControl(store, parameter, attrgetter(parameter.name), write, owner)
 
 
-def with_setting(environment: Environment, parameter: Parameter, value: Value) -> Environment:
-    """A built-in environment, made again with one of its own parameters changed."""
-    made = built_in(environment.name, {**environment.settings, parameter.name: value})
-    return with_behaviour_kept(made, environment)
+def environment_control(
+    store: Undoable[Document], parameter: Parameter, owner: str = ""
+) -> StoreControl[Document]:
+    """For one of a built-in environment's own parameters."""
+
+    def write(document: Document, value: Value) -> Document:
+        old = document.environment
+        made = built_in(old.name, {**old.settings, parameter.name: value})
+        return document.with_environment(with_behaviour_kept(made, old))
+
+    def read(document: Document) -> Value:
+        return document.environment.settings[parameter.name]
+
+    return StoreControl(store, parameter, read, write, owner)
 
 
-def environment_control(store: Store, parameter: Parameter) -> SceneControl:
-    def write(scene: Scene, value: Value) -> Scene:
-        return scene.with_environment(with_setting(scene.environment, parameter, value))
-
-    def read(scene: Scene) -> Value:
-        return scene.environment.settings[parameter.name]
-
-    return SceneControl(store, parameter, read, write, ghost=False)
-
-
-class LearnerControl(SceneControl):
+class LearnerControl(StoreControl[Scene]):
     def __init__(self, store: Store, number: int, parameter: Parameter) -> None:
         self._number, self._name, self._parameter = number, parameter.name, parameter
         if isinstance(parameter, Number) and parameter.name == INITIAL.name:
             parameter = replace(parameter, word=_ENVIRONMENTS_OWN)
-        super().__init__(store, parameter, self._value, self._with_value, learner=number)
+        super().__init__(
+            store, parameter, self._value, self._with_value, f"Learner {number}", number
+        )
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_document(self, scene: Scene) -> None:
         if self._name == INITIAL.name and isinstance(self.control, NumberControl):
             self.control.set_stops(initial_stops(scene))
-        super().show_scene(scene)
+        super().show_document(scene)
 
     def applies_to(self, scene: Scene) -> bool:
         learner = scene.learners.get(self._number)

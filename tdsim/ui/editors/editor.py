@@ -13,12 +13,13 @@ from PySide6.QtWidgets import QFrame, QWidget
 from tdsim.files.mine import new_id
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
+from tdsim.model.parameters import GAMMA
 from tdsim.model.processes.behaviour import with_behaviour_kept
 from tdsim.model.processes.drawings import Arranged, Drawing
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.policies import with_policy_kept
 from tdsim.ui.controls.editor_kinds import editor_for
-from tdsim.ui.controls.scene_controls import gamma_control
+from tdsim.ui.controls.scene_controls import field_control
 from tdsim.ui.state.jobs import Worker
 from tdsim.ui.state.mine import Mine
 from tdsim.ui.state.store import Store
@@ -63,7 +64,7 @@ class Editor(QFrame, Generic[Draft]):
         self.key = ""  # of its entry in Mine
         self._authors_description: Callable[[], str] = str
         self._gesture: Hashable = None
-        self._gamma = gamma_control(store)
+        self._gamma = field_control(store, GAMMA)
         self._status = label(role="note", wrap=True)
         self._status.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._problem = label(role="warning", wrap=True)
@@ -152,7 +153,7 @@ class Editor(QFrame, Generic[Draft]):
         return True
 
     def show_scene(self, scene: Scene) -> None:
-        self._gamma.show_scene(scene)
+        self._gamma.show_document(scene)
 
     def change(self, draft: Draft, gesture: Hashable = None) -> None:
         """The user's edit. Those in a row with the same gesture are undone as one."""

@@ -1,6 +1,6 @@
 """Holds the scene that controls edit and views draw."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.learner import Learner
@@ -25,6 +25,10 @@ class Store(Undoable[Scene]):
         if not self._continues(gesture):
             self.ghost = self.scene if ghost else None
         super().edit(scene, gesture)
+
+    def change(self, change: Callable[[Scene], Scene], gesture: Hashable = None) -> None:
+        scene = change(self.scene)
+        self.edit(scene, gesture, ghost=scene.environment is self.scene.environment)
 
     def edit_learner(self, number: int, learner: Learner, gesture: Hashable = None) -> None:
         self.edit(self.scene.with_learner(number, learner), gesture, ghost=True)

@@ -1,7 +1,7 @@
 """An immutable value, and the values before it."""
 
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -34,6 +34,10 @@ class Undoable(QObject, Generic[Value]):
         self._gesture = gesture
         self._future.clear()
         self.show(value)
+
+    def change(self, change: Callable[[Value], Value], gesture: Hashable = None) -> None:
+        """A control's edit of the present value."""
+        self.edit(change(self._value), gesture)
 
     def end_gesture(self) -> None:
         self._gesture = None

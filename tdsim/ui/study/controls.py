@@ -1,51 +1,15 @@
-"""Single controls tied to the study."""
+"""The box for the values that a study tries."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError
 from tdsim.model.notation.lists import read_list, write_list
-from tdsim.model.parameters import Number, Parameter, Value
-from tdsim.ui.study.store import StudyStore
+from tdsim.model.parameters import Number, Value
 from tdsim.ui.widgets.layout import row
-from tdsim.ui.widgets.parameter import Symbol, ValueBox, control_for
+from tdsim.ui.widgets.parameter import Symbol, ValueBox
 from tdsim.ui.widgets.tooltips import complain
-
-
-class StudyControl(QWidget):
-    """Shows one value of the study, and edits it."""
-
-    def __init__(
-        self,
-        store: StudyStore,
-        parameter: Parameter,
-        read: Callable[[Study], Value],
-        write: Callable[[Study, Any], Study],
-        owner: str = "Study",
-    ) -> None:
-        super().__init__()
-        self._read = read
-        self.control = control_for(parameter, owner)
-        self.control.changed.connect(lambda value: store.change(lambda s: write(s, value), self))
-        self.control.finished.connect(store.end_gesture)
-        row(self, self.control)
-
-    def show_study(self, study: Study) -> None:
-        self.control.show_value(self._read(study))
-
-
-def field_control(store: StudyStore, parameter: Number) -> StudyControl:
-    """For a parameter that the study holds under the same name."""
-    return StudyControl(
-        store,
-        parameter,
-        lambda study: getattr(study, parameter.name),
-        lambda study, value: replace(study, **{parameter.name: value}),
-    )
 
 
 class ListBox(ValueBox):

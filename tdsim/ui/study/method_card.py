@@ -9,17 +9,18 @@ from PySide6.QtWidgets import QFrame
 
 from tdsim.model.documents.study import Study
 from tdsim.model.documents.study_edits import carried_over
-from tdsim.model.learning.learner import CORRECTION, Learner
+from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import why_left_out
 from tdsim.model.parameters import ALPHA, BETA, EPSILON, LAMBDA, Choice, N, Number, Parameter
 from tdsim.ui.controls.feature_controls import FeatureControls, features_phrase
-from tdsim.ui.controls.learner_card import LearnerName, algorithm_titles
+from tdsim.ui.controls.learner_card import AlgorithmMenu, LearnerName
 from tdsim.ui.controls.off_policy import CorrectionMenu
-from tdsim.ui.study.controls import ListControl, StudyControl
+from tdsim.ui.controls.scene_controls import StoreControl
+from tdsim.ui.study.controls import ListControl
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme
-from tdsim.ui.widgets.basics import Button, Menu, label, show_text
+from tdsim.ui.widgets.basics import Button, label, show_text
 from tdsim.ui.widgets.disclosure import Disclosure
 from tdsim.ui.widgets.layout import card, clear, column, row
 
@@ -35,7 +36,7 @@ class MethodCard(QFrame):
     def __init__(self, store: StudyStore, place: int) -> None:
         super().__init__()
         self._store, self._place, self._name = store, place, f"Method {place + 1}"
-        self._choices: dict[Parameter, StudyControl] = {}
+        self._choices: dict[Parameter, StoreControl[Study]] = {}
         self._remove = Button(
             "",
             lambda: store.change(lambda study: study.with_series(place)),
@@ -43,35 +44,29 @@ class MethodCard(QFrame):
             name=f"Remove method {place + 1}",
             tip="Remove this method",
         ).with_icon("close")
-        self._algorithm = Menu(f"{self._name} algorithm")
-        self._algorithm.chosen.connect(self._switch)
+        self._algorithm = AlgorithmMenu(self._name, self._switch_to)
         self._lists = {each: ListControl(each, self._name) for each in _LISTS}
         for each, control in self._lists.items():
             control.box.entered.connect(partial(self._set_list, _LISTS[each]))
         self._remark = label(role="note", wrap=True)
-        self._more = Disclosure(f"More about method {place + 1}")
-        self._more.controls.addWidget(self._remark)
         self._options = column(None, gap=5)
-        self._more.controls.addLayout(self._options)
         self._features = FeatureControls(
             self._name, place + 1, self._set_learner, store.end_gesture
         )
-        self._more.controls.addWidget(self._features)
+        rare = self._remark, self._options, self._features
+        self._more = Disclosure(f"More about method {place + 1}", *rare)
         marker = LearnerName(place + 1, "")
         follow_theme(marker, lambda: marker.setFixedWidth(theme.px(20)))
         header = row(None, marker, (self._algorithm, 1), self._remove, gap=5)
         self._left_out = label(role="note", wrap=True)
-        self._correction = CorrectionMenu(self._name)
-        self._correction.chosen.connect(self._correct)
+        self._correction = CorrectionMenu(self._name, self._switch_to)
         rows = (self._correction, self._left_out, *self._lists.values(), self._more)
         card(self, header, *rows, gap=5)
 
     def show_study(self, study: Study) -> None:
         series = study.series[self._place]
         learner = series.learner
-        self._algorithm.set_options(algorithm_titles(study.task))
-        self._algorithm.show_choice(learner.algorithm)
-        self._algorithm.setToolTip(learner.method.description)
+        self._algorithm.show_learner(learner)
         show_text(self._left_out, why_left_out(study.environment, learner))
         self._correction.show_learner(study.environment, learner)
         self._remove.setEnabled(len(study.series) > 1)
@@ -86,7 +81,7 @@ class MethodCard(QFrame):
             clear(self._options)
             self._choices = {choice: self._choice_control(choice) for choice in choices}
         for each in self._choices.values():
-            each.show_study(study)
+            each.show_document(study)
         summary = ", ".join(learner.phrase(choice.name) for choice in choices)
         if forward := learner.method.forward_view:
             self._remark.setText(_LAMBDA_RETURN[learner.updates])
@@ -104,8 +99,8 @@ class MethodCard(QFrame):
         changed = replace(series, learner=learner, alphas=alphas)
         self._store.change(lambda study: study.with_series(self._place, changed), gesture)
 
-    def _choice_control(self, choice: Parameter) -> StudyControl:
-        control = StudyControl(
+    def _choice_control(self, choice: Parameter) -> StoreControl[Study]:
+        control = StoreControl(
             self._store,
             choice,
             lambda study: study.series[self._place].learner.get(choice.name),
@@ -115,15 +110,8 @@ class MethodCard(QFrame):
         self._options.addWidget(control)
         return control
 
-    def _correct(self, correction: str) -> None:
-        self._store.change(
-            lambda s: self._with_learner(s, lambda old: old.set(CORRECTION, correction))
-        )
-
-    def _switch(self, algorithm: str) -> None:
-        self._store.change(
-            lambda study: self._with_learner(study, lambda old: old.using(algorithm))
-        )
+    def _switch_to(self, learner: Learner) -> None:
+        self._store.change(lambda study: self._with_learner(study, lambda _: learner))
 
     def _with_learner(self, study: Study, change: Callable[[Learner], Learner]) -> Study:
         series = study.series[self._place]

@@ -14,8 +14,12 @@ from tdsim.model.parameters import GAMMA, INITIAL, INITIAL_Q, SEED, Parameter, V
 from tdsim.model.processes.environment import Environment, counted
 from tdsim.ui.controls.environment_card import next_seed, seed_row
 from tdsim.ui.controls.off_policy import BehaviourControl, can_be_off_policy
-from tdsim.ui.controls.scene_controls import initial_stops, with_setting
-from tdsim.ui.study.controls import StudyControl, field_control
+from tdsim.ui.controls.scene_controls import (
+    StoreControl,
+    environment_control,
+    field_control,
+    initial_stops,
+)
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.widgets.basics import Menu, label
 from tdsim.ui.widgets.disclosure import Disclosure
@@ -28,7 +32,7 @@ class SetupCard(QFrame):
         super().__init__()
         self._store = store
         self._offered: Environment | None = None
-        self._own: dict[Parameter, StudyControl] = {}
+        self._own: dict[Parameter, StoreControl[Study]] = {}
         self._menu = Menu("Study environment")
         self._menu.chosen.connect(self._choose)
         self._task = Menu("Study task", {PREDICTION: "Evaluate a policy", CONTROL: "Find the best"})
@@ -38,28 +42,20 @@ class SetupCard(QFrame):
         self._measure_row = QWidget()
         row(self._measure_row, label("Measure", "note"), (self._measure, 1))
         self._initials = {
-            task: StudyControl(store, parameter, _initial_value, Study.with_initial)
+            task: StoreControl(store, parameter, _initial_value, Study.with_initial, "Study")
             for task, parameter in ((PREDICTION, INITIAL), (CONTROL, INITIAL_Q))
         }
         gamma, episodes, runs = (
-            field_control(store, p) for p in (GAMMA, STUDY_EPISODES, STUDY_RUNS)
+            field_control(store, p, "Study") for p in (GAMMA, STUDY_EPISODES, STUDY_RUNS)
         )
         self._controls = (gamma, *self._initials.values(), episodes, runs)
         self._seed = NumberBox(SEED, "Study seed", 58)
         self._seed.entered.connect(self._set_seed)
-        self._more = Disclosure("More about the study’s environment")
         self._own_column = column(None, gap=5)
-        self._more.controls.addLayout(self._own_column)
         seeds = seed_row(self._seed, self._renew, "New experience for the study")
-        self._behaviour = BehaviourControl(
-            lambda: store.study.environment, "Study behaviour", paints=False
-        )
-        self._behaviour.changed.connect(
-            lambda to, gesture: store.change(lambda study: study.with_environment(to), gesture)
-        )
-        self._behaviour.finished.connect(store.end_gesture)
-        self._more.controls.addWidget(self._behaviour)
-        self._more.controls.addWidget(seeds)
+        self._behaviour = BehaviourControl(store, "Study behaviour", Study.with_environment)
+        rare = self._own_column, self._behaviour, seeds
+        self._more = Disclosure("More about the study’s environment", *rare)
         menus = self._menu, self._task, self._measure_row
         items = (label("Environment", "title"), *menus, *self._controls, self._more)
         card(self, *items, gap=5)
@@ -89,7 +85,9 @@ class SetupCard(QFrame):
         recipe = ALL_RECIPES.get(environment.name)
         if (parameters := recipe.parameters if recipe else ()) != tuple(self._own):
             clear(self._own_column)
-            self._own = {each: self._own_control(each) for each in parameters}
+            self._own = {p: environment_control(self._store, p, "Study") for p in parameters}
+            for control in self._own.values():
+                self._own_column.addWidget(control)
         off_policy = study.task == PREDICTION and environment.is_off_policy
         self._more.sum_up(counted(environment.end, "state"), "off-policy" * off_policy)
         self._behaviour.setVisible(study.task == PREDICTION and can_be_off_policy(environment))
@@ -98,7 +96,7 @@ class SetupCard(QFrame):
         if isinstance(initial := self._initials[study.task].control, NumberControl):
             initial.set_stops(initial_stops(study.scene(study.learners[0])))
         for control in (*self._controls, *self._own.values()):
-            control.show_study(study)
+            control.show_document(study)
 
     def _show_menu(self, present: Environment) -> None:
         """Built-in environments go by name, and any other as itself."""
@@ -123,16 +121,6 @@ class SetupCard(QFrame):
 
     def _renew(self) -> None:
         self._set_seed(next_seed(self._store.study.seed))
-
-    def _own_control(self, parameter: Parameter) -> StudyControl:
-        def write(study: Study, value: Value) -> Study:
-            return study.with_environment(with_setting(study.environment, parameter, value))
-
-        control = StudyControl(
-            self._store, parameter, lambda study: study.environment.settings[parameter.name], write
-        )
-        self._own_column.addWidget(control)
-        return control
 
 
 def _initial_value(study: Study) -> Value:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.files.glossary import terms_in
 from tdsim.ui.widgets.basics import Button, Caption
-from tdsim.ui.widgets.layout import column, row
+from tdsim.ui.widgets.layout import Item, column, row
 from tdsim.ui.widgets.tooltips import explained
 
 
@@ -14,12 +14,12 @@ class Disclosure(QWidget):
 
     toggled = Signal()
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *items: Item) -> None:
         super().__init__()
         self.button = Button("More", self._toggle, "quiet", name=name).with_icon("right")
         self._summary = Caption()
         self._body = QWidget(visible=False)
-        self.controls = column(self._body, gap=5)
+        self.controls = column(self._body, *items, gap=5)
         column(self, row(None, self.button, self._summary), self._body, gap=5)
 
     @property

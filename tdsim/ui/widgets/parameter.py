@@ -106,16 +106,11 @@ def _name(text: str) -> QWidget:
     return name
 
 
-class ParameterControl(QWidget):
-    changed = Signal(object)
-    finished = Signal()  # a drag has ended, or a value was typed or picked
-
-    def show_value(self, value: Value) -> None:
-        raise NotImplementedError
-
-
-class NumberControl(ParameterControl):
+class NumberControl(QWidget):
     """A slider that rests on round numbers, and a box for any other."""
+
+    changed = Signal(object)
+    finished = Signal()  # a drag has ended, or a value was typed
 
     def __init__(self, parameter: Number, owner: str, learner: int | None) -> None:
         super().__init__()
@@ -153,7 +148,10 @@ class NumberControl(ParameterControl):
         self.finished.emit()
 
 
-class ChoiceControl(ParameterControl):
+class ChoiceControl(QWidget):
+    changed = Signal(object)
+    finished = Signal()
+
     def __init__(self, parameter: Choice, owner: str) -> None:
         super().__init__()
         options = {option: parameter.word_for(option) for option in parameter.options}
@@ -165,12 +163,3 @@ class ChoiceControl(ParameterControl):
 
     def show_value(self, value: Value) -> None:
         self.menu.show_choice(value)
-
-
-def control_for(
-    parameter: Parameter, owner: str = "", learner: int | None = None
-) -> ParameterControl:
-    """`owner` starts the accessible name; `learner` gives the colour."""
-    if isinstance(parameter, Number):
-        return NumberControl(parameter, owner, learner)
-    return ChoiceControl(parameter, owner)

@@ -12,7 +12,7 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.parameters import N, Number, Value
-from tdsim.ui.controls.scene_controls import SceneControl
+from tdsim.ui.controls.scene_controls import StoreControl
 from tdsim.ui.panels.common.tables import note_table
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.plot import Plot
@@ -31,7 +31,7 @@ class Hotspot(NamedTuple):
     press: Callable[[QPointF], object] | None = None
 
 
-class ParameterSlider(SceneControl):
+class ParameterSlider(StoreControl[Scene]):
     """The chosen learner's n or λ, which it carries even if its method has no use for it."""
 
     def __init__(self, store: Store, parameter: Number) -> None:
@@ -92,7 +92,7 @@ class AnalysisView(View):
         scene, used = self.scene, self.settings_used()
         for slider in self._header_sliders:
             slider.setVisible(slider.parameter.name not in scene.learner.parameters)
-            slider.show_scene(scene)
+            slider.show_document(scene)
         name = learner_names(scene)[scene.chosen]
         wordings = (f"Learner {scene.chosen}, {name}   {used}", f"{name}   {used}", used or name)
         self.caption.set_text(*map(str.strip, wordings), f"{scene.chosen}", learner=scene.chosen)

@@ -62,7 +62,7 @@ class UnifiedMapView(AnalysisView):
         self._menu.show_choice(self.scene.learner.algorithm)
         for dial in self._dials:
             dial.setVisible(dial.parameter is dial_of(self.scene.learner))
-            dial.show_scene(self.scene)
+            dial.show_document(self.scene)
         super().redraw()
 
     def point_of(self, place: Place, dial: Number | None = None) -> QPointF:
