@@ -3,13 +3,10 @@
 import re
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tdsim.model.documents.lecture import Lecture
-
-if TYPE_CHECKING:
-    from tdsim.model.documents.scene import Scene
-    from tdsim.model.documents.study import Study
+from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.study import Study
 
 SUFFIX = ".tdsim"
 
@@ -25,7 +22,7 @@ def is_document(path: Path) -> bool:
         return False
 
 
-def write_document(document: "Scene | Study | Lecture", path: Path) -> None:
+def write_document(document: Scene | Study | Lecture, path: Path) -> None:
     """In a child process if it is large."""
     from tdsim.files.large import write_in_child
     from tdsim.files.saved.documents import save_document

@@ -11,17 +11,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tdsim.files.document_io import SUFFIX, write_document
 from tdsim.files.places import state_directory
 from tdsim.files.writing import write_atomically
+from tdsim.model.documents.lecture import Lecture
+from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError
-
-if TYPE_CHECKING:
-    from tdsim.model.documents.lecture import Lecture
-    from tdsim.model.documents.scene import Scene
-    from tdsim.model.documents.study import Study
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ class MineFolder:
             return Entry(entry_id, name="Recovered") if there else None
 
     def write(
-        self, entry: Entry, document: "Scene | Study | Lecture | None", grew_from: str | None
+        self, entry: Entry, document: Scene | Study | Lecture | None, grew_from: str | None
     ) -> Entry | None:
         """The entry as it was written. `grew_from` is the revision last read or written.
 

@@ -13,7 +13,8 @@ from tdsim.engine.replay.recorder import record
 from tdsim.files import gym
 from tdsim.files.environments import load_environment
 from tdsim.files.places import resource
-from tdsim.files.saved.embedding import embed, restore
+from tdsim.files.saved.embedding import embed
+from tdsim.files.saved.environment_fields import restore
 from tdsim.model.environments import built_in
 from tdsim.model.errors import InputError
 from tdsim.model.exact.truth import mean_length

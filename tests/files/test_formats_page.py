@@ -8,7 +8,8 @@ import pytest
 
 from tdsim.cli import main
 from tdsim.files.places import resource
-from tdsim.files.saved.embedding import embed, restore
+from tdsim.files.saved.embedding import embed
+from tdsim.files.saved.environment_fields import restore
 from tests.support import ROOT
 
 PAGE = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")

@@ -13,7 +13,7 @@ import pytest
 import tdsim
 from tdsim.files.environments import read_either
 from tdsim.files.saved.documents import open_document, parse_document, save_document
-from tdsim.files.saved.embedding import restore
+from tdsim.files.saved.environment_fields import restore
 from tdsim.files.tables.readings import Ambiguous
 from tdsim.model.documents.panels import OVERVIEW
 from tdsim.model.documents.scene import Scene

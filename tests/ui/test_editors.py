@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QComboBox, QLabel, QListView, QPlainTextEdit, QPro
 from tdsim import api
 from tdsim.files.places import resource
 from tdsim.files.saved.documents import open_document, save_document
-from tdsim.files.saved.embedding import embed, restore
+from tdsim.files.saved.embedding import embed
+from tdsim.files.saved.environment_fields import restore
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.ui.controls.editor_kinds import editor_for

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollBar, QTableView
 import tdsim
 from tdsim import Learner
 from tdsim.files.saved.documents import save_document
-from tdsim.files.saved.embedding import restore
+from tdsim.files.saved.environment_fields import restore
 from tdsim.model.documents.scene import Scene
 from tdsim.model.processes.environment import of_grid
 from tdsim.model.processes.grid import Grid

@@ -1,7 +1,5 @@
-"""The `[environment]` table of a scene or a lesson. A user's own environment is in it whole."""
+"""Writes an `[environment]` table. A user's own environment is in it whole."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +7,6 @@ import numpy as np
 from tdsim.files.off_policy import ON_POLICY
 from tdsim.files.tables.write_notation import notation_of
 from tdsim.files.tables.write_process import write_moves, write_table
-from tdsim.files.text import about
 from tdsim.model.environments import BEYOND_TABLE_RECIPES, CONTROL_RECIPES, built_in
 from tdsim.model.processes.drawings import Arranged, Cells, NumberedCells
 from tdsim.model.processes.environment import Environment, of_tape
@@ -22,25 +19,23 @@ _NEWER_GRID_KEYS = {"cliffs", "wind", "gusty", "moves"}
 
 
 def embed(environment: Environment) -> dict[str, Any]:
-    return _without_behaviour(environment) | _behaviour(environment)
+    return _without_policies(environment) | _policy_changes(environment) | _behaviour(environment)
 
 
-def _without_behaviour(environment: Environment) -> dict[str, Any]:
+def _without_policies(environment: Environment) -> dict[str, Any]:
     if environment.name:
         settings = {"settings": dict(environment.settings)} if environment.settings else {}
         first = {} if environment.start is None else {"start": environment.start}
-        return {"name": environment.name, **settings, **first, **_policy_changes(environment)}
+        return {"name": environment.name, **settings, **first}
     table: dict[str, Any] = {"title": environment.title}
     if not environment.typed or environment.description != _default_description(environment):
         table["description"] = environment.description
     if initial := environment.initial:
         table["initial"] = list(initial) if isinstance(initial, tuple) else initial
     if environment.data is not None:
-        return table | {"episodes": notation_of(environment)} | _policy_changes(environment)
+        return table | {"episodes": notation_of(environment)}
     if isinstance(environment.drawing, Cells):
-        return (
-            table | {"grid": _grid_table(environment.drawing.grid)} | _policy_changes(environment)
-        )
+        return table | {"grid": _grid_table(environment.drawing.grid)}
     if isinstance(drawing := environment.drawing, NumberedCells):
         table |= {"map": _grid_table(drawing.grid), "directions": list(drawing.moves)}
     if isinstance(drawing, Arranged):
@@ -50,7 +45,7 @@ def _without_behaviour(environment: Environment) -> dict[str, Any]:
     starts = {row.next_state: chance_of(row) for row in rows if row.state is None}
     start = next(iter(starts)) if len(starts) == 1 else starts
     process = write_moves(decisions) if decisions else write_table(rows)
-    return table | {"start": start, "process": process} | _policy_changes(environment)
+    return table | {"start": start, "process": process}
 
 
 def needs_format_2(environment: Environment) -> bool:
@@ -68,18 +63,6 @@ def needs_format_2(environment: Environment) -> bool:
         or environment.is_off_policy
         or _policy_changes(environment)
     )
-
-
-def restore(table: Mapping[str, Any]) -> Environment:
-    """Reads no file and runs no code."""
-    from tdsim.files.saved.environment_fields import checked  # pydantic is slow to import
-
-    with about("environment"):
-        fields = checked(table)
-        environment = fields.environment()
-    if fields.description is not None:
-        environment = replace(environment, description=fields.description)
-    return environment
 
 
 def _policy_changes(environment: Environment) -> dict[str, Any]:

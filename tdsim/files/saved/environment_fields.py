@@ -109,7 +109,7 @@ class _Grid(Fields):
         return int(match[1]), int(match[2])
 
 
-class EnvironmentFields(Fields):
+class _EnvironmentFields(Fields):
     name: str | None = None
     settings: dict[str, Any] = {}
     title: str = "Untitled"
@@ -226,11 +226,16 @@ def _logged(environment: Environment, chances: list[Any]) -> Environment:
     return with_logged_behaviour(replace(environment, logged_chances=by_row), environment.policy)
 
 
-def checked(table: Mapping[str, Any]) -> EnvironmentFields:
-    fields = EnvironmentFields.read(table)
-    kinds = [kind for kind in _KINDS if kind in table]
-    if len(kinds) != 1:
-        raise InputError("give exactly one of name, episodes, process and grid")
-    for key in sorted(set(table) - _KINDS[kinds[0]] - {kinds[0], "policy", "behaviour"}):
-        raise InputError(f"{key}: this does not go with {kinds[0]}")
-    return fields
+def restore(table: Mapping[str, Any]) -> Environment:
+    """Reads no file and runs no code."""
+    with about("environment"):
+        fields = _EnvironmentFields.read(table)
+        kinds = [kind for kind in _KINDS if kind in table]
+        if len(kinds) != 1:
+            raise InputError("give exactly one of name, episodes, process and grid")
+        for key in sorted(set(table) - _KINDS[kinds[0]] - {kinds[0], "policy", "behaviour"}):
+            raise InputError(f"{key}: this does not go with {kinds[0]}")
+        environment = fields.environment()
+    if fields.description is not None:
+        environment = replace(environment, description=fields.description)
+    return environment

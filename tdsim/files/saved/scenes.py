@@ -5,7 +5,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from tdsim.files.saved.embedding import embed, restore
+from tdsim.files.saved.embedding import embed
+from tdsim.files.saved.environment_fields import restore
 from tdsim.files.saved.fields import Fields
 from tdsim.files.text import about
 from tdsim.model.documents.panels import FOR_OWN_DATA, Panels
@@ -143,10 +144,9 @@ def scene_from(table: object, base: Scene | None = None) -> Scene:
 
 
 def _panels(rows: list[list[str]]) -> Panels:
-    with about("panels"):
-        names = [name for row in rows for name in row]
-        if not (rows and all(rows)) or len(set(names)) < len(names):
-            raise InputError("there must be a panel in every row, and none twice")
+    names = [name for row in rows for name in row]
+    if not (rows and all(rows)) or len(set(names)) < len(names):
+        raise InputError("panels: there must be a panel in every row, and none twice")
     return tuple(map(tuple, rows))
 
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tdsim.files.saved.embedding import embed, restore
+from tdsim.files.saved.embedding import embed
+from tdsim.files.saved.environment_fields import restore
 from tdsim.files.saved.fields import Fields, read_each
 from tdsim.files.saved.scenes import Table, learner_from, learner_table
 from tdsim.model.documents.study import Series, Study
