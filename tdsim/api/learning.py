@@ -11,7 +11,6 @@ import numpy as np
 
 from tdsim.api.arguments import (
     Values,
-    check_environment,
     checked,
     checked_threads,
     episodes_for,
@@ -129,11 +128,10 @@ def curves(
         env, gamma, chosen, measures, RUNS.check(runs), SEED.check(seed), error=error
     )
     scene = _scene(env, gamma, chosen, episodes, experiment.seed, error)
+    threads = checked_threads(threads)
     if seeks_best:
-        return replace(
-            control.control_curves(experiment, checked_threads(threads), progress), scene=scene
-        )
-    scores = experiment.finish(checked_threads(threads), progress)
+        return replace(control.control_curves(experiment, threads, progress), scene=scene)
+    scores = experiment.finish(threads, progress)
     bias_squared, variance = experiment.bias_and_variance(scores)
     return Curves(
         chosen,
@@ -172,7 +170,8 @@ def sweep(
 
     In control there is a row for every ε too, and the mean return is measured as well.
     """
-    learner = checked(learner)
+    gamma, episodes = gamma_for(env, gamma), episodes_for(env, episodes, STUDY_EPISODES)
+    learner, threads = checked(learner), checked_threads(threads)
     _is_weighted(env, [learner], error)
     lookaheads = listed_values(learner, "lambda", lam) + listed_values(learner, "n", n)
     series = Series(
@@ -181,7 +180,6 @@ def sweep(
         lookaheads,
         listed_values(learner, "epsilon", epsilon),
     )
-    gamma, episodes = gamma_for(env, gamma), episodes_for(env, episodes, STUDY_EPISODES)
     measures, settings = Measures(episodes, np.arange(0), 0), series.learners
     experiment = Experiment(
         env, gamma, settings, measures, RUNS.check(runs), SEED.check(seed), error=error
@@ -190,10 +188,10 @@ def sweep(
     grid = tuple(settings[first : first + columns] for first in range(0, len(settings), columns))
     result: Sweep
     if learner.method.task == CONTROL:
-        result = control.control_sweep(experiment, grid, checked_threads(threads), progress)
+        result = control.control_sweep(experiment, grid, threads, progress)
         _warn(result.why_left_out * learner.method.needs_returns, stacklevel=3)
     else:
-        scores = experiment.finish(checked_threads(threads), progress)
+        scores = experiment.finish(threads, progress)
         result = Sweep(
             grid,
             scores.overall.mean.reshape(series.shape),
@@ -223,7 +221,6 @@ def _scene(
 
 def _is_weighted(env: Environment, learners: Sequence[Learner], error: str | None) -> bool:
     """Whether the error is weighted by visits. Refuses a weighting that cannot be had."""
-    check_environment(env)
     weighted = weighs_error(env, learners, error)
     if error == WEIGHTED_ERROR and not weighted:
         raise InputError("control has no fixed shares of visits, so its error cannot be weighted")

@@ -3,11 +3,11 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 from tdsim.engine.study.result import Result
 from tdsim.files.document_io import SUFFIX, write_document
 from tdsim.files.places import state_directory
+from tdsim.files.writing import make_folder
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
 from tdsim.model.processes.environment import Environment
@@ -22,7 +22,9 @@ def show(thing: Environment | Result) -> "subprocess.Popen[bytes]":
         raise InputError("show takes an environment, or the result of run, curves or sweep")
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
         raise InputError("there is no display here, as on a notebook server, to open a window on")
-    path = _unused_path()
+    # Not a temporary file, since the window's Save goes back to it.
+    path = state_directory() / "from-python" / f"scene-{os.urandom(4).hex()}{SUFFIX}"
+    make_folder(path.parent)
     write_document(scene, path)
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "tdsim.cli.app", str(path)],
@@ -31,13 +33,3 @@ def show(thing: Environment | Result) -> "subprocess.Popen[bytes]":
         start_new_session=True,  # interrupting the notebook must not close the window
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
-
-
-def _unused_path() -> Path:
-    """Not a temporary file, since the window's Save goes back to it."""
-    folder = state_directory() / "from-python"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder} could not be made: {error.strerror}") from error
-    return folder / f"scene-{os.urandom(4).hex()}{SUFFIX}"

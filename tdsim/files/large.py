@@ -65,21 +65,16 @@ def _size_of(path: Path) -> int:
 
 def _in_a_child(work: Callable[..., Result], progress: Progress | None) -> Result:
     try:
-        reply = _ask_child(work, progress)
+        with python_child("-m", __name__) as child:
+            _send((work, bool(progress)), child.requests)
+            while isinstance(reply := pickle.load(child.replies), float) and progress:
+                progress(reply)
     except (OSError, EOFError, pickle.UnpicklingError) as error:
         raise _NoReply("reading this large file was cut short; is memory full?") from error
     if isinstance(reply, Exception):
         raise reply
     result: Result = reply
     return result
-
-
-def _ask_child(work: Callable[..., object], progress: Progress | None) -> Any:
-    with python_child("-m", __name__) as child:
-        _send((work, bool(progress)), child.requests)
-        while isinstance(reply := pickle.load(child.replies), float) and progress:
-            progress(reply)
-        return reply
 
 
 class _Snapshots(pickle.Pickler):

@@ -90,10 +90,8 @@ def _states_without_moves(environment: Environment) -> list[str]:
     """The ends, and numbers that nothing occupies, such as the cells of Gymnasium's cliff."""
     if not environment.decisions:
         return []
-    ends, (numbers, size) = (
-        [*filter(None, environment.decisions.ends)],
-        state_numbering(environment),
-    )
+    ends = [*filter(None, environment.decisions.ends)]
+    numbers, size = state_numbering(environment)
     if environment.states != tuple(map(str, numbers)):
         return ends
     # Off a map, an unknown 0 is more likely a policy that counts from 0 for states that do not.

@@ -32,6 +32,13 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise InputError(f"{path} could not be written: {error.strerror}") from error
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder} could not be made: {error.strerror}") from error
+
+
 def _replace(target: Path, draft: Path) -> None:
     try:
         draft.replace(target)

@@ -47,12 +47,9 @@ def expected_values(job: Job, variant: Variant) -> Floats:
     if job.is_probe or variant != Variant() or job.environment.initial_weights:
         return _interpreted(variant.change(job), variant)
     milestones, reference = np.arange(job.tape.episodes + 1), reference_learner(job.learner)
-    if job.actions:
-        replayer = Player(job.environment, job.gamma, reference, job.seed)
-        values = replayer.replay(job.tape, milestones, kept=len(milestones)).values
-    else:
-        predictor = replayer_for(job.environment, job.gamma, reference)
-        values = predictor.replay(job.tape, milestones, kept=len(milestones)).values
+    given = job.environment, job.gamma, reference
+    replayer = Player(*given, job.seed) if job.actions else replayer_for(*given)
+    values = replayer.replay(job.tape, milestones, kept=len(milestones)).values
     return np.asarray(values[0, :, : len(job.initial)])
 
 

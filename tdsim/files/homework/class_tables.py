@@ -25,7 +25,7 @@ _ID_HEADINGS = (
 )
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.I)
 
-Row = tuple[int, str, dict[int, str]]  # its line, its id, and its cells by column
+Row = tuple[int, str, list[str]]  # its line, its id, and its cells
 
 
 def heading(name: str) -> str:
@@ -66,7 +66,7 @@ def rows_of(sheet: Sheet) -> Iterator[Row]:
         for line, student, *cells in zip(block.lines, *block.cells.values(), strict=True):
             with on_line(line):
                 student = id_in(student)
-            yield line, student, dict(enumerate(cells))
+            yield line, student, cells
 
 
 def read_class_list(path: Path) -> list[str]:

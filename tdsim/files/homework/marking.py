@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,7 +43,7 @@ def read_key(path: Path) -> Key:
             raise InputError("this is not a key.csv from 'tdsim homework'")
         names = [*map(heading, sheet.names)]
         for line, student, cells in rows_of(sheet):
-            row = dict(zip(names, cells.values(), strict=True))
+            row = dict(zip(names, cells, strict=True))
             with on_line(line):
                 question = int(read_number(row["question"], "question"))
                 slips = tuple(
@@ -128,18 +128,12 @@ def _has_row_per_answer(names: Collection[str]) -> bool:
 
 
 def _question_columns(sheet: Sheet, calculations: Mapping[int, str]) -> dict[int, int]:
-    columns = {}
+    asked = [_question(name, calculations) for name in sheet.names]
     for question in calculations:
-        found: Sequence[int] = [
-            n for n, name in enumerate(sheet.names) if _question(name, calculations) == question
-        ]
-        if len(found) != 1:
-            raise InputError(
-                f"question {question} needs one column, named q{question}, and has {len(found)}",
-                line=sheet.header_line,
-            )
-        columns[question] = found[0]
-    return columns
+        if (count := asked.count(question)) != 1:
+            cause = f"question {question} needs one column, named q{question}, and has {count}"
+            raise InputError(cause, sheet.header_line)
+    return {question: asked.index(question) for question in calculations}
 
 
 def _question(name: str, calculations: Mapping[int, str]) -> int | None:

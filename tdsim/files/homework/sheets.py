@@ -8,7 +8,7 @@ from pathlib import Path
 from tdsim.engine.homework import Homework, Problem
 from tdsim.files.csv_export import save_csv
 from tdsim.files.homework.markup import as_html, as_plain
-from tdsim.files.writing import write_atomically
+from tdsim.files.writing import make_folder, write_atomically
 from tdsim.model.errors import InputError
 
 FOR_PRACTICE = "This is for practice, not for assessment: tdsim itself can compute every answer."
@@ -37,10 +37,7 @@ def check_is_free(folder: Path) -> None:
 
 def write_homework(homework: Homework, title: str, folder: Path) -> None:
     sheets = [_sheet(student, problems, title) for student, problems in homework.items()]
-    try:
-        (folder / "sheets").mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder} could not be made: {error.strerror}") from error
+    make_folder(folder / "sheets")
     for name, sheet in zip(_file_names(homework), sheets, strict=True):
         write_atomically(folder / "sheets" / f"{name}.html", _page(title, sheet))
     write_atomically(folder / "all-sheets.html", _page(title, "".join(sheets)))

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from tdsim.files.mine import Entry, MineFolder, new_id, unused_name
+from tdsim.files.writing import make_folder
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.scene import Scene
@@ -240,10 +241,7 @@ class Mine(QObject):
     def _locked(self) -> Iterator[None]:
         """Keeps other windows out of the folder. Qt clears a lock that a killed one has left."""
         folder = self._folder.path
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{folder} could not be made: {error.strerror}") from error
+        make_folder(folder)
         lock = QLockFile(str(folder / "lock"))
         if not lock.tryLock(_LOCK_MILLISECONDS):
             busy = lock.error() == QLockFile.LockError.LockFailedError
