@@ -48,6 +48,8 @@ def has_random_map(name: str, options: Mapping[str, object]) -> bool:
 
 def from_gym(name: str, start: str | None, options: Mapping[str, object]) -> Environment:
     """`options` go to the environment's own constructor. Its time limit is ignored."""
+    if not gym_installed():
+        raise InputError(ABSENT)
     options, variant = dict(options), ""
     if has_random_map(name, options):
         seed = SEED.check(options.pop("seed", SEED.default))
@@ -128,21 +130,14 @@ def _drawing(made: Any) -> Drawing:
     return Drawing()
 
 
-def _require_gym() -> None:
-    if not gym_installed():
-        raise InputError(ABSENT)
-
-
 def _random_map(seed: int) -> list[str]:
     """FrozenLake's constructor would draw one without a seed."""
-    _require_gym()
     from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 
     return generate_random_map(seed=seed)
 
 
 def _make(name: str, options: Mapping[str, object]) -> Any:
-    _require_gym()
     import gymnasium  # optional, and slow to import
 
     if ":" in name:  # Gymnasium would import the module before the colon

@@ -97,12 +97,10 @@ class Sheet:
             lines: Sequence[int] = range(first, first + len(rows))
             cells = list(chain.from_iterable(rows))
             one_line_each = self.header_line + reader.line_num == lines[-1]
-            after_gaps = [first] if gap else []
-            gap = False
-            if not (
-                one_line_each and {*map(len, rows)} == {width} and self._all_data(cells, state)
-            ):
-                lines, rows, after_gaps, gap = self._tidied(first, rows, placed, bool(after_gaps))
+            if one_line_each and {*map(len, rows)} == {width} and self._all_data(cells, state):
+                after_gaps, gap = [first] if gap else [], False
+            else:
+                lines, rows, after_gaps, gap = self._tidied(first, rows, placed, gap)
                 cells = list(chain.from_iterable(rows))
             if rows:
                 empty = False
