@@ -147,9 +147,7 @@ class BothViews:
     def backward(self, step: int) -> Floats:
         """Cutting the episode off makes an offline learner apply what it has summed so far."""
         cut, start = self._setup.cut_at(step), self._setup.start
-        after = self._backward.replay(cut, np.array([1]), start=start).values[0, 0]
-        increments: Floats = after - start.values
-        return increments
+        return self._backward.advance(cut, start, 1).values - start.values
 
     def _lambda_return_increments(self) -> Floats:
         setup, steps = self._setup, self._episode.steps

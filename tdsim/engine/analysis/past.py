@@ -58,9 +58,7 @@ class _Past:
             if nearest.episodes < self._latest.episodes <= episodes:
                 nearest = self._latest
             if nearest.episodes < episodes:
-                found = self._replayer.replay(tape, np.array([episodes]), start=nearest)
-                nearest = Checkpoint(episodes, found.values[0, 0], found.counts[0, 0])
-                self._latest = nearest
+                self._latest = nearest = self._replayer.advance(tape, nearest, episodes)
             return self._replayer.values_of(nearest.values)
 
     def _learn_until(self, tape: Tape, episodes: int) -> int:

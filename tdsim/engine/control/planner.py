@@ -5,33 +5,32 @@ from collections.abc import Sequence
 import numpy as np
 
 from tdsim.engine.control.player import Played, Player
-from tdsim.engine.replay.kernels import Checkpoint, RunResults
-from tdsim.engine.replay.replayer import new_results
+from tdsim.engine.replay.kernels import Checkpoint
+from tdsim.engine.replay.solvers import Solver
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.exact.optimal import as_observed_pairs, optimum
 from tdsim.model.learning.algorithm import PlanningAlgorithm
 from tdsim.model.learning.learner import Learner
-from tdsim.model.learning.log import Log, log_of_recomputing
 from tdsim.model.processes.actions import TIE
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.tape import Tape
 from tdsim.model.stopping import check_stop
 
 
-class Planner(Player):
+class Planner(Solver, Player):
     """Plans on the process's own states; what is seen under one name is averaged afterwards."""
 
-    def __init__(self, environment: Environment, gamma: float, learner: Learner, seed: int) -> None:
-        super().__init__(environment, gamma, learner, seed)
-        method = learner.method
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        environment, method = self.environment, self.learner.method
         assert isinstance(method, PlanningAlgorithm)
         if environment.decisions is None:
             raise NoAnswerError(
                 f"{method.title} needs the process, and these episodes come without one"
             )
         if method.needs_optimum:
-            optimum(environment, gamma)
+            optimum(environment, self.gamma)
         self._process, self._plan = environment.decisions, method.plan
         self.criteria = self.criteria._replace(bound=np.inf)
         self._initial = self.start.values[environment.observed_pair]
@@ -74,26 +73,11 @@ class Planner(Player):
         planned = self._checkpoint(start.episodes)
         return super().act(planned, episodes if start.episodes >= self._settled else 1, steered)
 
-    def replay(
-        self,
-        tape: Tape,
-        milestones: Ints,
-        *,
-        runs: int = 1,
-        start: Checkpoint | None = None,
-        kept: int = 1,
-    ) -> RunResults:
-        values = np.array([self._checkpoint(episodes).values for episodes in milestones.tolist()])
-        results = new_results(runs, len(milestones), kept, len(self.start.values))
-        results.errors[:], results.values[:] = self.error(values, 0), values[len(values) - kept :]
-        return results
+    def values_after(self, tape: Tape, episodes: int) -> Floats:
+        return self._checkpoint(episodes).values
 
-    def log(self, tape: Tape, start: Checkpoint, first: int, last: int) -> Log:
-        after, steps = self._checkpoint(start.episodes + 1), len(tape.rows_of(start.episodes)) - 1
-        with np.errstate(invalid="ignore"):  # −∞ may stay −∞
-            return log_of_recomputing(
-                start.values, after.values, np.arange(self.actions.pairs), steps
-            )
+    def recomputed(self, before: Floats, after: Floats) -> Ints:
+        return np.arange(self.actions.pairs)
 
     def choices(self, tape: Tape, start: Checkpoint) -> None:
         return None
@@ -103,14 +87,11 @@ class Planner(Player):
         return self._planned(episode)
 
     def _checkpoint(self, episodes: int) -> Checkpoint:
-        Q, actions, values = (
-            self._planned(episodes),
-            self._process.actions,
-            self.start.values.copy(),
-        )
+        Q, actions = self._planned(episodes), self._process.actions
         # Actions that differ only by rounding are made equal, so that the agent takes them as ties.
         best = actions.best(Q, TIE)
         Q = np.where(best, actions.largest(Q)[actions.state_of_pair], Q)
+        values = self.start.values.copy()
         values[: self.actions.pairs] = as_observed_pairs(self.environment, Q, actions.among(best))
         return Checkpoint(episodes, values, self.start.counts)
 

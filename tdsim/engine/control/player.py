@@ -1,6 +1,7 @@
 """Runs a control learner: to write its tape, to replay that, or for many runs' results."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import product, starmap
 from typing import Any, NamedTuple
@@ -22,11 +23,12 @@ from tdsim.model.features.choice import GROUPS
 from tdsim.model.learners import CONTROL_ALGORITHMS
 from tdsim.model.learning.acting import Agent, act_out, new_agent
 from tdsim.model.learning.algorithm import ControlAlgorithm
+from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.log import Log, new_log
 from tdsim.model.learning.memory import Memory, new_memory
 from tdsim.model.learning.offered import checked_basis
-from tdsim.model.processes.environment import Environment, of_grid
+from tdsim.model.processes.environment import of_grid
 from tdsim.model.processes.grid import Grid
 from tdsim.model.processes.tape import Tape
 
@@ -42,13 +44,17 @@ class Played(NamedTuple):
     tally: Tally
 
 
+@dataclass(eq=False)
 class Player(Replayer):
     """Its checkpoints hold its tables of action values, and then a count of each state's visits."""
 
-    def __init__(self, environment: Environment, gamma: float, learner: Learner, seed: int) -> None:
+    seed: int
+
+    def __post_init__(self) -> None:
+        environment, gamma, learner = self.environment, self.gamma, self.learner
         method = learner.method
         self.actions = actions = environment.require_actions(method.title)
-        self.world, self.seed = world_of(environment), seed
+        self.world = world_of(environment)
         tables = method.tables if isinstance(method, ControlAlgorithm) else 1
         initial = environment.initial_values(learner)[actions.state_of_pair]
         remembered, features = np.tile(initial, tables), None
@@ -63,10 +69,10 @@ class Player(Replayer):
         sizes = self.world.reward_of_row, initial, truth[judged] if optimum else None
         bound = bound_beyond(gamma, *sizes)
         pairs, alike = np.flatnonzero(judged).astype(Index), np.ones(actions.pairs)
-        criteria = ErrorCriteria(truth[None].copy(), pairs, 1, bound, alike, features)
-        start = Checkpoint(0, values, np.zeros(len(values)))
-        super().__init__(environment, gamma, learner, start, criteria)
-        self.features, self._variant = features, Variant(learner.algorithm, basis is not None)
+        self.criteria = ErrorCriteria(truth[None].copy(), pairs, 1, bound, alike, features)
+        self.start = Checkpoint(0, values, np.zeros(len(values)))
+        self.basis, self.features, self.correction = basis, features, NONE
+        self._variant = Variant(learner.algorithm, basis is not None)
 
         with_a_choice = (np.diff(actions.first_pair) > 1)[actions.state_of_pair]
         self.optimal = OptimalActions(

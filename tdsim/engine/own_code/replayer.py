@@ -4,36 +4,29 @@ import numpy as np
 
 from tdsim.engine.own_code.jobs import most_episodes, run_job
 from tdsim.engine.own_code.runner import run_own_code
-from tdsim.engine.replay.solvers import Solver, ValuesAfter
+from tdsim.engine.replay.solvers import Solver
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.learning.learner import Learner
-from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.tape import Tape
 
 
 class OwnCodeReplayer(Solver):
     """For one run only. The code always starts from episode 1, so it is run well ahead."""
 
-    def __init__(
-        self, environment: Environment, gamma: float, learner: Learner, *, weighted: bool = False
-    ) -> None:
-        super().__init__(environment, gamma, learner, weighted=weighted)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self._values, self._problem = self.start.values[None], ""
 
     def recomputed(self, before: Floats, after: Floats) -> Ints:
         return np.flatnonzero(before != after)
 
-    def values_after(self, tape: Tape, first: int | None) -> ValuesAfter:
-        def look_up(episodes: int) -> Floats:
-            if episodes >= len(self._values) and not self._problem:
-                self._learn(tape, episodes)
-            if episodes >= len(self._values):
-                self.why_no_values = self._problem
-                return np.full(self.environment.end, np.nan)
-            values: Floats = self._values[episodes]
-            return values
-
-        return look_up
+    def values_after(self, tape: Tape, episodes: int) -> Floats:
+        if episodes >= len(self._values) and not self._problem:
+            self._learn(tape, episodes)
+        if episodes >= len(self._values):
+            self.why_no_values = self._problem
+            return np.full(self.environment.end, np.nan)
+        values: Floats = self._values[episodes]
+        return values
 
     def _learn(self, tape: Tape, episodes: int) -> None:
         most = most_episodes(self.environment.end, tape)

@@ -1,7 +1,9 @@
 """Picks the way to run a learner. Stepping, averages and the command line all come through here."""
 
+from tdsim.engine.replay.least_squares import LSTD, LeastSquares
 from tdsim.engine.replay.replayer import Replayer
 from tdsim.engine.replay.sampling_replayer import SamplingReplayer
+from tdsim.engine.replay.solvers import BatchTD, DynamicProgramming
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.features.basis import has_features
 from tdsim.model.learning.algorithm import CONTROL
@@ -19,22 +21,16 @@ def replayer_for(
     if learner.method.task == CONTROL:
         environment.require_actions(learner.title)
         raise NoAnswerError(f"{learner.title} makes its own episodes, and cannot replay a policy's")
-    # The rarer kinds are imported here, off the launch path.
+    return _kind_for(environment, learner)(environment, gamma, learner, weighted=weighted)
+
+
+def _kind_for(environment: Environment, learner: Learner) -> type[Replayer]:
     if learner.code:
-        from tdsim.engine.own_code.replayer import OwnCodeReplayer
+        from tdsim.engine.own_code.replayer import OwnCodeReplayer  # off the launch path
 
-        return OwnCodeReplayer(environment, gamma, learner, weighted=weighted)
+        return OwnCodeReplayer
     if learner.method.needs_process:
-        from tdsim.engine.replay.solvers import DynamicProgramming
-
-        return DynamicProgramming(environment, gamma, learner, weighted=weighted)
+        return DynamicProgramming
     if learner.is_batch and has_features(environment, learner):
-        from tdsim.engine.replay.least_squares import LSTD, LeastSquares
-
-        kind = LeastSquares if learner.method.needs_returns else LSTD
-        return kind(environment, gamma, learner, weighted=weighted)
-    if learner.is_batch and not learner.method.needs_returns:
-        from tdsim.engine.replay.solvers import BatchTD
-
-        return BatchTD(environment, gamma, learner, weighted=weighted)
-    return SamplingReplayer(environment, gamma, learner, weighted=weighted)
+        return LeastSquares if learner.method.needs_returns else LSTD
+    return BatchTD if learner.is_batch and not learner.method.needs_returns else SamplingReplayer

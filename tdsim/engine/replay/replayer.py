@@ -1,6 +1,7 @@
 """What every kind of learner offers to histories, averages and the command line."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,31 +20,25 @@ from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.tape import Tape
 
 
+@dataclass(eq=False)
 class Replayer(ABC):
     """One learner in one environment, at one γ."""
 
+    environment: Environment
+    gamma: float
+    learner: Learner
+    weighted: bool = field(default=False, kw_only=True)  # its error counts states by μ
+
     why_no_values = ""  # for values that are NaN without having diverged
 
-    def __init__(
-        self,
-        environment: Environment,
-        gamma: float,
-        learner: Learner,
-        start: Checkpoint | None = None,
-        criteria: ErrorCriteria | None = None,
-        *,
-        weighted: bool = False,
-    ) -> None:
-        """By default it is judged by the states' true values, `weighted` by μ or not."""
-        self.environment = environment
-        self.gamma = gamma
-        self.learner = learner
-        self.correction = correction_for(environment, learner)
-        self.basis = checked_basis(environment, learner)
+    def __post_init__(self) -> None:
+        self.correction = correction_for(self.environment, self.learner)
+        self.basis = checked_basis(self.environment, self.learner)
         self.features: Features | None = self.basis.sparse if self.basis else None
-        self.start = start or self._first_checkpoint()
-        self.criteria = criteria or criteria_for(
-            environment, gamma, self.values_of(self.start.values), self.basis, weighted
+        self.start = self._first_checkpoint()
+        initial = self.values_of(self.start.values)
+        self.criteria = criteria_for(
+            self.environment, self.gamma, initial, self.basis, self.weighted
         )
 
     def values_of(self, remembered: Floats) -> Floats:
@@ -90,6 +85,10 @@ class Replayer(ABC):
         Values are kept for the last `kept` milestones.
         """
 
+    def advance(self, tape: Tape, start: Checkpoint, episodes: int) -> Checkpoint:
+        results = self.replay(tape, np.array([episodes]), start=start)
+        return Checkpoint(episodes, results.values[0, 0], results.counts[0, 0])
+
     @abstractmethod
     def log(self, tape: Tape, start: Checkpoint, first: int, last: int) -> Log:
         """What the learner does in steps `first` to `last` of the episode that follows `start`."""
@@ -121,18 +120,11 @@ def _errors(values: Floats, criteria: ErrorCriteria, episodes: int, errors: Floa
         errors[run] = rms_error(values[run], criteria, episodes)
 
 
-def _example(features: Features | None = None) -> tuple[Any, ...]:
-    return (
-        np.zeros((1, 1)),
-        ErrorCriteria(np.zeros((1, 1)), np.zeros(1, Index), 1, 1.0, np.ones(1), features),
-        0,
-        np.zeros(1),
-    )
-
-
-def _example_with_features() -> tuple[Any, ...]:
-    return _example(of_matrix(np.ones((1, 1))))
+def _example(with_features: bool = False) -> tuple[Any, ...]:
+    features = of_matrix(np.ones((1, 1))) if with_features else None
+    criteria = ErrorCriteria(np.zeros((1, 1)), np.zeros(1, Index), 1, 1.0, np.ones(1), features)
+    return np.zeros((1, 1)), criteria, 0, np.zeros(1)
 
 
 ERRORS = Kernel("errors", _errors, _example)
-ERRORS_WITH_FEATURES = Kernel("errors-features", _errors, _example_with_features, on_demand=True)
+ERRORS_WITH_FEATURES = Kernel("errors-features", _errors, lambda: _example(True), on_demand=True)

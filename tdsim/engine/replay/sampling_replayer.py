@@ -39,12 +39,10 @@ class Variant(NamedTuple):
 
 
 class SamplingReplayer(Replayer):
-    def __init__(
-        self, environment: Environment, gamma: float, learner: Learner, *, weighted: bool = False
-    ) -> None:
-        super().__init__(environment, gamma, learner, weighted=weighted)
-        self.settings = learner.settings(gamma)
-        self.variant = Variant(learner.algorithm, self.basis is not None, self.correction != NONE)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.settings = self.learner.settings(self.gamma)
+        self.variant = Variant(self.learner.algorithm, bool(self.basis), self.correction != NONE)
 
     def load(self) -> None:
         REPLAY[self.variant].load()

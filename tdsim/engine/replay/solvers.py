@@ -1,7 +1,7 @@
 """Learners whose values are computed when asked for: from the process, or from counts."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,6 @@ from tdsim.model.exact import batch
 from tdsim.model.exact.visits import as_observed
 from tdsim.model.learners.dp import Dynamics, sweep
 from tdsim.model.learning.importance import NONE
-from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.log import Log, log_of_recomputing
 from tdsim.model.processes.environment import Environment, count_cut_off
 from tdsim.model.processes.tape import Tape
@@ -23,24 +22,23 @@ from tdsim.model.stopping import check_flag, check_stop, current_stop
 
 _MOST_STACKED = 2_000_000  # numbers in the equations that are solved in one call
 
-ValuesAfter = Callable[[int], Floats]
-
 
 class Solver(Replayer):
     """Its values change only when an episode ends."""
 
     @abstractmethod
-    def values_after(self, tape: Tape, first: int | None) -> ValuesAfter:
-        """The values as a function of the number of episodes.
+    def values_after(self, tape: Tape, episodes: int) -> Floats:
+        """In the run that a history keeps returning to, so progress may be kept between calls."""
 
-        `first` is where the run begins on a tape of several. It is None for the run that a history
-        keeps returning to, and then progress may be kept from one call to the next.
-        """
+    def along(self, run: Tape, milestones: list[int]) -> Iterator[Floats]:
+        """At each milestone of any run. Progress that depends on the tape must be its own."""
+        return (self.values_after(run, episodes) for episodes in milestones)
 
     def of_runs(self, tape: Tape, runs: int, milestones: Ints) -> Iterator[Floats]:
         """V[run, state] at each milestone, for equally long runs on one tape."""
-        each_run = [self.values_after(tape, run * (tape.episodes // runs)) for run in range(runs)]
-        return (np.array([after(k) for after in each_run]) for k in milestones.tolist())
+        bounds = (tape.bounds[run * (tape.episodes // runs) :] for run in range(runs))
+        each_run = [self.along(tape._replace(bounds=own), milestones.tolist()) for own in bounds]
+        return map(np.array, zip(*each_run, strict=True))
 
     def recomputed(self, before: Floats, after: Floats) -> Ints:
         """The states that an episode's end gives a value."""
@@ -56,11 +54,8 @@ class Solver(Replayer):
         kept: int = 1,
     ) -> RunResults:
         results = new_results(runs, len(milestones), kept, len(self.start.values))
-        if start:
-            values_after = self.values_after(tape, None)
-            by_milestone: Iterator[Floats] = (values_after(k)[None] for k in milestones.tolist())
-        else:
-            by_milestone = self.of_runs(tape, runs, milestones)
+        resumed = (self.values_after(tape, episodes)[None] for episodes in milestones.tolist())
+        by_milestone = resumed if start else self.of_runs(tape, runs, milestones)
         for milestone, values in enumerate(by_milestone):
             check_stop()
             results.errors[:, milestone] = self.error(values, milestones[milestone])
@@ -69,49 +64,47 @@ class Solver(Replayer):
         return results
 
     def log(self, tape: Tape, start: Checkpoint, first: int, last: int) -> Log:
-        after = self.values_after(tape, None)(start.episodes + 1)
+        after = self.values_after(tape, start.episodes + 1)
         steps = len(tape.rows_of(start.episodes)) - 1
-        return log_of_recomputing(start.values, after, self.recomputed(start.values, after), steps)
+        recomputed = self.recomputed(start.values, after)
+        with np.errstate(invalid="ignore"):  # −∞ may stay −∞
+            return log_of_recomputing(start.values, after, recomputed, steps)
 
 
 class RowCounter:
     """Counts of outcomes in a run's first episodes, moved along from wherever they last were."""
 
-    def __init__(self, rows: int, first: int) -> None:
-        self._first = self._last = first
-        self._counts = np.zeros(rows, np.int64)
+    def __init__(self, environment: Environment) -> None:
+        self._last, self._counts = 0, np.zeros(len(environment.source_of_row), np.int64)
 
     def after(self, tape: Tape, episodes: int) -> Ints:
-        last = self._first + episodes
-        counts = batch.row_counts(tape, *sorted((self._last, last)))
-        self._counts = self._counts + (counts if last > self._last else -counts)
-        self._last = last
+        counts = batch.row_counts(tape, *sorted((self._last, episodes)))
+        self._counts = self._counts + (counts if episodes > self._last else -counts)
+        self._last = episodes
         return self._counts
 
 
 class BatchTD(Solver):
     why_no_values = batch.NO_ANSWER
 
-    def __init__(
-        self, environment: Environment, gamma: float, learner: Learner, *, weighted: bool = False
-    ) -> None:
-        super().__init__(environment, gamma, learner, weighted=weighted)
-        self._counter = RowCounter(len(environment.source_of_row), 0)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._counter = RowCounter(self.environment)
 
     @property
     def cost_of_measuring(self) -> float:
         return 3_000 + self.environment.end**2 + len(self.environment.source_of_row) / 2
 
-    def values_after(self, tape: Tape, first: int | None) -> ValuesAfter:
-        rows = len(self.environment.source_of_row)
-        counter = self._counter if first is None else RowCounter(rows, first)
+    def values_after(self, tape: Tape, episodes: int) -> Floats:
+        return self._solved(self._seen(self._counter, tape, episodes))
 
-        def solve(episodes: int) -> Floats:
-            check_stop()
-            counts = counter.after(tape, episodes)
-            return self._solved(batch.tally(self.environment, counts, self.correction))
+    def along(self, run: Tape, milestones: list[int]) -> Iterator[Floats]:
+        counter = RowCounter(self.environment)
+        return (self._solved(self._seen(counter, run, episodes)) for episodes in milestones)
 
-        return solve
+    def _seen(self, counter: RowCounter, tape: Tape, episodes: int) -> batch.Transitions:
+        check_stop()
+        return batch.tally(self.environment, counter.after(tape, episodes), self.correction)
 
     def _solved(self, seen: batch.Transitions) -> Floats:
         return batch.batch_td_values(seen, self.gamma, self.start.values)
@@ -155,15 +148,13 @@ SWEEPS = Kernel("dp", _sweeps, _example)
 class DynamicProgramming(Solver):
     """Sweeps the process's hidden states; what is seen under one name is averaged afterwards."""
 
-    def __init__(
-        self, environment: Environment, gamma: float, learner: Learner, *, weighted: bool = False
-    ) -> None:
-        if environment.process is None:
+    def __post_init__(self) -> None:
+        if (environment := self.environment).process is None:
             raise NoAnswerError(
                 "dynamic programming needs the process, and these episodes come without one; "
                 "batch TD(0) solves the process that they suggest"
             )
-        super().__init__(environment, gamma, learner, weighted=weighted)
+        super().__post_init__()
         self._process = environment.on_policy.process or environment.process
         self._initial = np.append(self.start.values, 0.0)[environment.observed]
         self._recent: tuple[tuple[int, Floats], ...] = ()
@@ -172,12 +163,9 @@ class DynamicProgramming(Solver):
     def cost_of_measuring(self) -> float:
         return 1_000 + len(self._process.reward) / 10
 
-    def values_after(self, tape: Tape, first: int | None) -> ValuesAfter:
-        def observed(episodes: int) -> Floats:
-            phase = self.environment.phase_of(max(episodes - 1, 0))
-            return as_observed(self.environment.on_policy, self._hidden(episodes)[:-1], phase)
-
-        return observed
+    def values_after(self, tape: Tape, episodes: int) -> Floats:
+        phase = self.environment.phase_of(max(episodes - 1, 0))
+        return as_observed(self.environment.on_policy, self._hidden(episodes)[:-1], phase)
 
     def of_runs(self, tape: Tape, runs: int, milestones: Ints) -> Iterator[Floats]:
         """Experience plays no part, so all runs are alike."""
