@@ -18,22 +18,23 @@ from tdsim.api.arguments import (
     listed_values,
     milestones_for,
 )
-from tdsim.engine.compiling.compiler import Kernel
+from tdsim.engine.parallel import in_order
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.replay.runs import (
-    check_work,
     expect_runs,
+    expect_work,
     record_block,
     split_runs,
-    summaries,
+    summary_of_block,
     work_of,
 )
 from tdsim.engine.study import control_results as control
 from tdsim.engine.study.experiment import Experiment, Report
 from tdsim.engine.study.results import ControlCurves, Curves, Run, Sweep
 from tdsim.engine.study.scores import Measures
+from tdsim.model.documents.measures import ERROR
 from tdsim.model.documents.scene import Scene
-from tdsim.model.documents.study import STUDY_EPISODES, Series, check_setting_count
+from tdsim.model.documents.study import STUDY_EPISODES, VALUES, Series, check_setting_count
 from tdsim.model.errors import InputError, LeftOutWarning, NoAnswerError
 from tdsim.model.exact import truth
 from tdsim.model.features.basis import weighs_error
@@ -73,25 +74,25 @@ def run(
         return replace(result, scene=scene)
     replayer = replayer_for(env, gamma, learner, weighted)
     blocks = split_runs(env, runs, episodes)
-    check_work(work := work_of(replayer, runs, episodes, len(milestones)))
+    expect_work(work_of(replayer, runs, episodes, len(milestones)), replayer)
     expect_runs(env, runs, episodes)
-    if work > Kernel.interpreter_limit:
-        replayer.load()
-    recordings = (partial(record_block, env, seed, block, episodes) for block in blocks)
-    summary = reduce(add, summaries(replayer, milestones, recordings))
-    if not summary.diverged_runs and np.isnan(summary.values.mean).all():
+    record = partial(record_block, env, seed, episodes=episodes)
+    parts = in_order(lambda some: summary_of_block(replayer, milestones, record(some)), blocks)
+    summary = reduce(add, parts)
+    values = summary.statistics[VALUES].mean
+    if not summary.diverged_runs and np.isnan(values).all():
         raise NoAnswerError(replayer.why_no_values)
     exact = truth.true_values_if_any(env, gamma)
     return Run(
         env.states,
-        replayer.values_of(summary.values.mean),
+        replayer.values_of(values),
         None if exact is None else exact[env.phase_of(max(episodes - 1, 0))].copy(),
-        None if exact is None else summary.errors.mean,
+        None if exact is None else summary.statistics[ERROR].mean,
         summary.diverged_runs,
         summary.first_divergence,
         truth.why_no_truth(env, gamma),
         _warn_of_left_out(env, [learner], episodes),
-        weights=replayer.weights_of(summary.values.mean),
+        weights=replayer.weights_of(values),
         weighted_error=weighted,
         scene=scene,
     )

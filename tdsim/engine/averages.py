@@ -5,18 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial, reduce
 from operator import add
-from typing import TypeVar
 
 import numpy as np
 from cachetools import LRUCache
 
 from tdsim.engine.control.planner import player_for
-from tdsim.engine.control.runs import ControlSummary, blocks_of, steps_of_a_run, summary_of
+from tdsim.engine.control.runs import blocks_of, steps_of_a_run, summary_of
 from tdsim.engine.parallel import CORES
 from tdsim.engine.replay.recorder import SAMPLE
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.replay.replayer import Replayer
-from tdsim.engine.replay.runs import Block, Summary, record_block, split_runs, summaries
+from tdsim.engine.replay.runs import Block, Summary, record_block, split_runs, summary_of_block
 from tdsim.engine.statistics import RunStatistics
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents.measures import ERROR, OPTIMAL, RETURN, STEPS
@@ -26,8 +25,6 @@ from tdsim.model.exact.truth import mean_length, true_values_if_any
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.stopping import current_stop
-
-_Part = TypeVar("_Part")
 
 _RUN_COUNTS = (100, 50, 20, 10, 5, 2)
 _STEPS_IN_A_FRAME = 1_500_000  # what two cores replay while a slider still feels live
@@ -103,81 +100,72 @@ class Averager:
         if key in self._averages:
             known = self._averages[key]
             return lambda: known
-        finish = self._play(scene, learner, most_runs) if acts else self._learn(scene, learner)
-        return partial(self._remember, key, finish)
+        milestones = _plotted_milestones(
+            scene.horizon, _EVEN_IN_CONTROL if acts else _EVEN_MILESTONES
+        )
+        try:
+            if acts:
+                parts = self._play(scene, learner, milestones, most_runs)
+            else:
+                parts = self._learn(scene, learner, milestones)
+        except NoAnswerError:  # its track says why
+            parts = ()
+        return lambda: self._averages.setdefault(key, _average_of(milestones, list(parts)))
 
-    def _remember(self, key: object, finish: _Finish) -> Average | None:
-        return self._averages.setdefault(key, finish())
-
-    def _play(self, scene: Scene, learner: Learner, most_runs: int) -> _Finish:
+    def _play(
+        self, scene: Scene, learner: Learner, milestones: Ints, most_runs: int
+    ) -> Iterable[Summary]:
         """The first run shows how many can be afforded. Given episodes are the same in all."""
         if learner.code:
-            return lambda: None
-        milestones = _plotted_milestones(scene.horizon, _EVEN_IN_CONTROL)
-        try:
-            player = player_for(scene.environment, scene.gamma, learner, scene.seed)
-        except NoAnswerError:
-            return lambda: None
+            return ()
+        player = player_for(scene.environment, scene.gamma, learner, scene.seed)
         player.load()
         play = partial(summary_of, player, milestones, (ERROR, RETURN, STEPS, OPTIMAL))
         steps = steps_of_a_run(player, scene.horizon, _CONTROL_STEPS // 2)
         if scene.environment.data or steps is None:
-            return lambda: None
+            return ()
         work = steps + len(milestones) * player.cost_of_measuring
         fitting = min(most_runs, _CONTROL_STEPS / work)
         runs = next((runs for runs in _RUN_COUNTS if runs <= fitting), _RUN_COUNTS[-1])
-        parts = self._spread(play, blocks_of(player, runs, scene.horizon))
-        return partial(_control_average_of, runs, milestones, parts)
+        return self._spread(play, blocks_of(player, runs, scene.horizon))
 
-    def _learn(self, scene: Scene, learner: Learner) -> _Finish:
+    def _learn(self, scene: Scene, learner: Learner, milestones: Ints) -> Iterable[Summary]:
         environment, episodes = scene.environment, scene.horizon
         # First, so that the tapes of a shorter run are let go even if this one gets no average.
         recorded = self._blocks.setdefault((environment, scene.seed, episodes), {})
         if learner.code or true_values_if_any(environment, scene.gamma) is None:
-            return lambda: None
-        try:
-            replayer = replayer_for(environment, scene.gamma, learner, scene.weighted_error)
-        except NoAnswerError:  # its track says why
-            return lambda: None
-        milestones = _plotted_milestones(episodes)
+            return ()
+        replayer = replayer_for(environment, scene.gamma, learner, scene.weighted_error)
         if not (runs := affordable_runs(replayer, episodes, len(milestones))):
-            return lambda: None
+            return ()
         replayer.load()  # interpreting this much would starve the window of the GIL
         SAMPLE.load()
 
-        def block_of(some: range) -> Block:
+        def learn(some: range) -> Summary:
             if some not in recorded:
                 recorded[some] = record_block(environment, scene.seed, some, episodes)
-            return recorded[some]
+            return summary_of_block(replayer, milestones, recorded[some])
 
-        blocks = [partial(block_of, some) for some in split_runs(environment, runs, episodes)]
-        return partial(
-            _average_of,
-            runs,
-            milestones,
-            summaries(replayer, milestones, blocks, self._spread),
-        )
+        return self._spread(learn, split_runs(environment, runs, episodes))
 
-    def _spread(self, work: Callable[..., _Part], tasks: Iterable[object]) -> Iterable[_Part]:
-        return self._threads.map(partial(current_stop().run, work), tasks)
+    def _spread(self, work: Callable[[range], Summary], blocks: list[range]) -> Iterable[Summary]:
+        return self._threads.map(partial(current_stop().run, work), blocks)
 
 
-def _average_of(runs: int, milestones: Ints, parts: Iterable[Summary]) -> Average:
+def _average_of(milestones: Ints, parts: list[Summary]) -> Average | None:
+    if not parts:
+        return None
     summary = reduce(add, parts)
-    errors = summary.errors
-    return Average(runs, milestones, errors.mean, errors.standard_error, summary.diverged_runs)
-
-
-def _control_average_of(runs: int, milestones: Ints, parts: Iterable[ControlSummary]) -> Average:
-    summary = reduce(add, parts)
-    errors, returns, steps, shares = summary.curves.values()
-    of_errors = runs, milestones, errors.mean, errors.standard_error, summary.diverged_runs
-    return ControlAverage(*of_errors, returns, steps, shares, summary.cut_offs)
-
-
-def _plotted_milestones(episodes: int, evenly: int = _EVEN_MILESTONES) -> Ints:
-    even, early = (
-        np.linspace(0, episodes, evenly + 1),
-        np.geomspace(1, episodes, _EARLY_MILESTONES),
+    curves, errors = summary.statistics, summary.statistics[ERROR]
+    of_errors = errors.runs, milestones, errors.mean, errors.standard_error, summary.diverged_runs
+    if RETURN not in curves:
+        return Average(*of_errors)
+    return ControlAverage(
+        *of_errors, curves[RETURN], curves[STEPS], curves[OPTIMAL], summary.cut_offs
     )
+
+
+def _plotted_milestones(episodes: int, evenly: int) -> Ints:
+    even = np.linspace(0, episodes, evenly + 1)
+    early = np.geomspace(1, episodes, _EARLY_MILESTONES)
     return np.unique(np.concatenate((even, early)).round().astype(np.int64))

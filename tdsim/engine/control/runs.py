@@ -1,40 +1,18 @@
 """Many independent runs of one control learner, and what is measured of them."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
 from tdsim.engine.control.planner import Planner
 from tdsim.engine.control.player import Played, Player
-from tdsim.engine.statistics import RunStatistics
+from tdsim.engine.replay.runs import Summary
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents import measures
+from tdsim.model.documents.study import VALUES, WEIGHTS
 
 _MOST_RUNS_IN_A_BLOCK = 50
 _EPISODES_IN_A_BLOCK = 12_500
-
-
-@dataclass(frozen=True)
-class ControlSummary:
-    """What some runs came to together. A curve is NaN from any run's divergence on."""
-
-    curves: Mapping[str, RunStatistics]  # [milestone], by the measure's name
-    action_values: RunStatistics  # [pair], at the last milestone
-    cut_offs: int  # episodes, in all the runs
-    diverged_runs: int
-    first_divergence: int | None
-    weights: RunStatistics  # [feature]; there are none for a table
-
-    def __add__(self, other: "ControlSummary") -> "ControlSummary":
-        return ControlSummary(
-            {name: curve + other.curves[name] for name, curve in self.curves.items()},
-            self.action_values + other.action_values,
-            self.cut_offs + other.cut_offs,
-            self.diverged_runs + other.diverged_runs,
-            min(filter(None, (self.first_divergence, other.first_divergence)), default=None),
-            self.weights + other.weights,
-        )
 
 
 def blocks_of(player: Player, runs: int, episodes: int) -> list[range]:
@@ -57,26 +35,16 @@ def steps_of_a_run(player: Player, episodes: int, most: int) -> int | None:
     return steps
 
 
-def summary_of(
-    player: Player, milestones: Ints, names: Iterable[str], runs: range
-) -> ControlSummary:
-    played = player.play(
-        runs, milestones, kept=1, shares=measures.OPTIMAL in (names := list(names))
-    )
+def summary_of(player: Player, milestones: Ints, names: Sequence[str], runs: range) -> Summary:
+    """Of the named measures. Its values are by pair, and a table has no weights."""
+    played = player.play(runs, milestones, kept=1, shares=measures.OPTIMAL in names)
+    by_run = {name: curves_of(player, played, milestones, name) for name in names}
     remembered = played.results.values[:, 0]
-    values, weights = (
-        player.values_of(remembered)[:, : player.actions.pairs],
-        player.weights_of(remembered),
-    )
-    diverged = played.results.diverged_at[played.results.diverged_at > 0]
-    return ControlSummary(
-        {name: RunStatistics.of(curves_of(player, played, milestones, name)) for name in names},
-        RunStatistics.of(np.where(np.isfinite(values), values, np.nan)),
-        int(played.tally.cut_off.sum()),
-        len(diverged),
-        int(diverged.min()) if len(diverged) else None,
-        RunStatistics.of(remembered[:, :0] if weights is None else weights),
-    )
+    values = player.values_of(remembered)[:, : player.actions.pairs]
+    by_run[VALUES] = np.where(np.isfinite(values), values, np.nan)
+    if (weights := player.weights_of(remembered)) is not None:
+        by_run[WEIGHTS] = weights
+    return Summary.of(by_run, played.results, int(played.tally.cut_off.sum()))
 
 
 def curves_of(player: Player, played: Played, milestones: Ints, name: str) -> Floats:

@@ -1,12 +1,14 @@
 """What a lesson can ask the engine. Each function's name is its name in lessons."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from tdsim.engine.analysis.strip import present_traces
+from tdsim.engine.averages import curve_key
 from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.replay.kernels import RunResults
 from tdsim.engine.replay.replay import replayer_for
@@ -15,10 +17,8 @@ from tdsim.model.arrays import Floats
 from tdsim.model.errors import InputError, LimitError, NoAnswerError
 from tdsim.model.exact.truth import mean_length
 from tdsim.model.learning.algorithm import CONTROL
-from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_STEPS
 from tdsim.model.parameters import RUNS
-from tdsim.model.processes.environment import Environment
 
 QUANTITIES: dict[str, Callable[..., Any]] = {}
 
@@ -207,39 +207,25 @@ def _truth(context: PageContext) -> Floats:
     return context.frame.truth
 
 
+def runs_key(context: PageContext, runs: float) -> tuple[object, ...]:
+    """All that the results of the chosen learner's runs depend on."""
+    return curve_key(context.scene, context.scene.learner), episodes(context), runs
+
+
+@cached(LRUCache(32), runs_key, Lock())
 def _many_runs(context: PageContext, runs: float) -> RunResults:
     _require_prediction(context)
-    scene = context.scene
-    return _runs(
-        scene.environment,
-        scene.gamma,
-        scene.learner,
-        scene.seed,
-        episodes(context),
-        RUNS.check(runs),
-        scene.weighted_error,
-    )
-
-
-@lru_cache(maxsize=32)
-def _runs(
-    environment: Environment,
-    gamma: float,
-    learner: Learner,
-    seed: int,
-    episodes: int,
-    runs: int,
-    weighted: bool,
-) -> RunResults:
-    if runs * max(mean_length(environment) * episodes, environment.end, 2_000) > MAX_STEPS:
-        raise LimitError(f"{runs:,} runs of {episodes:,} episodes are too many for a lesson")
-    replayer = replayer_for(environment, gamma, learner, weighted)
+    scene, environment = context.scene, context.scene.environment
+    complete, runs = episodes(context), int(RUNS.check(runs))
+    if runs * max(mean_length(environment) * complete, environment.end, 2_000) > MAX_STEPS:
+        raise LimitError(f"{runs:,} runs of {complete:,} episodes are too many for a lesson")
+    replayer = replayer_for(environment, scene.gamma, scene.learner, scene.weighted_error)
     replayer.load()
-    expect_runs(environment, runs, episodes)
+    expect_runs(environment, runs, complete)
     blocks = (
-        record_block(environment, seed, each, episodes)
-        for each in split_runs(environment, runs, episodes)
+        record_block(environment, scene.seed, each, complete)
+        for each in split_runs(environment, runs, complete)
     )
-    parts = [replayer.replay(tape, np.array([episodes]), runs=size) for size, tape in blocks]
+    parts = [replayer.replay(tape, np.array([complete]), runs=size) for size, tape in blocks]
     results = RunResults(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
     return results._replace(values=replayer.values_of(results.values))

@@ -1,27 +1,30 @@
 """What a lesson can ask about a learner that seeks the best policy."""
 
-from functools import lru_cache, reduce
+from collections.abc import Mapping
+from functools import partial, reduce
 from operator import add
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from tdsim.engine.analysis.choices import GreedyPath, greedy_path
 from tdsim.engine.analysis.strip import present_traces
 from tdsim.engine.control.history import ControlTrack
 from tdsim.engine.control.planner import player_for
-from tdsim.engine.control.runs import ControlSummary, blocks_of, steps_of_a_run, summary_of
+from tdsim.engine.control.runs import blocks_of, steps_of_a_run, summary_of
 from tdsim.engine.control.worlds import world_of
 from tdsim.engine.lessons.context import PageContext
-from tdsim.engine.lessons.quantities import episodes, quantity
+from tdsim.engine.lessons.quantities import episodes, quantity, runs_key
+from tdsim.engine.statistics import RunStatistics
 from tdsim.model.arrays import Floats
 from tdsim.model.documents.measures import FALSE_STARTS, RETURN, STEPS
+from tdsim.model.documents.study import VALUES
 from tdsim.model.errors import InputError, LimitError, NoAnswerError
 from tdsim.model.exact.optimal import optimum
-from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_STEPS
 from tdsim.model.parameters import RUNS
 from tdsim.model.processes.actions import Actions
-from tdsim.model.processes.environment import Environment
 
 
 @quantity
@@ -104,25 +107,25 @@ def cut_offs(context: PageContext) -> int:
 @quantity
 def mean_q(context: PageContext, state: str, action: str, runs: float = 100) -> float:
     """The chosen learner's action value, as a mean over runs."""
-    return float(_summary(context, runs).action_values.mean[_pair(context, state, action)])
+    return float(_statistics(context, runs)[VALUES].mean[_pair(context, state, action)])
 
 
 @quantity
 def mean_return(context: PageContext, runs: float = 100) -> float:
     """The sum of an episode's rewards, as a mean over runs and the latest tenth of the episodes."""
-    return _lately(_summary(context, runs).curves[RETURN].mean)
+    return _lately(_statistics(context, runs)[RETURN].mean)
 
 
 @quantity
 def mean_steps(context: PageContext, runs: float = 100) -> float:
     """An episode's steps, averaged as in `mean_return`."""
-    return _lately(_summary(context, runs).curves[STEPS].mean)
+    return _lately(_statistics(context, runs)[STEPS].mean)
 
 
 @quantity
 def false_starts(context: PageContext, runs: float = 100) -> float:
     """The share of first actions that are not optimal, averaged as in `mean_return`."""
-    return _lately(_summary(context, runs).curves[FALSE_STARTS].mean)
+    return _lately(_statistics(context, runs)[FALSE_STARTS].mean)
 
 
 def _track(context: PageContext) -> ControlTrack:
@@ -160,23 +163,15 @@ def _lately(curve: Floats) -> float:
     return float(curve[-1])
 
 
-def _summary(context: PageContext, runs: float) -> ControlSummary:
-    scene, learner = context.scene, _track(context).learner
-    return _runs(
-        scene.environment, scene.gamma, learner, scene.seed, episodes(context), RUNS.check(runs)
-    )
-
-
-@lru_cache(maxsize=32)
-def _runs(
-    environment: Environment, gamma: float, learner: Learner, seed: int, episodes: int, runs: int
-) -> ControlSummary:
+@cached(LRUCache(32), runs_key, Lock())
+def _statistics(context: PageContext, runs: float) -> Mapping[str, RunStatistics]:
     """The last milestone sums up the episodes from nine tenths on, as the plots' labels do."""
-    player = player_for(environment, gamma, learner, seed)
+    scene, learner = context.scene, _track(context).learner
+    complete, runs = episodes(context), int(RUNS.check(runs))
+    player = player_for(scene.environment, scene.gamma, learner, scene.seed)
     player.load()
-    if steps_of_a_run(player, episodes, MAX_STEPS // runs) is None:
-        raise LimitError(f"{runs:,} runs of {episodes:,} episodes are too many for a lesson")
-    milestones = np.unique([0, max(0, episodes - episodes // 10 - 1), episodes])
-    blocks = blocks_of(player, runs, episodes)
-    measured = (RETURN, STEPS, FALSE_STARTS)
-    return reduce(add, (summary_of(player, milestones, measured, each) for each in blocks))
+    if steps_of_a_run(player, complete, MAX_STEPS // runs) is None:
+        raise LimitError(f"{runs:,} runs of {complete:,} episodes are too many for a lesson")
+    milestones = np.unique([0, max(0, complete - complete // 10 - 1), complete])
+    play = partial(summary_of, player, milestones, (RETURN, STEPS, FALSE_STARTS))
+    return reduce(add, map(play, blocks_of(player, runs, complete))).statistics

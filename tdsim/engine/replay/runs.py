@@ -1,16 +1,19 @@
 """Many independent runs of one learner, streamed in blocks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.engine.parallel import in_order
+from tdsim.engine.compiling.compiler import Kernel
+from tdsim.engine.replay.kernels import RunResults
 from tdsim.engine.replay.recorder import SAMPLE, TOO_LONG, record
 from tdsim.engine.replay.replayer import Replayer
 from tdsim.engine.statistics import RunStatistics
-from tdsim.model.arrays import Ints
+from tdsim.model.arrays import Floats, Ints
+from tdsim.model.documents.measures import ERROR
+from tdsim.model.documents.study import VALUES
 from tdsim.model.errors import LimitError
 from tdsim.model.exact.truth import mean_length
 from tdsim.model.limits import MAX_STEPS
@@ -32,19 +35,27 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
-    """What some runs came to together."""
+    """What some runs came to together. A curve is NaN from any run's divergence on."""
 
-    errors: RunStatistics  # [milestone]
-    values: RunStatistics  # as a checkpoint's, at the last milestone
+    statistics: Mapping[
+        str, RunStatistics
+    ]  # a measure's by milestone; VALUES and WEIGHTS at the last
     diverged_runs: int
     first_divergence: int | None  # the earliest episode at which any run diverged
+    cut_offs: int  # in control: episodes, in all the runs
+
+    @classmethod
+    def of(cls, by_run: Mapping[str, Floats], results: RunResults, cut_offs: int = 0) -> "Summary":
+        diverged = results.diverged_at[results.diverged_at > 0].tolist()
+        statistics = {name: RunStatistics.of(each) for name, each in by_run.items()}
+        return cls(statistics, len(diverged), min(diverged, default=None), cut_offs)
 
     def __add__(self, other: "Summary") -> "Summary":
         return Summary(
-            self.errors + other.errors,
-            self.values + other.values,
+            {name: own + other.statistics[name] for name, own in self.statistics.items()},
             self.diverged_runs + other.diverged_runs,
             min(filter(None, (self.first_divergence, other.first_divergence)), default=None),
+            self.cut_offs + other.cut_offs,
         )
 
 
@@ -63,12 +74,16 @@ def work_of(replayer: Replayer, runs: int, episodes: int, milestones: int) -> fl
     return runs * (episodes * (steps + 1) + milestones * replayer.cost_of_measuring)
 
 
-def check_work(steps: float) -> None:
+def expect_work(steps: float, *replayers: Replayer) -> None:
+    """Refuse too much. Load their compiled code if all of it is worth that, though no one call is."""
     if steps > MOST_WORK:
         raise LimitError(
             f"this is as much work as {steps / 1e9:,.0f} billion steps of learning, and the limit "
             f"is {MOST_WORK // 10**9} billion; ask for fewer runs, episodes or settings"
         )
+    if steps > Kernel.interpreter_limit:
+        for replayer in replayers:
+            replayer.load()
 
 
 def expect_runs(environment: Environment, runs: int, episodes: int) -> None:
@@ -82,26 +97,7 @@ def record_block(environment: Environment, seed: int, runs: Iterable[int], episo
     return Block(len(tapes), join(tapes))
 
 
-def summaries(
-    replayer: Replayer,
-    milestones: Ints,
-    blocks: Iterable[Callable[[], Block]],
-    spread: Callable[..., Iterable[Summary]] = in_order,
-) -> Iterable[Summary]:
-    """Learn every block. Each comes as a function, so that it too is recorded in parallel.
-
-    `spread` is a parallel `map`.
-    """
-
-    def learn(get_block: Callable[[], Block]) -> Summary:
-        runs, tape = get_block()
-        results = replayer.replay(tape, milestones, runs=runs)
-        diverged = results.diverged_at[results.diverged_at > 0]
-        return Summary(
-            RunStatistics.of(results.errors),
-            RunStatistics.of(results.values[:, -1]),
-            len(diverged),
-            int(diverged.min()) if len(diverged) else None,
-        )
-
-    return spread(learn, blocks)
+def summary_of_block(replayer: Replayer, milestones: Ints, block: Block) -> Summary:
+    """Its values are a checkpoint's."""
+    results = replayer.replay(block.tape, milestones, runs=block.runs)
+    return Summary.of({ERROR: results.errors, VALUES: results.values[:, -1]}, results)

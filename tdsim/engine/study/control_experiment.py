@@ -6,11 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from tdsim.engine.compiling.compiler import Kernel
 from tdsim.engine.control.planner import player_for
 from tdsim.engine.control.player import Player
 from tdsim.engine.control.runs import blocks_of, curves_of
-from tdsim.engine.replay.runs import check_work
+from tdsim.engine.replay.runs import expect_work
 from tdsim.engine.statistics import RunStatistics
 from tdsim.engine.study.experiment import Experiment, Progress, gather
 from tdsim.engine.study.scores import Scores
@@ -27,10 +26,7 @@ class ControlExperiment(Experiment):
     def stream(self, threads: int | None = None) -> Generator[Progress, None, None]:
         episodes = self.measures.episodes
         players = [player_for(self.environment, self.gamma, e, self.seed) for e in self.learners]
-        check_work(work := sum(each.least_work(self.runs, episodes) for each in players))
-        if work > Kernel.interpreter_limit:
-            for player in players:
-                player.load()
+        expect_work(sum(each.least_work(self.runs, episodes) for each in players), *players)
         blocks = blocks_of(players[0], self.runs, episodes)
         tasks = (partial(self._score, runs, player) for runs in blocks for player in players)
         yield from gather(tasks, len(blocks), len(players), threads)

@@ -6,16 +6,16 @@ from operator import add
 
 import numpy as np
 
-from tdsim.engine.compiling.compiler import Kernel
 from tdsim.engine.control.planner import player_for
 from tdsim.engine.control.runs import blocks_of, summary_of
 from tdsim.engine.parallel import in_order
-from tdsim.engine.replay.runs import check_work
+from tdsim.engine.replay.runs import expect_work
 from tdsim.engine.study.control_experiment import ControlExperiment
 from tdsim.engine.study.experiment import Experiment, Report
 from tdsim.engine.study.results import ActionValues, ControlCurves, ControlRun, ControlSweep
 from tdsim.model.arrays import Flags, Floats, Ints
 from tdsim.model.documents.measures import ERROR, FALSE_STARTS, OPTIMAL, RETURN, STEPS
+from tdsim.model.documents.study import VALUES, WEIGHTS
 from tdsim.model.exact.optimal import optimum_if_any, why_no_optimum
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import why_cut_off
@@ -26,29 +26,27 @@ def control_run(
     environment: Environment, gamma: float, learner: Learner, milestones: Ints, runs: int, seed: int
 ) -> ControlRun:
     player, episodes = player_for(environment, gamma, learner, seed), int(milestones[-1])
-    check_work(work := player.least_work(runs, episodes))
-    if work > Kernel.interpreter_limit:
-        player.load()
+    expect_work(player.least_work(runs, episodes), player)
     play = partial(summary_of, player, milestones, (ERROR, OPTIMAL, RETURN, STEPS))
     summary = reduce(add, in_order(play, blocks_of(player, runs, episodes)))
-    errors, shares, returns, steps = (curve.mean for curve in summary.curves.values())
-    optimum, Q = optimum_if_any(environment, gamma), summary.action_values.mean
+    means = {name: each.mean for name, each in summary.statistics.items()}
+    optimum, Q = optimum_if_any(environment, gamma), means[VALUES]
     return ControlRun(
         environment.states,
         player.actions.largest(Q),
         None if optimum is None else optimum.values.copy(),
-        None if optimum is None else errors,
+        None if optimum is None else means[ERROR],
         summary.diverged_runs,
         summary.first_divergence,
         why_no_optimum(environment, gamma),
         why_cut_off(environment, learner, summary.cut_offs, runs * episodes),
         named_values(environment, Q),
         named_actions(environment, player.actions.best(Q)),
-        returns[1:],
-        steps[1:],
-        None if optimum is None else shares,
+        means[RETURN][1:],
+        means[STEPS][1:],
+        None if optimum is None else means[OPTIMAL],
         summary.cut_offs,
-        weights=summary.weights.mean if player.basis else None,
+        weights=means.get(WEIGHTS),
     )
 
 
@@ -78,22 +76,16 @@ def control_sweep(
 ) -> ControlSweep:
     experiment = ControlExperiment(**vars(plan), names=(ERROR, RETURN))
     scores, shape = experiment.finish(threads, progress), (len(grid), len(grid[0]), 2)
-    means, spreads = (
-        scores.overall.mean.reshape(shape),
-        scores.overall.standard_error.reshape(shape),
-    )
+    means = scores.overall.mean.reshape(shape)
+    spreads = scores.overall.standard_error.reshape(shape)
+    episodes = len(plan.learners) * plan.runs * plan.measures.episodes
     return ControlSweep(
         tuple(grid),
         means[..., 0],
         spreads[..., 0],
         scores.diverged_runs.reshape(shape)[..., 0],
         experiment.why_no_error,
-        why_cut_off(
-            plan.environment,
-            grid[0][0],
-            scores.cut_offs,
-            len(plan.learners) * plan.runs * plan.measures.episodes,
-        ),
+        why_cut_off(plan.environment, grid[0][0], scores.cut_offs, episodes),
         means[..., 1],
         spreads[..., 1],
     )

@@ -19,8 +19,8 @@ from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.replay.replayer import Replayer
 from tdsim.engine.replay.runs import (
     Block,
-    check_work,
     expect_runs,
+    expect_work,
     record_block,
     split_runs,
     work_of,
@@ -148,7 +148,7 @@ class Experiment:
             groups += [(replayer, alike[first : first + lanes.WIDTH]) for first in firsts]
         episodes = measures.episodes  # the error is measured after every one, for its mean
         costs = [work_of(replayer, self.runs, episodes, episodes) for replayer, _ in groups]
-        check_work(sum(costs))
+        expect_work(sum(costs))
         expect_runs(self.environment, self.runs, episodes)
         interpreted = sum(cost * len(alike) for cost, (_, alike) in zip(costs, groups, strict=True))
 
