@@ -8,16 +8,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from cachetools import LRUCache
 
-from tdsim.engine.control.lineup import Lineup
+from tdsim.engine.control.history import ControlHistory, control_track_without_values
+from tdsim.engine.control.lineup import settle_lineup
+from tdsim.engine.control.planner import player_for
 from tdsim.engine.parallel import in_order
 from tdsim.engine.replay.history import History, Track, track_without_values
 from tdsim.engine.replay.recorder import TOO_LONG, Recorder
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.model.arrays import Floats, Indices
-from tdsim.model.documents.scene import Position, Scene
+from tdsim.model.documents.scene import Experience, Position, Scene
 from tdsim.model.errors import LimitError, NoAnswerError
-from tdsim.model.exact.optimal import optimum_if_any, why_no_optimum
-from tdsim.model.exact.truth import behaviour_values, true_values
+from tdsim.model.exact.optimal import optimum, why_no_optimum
+from tdsim.model.exact.truth import behaviour_values, true_values, why_no_truth
 from tdsim.model.learning.algorithm import CONTROL
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS, MAX_STEPS
@@ -114,83 +116,91 @@ class Simulation:
     """What it keeps between frames only makes them quicker, never different."""
 
     def __init__(self) -> None:
-        self._experience: object = None  # what the recorder and the histories are of
+        self._experience: Experience | None = None  # what the recorder and the histories are of
         self._recorder: Recorder | None = None
-        self._histories: LRUCache[object, History] = LRUCache(3 * MAX_LEARNERS)
-        self._lineup = Lineup()
+        self._histories: LRUCache[object, History | str] = LRUCache(2 * MAX_LEARNERS)
 
     def frame(self, scene: Scene) -> Frame:
-        if scene.task == CONTROL and scene.environment.actions:
-            return self._control_frame(scene)
-        environment = scene.environment
-        experience = (environment, scene.seed, scene.steered)
-        if self._recorder is None or experience != self._experience:
-            self._recorder = Recorder(
-                environment, scene.seed, steered=scene.steered, start_cost=_START_COST
-            )
-            self._experience = experience
+        if scene.experience != self._experience:
+            self._experience, self._recorder = scene.experience, None
             self._histories.clear()
-        recorder = self._recorder
-        position, stopped = _settle(recorder, scene.position)
-        scene = replace(scene, position=position, horizon=_horizon_for(scene, position))
+        return self._control_frame(scene) if _acts(scene) else self._prediction_frame(scene)
 
-        tape = recorder.tape
-        between_episodes = (
-            position.steps == 0 and position.episodes > 0 and not scene.next_step_shown
+    def _prediction_frame(self, scene: Scene) -> Frame:
+        environment = scene.environment
+        self._recorder = self._recorder or Recorder(
+            environment, scene.seed, steered=scene.steered, start_cost=_START_COST
         )
-        number = position.episodes - between_episodes
+        position, stopped = _settle(self._recorder, scene.position)
+        scene, tape = _placed_at(scene, position), self._recorder.tape
+        number = position.episodes - _between_episodes(scene)
         episode = tape.episode(number)
-        step = episode.steps if between_episodes else position.steps
+        step = episode.steps if _between_episodes(scene) else position.steps
 
         def track(learner: Learner) -> Track:
             try:
-                return self._history_of(learner, scene).track(tape, number, episode, step)
+                if not isinstance(history := self._history_of(learner, scene), str):
+                    return history.track(tape, number, episode, step)
+                why = history
             except NoAnswerError as error:
-                return track_without_values(
-                    learner, environment.end, str(error), tape, number, step
-                )
+                why = str(error)
+            return track_without_values(learner, environment.end, why, tape, number, step)
 
-        self._catch_up(scene, tape)
+        _catch_up(self._working(scene), tape, position.episodes)
         tracks = {each: track(learner) for each, learner in scene.learners.items()}
-        try:
-            truth = true_values(environment, scene.gamma)[environment.phase_of(number)]
-            why_no_truth = ""
-        except NoAnswerError as error:
-            truth, why_no_truth = None, str(error)
-        why_stopped = _FULL if stopped else ""
-        return Frame(scene, tracks, truth, why_no_truth, why_stopped)
+        why = why_no_truth(environment, scene.gamma)
+        truth = None if why else true_values(environment, scene.gamma)[environment.phase_of(number)]
+        return Frame(scene, tracks, truth, why, _FULL if stopped else "")
 
     def _control_frame(self, scene: Scene) -> Frame:
-        position, stopped = self._lineup.settle(scene)
-        scene = replace(scene, position=position, horizon=_horizon_for(scene, position))
-        optimum = optimum_if_any(scene.environment, scene.gamma)
-        return Frame(
-            scene,
-            self._lineup.tracks(scene),
-            None if optimum is None else optimum.values,
-            why_no_optimum(scene.environment, scene.gamma),
-            TOO_LONG if stopped else "",
-        )
+        recorders = {h.recorder for h in self._working(scene) if isinstance(h, ControlHistory)}
+        position, stopped = settle_lineup(recorders, scene.position)
+        scene, environment = _placed_at(scene, position), scene.environment
+        number, step = (position.episodes - 1, 2**62) if _between_episodes(scene) else position
 
-    def _history_of(self, learner: Learner, scene: Scene) -> History:
-        if (
-            key := (scene.gamma, learner.key, weighted := scene.weighted_error)
-        ) not in self._histories:
-            replayer = replayer_for(scene.environment, scene.gamma, learner, weighted)
-            self._histories[key] = History(replayer)
+        def track(learner: Learner) -> Track:
+            if isinstance(history := self._history_of(learner, scene), ControlHistory):
+                return history.track_at(number, step)
+            return control_track_without_values(environment, learner, str(history))
+
+        tracks = {each: track(learner) for each, learner in scene.learners.items()}
+        why = why_no_optimum(environment, scene.gamma)
+        truth = None if why else optimum(environment, scene.gamma).values
+        return Frame(scene, tracks, truth, why, TOO_LONG if stopped else "")
+
+    def _working(self, scene: Scene) -> set[History]:
+        histories = (self._history_of(learner, scene) for learner in scene.learners.values())
+        return {history for history in histories if not isinstance(history, str)}
+
+    def _history_of(self, learner: Learner, scene: Scene) -> History | str:
+        """Or why this learner cannot work here."""
+        if (key := (scene.gamma, learner.key, scene.weighted_error)) not in self._histories:
+            given = scene.environment, scene.gamma, learner
+            try:
+                self._histories[key] = (
+                    ControlHistory(player_for(*given, scene.seed), scene.steered)
+                    if _acts(scene)
+                    else History(replayer_for(*given, scene.weighted_error))
+                )
+            except NoAnswerError as error:
+                self._histories[key] = str(error)
         return self._histories[key]
 
-    def _catch_up(self, scene: Scene, tape: Tape) -> None:
-        """Learners that have much to learn do so side by side."""
-        episodes, behind = scene.position.episodes, set()
-        for learner in scene.learners.values():
-            with suppress(NoAnswerError):  # its track will say why
-                history = self._history_of(learner, scene)
-                if history.steps_behind(tape, episodes) > _WORTH_A_THREAD:
-                    behind.add(history)
-        if len(behind) > 1:
-            with suppress(NoAnswerError):
-                list(in_order(lambda history: history.learn_until(tape, episodes), behind))
+
+def _acts(scene: Scene) -> bool:
+    return scene.task == CONTROL and scene.environment.actions is not None
+
+
+def _between_episodes(scene: Scene) -> bool:
+    return scene.position.steps == 0 and scene.position.episodes > 0 and not scene.next_step_shown
+
+
+def _catch_up(histories: set[History], tape: Tape, episodes: int) -> None:
+    """Learners that have much to learn do so side by side."""
+    behind = [each for each in histories if each.steps_behind(tape, episodes) > _WORTH_A_THREAD]
+    if len(behind) > 1:
+        with suppress(NoAnswerError):  # its track will say why
+            list(in_order(lambda history: history.learn_until(tape, episodes), behind))
 
 
 def _settle(recorder: Recorder, wanted: Position) -> tuple[Position, bool]:
@@ -208,10 +218,10 @@ def _settle(recorder: Recorder, wanted: Position) -> tuple[Position, bool]:
     return Position(episodes, steps - tape.steps_before(episodes)), False
 
 
-def _horizon_for(scene: Scene, position: Position) -> int:
-    """The scene's horizon, or past it the next round number, so that axes seldom move."""
-    needed = position.episodes + (position.steps > 0)
-    if needed <= scene.horizon:
-        return scene.horizon
-    decade: int = 10 ** (len(str(needed)) - 1)
-    return next(factor * decade for factor in (1, 2, 5, 10) if factor * decade >= needed)
+def _placed_at(scene: Scene, position: Position) -> Scene:
+    """Past its horizon, that becomes the next round number, so that axes seldom move."""
+    horizon, needed = scene.horizon, position.episodes + (position.steps > 0)
+    if needed > horizon:
+        decade = 10 ** (len(str(needed)) - 1)
+        horizon = next(factor * decade for factor in (1, 2, 5, 10) if factor * decade >= needed)
+    return replace(scene, position=position, horizon=horizon)

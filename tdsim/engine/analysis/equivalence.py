@@ -172,6 +172,4 @@ class BothViews:
         return increments
 
 
-@lru_cache(maxsize=2)
-def both_views(setup: Setup) -> BothViews:
-    return BothViews(setup)
+both_views = lru_cache(maxsize=2)(BothViews)

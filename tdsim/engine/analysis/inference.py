@@ -7,9 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from tdsim.engine.analysis.links import Network, observed_links
-from tdsim.engine.analysis.past import Experience, estimates_after, experience_of
+from tdsim.engine.analysis.past import estimates_after
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
+from tdsim.model.documents.scene import Experience
 from tdsim.model.exact.batch import NO_ANSWER, Transitions, batch_td_values
 from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
@@ -40,8 +41,8 @@ class Inference:
 class _Tally:
     """Counts of links, kept up by adding or removing the episodes since the last call."""
 
-    def __init__(self, environment: Environment) -> None:
-        links = observed_links(environment)
+    def __init__(self, experience: Experience) -> None:
+        links = observed_links(experience[0])
         self._lock, self._episodes = threading.Lock(), 0
         nothing = np.zeros(len(links.source))
         self._network = self._empty = Network(links, nothing, nothing)
@@ -63,16 +64,14 @@ class _Tally:
             return self._network
 
 
-@lru_cache(maxsize=2)
-def _tally(experience: Experience) -> _Tally:
-    return _Tally(experience[0])
+_tally = lru_cache(maxsize=2)(_Tally)
 
 
 def infer(frame: Frame) -> Inference:
     """From the episodes that are complete. Off-policy, all of it is about the behaviour."""
     scene = frame.scene
     episodes = scene.position.episodes
-    network = _tally(experience_of(scene)).after(frame.tape, episodes)
+    network = _tally(scene.experience).after(frame.tape, episodes)
     last_first = reversed(dict(scene.learners).items())
     own = {
         each.method.needs_returns: n

@@ -9,28 +9,20 @@ from tdsim.engine.replay.kernels import Checkpoint
 from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.documents.scene import Scene, Steered
+from tdsim.model.documents.scene import Experience, Scene
 from tdsim.model.errors import NoAnswerError
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
-from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.tape import Tape
 
 _MOST_MILESTONES, _FEWEST_MILESTONES = 400, 8
 _MILESTONES_IF_LONG = 150  # once episodes are skipped a curve is jagged, and slow to paint
 _STEPS_FOR_MILESTONES = 500_000  # what all the stops to measure may cost together
 
-Experience = tuple[Environment, int, tuple[Steered, ...]]
-
-
-def experience_of(scene: Scene) -> Experience:
-    """All that decides what is on a scene's tape."""
-    return scene.environment, scene.seed, scene.steered
-
 
 class _Past:
-    def __init__(self, environment: Environment, gamma: float, learner: Learner, span: int) -> None:
-        self._replayer = replayer_for(environment, gamma, learner)
+    def __init__(self, experience: Experience, gamma: float, learner: Learner, span: int) -> None:
+        self._replayer = replayer_for(experience[0], gamma, learner)
         affordable = _STEPS_FOR_MILESTONES / self._replayer.cost_of_measuring
         most = _MOST_MILESTONES if span <= 5 * _MOST_MILESTONES else _MILESTONES_IF_LONG
         self._stride = -(-span // int(np.clip(affordable, _FEWEST_MILESTONES, most))) or 1
@@ -41,10 +33,8 @@ class _Past:
 
     def course_of(self, tape: Tape, episodes: int, state: int) -> tuple[Ints, Floats]:
         """The milestones up to so many episodes, and V(state) at each."""
-        count = self._learn_until(tape, episodes) + 1
-        return np.arange(count) * self._stride, self._replayer.values_of(self._values[:count])[
-            :, state
-        ].copy()
+        values = self._replayer.values_of(self._values[: self._learn_until(tape, episodes) + 1])
+        return np.arange(len(values)) * self._stride, values[:, state].copy()
 
     def weights_until(self, tape: Tape, episodes: int) -> tuple[Ints, Floats]:
         """The milestones up to so many episodes, and the weights, or a table's values, at each."""
@@ -78,13 +68,11 @@ class _Past:
         )
 
 
-@lru_cache(maxsize=MAX_LEARNERS + 2)
-def _past(experience: Experience, gamma: float, learner: Learner, span: int) -> _Past:
-    return _Past(experience[0], gamma, learner, span)
+_past = lru_cache(maxsize=MAX_LEARNERS + 2)(_Past)
 
 
 def _past_of(scene: Scene, learner: Learner) -> _Past:
-    return _past(experience_of(scene), scene.gamma, learner, scene.horizon)
+    return _past(scene.experience, scene.gamma, learner, scene.horizon)
 
 
 def estimates_after(frame: Frame, learner: Learner) -> Floats:

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from tdsim.engine.analysis.past import Experience, experience_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Ints
+from tdsim.model.documents.scene import Experience
 
 _BLOCK = 16_384  # places on the tape between remembered counts
 
@@ -20,7 +20,7 @@ def visits_so_far(frame: Frame) -> Ints:
         return np.bincount(tape.state_of_row.take(tape.rows[start:stop]), minlength=count + 1)
 
     now = int(tape.bounds[frame.number]) + frame.step + 1
-    blocks, before = now // _BLOCK, _counts_before(experience_of(scene))
+    blocks, before = now // _BLOCK, _counts_before(scene.experience)
     for block in range(len(before), blocks + 1):
         start = (block - 1) * _BLOCK
         before[block] = (

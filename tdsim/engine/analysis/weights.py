@@ -10,10 +10,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from tdsim.engine.analysis.past import Experience, experience_of
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Ints
-from tdsim.model.documents.scene import Scene
+from tdsim.model.documents.scene import Experience, Scene
 from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.memory import Settings
@@ -108,8 +107,8 @@ def _kept_while_shrinking(counted: Ints, settings: Settings) -> Floats:
 class _Visits:
     """One state's visits in the episodes that ended, and so have returns."""
 
-    def __init__(self, state: int, end: int) -> None:
-        self._state, self._end = state, end
+    def __init__(self, experience: Experience, state: int) -> None:
+        self._state, self._end = state, experience[0].end
         self._lock, self._read = threading.Lock(), 0
         self._episodes = self._visits = np.empty(0, np.int64)
         self._weighed: dict[Settings, Weights] = {}
@@ -138,9 +137,7 @@ class _Visits:
         self._read = complete
 
 
-@lru_cache(maxsize=2)
-def _visits(experience: Experience, state: int) -> _Visits:
-    return _Visits(state, experience[0].end)
+_visits = lru_cache(maxsize=2)(_Visits)
 
 
 def weights_of(frame: Frame, state: int) -> dict[int, Weights]:
@@ -148,7 +145,7 @@ def weights_of(frame: Frame, state: int) -> dict[int, Weights]:
     scene = frame.scene
     if scene.position.episodes > MOST_WEIGHED:
         return {}
-    visits = _visits(experience_of(scene), state)
+    visits = _visits(scene.experience, state)
     return {
         number: visits.weights(frame.tape, scene.position.episodes, learner.settings(scene.gamma))
         for number, learner in scene.learners.items()

@@ -49,6 +49,9 @@ class Steered(NamedTuple):
         return len(self.actions) or len(self.rows) - 1
 
 
+Experience = tuple[Environment, int, tuple[Steered, ...]]
+
+
 @dataclass(frozen=True)
 class Scene:
     environment: Environment
@@ -102,6 +105,11 @@ class Scene:
     def task(self) -> str:
         """PREDICTION or CONTROL. All of a scene's learners have the same."""
         return self.learner.method.task
+
+    @property
+    def experience(self) -> Experience:
+        """All that decides what is on its tape, or in control its luck."""
+        return self.environment, self.seed, self.steered
 
     @property
     def weighted_error(self) -> bool:
