@@ -7,7 +7,7 @@ import numpy as np
 
 import tdsim
 from tdsim.engine.replay.recorder import record
-from tdsim.model.documents.beyond_table_presets import beyond_table_presets
+from tdsim.model.documents.presets import beyond_table_presets
 from tests.benchmarks.features_peer import layouts
 from tests.benchmarks.report import Report, milliseconds
 from tests.benchmarks.sweep import processor_milliseconds

@@ -8,7 +8,7 @@ import pytest
 import tdsim
 from tdsim.engine.compiling.compiler import interpreter_limit
 from tdsim.engine.study.figures import experiment_for, figure_of
-from tdsim.model.documents.beyond_table_presets import beyond_table_presets
+from tdsim.model.documents.presets import beyond_table_presets
 from tdsim.model.documents.study import Series
 
 

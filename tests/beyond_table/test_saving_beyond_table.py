@@ -10,7 +10,7 @@ from tdsim import InputError, Learner
 from tdsim.engine.simulation import Simulation
 from tdsim.files.saved.documents import open_document, save_document
 from tdsim.files.tables.features import read_features
-from tdsim.model.documents.beyond_table_presets import beyond_table_presets
+from tdsim.model.documents.presets import beyond_table_presets
 from tdsim.model.documents.scene import Scene
 
 LOG = "episode,state,action,propensity,reward\n1,A,go,0.5,1\n1,B,stay,0.25,2\n2,B,go,0.75,3\n"

@@ -12,7 +12,7 @@ from tdsim.engine.analysis.listing import listing_of
 from tdsim.engine.analysis.strip import present_traces
 from tdsim.engine.simulation import Simulation
 from tdsim.files.saved.documents import save_document
-from tdsim.model.documents.all_presets import all_presets
+from tdsim.model.documents.presets import all_presets
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.learning.learner import Learner

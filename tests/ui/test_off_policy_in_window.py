@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel
 from tdsim import api
 from tdsim.engine.study.figures import experiment_for, figure_of
 from tdsim.files.saved.documents import save_document
-from tdsim.model.documents.all_presets import all_presets
+from tdsim.model.documents.presets import all_presets
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.learning.learner import Learner

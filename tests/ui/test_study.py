@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider
 import tdsim
 from tdsim import Learner
 from tdsim.engine.study.charts import Point
-from tdsim.model.documents.all_presets import all_presets
-from tdsim.model.documents.presets import PRESETS
+from tdsim.model.documents.presets import PRESETS, all_presets
 from tdsim.model.documents.study import FIGURE, Series, Study
 from tdsim.model.learners import ALGORITHMS
 from tdsim.ui.app.exporting.pictures import save_picture

@@ -12,8 +12,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 import tdsim
 from tdsim import Learner
 from tdsim.engine.study.charts import Point
-from tdsim.model.documents.all_presets import all_presets
-from tdsim.model.documents.presets import PRESETS
+from tdsim.model.documents.presets import PRESETS, all_presets
 from tdsim.model.documents.study import Series, Study
 from tdsim.ui.plotting.end_labels import spread_out
 from tdsim.ui.plotting.wording import fitting_text

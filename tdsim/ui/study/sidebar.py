@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from tdsim.model.documents.all_presets import all_presets, preset_of
+from tdsim.model.documents.presets import all_presets, preset_of
 from tdsim.model.documents.study_edits import with_another_method
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.ui.controls.mine_menu import MineMenu

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from tdsim.files.mine import new_id
-from tdsim.model.documents.all_presets import preset_of
+from tdsim.model.documents.presets import preset_of
 from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError, sentence
 from tdsim.model.processes.environment import counted
