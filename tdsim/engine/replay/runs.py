@@ -37,9 +37,7 @@ class Block(NamedTuple):
 class Summary:
     """What some runs came to together. A curve is NaN from any run's divergence on."""
 
-    statistics: Mapping[
-        str, RunStatistics
-    ]  # a measure's by milestone; VALUES and WEIGHTS at the last
+    statistics: Mapping[str, RunStatistics]  # measures by milestone; VALUES and WEIGHTS at the last
     diverged_runs: int
     first_divergence: int | None  # the earliest episode at which any run diverged
     cut_offs: int  # in control: episodes, in all the runs
@@ -75,7 +73,7 @@ def work_of(replayer: Replayer, runs: int, episodes: int, milestones: int) -> fl
 
 
 def expect_work(steps: float, *replayers: Replayer) -> None:
-    """Refuse too much. Load their compiled code if all of it is worth that, though no one call is."""
+    """Refuse too much. Load their compiled code if the whole is worth it, though no one call is."""
     if steps > MOST_WORK:
         raise LimitError(
             f"this is as much work as {steps / 1e9:,.0f} billion steps of learning, and the limit "

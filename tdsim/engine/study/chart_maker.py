@@ -17,6 +17,8 @@ from tdsim.model.learning.learner import Learner
 FEWEST_MILESTONES = 11
 _POINTS_IN_A_FRAME = 6_000
 
+_Points = tuple[Floats, Floats, Floats]  # x, y and the standard error
+
 
 class ChartMaker:
     def __init__(self, study: Study, experiment: Experiment, scores: Scores) -> None:
@@ -121,9 +123,8 @@ class ChartMaker:
         for number, _, grid in self._grids():
             for setting, rank in zip(drawn := self._drawn(grid), _ranks(len(drawn)), strict=True):
                 by = GRID[::-1] if len(drawn) > 1 else ()
-                curve = self._curve(number, by, rank, x, np.full(len(x), setting))
-                spreads = values.standard_error[setting, -1]
-                curves.append(replace(curve, y=values.mean[setting, -1], standard_error=spreads))
+                points = x, values.mean[setting, -1], values.standard_error[setting, -1]
+                curves.append(self._course(number, by, rank, setting, points))
         if (truth := self._experiment.truth()) is not None:
             curves.append(_truth_curve(x, truth[-1], curves[0].learners))
         yield Chart("", "state", "value", curves)
@@ -134,10 +135,8 @@ class ChartMaker:
         for number, series, grid in self._grids():
             [setting], curves = self._best_in_rows(grid.reshape(1, -1)), []
             for i, rank in enumerate(_ranks(weights.mean.shape[2])):
-                curve = self._curve(number, (), rank, x, np.full(len(x), setting))
-                y, spreads = weights.mean[setting, :, i], weights.standard_error[setting, :, i]
-                lost = curve.diverged_runs * np.isnan(y)
-                curve = replace(curve, y=y, standard_error=spreads, diverged_runs=lost)
+                points = x, weights.mean[setting, :, i], weights.standard_error[setting, :, i]
+                curve = self._course(number, (), rank, setting, points)
                 curves.append(replace(curve, label=f"w{i + 1}"))
             yield Chart(self._study.name_of(series), "episode", "weight", curves)
 
@@ -151,20 +150,8 @@ class ChartMaker:
             learners = list(map(self._learner, settings))
             differing = [name for name in GRID[::-1] if len({e.get(name) for e in learners}) > 1]
             for setting, rank in zip(settings, _ranks(len(settings)), strict=True):
-                learner, heights = self._learner(setting), y[setting, kept]
-                curves.append(
-                    Curve(
-                        number,
-                        setting_of(learner, differing),
-                        rank,
-                        milestones[kept].astype(float),
-                        heights,
-                        spreads[setting, kept],
-                        [learner] * len(kept),
-                        np.isnan(heights) * self._scores.diverged_runs[setting],
-                        differing,
-                    )
-                )
+                points = milestones[kept].astype(float), y[setting, kept], spreads[setting, kept]
+                curves.append(self._course(number, differing, rank, setting, points))
         return Chart(title, "episode", measure, curves, (), self._measure.higher_is_better)
 
     def _drawn(self, grid: Ints) -> Ints:
@@ -190,9 +177,8 @@ class ChartMaker:
 
     def _grids_by_epsilon(self) -> Iterator[tuple[int, Series, Ints]]:
         for number, series, grid in self._grids():
-            yield from (
-                (number, series, part) for part in np.split(grid, len(series.epsilons) or 1)
-            )
+            for part in np.split(grid, len(series.epsilons) or 1):
+                yield number, series, part
 
     def _chart(
         self, title: str, across: str, curves: list[Curve], names: Sequence[str] = ()
@@ -211,6 +197,15 @@ class ChartMaker:
         used = [name for name in labelled_by if name in learners[0].parameters]
         label, y, spreads = setting_of(learners[0], used), self._errors[at], self._spreads[at]
         return Curve(number, label, rank, x, y, spreads, learners, lost, used)
+
+    def _course(
+        self, number: int, by: Sequence[str], rank: float | None, setting: int, points: _Points
+    ) -> Curve:
+        """A curve whose points are all of one setting."""
+        x, y, spreads = points
+        curve = self._curve(number, by, rank, x, np.full(len(x), setting))
+        lost = curve.diverged_runs * np.isnan(y)
+        return replace(curve, y=y, standard_error=spreads, diverged_runs=lost)
 
 
 def _truth_curve(x: Floats, y: Floats, learners: Sequence[Learner]) -> Curve:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import lru_cache, partial
 from itertools import chain, groupby, pairwise
 from operator import attrgetter
@@ -29,7 +29,7 @@ from tdsim.engine.replay.sampling_replayer import SamplingReplayer
 from tdsim.engine.replay.solvers import Solver
 from tdsim.engine.study.sampling_scorer import SCORE, SamplingScorer
 from tdsim.engine.study.scores import Measures, Scorer, Scores, side_by_side
-from tdsim.engine.study.solver_scorer import SolverScorer
+from tdsim.engine.study.solver_scorer import score_solver
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.errors import InputError, LimitError
 from tdsim.model.exact.truth import mean_length, true_values_if_any, why_no_truth
@@ -83,7 +83,7 @@ class Experiment:
         scorers = self._scorers()
 
         def score(scorer: Scorer, block: Recording, following: Recording | None) -> Scores:
-            scores = scorer.score(block())
+            scores = scorer(block())
             if following and scorer is scorers[0]:
                 following()  # while the other threads still have work, so that none waits for it
             return scores
@@ -140,7 +140,7 @@ class Experiment:
         return mean
 
     def _scorers(self) -> list[Scorer]:
-        weighted, measures = self.weighted, self.measures
+        weighted, measures, of_weights = self.weighted, self.measures, self.of_weights
         groups: list[tuple[Replayer, list[Learner]]] = []
         for alike in _alike_but_for_alpha(self.learners):
             replayer = replayer_for(self.environment, self.gamma, alike[0], weighted)
@@ -155,20 +155,15 @@ class Experiment:
         scorers: list[Scorer] = []
         for replayer, alike in groups:
             if isinstance(replayer, Solver):
-                scorers.append(SolverScorer(replayer, measures, self.of_weights))
+                scorers.append(partial(score_solver, replayer, measures, of_weights))
                 continue
             assert isinstance(replayer, SamplingReplayer)
             if SCORE[replayer.variant].expect(interpreted):
                 alphas = [0.0 if isinstance(e.alpha, str) else float(e.alpha) for e in alike]
-                scorers.append(SamplingScorer(replayer, measures, alphas, self.of_weights))
+                scorers.append(SamplingScorer(replayer, measures, of_weights, alphas).score)
             else:
-                singles = (
-                    SamplingReplayer(self.environment, self.gamma, each, weighted=weighted)
-                    for each in alike
-                )
-                scorers += [
-                    SamplingScorer(single, measures, (), self.of_weights) for single in singles
-                ]
+                singles = (replace(replayer, learner=each) for each in alike)
+                scorers += [SamplingScorer(each, measures, of_weights).score for each in singles]
         return scorers
 
 

@@ -1,6 +1,6 @@
 """From a study to its experiment, and from the experiment's scores to the study's figure."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from tdsim.model.documents.study import (
     AGAINST_ALPHA,
     BEST,
     BIAS_VARIANCE,
+    CURVES,
     HEAT_MAP,
     LOGARITHMIC,
     SINGLE_RUNS,
@@ -72,33 +73,26 @@ def _weight_count(study: Study) -> int:
 def figure_of(study: Study, experiment: Experiment, scores: Scores) -> Figure:
     maker, measured = ChartMaker(study, experiment, scores), MEASURES[study.measure].title
     where = "" if study.state is None else f" of V({study.state})"
-    if study.figure == AGAINST_ALPHA:
-        title, charts = f"{measured} against step size", maker.against_alpha()
-        if study.task == CONTROL:
-            charts = _together(list(charts))
-    elif study.figure == HEAT_MAP:
-        title, charts = f"{measured} for every setting", maker.heat_maps()
-    elif study.figure == BEST:
-        title, charts = f"{measured} at the best step size", maker.best()
-    elif study.figure == BIAS_VARIANCE:
-        title, charts = f"Bias and variance{where}", maker.bias_and_variance()
-    elif study.figure == SQUARED_ERROR:
-        title, charts = f"Mean squared error{where}", maker.squared_error()
-    elif study.figure == SINGLE_RUNS:
-        title, charts = "The first runs, one by one", maker.single_runs()
-    elif study.figure == VALUES:
-        title, charts = "Estimates after the last episode", maker.values()
-    elif study.figure == WEIGHTS:
-        title, charts = "Weights", maker.weights()
-    else:
-        title, charts = "Learning curves", maker.learning_curves()
+    title, make = {
+        AGAINST_ALPHA: (f"{measured} against step size", maker.against_alpha),
+        HEAT_MAP: (f"{measured} for every setting", maker.heat_maps),
+        BEST: (f"{measured} at the best step size", maker.best),
+        CURVES: ("Learning curves", maker.learning_curves),
+        BIAS_VARIANCE: (f"Bias and variance{where}", maker.bias_and_variance),
+        SQUARED_ERROR: (f"Mean squared error{where}", maker.squared_error),
+        SINGLE_RUNS: ("The first runs, one by one", maker.single_runs),
+        VALUES: ("Estimates after the last episode", maker.values),
+        WEIGHTS: ("Weights", maker.weights),
+    }[study.figure]
+    charts = list(make())
+    if study.figure == AGAINST_ALPHA and study.task == CONTROL:
+        charts = _together(charts)
     initial = float(np.nan_to_num(scores.errors.mean[:, 0]).max())
-    return Figure(study, scores.overall.runs, title, list(charts), initial)
+    return Figure(study, scores.overall.runs, title, charts, initial)
 
 
-def _together(charts: list[Chart]) -> Iterator[Chart]:
+def _together(charts: list[Chart]) -> list[Chart]:
     """Methods that have one curve each share a chart, as in the book's Figure 6.3."""
     curves = [curve for chart in charts for curve in chart.curves]
-    if len(curves) == len(charts) > 1:
-        charts = [replace(charts[0], title="", curves=curves)]
-    return iter(charts)
+    one_each = len(curves) == len(charts) > 1
+    return [replace(charts[0], title="", curves=curves)] if one_each else charts

@@ -161,11 +161,12 @@ class Sweep(Result):
     @property
     def best(self) -> Learner:
         """The setting with the least error."""
-        if np.isnan(self.rms_error).all():
-            raise NoAnswerError(self.why_no_error or "no setting has an error to compare")
-        return self._least(self.rms_error)
+        why_none = self.why_no_error or "no setting has an error to compare"
+        return self._least(self.rms_error, why_none)
 
-    def _least(self, by_setting: Floats) -> Learner:
+    def _least(self, by_setting: Floats, why_none: str) -> Learner:
+        if np.isnan(by_setting).all():
+            raise NoAnswerError(why_none)
         row, column = divmod(int(np.nanargmin(by_setting)), len(self.learners[0]))
         return self.learners[row][column]
 
@@ -178,18 +179,13 @@ class ControlSweep(Sweep):
     returns_standard_error: Floats
 
     def columns(self) -> Columns:
-        spread = self.returns_standard_error.ravel()
-        return super().columns() | {
-            "returns": self.returns.ravel(),
-            "returns_standard_error": spread,
-        }
+        measures = "returns", "returns_standard_error"
+        return super().columns() | {name: getattr(self, name).ravel() for name in measures}
 
     @property
     def best(self) -> Learner:
         """The setting with the greatest return."""
-        if np.isnan(self.returns).all():
-            raise NoAnswerError("no setting has a return to compare")
-        return self._least(-self.returns)
+        return self._least(-self.returns, "no setting has a return to compare")
 
 
 @dataclass(frozen=True)

@@ -81,25 +81,20 @@ def scoring(learn: Learn) -> Callable[..., None]:
     return score
 
 
-class SamplingScorer:
+class SamplingScorer(NamedTuple):
     """`alphas` are for lanes, at most `lanes.WIDTH`. Without them the interpreter learns one."""
 
-    def __init__(
-        self,
-        replayer: SamplingReplayer,
-        measures: Measures,
-        alphas: Sequence[float] = (),
-        of_weights: bool = False,
-    ) -> None:
-        self._replayer, self._measures, self._alphas = replayer, measures, alphas
-        self._of_weights = of_weights
+    replayer: SamplingReplayer
+    measures: Measures
+    of_weights: bool
+    alphas: Sequence[float] = ()
 
     def score(self, block: Block) -> Scores:
-        kernel = SCORE[self._replayer.variant]
+        kernel = SCORE[self.replayer.variant]
         *arguments, tally = self.arguments(block)
-        (kernel.load() if self._alphas else kernel.interpret)(*arguments, tally)
+        (kernel.load() if self.alphas else kernel.interpret)(*arguments, tally)
 
-        settings, (episodes, milestones, states) = len(self._alphas) or 1, self._measures
+        settings, (episodes, milestones, states) = len(self.alphas) or 1, self.measures
         survived = lanes.by_lane(tally.survived)[:settings]
         earliest = survived.min(axis=1)
         lost = milestones > earliest[:, None]
@@ -116,17 +111,17 @@ class SamplingScorer:
         )
 
     def arguments(self, block: Block) -> tuple[Any, ...]:
-        replayer, measures = self._replayer, self._measures
-        zeros = lanes.lane_zeros if self._alphas else np.zeros
+        replayer, measures = self.replayer, self.measures
+        zeros = lanes.lane_zeros if self.alphas else np.zeros
         longest, start = int(np.diff(block.tape.bounds).max()), replayer.start
         memory = replayer.memory(start, longest)
-        if self._alphas:
-            memory = _in_lanes(memory, replayer.learner, self._alphas)
+        if self.alphas:
+            memory = _in_lanes(memory, replayer.learner, self.alphas)
         milestones = len(measures.milestones)
         sums = (
             Sums(zeros(size), zeros(size)) for size in (1, milestones, milestones * measures.states)
         )
-        tally = Tally._make((*sums, zeros(block.runs), self._of_weights))
+        tally = Tally._make((*sums, zeros(block.runs), self.of_weights))
         buffer = Episode(np.empty(longest, Index), np.empty(longest))
         return block.tape, start, measures, replayer.criteria, memory, buffer, tally
 
@@ -148,7 +143,7 @@ def _in_lanes(memory: Memory, learner: Learner, alphas: Sequence[float]) -> Memo
 def _kernel(variant: Variant) -> Kernel:
     def example() -> tuple[Any, ...]:
         replayer = tiny_replayer(variant)
-        scorer = SamplingScorer(replayer, Measures(1, np.arange(2), 1), [0.0])
+        scorer = SamplingScorer(replayer, Measures(1, np.arange(2), 1), False, [0.0])
         return scorer.arguments(Block(1, replayer.environment.given))
 
     score = scoring(LEARN[variant.algorithm])

@@ -1,8 +1,9 @@
 """Settings' errors and values over some runs, and how to add more runs or more settings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from operator import add
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,19 +31,10 @@ class Scores:
     cut_offs: int = 0  # in control: episodes, of all settings together
 
     def __add__(self, more_runs: "Scores") -> "Scores":
-        return Scores(
-            self.overall + more_runs.overall,
-            self.errors + more_runs.errors,
-            self.values + more_runs.values,
-            self.diverged_runs + more_runs.diverged_runs,
-            self.cut_offs + more_runs.cut_offs,
-        )
+        return Scores(*map(add, vars(self).values(), vars(more_runs).values()))
 
 
-class Scorer(Protocol):
-    """Learns a few settings together."""
-
-    def score(self, block: Block) -> Scores: ...
+Scorer = Callable[[Block], Scores]  # learns a few settings together
 
 
 def side_by_side(parts: Sequence[Scores]) -> Scores:
