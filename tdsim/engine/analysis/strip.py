@@ -12,7 +12,6 @@ from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, Indices, Ints, Records
 from tdsim.model.exact.truth import mean_length
 from tdsim.model.features.sparse import Features
-from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.log import RECOMPUTED, SUMMED
 from tdsim.model.processes.drawings import Chain
 
@@ -36,10 +35,7 @@ class Strip:
 
 
 def has_traces(frame: Frame) -> bool:
-    method = frame.scene.learner.method
-    return (
-        isinstance(method, SamplingAlgorithm) and method.has_traces and not frame.scene.learner.code
-    )
+    return frame.scene.learner.method.has_traces and not frame.scene.learner.code
 
 
 def strip_of(frame: Frame) -> Strip | None:

@@ -55,11 +55,10 @@ class Player(Replayer):
         method = learner.method
         self.actions = actions = environment.require_actions(method.title)
         self.world = world_of(environment)
-        tables = method.tables if isinstance(method, ControlAlgorithm) else 1
         initial = environment.initial_values(learner)[actions.state_of_pair]
-        remembered, features = np.tile(initial, tables), None
+        remembered, features = np.tile(initial, method.tables), None
         if basis := checked_basis(environment, learner):
-            features = for_actions(environment, basis, tables)
+            features = for_actions(environment, basis, method.tables)
             remembered = np.resize(initial_weights(environment, learner), features.size)
         values = np.append(remembered, np.zeros(environment.end))
 

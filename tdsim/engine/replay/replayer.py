@@ -12,7 +12,6 @@ from tdsim.engine.replay.kernels import Checkpoint, ErrorCriteria, RunResults, r
 from tdsim.model.arrays import Floats, Index, Ints
 from tdsim.model.features.basis import initial_weights
 from tdsim.model.features.sparse import Features, of_matrix
-from tdsim.model.learning.algorithm import SamplingAlgorithm
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.log import Log
 from tdsim.model.learning.offered import checked_basis, correction_for
@@ -50,7 +49,7 @@ class Replayer(ABC):
 
     def _first_checkpoint(self) -> Checkpoint:
         values, method = self.environment.initial_values(self.learner), self.learner.method
-        if self.basis and isinstance(method, SamplingAlgorithm):
+        if self.basis:
             weights = initial_weights(self.environment, self.learner)
             values = np.append(weights, np.zeros(len(weights) * (method.tables - 1)))
         return Checkpoint(0, values, np.zeros(len(values)))

@@ -1,5 +1,7 @@
 """The algorithms, one to a file. To add one, write its file and list it here."""
 
+from types import ModuleType
+
 from tdsim.model.learners import dp, lambda_return, mc, n_step, td0, td_lambda, tdc, true_online
 from tdsim.model.learners.control import (
     double_q,
@@ -16,34 +18,25 @@ from tdsim.model.learners.control import (
 from tdsim.model.learning.algorithm import Algorithm
 from tdsim.model.parameters import Choice
 
-ALGORITHMS: dict[str, Algorithm] = {
-    algorithm.name: algorithm
-    for algorithm in (
-        mc.ALGORITHM,
-        td0.ALGORITHM,
-        n_step.ALGORITHM,
-        lambda_return.ALGORITHM,
-        td_lambda.ALGORITHM,
-        true_online.ALGORITHM,
-        dp.ALGORITHM,
-    )
-}
-CONTROL_ALGORITHMS: dict[str, Algorithm] = {
-    algorithm.name: algorithm
-    for algorithm in (
-        mc_control.ALGORITHM,
-        sarsa.ALGORITHM,
-        n_step_sarsa.ALGORITHM,
-        sarsa_lambda.ALGORITHM,
-        expected_sarsa.ALGORITHM,
-        q_learning.ALGORITHM,
-        double_q.ALGORITHM,
-        q_lambda.ALGORITHM,
-        value_iteration.ALGORITHM,
-        policy_iteration.ALGORITHM,
-    )
-}
-PREDICTION_ALGORITHMS = ALGORITHMS | {tdc.ALGORITHM.name: tdc.ALGORITHM}
+
+def _by_name(*files: ModuleType) -> dict[str, Algorithm]:
+    return {file.ALGORITHM.name: file.ALGORITHM for file in files}
+
+
+ALGORITHMS = _by_name(mc, td0, n_step, lambda_return, td_lambda, true_online, dp)
+CONTROL_ALGORITHMS = _by_name(
+    mc_control,
+    sarsa,
+    n_step_sarsa,
+    sarsa_lambda,
+    expected_sarsa,
+    q_learning,
+    double_q,
+    q_lambda,
+    value_iteration,
+    policy_iteration,
+)
+PREDICTION_ALGORITHMS = ALGORITHMS | _by_name(tdc)
 ALL_ALGORITHMS = PREDICTION_ALGORITHMS | CONTROL_ALGORITHMS
 
 ALGORITHM = Choice("algorithm", "how to learn", tuple(ALL_ALGORITHMS))

@@ -29,6 +29,9 @@ class Algorithm:
     needs_process: bool = False  # it computes from the process, and uses no episodes
     needs_features: bool = False  # its table is a feature for each state
     corrections: tuple[str, ...] = ()  # for off-policy episodes, besides none; the default first
+    has_traces: bool = False
+    waits_for: str = ""  # empty if every step brings an update; {n} stands for the learner's n
+    tables: int = 1  # of values in its memory; the first holds its estimates
     dutch_traces: bool = False  # they depend on α, unlike accumulating and replacing ones
     forward_view: bool = False  # the λ-return's: even its online updates wait for the end
 
@@ -46,9 +49,6 @@ class SamplingAlgorithm(Algorithm):
     # What is added to V, in symbols. The blanks stand for α, for `error_symbol`, for the trace or
     # the features that share the error out, and for the gradient of V(S).
     increment: str = "{rate}{error}{share}"
-    has_traces: bool = False
-    waits_for: str = ""  # empty if every step brings an update; {n} stands for the learner's n
-    tables: int = 1  # of values in its memory; the first holds its estimates
     remark: str = ""  # explains any symbol of `increment` that the target does not
 
     @property

@@ -107,8 +107,7 @@ class Learner:
         """How many steps its targets look ahead; infinity if as far as the episode goes."""
         if N.name in self.parameters:
             return self.n
-        waits = isinstance(self.method, SamplingAlgorithm) and self.method.waits_for
-        return math.inf if waits or LAMBDA.name in self.parameters else 1
+        return math.inf if self.method.waits_for or LAMBDA.name in self.parameters else 1
 
     @cached_property
     def titles(self) -> tuple[str, ...]:

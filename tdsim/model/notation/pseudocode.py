@@ -39,8 +39,10 @@ RATIO = "π(A | S) / b(A | S)"
 
 EACH_STEP = Line("  For each step, from $S$ to $S′$ with reward $R$:", When.STEP)
 TD_ERROR = Line("    $δ ← R + γ V(S′) − V(S)$", When.ERROR)
-CHOOSE_FIRST = Line("  Choose $A$ in $S$, $ε$-greedily", When.EPISODE)
-ACT_THEN_CHOOSE = Line("  For each step: take $A$, see $R$ and $S′$, choose $A′$", When.STEP)
+ACT_THEN_CHOOSE = (
+    Line("  Choose $A$ in $S$, $ε$-greedily", When.EPISODE),
+    Line("  For each step: take $A$, see $R$ and $S′$, choose $A′$", When.STEP),
+)
 CHOOSE_THEN_ACT = Line("  For each step: choose and take $A$, see $R$ and $S′$", When.STEP)
 
 

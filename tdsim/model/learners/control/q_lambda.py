@@ -8,14 +8,7 @@ from tdsim.model.learning.memory import Memory, compare
 from tdsim.model.learning.next_values import greatest_value, note_cut
 from tdsim.model.learning.traces import clear
 from tdsim.model.notation.formula import MAX, one_step_target_as
-from tdsim.model.notation.pseudocode import (
-    ACT_THEN_CHOOSE,
-    CHOOSE_FIRST,
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import ACT_THEN_CHOOSE, Box, Line, Pseudocode, When
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, LAMBDA, STARTS, TRACE
 
 
@@ -42,8 +35,7 @@ def q_lambda(trial: Trial, memory: Memory) -> None:
 def pseudocode(box: Box) -> Pseudocode:
     return (
         box.clear_traces(),
-        CHOOSE_FIRST,
-        ACT_THEN_CHOOSE,
+        *ACT_THEN_CHOOSE,
         Line("    $δ ← R + γ$ max$_{a} Q(S′, a) − Q(S, A)$", When.ERROR),
         box.mark_trace(),
         box.update_by_traces(),

@@ -6,14 +6,7 @@ from tdsim.model.learning.algorithm import ControlAlgorithm
 from tdsim.model.learning.memory import Memory, compare, update
 from tdsim.model.learning.next_values import chosen_value
 from tdsim.model.notation.formula import one_step_target_as
-from tdsim.model.notation.pseudocode import (
-    ACT_THEN_CHOOSE,
-    CHOOSE_FIRST,
-    Box,
-    Line,
-    Pseudocode,
-    When,
-)
+from tdsim.model.notation.pseudocode import ACT_THEN_CHOOSE, Box, Line, Pseudocode, When
 from tdsim.model.parameters import ALPHA, EPSILON, INITIAL_Q, STARTS
 
 
@@ -35,8 +28,7 @@ def sarsa(trial: Trial, memory: Memory) -> None:
 
 def pseudocode(box: Box) -> Pseudocode:
     return (
-        CHOOSE_FIRST,
-        ACT_THEN_CHOOSE,
+        *ACT_THEN_CHOOSE,
         Line("    $δ ← R + γ Q(S′, A′) − Q(S, A)$", When.ERROR),
         box.update("δ"),
     )
