@@ -84,8 +84,7 @@ def next_state_of(scene: Scene, track: ControlTrack) -> NextState | None:
         return None
     cause = present[min(scene.inspected, len(present) - 1)]
     earlier = log.changes[log.changes["cause"] < cause]
-    memory = log.opening.copy()
-    memory[earlier["state"]] = earlier["after"]
+    memory = log.values_with(earlier)
 
     actions = scene.environment.require_actions("a target")
     pairs = np.array(actions.pairs_of(state))

@@ -3,14 +3,14 @@
 import numpy as np
 
 from tdsim.engine.replay.history import Track
-from tdsim.model.arrays import Floats, Records
+from tdsim.model.arrays import Floats
 
 
 def estimates_around(track: Track, first: int, stop: int) -> tuple[Floats, Floats]:
     """The estimates before and after these entries of its log's changes; in control, by pair."""
     assert track.log
-    changes = track.log.changes
-    return _estimates_after(track, changes[:first]), _estimates_after(track, changes[:stop])
+    before, after = (track.log.values_with(track.log.changes[:count]) for count in (first, stop))
+    return (x.values(before), x.values(after)) if (x := track.features) else (before, after)
 
 
 def lift_of(track: Track) -> Floats:
@@ -23,10 +23,3 @@ def lift_of(track: Track) -> Floats:
     )
     with np.errstate(invalid="ignore"):
         return after - before
-
-
-def _estimates_after(track: Track, changes: Records) -> Floats:
-    assert track.log
-    applied, values = changes[~np.isnan(changes["step_size"])], track.log.opening.copy()
-    values[applied["state"]] = applied["after"]
-    return values if track.features is None else track.features.values(values)

@@ -6,9 +6,10 @@ from threading import Condition
 import numpy as np
 from cachetools import LRUCache, cached
 
+from tdsim.engine.replay.recorder import smallest_table
 from tdsim.model.arrays import Index, Indices, Ints
 from tdsim.model.processes.environment import Environment
-from tdsim.model.processes.process import Outcome, Process, start_in
+from tdsim.model.processes.process import Process
 from tdsim.model.processes.sampling import CUT_OFF_STEPS, sampling_table_of
 from tdsim.model.processes.world import World
 
@@ -20,8 +21,7 @@ def world_of(environment: Environment, /) -> World:
     """Given episodes make a world that can only be replayed."""
     actions, process = environment.require_actions("control"), environment.decisions
     if process is None:
-        unused = sampling_table_of(Process(["A"], [start_in("A"), Outcome("A", 1, 0, None)]), 1)
-        data, pairs = environment.given, environment.pair_of_row
+        unused, data, pairs = smallest_table(), environment.given, environment.pair_of_row
         return World(unused, 0, actions.first_pair, pairs, data.state_of_row, data.reward_of_row)
 
     rows, states, order = process.rows, environment.end, decision_rows(environment)

@@ -29,15 +29,13 @@ _MOST_DRAWS = 60_000  # at a time, unless one episode needs more: fresh memory i
 TOO_LONG = f"a run holds at most {MAX_STEPS:,} steps and {MAX_EPISODES:,} episodes"
 
 
+def smallest_table() -> SamplingTable:
+    """For where only its type matters."""
+    return sampling_table_of(Process(["A"], [start_in("A"), Outcome("A", 1.0, 0.0, None)]), 1)
+
+
 def _example() -> tuple[Any, ...]:
-    process = Process(["A"], [start_in("A"), Outcome("A", 1.0, 0.0, None)])
-    return (
-        sampling_table_of(process, 1),
-        np.zeros(2),
-        0,
-        np.zeros(2, Index),
-        np.zeros(2, np.int64),
-    )
+    return smallest_table(), np.zeros(2), 0, np.zeros(2, Index), np.zeros(2, np.int64)
 
 
 SAMPLE = Kernel("sample", sample, _example)

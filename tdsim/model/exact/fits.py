@@ -15,7 +15,6 @@ from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.processes.environment import Environment
-from tdsim.model.processes.process import Process
 
 _ROUNDING = 1e-11  # a direction this much weaker than the strongest is taken to be none
 
@@ -45,7 +44,7 @@ def _equations(environment: Environment, gamma: float, learner: Learner, phase: 
     matrix, start = _basis(environment, learner).matrix, initial_weights(environment, learner)
     visits = expected_visits(environment.process, phase)
     seen = np.flatnonzero(visits)
-    X, P = matrix[environment.observed[seen]], _transitions(valued.process, phase)
+    X, P = matrix[environment.observed[seen]], valued.process.transitions(phase)[:-1, :-1]
     P = P if len(seen) == len(P) else P[np.ix_(seen, seen)]
     directions = spanned(X, visits[seen])
     B = X @ directions
@@ -104,8 +103,3 @@ def _basis(environment: Environment, learner: Learner) -> Basis:
     if (basis := basis_for(environment, learner)) is None:
         raise NoAnswerError("a table can hold the true values themselves; choose some features")
     return basis
-
-
-@lru_cache(maxsize=2)
-def _transitions(process: Process, phase: int) -> Floats:
-    return process.transitions(phase)[:-1, :-1]

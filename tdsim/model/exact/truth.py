@@ -81,12 +81,7 @@ def why_no_truth(environment: Environment, gamma: float) -> str:
 def divergence_bound(environment: Environment, gamma: float, initial: Floats) -> float:
     """The |V| past which a run has diverged: far beyond anything in the problem itself."""
     truth = true_values_if_any(environment, gamma)
-    return bound_beyond(gamma, _largest_reward(environment), initial, truth)
-
-
-@lru_cache(maxsize=16)
-def _largest_reward(environment: Environment) -> Floats:
-    return np.array([np.abs(environment.given.reward_of_row).max(initial=0)])
+    return bound_beyond(gamma, np.array([environment.largest_reward]), initial, truth)
 
 
 def bound_beyond(gamma: float, rewards: Floats, initial: Floats, truth: Floats | None) -> float:

@@ -57,7 +57,9 @@ class Log(NamedTuple):
         )
 
     def values_after(self, step: int) -> Floats:
-        changes = self.until(step).changes
+        return self.values_with(self.until(step).changes)
+
+    def values_with(self, changes: Records) -> Floats:
         applied = ~np.isnan(changes["step_size"])
         values = self.opening.copy()
         values[changes["state"][applied]] = changes["after"][applied]  # a state's last one wins

@@ -114,12 +114,12 @@ class Environment:
 
     def decimals(self, usual: int = 3) -> int:
         """How many to show of a value: more than usual where all rewards are tiny."""
-        return usual + self._leading_zeros
+        largest = self.largest_reward
+        return usual + (min(-math.floor(math.log10(largest)), 280) if 0 < largest < 0.01 else 0)
 
     @cached_property
-    def _leading_zeros(self) -> int:
-        largest = float(np.abs(self.given.reward_of_row).max(initial=0))
-        return min(-math.floor(math.log10(largest)), 280) if 0 < largest < 0.01 else 0
+    def largest_reward(self) -> float:
+        return float(np.abs(self.given.reward_of_row).max(initial=0))
 
     def phase_of(self, episode: int) -> int:
         phases = len(self.process.probability) if self.process else 1
