@@ -7,8 +7,6 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.listing import Listing, listing_of
-from tdsim.engine.simulation import Frame
-from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import plain
 from tdsim.ui.panels.common.pointing import TermPlaces
 from tdsim.ui.panels.common.view import Table, View
@@ -24,18 +22,13 @@ _MEASURED_AT, _TINIEST = 40, 6  # pixels
 
 class AlgorithmView(View):
     title = "Algorithm"
+    usual_room = 1.1, 1.6
+    prepare = staticmethod(listing_of)
+    prepared: Listing
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
         self.terms = TermPlaces(self.surface)
-
-    @staticmethod
-    def prepare(frame: Frame) -> Listing:
-        return listing_of(frame)
-
-    @staticmethod
-    def room(scene: Scene) -> tuple[float, float]:
-        return 1.1, 1.6
 
     def redraw(self) -> None:
         chosen = self.scene.chosen
@@ -46,7 +39,7 @@ class AlgorithmView(View):
         self.surface.update()
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        listing: Listing = self.prepared
+        listing = self.prepared
         chosen, size = self.scene.chosen, self._type_size(box)
         colour = theme.learner_colour(chosen)
         leading = min(box.height() / len(listing.lines), size * _LOOSEST)

@@ -10,7 +10,6 @@ from PySide6.QtGui import QPainter
 
 from tdsim.engine.analysis.inference import Answer, Inference, infer
 from tdsim.engine.analysis.links import Network
-from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
 from tdsim.model.processes.drawings import Chain
@@ -42,10 +41,8 @@ _NOTHING_YET = "No episode is complete yet. Each one adds its steps to the count
 
 class InferredView(View):
     title = "Inferred process"
-
-    @staticmethod
-    def prepare(frame: Frame) -> Inference:
-        return infer(frame)
+    prepare = staticmethod(infer)
+    prepared: Inference
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -54,7 +51,7 @@ class InferredView(View):
         return (2.2, 2.1) if wide else (1.6, 1.6 if count < 3 else 2.1 if count < 6 else 2.6)
 
     def redraw(self) -> None:
-        inference: Inference = self.prepared
+        inference = self.prepared
         count = f"from {counted(inference.episodes, 'episode')}"
         wordings = [f"batch answers, {count}", "batch answers"]
         if self.scene.environment.is_off_policy:
@@ -93,7 +90,7 @@ class InferredView(View):
     @property
     def _mc(self) -> Answer:
         """Monte-Carlo has no answer while every episode has been cut off."""
-        inference: Inference = self.prepared
+        inference = self.prepared
         if inference.cut_off < inference.episodes:
             return inference.mc
         return Answer(np.full_like(inference.mc.values, np.nan), inference.mc.learner)
@@ -114,7 +111,7 @@ class InferredView(View):
         return [node for node in layout.nodes if layout.left_out is not None or node in met]
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        inference: Inference = self.prepared
+        inference = self.prepared
         if not inference.episodes:
             draw_message(painter, box, _NOTHING_YET)
             return
@@ -181,7 +178,7 @@ class InferredView(View):
         choose_state(self, self._state_at(at))
 
     def describe(self) -> str:
-        inference: Inference = self.prepared
+        inference = self.prepared
         if not inference.episodes:
             return _NOTHING_YET
         network, names = inference.network, self.scene.environment.states
@@ -192,7 +189,7 @@ class InferredView(View):
         return ". ".join(filter(None, [self.caption.text(), inference.why_no_td, *sentences])) + "."
 
     def table(self) -> Table:
-        inference: Inference = self.prepared
+        inference = self.prepared
         network, names = inference.network, (*self.scene.environment.states, "")
         links, td, mc = network.links, inference.td.values.tolist(), self._mc.values.tolist()
         used = np.flatnonzero((network.amounts > 0) & (links.source != links.end))

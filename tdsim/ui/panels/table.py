@@ -12,7 +12,6 @@ from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTableView, QWidget
 
 from tdsim.engine.analysis.value_table import Row, ValueTable, value_table
-from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Position
 from tdsim.model.notation.direction import in_order_written
 from tdsim.model.notation.formula import figure
@@ -111,6 +110,8 @@ class _Grid(QTableView):
 class TableView(View):
     title = "Table"
     usual_room = 1.6, 1.1
+    prepare = staticmethod(value_table)
+    prepared: ValueTable
 
     prepared: ValueTable
 
@@ -123,10 +124,6 @@ class TableView(View):
         copy = Button("Copy", self._copy_all, "quiet", name="Copy the table")
         for button in (*self._switches.values(), copy):
             self.header.addWidget(button)
-
-    @staticmethod
-    def prepare(frame: Frame) -> ValueTable:
-        return value_table(frame)
 
     def make_surface(self) -> QWidget:
         self._grid, self._values = _Grid(self), _Values(self)

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.analysis.features import weight_names
 from tdsim.engine.analysis.strip import Strip, strip_of
 from tdsim.engine.control.history import ControlTrack
-from tdsim.engine.simulation import Frame
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.algorithm import CONTROL, SamplingAlgorithm
 from tdsim.model.notation.formula import brief, figure, plain, signed
@@ -67,10 +66,8 @@ def _row_names_in(environment: Environment, by_pair: bool) -> Sequence[str]:
 
 class TracesView(View):
     title = "Eligibility traces"
-
-    @staticmethod
-    def prepare(frame: Frame) -> Strip | None:
-        return strip_of(frame)
+    prepare = staticmethod(strip_of)
+    prepared: Strip | None
 
     @staticmethod
     def room(scene: Scene) -> tuple[float, float]:
@@ -171,7 +168,7 @@ class TracesView(View):
         self.plot.bars(x[shown], _BARS_LINE + tips[shown], widths[shown] * 0.85, colour, _BARS_LINE)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        strip: Strip | None = self.prepared
+        strip = self.prepared
         if strip is None:
             cover_with_message(painter, box, self.describe())
             return
@@ -251,7 +248,7 @@ class TracesView(View):
 
     def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
         """Its row, which may be beyond the cells, and its column, if that step has been taken."""
-        strip: Strip | None = self.prepared
+        strip = self.prepared
         if strip is None or not self.plot.area.left() <= at.x() <= self.plot.area.right():
             return None
         step, height = self.plot.from_pixels(at)
@@ -285,7 +282,7 @@ class TracesView(View):
             self.store.edit(self.store.scene.at(self.frame.number, step), "move")
 
     def describe(self) -> str:
-        strip: Strip | None = self.prepared
+        strip = self.prepared
         if strip is None:
             return f"{self.scene.learner.title} has no estimates, so there is nothing to show."
         if not len(strip.visits):
@@ -301,7 +298,7 @@ class TracesView(View):
         return f"{kind} at step {self.frame.step}: {', '.join(said[:25]) or 'none'}.{cut}"
 
     def table(self) -> Table:
-        strip: Strip | None = self.prepared
+        strip = self.prepared
         if strip is None:
             return [("step",)]
         names = (self._names[state] for state in strip.states)

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QWidget
 from tdsim.engine.analysis.explanation import MOST_INCREMENTS, explain, name_of_place
 from tdsim.engine.analysis.features import weight_names
 from tdsim.engine.replay.history import RECENT_STEPS
-from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import Explanation, plain, signed
 from tdsim.ui.panels.common.buttons import arrow_buttons
 from tdsim.ui.panels.common.pointing import TermPlaces
@@ -43,6 +42,8 @@ _WRAPPED_WIDTH = 17  # likewise, in a panel so tall that every line may take two
 class UpdateView(View):
     title = "This update"
     usual_room = 1.0, 1.12
+    prepare = staticmethod(explain)
+    prepared: Explanation
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -54,12 +55,8 @@ class UpdateView(View):
         row(self._pager, earlier, self._count, later, gap=0)
         self.header.insertWidget(1, self._pager)
 
-    @staticmethod
-    def prepare(frame: Frame) -> Explanation:
-        return explain(frame)
-
     def settings(self) -> list[str]:
-        shown: Explanation = self.prepared
+        shown = self.prepared
         which = [f"Update {shown.index + 1} of {shown.count}"] * (shown.count > 1)
         return super().settings() + which
 
@@ -68,13 +65,13 @@ class UpdateView(View):
 
     def inspect(self, offset: int) -> None:
         """Move among the present step's updates, round from the last to the first."""
-        shown: Explanation = self.prepared
+        shown = self.prepared
         if shown.count:
             index = (shown.index + offset) % shown.count
             self.store.edit(replace(self.store.scene, inspected=index), "inspect")
 
     def redraw(self) -> None:
-        shown: Explanation = self.prepared
+        shown = self.prepared
         chosen = self.scene.chosen
         names = learner_wordings(self.scene, chosen)
         self.caption.set_text(f"Learner {chosen}, {names[0]}", *names, learner=chosen)
@@ -84,7 +81,7 @@ class UpdateView(View):
         self.surface.update()
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        shown: Explanation = self.prepared
+        shown = self.prepared
         if not shown.result:
             message = shown.note + self.start_hint * shown.not_started
             draw_message(painter, box, message, theme.palette().ink)
@@ -142,7 +139,7 @@ class UpdateView(View):
         return () if whole else [Line(part) for part in textwrap.wrap(note, 40)]
 
     def describe(self) -> str:
-        shown: Explanation = self.prepared
+        shown = self.prepared
         formulas = map(plain, shown.working + shown.result)
         return " ".join([*formulas, shown.note, *self._increments()]).strip()
 

@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QTransform
 
 from tdsim.engine.analysis.backup import Backup, Level, backup_of
 from tdsim.engine.analysis.forks import Branch
-from tdsim.engine.simulation import Frame
 from tdsim.model.notation.formula import brief, figure
 from tdsim.model.processes.environment import counted
 from tdsim.ui.panels.backup.tree import NODE, Node, Tree, pill_width
@@ -29,10 +28,7 @@ class BackupView(AnalysisView):
     title = "Backup diagram"
     usual_room = 1.0, 2.4
     parts = ("note",)
-
-    @staticmethod
-    def analyse(frame: Frame) -> Backup:
-        return backup_of(frame)
+    analyse = staticmethod(backup_of)
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
         backup: Backup = self.prepared

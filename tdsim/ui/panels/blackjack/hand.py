@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter
 
 from tdsim.engine.analysis.hand import Play, play_so_far
-from tdsim.engine.simulation import Frame
 from tdsim.model.environments.blackjack import ACE, card_name
 from tdsim.model.notation.formula import brief, signed
 from tdsim.ui.panels.blackjack.trail import TRAIL_HEIGHT, paint_trail
@@ -68,13 +67,11 @@ def _verdict(reward: float) -> str:
 
 class HandView(ExperienceView):
     needs_trace_key = False
+    prepare = staticmethod(play_so_far)
+    prepared: Play
 
     _zoom = 1.0
     usual_room = 1.0, 1.5
-
-    @staticmethod
-    def prepare(frame: Frame) -> Play:
-        return play_so_far(frame)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         def zoom(layout: _Layout) -> float:
@@ -119,7 +116,7 @@ class HandView(ExperienceView):
         draw_text(painter, box, text, font, theme.palette().ink, LEFT)
 
     def _paint_player(self, painter: QPainter, zone: QRectF, card_width: float) -> None:
-        play: Play = self.prepared
+        play = self.prepared
         heading, room, line = self._rows(zone)
         self._write(painter, heading, _sum_wordings(play), bold=True)
         usable = play.cards.index(ACE) if play.hand.soft else None
@@ -150,7 +147,7 @@ class HandView(ExperienceView):
 
     def _paint_dealer(self, painter: QPainter, zone: QRectF, card_width: float) -> None:
         """The tape holds what the dealer's other cards come to, but not which they are."""
-        play: Play = self.prepared
+        play = self.prepared
         colours, shown = (
             theme.palette(),
             card_name(play.shown) if play.has_aces else str(play.shown),
@@ -226,7 +223,7 @@ class HandView(ExperienceView):
         return state_readout(self.frame, self.prepared.state)
 
     def describe(self) -> str:
-        play: Play = self.prepared
+        play = self.prepared
         _, player, dealer = play.latest
         held = ", ".join(_rank(play, card) for card in play.cards)
         sentences = [

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.hand import present_state
 from tdsim.engine.analysis.visits import visits_so_far
-from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Flags, Floats, Ints
 from tdsim.model.notation.formula import figure, signed
 from tdsim.ui.panels.blackjack.maps import neighbour_on_maps
@@ -45,6 +44,8 @@ _FEWEST_DECADES = 3  # enough for the first 10,000 hands, so that the scale hold
 class BlackjackValuesView(StateMapsView):
     usual_room = 2.0, 2.7
     parts = ("visits",)
+    prepare = staticmethod(visits_so_far)
+    prepared: Ints
 
     def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
         super().__init__(store, panel, parent)
@@ -64,10 +65,6 @@ class BlackjackValuesView(StateMapsView):
 
         name = f"Jump to {hands:,} hands"
         return Button(count_text(hands), jump, "link", name=name, tip=name)
-
-    @staticmethod
-    def prepare(frame: Frame) -> Ints:
-        return visits_so_far(frame)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for hands, button in self._jumps.items():

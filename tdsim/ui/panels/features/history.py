@@ -8,8 +8,6 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from tdsim.engine.analysis.past import weights_over_time
-from tdsim.engine.simulation import Frame
-from tdsim.model.arrays import Floats
 from tdsim.ui.panels.common.analysis import AnalysisChart
 from tdsim.ui.panels.common.curves import episode_axis
 from tdsim.ui.panels.common.readouts import divergence_warning
@@ -28,10 +26,7 @@ _LARGEST = 1e300
 class WeightHistoryView(AnalysisChart):
     title = "Weights over time"
     usual_room = 1.2, 1.3
-
-    @staticmethod
-    def analyse(frame: Frame) -> tuple[Floats, Floats]:
-        return weights_over_time(frame)
+    analyse = staticmethod(weights_over_time)
 
     def _names(self) -> list[str]:
         """A table's weights are its values."""

@@ -7,9 +7,7 @@ from PySide6.QtCore import QPointF
 
 from tdsim.engine.analysis.features import Fits, fits_of, lambda_of
 from tdsim.engine.analysis.lift import lift_of
-from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats
-from tdsim.model.documents.scene import Scene
 from tdsim.model.parameters import LAMBDA
 from tdsim.ui.panels.common.tables import with_columns
 from tdsim.ui.panels.common.view import Table
@@ -22,16 +20,10 @@ _VISITS_HEIGHT = 0.3  # of the plot, for the state that is visited most
 
 
 class FittedValuesView(ValuesView):
+    usual_room = 1.5, 2.0
     parts = ("fits", "visits")
     prepared: Fits
-
-    @staticmethod
-    def prepare(frame: Frame) -> Fits:
-        return fits_of(frame)
-
-    @classmethod
-    def room(cls, scene: Scene) -> tuple[float, float]:
-        return 1.5, 2.0
+    prepare = staticmethod(fits_of)
 
     def draw(self) -> None:
         plot, fits = self.plot, self.prepared
@@ -106,9 +98,7 @@ class FittedValuesView(ValuesView):
 
 
 class UnorderedFittedValuesView(FittedValuesView, UnorderedValuesView):
-    @classmethod
-    def room(cls, scene: Scene) -> tuple[float, float]:
-        return cls.usual_room
+    usual_room = UnorderedValuesView.usual_room
 
     def draw_lift(self) -> None:
         after, lift = self.frame.track.values, np.nan_to_num(lift_of(self.frame.track))
