@@ -4,14 +4,12 @@ from itertools import compress
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.listing import Listing, listing_of
 from tdsim.model.notation.formula import plain
 from tdsim.ui.panels.common.pointing import TermPlaces
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.wording import learner_wordings
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.theme import px
 from tdsim.ui.theme.typesetting import formula_width
@@ -26,8 +24,7 @@ class AlgorithmView(View):
     prepare = staticmethod(listing_of)
     prepared: Listing
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self.terms = TermPlaces(self.surface)
 
     def redraw(self) -> None:

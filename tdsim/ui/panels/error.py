@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.averages import Average
 from tdsim.engine.replay.history import Track
@@ -27,7 +26,6 @@ from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.plotting.wording import learner_names, learner_wordings
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.state.pins import pins_for
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, cover_with_message, draw_message
 from tdsim.ui.widgets.basics import Button
@@ -41,13 +39,12 @@ class ErrorView(AveragedView):
     title = "RMS error"
     usual_room = 1.0, 1.6
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self._heights: tuple[object, float, float] = (None, 0.0, 0.0)
         tip = "Weight each state’s error by μ, its share of the visits"
         self._weighting = Button("μ", self._reweigh, "quiet", name="Weighted error", tip=tip)
-        self._log_x = scene_switch(store, "log_episodes", "log x", "Logarithmic episode axis")
-        self._log_y = scene_switch(store, "log_error", "log y", "Logarithmic error axis")
+        self._log_x = scene_switch(self.store, "log_episodes", "log x", "Logarithmic episode axis")
+        self._log_y = scene_switch(self.store, "log_error", "log y", "Logarithmic error axis")
         for button in (self._weighting.checkable(), self._log_x, self._log_y):
             self.header.addWidget(button)
 

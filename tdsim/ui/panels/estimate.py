@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.past import estimate_over_time
 from tdsim.engine.simulation import Frame
@@ -23,7 +22,6 @@ from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.plotting.scales import round_range
 from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.plotting.wording import learner_names
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 
@@ -33,8 +31,7 @@ class EstimateView(PlotView):
     usual_room = 1.2, 1.6
     prepared: dict[int, tuple[Ints, Floats]]
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self._menu = StateMenu(self, "State whose estimates are shown")
         self.header.insertWidget(1, self._menu)
         self.plot.warns_above = True

@@ -17,7 +17,6 @@ from tdsim.model.notation.direction import in_order_written
 from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.wording import learner_names
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import elided, width_of
 from tdsim.ui.theme.style import table_sheet
@@ -113,10 +112,7 @@ class TableView(View):
     prepare = staticmethod(value_table)
     prepared: ValueTable
 
-    prepared: ValueTable
-
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self._switches = {
             each_step: Button(text, partial(self._list, each_step), "quiet").checkable()
             for each_step, text in ((False, "Each episode"), (True, "Each step"))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QMargins, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.targets import Target, targets_of
 from tdsim.engine.simulation import Frame
@@ -24,7 +23,6 @@ from tdsim.ui.plotting.charting import first_fitting, label_width, write
 from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_range
 from tdsim.ui.plotting.value_ranges import value_range
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, RIGHT, draw_arrow, draw_message, draw_text
 from tdsim.ui.theme.theme import px
@@ -57,8 +55,8 @@ class TargetsView(AnalysisChart):
     usual_room = 1.5, 2.4
     parts = ("td", "n-step", "lambda", "mc", "total")
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
+        super().build()
         self._menu = StateMenu(self, "State whose targets are shown")
         self.header.insertWidget(1, self._menu)
         self.add_header_slider(N)

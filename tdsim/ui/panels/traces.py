@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QLineF, QMargins, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.features import weight_names
 from tdsim.engine.analysis.strip import Strip, strip_of
@@ -18,11 +17,10 @@ from tdsim.model.learning.algorithm import CONTROL, SamplingAlgorithm
 from tdsim.model.notation.formula import brief, figure, plain, signed
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.panels.common.actions import move_names, pair_states
-from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.plotting.axes import Axis, tick_font
 from tdsim.ui.plotting.cell_maps import draw_key, draw_numbers
 from tdsim.ui.plotting.charting import stroke, write_tag, write_upwards
-from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up
 from tdsim.ui.plotting.wording import fitting_text, learner_names
 from tdsim.ui.theme import theme
@@ -64,7 +62,7 @@ def _row_names_in(environment: Environment, by_pair: bool) -> Sequence[str]:
     return [f"{state}, {move}" for state, move in pairs]
 
 
-class TracesView(View):
+class TracesView(PlotView):
     title = "Eligibility traces"
     prepare = staticmethod(strip_of)
     prepared: Strip | None
@@ -78,10 +76,8 @@ class TracesView(View):
             return 1.0, (1.25 if many else 1.15)
         return 1.8, (2.1 if many else 1.4)  # it was asked for, and is the subject
 
-    def make_surface(self) -> QWidget:
-        self.plot = Plot(self)
+    def build(self) -> None:
         self.plot.grid = False
-        return self.plot
 
     @property
     def _names(self) -> Sequence[str]:
@@ -246,19 +242,18 @@ class TracesView(View):
         at = self.plot.area.bottomRight() + QPointF(px(24), px(14))
         draw_text(painter, at, "step", tick_font(), colour, LEFT)
 
-    def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
+    def _cell_at(self, strip: Strip, at: QPointF) -> tuple[int, int] | None:
         """Its row, which may be beyond the cells, and its column, if that step has been taken."""
-        strip = self.prepared
-        if strip is None or not self.plot.area.left() <= at.x() <= self.plot.area.right():
+        if not self.plot.area.left() <= at.x() <= self.plot.area.right():
             return None
         step, height = self.plot.from_pixels(at)
         row, column = math.floor((1 - height) * len(strip.states)), round(step) - strip.first_step
         return (row, column) if 0 <= column < len(strip.visits) else None
 
     def readout(self, at: QPointF) -> Sequence[Line]:
-        if not (cell := self._cell_at(at)):
+        if not (strip := self.prepared) or not (cell := self._cell_at(strip, at)):
             return ()
-        strip, (row, column) = self.prepared, cell
+        row, column = cell
         step = strip.first_step + column
         lines = [Line(f"Step {step:,}")]
         if 0 <= row < len(strip.states):
@@ -277,8 +272,8 @@ class TracesView(View):
 
     def press(self, at: QPointF) -> None:
         """Go back to the step that was clicked."""
-        if cell := self._cell_at(at):
-            step = self.prepared.first_step + cell[1]
+        if (strip := self.prepared) and (cell := self._cell_at(strip, at)):
+            step = strip.first_step + cell[1]
             self.store.edit(self.store.scene.at(self.frame.number, step), "move")
 
     def describe(self) -> str:

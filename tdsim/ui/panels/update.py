@@ -19,7 +19,6 @@ from tdsim.ui.panels.common.buttons import arrow_buttons
 from tdsim.ui.panels.common.pointing import TermPlaces
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.wording import fitting_text, learner_wordings
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import CENTRE, LEFT, Line, draw_message, draw_text, width_of
 from tdsim.ui.theme.style import follow_theme
@@ -45,8 +44,7 @@ class UpdateView(View):
     prepare = staticmethod(explain)
     prepared: Explanation
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self.terms = TermPlaces(self.surface)
         self._count = Caption(CENTRE)
         follow_theme(self._count, lambda: self._count.setFixedWidth(px(76)))

@@ -7,7 +7,6 @@ from itertools import compress
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.hand import present_state
 from tdsim.engine.analysis.visits import visits_so_far
@@ -30,7 +29,6 @@ from tdsim.ui.plotting.cell_maps import (
     is_deep,
     why_blank,
 )
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_disc, draw_pixels, width_of
 from tdsim.ui.theme.theme import px
@@ -47,12 +45,11 @@ class BlackjackValuesView(StateMapsView):
     prepare = staticmethod(visits_so_far)
     prepared: Ints
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self.camera = Camera()
         self._jumps = {hands: self._jump_button(hands) for hands in _MILESTONES}
         tip = "Show values as surfaces. Drag them, or use the arrow keys, to turn them."
-        self._switch = scene_switch(store, "surfaces", "surfaces", "Show as surfaces", tip)
+        self._switch = scene_switch(self.store, "surfaces", "surfaces", "Show as surfaces", tip)
         for button in (*self._jumps.values(), self._switch):
             self.header.addWidget(button)
         self._key_line = Caption()
@@ -217,7 +214,7 @@ class BlackjackValuesView(StateMapsView):
 
     def table(self) -> Table:
         frame, headings = self.frame, learner_headings(self.scene)
-        more = {"visits": self.prepared}
+        more: dict[str, Ints | Floats] = {"visits": self.prepared}
         if frame.shown_truth is not None:
             for number, track in frame.tracks.items():
                 more[f"{headings[number]} error"] = track.values - frame.shown_truth

@@ -14,7 +14,7 @@ from tdsim.model.errors import NoAnswerError
 from tdsim.model.parameters import N, Number, Value
 from tdsim.ui.controls.scene_controls import StoreControl
 from tdsim.ui.panels.common.tables import note_table
-from tdsim.ui.panels.common.view import Table, View
+from tdsim.ui.panels.common.view import PlotView, Table, View
 from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.state.store import Store
@@ -51,8 +51,7 @@ class ParameterSlider(StoreControl[Scene]):
 class AnalysisView(View):
     """Shows what `analyse` makes of the frame or, if that has no answer, the reason."""
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self.spots: list[Hotspot] = []  # as last painted; earlier ones lie on top
         self._header_sliders: list[ParameterSlider] = []
 
@@ -120,7 +119,7 @@ class AnalysisView(View):
         return note_table(self.why_empty) if self.why_empty else self.numbers()
 
     def draw(self, painter: QPainter, box: QRectF) -> None:
-        raise NotImplementedError
+        """Paint the answer, and list its `spots`."""
 
     def summary(self) -> str:
         raise NotImplementedError
@@ -132,13 +131,12 @@ class AnalysisView(View):
         return next((spot for spot in self.spots if spot.area.contains(at)), None)
 
 
-class AnalysisChart(AnalysisView):
+class AnalysisChart(AnalysisView, PlotView):
     """An analysis on a plot: `fill_plot` gives it its items, and `draw` writes over them."""
 
-    def make_surface(self) -> QWidget:
-        self.plot = Plot(self)
+    def build(self) -> None:
+        super().build()
         self.plot.resized.connect(self._refill)
-        return self.plot
 
     def redraw(self) -> None:
         super().redraw()

@@ -4,7 +4,6 @@ from typing import ClassVar
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.flow import Flow, flow_of
 from tdsim.engine.analysis.strip import colour_top, has_traces, present_traces
@@ -20,7 +19,6 @@ from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.legend import Legend
 from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.state.picture import Picture
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import ColourScale, box_around
 
@@ -40,8 +38,7 @@ class ExperienceView(View):
     needs_trace_key: ClassVar[bool] = True  # it shades states by their traces, without a scale
     shows_estimates: ClassVar[bool] = True  # in the learners' colours, which a figure must name
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self._trace_key, self._legend = TraceKey(), Legend()
         self.body.addWidget(self._legend)
         self.header.insertWidget(1, self._trace_key)

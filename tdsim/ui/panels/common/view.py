@@ -85,6 +85,10 @@ class View(QFrame):
         self._describer = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
         self._describer.timeout.connect(self._describe)
         follow_theme(self, self._restyle)
+        self.build()
+
+    def build(self) -> None:
+        """Add what this kind of view has of its own, such as controls in its header."""
 
     @staticmethod
     def prepare(frame: Frame) -> Any:

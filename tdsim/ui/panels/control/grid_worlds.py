@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.choices import GreedyPath
 from tdsim.engine.control.history import ControlTrack
@@ -17,7 +16,6 @@ from tdsim.ui.panels.grid.board import Board, wind_room
 from tdsim.ui.panels.grid.cells import grid_of
 from tdsim.ui.plotting.charting import first_fitting, write
 from tdsim.ui.state.picture import Picture
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import draw_disc
 from tdsim.ui.theme.theme import px
@@ -29,8 +27,7 @@ class GridWorldsView(WorldsView):
     keeps_shape = True
     parts = ("agent", "arrows", "path")
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self._motion = StepMotion(self)
         self._motion.changed.connect(self.surface.update)
         self._steps: dict[int, int] = {}  # that each learner has taken in its run

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QMargins, QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout
 
 from tdsim.engine.analysis.blame import Blame, blame_of, final_traces
 from tdsim.engine.analysis.strip import Strip, colour_top, has_traces, strip_of
@@ -20,7 +20,6 @@ from tdsim.ui.panels.common.view import PlotView, Table
 from tdsim.ui.panels.cues.blame_chart import add_blame, paint_banners
 from tdsim.ui.plotting.axes import Axis
 from tdsim.ui.plotting.wording import learner_names
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_message
 from tdsim.ui.theme.theme import px
@@ -44,8 +43,7 @@ class CueTracesView(PlotView):
     usual_room = 1.4, 1.75
     parts = ("blame",)
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         pane = Pane(self, self._paint_blame, self._read_blame)
         self.blame_plot = add_plot(
             pane, "Which cue takes the blame", QBoxLayout.Direction.LeftToRight

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QMargins, QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.equivalence import Case, Equivalence, equivalence_of
 from tdsim.engine.simulation import Frame
@@ -22,7 +21,6 @@ from tdsim.ui.panels.equivalence.axis import FINE_REACH, reach_of
 from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.plotting.charting import fill, first_fitting, label_width, write, write_note
 from tdsim.ui.plotting.plot import Plot
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_message, draw_text, width_of
 from tdsim.ui.theme.theme import px
@@ -46,8 +44,8 @@ class EquivalenceView(AnalysisChart):
     usual_room = 1.5, 2.4
     parts = ("verdict", "spare-room")
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
+        super().build()
         self._cases = {
             case: Button(
                 case.value.capitalize(),

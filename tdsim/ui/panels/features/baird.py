@@ -5,13 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.model.documents.triad import Triad, triad_of, with_triad
 from tdsim.model.notation.formula import brief
 from tdsim.ui.panels.common.experience import ExperienceView
 from tdsim.ui.panels.common.readouts import state_readout
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
     LEFT,
@@ -41,8 +39,8 @@ class BairdView(ExperienceView):
     usual_room = 1.3, 1.3
     needs_trace_key = False
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
+        super().build()
         self._switches = [CheckBox(text, f"{text} switch") for text in _SWITCHES]
         for part, switch, tip in zip(
             Triad._fields, self._switches, _SWITCHES.values(), strict=True

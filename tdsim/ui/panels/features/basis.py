@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout
 
 from tdsim.engine.analysis.features import weight_names
 from tdsim.engine.control.history import ControlTrack
@@ -24,7 +24,6 @@ from tdsim.ui.plotting.axes import Axis, named_axis
 from tdsim.ui.plotting.cell_maps import Pixels
 from tdsim.ui.plotting.scales import round_up
 from tdsim.ui.plotting.wording import learner_wordings
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import ColourScale, Line, cover_with_message, draw_message
 
@@ -43,8 +42,7 @@ class FeaturesView(PlotView):
     title = "Features and weights"
     usual_room = 1.0, 2.0
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         pane = Pane(self, self._paint_weights, self._read_weight)
         self.weights = add_plot(pane, "Weights of the features", QBoxLayout.Direction.TopToBottom)
 

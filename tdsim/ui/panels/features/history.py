@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from heapq import nlargest
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF
 
 from tdsim.engine.analysis.past import weights_over_time
 from tdsim.ui.panels.common.analysis import AnalysisChart
@@ -57,9 +56,6 @@ class WeightHistoryView(AnalysisChart):
         plot.dots(np.full(len(drawn), episodes[-1]), weights[-1, drawn], _DOT, self.colour)
         if self.frame.track.diverged_at:
             plot.warnings = [divergence_warning(self.frame.track, self.scene.chosen)]
-
-    def draw(self, painter: QPainter, box: QRectF) -> None:
-        """Nothing is painted over the plot."""
 
     def _said(self, moment: int) -> list[str]:
         pairs = zip(self._names(), self.prepared[1][moment, :_MOST_NAMED], strict=False)

@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.links import Network, end_names, true_network
 from tdsim.engine.simulation import Frame
@@ -35,7 +34,6 @@ from tdsim.ui.panels.graph.painting import (
     draw_links,
     widest_value,
 )
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_rounded, draw_text, elided
 from tdsim.ui.theme.theme import px
@@ -45,8 +43,8 @@ _KEY = "on arrows: chance and reward"
 
 
 class GraphView(ExperienceView):
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
+        super().build()
         self._arranging = Arranging(self, self._arrangeable)
 
     @staticmethod

@@ -26,7 +26,6 @@ from tdsim.ui.panels.policy.list_map import ListPolicyMap, chance_text
 from tdsim.ui.panels.policy.policy_map import PolicyMap
 from tdsim.ui.plotting.axes import Span
 from tdsim.ui.plotting.cell_maps import draw_outline
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 from tdsim.ui.widgets.layout import row
@@ -45,11 +44,10 @@ class PolicyEditor(View):
 
     usual_room = 1.6, 3.0
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self._stroke: tuple[object, Floats] | None = None  # its gesture, and the policy before it
         self._scroll = QScrollBar(Qt.Orientation.Vertical)
-        self._scroll.setAccessibleName(f"Scroll {panel}")
+        self._scroll.setAccessibleName(f"Scroll {self.panel}")
         self._scroll.valueChanged.connect(lambda: self.surface.update())
         self.body.removeWidget(self.surface)
         self.body.addLayout(row(None, (self.surface, 1), self._scroll, gap=2), 1)

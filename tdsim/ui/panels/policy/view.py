@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from tdsim.engine.analysis.action_values import TRUTH, action_values_in
 from tdsim.engine.simulation import Frame
@@ -18,7 +17,6 @@ from tdsim.ui.panels.policy.editor import PolicyEditor
 from tdsim.ui.plotting.axes import Span
 from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.plotting.wording import learner_names
-from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.basics import Button, Menu
 from tdsim.ui.widgets.layout import row
 
@@ -42,8 +40,8 @@ class PolicyView(PolicyEditor):
     title = "Policy"
     prepared: ActionValues
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
+        super().build()
         self._wanted = TRUTH
         self._source = Menu("Action values from")
         self._source.setToolTip(

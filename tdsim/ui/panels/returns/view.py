@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout
 
 from tdsim.engine.analysis.estimates import starting_values
 from tdsim.engine.analysis.returns import Returns, n_step_returns, returns_of
@@ -24,7 +24,6 @@ from tdsim.ui.plotting.charting import fill, label_width, write
 from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_range
 from tdsim.ui.plotting.value_ranges import value_range
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import CENTRE, LEFT, Line, ink_on
 from tdsim.ui.theme.style import follow_theme
@@ -47,11 +46,11 @@ class ReturnsView(AnalysisChart):
     usual_room = 1.5, 2.8
     parts = ("episode", "returns", "half-life", "total")
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
+        super().build()
         self._time, self._slider = Caption(CENTRE), Slider("Moment")
         self._slider.valueChanged.connect(self._choose)
-        self._slider.sliderReleased.connect(store.end_gesture)
+        self._slider.sliderReleased.connect(self.store.end_gesture)
         earlier, later = arrow_buttons(self._move, "Earlier moment", "Later moment")
         for place, widget in enumerate((earlier, self._time, later, self._slider), start=1):
             self.header.insertWidget(place, widget)

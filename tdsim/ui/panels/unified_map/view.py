@@ -4,7 +4,6 @@ import textwrap
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
 from tdsim.model.learners import ALGORITHMS
 from tdsim.model.learning.learner import Learner
@@ -23,7 +22,6 @@ from tdsim.ui.panels.common.analysis import AnalysisView, Hotspot, ParameterSlid
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.unified_map.sketches import draw_sketch
 from tdsim.ui.plotting.charting import fill, first_fitting, stroke, write, write_upwards
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, RIGHT, draw_disc, draw_marker, draw_text, width_of
 from tdsim.ui.theme.style import follow_theme
@@ -48,13 +46,13 @@ class UnifiedMapView(AnalysisView):
     usual_room = 1.0, 2.4
     parts = ("between",)  # the rails of n and λ
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
+        super().build()
         self.square = QRectF()
         self._menu = Menu("Method on the map", _TITLES)
         follow_theme(self._menu, lambda: self._menu.setMaximumWidth(px(220)))
         self._menu.chosen.connect(self._choose)
-        self._dials = [ParameterSlider(store, N), ParameterSlider(store, LAMBDA)]
+        self._dials = [ParameterSlider(self.store, N), ParameterSlider(self.store, LAMBDA)]
         dials = ((dial, 9) for dial in self._dials)
         self.body.addLayout(row(None, (self._menu, 9), *dials, STRETCH))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtCore import QMargins, QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout
 
 from tdsim.engine.analysis.past import estimate_over_time
 from tdsim.engine.analysis.weights import (
@@ -40,7 +40,6 @@ from tdsim.ui.plotting.plot import Plot
 from tdsim.ui.plotting.scales import round_up
 from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.plotting.wording import learner_names, short_wordings
-from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line, draw_message
 from tdsim.ui.theme.theme import px
@@ -68,8 +67,7 @@ class WeightsView(PlotView):
     title = "Weights of the past"
     parts = ("estimate",)
 
-    def __init__(self, store: Store, panel: str, parent: QWidget) -> None:
-        super().__init__(store, panel, parent)
+    def build(self) -> None:
         self._menu = StateMenu(self, "State whose past is weighed")
         self.header.addWidget(self._menu)
         pane = Pane(self, self._paint_estimates, self._read_estimates)
