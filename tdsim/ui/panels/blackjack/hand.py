@@ -11,14 +11,13 @@ from tdsim.model.environments.blackjack import ACE, card_name
 from tdsim.model.notation.formula import brief, signed
 from tdsim.ui.panels.blackjack.trail import TRAIL_HEIGHT, paint_trail
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
-from tdsim.ui.panels.common.readouts import BEHAVIOURS, state_readout
+from tdsim.ui.panels.common.readouts import BEHAVIOURS, spoken, state_readout
 from tdsim.ui.plotting.wording import fitting_text, learner_wordings
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
     CENTRE,
     LEFT,
     RIGHT,
-    Line,
     draw_marker,
     draw_rounded,
     draw_text,
@@ -219,8 +218,8 @@ class HandView(ExperienceView):
             draw_text(painter, named, fitting_text(font, room, *names), font, colours.ink, LEFT)
             draw_text(painter, line, text, bold, colour, RIGHT)
 
-    def readout(self, at: QPointF) -> Sequence[Line]:
-        return state_readout(self.frame, self.prepared.state)
+    def state_at(self, at: QPointF) -> int | None:
+        return self.prepared.state
 
     def describe(self) -> str:
         play = self.prepared
@@ -232,7 +231,7 @@ class HandView(ExperienceView):
             f"The dealer shows {_rank(play, play.shown)}",
             f"The player {player[0]}" + (f" and the dealer {dealer[0]}" if dealer else ""),
             *([] if play.reward is None else [_verdict(play.reward)]),
-            "; ".join(line.text for line in state_readout(self.frame, play.state)),
+            spoken(state_readout(self.frame, play.state)),
         ]
         return ". ".join(sentences) + "."
 

@@ -1,6 +1,5 @@
 """The walk's panel. Given room, it adds traces in figures, estimates as bars, and the rule."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
@@ -16,10 +15,8 @@ from tdsim.ui.panels.chain.geometry import Geometry, geometry_for
 from tdsim.ui.panels.chain.path import paint_path
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
 from tdsim.ui.panels.common.learning import Landmarks, StatePlace, lit_share
-from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
-    Line,
     box_around,
     draw_arrow,
     draw_disc,
@@ -181,8 +178,8 @@ class ChainView(ExperienceView):
         fell_left = state == process.end and self.frame.rows[step] == process.rows_from(0)[0]
         return -1 if fell_left else state
 
-    def readout(self, at: QPointF) -> Sequence[Line]:
+    def state_at(self, at: QPointF) -> int | None:
         geometry = self._geometry()
         state = round((at.x() - geometry.centre(0).x()) / geometry.pitch)
         inside = 0 <= state < geometry.count and not geometry.formula.contains(at)
-        return state_readout(self.frame, state) if inside else ()
+        return state if inside else None

@@ -1,5 +1,6 @@
 """What all drawings of an environment share: where the agent is, and how it got there."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,13 +15,14 @@ from tdsim.model.processes.listed import ends_of
 from tdsim.ui.panels.common.learning import Landmarks, LearningPainter
 from tdsim.ui.panels.common.motion import StepMotion
 from tdsim.ui.panels.common.pointing import TermPlaces
+from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.panels.common.trace_key import TraceKey
 from tdsim.ui.panels.common.view import Table, View
 from tdsim.ui.plotting.legend import Legend
 from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.state.picture import Picture
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import ColourScale, box_around
+from tdsim.ui.theme.painting import ColourScale, Line, box_around
 
 
 def reward_text(reward: float) -> str:
@@ -101,6 +103,13 @@ class ExperienceView(View):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         corner = radius / 4 if square else radius
         painter.drawRoundedRect(box_around(at, 2 * radius, 2 * radius), corner, corner)
+
+    def state_at(self, at: QPointF) -> int | None:
+        return None
+
+    def readout(self, at: QPointF) -> Sequence[Line]:
+        state = self.state_at(at)
+        return () if state is None else state_readout(self.frame, state)
 
     def _narration(self) -> tuple[str, ...]:
         frame = self.frame

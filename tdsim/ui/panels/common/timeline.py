@@ -1,6 +1,5 @@
 """What the drawings of an episode as a row of events share."""
 
-from collections.abc import Sequence
 from typing import ClassVar
 
 from PySide6.QtCore import QPointF, QRectF
@@ -10,9 +9,8 @@ from tdsim.model.notation.formula import figure
 from tdsim.ui.panels.common.choosing import choose_state
 from tdsim.ui.panels.common.experience import ExperienceView
 from tdsim.ui.panels.common.learning import Landmarks, StatePlace
-from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, box_around, draw_text, width_of
+from tdsim.ui.theme.painting import box_around, draw_text, width_of
 from tdsim.ui.theme.theme import px
 
 
@@ -81,13 +79,9 @@ class TimelineView(ExperienceView):
         label_at = QPointF(self.x_of(frame.step), line * 0.6)
         return Landmarks(place_of, disc(frame.step), reward, label_at, self.type_size, ceiling=0)
 
-    def _state_at(self, at: QPointF) -> int | None:
+    def state_at(self, at: QPointF) -> int | None:
         time, episode = int(at.x() // self.pitch), self.frame.episode
         return int(episode.states[time]) if 0 <= time < episode.steps else None
 
-    def readout(self, at: QPointF) -> Sequence[Line]:
-        state = self._state_at(at)
-        return () if state is None else state_readout(self.frame, state)
-
     def press(self, at: QPointF) -> None:
-        choose_state(self, self._state_at(at))
+        choose_state(self, self.state_at(at))

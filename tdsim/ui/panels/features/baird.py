@@ -1,6 +1,5 @@
 """Baird's counterexample as the book draws it, with a switch for each part of the deadly triad."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -9,12 +8,10 @@ from PySide6.QtGui import QPainter
 from tdsim.model.documents.triad import Triad, triad_of, with_triad
 from tdsim.model.notation.formula import brief
 from tdsim.ui.panels.common.experience import ExperienceView
-from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import (
     LEFT,
     RIGHT,
-    Line,
     box_around,
     draw_arrow,
     draw_rounded,
@@ -141,6 +138,5 @@ class BairdView(ExperienceView):
             at = QPointF(box.center().x(), box.top() + box.height() * share)
             draw_text(painter, at, text, theme.font(max(1, int(size)), bold=colour == own), colour)
 
-    def readout(self, at: QPointF) -> Sequence[Line]:
-        pointed = [state for state in range(_LOWER + 1) if self._box(state).contains(at)]
-        return state_readout(self.frame, pointed[0]) if pointed else ()
+    def state_at(self, at: QPointF) -> int | None:
+        return next((state for state in range(_LOWER + 1) if self._box(state).contains(at)), None)

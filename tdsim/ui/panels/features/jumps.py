@@ -1,7 +1,5 @@
 """The thousand-state walk: the agent's jumps above a line, and what an update lifts beneath it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
@@ -13,9 +11,8 @@ from tdsim.model.notation.formula import signed
 from tdsim.model.processes.drawings import Chain
 from tdsim.model.processes.environment import counted
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
-from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.theme import theme
-from tdsim.ui.theme.painting import Line, box_around, draw_arrow, draw_rounded, draw_text
+from tdsim.ui.theme.painting import box_around, draw_arrow, draw_rounded, draw_text
 from tdsim.ui.theme.theme import px
 
 _EXIT, _ROW = 34, 22
@@ -101,8 +98,8 @@ class JumpsView(ExperienceView):
     def describe(self) -> str:
         return f"{super().describe()}. {self._about_lift()}".strip()
 
-    def readout(self, at: QPointF) -> Sequence[Line]:
+    def state_at(self, at: QPointF) -> int | None:
         count = self.scene.environment.end
         left, right = self._at(0).x(), self._at(count - 1).x()
         state = round((at.x() - left) / (right - left) * (count - 1))
-        return state_readout(self.frame, state) if 0 <= state < count else ()
+        return state if 0 <= state < count else None

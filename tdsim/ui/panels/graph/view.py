@@ -15,7 +15,6 @@ from tdsim.model.processes.process import Process
 from tdsim.ui.panels.common.choosing import choose_state
 from tdsim.ui.panels.common.experience import ExperienceView
 from tdsim.ui.panels.common.learning import Landmarks, StatePlace
-from tdsim.ui.panels.common.readouts import state_readout
 from tdsim.ui.panels.graph.arranging import Arranging
 from tdsim.ui.panels.graph.episode_list import EpisodeList
 from tdsim.ui.panels.graph.geometry import Box
@@ -187,7 +186,7 @@ class GraphView(ExperienceView):
             outline = rectangle(box).adjusted(-px(2), -px(2), px(2), px(2))
             painter.drawRoundedRect(outline, px(9), px(9))
 
-    def _state_at(self, at: QPointF) -> int | None:
+    def state_at(self, at: QPointF) -> int | None:
         if self.prepared is None:
             return self.episodes().state_at(at)
         node = self.graph().node_at(at)
@@ -196,15 +195,15 @@ class GraphView(ExperienceView):
         return int(self.scene.environment.observed[node])
 
     def readout(self, at: QPointF) -> Sequence[Line]:
-        if (state := self._state_at(at)) is not None:
-            return state_readout(self.frame, state)
+        if lines := super().readout(at):
+            return lines
         if self.prepared is None or (link := arrow_at(self.arrows(self.graph()), at)) is None:
             return ()
         chance = f"Chance: {self.prepared.amounts[link]:.4g}"
         return link_readout(self.prepared, link, self._process.states, self._end_names, chance)
 
     def press(self, at: QPointF) -> None:
-        choose_state(self, self._state_at(at))
+        choose_state(self, self.state_at(at))
 
 
 def _free_corner(layout: Layout) -> QPointF:
