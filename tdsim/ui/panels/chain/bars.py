@@ -27,7 +27,7 @@ class Bars:
     def box(self, number: int, state: int, first: float, second: float) -> QRectF:
         """The part of a learner's bar between two values."""
         numbers = list(self._frame.tracks)
-        left = self._geometry.centres[state].x()
+        left = self._geometry.centre(state).x()
         left += self._width * (numbers.index(number) - len(numbers) / 2)
         corners = (
             QPointF(left + 1, self._y(first)),
@@ -58,7 +58,7 @@ class Bars:
                     painter.setPen(theme.pen(colour, theme.THIN))
                     painter.setBrush(theme.brush(colour) if grew else Qt.BrushStyle.NoBrush)
                     painter.drawRect(self.box(number, state, before, now))
-        first, last = geometry.centres[0].x(), geometry.centres[-1].x()
+        first, last = geometry.centre(0).x(), geometry.centre(geometry.count - 1).x()
         reach, zero = geometry.pitch * 0.45, self._y(0)
         painter.setPen(theme.pen(theme.palette().axis, theme.THIN))
         painter.drawLine(QPointF(first - reach, zero), QPointF(last + reach, zero))

@@ -1,7 +1,5 @@
 """Where a walk's parts go: arcs above the states, and estimates beneath them."""
 
-from functools import lru_cache
-
 from PySide6.QtCore import QPointF, QRectF, QSize
 
 from tdsim.ui.theme import theme
@@ -49,7 +47,6 @@ class Geometry:
         # Between a small disc and its values, a change's badge would cover the state's name.
         self.shows_changes = self.holds("00") and (large or not self.shows_values)
         self.rim = theme.THIN if large else theme.HAIRLINE
-        self.centres = [self.centre(state) for state in range(count)]
 
     def _spread_across(self, width: float) -> None:
         count = self.count
@@ -97,10 +94,3 @@ class Geometry:
 
     def reach(self, place: int) -> float:
         return max(self.radius, px(_SMALLEST_RADIUS)) if 0 <= place < self.count else self.exit_size
-
-
-@lru_cache(maxsize=2)
-def geometry_for(
-    size: QSize, count: int, learners: int, alone: bool, look: theme.Theme
-) -> Geometry:
-    return Geometry(size, count, learners, alone)

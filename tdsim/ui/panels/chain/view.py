@@ -11,7 +11,7 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.notation.formula import figure
 from tdsim.model.processes.drawings import Chain
 from tdsim.ui.panels.chain.bars import Bars
-from tdsim.ui.panels.chain.geometry import Geometry, geometry_for
+from tdsim.ui.panels.chain.geometry import Geometry
 from tdsim.ui.panels.chain.path import paint_path
 from tdsim.ui.panels.common.experience import ExperienceView, reward_text
 from tdsim.ui.panels.common.learning import Landmarks, StatePlace, lit_share
@@ -52,7 +52,7 @@ class ChainView(ExperienceView):
         scene, size = self.scene, self.surface.size()
         learners = 0 if self.hides("estimates") else len(scene.learners)
         alone = self.may_write_rule and not (scene.shows("update") or self.hides("rule"))
-        return geometry_for(size, scene.environment.end, learners, alone, theme.current())
+        return Geometry(size, scene.environment.end, learners, alone)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         geometry = self._geometry()
@@ -121,12 +121,12 @@ class ChainView(ExperienceView):
             return
         names, (levels, scale) = self.scene.environment.states, self.trace_colours()
         named, small = geometry.holds(names[-1]), theme.font(theme.SMALL * geometry.zoom, bold=True)
-        for at, name, level in zip(geometry.centres, names, levels.tolist(), strict=True):
-            fill = scale.colour(level)
+        for state, level in enumerate(levels.tolist()):
+            at, fill = geometry.centre(state), scale.colour(level)
             draw_disc(painter, at, geometry.radius, fill, theme.palette().muted, geometry.rim)
             lift = QPointF(0, geometry.radius * 0.3 * (geometry.has_bars and level >= 0.005))
             if named:
-                draw_text(painter, at - lift, name, geometry.font, ink_on(fill))
+                draw_text(painter, at - lift, names[state], geometry.font, ink_on(fill))
             if lift.y():
                 draw_text(painter, at + lift * 1.4, figure(level, 2), small, ink_on(fill))
 

@@ -133,7 +133,9 @@ class Board:
             painter.setPen(theme.pen(colours.axis if self._detailed else colours.border))
             painter.drawLines(self.ruling)
         painter.setPen(theme.pen(colours.ink))
-        painter.drawRects(self._terminal_rims)
+        inset = round(self.side * 0.07)
+        for cell in self.grid.terminals - self.grid.walls:
+            painter.drawRect(self.rect_of(cell).adjusted(inset, inset, -inset, -inset))
         painter.setPen(theme.pen(colours.muted))
         painter.drawRect(self.rect)
         painter.restore()
@@ -194,12 +196,6 @@ class Board:
         ys = (box.top() + i * self.cell_height for i in range(1, self.grid.rows))
         upright = [QLineF(x, box.top(), x, box.bottom()) for x in xs]
         return upright + [QLineF(box.left(), y, box.right(), y) for y in ys]
-
-    @cached_property
-    def _terminal_rims(self) -> list[QRectF]:
-        inset = round(self.side * 0.07)
-        cells = map(self.rect_of, self.grid.terminals - self.grid.walls)
-        return [cell.adjusted(inset, inset, -inset, -inset) for cell in cells]
 
     @cached_property
     def _arrows(self) -> QPainterPath:
