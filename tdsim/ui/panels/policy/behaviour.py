@@ -4,8 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from tdsim.engine.analysis.action_values import TRUTH, action_values_in
-from tdsim.engine.simulation import Frame
+from tdsim.engine.analysis.action_values import TRUTH
 from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Scene
 from tdsim.model.processes.behaviour import covering, with_behaviour
@@ -13,8 +12,6 @@ from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.policies import policy_of
 from tdsim.ui.panels.policy.editor import PolicyEditor
 from tdsim.ui.panels.policy.view import has_a_policy
-from tdsim.ui.plotting.axes import Span
-from tdsim.ui.plotting.value_ranges import value_range
 
 
 def has_a_behaviour(scene: Scene) -> bool:
@@ -23,13 +20,6 @@ def has_a_behaviour(scene: Scene) -> bool:
 
 class BehaviourView(PolicyEditor):
     title = "Behaviour"
-    prepared: tuple[Floats, Span]
-
-    @staticmethod
-    def prepare(frame: Frame) -> tuple[Floats, Span]:
-        """The evaluated policy's action values: true, or while those are hidden, the learner's."""
-        values = action_values_in(frame)
-        return values.get(TRUTH, values[frame.scene.chosen]), value_range(frame.scene)
 
     def policy_in(self, scene: Scene) -> Floats:
         behaviour = scene.environment.behaviour
@@ -38,8 +28,9 @@ class BehaviourView(PolicyEditor):
     def with_painted(self, environment: Environment, policy: Floats) -> Environment:
         return with_behaviour(environment, policy)
 
-    def backdrop(self) -> tuple[Floats, Span]:
-        return self.prepared
+    def backdrop(self) -> Floats:
+        """The evaluated policy's action values: true, or while those are hidden, the learner's."""
+        return self.prepared.get(TRUTH, self.prepared[self.scene.chosen])
 
     def edit(self, policy: Floats, state: int | None = None, gesture: Hashable = None) -> None:
         """The evaluated policy's actions keep some chance, so a click may make none certain.

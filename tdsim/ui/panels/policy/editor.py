@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
+from tdsim.engine.analysis.action_values import action_values_in
 from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
@@ -24,8 +25,8 @@ from tdsim.ui.panels.policy.card_map import CardPolicyMap
 from tdsim.ui.panels.policy.grid_map import GridPolicyMap
 from tdsim.ui.panels.policy.list_map import ListPolicyMap, chance_text
 from tdsim.ui.panels.policy.policy_map import PolicyMap
-from tdsim.ui.plotting.axes import Span
 from tdsim.ui.plotting.cell_maps import draw_outline
+from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import Line
 from tdsim.ui.widgets.layout import row
@@ -43,6 +44,8 @@ class PolicyEditor(View):
     """A click takes an action for certain, and a second gives all the same chance."""
 
     usual_room = 1.6, 3.0
+    prepare = staticmethod(action_values_in)
+    prepared: dict[int, Floats]  # by a learner's number, or TRUTH
 
     def build(self) -> None:
         self._stroke: tuple[object, Floats] | None = None  # its gesture, and the policy before it
@@ -58,8 +61,8 @@ class PolicyEditor(View):
     def with_painted(self, environment: Environment, policy: Floats) -> Environment:
         raise NotImplementedError
 
-    def backdrop(self) -> tuple[Floats, Span]:
-        """The action values to show, NaN for none, and the span of their colours."""
+    def backdrop(self) -> Floats:
+        """The action values to show; NaN for none."""
         raise NotImplementedError
 
     def make_surface(self) -> QWidget:
@@ -110,7 +113,9 @@ class PolicyEditor(View):
         event.accept()
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
-        self.map.paint(painter, self.policy_in(self.scene), *self.backdrop())
+        self.map.paint(
+            painter, self.policy_in(self.scene), self.backdrop(), value_range(self.scene)
+        )
         if self.scene.state is not None or self.canvas.hasFocus():
             draw_outline(painter, self.map.rect_of(self.scene.state_number), theme.palette().accent)
 
@@ -120,7 +125,7 @@ class PolicyEditor(View):
 
     def lines_for(self, state: int) -> list[Line]:
         environment, policy = self.scene.environment, self.policy_in(self.scene)
-        names, (values, _) = move_names(environment), self.backdrop()
+        names, values = move_names(environment), self.backdrop()
         lines = [Line(environment.states[state])]
         for pair in self.map.actions.pairs_of(state)[:MOST_ACTIONS_READ_OUT]:
             worth = "" if math.isnan(values[pair]) else f", Q {self.value_text(values[pair])}"

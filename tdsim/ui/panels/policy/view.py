@@ -1,12 +1,10 @@
 """The evaluated policy with its action values, and the means to improve it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from tdsim.engine.analysis.action_values import TRUTH, action_values_in
-from tdsim.engine.simulation import Frame
+from tdsim.engine.analysis.action_values import TRUTH
 from tdsim.model.arrays import Floats
 from tdsim.model.documents.scene import Scene
 from tdsim.model.learning.algorithm import PREDICTION
@@ -14,18 +12,11 @@ from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.policies import greedy_policy, policy_of, with_policy
 from tdsim.ui.panels.common.view import Table
 from tdsim.ui.panels.policy.editor import PolicyEditor
-from tdsim.ui.plotting.axes import Span
-from tdsim.ui.plotting.value_ranges import value_range
 from tdsim.ui.plotting.wording import learner_names
 from tdsim.ui.widgets.basics import Button, Menu
 from tdsim.ui.widgets.layout import row
 
 _ENDLESS = "Blank: an episode may never end. Try γ below 1", "Blank: may never end"
-
-
-class ActionValues(NamedTuple):
-    action_values: dict[int, Floats]  # by a learner's number, or TRUTH
-    span: Span
 
 
 def has_a_policy(scene: Scene) -> bool:
@@ -38,7 +29,6 @@ def has_a_policy(scene: Scene) -> bool:
 
 class PolicyView(PolicyEditor):
     title = "Policy"
-    prepared: ActionValues
 
     def build(self) -> None:
         super().build()
@@ -59,14 +49,10 @@ class PolicyView(PolicyEditor):
         )
         self.body.addLayout(row(None, (self._source, 1), self._greedy, uniform, self._original))
 
-    @staticmethod
-    def prepare(frame: Frame) -> ActionValues:
-        return ActionValues(action_values_in(frame), value_range(frame.scene))
-
     @property
     def source(self) -> int:
         """Whose action values are shown."""
-        return self._wanted if self._wanted in self.prepared.action_values else self.scene.chosen
+        return self._wanted if self._wanted in self.prepared else self.scene.chosen
 
     def policy_in(self, scene: Scene) -> Floats:
         return policy_of(scene.environment)
@@ -74,8 +60,8 @@ class PolicyView(PolicyEditor):
     def with_painted(self, environment: Environment, policy: Floats) -> Environment:
         return with_policy(environment, policy)
 
-    def backdrop(self) -> tuple[Floats, Span]:
-        return self.prepared.action_values[self.source], self.prepared.span
+    def backdrop(self) -> Floats:
+        return self.prepared[self.source]
 
     def redraw(self) -> None:
         super().redraw()
@@ -84,7 +70,7 @@ class PolicyView(PolicyEditor):
         settled = np.array_equal(self._greedy_policy(), self.policy_in(self.scene))
         self._greedy.setEnabled(not settled)
         self._original.setEnabled(self.scene.environment.original is not None)
-        if self.source == TRUTH and np.isnan(self.backdrop()[0]).any():
+        if self.source == TRUTH and np.isnan(self.backdrop()).any():
             self.caption.set_text(*_ENDLESS)
         elif settled and self.source == TRUTH:
             self.caption.set_text("Already greedy by its own true values", "Already greedy")
@@ -94,21 +80,21 @@ class PolicyView(PolicyEditor):
 
     def table(self) -> Table:
         """Its columns are not keyed by heading, as two learners may have the same name."""
-        names, values = self._source_names().values(), self.prepared.action_values.values()
+        names, values = self._source_names().values(), self.prepared.values()
         header, *rows = super().table()
         numbers = np.column_stack(list(values)).tolist()
         return [(*header, *names), *((*a, *b) for a, b in zip(rows, numbers, strict=True))]
 
     def _source_names(self) -> dict[int, str]:
         names = {number: f"Q from {name}" for number, name in learner_names(self.scene).items()}
-        return {each: names.get(each, "True Q") for each in self.prepared.action_values}
+        return {each: names.get(each, "True Q") for each in self.prepared}
 
     def _choose_source(self, source: int) -> None:
         self._wanted = source
         self.redraw()
 
     def _greedy_policy(self) -> Floats:
-        return greedy_policy(self.scene.environment, self.backdrop()[0])
+        return greedy_policy(self.scene.environment, self.backdrop())
 
     def _original_policy(self) -> Floats:
         return policy_of(self.scene.environment.original or self.scene.environment)
