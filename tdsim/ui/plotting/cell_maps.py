@@ -72,10 +72,11 @@ def draw_numbers(
 
 
 def draw_title(painter: QPainter, box: QRectF, *wordings: str, learner: int | None = None) -> None:
-    """The first wording that fits, centred; a learner's is in its colour, after its marker."""
+    """The first wording that fits above `box`; a learner's is in its colour, after its marker."""
     font, indent = theme.font(theme.SMALL + 1, bold=True), px(17) * bool(learner)
     text = fitting_text(font, box.width() - indent, *wordings)
-    start = box.center() - QPointF((width_of(text, font) + indent) / 2, 0)
+    middle = QPointF(box.center().x(), box.top() - px(TITLE_HEIGHT) / 2)
+    start = middle - QPointF((width_of(text, font) + indent) / 2, 0)
     if learner:
         draw_marker(painter, start + QPointF(px(6), 0), learner, 11)
     colour = theme.learner_colour(learner) if learner else theme.palette().ink
@@ -146,8 +147,9 @@ def draw_key(
         draw_text(painter, at, text, font, colours.muted, LEFT)
 
 
-def key_ticks(span: tuple[float, float], count: float, beyond: tuple[bool, bool]) -> Ticks:
-    """Short enough for an upright key. `beyond` says at which ends values lie off the scale."""
+def key_ticks(span: tuple[float, float], count: float, values: Floats) -> Ticks:
+    """Short enough for an upright key. An end is marked if any of the values lie beyond it."""
+    beyond = (values < span[0]).any(), (values > span[1]).any()
     signs = {end: sign for end, sign, past in zip(span, "≤≥", beyond, strict=True) if past}
     ticks = linear_ticks(*span, count)
     if 1e3 <= max(map(abs, span)) < 1e6:

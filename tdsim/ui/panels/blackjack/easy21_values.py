@@ -39,8 +39,7 @@ class Easy21ValuesView(StateMapsView):
     def paint(self, painter: QPainter, box: QRectF) -> None:
         scale = signed_scale(*_SPAN)
         for tile, shown in zip(self._boxes, self.value_maps(), strict=True):
-            above = QRectF(tile.left(), 0, tile.width(), tile.top())
-            draw_title(painter, above, *shown.names, learner=shown.learner)
+            draw_title(painter, tile, *shown.names, learner=shown.learner)
             if shown.values is None:
                 draw_note(painter, tile, *shown.why_blank)
                 continue

@@ -152,9 +152,7 @@ class Sheet:
     def _paint_labels_abreast(self, painter: QPainter) -> None:
         for tile, name in zip(self.tiles, _HANDS, strict=True):
             box = tile.box
-            above = QRectF(box.left(), box.top() - px(TITLE_HEIGHT + 1), box.width(), 0)
-            above.setHeight(px(TITLE_HEIGHT))
-            draw_title(painter, above, name, learner=tile.column.learner)
+            draw_title(painter, box.translated(0, -1), name, learner=tile.column.learner)
             self._paint_cards(painter, box)
             self._paint_sums(painter, box)
             under = QPointF(box.center().x(), self._bottom + px(26))
@@ -203,9 +201,7 @@ class Sheet:
             Kind.ERROR: (f"{names[0]} − true", "Error"),
             Kind.VISITS: ("Visits",),
         }[kind]
-        above = tile.box.adjusted(-px(3), -px(TITLE_HEIGHT + 1), px(3), 0)
-        above.setHeight(px(TITLE_HEIGHT))
-        draw_title(painter, above, *wordings, learner=learner)
+        draw_title(painter, tile.box.adjusted(-px(3), -1, px(3), 0), *wordings, learner=learner)
 
     def _paint_cards(self, painter: QPainter, box: QRectF) -> None:
         pitch = box.width() / SIDE

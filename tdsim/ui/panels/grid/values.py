@@ -97,16 +97,14 @@ class GridValuesView(StateMapsView):
     def _paint_labels(self, painter: QPainter) -> None:
         boards, span = self.boards, value_range(self.scene)
         estimates = np.concatenate([track.values for track in self.frame.tracks.values()])
-        beyond = bool((estimates < span[0]).any()), bool((estimates > span[1]).any())
         whole = boards[0].rect
         for board, shown in zip(boards, self.value_maps(), strict=True):
-            above = board.rect.adjusted(-px(12), -px(TITLE_HEIGHT + 2), px(12), 0)
-            above.setHeight(px(TITLE_HEIGHT))
-            draw_title(painter, above, *shown.names, learner=shown.learner)
+            around = board.rect.adjusted(-px(12), -px(2), px(12), 0)
+            draw_title(painter, around, *shown.names, learner=shown.learner)
             board.paint_names(painter)
             whole = whole.united(board.rect)
         whole.adjust(0, -px(TITLE_HEIGHT - 3), 0, px(7))
-        ticks = key_ticks(span, whole.height() / px(36), beyond)
+        ticks = key_ticks(span, whole.height() / px(36), estimates)
         draw_upright_key(painter, whole, "V(s)", signed_scale(*span), span, ticks)
 
     def _paint_values(self, painter: QPainter, board: Board, values: Floats) -> None:

@@ -52,8 +52,7 @@ class CardPolicyMap(PolicyMap):
             np.select([gaps < 0, gaps > 0], ["H", "S"], ""),
         )
         for i, (maps, box) in enumerate(zip(self.maps, self._boxes, strict=True)):
-            above = QRectF(box.left(), box.top() - px(TITLE_HEIGHT), box.width(), px(TITLE_HEIGHT))
-            draw_title(painter, above, *titles[i])
+            draw_title(painter, box, *titles[i])
             maps.paint(painter, fills := fills_for(shades[i], scale))
             cell = maps.rect_of(0)
             side = min(cell.width(), cell.height()) / theme.current().scale

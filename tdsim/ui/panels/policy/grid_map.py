@@ -38,8 +38,7 @@ class GridPolicyMap(PolicyMap):
         self._map.paint_arrows(painter, policy > 0, inks, bold=True)
         board.paint_markings(painter, policy=False)
         board.paint_names(painter)
-        beyond = bool((values < span[0]).any()), bool((values > span[1]).any())
-        ticks = key_ticks(span, board.rect.height() / px(45), beyond)
+        ticks = key_ticks(span, board.rect.height() / px(45), values)
         draw_upright_key(painter, board.rect, "Q(s, a)", scale, span, ticks)
 
     def rect_of(self, state: int) -> QRectF:
