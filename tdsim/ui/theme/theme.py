@@ -169,12 +169,7 @@ def learner_colour(number: int) -> str:
 @cache
 def blend(colour: str, background: str, share: float) -> str:
     """The opaque colour that is `share` of `colour` and the rest `background`."""
-    front, back = QColor(colour), QColor(background)
-    channels = (
-        (front.red(), back.red()),
-        (front.green(), back.green()),
-        (front.blue(), back.blue()),
-    )
+    channels = zip(bytes.fromhex(colour[1:]), bytes.fromhex(background[1:]), strict=True)
     return "#" + "".join(f"{round(share * f + (1 - share) * b):02x}" for f, b in channels)
 
 

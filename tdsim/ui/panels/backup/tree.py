@@ -51,7 +51,7 @@ class Tree:
         pitch: float,
         name: Naming,
         end: int,
-        decimals: int = 3,
+        decimals: int,
     ) -> None:
         self._area, self._pitch, self._name, self._end = area, pitch, name, end
         self._decimals = decimals

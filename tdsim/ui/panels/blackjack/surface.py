@@ -122,15 +122,14 @@ class SurfacePlot:
         painter.restore()
 
     def paint_surface(
-        self, painter: QPainter, heights: Floats, scale: ColourScale, unknown: Flags | None
+        self, painter: QPainter, heights: Floats, scale: ColourScale, unknown: Flags
     ) -> None:
         """From the back to the front. A facet with an `unknown` corner is left blank."""
         colours, columns = theme.palette(), heights.shape[1]
         x, y, away = self._mesh(heights)
         points = list(map(QPointF, x.ravel().tolist(), y.ravel().tolist()))
         fills = fills_for(_by_facet(np.clip(heights, -1, 1)), scale)
-        if unknown is not None:
-            fills[_by_facet(unknown.astype(np.float64)) > 0] = QColor(colours.border).rgb()
+        fills[_by_facet(unknown.astype(np.float64)) > 0] = QColor(colours.border).rgb()
         order = np.argsort(-_by_facet(away), axis=None)
         firsts = (order + order // (columns - 1)).tolist()
         painter.setPen(theme.pen(theme.blend(colours.muted, colours.axis, 0.35)))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -31,11 +31,7 @@ from tdsim.ui.theme.painting import Line, cover_with_message
 
 _DOT = 4
 _MOST_POINTS = 500  # of a run; beyond that, each is the mean of several episodes
-
-
-class Curve(NamedTuple):
-    episodes: Ints
-    values: Floats
+Curve = tuple[Ints, Floats]  # episodes, and values
 
 
 class ProgressView(AveragedView):
@@ -67,7 +63,7 @@ class ProgressView(AveragedView):
         size = math.ceil(max(1, self.scene.horizon) / _MOST_POINTS)
         blocks = len(by_episode) // size
         means = by_episode[: blocks * size].reshape(blocks, size).mean(axis=1)
-        return Curve(np.arange(1, blocks + 1) * size, means)
+        return np.arange(1, blocks + 1) * size, means
 
     def _measured(self, averages: Mapping[int, Average | None]) -> dict[int, ControlAverage]:
         """With the mean and standard error of what this chart measures, not of the error."""
@@ -187,7 +183,7 @@ class ProgressView(AveragedView):
         for number, name in learner_names(self.scene).items():
             curves = {"": self._runs[number]}
             if average := self._means.get(number):
-                curves["mean "] = Curve(average.milestones, average.mean)
+                curves["mean "] = average.milestones, average.mean
             said = [
                 kind + self.value_text(values[place], 2)
                 for kind, (episodes, values) in curves.items()
@@ -257,7 +253,7 @@ class OptimalActionsView(ProgressView):
     is_noisy = False
 
     def run_of(self, track: ControlTrack) -> Curve:
-        return Curve(track.milestones, 100 * track.optimal_shares)
+        return track.milestones, 100 * track.optimal_shares
 
     def statistics_of(self, average: ControlAverage) -> RunStatistics:
         share = average.optimal_share

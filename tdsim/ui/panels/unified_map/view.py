@@ -207,7 +207,7 @@ class UnifiedMapView(AnalysisView):
             complain(self._menu, WHY_NOT_EXHAUSTIVE)
         else:
             learner = scene.learner.using(choice) if isinstance(choice, str) else choice
-            self.store.edit(scene.with_learner(scene.chosen, learner), ghost=True)
+            self.store.edit_learner(scene.chosen, learner)
 
     def _read(self, at: QPointF) -> list[str]:
         choice = self._choice_at(at)
