@@ -123,7 +123,7 @@ class HandView(ExperienceView):
         places, covered = _places(room, len(play.cards), card_width)
         for i, (card, place) in enumerate(zip(play.cards, places, strict=True)):
             if i == drawn:
-                place.translate((room.right() - place.right()) * (1 - self.progress), 0)
+                place.translate((room.right() - place.right()) * (1 - self.motion.glide), 0)
             note = "" if card != ACE or not play.has_aces else "as 11" if i == usable else "as 1"
             visible = place.width() - covered * (i < len(places) - 1)
             rank = _rank(play, card)

@@ -154,7 +154,7 @@ class ChainView(ExperienceView):
             lift = QPointF(0, -max(geometry.reach(before), geometry.reach(here)) - px(6))
             bend = min(px(15), abs(end.x() - start.x()) / 2.5) * way.x()
             draw_arrow(painter, start + lift, end + lift, colours.ink, theme.THIN, bend)
-        at, radius = start + (end - start) * self.progress, geometry.reach(here) + px(2)
+        at, radius = start + (end - start) * self.motion.glide, geometry.reach(here) + px(2)
         self.draw_agent(painter, at, radius, square=ended)
         if ended or before == here or not roomy:
             return geometry.box(here) if ended else None

@@ -50,11 +50,6 @@ class ExperienceView(View):
         self.motion.changed.connect(self.surface.update)
 
     @property
-    def progress(self) -> float:
-        """How far the agent has come along its latest step, from 0 to 1."""
-        return self.motion.glide
-
-    @property
     def flow(self) -> Flow:
         """The latest step's learning; none while steps race by."""
         if self.motion.racing:

@@ -90,11 +90,9 @@ class LearningPainter(NamedTuple):
         flow, landmarks, frame = self.flow, self.landmarks, self.frame
         if flow.subject is None:
             return
-        if not frame.at_end or frame.cut_off:
-            following = landmarks.place_of(int(frame.episode.states[frame.step]))
-            self.terms.add(Term.NEXT_ESTIMATE, _estimate_in(following) or landmarks.agent)
-        else:
-            self.terms.add(Term.NEXT_ESTIMATE, landmarks.agent)
+        ended = frame.at_end and not frame.cut_off
+        following = None if ended else landmarks.place_of(int(frame.episode.states[frame.step]))
+        self.terms.add(Term.NEXT_ESTIMATE, _estimate_in(following) or landmarks.agent)
         for state in flow.shares:
             if place := landmarks.place_of(state):
                 self.terms.add(Term.TRACE, place.box)

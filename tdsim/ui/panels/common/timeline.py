@@ -44,7 +44,7 @@ class TimelineView(ExperienceView):
 
     @property
     def agent_x(self) -> float:
-        return self.x_of(max(0, self.frame.step - 1 + self.progress))
+        return self.x_of(max(0, self.frame.step - 1 + self.motion.glide))
 
     def paint_estimates(self, painter: QPainter, top: float, decimals: int) -> None:
         font = theme.font(self.type_size, bold=True)

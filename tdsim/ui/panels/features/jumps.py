@@ -52,7 +52,7 @@ class JumpsView(ExperienceView):
         start, end = self._at(self._place(max(0, step - 1))), self._at(self._place(step))
         ended = not 0 <= self._place(step) < self.scene.environment.end
         radius = px(_EXIT / 2 if ended else 8)
-        self.draw_agent(painter, start + (end - start) * self.progress, radius, square=ended)
+        self.draw_agent(painter, start + (end - start) * self.motion.glide, radius, square=ended)
 
     def _paint_ground(self, painter: QPainter) -> None:
         colours, font = theme.palette(), theme.font(theme.SMALL)

@@ -177,8 +177,8 @@ class GraphView(ExperienceView):
 
     def _paint_agent(self, painter: QPainter, layout: Layout, arrows: dict[int, Arrow]) -> None:
         """A ring that travels along the arrow, and then frames the state."""
-        if self.progress < 1 and (arrow := arrows.get(self._latest)):
-            place = arrow.curve[round(self.progress * (len(arrow.curve) - 1))]
+        if self.motion.glide < 1 and (arrow := arrows.get(self._latest)):
+            place = arrow.curve[round(self.motion.glide * (len(arrow.curve) - 1))]
             self.draw_agent(painter, point(place), px(9))
         elif box := layout.nodes.get(int(self.prepared.links.target[self._latest])):
             painter.setPen(theme.pen(theme.palette().ink, theme.THICK + 1))

@@ -160,7 +160,7 @@ class GridView(ExperienceView):
     def _paint_step(self, painter: QPainter, board: Board) -> None:
         step, colours = self.frame.step, theme.palette()
         start, end = (board.centre(self.cell_after(t)) for t in (max(0, step - 1), step))
-        radius, progress = max(board.side * 0.2, px(4)), self.progress
+        radius, progress = max(board.side * 0.2, px(4)), self.motion.glide
         at = start + (end - start) * progress
         width = theme.THICK if board.side >= px(30) else theme.THIN
         move, landing = self._step(step) if step else GridStep("stay", self.cell_after(0))
