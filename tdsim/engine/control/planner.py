@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tdsim.engine.control.player import Played, Player
+from tdsim.engine.control.player import Names, Played, Player
 from tdsim.engine.replay.kernels import Checkpoint
 from tdsim.engine.replay.solvers import Solver
 from tdsim.model.arrays import Floats, Ints
@@ -37,15 +37,7 @@ class Planner(Solver, Player):
         self._recent: tuple[tuple[int, Floats], ...] = ()
         self._settled = np.inf  # the episode from which planning changes nothing
 
-    def play(
-        self,
-        runs: range,
-        milestones: Ints,
-        *,
-        kept: int = 0,
-        errors: bool = True,
-        shares: bool = True,
-    ) -> Played:
+    def play(self, runs: range, milestones: Ints, names: Names = (), kept: int = 0) -> Played:
         source = self._source(None, runs.start)
         whole = self._arguments(source, self.start, milestones, len(runs), kept)
         played = Played(whole["results"], whole["tally"])
@@ -54,7 +46,7 @@ class Planner(Solver, Player):
             # Measure now, and act for one episode; or once nothing changes, for all the rest.
             settled = done >= self._settled or done == milestones[-1]
             stops = np.append(done, milestones[milestones > done] if settled else done + 1)
-            part, _ = self._run(self._arguments(source, start, stops, len(runs), 0, errors, shares))
+            part, _ = self._run(self._arguments(source, start, stops, len(runs), 0, names))
             places_of = np.searchsorted(milestones, stops)
             measured = (milestones[places_of] == stops) & (settled | (stops == done))
             played.results.errors[:, places_of[measured]] = part.results.errors[:, measured]

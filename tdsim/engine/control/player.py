@@ -16,6 +16,7 @@ from tdsim.engine.replay.kernels import Checkpoint, ErrorCriteria, RunResults
 from tdsim.engine.replay.replayer import Replayer, new_results
 from tdsim.engine.replay.sampling_replayer import Variant
 from tdsim.model.arrays import Floats, Index, Indices, Ints, Records
+from tdsim.model.documents.measures import ERROR, FINAL_ERROR, OPTIMAL
 from tdsim.model.exact.optimal import optimum_if_any
 from tdsim.model.exact.truth import bound_beyond, mean_length
 from tdsim.model.features.basis import for_actions, initial_weights
@@ -37,6 +38,8 @@ _NO_RECORDING = Recording(NOTHING, np.zeros(1, np.int64))
 _PLACES_AT_A_TIME = 100_000
 _COST_OF_A_STEP = 5  # in the interpreter, as so many steps of prediction
 _LONGEST_GUESS = 300  # steps of an episode: a learner soon beats a policy that takes longer
+
+Names = Sequence[str]  # of measures
 
 
 class Played(NamedTuple):
@@ -94,18 +97,10 @@ class Player(Replayer):
     def load(self) -> None:
         self._kernel.load()
 
-    def play(
-        self,
-        runs: range,
-        milestones: Ints,
-        *,
-        kept: int = 0,
-        errors: bool = True,
-        shares: bool = True,
-    ) -> Played:
-        """These runs from their beginning. What is not asked for is NaN, and costs nothing."""
+    def play(self, runs: range, milestones: Ints, names: Names = (), kept: int = 0) -> Played:
+        """These runs from their beginning. The error and the optimal share are NaN unless named."""
         source = self._source(self.environment.data, runs.start)
-        arguments = self._arguments(source, self.start, milestones, len(runs), kept, errors, shares)
+        arguments = self._arguments(source, self.start, milestones, len(runs), kept, names)
         return self._run(arguments)[0]
 
     def act(
@@ -117,7 +112,7 @@ class Player(Replayer):
         recording = Recording(room, np.zeros(episodes + 1, np.int64))
         source = self._source(self.environment.data)._replace(steered=np.array(steered, Index))
         last = np.array([start.episodes + episodes])
-        arguments = self._arguments(source, start, last, errors=False, shares=False)
+        arguments = self._arguments(source, start, last)
         played, done = self._run(arguments | {"recording": recording})
         memory = arguments["memory"]
         reached = Checkpoint(done, memory.values[:-1], memory.counts[:-1])
@@ -134,7 +129,7 @@ class Player(Replayer):
         kept: int = 1,
     ) -> RunResults:
         source, start = self._source(tape), start or self.start
-        arguments = self._arguments(source, start, milestones, runs, kept, shares=False)
+        arguments = self._arguments(source, start, milestones, runs, kept, [ERROR])
         return self._run(arguments)[0].results
 
     def log(self, tape: Tape, start: Checkpoint, first: int, last: int) -> Log:
@@ -185,12 +180,12 @@ class Player(Replayer):
         milestones: Ints,
         runs: int = 1,
         kept: int = 0,
-        errors: bool = True,
-        shares: bool = True,
+        names: Names = (),
     ) -> dict[str, Any]:
         """Those of `kernels.many_runs`, in order."""
         tally = Tally(*np.zeros((len(Tally._fields), runs, len(milestones))))
         tally.optimal_share[:] = np.nan
+        errors, shares = ERROR in names or FINAL_ERROR in names, OPTIMAL in names
         return {
             "source": source,
             "start": start,

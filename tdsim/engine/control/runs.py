@@ -1,11 +1,9 @@
 """Many independent runs of one control learner, and what is measured of them."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from tdsim.engine.control.planner import Planner
-from tdsim.engine.control.player import Played, Player
+from tdsim.engine.control.player import Names, Played, Player
 from tdsim.engine.replay.runs import Summary
 from tdsim.model.arrays import Floats, Ints
 from tdsim.model.documents import measures
@@ -35,9 +33,9 @@ def steps_of_a_run(player: Player, episodes: int, most: int) -> int | None:
     return steps
 
 
-def summary_of(player: Player, milestones: Ints, names: Sequence[str], runs: range) -> Summary:
+def summary_of(player: Player, milestones: Ints, names: Names, runs: range) -> Summary:
     """Of the named measures. Its values are by pair, and a table has no weights."""
-    played = player.play(runs, milestones, kept=1, shares=measures.OPTIMAL in names)
+    played = player.play(runs, milestones, names, kept=1)
     by_run = {name: curves_of(player, played, milestones, name) for name in names}
     remembered = played.results.values[:, 0]
     values = player.values_of(remembered)[:, : player.actions.pairs]

@@ -13,7 +13,7 @@ from tdsim.engine.replay.runs import expect_work
 from tdsim.engine.statistics import RunStatistics
 from tdsim.engine.study.experiment import Experiment, Progress, gather
 from tdsim.engine.study.scores import Scores
-from tdsim.model.documents.measures import ERROR, FINAL_ERROR, MEASURES, OPTIMAL
+from tdsim.model.documents.measures import ERROR, MEASURES
 from tdsim.model.exact.optimal import why_no_optimum
 
 
@@ -38,8 +38,8 @@ class ControlExperiment(Experiment):
 
     def _score(self, runs: range, player: Player) -> Scores:
         episodes, milestones, _ = self.measures
-        every, errors = np.arange(episodes + 1), ERROR in self.names or FINAL_ERROR in self.names
-        played = player.play(runs, every, errors=errors, shares=OPTIMAL in self.names)
+        every = np.arange(episodes + 1)
+        played = player.play(runs, every, self.names)
         overall, kept = [], []
         for name in self.names:
             curves = curves_of(player, played, every, name)
