@@ -20,8 +20,6 @@ from tdsim.model.learning.memory import Memory, new_memory
 from tdsim.model.processes.environment import Environment
 from tdsim.model.processes.tape import Episode, Tape, tape_of
 
-_MOST_MEASURED = 16_384  # episodes
-
 
 class Variant(NamedTuple):
     """A learner is compiled apart for each, so that a table pays nothing for the options."""
@@ -84,18 +82,11 @@ class SamplingReplayer(Replayer):
         self, tape: Tape, milestones: Ints, runs: int, start: Checkpoint, kept: int
     ) -> tuple[Any, ...]:
         replayed = tape.bounds if runs > 1 else tape.bounds[start.episodes : milestones[-1] + 1]
-        longest = _room_for_any(replayed)
+        longest = int(np.diff(replayed).max(initial=1))
         memory = self.memory(start, longest)
         buffer = Episode(np.empty(longest, Index), np.empty(longest))
         results = new_results(runs, len(milestones), kept, len(start.values))
         return tape, start, milestones, self.criteria, memory, buffer, results
-
-
-def _room_for_any(bounds: Ints) -> int:
-    """At least the longest episode's places. Of very many, several are measured as one."""
-    stride = 1 + len(bounds) // _MOST_MEASURED
-    some = bounds[::stride]
-    return int((some[1:] - some[:-1]).max(initial=max(1, bounds[-1] - some[-1])))
 
 
 @cache
