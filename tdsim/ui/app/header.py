@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenuBar, QSizePolicy, QWidget
 
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import with_role
-from tdsim.ui.widgets.basics import Button
+from tdsim.ui.widgets.basics import Button, close_button
 from tdsim.ui.widgets.keys import PRESENT, key_names
 from tdsim.ui.widgets.layout import Item, row
 from tdsim.ui.widgets.preferences import preferences
@@ -33,8 +33,7 @@ class Header(QFrame):
         }
         self.pointer = QWidget()
         start = Button("New here? Start with lesson 1", first_lesson, "link", name="Start lesson 1")
-        dismiss = Button("", self.drop_pointer, "quiet", name="Dismiss", tip="Dismiss")
-        row(self.pointer, start, dismiss.with_icon("close"), gap=0)
+        row(self.pointer, start, close_button(self.drop_pointer, "Dismiss", "Dismiss"), gap=0)
         self.pointer.hide()
         self.menu_bar = QMenuBar()
         self.menu_bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)

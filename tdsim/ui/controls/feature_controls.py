@@ -81,8 +81,9 @@ class FeatureControls(QWidget):
             options[choice], self._kind = choice.title, Kind("")
         else:
             self._kind = kind_of(choice)
-        self._menu.set_options(options | {_OPEN: "Features from a file…"})
-        self._menu.show_choice(self._kind.name or choice)
+        self._menu.show_options(
+            options | {_OPEN: "Features from a file…"}, self._kind.name or choice
+        )
         self._show_sliders()
         alpha = self._alpha_for(choice)
         self._footer.setVisible(alpha is not None)

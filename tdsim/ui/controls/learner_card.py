@@ -39,7 +39,7 @@ from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.painting import LEFT, draw_marker, draw_text, painter_for
 from tdsim.ui.theme.theme import px
-from tdsim.ui.widgets.basics import Button, CheckBox, Menu, label, show_text
+from tdsim.ui.widgets.basics import CheckBox, Menu, close_button, label, show_text
 from tdsim.ui.widgets.disclosure import Disclosure
 from tdsim.ui.widgets.layout import card, column, row
 
@@ -103,9 +103,10 @@ class AlgorithmMenu(Menu):
 
     def show_learner(self, learner: Learner) -> None:
         self._learner: Learner = learner
-        task = learner.method.task
-        self.set_options({name: a.title for name, a in ALL_ALGORITHMS.items() if a.task == task})
-        self.show_choice(learner.algorithm)
+        titles = {
+            key: a.title for key, a in ALL_ALGORITHMS.items() if a.task == learner.method.task
+        }
+        self.show_options(titles, learner.algorithm)
         self.setToolTip(learner.method.description)
 
 
@@ -116,13 +117,11 @@ class LearnerCard(QFrame):
         self._chosen = False
         self._controls: dict[Parameter, LearnerControl] = {}
         name, edit = f"Learner {number}", partial(store.edit_learner, number)
-        self._remove = Button(
-            "",
+        self._remove = close_button(
             lambda: store.edit(store.scene.without_learner(number)),
-            "quiet",
-            name=f"Remove learner {number}",
-            tip="Remove this learner",
-        ).with_icon("close")
+            f"Remove learner {number}",
+            "Remove this learner",
+        )
         self._algorithm, self._correction = AlgorithmMenu(name, edit), CorrectionMenu(name, edit)
         self._averaging = CheckBox("Shrink: 1/N^p in place of α", f"{name} 1/N")
         self._averaging.clicked.connect(
@@ -157,8 +156,7 @@ class LearnerCard(QFrame):
         self._show_controls(scene, learner)
         self._show_features(scene)
         self._schedule.setVisible(EPSILON.name in learner.parameters)
-        self._schedule.set_options(_schedules(learner.epsilon))
-        self._schedule.show_choice(learner.epsilon)
+        self._schedule.show_options(_schedules(learner.epsilon), learner.epsilon)
 
         alpha = learner.parameters.get(ALPHA.name)
         can_average = isinstance(alpha, Number) and alpha.word is not None

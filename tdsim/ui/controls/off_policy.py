@@ -106,8 +106,9 @@ class BehaviourControl(QWidget):
             _PAINT: ("Paint a behaviour…", self._paint is not None and not is_data),
             _FILE: ("Behaviour from a file…", True),
         }
-        self._menu.set_options({k: text for k, (text, on) in offered.items() if on or k == kind})
-        self._menu.show_choice(kind)
+        self._menu.show_options(
+            {k: text for k, (text, on) in offered.items() if on or k == kind}, kind
+        )
         self._menu.setVisible(environment.policy is not None)
         self._evaluate.setVisible(is_data)
         self._blend.setVisible(environment.blend is not None and not is_data)
@@ -185,5 +186,6 @@ class CorrectionMenu(Menu):
         self.setVisible(wanted := environment.is_off_policy and CORRECTION in learner.extensions)
         if wanted:
             offered = (NONE,) if learner.code else learner.method.correction.options
-            self.set_options({each: _CORRECTIONS[each] for each in offered})
-            self.show_choice(chosen_correction(learner))
+            self.show_options(
+                {each: _CORRECTIONS[each] for each in offered}, chosen_correction(learner)
+            )

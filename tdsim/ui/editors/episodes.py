@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from PySide6.QtCore import QEvent, QMimeData, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QMimeData, QRect, QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
@@ -64,9 +64,8 @@ class EpisodeEditor(Editor[str]):
         return str(packed)
 
     def show_draft(self) -> None:
-        self._box.blockSignals(True)
-        self._box.setPlainText(self.draft)
-        self._box.blockSignals(False)
+        with QSignalBlocker(self._box):
+            self._box.setPlainText(self.draft)
         self._box.moveCursor(QTextCursor.MoveOperation.End)
 
     def judge(self, draft: str, title: str) -> Verdict:
@@ -176,9 +175,8 @@ class _EpisodeBox(QPlainTextEdit):
     def _restyle(self) -> None:
         self.setStyleSheet(f"QPlainTextEdit {{ font-size: {px(theme.TITLE + 2)}px; }}")
         self.setViewportMargins(px(_GUTTER), 0, 0, 0)
-        self.blockSignals(True)
-        self._comments.rehighlight()
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self._comments.rehighlight()
         self.mark(list(self._mistakes.values()))
 
 

@@ -119,8 +119,7 @@ class PolicyQuestions(QWidget):
     def _use_policy(self, path: Path | None) -> None:
         self._policy = path
         chosen = {path: path.name} if path else {}
-        self._policies.set_options({None: "uniform", **chosen, "ask": "from a file…"})
-        self._policies.show_choice(path)
+        self._policies.show_options({None: "uniform", **chosen, "ask": "from a file…"}, path)
 
     def _answer(self) -> None:
         settings = {"start": self._start.text().strip(), "policy": self._policy}

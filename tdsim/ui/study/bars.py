@@ -98,10 +98,8 @@ class StatusBar(QWidget):
         self._state.setVisible(of_a_state := study.figure in (BIAS_VARIANCE, *LOGARITHMIC))
         if of_a_state:
             states = {state: f"State {state}" for state in study.environment.states}
-            self._state.set_options(
-                {None: "The start" if study.figure == SINGLE_RUNS else "All states", **states}
-            )
-            self._state.show_choice(study.state)
+            usual = "The start" if study.figure == SINGLE_RUNS else "All states"
+            self._state.show_options({None: usual, **states}, study.state)
         has_grid = any(min(series.shape) > 1 for series in study.series)
         self._every.setVisible(has_grid and study.figure in (CURVES, BIAS_VARIANCE, SQUARED_ERROR))
         self._every.setChecked(study.every_alpha)

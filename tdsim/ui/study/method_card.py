@@ -20,7 +20,7 @@ from tdsim.ui.study.controls import ListControl
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme
-from tdsim.ui.widgets.basics import Button, label, show_text
+from tdsim.ui.widgets.basics import close_button, label, show_text
 from tdsim.ui.widgets.disclosure import Disclosure
 from tdsim.ui.widgets.layout import card, clear, column, row
 
@@ -37,13 +37,11 @@ class MethodCard(QFrame):
         super().__init__()
         self._store, self._place, self._name = store, place, f"Method {place + 1}"
         self._choices: dict[Parameter, StoreControl[Study]] = {}
-        self._remove = Button(
-            "",
+        self._remove = close_button(
             lambda: store.change(lambda study: study.with_series(place)),
-            "quiet",
-            name=f"Remove method {place + 1}",
-            tip="Remove this method",
-        ).with_icon("close")
+            f"Remove method {place + 1}",
+            "Remove this method",
+        )
         self._algorithm = AlgorithmMenu(self._name, self._switch_to)
         self._lists = {each: ListControl(each, self._name) for each in _LISTS}
         for each, control in self._lists.items():

@@ -106,8 +106,7 @@ class SetupCard(QFrame):
         offered = self._offered
         if offered and not (offered.name in ALL_RECIPES and offered is built_in(offered.name)):
             options[offered] = f"From Explore: {offered.title}"
-        self._menu.set_options(options)
-        self._menu.show_choice(present if present in options else present.name)
+        self._menu.show_options(options, present if present in options else present.name)
 
     def _choose(self, key: str | Environment) -> None:
         environment = built_in(key) if isinstance(key, str) else key

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -124,6 +124,10 @@ class Button(QPushButton):
             self.update()
 
 
+def close_button(pressed: Callable[[], object], name: str, tip: str = "") -> Button:
+    return Button("", pressed, "quiet", name=name, tip=tip).with_icon("close")
+
+
 class CheckBox(QCheckBox):
     """A style sheet can fill the box, but could tick it only with an image file."""
 
@@ -149,27 +153,26 @@ class Menu(QComboBox):
 
     def __init__(self, name: str, options: Mapping[Any, str] | None = None) -> None:
         super().__init__()
-        self._options: dict[Any, str] = {}
+        self._options = dict(options or {})
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(24)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.addItems(list(self._options.values()))
         self.currentIndexChanged.connect(lambda: self.chosen.emit(self.choice))
-        self.set_options(options or {})
 
-    def set_options(self, options: Mapping[Any, str]) -> None:
+    def show_options(self, options: Mapping[Any, str], choice: object) -> None:
         if list(options.items()) != list(self._options.items()):
             self._options = dict(options)
-            self.blockSignals(True)
-            self.clear()
-            self.addItems(list(options.values()))
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems(list(options.values()))
+        self.show_choice(choice)
 
     def show_choice(self, key: object) -> None:
         keys = list(self._options)
-        self.blockSignals(True)
-        self.setCurrentIndex(keys.index(key) if key in keys else -1)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setCurrentIndex(keys.index(key) if key in keys else -1)
 
     @property
     def choice(self) -> Any:

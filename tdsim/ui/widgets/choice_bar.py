@@ -47,8 +47,7 @@ class ChoiceBar(QWidget):
             button.setVisible(fits and key in self._offered)
             button.setChecked(key == self._choice)
         self._menu.setVisible(not fits)
-        self._menu.set_options({key: self._titles[key] for key in self._offered})
-        self._menu.show_choice(self._choice)
+        self._menu.show_options({key: self._titles[key] for key in self._offered}, self._choice)
 
     def event(self, event: QEvent) -> bool:
         # A change of theme resizes the buttons, which asks for a new layout.

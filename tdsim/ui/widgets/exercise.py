@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame
 
 from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import with_role
-from tdsim.ui.widgets.basics import Button, label
+from tdsim.ui.widgets.basics import close_button, label
 from tdsim.ui.widgets.layout import row
 
 
@@ -15,7 +15,7 @@ class ExerciseCard(QFrame):
         super().__init__()
         self._text = label(wrap=True)
         self.setAccessibleName("Exercise")
-        close = Button("", dismiss, "quiet", name="Close the exercise").with_icon("close")
+        close = close_button(dismiss, "Close the exercise")
         row(with_role(self, "card"), (self._text, 1), close, margin=(theme.PADDING, 5))
         self.hide()
 

@@ -23,8 +23,8 @@ class SideColumn(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.viewport().installEventFilter(watcher := _FooterPlacer(self))
-        self.content.installEventFilter(watcher)
+        self.viewport().installEventFilter(self)
+        self.content.installEventFilter(self)
         follow_theme(self, lambda: self.set_width(self._width))
 
     def set_width(self, width: float) -> None:
@@ -34,9 +34,9 @@ class SideColumn(QScrollArea):
     def show_footer(self, shown: bool) -> None:
         if shown == self._footer.isHidden():
             self._footer.setVisible(shown)
-            self.place_footer()
+            self._place_footer()
 
-    def place_footer(self) -> None:
+    def _place_footer(self) -> None:
         """Put it below the last card, or at the bottom if the cards do not all fit."""
         gap, height = theme.px(theme.GAP), self._footer.sizeHint().height()
         kept = 0 if self._footer.isHidden() else gap + height
@@ -45,6 +45,11 @@ class SideColumn(QScrollArea):
         room = self.viewport().size()
         top = min(self.content.heightForWidth(room.width()), room.height()) + gap
         self._footer.setGeometry(0, top, room.width(), height)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _GEOMETRY_EVENTS:
+            self._place_footer()
+        return super().eventFilter(watched, event)
 
     def bring_into_view(self, card: QWidget) -> None:
         """Scroll to a card once it has been laid out."""
@@ -60,14 +65,3 @@ class SideColumn(QScrollArea):
         """Scroll to what the card's "More" discloses."""
         if more := card.findChild(Disclosure):
             more.button.clicked.connect(lambda: self.bring_into_view(card))
-
-
-class _FooterPlacer(QObject):
-    def __init__(self, column: SideColumn) -> None:
-        super().__init__(column)
-        self._column = column
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in _GEOMETRY_EVENTS:
-            self._column.place_footer()
-        return False

@@ -1,6 +1,6 @@
 """A slider that is easy to see and to hit, and goes straight to where it is pressed."""
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleEvent,
@@ -32,10 +32,9 @@ class Slider(QSlider):
 
     def show_value(self, value: int, maximum: int) -> None:
         """Move the handle as the scene says, without that counting as the user's doing."""
-        self.blockSignals(True)
-        self.setMaximum(maximum)
-        self.setValue(value)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setMaximum(maximum)
+            self.setValue(value)
 
     def set_spoken(self, text: str) -> None:
         """What the handle's place means, for screen readers."""

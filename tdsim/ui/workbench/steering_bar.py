@@ -91,8 +91,7 @@ class SteeringBar(QFrame):
                 button.setText(texts[i].replace("&", "&&"))
         self._menu.setVisible(not fits)
         self._menu.setMinimumWidth(theme.px(300))
-        self._menu.set_options({} if fits else dict(enumerate(texts)))
-        self._menu.show_choice(None)
+        self._menu.show_options({} if fits else dict(enumerate(texts)), None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import zip_longest
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QWidget
 
 from tdsim.files.mine import new_id
@@ -144,11 +144,10 @@ class LectureEditor(Dialog):
         self._undo.setEnabled(self._history.can_undo())
 
     def _fill(self, present: int) -> None:
-        self._list.blockSignals(True)
-        self._list.clear()
-        self._list.addItems([_listed(i, slide) for i, slide in enumerate(self._slides)])
-        self._list.setCurrentRow(min(present, self._list.count() - 1))
-        self._list.blockSignals(False)
+        with QSignalBlocker(self._list):
+            self._list.clear()
+            self._list.addItems([_listed(i, slide) for i, slide in enumerate(self._slides)])
+            self._list.setCurrentRow(min(present, self._list.count() - 1))
         self._show_slide()
 
     def _show_slide(self) -> None:

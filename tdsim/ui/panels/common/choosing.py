@@ -24,7 +24,6 @@ class StateMenu(Menu):
 
     def redraw(self) -> None:
         scene = self._view.scene
-        self.set_options(dict(enumerate(scene.environment.states)))
-        self.show_choice(scene.state_number)
+        self.show_options(dict(enumerate(scene.environment.states)), scene.state_number)
         longest = width_of(max(scene.environment.states, key=len), theme.font())
         self.setFixedWidth(round(min(longest + px(50), px(180))))

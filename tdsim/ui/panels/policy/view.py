@@ -65,8 +65,7 @@ class PolicyView(PolicyEditor):
 
     def redraw(self) -> None:
         super().redraw()
-        self._source.set_options(self._source_names())
-        self._source.show_choice(self.source)
+        self._source.show_options(self._source_names(), self.source)
         settled = np.array_equal(self._greedy_policy(), self.policy_in(self.scene))
         self._greedy.setEnabled(not settled)
         self._original.setEnabled(self.scene.environment.original is not None)
