@@ -102,7 +102,7 @@ def saving(app, report):
             "opening": partial(window.documents.open, path),
             "opening Study": partial(window.show_tab, "Study"),
             "going back to Explore": partial(window.show_tab, "Explore"),
-            "opening an editor": window.explore.sidebar.edit_process,
+            "opening an editor": lambda: window.explore.sidebar.bring("process"),
             "copying the window": partial(window.exporter.copy, window),
         }.items():
             report.stall(what, watch.during(action, 1.0))

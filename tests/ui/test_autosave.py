@@ -125,7 +125,7 @@ def test_a_last_scene_that_is_slow_to_compute_can_be_left_at_once(app, qtbot):
     autosave.restore(wait=True)
     assert app.scene.environment is walk.environment and not app.bench.pictures.current
     app.find("Environment").setCurrentText("Loop")
-    qtbot.waitUntil(lambda: app.bench.pictures.current, timeout=20_000)
+    qtbot.waitUntil(lambda: app.bench.pictures.current is not None, timeout=20_000)
     app.window.close()
     assert open_document(last_scene_path()).environment.name == "loop"
 

@@ -75,7 +75,7 @@ def test_an_editable_copy_of_a_built_in_has_its_values(app):
 
 
 def test_a_pasted_table_is_read_as_one(app):
-    app.window.explore.sidebar.edit_episodes()
+    app.window.explore.sidebar.bring("episodes")
     app.rest()
     QGuiApplication.clipboard().setText("obs\treward\tdone\nX\t1\t0\nY\t2\t1\n")
     app.press("Ctrl+A", "Ctrl+V")
@@ -146,7 +146,7 @@ def test_a_grid_is_painted_with_the_mouse_a_stroke_at_a_time(open_window):
         return app.scene.environment.drawing.grid
 
     assert stroke((1, 0), (1, 2)).walls == {(1, 0), (1, 1), (1, 2)}
-    app.bench.undo()
+    app.bench.store.undo()
     assert app.scene == first
     stroke((2, 0), (2, 2))
     assert stroke((2, 0), (2, 1)).walls == {(2, 2)}
@@ -218,13 +218,13 @@ def test_a_question_about_a_file_closes_when_an_editor_opens(app, tmp_path):
     app.window.explore.sidebar.open_file(path)
     app.rest()
     assert app.all("Episodes of state, reward")
-    app.window.explore.sidebar.edit_episodes()
+    app.window.explore.sidebar.bring("episodes")
     app.rest()
     assert not app.all("Episodes of state, reward")
 
 
 def test_ambiguous_pasted_text_offers_its_readings(app):
-    app.window.explore.sidebar.edit_episodes()
+    app.window.explore.sidebar.bring("episodes")
     app.rest()
     QGuiApplication.clipboard().setText("A,1,B\nB,2,C\n")
     app.press("Ctrl+A", "Ctrl+V")

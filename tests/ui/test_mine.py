@@ -191,9 +191,9 @@ def test_undo_leaves_a_draft_with_a_mistake_and_redo_returns_to_it(open_window):
         app.find("Outcomes", QTableView).cells.write({place: text})
         app.rest()
     faulty = draft(app)
-    app.bench.undo()
+    app.bench.store.undo()
     assert draft(app) != faulty
-    app.bench.redo()
+    app.bench.store.redo()
     assert draft(app) == faulty
     app.window.close()
     later = open_window()

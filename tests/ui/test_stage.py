@@ -30,7 +30,7 @@ def test_mean_curves_are_computed_for_a_new_environment(app, qtbot):
     pictures = app.bench.pictures
     app.bench.store.edit(app.scene.moved_to(built_in("student")))
     qtbot.waitUntil(
-        lambda: pictures.current and len(pictures.picture.averages) == 2, timeout=60_000
+        lambda: pictures.current is not None and len(pictures.picture.averages) == 2, timeout=60_000
     )
     assert pictures.picture.scene.environment.name == "student"
 

@@ -168,7 +168,7 @@ def test_a_drag_is_undone_as_one_step(app, page):
     before = column(shown(app, SMALL), "value")
     app.drag("Study episodes", 2, 3, 4)
     assert page.study.episodes == 5 and column(shown(app), "value") != before
-    page.undo()
+    page.store.undo()
     assert page.study == SMALL and column(shown(app), "value") == before
     assert page.store.can_redo()
 

@@ -11,10 +11,10 @@ from tdsim.files.code import TEMPLATE_LEARNERS, write_template
 from tdsim.model.documents.lecture import Slide, Words, as_slide_scene
 from tdsim.model.limits import MAX_LEARNERS
 from tdsim.ui.app.header import Tab
-from tdsim.ui.controls.code_row import PYTHON_FILES, add_own_learner
+from tdsim.ui.controls.code_row import add_own_learner
 from tdsim.ui.lessons.lectures.editing import AddSlideDialog
 from tdsim.ui.panels.update import UpdateView
-from tdsim.ui.widgets.dialogs import ask_destination, ask_file, tell, telling
+from tdsim.ui.widgets.dialogs import ask_destination, tell, telling
 from tdsim.ui.widgets.typing import finish_typing
 from tdsim.ui.workbench.workbench import Workbench
 
@@ -120,14 +120,6 @@ def _slide_on_show(window: "Window") -> Slide:
         return slide_of_page(prepared, None if window.reader.locked else bench.store.scene)
     scene = bench.store.scene
     return Slide(Words(scene.environment.title), as_slide_scene(scene))
-
-
-def ask_code(window: "Window") -> None:
-    def use(path: Path) -> None:
-        with telling(window, "The file could not be used"):
-            add_own_learner(window.explore.store, path)
-
-    ask_file(window, "Run your algorithm", PYTHON_FILES, use)
 
 
 def ask_template(window: "Window", shape: str) -> None:

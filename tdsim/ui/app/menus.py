@@ -11,11 +11,13 @@ from tdsim.ui.app import actions
 from tdsim.ui.app.header import Tab
 from tdsim.ui.app.help_sheet import HelpSheet
 from tdsim.ui.app.reference import Manual
+from tdsim.ui.controls.code_row import add_own_learner, ask_code
 from tdsim.ui.controls.environment_card import new_experience
 from tdsim.ui.controls.learner_cards import add_learner
 from tdsim.ui.explore import layouts
 from tdsim.ui.panels import PANELS
 from tdsim.ui.panels.common.motion import is_animated, toggle_animation
+from tdsim.ui.state.undo import Undoable
 from tdsim.ui.widgets.commands import DIGITS, Command, Entry, KeyRow, Menus, Submenu
 from tdsim.ui.widgets.keys import CONTINUE, GO_BACK, HELP, PRESENT
 from tdsim.ui.workbench.transport import MOVES
@@ -83,6 +85,16 @@ class _MenuBuilder:
         def undoable() -> Any:
             return window.study if window.tab == Tab.STUDY else actions.unlocked(window)
 
+        def in_history(
+            text: str, move: Callable[[Any], None], can_move: Callable[[Any], bool], *keys: str
+        ) -> Command:
+            def run(page: Any) -> None:
+                if isinstance(page, Workbench):
+                    page.player.pause()
+                move(page.store)
+
+            return _command_for(undoable, text, run, keys, lambda page: can_move(page.store))
+
         def in_explore(
             text: str, run: Callable[[], object], enabled: Callable[[], bool] = lambda: True
         ) -> Command:
@@ -95,22 +107,10 @@ class _MenuBuilder:
         def can_add_learner() -> bool:
             return actions.can_add_learner(window.explore)
 
-        sidebar = window.explore.sidebar
+        sidebar, add_own = window.explore.sidebar, partial(add_own_learner, window.explore.store)
         return [
-            _command_for(
-                undoable,
-                "&Undo",
-                lambda page: page.undo(),
-                ("Ctrl+Z",),
-                lambda page: page.store.can_undo(),
-            ),
-            _command_for(
-                undoable,
-                "&Redo",
-                lambda page: page.redo(),
-                ("Ctrl+Shift+Z", "Ctrl+Y"),
-                lambda page: page.store.can_redo(),
-            ),
+            in_history("&Undo", Undoable.undo, Undoable.can_undo, "Ctrl+Z"),
+            in_history("&Redo", Undoable.redo, Undoable.can_redo, "Ctrl+Shift+Z", "Ctrl+Y"),
             None,
             self._for_workbench(
                 "&New experience",
@@ -126,12 +126,12 @@ class _MenuBuilder:
             ),
             self._for_workbench("Choose the next &learner", actions.choose_next, ("L",)),
             None,
-            in_explore("Type &episodes", sidebar.edit_episodes),
-            in_explore("Edit a &process", sidebar.edit_process),
-            in_explore("Paint a &grid", sidebar.edit_grid),
-            in_explore("Use a G&ymnasium environment…", sidebar.choose_gym),
+            in_explore("Type &episodes", partial(sidebar.bring, "episodes")),
+            in_explore("Edit a &process", partial(sidebar.bring, "process")),
+            in_explore("Paint a &grid", partial(sidebar.bring, "grid")),
+            in_explore("Use a G&ymnasium environment…", partial(sidebar.bring, "gym")),
             None,
-            in_explore("&Check my algorithm…", partial(actions.ask_code, window), can_add_learner),
+            in_explore("&Check my algorithm…", partial(ask_code, window, add_own), can_add_learner),
             *(
                 in_explore(title, partial(actions.ask_template, window, shape), can_add_learner)
                 for shape, title in (

@@ -1,5 +1,6 @@
 """The part of a learner's card about a student's own file, which it reloads when it is saved."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,8 +18,15 @@ from tdsim.ui.widgets.basics import Button, Caption
 from tdsim.ui.widgets.dialogs import ask_file, telling
 from tdsim.ui.widgets.layout import row
 
-PYTHON_FILES = "Python files (*.py)"
 _LOOK_MILLISECONDS = 400  # a watcher would lose the file when an editor saves by renaming
+
+
+def ask_code(parent: QWidget, use: Callable[[Path], None]) -> None:
+    def take(path: Path) -> None:
+        with telling(parent.window(), "The file could not be used"):
+            use(path)
+
+    ask_file(parent, "Run your algorithm", "Python files (*.py)", take)
 
 
 def add_own_learner(store: Store, path: Path, twin: Learner | None = None) -> None:
@@ -52,11 +60,7 @@ class CodeRow(QWidget):
                 self._timer.start()
 
     def _ask(self) -> None:
-        ask_file(self, "Run your algorithm", PYTHON_FILES, self._use)
-
-    def _use(self, path: Path) -> None:
-        with telling(self.window(), "The file could not be used"):
-            self._store.edit(self._with_code(read_code(path)))
+        ask_code(self, lambda path: self._store.edit(self._with_code(read_code(path))))
 
     def _reload(self) -> None:
         learner = self._store.scene.learners.get(self._number)

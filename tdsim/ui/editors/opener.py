@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar
 
 from tdsim.files.environments import load_environment, read_either
 from tdsim.files.large import read_in_child
@@ -26,6 +26,7 @@ from tdsim.ui.state.jobs import Worker
 from tdsim.ui.widgets.basics import Button, label, show_text
 from tdsim.ui.widgets.layout import card, clear, column, row
 
+_Questions = ColumnQuestions | GymQuestions | PolicyQuestions | ReadingQuestions
 _TICK_MILLISECONDS = 100  # a small file opens before the first, and this card never shows
 
 
@@ -61,8 +62,7 @@ class Opener(QFrame):
 
     def choose_gym(self, seed: int) -> None:
         self._begin("Gymnasium")
-        self._ask(questions := GymQuestions(seed))
-        questions.answered.connect(self._load)
+        self._ask(GymQuestions(seed), self._load)
 
     def withdraw_offer(self) -> None:
         """The scene has moved to another environment than the one that was opened."""
@@ -85,7 +85,8 @@ class Opener(QFrame):
         self._ticker.stop()
         self._bar.hide()
 
-    def _ask(self, questions: QWidget) -> None:
+    def _ask(self, questions: _Questions, take_answer: Callable[..., None]) -> None:
+        questions.answered.connect(take_answer)
         clear(self._questions)
         self._questions.addWidget(questions)
         self.show()
@@ -98,18 +99,15 @@ class Opener(QFrame):
     def _offer_policy(self) -> None:
         self._begin("Give it a policy?")
         self._offering = True
-        self._ask(questions := PolicyQuestions("the first listed", "Apply"))
-        questions.answered.connect(self._apply_policy)
+        self._ask(PolicyQuestions("the first listed", "Apply"), self._apply_policy)
         self._complain("")
 
     def _load(self, spec: str, settings: dict[str, object]) -> None:
         self._read(lambda _: load_environment(spec, settings), measured=False)
 
     def _apply_policy(self, settings: dict[str, object]) -> None:
-        read, path = (
-            partial(load_environment, settings={**self._choices, **settings}),
-            self._path.absolute(),
-        )
+        read = partial(load_environment, settings={**self._choices, **settings})
+        path = self._path.absolute()
         self._read(lambda _: read_in_child(read, path), measured=False)
 
     def _read_with(self, kind: Kind, placed: Placement) -> None:
@@ -149,12 +147,10 @@ class Opener(QFrame):
         try:
             environment = outcome.result()
         except UnplacedColumns as doubt:
-            self._ask(questions := ColumnQuestions(doubt))
-            questions.answered.connect(self._read_with)
+            self._ask(ColumnQuestions(doubt), self._read_with)
             self._complain(f"{doubt.problem}.")
         except Ambiguous as doubt:
-            self._ask(readings := ReadingQuestions(doubt.readings))
-            readings.answered.connect(self._read_as)
+            self._ask(ReadingQuestions(doubt.readings), self._read_as)
             question = "Which is meant?" if doubt.readings[1:] else "Otherwise:"
             self._complain(f"{doubt.problem}. {question}")
         except InputError as error:

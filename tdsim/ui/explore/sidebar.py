@@ -50,7 +50,7 @@ class Sidebar(SideColumn):
         self._opener.opened.connect(self._take_opened)
         self._opener.failed.connect(self.said)
         self.environment = EnvironmentCard(store, mine)
-        self.environment.asked.connect(self._open_source)
+        self.environment.asked.connect(self.bring)
         self.environment.edit_asked.connect(self._edit_current)
         self.follow_more(self.environment)
         self._learners = LearnerCards(store)
@@ -70,22 +70,23 @@ class Sidebar(SideColumn):
         """The key of the entry of Mine that is in the open editor, if any."""
         return self._editor.key if self._editor else ""
 
-    def edit_episodes(self) -> None:
-        self._edit("episodes")
+    def bring(self, source: str) -> None:
+        """Bring an environment from a "file", from "gym", or from a kind of editor."""
+        if source == "file":
+            ask_file(self, "Open episodes or a process", TABLES, self.open_file)
+        elif source == "gym":
+            self.verticalScrollBar().setValue(0)
+            self._opener.choose_gym(self._store.scene.seed)
+        else:
+            self.edit(source, afresh=True)
 
-    def edit_process(self) -> None:
-        self._edit("process", afresh=True)
-
-    def edit_grid(self) -> None:
-        self._edit("grid")
-
-    def edit_draft(self, kind: str, key: str) -> None:
-        """Go on with an entry of Mine that has a mistake in it."""
-        self._edit(kind, key)
-
-    def choose_gym(self) -> None:
-        self.verticalScrollBar().setValue(0)
-        self._opener.choose_gym(self._store.scene.seed)
+    def edit(self, kind: str, key: str = "", *, afresh: bool = False) -> None:
+        """With a key, go on with an entry of Mine that has a mistake in it."""
+        self._opener.cancel()
+        editor = self._editors.get(kind) or self._make_editor(kind)
+        self._show_editor(editor)
+        editor.open(key, afresh=afresh)
+        editor.first_focus.setFocus()
 
     def open_file(self, path: Path) -> None:
         """Open episodes or a process. The scene changes only if that succeeds."""
@@ -97,24 +98,9 @@ class Sidebar(SideColumn):
         for worker in self.findChildren(Worker):
             worker.wait(None)
 
-    def _open_source(self, source: str) -> None:
-        if source == "file":
-            ask_file(self, "Open episodes or a process", TABLES, self.open_file)
-        elif source == "gym":
-            self.choose_gym()
-        else:
-            self._edit(source, afresh=True)
-
     def _edit_current(self) -> None:
         if kind := editor_for(self._store.scene.environment):
-            self._edit(kind)
-
-    def _edit(self, kind: str, key: str = "", *, afresh: bool = False) -> None:
-        self._opener.cancel()
-        editor = self._editors.get(kind) or self._make_editor(kind)
-        self._show_editor(editor)
-        editor.open(key, afresh=afresh)
-        editor.first_focus.setFocus()
+            self.edit(kind)
 
     def _make_editor(self, kind: str) -> Editor[Any]:
         self._editors[kind] = editor = EDITORS[kind](self._store, self._mine)

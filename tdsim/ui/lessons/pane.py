@@ -48,8 +48,9 @@ class LessonPane(QFrame):
         self._title = label(role="heading", wrap=True)
         self.text, self.prompt = Prose("Text"), Prose("Question")
         self.feedback, self.why = Prose("Feedback"), Prose("Why")
-        self._texts = self.text, self.prompt, self.feedback, self.why
         self._choices = [ChoiceButton(i + 1, partial(self.chosen.emit, i)) for i in range(_CHOICES)]
+        self._texts: list[Prose | ChoiceButton] = [self.text, self.prompt, self.feedback, self.why]
+        self._texts += self._choices
         self.answer = QLineEdit(placeholderText="Your answer")
         self.answer.setAccessibleName("Your answer")
         self.answer.returnPressed.connect(self.advanced)
@@ -99,9 +100,8 @@ class LessonPane(QFrame):
     def _fit_text(self) -> None:
         """Set them as large as they fit without scrolling."""
         room = self.scroller.maximumViewportSize()
-        parts: tuple[Prose | ChoiceButton, ...] = (*self._texts, *self._choices)
         for zoom in _ZOOMS:
-            for part in parts:
+            for part in self._texts:
                 part.zoom = zoom
                 part.updateGeometry()
                 part.update()
@@ -113,8 +113,6 @@ class LessonPane(QFrame):
     def find_pictures_in(self, folder: Path | None) -> None:
         for part in self._texts:
             part.folder = folder
-        for button in self._choices:
-            button.folder = folder
 
     def show_heading(self, lesson: str, title: str, page: int, pages: int) -> None:
         self._place.set_text(f"{lesson} · {page + 1} of {pages}", f"{page + 1} of {pages}")

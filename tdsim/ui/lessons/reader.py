@@ -56,7 +56,7 @@ class Reader(Workbench):
         self.problem = ""  # why the page cannot be shown
         self._attempt, self._for_a_picture = 0, False
         self._last_text = ""  # which a calculation with new numbers should differ from
-        self._prepared: Prepared | None = None
+        self.prepared: Prepared | None = None
         self._solution: Solution | None = None
         self._ready: dict[tuple[Page, int], Prepared] = {}  # by page and attempt
         self._explained: dict[int, _Explained] = {}  # by page
@@ -87,13 +87,9 @@ class Reader(Workbench):
         return self.phase is not Phase.EXPLAIN
 
     @property
-    def prepared(self) -> Prepared | None:
-        return self._prepared
-
-    @property
     def _still_to_come(self) -> Position | None:
         """Where the page goes on to after its explanation, unless it is there already."""
-        then = self._prepared.page.then if self._prepared and not self.locked else None
+        then = self.prepared.page.then if self.prepared and not self.locked else None
         return then if then and self.store.scene.position < then else None
 
     def _place_of(self, page: int) -> tuple[str, int]:
@@ -104,7 +100,7 @@ class Reader(Workbench):
     def open(self, lesson: Lesson, page: int, *, for_a_picture: bool = False) -> None:
         """In a picture, a calculation always has the same numbers, and no progress is made."""
         self.lesson, self._for_a_picture = lesson, for_a_picture
-        self._prepared, self._explained, self._tried = None, {}, set()
+        self.prepared, self._explained, self._tried = None, {}, set()
         self.pane.find_pictures_in(lesson.origin.parent if lesson.origin else None)
         self._attempt = -1 if for_a_picture else secrets.randbelow(10**6)
         self.turn_to(page, wait_seconds=0)
@@ -126,7 +122,7 @@ class Reader(Workbench):
         Overview(self, self.lesson.title, rows, self.page, self._return_to, leave).open()
 
     def choose(self, index: int) -> None:
-        if self.phase is Phase.PREDICT and self._prepared and index < len(self._prepared.choices):
+        if self.phase is Phase.PREDICT and self.prepared and index < len(self.prepared.choices):
             self._answer.choice = index
             self._show()
 
@@ -153,9 +149,7 @@ class Reader(Workbench):
 
     def go_back(self) -> None:
         """To the start of this page if it has been run, and otherwise to the one before."""
-        answered = (
-            self._prepared and self._prepared.page.question and self.phase is not Phase.PREDICT
-        )
+        answered = self.prepared and self.prepared.page.question and self.phase is not Phase.PREDICT
         if answered:
             self._attempt -= 1
             self.turn_to(self.page)
@@ -165,11 +159,11 @@ class Reader(Workbench):
             self.left.emit(False)
 
     def explain(self) -> None:
-        assert self._prepared
+        assert self.prepared
         self.player.pause()
         self.phase = Phase.EXPLAIN
-        self.store.reset(self._prepared.result)
-        self.pane.controls.set_controls(self._prepared.page.controls)
+        self.store.reset(self.prepared.result)
+        self.pane.controls.set_controls(self.prepared.page.controls)
         if not self._for_a_picture:
             note_finished(*self._place_of(self.page))
         self._show()
@@ -198,11 +192,11 @@ class Reader(Workbench):
     def _clear_for(self, number: int) -> None:
         self.player.pause()
         self._explained.pop(self.page, None)
-        if self._prepared and not self.locked:
+        if self.prepared and not self.locked:
             answered = self._solution, self._answer
-            self._explained[self.page] = _Explained(self._prepared, *answered, self.store.scene)
+            self._explained[self.page] = _Explained(self.prepared, *answered, self.store.scene)
         self.page, self.problem, self.store.pins = number, "", ()
-        self._prepared = self._solution = self._retold = None
+        self.prepared = self._solution = self._retold = None
         self._answer, self._awaiting_solution = Answer(), False
         self._painting.stop()
         for worker in (self._preparing, self._solving, self._retelling):
@@ -219,7 +213,7 @@ class Reader(Workbench):
             self.turn_to(number)
             return
         self._clear_for(number)
-        self._prepared, self._solution, self._answer, scene = left
+        self.prepared, self._solution, self._answer, scene = left
         self.phase, self._seed = Phase.EXPLAIN, left.prepared.scene.seed
         self.transport.setVisible(Control("transport") in left.prepared.page.controls)
         self.pane.answer.setText("" if left.answer.typed is None else f"{left.answer.typed:g}")
@@ -230,13 +224,13 @@ class Reader(Workbench):
         self.arrived.emit()
 
     def _renew(self) -> None:
-        if self._prepared:
-            self._last_text = self._prepared.text
+        if self.prepared:
+            self._last_text = self.prepared.text
         self.turn_to(self.page)
 
     def _follow_seed(self) -> None:
         """After New experience, the words are worked out again."""
-        prepared, seed = self._prepared, self.store.scene.seed
+        prepared, seed = self.prepared, self.store.scene.seed
         if not prepared or seed == self._seed:
             return
         self._seed = seed
@@ -260,7 +254,7 @@ class Reader(Workbench):
     def _work_ahead(self) -> None:
         """While the student reads: this page's answer, and the next page."""
         self._painting.stop()
-        prepared = self._prepared
+        prepared = self.prepared
         assert prepared
         following, attempt = self.lesson.pages[self.page + 1 : self.page + 2], self._attempt + 1
         review = bool(self.lesson.reviews)
@@ -292,10 +286,10 @@ class Reader(Workbench):
         self.pane.answer.clear()
         self.transport.setVisible(Control("transport") in prepared.page.controls)
         if prepared.page.question is None:
-            self._prepared = replace(prepared, result=prepared.scene)
+            self.prepared = replace(prepared, result=prepared.scene)
             self.explain()
             return
-        self._prepared, self.phase = prepared, Phase.PREDICT
+        self.prepared, self.phase = prepared, Phase.PREDICT
         self.store.reset(replace(prepared.scene, next_step_shown=prepared.page.question.shows_step))
         self._show()
         if prepared.page.question.answer and not self.presenting:
@@ -313,14 +307,14 @@ class Reader(Workbench):
                 self._commit()
 
     def _show_problem(self, error: InputError) -> None:
-        self.phase, self._prepared, self.problem = Phase.EXPLAIN, None, str(error)
+        self.phase, self.prepared, self.problem = Phase.EXPLAIN, None, str(error)
         self.store.locked = False
         self.pane.show_problem(f"This page cannot be shown: {error}")
 
     def _commit(self) -> None:
         """A class answers aloud, so while presenting no answer has to be entered."""
-        assert self._prepared
-        prepared, answer = self._prepared, self._answer
+        assert self.prepared
+        prepared, answer = self.prepared, self._answer
         try:
             answer.enter(self.pane.answer.text())
         except InputError:
@@ -362,10 +356,10 @@ class Reader(Workbench):
         return right
 
     def _show(self) -> None:
-        assert self._prepared
+        assert self.prepared
         self.transport.setEnabled(not self.locked)
         self.store.locked = self.locked
-        prepared, solution = self._prepared, self._solution
+        prepared, solution = self.prepared, self._solution
         if self._retold:
             prepared = replace(prepared, text=self._retold[0])
             solution = solution and replace(solution, why=self._retold[1])

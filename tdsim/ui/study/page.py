@@ -64,12 +64,6 @@ class StudyPage(QWidget):
     def set_presenting(self, on: bool) -> None:
         self._sidebar.set_presenting(on)
 
-    def undo(self) -> None:
-        self.store.undo()
-
-    def redo(self) -> None:
-        self.store.redo()
-
     def finish(self) -> None:
         """Wait until the figure is complete."""
         self._follow()

@@ -39,9 +39,9 @@ class PictureSource(QObject):
         store.changed.connect(self.refresh)
 
     @property
-    def current(self) -> bool:
-        """Whether the picture is of the store's scene, and not of an earlier one."""
-        return not self._worker.busy and self.picture is not None
+    def current(self) -> Picture | None:
+        """The picture, if it is of the store's scene and not of an earlier one."""
+        return None if self._worker.busy else self.picture
 
     def start_averaging(self) -> None:
         """Averages need compiled code, whose loading should not hold up the first paint."""
@@ -116,7 +116,7 @@ class PictureSource(QObject):
     def _publish(self) -> None:
         if self._waiting:
             return
-        if (picture := self.picture) and self.current:
+        if picture := self.current:
             averages = self._averaging.ready_for(picture.scene)
             ghosts = self._averaging.ready_for(_ghost_scene(picture.scene, self._store.ghost))
             if (averages, ghosts) != (picture.averages, picture.ghost_averages):

@@ -162,8 +162,6 @@ class Player(QObject):
         self._last_tick, self._due = time.perf_counter(), due
 
     def _stop_if_stuck(self) -> None:
-        picture = self._pictures.picture
-        if self._pictures.problem or (
-            self._pictures.current and picture and picture.frame.why_stopped
-        ):
+        picture = self._pictures.current
+        if self._pictures.problem or (picture and picture.frame.why_stopped):
             self.pause()

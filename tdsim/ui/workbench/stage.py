@@ -40,8 +40,7 @@ class Stage(QWidget):
             view.come_to_rest()
 
     def _show_picture(self) -> None:
-        picture = self._pictures.picture
-        if picture and self._pictures.current:
+        if picture := self._pictures.current:
             self._slow.stop()
             self.notice.hide()
             self._choose_views(picture.scene)

@@ -64,14 +64,14 @@ class SteeringBar(QFrame):
         self._store.edit(replace(scene.at(scene.position.episodes), steered=()))
 
     def show_choices(self) -> None:
-        if not (self._pictures.current and self._pictures.picture):
+        if not (picture := self._pictures.current):
             return
-        scene = self._pictures.picture.scene
+        scene = picture.scene
         self.setVisible(scene.steering)
         if not scene.steering:
             self._choices = Crossroads("", [])
             return
-        self._choices = crossroads(self._pictures.picture.frame)
+        self._choices = crossroads(picture.frame)
         self._forget.setEnabled(bool(scene.steered))
         self._lay_out()
 

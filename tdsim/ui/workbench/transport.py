@@ -99,9 +99,9 @@ class TransportBar(QFrame):
         self._player.go_to(episodes, steps)
 
     def _show_position(self) -> None:
-        if not (self._pictures.current and self._pictures.picture):
+        if not (picture := self._pictures.current):
             return
-        frame = self._pictures.picture.frame
+        frame = picture.frame
         scene, stops = frame.scene, self._stops
         episodes, steps = scene.position
         count = f"{episodes + (steps > 0):,} of {scene.horizon:,}"

@@ -54,14 +54,6 @@ class Workbench(QWidget):
     def panels(self) -> list[View]:
         return list(self.stage.views.values())
 
-    def undo(self) -> None:
-        self.player.pause()
-        self.store.undo()
-
-    def redo(self) -> None:
-        self.player.pause()
-        self.store.redo()
-
     def pin_curves(self) -> None:
         self.pictures.settle()
         if picture := self.pictures.picture:
@@ -95,9 +87,5 @@ class Workbench(QWidget):
         self.legend.setVisible(needed)
 
     def _report_limit(self) -> None:
-        if (
-            self.pictures.current
-            and self.pictures.picture
-            and (why := self.pictures.picture.frame.why_stopped)
-        ):
-            self.said.emit(f"Stopped here: {why}.")
+        if (picture := self.pictures.current) and picture.frame.why_stopped:
+            self.said.emit(f"Stopped here: {picture.frame.why_stopped}.")

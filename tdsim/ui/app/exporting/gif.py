@@ -48,9 +48,8 @@ class GifRecorder(QObject):
             self._bench.player.play()
 
     def _take(self) -> None:
-        pictures = self._bench.pictures
-        if pictures.current and pictures.picture is not self._taken:
-            self._taken = pictures.picture
+        if (picture := self._bench.pictures.current) and picture is not self._taken:
+            self._taken = picture
             self._bench.stage.finish()
             image = image_of(self._bench, min(1, _WIDEST / self._bench.width()))
             self._frames.append((time.perf_counter(), self._reducer.submit(_with_palette, image)))

@@ -108,7 +108,7 @@ class Autosave(QObject):
             key = explore.store.scene.mine_key
             if not ((shown := mine.entry(key)) and shown.id == entry.id):
                 key = mine.take(mine.read(entry.id))
-            explore.sidebar.edit_draft(entry.kind, key)
+            explore.sidebar.edit(entry.kind, key)
 
     def _take_scene(self, outcome: Future[Work | Scene | Study | None]) -> None:
         store, mine = self._window.explore.store, self._window.mine

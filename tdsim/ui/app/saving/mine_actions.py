@@ -23,16 +23,13 @@ class MineActions(QObject):
         self._store.changed.connect(self._keep_scene)
         self._mine.opened.connect(self.show_entry)
         self._mine.renamed.connect(self._show_new_name)
-        self._mine.list_asked.connect(self.show_list)
+        self._mine.list_asked.connect(lambda: MineDialog(self._mine, window).open())
         self._mine.not_opened.connect(lambda why: tell(window, "It could not be opened", why))
         self._mine.not_written.connect(
             lambda why: window.toast.say(
                 f"Your work is not being kept: {why}. Use Save in the File menu."
             )
         )
-
-    def show_list(self) -> None:
-        MineDialog(self._mine, self._window).open()
 
     def show_entry(self, key: str) -> None:
         document = self._mine.document(key)
@@ -42,7 +39,7 @@ class MineActions(QObject):
             self._window.show_document(document)
         if (entry := self._mine.entry(key)) and entry.draft is not None:
             self._window.show_tab(Tab.EXPLORE)
-            self._window.explore.sidebar.edit_draft(entry.kind, key)
+            self._window.explore.sidebar.edit(entry.kind, key)
 
     def may_close(self) -> bool:
         """If closing would lose work, the user is asked, and the window stays for now."""

@@ -1,7 +1,6 @@
 """What stands above and below a slide's picture."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
@@ -32,9 +31,6 @@ class SlideFrame:
         column(self.below, self.formula, footer, gap=5)
         follow_theme(footer, lambda: footer.setFixedHeight(theme.px(_FOOTER)))
         follow_theme(self.text, self._fit)
-
-    def find_pictures_in(self, folder: Path | None) -> None:
-        self.text.folder = folder
 
     def show_words(self, words: Words) -> None:
         self.title.setText(words.title)

@@ -99,7 +99,7 @@ class SlideShow(Workbench):
     def open(self, lecture: Lecture, number: int = 0, *, revealed: bool = False) -> None:
         self.phase = Phase.PREDICT  # nothing of the last lecture is remembered
         self.lecture, self._prepared, self._revealed = lecture, {}, {}
-        self.frame.find_pictures_in(lecture.origin.parent if lecture.origin else None)
+        self.frame.text.folder = lecture.origin.parent if lecture.origin else None
         self.pictures.start_averaging()
         self.turn_to(number, revealed=revealed)
 
@@ -141,9 +141,7 @@ class SlideShow(Workbench):
 
     def show_overview(self) -> None:
         """A slide that is yet to be revealed is listed by its question."""
-        revealed = (
-            {*self._revealed, self.number} if self.phase is Phase.EXPLAIN else {*self._revealed}
-        )
+        revealed = {*self._revealed} if self.locked else {*self._revealed, self.number}
         rows = [
             f"{i + 1}   {(s.opening.words if s.opening and i not in revealed else s.words).title}"
             for i, s in enumerate(self.lecture.slides)
