@@ -13,7 +13,7 @@ from tdsim.ui.app.help_sheet import HelpSheet
 from tdsim.ui.app.reference import Manual
 from tdsim.ui.controls.code_row import add_own_learner, ask_code
 from tdsim.ui.controls.environment_card import new_experience
-from tdsim.ui.controls.learner_cards import add_learner
+from tdsim.ui.controls.learner_card import add_learner
 from tdsim.ui.explore import layouts
 from tdsim.ui.panels import PANELS
 from tdsim.ui.panels.common.motion import is_animated, toggle_animation

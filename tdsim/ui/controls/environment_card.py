@@ -15,12 +15,12 @@ from tdsim.model.processes.environment import Environment, counted
 from tdsim.ui.controls.editor_kinds import editor_for
 from tdsim.ui.controls.mine_menu import MineMenu
 from tdsim.ui.controls.off_policy import behaviour_control, can_be_off_policy
-from tdsim.ui.controls.scene_controls import StoreControl, environment_control, field_control
+from tdsim.ui.controls.scene_controls import environment_control, field_control
 from tdsim.ui.state.mine import LECTURE, STUDY, Mine
 from tdsim.ui.state.store import Store
 from tdsim.ui.widgets.basics import Button, label
 from tdsim.ui.widgets.disclosure import Disclosure
-from tdsim.ui.widgets.layout import STRETCH, card, clear, row
+from tdsim.ui.widgets.layout import STRETCH, KeyedColumn, card, row
 from tdsim.ui.widgets.parameter import NumberBox
 
 _WAYS_TO_BRING_ONE = {
@@ -73,7 +73,7 @@ class EnvironmentCard(QFrame):
         self._shown: Environment | None = None
         self._opened: dict[str, Environment] = {}  # the latest under each title
         self._edit = Button("Edit…", self.edit_asked.emit, "link", name="Edit the environment")
-        self._own_controls: list[StoreControl[Scene]] = []
+        self._own = KeyedColumn(partial(environment_control, store), gap=5)
         self._menu = MineMenu("Environment", mine, lambda entry: entry.kind not in (STUDY, LECTURE))
         self._menu.picked.connect(self._choose)
         mine.changed.connect(self._show_menu)
@@ -88,7 +88,7 @@ class EnvironmentCard(QFrame):
         self._seed = NumberBox(SEED, "Seed", 58)
         self._seed.entered.connect(lambda seed: store.edit(store.scene.with_seed(seed)))
         self._seed_row = seed_row(self._seed, lambda: new_experience(store))
-        self._more = Disclosure("More about the environment")
+        self._more = Disclosure("More about the environment", self._own.layout)
         self._more.toggled.connect(lambda: self._show_behaviour(store.scene))
         self._behaviour = behaviour_control(store)
         card(
@@ -109,14 +109,14 @@ class EnvironmentCard(QFrame):
         self._show_task(scene)
         self._show_behaviour(scene)
         self._seed.show_value(scene.seed)
-        for control in (self._gamma, *self._own_controls):
+        for control in (self._gamma, *self._own.widgets.values()):
             control.show_document(scene)
 
     def _show_behaviour(self, scene: Scene) -> None:
         """It is under More, and stays in view while episodes are off-policy."""
         environment = scene.environment
         possible = scene.task == PREDICTION and can_be_off_policy(environment)
-        self._more.setVisible(possible or bool(self._own_controls))
+        self._more.setVisible(possible or bool(self._own.widgets))
         self._behaviour.setVisible(possible and (self._more.is_open or environment.is_off_policy))
         self._behaviour.show_environment(environment)
 
@@ -128,8 +128,8 @@ class EnvironmentCard(QFrame):
         environment, seeks_best = scene.environment, scene.task == CONTROL
         own = environment.control_description if seeks_best else ""
         self._description.setText(own or environment.description)
-        for name, control in zip(environment.settings, self._own_controls, strict=False):
-            control.setVisible(not (seeks_best and name == THRESHOLD.name))  # it sets the policy
+        if threshold := self._own.widgets.get(THRESHOLD):
+            threshold.setVisible(not seeks_best)  # it sets the policy
 
     def _set_task(self, task: str) -> None:
         scene = self._store.scene
@@ -139,12 +139,7 @@ class EnvironmentCard(QFrame):
 
     def _show_environment(self, environment: Environment) -> None:
         recipe = ALL_RECIPES.get(environment.name)
-        if self._shown is None or self._shown.name != environment.name:
-            clear(self._more.controls)
-            parameters = recipe.parameters if recipe else ()
-            self._own_controls = [environment_control(self._store, each) for each in parameters]
-            for control in self._own_controls:
-                self._more.controls.addWidget(control)
+        self._own.widgets_for(recipe.parameters if recipe else ())
         self._shown = environment
         self._show_menu()
         self._edit.setVisible(editor_for(environment) is not None)

@@ -27,7 +27,7 @@ from tdsim.model.parameters import ALPHA, Number
 from tdsim.model.processes.environment import Environment, counted
 from tdsim.ui.widgets.basics import Button, Menu, label
 from tdsim.ui.widgets.dialogs import ask_file, telling
-from tdsim.ui.widgets.layout import STRETCH, clear, column, row
+from tdsim.ui.widgets.layout import STRETCH, KeyedColumn, column, row
 from tdsim.ui.widgets.parameter import NumberControl
 from tdsim.ui.widgets.tooltips import complain
 
@@ -59,17 +59,16 @@ class FeatureControls(QWidget):
     ) -> None:
         super().__init__()
         self._owner, self._number, self._edit, self._end_gesture = owner, number, edit, end_gesture
-        self._sliders: dict[Number, NumberControl] = {}
+        self._sliders = KeyedColumn(self._make_slider, gap=4)
         self._menu = Menu(f"{owner} features")
         self._menu.setToolTip("A value for each state, or weights that states share")
         self._menu.chosen.connect(self._choose)
-        self._slider_column = column(None, gap=4)
         self._count = label(role="note")
         tip = "A step size at which an update moves a value by about a tenth of its error"
         self._suggestion = Button("", self._use_alpha, "link", name=f"{owner} suggested α", tip=tip)
         self._footer = QWidget()
         row(self._footer, self._count, STRETCH, self._suggestion)
-        column(self, self._menu, self._slider_column, self._footer, gap=4)
+        column(self, self._menu, self._sliders.layout, self._footer, gap=4)
 
     def show_learner(self, environment: Environment, learner: Learner) -> None:
         self._environment, self._learner = environment, learner
@@ -99,15 +98,15 @@ class FeatureControls(QWidget):
         copies = len(set(actions.names)) if actions and acts else 1
         return copies * len(basis_of(self._environment, choice).names)
 
+    def _make_slider(self, parameter: Number) -> NumberControl:
+        slider = NumberControl(parameter, self._owner, self._number)
+        slider.changed.connect(partial(self._resolve, parameter))
+        slider.finished.connect(self._end_gesture)
+        return slider
+
     def _show_sliders(self) -> None:
-        if (parameters := RESOLUTIONS.get(self._kind.name, ())) != tuple(self._sliders):
-            clear(self._slider_column)
-            self._sliders = {p: NumberControl(p, self._owner, self._number) for p in parameters}
-            for parameter, slider in self._sliders.items():
-                slider.changed.connect(partial(self._resolve, parameter))
-                slider.finished.connect(self._end_gesture)
-                self._slider_column.addWidget(slider)
-        for slider, value in zip(self._sliders.values(), self._kind.resolution, strict=True):
+        sliders = self._sliders.widgets_for(RESOLUTIONS.get(self._kind.name, ()))
+        for slider, value in zip(sliders, self._kind.resolution, strict=True):
             slider.show_value(value)
 
     def _alpha_for(self, choice: FeatureChoice) -> float | None:
@@ -132,20 +131,20 @@ class FeatureControls(QWidget):
 
     def _resolve(self, parameter: Number, value: int) -> None:
         """α follows the resolution, unless the user has chosen one."""
-        if parameter not in self._sliders:
+        if parameter not in (sliders := self._sliders.widgets):
             return  # a slider that has just been taken away may still get a drag
-        resolution = dict(zip(self._sliders, self._kind.resolution, strict=True))
+        resolution = dict(zip(sliders, self._kind.resolution, strict=True))
         resolution[parameter] = int(value)
         kind, learner = Kind(self._kind.name, tuple(resolution.values())), self._learner
         try:
             changed = with_features(self._environment, learner, str(kind))
         except InputError as error:
-            complain(self._sliders[parameter], sentence(str(error)))
+            complain(sliders[parameter], sentence(str(error)))
             self._show_sliders()
             return
         if learner.alpha != self._alpha_for(str(self._kind)):
             changed = replace(changed, alpha=learner.alpha)
-        self._edit(changed, self._sliders[parameter])
+        self._edit(changed, sliders[parameter])
 
     def _use_alpha(self) -> None:
         if alpha := self._alpha_for(chosen_features(self._environment, self._learner)):

@@ -1,6 +1,7 @@
 """One learner's algorithm and settings. Only those that have an effect are shown."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -12,10 +13,10 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError, sentence
 from tdsim.model.features.basis import has_features
 from tdsim.model.learners import ALL_ALGORITHMS
-from tdsim.model.learning.algorithm import CONTROL
+from tdsim.model.learning.algorithm import CONTROL, PREDICTION
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.left_out import why_left_out
-from tdsim.model.learning.offered import correction_for
+from tdsim.model.learning.offered import correction_for, with_features
 from tdsim.model.parameters import (
     ALPHA,
     BY_EPISODE,
@@ -25,7 +26,6 @@ from tdsim.model.parameters import (
     POWER,
     Choice,
     Number,
-    Parameter,
     Value,
     power_of,
     shrinking_by,
@@ -41,7 +41,23 @@ from tdsim.ui.theme.painting import LEFT, draw_marker, draw_text, painter_for
 from tdsim.ui.theme.theme import px
 from tdsim.ui.widgets.basics import CheckBox, Menu, close_button, label, show_text
 from tdsim.ui.widgets.disclosure import Disclosure
-from tdsim.ui.widgets.layout import card, column, row
+from tdsim.ui.widgets.layout import KeyedColumn, card, row
+
+_SUGGESTED = {
+    PREDICTION: ("td0", "mc", "td-lambda", "n-step"),
+    CONTROL: ("sarsa", "q-learning", "expected-sarsa", "sarsa-lambda"),
+}
+
+
+def add_learner(store: Store) -> None:
+    """Add a method that is not there yet, with the chosen learner's features."""
+    present = {learner.algorithm for learner in store.scene.learners.values()}
+    algorithm = next(name for name in _SUGGESTED[store.scene.task] if name not in present)
+    scene, learner = store.scene, Learner(algorithm)
+    if features := scene.learner.options.get("features"):
+        with suppress(InputError):  # they do not fit this environment
+            learner = with_features(scene.environment, learner, features)
+    store.edit(scene.with_new_learner(learner))
 
 
 def _caveat(environment: Environment, learner: Learner) -> str:
@@ -103,9 +119,8 @@ class AlgorithmMenu(Menu):
 
     def show_learner(self, learner: Learner) -> None:
         self._learner: Learner = learner
-        titles = {
-            key: a.title for key, a in ALL_ALGORITHMS.items() if a.task == learner.method.task
-        }
+        task = learner.method.task
+        titles = {name: each.title for name, each in ALL_ALGORITHMS.items() if each.task == task}
         self.show_options(titles, learner.algorithm)
         self.setToolTip(learner.method.description)
 
@@ -115,7 +130,6 @@ class LearnerCard(QFrame):
         super().__init__()
         self._store, self._number = store, number
         self._chosen = False
-        self._controls: dict[Parameter, LearnerControl] = {}
         name, edit = f"Learner {number}", partial(store.edit_learner, number)
         self._remove = close_button(
             lambda: store.edit(store.scene.without_learner(number)),
@@ -133,14 +147,15 @@ class LearnerCard(QFrame):
         self._schedule.chosen.connect(lambda to: edit(replace(self._learner, epsilon=to)))
         self._code = CodeRow(store, number)
         self._features = FeatureControls(name, number, edit, store.end_gesture)
-        self._sliders, self._choices = column(None, gap=4), column(None, gap=5)
-        rare = self._averaging, self._power, self._schedule, self._choices, self._features
+        self._sliders = KeyedColumn(partial(LearnerControl, store, number), gap=4)
+        self._choices = KeyedColumn(partial(LearnerControl, store, number), gap=5)
+        rare = self._averaging, self._power, self._schedule, self._choices.layout, self._features
         self._more = Disclosure(f"More about learner {number}", *rare)
         self._more.toggled.connect(lambda: self._show_features(store.scene))
         header = row(None, (LearnerName(number, name), 1), self._remove)
         self._left_out = label(role="note", wrap=True)
         method = self._code, self._algorithm, self._correction, self._left_out
-        card(self, header, *method, self._sliders, self._more)
+        card(self, header, *method, self._sliders.layout, self._more)
 
     @property
     def _learner(self) -> Learner:
@@ -153,7 +168,10 @@ class LearnerCard(QFrame):
         self._correction.show_learner(scene.environment, learner)
         self._code.show_code(learner.code)
         self._remove.setEnabled(len(scene.learners) > 1)
-        self._show_controls(scene, learner)
+        numbers = [p for p in learner.parameters.values() if isinstance(p, Number)]
+        choices = [p for p in learner.parameters.values() if isinstance(p, Choice)]
+        for control in self._sliders.widgets_for(numbers) + self._choices.widgets_for(choices):
+            control.show_document(scene)
         self._show_features(scene)
         self._schedule.setVisible(EPSILON.name in learner.parameters)
         self._schedule.show_options(_schedules(learner.epsilon), learner.epsilon)
@@ -165,29 +183,12 @@ class LearnerCard(QFrame):
         self._averaging.setChecked(isinstance(learner.alpha, str))
         self._power.setVisible(can_average and isinstance(learner.alpha, str))
         self._power.show_document(scene)
-        choices = [p for p in learner.parameters.values() if isinstance(p, Choice)]
         phrases = (learner.phrase(choice.name) for choice in choices)
         self._more.sum_up(features_phrase(scene.environment, learner), *phrases)
         self._more.setVisible(can_average or bool(choices) or learner.takes_features)
         if self._chosen != (chosen := scene.chosen == self._number and len(scene.learners) > 1):
             self._chosen = chosen
             self.update()
-
-    def _show_controls(self, scene: Scene, learner: Learner) -> None:
-        if (wanted := list(learner.parameters.values())) != list(self._controls):
-            for parameter in set(self._controls) - set(wanted):
-                self._controls[parameter].hide()
-                self._controls[parameter].deleteLater()
-            self._controls = {
-                each: self._controls.get(each) or LearnerControl(self._store, self._number, each)
-                for each in wanted
-            }
-            for parameter, control in self._controls.items():
-                home = self._sliders if isinstance(parameter, Number) else self._choices
-                home.removeWidget(control)
-                home.addWidget(control)
-        for control in self._controls.values():
-            control.show_document(scene)
 
     def _show_features(self, scene: Scene) -> None:
         """Only while More is open, since counting them builds their basis."""

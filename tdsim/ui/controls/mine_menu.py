@@ -52,9 +52,8 @@ class MineMenu(Menu):
         # In order of name, or the arrow keys would never get past an entry that was just edited.
         rows = dict(sorted(rows.items(), key=lambda row: row[1].casefold()))
         section = {_HEADING: "Mine", **rows, _WHOLE_LIST: "All of mine…"} if rows else {}
-        self.show_options(
-            {**self._others, **section}, _Row(present.id) if present else self._choice
-        )
+        choice = _Row(present.id) if present else self._choice
+        self.show_options({**self._others, **section}, choice)
         if rows and isinstance(model := self.model(), QStandardItemModel):
             heading = model.item(self.count() - len(section))
             font = self.font()

@@ -106,9 +106,8 @@ class BehaviourControl(QWidget):
             _PAINT: ("Paint a behaviour…", self._paint is not None and not is_data),
             _FILE: ("Behaviour from a file…", True),
         }
-        self._menu.show_options(
-            {k: text for k, (text, on) in offered.items() if on or k == kind}, kind
-        )
+        options = {key: text for key, (text, on) in offered.items() if on or key == kind}
+        self._menu.show_options(options, kind)
         self._menu.setVisible(environment.policy is not None)
         self._evaluate.setVisible(is_data)
         self._blend.setVisible(environment.blend is not None and not is_data)
@@ -186,6 +185,5 @@ class CorrectionMenu(Menu):
         self.setVisible(wanted := environment.is_off_policy and CORRECTION in learner.extensions)
         if wanted:
             offered = (NONE,) if learner.code else learner.method.correction.options
-            self.show_options(
-                {each: _CORRECTIONS[each] for each in offered}, chosen_correction(learner)
-            )
+            options = {each: _CORRECTIONS[each] for each in offered}
+            self.show_options(options, chosen_correction(learner))

@@ -115,9 +115,8 @@ class ProcessEditor(Editor[Listing]):
         options: dict[Starts, str] = {(): "the first state listed", None: "any state, equally"}
         if starts:
             options[starts] = f"one of {len(starts):,} states" if starts[1:] else starts[0][0]
-        self._start.show_options(
-            options | {((name, 1.0),): name for name in states if name}, starts
-        )
+        options |= {((name, 1.0),): name for name in states if name}
+        self._start.show_options(options, starts)
 
     def _take_rows(self, place: Place | None) -> None:
         self.change(self.draft._replace(rows=self._table.cells.rows), place)

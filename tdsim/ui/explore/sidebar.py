@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from tdsim.model.limits import MAX_LEARNERS
 from tdsim.model.processes.environment import Environment
 from tdsim.ui.controls.editor_kinds import TABLES, editor_for
 from tdsim.ui.controls.environment_card import EnvironmentCard, move_to
-from tdsim.ui.controls.learner_cards import LearnerCards, add_learner
+from tdsim.ui.controls.learner_card import LearnerCard, add_learner
 from tdsim.ui.editors.editor import Editor
 from tdsim.ui.editors.episodes import EpisodeEditor
 from tdsim.ui.editors.grid import GridEditor
@@ -25,7 +26,7 @@ from tdsim.ui.state.store import Store
 from tdsim.ui.theme import theme
 from tdsim.ui.widgets.basics import Button
 from tdsim.ui.widgets.dialogs import ask_file
-from tdsim.ui.widgets.layout import STRETCH, column
+from tdsim.ui.widgets.layout import STRETCH, KeyedColumn, column
 from tdsim.ui.widgets.side_column import SideColumn
 
 EDITORS: dict[str, Callable[[Store, Mine], Editor[Any]]] = {
@@ -53,9 +54,9 @@ class Sidebar(SideColumn):
         self.environment.asked.connect(self.bring)
         self.environment.edit_asked.connect(self._edit_current)
         self.follow_more(self.environment)
-        self._learners = LearnerCards(store)
+        self._learners = KeyedColumn(partial(LearnerCard, store), theme.GAP)
         self._cards = QWidget()
-        column(self._cards, self.environment, self._learners, STRETCH, gap=theme.GAP)
+        column(self._cards, self.environment, self._learners.layout, STRETCH, gap=theme.GAP)
         self._column = column(self.content, self._opener, (self._cards, 1), gap=theme.GAP)
         store.changed.connect(self._show_scene)
         self._show_scene()
@@ -150,8 +151,11 @@ class Sidebar(SideColumn):
         if self._editor:
             self._editor.show_scene(scene)
         self.environment.show_scene(scene)
-        for card in self._learners.show_scene(scene):
-            self.follow_more(card)
-            if not moved:
-                self.bring_into_view(card)
+        old_cards = list(self._learners.widgets.values())
+        for card in self._learners.widgets_for(scene.learners):
+            card.show_scene(scene)
+            if card not in old_cards:
+                self.follow_more(card)
+                if not moved:
+                    self.bring_into_view(card)
         self._show_add_button()

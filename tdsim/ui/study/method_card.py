@@ -1,6 +1,6 @@
 """One method of the study, and the settings to try it with."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -22,7 +22,7 @@ from tdsim.ui.theme import theme
 from tdsim.ui.theme.style import follow_theme
 from tdsim.ui.widgets.basics import close_button, label, show_text
 from tdsim.ui.widgets.disclosure import Disclosure
-from tdsim.ui.widgets.layout import card, clear, column, row
+from tdsim.ui.widgets.layout import KeyedColumn, card, row
 
 # The field of a series that lists each parameter's values.
 _LISTS = {ALPHA: "alphas", LAMBDA: "lookaheads", N: "lookaheads", EPSILON: "epsilons"}
@@ -36,7 +36,7 @@ class MethodCard(QFrame):
     def __init__(self, store: StudyStore, place: int) -> None:
         super().__init__()
         self._store, self._place, self._name = store, place, f"Method {place + 1}"
-        self._choices: dict[Parameter, StoreControl[Study]] = {}
+        self._choices = KeyedColumn(self._choice_control, gap=5)
         self._remove = close_button(
             lambda: store.change(lambda study: study.with_series(place)),
             f"Remove method {place + 1}",
@@ -47,11 +47,10 @@ class MethodCard(QFrame):
         for each, control in self._lists.items():
             control.box.entered.connect(partial(self._set_list, _LISTS[each]))
         self._remark = label(role="note", wrap=True)
-        self._options = column(None, gap=5)
         self._features = FeatureControls(
             self._name, place + 1, self._set_learner, store.end_gesture
         )
-        rare = self._remark, self._options, self._features
+        rare = self._remark, self._choices.layout, self._features
         self._more = Disclosure(f"More about method {place + 1}", *rare)
         marker = LearnerName(place + 1, "")
         follow_theme(marker, lambda: marker.setFixedWidth(theme.px(20)))
@@ -75,10 +74,7 @@ class MethodCard(QFrame):
                 control.box.show_values(parameter, values or (learner.get(name),))
 
         choices = [p for p in learner.parameters.values() if isinstance(p, Choice) or p == BETA]
-        if choices != list(self._choices):
-            clear(self._options)
-            self._choices = {choice: self._choice_control(choice) for choice in choices}
-        for each in self._choices.values():
+        for each in self._choices.widgets_for(choices):
             each.show_document(study)
         summary = ", ".join(learner.phrase(choice.name) for choice in choices)
         if forward := learner.method.forward_view:
@@ -98,22 +94,21 @@ class MethodCard(QFrame):
         self._store.change(lambda study: study.with_series(self._place, changed), gesture)
 
     def _choice_control(self, choice: Parameter) -> StoreControl[Study]:
-        control = StoreControl(
-            self._store,
-            choice,
-            lambda study: study.series[self._place].learner.get(choice.name),
-            lambda study, value: self._with_learner(study, lambda old: old.set(choice.name, value)),
-            self._name,
-        )
-        self._options.addWidget(control)
-        return control
+        def read(study: Study) -> Any:
+            return study.series[self._place].learner.get(choice.name)
+
+        def write(study: Study, value: object) -> Study:
+            learner = study.series[self._place].learner
+            return self._with_learner(study, learner.set(choice.name, value))
+
+        return StoreControl(self._store, choice, read, write, self._name)
 
     def _switch_to(self, learner: Learner) -> None:
-        self._store.change(lambda study: self._with_learner(study, lambda _: learner))
+        self._store.change(lambda study: self._with_learner(study, learner))
 
-    def _with_learner(self, study: Study, change: Callable[[Learner], Learner]) -> Study:
+    def _with_learner(self, study: Study, learner: Learner) -> Study:
         series = study.series[self._place]
-        return study.with_series(self._place, carried_over(series, change(series.learner), study))
+        return study.with_series(self._place, carried_over(series, learner, study))
 
     def _set_list(self, field: str, values: tuple[float, ...]) -> None:
         lists: dict[str, Any] = {field: values}

@@ -1,6 +1,7 @@
 """The environment of the study, and how long and how often it is learned."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QFrame, QWidget
@@ -10,7 +11,7 @@ from tdsim.model.documents.study import STUDY_EPISODES, STUDY_RUNS, Study
 from tdsim.model.documents.study_edits import in_environment, with_task
 from tdsim.model.environments import ALL_RECIPES, built_in
 from tdsim.model.learning.algorithm import CONTROL, PREDICTION
-from tdsim.model.parameters import GAMMA, INITIAL, INITIAL_Q, SEED, Parameter, Value
+from tdsim.model.parameters import GAMMA, INITIAL, INITIAL_Q, SEED, Value
 from tdsim.model.processes.environment import Environment, counted
 from tdsim.ui.controls.environment_card import next_seed, seed_row
 from tdsim.ui.controls.off_policy import BehaviourControl, can_be_off_policy
@@ -23,7 +24,7 @@ from tdsim.ui.controls.scene_controls import (
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.widgets.basics import Menu, label
 from tdsim.ui.widgets.disclosure import Disclosure
-from tdsim.ui.widgets.layout import card, clear, column, row
+from tdsim.ui.widgets.layout import KeyedColumn, card, row
 from tdsim.ui.widgets.parameter import NumberBox, NumberControl
 
 
@@ -32,7 +33,7 @@ class SetupCard(QFrame):
         super().__init__()
         self._store = store
         self._offered: Environment | None = None
-        self._own: dict[Parameter, StoreControl[Study]] = {}
+        self._own = KeyedColumn(partial(environment_control, store, owner="Study"), gap=5)
         self._menu = Menu("Study environment")
         self._menu.chosen.connect(self._choose)
         self._task = Menu("Study task", {PREDICTION: "Evaluate a policy", CONTROL: "Find the best"})
@@ -51,10 +52,9 @@ class SetupCard(QFrame):
         self._controls = (gamma, *self._initials.values(), episodes, runs)
         self._seed = NumberBox(SEED, "Study seed", 58)
         self._seed.entered.connect(self._set_seed)
-        self._own_column = column(None, gap=5)
         seeds = seed_row(self._seed, self._renew, "New experience for the study")
         self._behaviour = BehaviourControl(store, "Study behaviour", Study.with_environment)
-        rare = self._own_column, self._behaviour, seeds
+        rare = self._own.layout, self._behaviour, seeds
         self._more = Disclosure("More about the study’s environment", *rare)
         menus = self._menu, self._task, self._measure_row
         items = (label("Environment", "title"), *menus, *self._controls, self._more)
@@ -83,11 +83,7 @@ class SetupCard(QFrame):
         self._show_menu(environment)
         self._show_choices(study)
         recipe = ALL_RECIPES.get(environment.name)
-        if (parameters := recipe.parameters if recipe else ()) != tuple(self._own):
-            clear(self._own_column)
-            self._own = {p: environment_control(self._store, p, "Study") for p in parameters}
-            for control in self._own.values():
-                self._own_column.addWidget(control)
+        own = self._own.widgets_for(recipe.parameters if recipe else ())
         off_policy = study.task == PREDICTION and environment.is_off_policy
         self._more.sum_up(counted(environment.end, "state"), "off-policy" * off_policy)
         self._behaviour.setVisible(study.task == PREDICTION and can_be_off_policy(environment))
@@ -95,7 +91,7 @@ class SetupCard(QFrame):
         self._seed.show_value(study.seed)
         if isinstance(initial := self._initials[study.task].control, NumberControl):
             initial.set_stops(initial_stops(study.scene(study.learners[0])))
-        for control in (*self._controls, *self._own.values()):
+        for control in (*self._controls, *own):
             control.show_document(study)
 
     def _show_menu(self, present: Environment) -> None:

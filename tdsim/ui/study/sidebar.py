@@ -14,7 +14,7 @@ from tdsim.ui.study.setup_card import SetupCard
 from tdsim.ui.study.store import StudyStore
 from tdsim.ui.theme import theme
 from tdsim.ui.widgets.basics import Button, label
-from tdsim.ui.widgets.layout import STRETCH, card, column
+from tdsim.ui.widgets.layout import STRETCH, KeyedColumn, card, column
 from tdsim.ui.widgets.side_column import SideColumn
 
 _WIDTH = theme.SIDEBAR + 74  # the book's eight λ fit in their box
@@ -34,9 +34,9 @@ class StudySidebar(SideColumn):
         self._description = label(role="note", wrap=True)
         card(presets := QFrame(), label("Experiment", "title"), self._presets, self._description)
         self.setup = SetupCard(store)
-        self._cards: list[MethodCard] = []
+        self._cards = KeyedColumn(self._make_card, theme.GAP)
         self._methods = QWidget()
-        self._card_column = column(self._methods, gap=theme.GAP)
+        self._methods.setLayout(self._cards.layout)
         column(self.content, presets, self.setup, self._methods, STRETCH, gap=theme.GAP)
         self.follow_more(self.setup)
         add.clicked.connect(self._show_newest)
@@ -53,8 +53,12 @@ class StudySidebar(SideColumn):
     def _show_add_button(self) -> None:
         self.show_footer(not self._presenting and len(self._store.study.series) < MAX_LEARNERS)
 
+    def _make_card(self, place: int) -> MethodCard:
+        self.follow_more(made := MethodCard(self._store, place))
+        return made
+
     def _show_newest(self) -> None:
-        self.bring_into_view(self._cards[len(self._store.study.series) - 1])
+        self.bring_into_view(self._cards.widgets[len(self._store.study.series) - 1])
 
     def _choose(self, name: str) -> None:
         self._store.change(lambda study: replace(self._books[name].study, seed=study.seed))
@@ -66,12 +70,6 @@ class StudySidebar(SideColumn):
         self._presets.offer(titles, name, study.mine_key)
         self._description.setText(self._books[name].description if name else _CHANGED)
         self.setup.show_study(study)
-        while len(self._cards) < len(study.series):
-            self._cards.append(MethodCard(self._store, len(self._cards)))
-            self._card_column.addWidget(self._cards[-1])
-            self.follow_more(self._cards[-1])
-        for place, method in enumerate(self._cards):
-            method.setVisible(place < len(study.series))
-            if place < len(study.series):
-                method.show_study(study)
+        for method in self._cards.widgets_for(range(len(study.series))):
+            method.show_study(study)
         self._show_add_button()

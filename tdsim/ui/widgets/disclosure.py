@@ -19,7 +19,7 @@ class Disclosure(QWidget):
         self.button = Button("More", self._toggle, "quiet", name=name).with_icon("right")
         self._summary = Caption()
         self._body = QWidget(visible=False)
-        self.controls = column(self._body, *items, gap=5)
+        column(self._body, *items, gap=5)
         column(self, row(None, self.button, self._summary), self._body, gap=5)
 
     @property

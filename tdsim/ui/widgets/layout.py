@@ -1,10 +1,14 @@
 """Rows and columns whose gaps follow the theme's scale."""
 
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
 
-from tdsim.ui.theme.style import follow_theme, with_role
+from tdsim.ui.theme.style import Widget, follow_theme, with_role
 from tdsim.ui.theme.theme import PADDING, px
 
+Key = TypeVar("Key")
 STRETCH = None
 
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair gives a stretch factor
@@ -30,6 +34,28 @@ def clear(layout: QLayout) -> None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
+
+
+class KeyedColumn(Generic[Key, Widget]):
+    """A column with a widget for each of some keys, which lasts for as long as its key stays."""
+
+    def __init__(self, make: Callable[[Key], Widget], gap: float) -> None:
+        self._make = make
+        self.layout = column(None, gap=gap)
+        self.widgets: dict[Key, Widget] = {}
+
+    def widgets_for(self, keys: Iterable[Key]) -> list[Widget]:
+        """Make the missing ones, and delete those of other keys."""
+        if (wanted := list(keys)) != list(self.widgets):
+            for key, widget in self.widgets.items():
+                self.layout.removeWidget(widget)
+                if key not in wanted:
+                    widget.hide()
+                    widget.deleteLater()
+            self.widgets = {key: self.widgets.get(key) or self._make(key) for key in wanted}
+            for widget in self.widgets.values():
+                self.layout.addWidget(widget)
+        return list(self.widgets.values())
 
 
 def _box(
