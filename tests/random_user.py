@@ -21,6 +21,7 @@ from tdsim.engine.averages import Averager
 from tdsim.engine.simulation import Simulation
 from tdsim.files.places import resource
 from tdsim.files.saved.documents import save_document
+from tdsim.model.features.basis import weighs_error
 from tdsim.ui.app.launch import first_scene
 from tdsim.ui.app.window import Window
 from tdsim.ui.panels import rows_for
@@ -251,7 +252,9 @@ class RandomUser:
                 shared = {
                     name: getattr(study, name) for name in ("gamma", "episodes", "runs", "seed")
                 }
-                alone = api.run(study.environment, study.learners[place], **shared)
+                weighted = weighs_error(study.environment, study.learners, study.error)
+                error = "weighted" if weighted else "unweighted"
+                alone = api.run(study.environment, study.learners[place], error=error, **shared)
                 measured = {
                     "error": lambda: alone.rms_error[1:].mean(),
                     "final-error": lambda: alone.rms_error[-1],
