@@ -254,7 +254,8 @@ class RandomUser:
                 }
                 weighted = weighs_error(study.environment, study.learners, study.error)
                 error = "weighted" if weighted else "unweighted"
-                alone = api.run(study.environment, study.learners[place], error=error, **shared)
+                learner = api.Learner.from_options(study.learners[place].options)  # those in use
+                alone = api.run(study.environment, learner, error=error, **shared)
                 measured = {
                     "error": lambda: alone.rms_error[1:].mean(),
                     "final-error": lambda: alone.rms_error[-1],
