@@ -100,7 +100,8 @@ def summed_errors(n, page):
 
 
 def bump_then_path(n, page):
-    return n("Each step pays") * (1 + n("path takes"))
+    steps = 1 + int(n("path takes"))
+    return n("Each step pays") * sum(n("time gamma") ** t for t in range(steps))
 
 
 def price_of_exploring(n, page):
@@ -172,9 +173,11 @@ def test_a_student_who_works_from_the_printed_numbers_is_marked_right(listing):
     assert len(pages) == (listing.number in WORKINGS)
     simulation = Simulation()
     for page in pages:
+        answers = set()
         for attempt in ATTEMPTS:
             prepared = prepare(page, simulation, attempt)
             solution = solve(prepared, simulation)
+            answers.add(round(solution.answer, 3))
             worked = WORKINGS[listing.number](*printed(prepared))
             assert worked == pytest.approx(solution.answer, abs=1e-12), (attempt, prepared.text)
             assert abs(worked * 1000 % 1 - 0.5) > 1e-6, "it could be rounded either way"
@@ -187,6 +190,7 @@ def test_a_student_who_works_from_the_printed_numbers_is_marked_right(listing):
                     right, said = solution.judge(round(slip, decimals))
                     assert not right and said.endswith(feedback), (attempt, slip)
             assert false_claims(prepared, simulation) == [], attempt
+        assert len(answers) > 1, "a whole class would get the same answer"
 
 
 @pytest.mark.parametrize("listing", course(), ids=lambda listing: listing.name)

@@ -1,5 +1,6 @@
 """Works out a lesson's page: its numbers, and which answer is right."""
 
+import random
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -7,7 +8,7 @@ from itertools import pairwise
 from tdsim.engine.lessons.context import PageContext
 from tdsim.engine.lessons.expressions import evaluate, fill, show
 from tdsim.engine.simulation import Simulation
-from tdsim.model.documents.lesson import Control, Page
+from tdsim.model.documents.lesson import Control, Page, Question
 from tdsim.model.documents.scene import Scene
 from tdsim.model.errors import InputError
 from tdsim.model.parameters import SEED
@@ -138,8 +139,7 @@ def _fresh(context: PageContext, page: Page, attempt: int, unlike: str) -> PageC
         if passable and i >= _SEEDS_TRIED:
             break
         seed = (context.scene.seed + attempt * _SEEDS_TRIED + i) % int(SEED.high + 1)
-        scene, result = (replace(each, seed=seed) for each in (context.scene, context.result))
-        tried = replace(context, scene=scene, result=result)
+        tried = _redrawn(context, question, seed)
         if not evaluate(question.requires, tried):
             continue
         expressions = (question.answer, *(slip.value for slip in question.slips))
@@ -154,6 +154,14 @@ def _fresh(context: PageContext, page: Page, attempt: int, unlike: str) -> PageC
     if passable is None:
         raise InputError("no seed meets 'requires' with the answer and all its slips apart")
     return passable
+
+
+def _redrawn(context: PageContext, question: Question, seed: int) -> PageContext:
+    """With this seed's episodes, and its choice of the settings that the question varies."""
+    chance = random.Random(seed)  # only `random()` is promised to stay the same in every Python
+    drawn = {name: values[int(chance.random() * len(values))] for name, values in question.vary}
+    scene, result = (each.given(drawn).scene for each in (context, context.after()))
+    return replace(context, scene=replace(scene, seed=seed), result=replace(result, seed=seed))
 
 
 def _number(expression: str, context: PageContext) -> float:

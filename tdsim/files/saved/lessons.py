@@ -47,6 +47,7 @@ class _QuestionFields(Fields):
     slips: list[Table] | None = None
     requires: str = "1"
     shows_step: bool = False
+    vary: dict[str, list[float]] | None = None
 
 
 class _ChoiceFields(Fields):
@@ -123,6 +124,9 @@ def _question(fields: _QuestionFields) -> Question:
     is_prediction = 2 <= len(choices) <= _MOST_CHOICES and not (fields.answer or slips)
     if not (is_calculation or is_prediction):
         raise InputError(f"give either 2 to {_MOST_CHOICES} choices, or an answer and any slips")
+    vary = {name: tuple(values) for name, values in (fields.vary or {}).items()}
+    if vary and not (is_calculation and all(vary.values())):
+        raise InputError("vary is for a calculation, and lists values for each of its settings")
     return Question(
         checked_text("prompt", fields.prompt),
         checked_text("why", fields.why),
@@ -131,6 +135,7 @@ def _question(fields: _QuestionFields) -> Question:
         slips,
         checked_expression("requires", fields.requires),
         fields.shows_step,
+        tuple(vary.items()),
     )
 
 

@@ -32,6 +32,7 @@ class Question:
     slips: tuple[Slip, ...]
     requires: str  # what a calculation's fresh numbers must satisfy
     shows_step: bool = False  # it is about the next step, which is drawn before it is learned from
+    vary: tuple[tuple[str, tuple[float, ...]], ...] = ()  # settings, and values to draw them from
 
 
 @dataclass(frozen=True)
