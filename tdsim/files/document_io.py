@@ -5,9 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from tdsim.model.documents.lecture import Lecture
+from tdsim.model.documents.lesson import Lesson
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
 
+Document = Scene | Study | Lesson | Lecture
 SUFFIX = ".tdsim"
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import tomli_w
 
+from tdsim.files.document_io import Document
 from tdsim.files.saved.embedding import needs_format_2
 from tdsim.files.saved.lectures import lecture_from, lecture_table
 from tdsim.files.saved.lessons import lesson_from
@@ -36,8 +37,6 @@ _STRINGS_AND_COMMENTS = re.compile(
 # The parser's memory grows with the square of a key's parts.
 _DEEP_KEY = re.compile(r"(?:\.[\w \t-]*+){32}")
 _LONG_WORD = re.compile(r"(?<!\w)\w{400}")
-
-Document = Scene | Study | Lesson | Lecture
 
 
 def open_document(path: Path) -> Document:

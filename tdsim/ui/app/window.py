@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from tdsim.files.course import course
+from tdsim.files.document_io import Document
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
@@ -43,9 +44,6 @@ from tdsim.ui.widgets.blank import Blank
 from tdsim.ui.widgets.layout import column
 from tdsim.ui.widgets.toast import Toast
 from tdsim.ui.workbench.workbench import Workbench
-
-if TYPE_CHECKING:
-    from tdsim.files.saved.documents import Document
 
 Page = TypeVar("Page", ExplorePage, StudyPage, LessonsPage)
 
@@ -154,7 +152,7 @@ class Window(QWidget):
         self._show_title()
         self.setFocus()
 
-    def show_document(self, document: "Document") -> None:
+    def show_document(self, document: Document) -> None:
         if isinstance(document, Scene):
             self.explore.show_scene(document)
             self.show_tab(Tab.EXPLORE)

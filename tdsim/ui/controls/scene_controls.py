@@ -19,26 +19,26 @@ from tdsim.ui.state.undo import Undoable
 from tdsim.ui.widgets.layout import row
 from tdsim.ui.widgets.parameter import ChoiceControl, NumberControl
 
-Document = TypeVar("Document", Scene, Study)
+Edited = TypeVar("Edited", Scene, Study)
 _ENVIRONMENTS_OWN = "own"  # initial values, which may differ from state to state
 _QUICKLY_SOLVED = 300  # states
 
 
-class StoreControl(QWidget, Generic[Document]):
+class StoreControl(QWidget, Generic[Edited]):
     """Shows one value of the store's scene or study, and edits it."""
 
     def __init__(
         self,
-        store: Undoable[Document],
+        store: Undoable[Edited],
         parameter: Parameter,
-        read: Callable[[Document], Value],
-        write: Callable[[Document, Any], Document],
+        read: Callable[[Edited], Value],
+        write: Callable[[Edited, Any], Edited],
         owner: str = "",
         learner: int | None = None,
     ) -> None:
         """`owner` starts the accessible name; `learner` gives the colour."""
         super().__init__()
-        self._read: Callable[[Document], Value] = read
+        self._read: Callable[[Edited], Value] = read
         self.control = (
             NumberControl(parameter, owner, learner)
             if isinstance(parameter, Number)
@@ -48,32 +48,32 @@ class StoreControl(QWidget, Generic[Document]):
         self.control.finished.connect(store.end_gesture)
         row(self, self.control)
 
-    def show_document(self, document: Document) -> None:
+    def show_document(self, document: Edited) -> None:
         self.control.show_value(self._read(document))
 
 
 def field_control(
-    store: Undoable[Document], parameter: Number, owner: str = ""
-) -> StoreControl[Document]:
+    store: Undoable[Edited], parameter: Number, owner: str = ""
+) -> StoreControl[Edited]:
     """For a parameter that the document holds under the same name."""
 
-    def write(document: Document, value: Any) -> Document:
+    def write(document: Edited, value: Any) -> Edited:
         return replace(document, **{parameter.name: value})
 
     return StoreControl(store, parameter, attrgetter(parameter.name), write, owner)
 
 
 def environment_control(
-    store: Undoable[Document], parameter: Parameter, owner: str = ""
-) -> StoreControl[Document]:
+    store: Undoable[Edited], parameter: Parameter, owner: str = ""
+) -> StoreControl[Edited]:
     """For one of a built-in environment's own parameters."""
 
-    def write(document: Document, value: Value) -> Document:
+    def write(document: Edited, value: Value) -> Edited:
         old = document.environment
         made = built_in(old.name, {**old.settings, parameter.name: value})
         return document.with_environment(with_behaviour_kept(made, old))
 
-    def read(document: Document) -> Value:
+    def read(document: Edited) -> Value:
         return document.environment.settings[parameter.name]
 
     return StoreControl(store, parameter, read, write, owner)
@@ -90,7 +90,7 @@ class LearnerControl(StoreControl[Scene]):
 
     def show_document(self, scene: Scene) -> None:
         if self._name == INITIAL.name and isinstance(self.control, NumberControl):
-            self.control.set_stops(initial_stops(scene))
+            self.control.stops = initial_stops(scene)
         super().show_document(scene)
 
     def applies_to(self, scene: Scene) -> bool:

@@ -115,8 +115,7 @@ class Editor(QFrame, Generic[Draft]):
         follow_theme(report, lambda: report.setMinimumHeight(theme.px(_REPORT_HEIGHT)))
         done = Button("Done", self.done.emit, "primary")
         top = row(None, (self._title, 1), self._new, self._list, done)
-        items = top, *above, report, *below, self._gamma
-        card(self, *items)
+        card(self, top, *above, report, *below, self._gamma)
 
     def open(self, key: str = "", *, afresh: bool = False) -> None:
         """Edit the entry with this key; by default the scene's environment, or else a new one.

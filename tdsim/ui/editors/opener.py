@@ -52,8 +52,7 @@ class Opener(QFrame):
         self._ticker.timeout.connect(self._show_progress)
         self._cancel = Button("Cancel", self.cancel, "link")
         top = row(None, (self._title, 1), self._cancel)
-        items = top, self._bar, self._problem, self._questions
-        card(self, *items)
+        card(self, top, self._bar, self._problem, self._questions)
 
     def open_file(self, path: Path) -> None:
         self._begin("Open a file")

@@ -107,7 +107,7 @@ class ProcessEditor(Editor[Listing]):
         return Verdict(of_moves(title, [*(Move("", start_in(*each)) for each in starts), *moves]))
 
     def mark(self, verdict: Verdict) -> None:
-        self._table.cells.mark(dict(verdict.mistakes))
+        self._table.cells.mistakes = dict(verdict.mistakes)
         self._table.viewport().update()
         listed = dict.fromkeys(cells[0].strip() for cells in self.draft.rows)
         states = verdict.environment.states if verdict.environment else listed

@@ -55,15 +55,12 @@ class Cells(QAbstractTableModel):
         self.rows: Rows = ()
         self.blank = ("",) * len(headings)
         self._headings = headings
-        self._mistakes: Mapping[Place, str] = {}
+        self.mistakes: Mapping[Place, str] = {}
 
     def show_rows(self, rows: Rows) -> None:
         self.beginResetModel()
         self.rows = rows
         self.endResetModel()
-
-    def mark(self, mistakes: Mapping[Place, str]) -> None:
-        self._mistakes = mistakes
 
     def write(self, texts: Mapping[Place, str]) -> None:
         last = max(row for row, _ in texts)
@@ -101,7 +98,7 @@ class Cells(QAbstractTableModel):
         place = index.row(), index.column()
         if role in (_Role.DisplayRole, _Role.EditRole):
             return self.text(*place)
-        if cause := self._mistakes.get(place):
+        if cause := self.mistakes.get(place):
             if role == _Role.BackgroundRole:
                 return QColor(theme.faint(theme.palette().warning, 0.25))
             if role in (_Role.ToolTipRole, _Role.AccessibleDescriptionRole):

@@ -5,13 +5,13 @@ from concurrent.futures import Future
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from tdsim.files.course import course, lectures
+from tdsim.files.document_io import Document
 from tdsim.model.documents.lecture import Lecture
 from tdsim.model.documents.lesson import Lesson
 from tdsim.model.errors import InputError
@@ -26,9 +26,6 @@ from tdsim.ui.state.mine import LECTURE, Mine
 from tdsim.ui.widgets.dialogs import telling
 from tdsim.ui.widgets.preferences import preferences
 
-if TYPE_CHECKING:
-    from tdsim.files.saved.documents import Document
-
 
 class LessonsPage(QStackedWidget):
     explore = Signal(object)  # a scene or a study
@@ -36,7 +33,7 @@ class LessonsPage(QStackedWidget):
     said = Signal(str)
     turned = Signal()  # to another page or slide
 
-    def __init__(self, mine: Mine, read_document: "Callable[[Path], Document]") -> None:
+    def __init__(self, mine: Mine, read_document: Callable[[Path], Document]) -> None:
         super().__init__()
         self._mine, self._read_document = mine, read_document
         self._contents = Contents(self.open_listed, self.review)
@@ -185,7 +182,7 @@ class LessonsPage(QStackedWidget):
         with telling(self.window(), "The file could not be opened"):
             outcome.result()()
 
-    def _show_file(self, document: "Document", page: int | None, *, revealed: bool = False) -> None:
+    def _show_file(self, document: Document, page: int | None, *, revealed: bool = False) -> None:
         if isinstance(document, Lecture):
             self.give(document, min(page or 0, len(document.slides) - 1), revealed=revealed)
         elif isinstance(document, Lesson):
@@ -196,7 +193,7 @@ class LessonsPage(QStackedWidget):
     def _reload(self, path: Path) -> None:
         self._reloading.submit(partial(self._read_document, path))
 
-    def _take_saved(self, outcome: "Future[Document]") -> None:
+    def _take_saved(self, outcome: Future[Document]) -> None:
         """A mistake in the file leaves the last good version on show."""
         try:
             if slides := self.slides:
@@ -242,7 +239,7 @@ class LessonsPage(QStackedWidget):
     def _edit_copy(self, path: Path) -> None:
         self._loading.submit(lambda: partial(self._open_editor, self._read_document(path)))
 
-    def _open_editor(self, document: "Document") -> None:
+    def _open_editor(self, document: Document) -> None:
         if not isinstance(document, Lecture):
             raise InputError("it no longer holds a lecture")
         LectureEditor(document, self._mine, self.window(), self.save_asked.emit).open()

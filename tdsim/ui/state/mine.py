@@ -10,10 +10,10 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
+from tdsim.files.document_io import Document
 from tdsim.files.mine import Entry, MineFolder, new_id, unused_name
 from tdsim.files.writing import make_folder
 from tdsim.model.documents.lecture import Lecture
@@ -22,9 +22,6 @@ from tdsim.model.documents.scene import Scene
 from tdsim.model.documents.study import Study
 from tdsim.model.errors import InputError
 from tdsim.ui.state.jobs import Worker
-
-if TYPE_CHECKING:
-    from tdsim.files.saved.documents import Document
 
 Kept = Scene | Study | Lecture
 
@@ -54,7 +51,7 @@ class Mine(QObject):
     not_written = Signal(str)  # why; said once, until writing works again
     list_asked = Signal()
 
-    def __init__(self, read_document: "Callable[[Path], Document]", parent: QObject) -> None:
+    def __init__(self, read_document: Callable[[Path], Document], parent: QObject) -> None:
         super().__init__(parent)
         self._read_document = read_document
         self.problem = ""  # why the last write failed

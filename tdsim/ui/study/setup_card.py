@@ -90,7 +90,7 @@ class SetupCard(QFrame):
         self._behaviour.show_environment(environment)
         self._seed.show_value(study.seed)
         if isinstance(initial := self._initials[study.task].control, NumberControl):
-            initial.set_stops(initial_stops(study.scene(study.learners[0])))
+            initial.stops = initial_stops(study.scene(study.learners[0]))
         for control in (*self._controls, *own):
             control.show_document(study)
 

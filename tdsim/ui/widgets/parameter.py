@@ -114,7 +114,7 @@ class NumberControl(QWidget):
 
     def __init__(self, parameter: Number, owner: str, learner: int | None) -> None:
         super().__init__()
-        self._stops, self._symbol = parameter.stops, parameter.symbol
+        self.stops, self._symbol = parameter.stops, parameter.symbol
         name = f"{owner} {parameter.name}, {parameter.meaning}".strip()
         self.slider = Slider(name, learner)
         self.slider.setPageStep(5)
@@ -124,18 +124,15 @@ class NumberControl(QWidget):
         symbol = Symbol(parameter) if len(parameter.symbol) < 3 else _name(parameter.symbol)
         row(self, symbol, (self.slider, 1), self.box, gap=2)
 
-        self.slider.valueChanged.connect(lambda stop: self.changed.emit(self._stops[stop]))
+        self.slider.valueChanged.connect(lambda stop: self.changed.emit(self.stops[stop]))
         self.slider.sliderPressed.connect(self.finished)
         self.slider.sliderReleased.connect(self.finished)
         self.box.entered.connect(self._take_typed)
 
-    def set_stops(self, stops: tuple[float, ...]) -> None:
-        self._stops = stops
-
     def show_value(self, value: Value) -> None:
         self.box.show_value(value)
         self.slider.set_spoken(f"{self._symbol} {_written(value)}".strip())
-        stops = self._stops
+        stops = self.stops
         if isinstance(value, str):
             self.slider.show_value(0, len(stops) - 1)
         else:

@@ -5,12 +5,11 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from tdsim.files.document_io import SUFFIX, is_document, stamp_of, write_document
+from tdsim.files.document_io import SUFFIX, Document, is_document, stamp_of, write_document
 from tdsim.files.places import resource
 from tdsim.files.text import about
 from tdsim.model.documents.lecture import Lecture
@@ -22,9 +21,6 @@ from tdsim.ui.state.jobs import Worker
 from tdsim.ui.widgets.commands import Command
 from tdsim.ui.widgets.dialogs import ask, ask_destination, ask_file, telling
 from tdsim.ui.widgets.preferences import preferences
-
-if TYPE_CHECKING:
-    from tdsim.files.saved.documents import Document
 
 _KINDS = "tdsim files and tables (*.tdsim *.csv *.tsv *.txt);;All files (*)"
 _MOST_RECENT = 8
@@ -83,7 +79,7 @@ class Documents(QObject):
             text = f"Sutton and Barto, {path.stem}"
             yield Command(text, partial(self.open, path, remember=False))
 
-    def take(self, document: "Document", path: Path | None) -> None:
+    def take(self, document: Document, path: Path | None) -> None:
         """Show a document that has been read, and remember where from."""
         if path:
             _note_recent(path)
@@ -98,7 +94,7 @@ class Documents(QObject):
 
         self._saver.save(write, f"Saved {path.name}.", partial(_note_recent, path))
 
-    def _take(self, outcome: "Future[tuple[Document, Path | None]]") -> None:
+    def _take(self, outcome: Future[tuple[Document, Path | None]]) -> None:
         with telling(self._window, "The file could not be opened"):
             self.take(*outcome.result())
 
@@ -108,7 +104,7 @@ def _note_recent(path: Path) -> None:
     preferences().setValue("recent", "\n".join(list(latest)[:_MOST_RECENT]))
 
 
-def read_document(path: Path) -> "Document":
+def read_document(path: Path) -> Document:
     from tdsim.files.large import read_in_child
     from tdsim.files.saved.documents import open_document  # slow to import
 
