@@ -6,28 +6,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtWidgets import QTableView
 
 from tdsim.files.environments import load_environment
 from tdsim.files.episodes import read_episodes
 from tdsim.model.documents.scene import Scene
 from tdsim.model.limits import MAX_STATES
+from tests.benchmarks.inputs import write_steps
 from tests.benchmarks.live import StallWatch, idle, live_window
 from tests.benchmarks.report import Report, milliseconds
 
 MILLION = 1_000_000
-
-
-def write_log(path, rows):
-    """Episodes of 20 steps among 500 states, with a different reward on every row."""
-    random = np.random.default_rng(0)
-    states, rewards = random.integers(500, size=rows + 1).tolist(), random.normal(size=rows)
-    with path.open("w", encoding="utf-8") as file:
-        file.write("episode,state,action,reward,next_state,terminated,truncated\n")
-        for i, reward in enumerate(rewards.tolist()):
-            file.write(f"{i // 20},s{states[i]},1,{reward:.6f},s{states[i + 1]},{i % 20 == 19},0\n")
-    return path
 
 
 def write_ring(path):
@@ -115,8 +104,8 @@ def long_episodes(app, report):
 if __name__ == "__main__":
     results = Report()
     with tempfile.TemporaryDirectory() as folder:
-        log = write_log(Path(folder, "million.csv"), MILLION)
-        reading(write_log(Path(folder, "tenth.csv"), MILLION // 10), log, results)
+        log = write_steps(Path(folder, "million.csv"), MILLION)
+        reading(write_steps(Path(folder, "tenth.csv"), MILLION // 10), log, results)
         with live_window() as driver:
             opening(driver, log, results)
             saving(driver, log.with_suffix(".tdsim"), results)
