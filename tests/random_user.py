@@ -231,7 +231,8 @@ class RandomUser:
         for number, learner in scene.learners.items():
             for box in self.app.all(f"Learner {number} alpha", QLineEdit):
                 if not box.hasFocus():  # where something may be half typed
-                    shown = box.text() if "N" in box.text() else float(box.text())
+                    text = box.text().replace("−", "-")
+                    shown = text if "N" in text else float(text)
                     assert shown == learner.alpha
 
     def _study_is_quick(self):
