@@ -61,6 +61,14 @@ def test_buttons_switch_between_offline_online_and_true_online(open_window):
     assert app.scene.learner.algorithm == "true-online"
 
 
+def test_a_refused_switch_leaves_the_present_case_ticked(open_window):
+    app = open_window(showing("equivalence").at(1))
+    app.bench.store.locked = True
+    app.click("Compare offline")
+    cases = ("offline", "online", "true online")
+    assert [case for case in cases if app.find(f"Compare {case}").isChecked()] == ["online"]
+
+
 def test_targets_follow_the_menu_and_do_not_reveal_a_hidden_truth(open_window):
     app = open_window(showing("targets"))
     app.choose("State whose targets are shown", "E")

@@ -69,8 +69,8 @@ class EquivalenceView(AnalysisChart):
 
     def _switch(self, case: Case) -> None:
         scene = self.store.scene
-        self._tick(case)
         self.store.edit(scene.with_learner(scene.chosen, case.applied_to(scene.learner)))
+        self._tick(Case.of(self.store.scene.learner))  # a lesson's question may refuse the edit
 
     def _tick(self, ticked: Case) -> None:
         for case, button in self._cases.items():
