@@ -39,18 +39,23 @@ class JumpsView(ExperienceView):
         fell_left = states[step] == count and states[step - 1] < count / 2
         return -1 if fell_left else int(states[step])
 
+    def _has_ended(self, step: int) -> bool:
+        return bool(self.frame.episode.states[step] == self.scene.environment.end)
+
     def paint(self, painter: QPainter, box: QRectF) -> None:
         self._paint_ground(painter)
         self._paint_lift(painter, box)
         colours, step = theme.palette(), self.frame.step
         for t in range(max(1, step - _RECENT_JUMPS + 1), step + 1):
             start, end = self._at(self._place(t - 1)), self._at(self._place(t))
+            if self._has_ended(t):  # on the exit's rim, clear of its reward
+                end -= QPointF(0, px(_EXIT / 2))
             bend = np.clip((end - start).x(), -start.y(), start.y())
             colour = colours.ink if t == step else theme.faint(colours.muted, 0.8 ** (step - t + 2))
             width = theme.MEDIUM if t == step else theme.THIN
             draw_arrow(painter, start, end, colour, width, float(bend))
         start, end = self._at(self._place(max(0, step - 1))), self._at(self._place(step))
-        ended = not 0 <= self._place(step) < self.scene.environment.end
+        ended = self._has_ended(step)
         radius = px(_EXIT / 2 if ended else 8)
         self.draw_agent(painter, start + (end - start) * self.motion.glide, radius, square=ended)
 
