@@ -44,6 +44,17 @@ def test_every_view_is_painted_far_into_a_run(open_window, name):
             assert not app.window.grab().isNull()  # an error in painting fails the test
 
 
+@pytest.mark.parametrize("name", ["infinite-variance", "blackjack-hand"])
+def test_the_overview_that_stands_in_for_a_panel_leaves_out_what_no_longer_applies(
+    open_window, name
+):
+    on_policy = Scene.of(built_in(name).on_policy).at(2, 1)
+    app = open_window(replace(on_policy, learners={1: Learner()}, chosen=1, panels=(("ratios",),)))
+    shown = set(app.bench.stage.views)
+    assert {"experience", "update"} <= shown
+    assert shown.isdisjoint({"ratios", "estimate"})
+
+
 @pytest.mark.parametrize(
     ("seed", "name"),
     [

@@ -261,11 +261,13 @@ def panel_named(name: str) -> Panel:
 
 
 def rows_for(scene: Scene) -> Panels:
-    """Those of the scene's visible panels that apply to it; if none does, its environment's own."""
-    rows = (
-        tuple(name for name in row if PANELS[name].applies(scene)) for row in scene.visible_panels
-    )
-    return tuple(row for row in rows if row) or scene.overview
+    """Those of the scene's visible panels that apply to it; if none does, those of its overview."""
+    return _that_apply(scene.visible_panels, scene) or _that_apply(scene.overview, scene)
+
+
+def _that_apply(panels: Panels, scene: Scene) -> Panels:
+    rows = (tuple(name for name in row if PANELS[name].applies(scene)) for row in panels)
+    return tuple(row for row in rows if row)
 
 
 def views_for(scene: Scene) -> dict[str, type[View]]:
