@@ -13,7 +13,7 @@ from tdsim.engine.simulation import Simulation
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import built_in
 from tdsim.model.errors import NoAnswerError
-from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.model.learning.online_lambda_return import LONGEST_EPISODE
 from tdsim.model.learning.unified_map import Place, moved_along, place_of
 from tdsim.model.notation.formula import plain
@@ -78,6 +78,33 @@ def test_online_each_view_is_its_real_learner_and_they_differ():
         values = frame(WALK, Learner(algorithm, lam=0.9), 1).track.values
         assert totals == pytest.approx(values - 0.5)
     assert found.gap > 1e-3
+
+
+@pytest.mark.parametrize("features", ["groups:2", "tiles:2x3"])
+def test_features_that_a_method_ignores_stay_out_of_both_views(features):
+    learner = Learner("dp", 0.5, lam=0.5, features=features)
+    found = equivalence_of(frame(WALK, learner, 1))
+    plain = equivalence_of(frame(WALK, replace(learner, features=None), 1))
+    assert plain.largest > 0
+    assert found.forward.tolist() == plain.forward.tolist()
+    assert found.backward.tolist() == plain.backward.tolist()
+
+
+def test_beside_a_method_without_ratios_neither_view_has_any():
+    found = equivalence_of(frame(built_in("baird"), Learner("dp", initial=1.0), 0, 1, gamma=0.5))
+    assert sorted(found.backward) == pytest.approx([-0.05] + [0] * 6)  # α (0 + γ − 1)
+
+
+def test_beside_own_code_both_views_are_the_built_in_ones(tmp_path):
+    idle = OwnCode(tmp_path / "idle.py", "def learn(values, episode, parameters): pass")
+    learner = Learner("td-lambda", 0.5, lam=0.5, updates="offline", code=idle)
+    found = equivalence_of(frame(data("A,0,B,4"), learner, 1))
+    assert found.forward.tolist() == found.backward.tolist() == [1, 2]
+
+
+def test_with_features_the_views_are_not_compared():
+    with pytest.raises(NoAnswerError, match="features share them"):
+        equivalence_of(frame(WALK, Learner(features="groups:2"), 1))
 
 
 def test_replacing_traces_break_the_equality():

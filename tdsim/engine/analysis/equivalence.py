@@ -13,6 +13,8 @@ from tdsim.engine.replay.replay import replayer_for
 from tdsim.engine.simulation import Frame
 from tdsim.model.arrays import Floats, totals
 from tdsim.model.errors import NoAnswerError
+from tdsim.model.features.choice import TABLE
+from tdsim.model.learning.importance import NONE
 from tdsim.model.learning.learner import Learner
 from tdsim.model.learning.log import SUMMED
 from tdsim.model.learning.online_lambda_return import LONGEST_EPISODE, online_lambda_return
@@ -95,7 +97,8 @@ class Setup:
     def of(cls, frame: Frame) -> "Setup":
         """With the chosen learner's α, λ and starting values, whatever its own method is."""
         scene, case = frame.scene, Case.of(frame.scene.learner)
-        learner = scene.learner
+        # Both views are built-in and tabular, whatever the learner keeps from another method.
+        learner = replace(scene.learner, code=None, features=TABLE, correction=NONE)
         if case is not Case.TRUE_ONLINE:
             trace = learner.options.get(TRACE.name, TRACE.default)
             learner = replace(learner, algorithm="td-lambda", updates=case.value, trace=trace)
@@ -109,6 +112,11 @@ class Setup:
 
 
 def equivalence_of(frame: Frame) -> Equivalence:
+    if frame.track.features:
+        raise NoAnswerError(
+            "This adds up each state’s own increments, and features share them. "
+            "To see it, choose a table under the learner’s More."
+        )
     refuse_if_corrected(frame, "increments")
     setup = Setup.of(frame)
     views = both_views(setup)

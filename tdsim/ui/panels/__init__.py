@@ -203,9 +203,6 @@ _LISTED = (
     Panel(
         "equivalence",
         EquivalenceView,
-        only_for_tables(
-            EquivalenceView, "This adds up each state’s own increments, and features share them."
-        ),
         button=LayoutButton(
             "Forward, backward", "Each state's increment under the forward and the backward view"
         ),
