@@ -166,3 +166,17 @@ def test_broken_code_becomes_a_message(check, monkeypatch, source, message):
 def test_the_template_never_overwrites_a_file(check):
     status, said = check("mine", "--new")
     assert status == 2 and "exists already" in said
+
+
+@pytest.mark.parametrize(
+    ("method", "reason"),
+    [
+        ("dp", "cannot be DP or batch"),
+        ("td0 --updates batch", "cannot be DP or batch"),
+        ("double-q", "whose coin it does not share"),
+        ("tdc", "keeps a table, so it cannot be compared with TDC"),
+    ],
+)
+def test_a_method_that_cannot_be_checked_is_refused(check, method, reason):
+    status, said = check(TEMPLATE, f"--algorithm {method}")
+    assert status == 2 and reason in said

@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from tdsim.files.places import resource
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import RECIPES, built_in
 from tdsim.model.learners import ALGORITHMS
-from tdsim.model.learning.learner import Learner
+from tdsim.model.learning.learner import Learner, OwnCode
 from tdsim.ui import panels
 from tdsim.ui.explore.layouts import LAYOUTS
 from tests.random_user import RandomUser
@@ -17,12 +18,12 @@ LEARNERS = [
     Learner("mc", updates="batch"),
 ]
 PANELS = tuple(n for n, each in panels.PANELS.items() if each.applies(Scene.of(built_in("ab"))))
+EVERYTHING = tuple(PANELS[i : i + 4] for i in range(0, len(PANELS), 4))
 
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_every_algorithm_draws_and_describes_every_panel(open_window, name):
-    everything = tuple(PANELS[i : i + 4] for i in range(0, len(PANELS), 4))
-    scene = replace(Scene.of(built_in(name)), panels=everything, horizon=3)
+    scene = replace(Scene.of(built_in(name)), panels=EVERYTHING, horizon=3)
     app = open_window(scene, size=(1920, 1080))
     for learner in LEARNERS:
         for position in ((0, 0), (2, 1), (3, 0)):
@@ -31,6 +32,17 @@ def test_every_algorithm_draws_and_describes_every_panel(open_window, name):
             for view in app.bench.panels():
                 header, *rows = view.table()
                 assert view.describe() and all(len(row) == len(header) for row in rows)
+
+
+@pytest.mark.parametrize("algorithm", ["td0", "dp", "tdc"])
+def test_every_panel_is_painted_beside_own_code(open_window, algorithm):
+    path = resource("templates/prediction_learn.py")
+    own = Learner(algorithm, code=OwnCode(path, path.read_text(encoding="utf-8")))
+    scene = replace(Scene.of(built_in("random-walk")), learners={1: own}, panels=EVERYTHING)
+    app = open_window(scene.at(2), size=(1920, 1080))
+    assert not app.window.grab().isNull()
+    assert all(view.describe() for view in app.bench.panels())
+    assert bool(app.picture.frame.track.why_no_values) == (algorithm != "td0")
 
 
 @pytest.mark.parametrize("name", RECIPES)

@@ -72,6 +72,8 @@ def why_not_checkable(learner: Learner) -> str:
         return "learns an episode at a time, so it cannot be DP or batch"
     if isinstance(learner.method, ControlAlgorithm) and learner.method.tables > 1:
         return f"cannot be compared with {learner.method.title}, whose coin it does not share"
+    if learner.method.needs_features:
+        return f"keeps a table, so it cannot be compared with {learner.method.title}"
     return ""
 
 

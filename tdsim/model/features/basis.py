@@ -69,6 +69,12 @@ def has_features(environment: Environment, learner: Learner) -> bool:
     return chosen_features(environment, learner) != TABLE
 
 
+def keeps_weights(environment: Environment, learner: Learner) -> bool:
+    """A method that is written for features alone has one for each state, in place of a table."""
+    always = learner.takes_features and learner.method.needs_features
+    return always or has_features(environment, learner)
+
+
 def weighs_error(environment: Environment, learners: Iterable[Learner], error: str | None) -> bool:
     """Whether these learners' errors are weighted by μ. Control has no fixed μ, so never there."""
     predicting = [learner for learner in learners if learner.method.task == PREDICTION]
@@ -78,8 +84,7 @@ def weighs_error(environment: Environment, learners: Iterable[Learner], error: s
 
 
 def basis_for(environment: Environment, learner: Learner) -> Basis | None:
-    """None for a table, unless the method is written for features alone."""
-    if has_features(environment, learner) or learner.method.needs_features:
+    if keeps_weights(environment, learner):
         return basis_of(environment, chosen_features(environment, learner))
     return None
 

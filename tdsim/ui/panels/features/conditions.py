@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from tdsim.model.documents.scene import Scene
 from tdsim.model.environments import baird, random_walk
-from tdsim.model.features.basis import has_features
+from tdsim.model.features.basis import has_features, keeps_weights
 from tdsim.model.learning.algorithm import PREDICTION
 from tdsim.ui.panels.common.panel import Condition
 from tdsim.ui.panels.common.tables import note_table
@@ -14,7 +14,7 @@ from tdsim.ui.theme.painting import draw_message
 
 
 def chosen_has_features(scene: Scene) -> bool:
-    return has_features(scene.environment, scene.learner) or scene.learner.method.needs_features
+    return keeps_weights(scene.environment, scene.learner)
 
 
 def any_has_features(scene: Scene) -> bool:
