@@ -37,7 +37,7 @@ with live_window(warm=False) as app:
     idle(0.05)
     watch, started, averaged = StallWatch(), time.perf_counter(), None
     app.bench.player.play()
-    while not all(kernel.loaded for kernel in Kernel.ALL.values()):
+    while not all(kernel.loaded or kernel.on_demand for kernel in Kernel.ALL.values()):
         idle(0.05)
         picture = app.bench.pictures.picture
         if averaged is None and picture and len(picture.averages) == 2:
