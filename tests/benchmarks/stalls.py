@@ -60,7 +60,7 @@ def actions(app, report):
         "+100": app.find("+100").click,
         "new experience": app.find("New experience").click,
         "adding a learner": app.find("Add learner").click,
-        "undo": app.bench.undo,
+        "undo": app.bench.store.undo,
         "starting to present": partial(window.look.style_for_presenting, True),
         "leaving off": partial(window.look.style_for_presenting, False),
         "changing theme": window.look.toggle_dark,
