@@ -27,7 +27,7 @@ def measure(app, folder, scene, presenting=False, slider=None, moves=0, speed=No
     if speed:
         return playback_times(app, speed, 30)
     last = app.find(slider, QSlider).maximum()
-    return drag_times(app, slider, range(last // 2, 0, -1)[:moves])  # each is new to every cache
+    return drag_times(app, slider, range(last // 2, 0, -1)[:moves])
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
+from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
@@ -26,8 +27,15 @@ SPEED = "60 steps / s"
 
 def scene(name, episodes=0, length=None, version=1, **more):
     environment = {"name": name} | ({"settings": {"length": length}} if length else {})
-    table = {"environment": environment, "episodes": episodes, **more}
-    return tomli_w.dumps({"format": version, "scene": table})
+    return {"format": version, "scene": {"environment": environment, "episodes": episodes, **more}}
+
+
+def seeded(request, seed):
+    """Each turn has its own episodes, or a slider would meet histories that are already learned."""
+    if not (document := request.get("scene")):
+        return request
+    table = document["scene"] | {"seed": seed}
+    return request | {"scene": tomli_w.dumps(document | {"scene": table})}
 
 
 def walk(length, episodes, **more):
@@ -54,6 +62,7 @@ def probe(folder, python):
 class Builds:
     def __init__(self, report, ours, release):
         self._report, self._ours, self._release = report, ours, release
+        self._seeds = count()
 
     def compare(self, what, budget=2, turns=TURNS, **request):
         self._in_turns(what, budget, turns, (self._ours, request), (self._release, request))
@@ -64,7 +73,8 @@ class Builds:
         self._in_turns(what, 2, TURNS, (self._ours, request), (self._ours, gamma))
 
     def _in_turns(self, what, budget, turns, *sides):
-        rounds = [[median(ask(request)) for ask, request in sides] for _ in range(turns)]
+        seeds = islice(self._seeds, turns)
+        rounds = [[median(ask(seeded(request, seed))) for ask, request in sides] for seed in seeds]
         ours, theirs = map(median, zip(*rounds, strict=True))
         ratio = median(mine / other for mine, other in rounds)
         self._report.at_most(f"{what}: {ours:.1f} ms against {theirs:.1f}", ratio, budget, "×")
